@@ -1,0 +1,69 @@
+// swift-tools-version: 6.2
+import Foundation
+import PackageDescription
+
+/// The toolchain's Embedded Swift libraries. Without them the release is ordinary Swift.
+let embeddedLibraries: String? = {
+  #if arch(arm64)
+    let triple = "aarch64-unknown-linux-gnu"
+  #else
+    let triple = "x86_64-unknown-linux-gnu"
+  #endif
+  // A manifest is not told where its toolchain is, but it runs with a library of it loaded.
+  let maps = (try? String(contentsOfFile: "/proc/self/maps", encoding: .utf8)) ?? ""
+  guard let line = maps.split(separator: "\n").first(where: { $0.hasSuffix("Description.so") }),
+    let start = line.firstIndex(of: "/"), let end = line.range(of: "/pm/", options: .backwards)
+  else { return nil }
+  let folder = "\(line[start..<end.lowerBound])/embedded/\(triple)"
+  return FileManager.default.fileExists(atPath: folder) ? folder : nil
+}()
+
+// Defined here and not in a header, where it would break importing Foundation in tests.
+let gnuSource: [CSetting] = [.define("_GNU_SOURCE")]
+
+func library(_ name: String, _ dependencies: [Target.Dependency] = []) -> Target {
+  let embedded = SwiftSetting.enableExperimentalFeature("Embedded", .when(configuration: .release))
+  return .target(
+    name: name, dependencies: dependencies, cSettings: gnuSource,
+    // Embedded Swift insists on it, so the debug build had better say so first.
+    swiftSettings: [.enableUpcomingFeature("MemberImportVisibility")]
+      + (embeddedLibraries == nil ? [] : [embedded]))
+}
+
+func tests(_ name: String, _ dependencies: [Target.Dependency]) -> Target {
+  .testTarget(name: name, dependencies: dependencies + ["Rig"], cSettings: gnuSource)
+}
+
+let releaseLinking: [String] =
+  embeddedLibraries.map {
+    ["-enable-experimental-feature", "Embedded", "-L", $0, "-lswiftUnicodeDataTables"]
+  } ?? ["-static-stdlib"]
+
+let package = Package(
+  name: "vitrine",
+  products: [.executable(name: "vitrine", targets: ["vitrine"])],
+  targets: [
+    .systemLibrary(name: "CSystem"),
+    .systemLibrary(name: "CDRM", pkgConfig: "libdrm"),
+    .systemLibrary(name: "CPixman", pkgConfig: "pixman-1"),
+    .systemLibrary(name: "CFreeType", pkgConfig: "freetype2"),
+    .systemLibrary(name: "CPNG", pkgConfig: "libpng"),
+    .target(name: "CAssets"),
+
+    library("System", ["CSystem"]),
+    library("ProgressModel"),
+    library("Settings", ["System", "CAssets"]),
+    library("Input", ["System", "ProgressModel"]),
+    library("Graphics", ["System", "CPixman", "CFreeType", "CPNG", "CAssets"]),
+    library("Scene", ["ProgressModel", "Settings", "Graphics"]),
+    library("Display", ["System", "Settings", "Graphics", "CDRM"]),
+    library("Renderer", ["Scene", "Display"]),
+    library("Commands", ["Input", "Renderer"]),
+    .executableTarget(
+      name: "vitrine", dependencies: ["Commands"],
+      linkerSettings: [
+        .unsafeFlags(releaseLinking + ["-Xlinker", "--as-needed"], .when(configuration: .release))
+      ]),
+  ],
+  cLanguageStandard: .gnu2x
+)

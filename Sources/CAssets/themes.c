@@ -1,0 +1,24 @@
+#include "assets.h"
+
+static const unsigned char standard[] = {
+#embed "../../config/themes/default.conf"
+};
+static const unsigned char aqua[] = {
+#embed "../../config/themes/aqua.conf"
+};
+static const unsigned char classic[] = {
+#embed "../../config/themes/classic.conf"
+};
+static const unsigned char light[] = {
+#embed "../../config/themes/light.conf"
+};
+
+vitrine_asset vitrine_theme(size_t index) {
+  static const vitrine_asset themes[] = {
+      {"default", standard, sizeof standard},
+      {"aqua", aqua, sizeof aqua},
+      {"classic", classic, sizeof classic},
+      {"light", light, sizeof light},
+  };
+  return index < sizeof themes / sizeof *themes ? themes[index] : (vitrine_asset){};
+}

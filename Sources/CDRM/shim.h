@@ -1,0 +1,12 @@
+#pragma once
+
+#include <xf86drm.h>
+#include <xf86drmMode.h>
+
+// Linux 6.8 has DRM_IOCTL_MODE_CLOSEFB, but libdrm wraps it only from 2.4.118.
+static inline int shim_close_framebuffer(int fd, uint32_t id) {
+  struct {
+    uint32_t id, padding;
+  } request = {id, 0};
+  return drmIoctl(fd, DRM_IOWR(0xD0, request), &request);
+}

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <ft2build.h>
+#include FT_FREETYPE_H
+#include FT_ADVANCES_H
+#include FT_OUTLINE_H
+
+static const FT_Int32 shim_load_plain = FT_LOAD_NO_BITMAP | FT_LOAD_NO_HINTING;
+static const FT_Int32 shim_load_hinted = FT_LOAD_NO_BITMAP | FT_LOAD_TARGET_LIGHT;
+
+static inline int shim_is_scalable(FT_Face face) { return FT_IS_SCALABLE(face); }

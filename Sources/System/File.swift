@@ -1,0 +1,145 @@
+import CSystem
+
+/// An open file descriptor, closed with its last reference.
+package final class File {
+  package let descriptor: Int32
+  private let isOwned: Bool
+
+  package static var standardInput: File { File(borrowing: 0) }
+  package static var standardOutput: File { File(borrowing: 1) }
+  package static var standardError: File { File(borrowing: 2) }
+
+  package init(owning descriptor: Int32) {
+    self.descriptor = descriptor
+    isOwned = true
+  }
+
+  package init(borrowing descriptor: Int32) {
+    self.descriptor = descriptor
+    isOwned = false
+  }
+
+  deinit { if isOwned { close(descriptor) } }
+
+  package static func open(
+    _ path: String, _ flags: Int32, mode: UInt32 = 0o666, in folder: File? = nil
+  ) throws(Errno) -> File {
+    let base = folder?.descriptor ?? AT_FDCWD
+    return File(
+      owning: try systemCall { shim_openat(base, path, flags | O_CLOEXEC | O_NOCTTY, mode) })
+  }
+
+  package static func pipe() throws(Errno) -> (reading: File, writing: File) {
+    var ends: [Int32] = [0, 0]
+    try systemCall { pipe2(&ends, O_CLOEXEC) }
+    return (File(owning: ends[0]), File(owning: ends[1]))
+  }
+
+  package var isTerminal: Bool { isatty(descriptor) == 1 }
+
+  package var status: FileStatus? {
+    var raw = stat()
+    return fstat(descriptor, &raw) == 0 ? FileStatus(raw) : nil
+  }
+
+  package func stopBlocking() {
+    _ = shim_fcntl(descriptor, F_SETFL, shim_fcntl(descriptor, F_GETFL, 0) | O_NONBLOCK)
+  }
+
+  package enum ReadResult: Equatable {
+    case bytes(Int)
+    case nothingYet
+    /// The end of input, or an error that leaves nothing more to read.
+    case end
+  }
+
+  /// Reads into the start of `buffer`, from `offset` if there is one.
+  package func read(into buffer: inout [UInt8], at offset: Int64? = nil) -> ReadResult {
+    let room = buffer.count
+    let count =
+      if let offset { pread(descriptor, &buffer, room, off_t(offset)) } else {
+        CSystem.read(descriptor, &buffer, room)
+      }
+    if count > 0 { return .bytes(count) }
+    return count < 0 && (Errno.last.code == EAGAIN || Errno.last.code == EINTR) ? .nothingYet : .end
+  }
+
+  /// One write, which a full pipe or a signal may cut short, even to 0.
+  package func write(some bytes: ArraySlice<UInt8>) throws(Errno) -> Int {
+    let count = bytes.withUnsafeBytes { CSystem.write(descriptor, $0.baseAddress, $0.count) }
+    if count >= 0 { return count }
+    if Errno.last.code == EAGAIN || Errno.last.code == EINTR { return 0 }
+    throw Errno.last
+  }
+
+  package func write(all bytes: [UInt8]) throws(Errno) {
+    var rest = bytes[...]
+    while !rest.isEmpty {
+      let count = try write(some: rest)
+      if count == 0 { _ = wait(for: .writing, atMost: .infinity) }
+      rest = rest.dropFirst(count)
+    }
+  }
+
+  /// Whether it became ready in time.
+  package func wait(for interest: Interest, atMost timeout: Seconds) -> Bool {
+    var request = pollfd(fd: descriptor, events: interest.events, revents: 0)
+    return shim_wait(&request, 1, max(0, timeout)) > 0
+  }
+
+  /// `ioctl` with a structure.
+  @discardableResult
+  package func control<Argument: BitwiseCopyable>(
+    _ request: some BinaryInteger, _ argument: inout Argument
+  ) -> Bool {
+    withUnsafeMutablePointer(to: &argument) {
+      shim_ioctl(descriptor, UInt32(truncatingIfNeeded: request), $0) == 0
+    }
+  }
+
+  /// `ioctl` with a number.
+  @discardableResult
+  package func control(_ request: Int32, value: Int32) -> Bool {
+    shim_ioctl_value(descriptor, UInt32(request), Int(value)) == 0
+  }
+}
+
+package struct FileStatus {
+  package enum Kind { case regular, folder, fifo, socket, link, device }
+
+  package let kind: Kind
+  package let size: Int64
+  package let owner: UInt32
+  private let identity: (device: UInt64, inode: UInt64)
+  private let modified: timespec
+
+  init(_ raw: stat) {
+    kind =
+      switch Int32(truncatingIfNeeded: raw.st_mode) & S_IFMT {
+      case S_IFREG: .regular
+      case S_IFDIR: .folder
+      case S_IFIFO: .fifo
+      case S_IFSOCK: .socket
+      case S_IFLNK: .link
+      default: .device
+      }
+    size = Int64(raw.st_size)
+    owner = raw.st_uid
+    identity = (UInt64(raw.st_dev), UInt64(raw.st_ino))
+    modified = raw.st_mtim
+  }
+
+  package init?(path: String, in folder: File? = nil, followsLinks: Bool = true) {
+    var raw = stat()
+    let flags = followsLinks ? 0 : AT_SYMLINK_NOFOLLOW
+    guard fstatat(folder?.descriptor ?? AT_FDCWD, path, &raw, flags) == 0 else { return nil }
+    self.init(raw)
+  }
+
+  package func isSameFile(as other: FileStatus) -> Bool { identity == other.identity }
+
+  package func isUnchanged(since other: FileStatus) -> Bool {
+    isSameFile(as: other) && size == other.size && modified.tv_sec == other.modified.tv_sec
+      && modified.tv_nsec == other.modified.tv_nsec
+  }
+}

@@ -1,0 +1,68 @@
+import CSystem
+
+/// Paths, and whole files by their paths.
+package enum Path {
+  package static func exists(_ path: String) -> Bool { FileStatus(path: path) != nil }
+
+  package static func folder(of path: String) -> String {
+    guard let slash = path.utf8.lastIndex(of: UInt8(ascii: "/")) else { return "." }
+    return slash == path.startIndex ? "/" : String(bytes: path.utf8[..<slash])
+  }
+
+  package static func name(of path: String) -> String { path.fields(separatedBy: "/").last ?? "" }
+
+  /// `path` as seen from `folder`, or from the working folder.
+  package static func absolute(_ path: String, from folder: String? = nil) -> String {
+    if path.isEmpty || path.starts(withText: "/") { return path }
+    if let folder { return absolute(folder) + "/" + path }
+    guard let working = getcwd(nil, 0) else { return path }
+    defer { free(working) }
+    return String(cString: working) + (path == "." ? "" : "/" + path)
+  }
+
+  /// The names in a folder, with shorter names first so that card2 comes before card10.
+  package static func names(in folder: String) -> [String] {
+    guard let stream = opendir(folder) else { return [] }
+    defer { closedir(stream) }
+    var names: [String] = []
+    while let entry = readdir(stream) {
+      // The entry is shorter than its declared type, so only the name's own bytes may be read.
+      let name = withUnsafePointer(to: &entry.pointee.d_name.0) { String(cString: $0) }
+      if !name.starts(withText: ".") { names.append(name) }
+    }
+    return names.sorted { ($0.utf8.count, $0) < ($1.utf8.count, $1) }
+  }
+
+  /// Throws EFBIG past `limit` bytes.
+  package static func read(_ path: String, limit: Int) throws(Errno) -> [UInt8] {
+    let file = try File.open(path, O_RDONLY)
+    if file.status?.kind == .folder { throw Errno(EISDIR) }
+    var bytes: [UInt8] = []
+    var chunk = [UInt8](repeating: 0, count: 4096)
+    while case .bytes(let count) = file.read(into: &chunk) {
+      bytes += chunk[..<count]
+      if bytes.count > limit { throw Errno(EFBIG) }
+    }
+    return bytes
+  }
+
+  /// A small file of /proc or /sys; empty where there is none.
+  package static func text(of path: String) -> String {
+    String(bytes: (try? read(path, limit: 1 << 16)) ?? []).trimmed
+  }
+
+  /// Readers see the old file or the new one, never a part. A device or pipe is just written to.
+  package static func replace(_ path: String, with bytes: [UInt8]) throws(Errno) {
+    if let kind = FileStatus(path: path, followsLinks: false)?.kind, kind != .regular {
+      return try File.open(path, O_WRONLY | O_TRUNC | O_CREAT).write(all: bytes)
+    }
+    let draft = "\(path).\(getpid()).tmp"
+    do {
+      try File.open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW).write(all: bytes)
+      try systemCall { rename(draft, path) }
+    } catch {
+      unlink(draft)
+      throw error
+    }
+  }
+}

@@ -1,0 +1,30 @@
+import CSystem
+
+/// A library that is loaded only when it is needed, and then stays.
+package struct SharedLibrary {
+  private let name: String
+  private let handle: UnsafeMutableRawPointer
+
+  package init(_ name: String) throws(Failure) {
+    guard let handle = shim_dlopen(name) else {
+      throw Failure(
+        shim_is_static() != 0
+          ? "this static build cannot load \(name); use the full build"
+          : "\(name) is not installed")
+    }
+    self.name = name
+    self.handle = handle
+  }
+
+  package func address(of symbol: String) throws(Failure) -> UnsafeMutableRawPointer {
+    guard let address = dlsym(handle, symbol) else {
+      throw Failure("\(name) is too old: it has no \(symbol)")
+    }
+    return address
+  }
+
+  /// `Function` must be the symbol's `@convention(c)` type.
+  package func function<Function>(_ symbol: String) throws(Failure) -> Function {
+    unsafeBitCast(try address(of: symbol), to: Function.self)
+  }
+}
