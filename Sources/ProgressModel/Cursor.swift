@@ -1,0 +1,143 @@
+/// Reads a line from left to right. A method that does not find its pattern leaves the cursor
+/// where it was.
+package struct Cursor {
+  private let bytes: [UInt8]
+  private(set) var index: Int
+  private var end: Int
+
+  package init(_ bytes: [UInt8]) {
+    self.bytes = bytes
+    index = 0
+    end = bytes.count
+  }
+
+  package var isAtEnd: Bool { index >= end }
+  var count: Int { end - index }
+  /// The next byte, or 0, which no line holds.
+  var next: UInt8 { peek(0) }
+  var last: UInt8 { isAtEnd ? 0 : bytes[end - 1] }
+  var rest: ArraySlice<UInt8> { bytes[index..<end] }
+
+  func peek(_ offset: Int) -> UInt8 {
+    let place = index + offset
+    return place >= 0 && place < end ? bytes[place] : 0
+  }
+
+  mutating func advance(_ count: Int = 1) { index = max(0, min(index + count, end)) }
+
+  mutating func trim() {
+    skipSpaces()
+    while last.isSpace { end -= 1 }
+  }
+
+  /// Whether there were any.
+  @discardableResult
+  mutating func skipSpaces() -> Bool { skip { $0.isSpace } > 0 }
+
+  @discardableResult
+  mutating func skip(while isWanted: (UInt8) -> Bool) -> Int {
+    let start = index
+    while index < end && isWanted(bytes[index]) { index += 1 }
+    return index - start
+  }
+
+  /// Skips bytes that are among the ASCII `characters`.
+  @discardableResult
+  mutating func skip(anyOf characters: StaticString) -> Int {
+    skip { byte in characters.withUTF8Buffer { $0.contains(byte) } }
+  }
+
+  /// Skips up to the next space.
+  @discardableResult
+  mutating func skipWord() -> Bool { skip { !$0.isSpace } > 0 }
+
+  func starts(with literal: StaticString) -> Bool {
+    let length = literal.utf8CodeUnitCount
+    guard length <= count else { return false }
+    for offset in 0..<length where bytes[index + offset] != literal.utf8Start[offset] {
+      return false
+    }
+    return true
+  }
+
+  @discardableResult
+  mutating func take(_ literal: StaticString) -> Bool {
+    guard starts(with: literal) else { return false }
+    index += literal.utf8CodeUnitCount
+    return true
+  }
+
+  /// Takes `word` only where a space or the end follows it.
+  mutating func take(word: StaticString) -> Bool {
+    let following = peek(word.utf8CodeUnitCount)
+    guard following == 0 || following.isSpace, take(word) else { return false }
+    skipSpaces()
+    return true
+  }
+
+  /// Moves to just after the next `literal`.
+  mutating func skip(past literal: StaticString) -> Bool {
+    let start = index
+    while index < end {
+      if take(literal) { return true }
+      index += 1
+    }
+    index = start
+    return false
+  }
+
+  func contains(_ literal: StaticString) -> Bool {
+    var search = self
+    return search.skip(past: literal)
+  }
+
+  /// What lies between here and `later`.
+  func upTo(_ later: Int) -> Cursor {
+    var part = self
+    part.end = max(index, min(end, later))
+    return part
+  }
+
+  /// The rest of the line as text that is safe to show; nil where there is none.
+  var text: String? {
+    var trimmed = self
+    trimmed.trim()
+    return trimmed.isAtEnd ? nil : String(displayable: trimmed.rest, limit: Limits.text)
+  }
+}
+
+extension UInt8 {
+  var isDigit: Bool { self &- 48 < 10 }
+  var isSpace: Bool { self == 32 || self == 9 }
+  /// An ASCII letter, or a part of any other character.
+  var isLetter: Bool { (self | 32) &- 97 < 26 || self >= 0x80 }
+
+  func isOne(of characters: StaticString) -> Bool {
+    characters.withUTF8Buffer { $0.contains(self) }
+  }
+}
+
+extension String {
+  /// Repairs invalid UTF-8, drops control characters, and keeps at most `limit` bytes.
+  package init(displayable bytes: ArraySlice<UInt8>, limit: Int) {
+    if bytes.allSatisfy({ $0 &- 32 < 95 }) {
+      self.init(decoding: bytes.prefix(limit), as: UTF8.self)
+      return
+    }
+    self = ""
+    for scalar in String(decoding: bytes, as: UTF8.self).unicodeScalars {
+      let shown = scalar == "\t" || scalar == "\n" ? " " : scalar
+      // The direction overrides can make text read as something else.
+      switch shown.value {
+      case 0..<0x20, 0x7F..<0xA0, 0x2028...0x202E, 0xFEFF: continue
+      default: break
+      }
+      if utf8.count + UTF8.width(shown) > limit { break }
+      unicodeScalars.append(shown)
+    }
+  }
+
+  package func displayable(limit: Int = Limits.text) -> String {
+    String(displayable: Array(utf8)[...], limit: limit)
+  }
+}

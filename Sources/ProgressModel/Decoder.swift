@@ -1,0 +1,128 @@
+/// Turns one stream of bytes into events, the same ones wherever the stream is split.
+package struct Decoder {
+  private let format: Format
+  private let table: LineTable
+  private let reportsOtherLines: Bool
+  private var splitter = LineSplitter()
+  private var tools: ToolReader
+  private var gauge = Gauge()
+  private var terminal = TerminalProgress()
+  /// What a tool made of the present record before it ended.
+  private var early = ToolReader.Outcome.none
+
+  /// `total` is what bare numbers and byte counts are a part of. `reportsOtherLines` gives a
+  /// `log` event for each line that means nothing.
+  package init(
+    format: Format = .auto, total: Double? = nil, isFIFO: Bool = false,
+    reportsOtherLines: Bool = false
+  ) {
+    (self.format, self.reportsOtherLines) = (format, reportsOtherLines)
+    table = LineTable(total: total, obeysQuit: isFIFO || format.lines == .psplash)
+    tools = ToolReader(format, table: table)
+  }
+
+  package mutating func feed(_ bytes: ArraySlice<UInt8>, emit: (Event) -> Void) {
+    for byte in bytes {
+      if tools.tally != nil { tools.count(byte, emit: emit) }
+      switch splitter.push(byte) {
+      case .nothing: break
+      case .record(let ending): endRecord(ending, emit: emit)
+      case .command:
+        // What came before the escape must not be read after it only because of a split.
+        offerEarly(emit: emit)
+        if format.readsEscapes { terminal.read(splitter.command, emit: emit) }
+      }
+    }
+    offerEarly(emit: emit)
+  }
+
+  /// A writer closed: what is left is a whole line. More input may follow.
+  package mutating func endLine(emit: (Event) -> Void) { endRecord(.newline, emit: emit) }
+
+  package mutating func endInput(emit: (Event) -> Void) {
+    endLine(emit: emit)
+    gauge.close(emit: emit)
+  }
+
+  /// Drops the unfinished line, whose rest will never come.
+  package mutating func dropLine() { (splitter, early) = (LineSplitter(), .none) }
+
+  private mutating func offerEarly(emit: (Event) -> Void) {
+    guard splitter.hasPartialLine, early == .none, !gauge.isOpen else { return }
+    let record = splitter.record(ending: .none)
+    var line = record.line
+    line.skipSpaces()
+    if !isCommand(line) { early = tools.read(record, emit: emit) }
+  }
+
+  private func isCommand(_ line: Cursor) -> Bool {
+    format.lines == .all && line.next == UInt8(ascii: "@")
+  }
+
+  private mutating func endRecord(_ ending: Record.Ending, emit: (Event) -> Void) {
+    if splitter.hasPartialLine { read(splitter.record(ending: ending), emit: emit) }
+    splitter.proceed(after: ending)
+    early = .none
+  }
+
+  private mutating func read(_ record: Record, emit: (Event) -> Void) {
+    var line = record.line
+    line.trim()
+    guard !line.isAtEnd else { return }
+    let isWhole = record.ending != .backspace
+    if isWhole && format.readsGauge && gauge.take(line, emit: emit) { return }
+    if isCommand(line) { return isWhole ? readCommand(line, emit: emit) : () }
+
+    // No tool prints a bare number but as the table reads it, and most fast streams are those.
+    var number = line
+    if number.number() != nil && number.isAtEnd
+      && (format.lines == .all || format.lines == .numbers)
+    {
+      guard isWhole, !record.isCut, let event = table.readValue(line) else { return }
+      if format.lines == .all { tools.stopListingFiles() }
+      return emit(event)
+    }
+
+    guard !gauge.isOpen else { return }
+    switch early == .none ? tools.read(record, emit: emit) : early {
+    case .taken: readGluedRecord(record, emit: emit)
+    case .takenInPart:
+      if isWhole, case .progress(let value, let text?)? = readTable(line) {
+        emit(.progress(value, text))
+      }
+    case .none:
+      guard isWhole else { return }
+      if let event = readTable(line) { emit(event) } else { report(line, emit: emit) }
+    }
+  }
+
+  /// dd runs its closing record on from the last, with nothing between them.
+  private mutating func readGluedRecord(_ record: Record, emit: (Event) -> Void) {
+    var second = record
+    if second.line.ddRecord() != nil && second.line.next.isDigit {
+      _ = tools.read(second, emit: emit)
+    }
+  }
+
+  private mutating func readCommand(_ line: Cursor, emit: (Event) -> Void) {
+    guard let event = LineTable.readCommand(line) else { return report(line, emit: emit) }
+    switch event {
+    case .enter, .reset: tools.forget()
+    default: tools.stopListingFiles()
+    }
+    emit(event)
+  }
+
+  private mutating func readTable(_ line: Cursor) -> Event? {
+    if format.lines == .psplash { return table.readPsplash(line) }
+    guard format.lines == .all, let event = table.read(line), !tools.isListingFiles else {
+      return nil
+    }
+    if case .progress(_, let text) = event { tools.expectsCaption = text != nil }
+    return event
+  }
+
+  private func report(_ line: Cursor, emit: (Event) -> Void) {
+    if reportsOtherLines { emit(.log(String(displayable: line.rest, limit: Limits.logLine))) }
+  }
+}

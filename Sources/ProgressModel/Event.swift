@@ -1,0 +1,69 @@
+/// How far a producer says it is.
+package struct Position: Equatable, Sendable {
+  /// 0...1 within the producer's current phase.
+  package var value: Double
+  /// 0...1 over all its phases.
+  package var share: Double
+  /// Bytes so far, where it counts them.
+  package var bytes: Int64?
+
+  package init(_ value: Double, share: Double? = nil, bytes: Int64? = nil) {
+    self.value = value.asShare
+    self.share = (share ?? value).asShare
+    self.bytes = bytes
+  }
+}
+
+/// The part of the bar that later values fill.
+package struct Span: Equatable, Sendable {
+  package let start: Double
+  package let end: Double
+  /// "Step 2 of 5"; both are 0 for a span that is no step.
+  package let step: Int
+  package let steps: Int
+
+  package init?(from start: Double, to end: Double) {
+    guard start >= 0, start <= end, end <= 1 else { return nil }
+    (self.start, self.end, step, steps) = (start, end, 0, 0)
+  }
+
+  package init?(step: Int, of steps: Int) {
+    guard step >= 1, step <= steps else { return nil }
+    start = Double(step - 1) / Double(steps)
+    end = Double(step) / Double(steps)
+    (self.step, self.steps) = (step, steps)
+  }
+
+  func place(_ share: Double) -> Double { share == 1 ? end : start + (end - start) * share }
+}
+
+/// One update from a producer. Where the text is nil, the message stays.
+package enum Event: Equatable, Sendable {
+  case progress(Position, String? = nil)
+  /// So many bytes of an unknown whole.
+  case amount(Int64)
+  case message(String)
+  case title(String)
+  case enter(Span, String? = nil)
+  case busy(String? = nil)
+  case done(String? = nil)
+  case fail(String? = nil)
+  /// Empty text removes the row.
+  case info(name: String, text: String)
+  /// An empty path removes the picture.
+  case image(path: String)
+  /// A line that was not progress.
+  case log(String)
+  case hide, show, reset, quit
+  /// An empty name stands for all connectors.
+  case release(connector: String)
+  /// A wrapped command started.
+  case commandStarted
+  case commandSucceeded
+  case commandFailed(status: Int, String?, lastLines: [String])
+}
+
+extension Double {
+  /// Within 0...1; NaN becomes 0.
+  var asShare: Double { self > 0 ? Swift.min(self, 1) : 0 }
+}
