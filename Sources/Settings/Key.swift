@@ -1,0 +1,26 @@
+/// One setting: its name, type, default and help.
+package struct Key {
+  package let name: String
+  package let defaultText: String
+  package let help: String
+  package let expectation: String
+  let isFreeText: Bool
+  /// Takes the text and the folder of its file. False where the text is no such value.
+  let assign: (inout Settings, String, String?) -> Bool
+
+  init<Value>(
+    _ name: String, _ kind: ValueKind<Value>, _ defaultText: String, _ help: String,
+    _ store: @escaping (inout Settings, Value) -> Void
+  ) {
+    self.name = name
+    self.defaultText = defaultText
+    self.help = help
+    expectation = kind.expectation
+    isFreeText = kind.isFreeText
+    assign = { settings, text, folder in
+      guard let value = kind.parse(text, folder) else { return false }
+      store(&settings, value)
+      return true
+    }
+  }
+}
