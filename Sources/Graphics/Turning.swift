@@ -1,0 +1,53 @@
+extension Image {
+  private typealias Four = SIMD4<UInt32>
+
+  /// Copies the top left `size` of this, turned, to the top left of `result`.
+  func copy(_ size: Size, turned rotation: Rotation, into result: Image) {
+    let (from, to) = (pixels(row: 0), result.pixels(row: 0))
+    let (fromStride, toStride) = (stride / 4, result.stride / 4)
+    guard rotation != .half else {
+      for y in 0..<size.height {
+        let source = from + (size.height - 1 - y) * fromStride + size.width - 1
+        let row = to + y * toStride
+        for x in 0..<size.width { row[x] = source[0 &- x] }
+      }
+      return
+    }
+    // A quarter turn is a transposition that reads or writes its rows from the bottom up.
+    let isRight = rotation == .right
+    Image.transpose(
+      size, from: isRight ? from + (size.height - 1) * fromStride : from,
+      step: isRight ? -fromStride : fromStride, to: isRight ? to : to + (size.width - 1) * toStride,
+      step: isRight ? toStride : -toStride)
+  }
+
+  private static func transpose(
+    _ size: Size, from: UnsafeMutablePointer<UInt32>, step fromStep: Int,
+    to: UnsafeMutablePointer<UInt32>, step toStep: Int
+  ) {
+    let (wholeWidth, wholeHeight) = (size.width & ~3, size.height & ~3)
+    for y in Swift.stride(from: 0, to: wholeHeight, by: 4) {
+      var (source, target) = (from + y * fromStep, to + y)
+      for _ in 0..<wholeWidth / 4 {
+        func load(_ row: Int) -> Four {
+          UnsafeRawPointer(source + row &* fromStep).loadUnaligned(as: Four.self)
+        }
+        func store(_ row: Int, _ four: Four) {
+          UnsafeMutableRawPointer(target + row &* toStep).storeBytes(of: four, as: Four.self)
+        }
+        let (a, b, c, d) = (load(0), load(1), load(2), load(3))
+        store(0, Four(a.x, b.x, c.x, d.x))
+        store(1, Four(a.y, b.y, c.y, d.y))
+        store(2, Four(a.z, b.z, c.z, d.z))
+        store(3, Four(a.w, b.w, c.w, d.w))
+        source += 4
+        target += toStep &* 4
+      }
+    }
+    for y in 0..<size.height {
+      for x in (y < wholeHeight ? wholeWidth : 0)..<size.width {
+        to[x &* toStep &+ y] = from[y &* fromStep &+ x]
+      }
+    }
+  }
+}

@@ -1,0 +1,37 @@
+import Graphics
+import System
+
+/// A PNG that is read anew for each size it is needed in, so that only scaled copies take memory.
+final class ImageSource {
+  private let path: String
+  private let report: (String) -> Void
+  /// The file's bytes, where the file will not last.
+  private var kept: Mapping?
+  /// Nil once it has proved unusable.
+  private(set) var size: Size?
+
+  init?(_ path: String, report: @escaping (String) -> Void) {
+    guard !path.isEmpty else { return nil }
+    (self.path, self.report) = (path, report)
+    // switch_root deletes the initramfs, and a display may come after that.
+    if Boot.isInInitramfs { kept = try? Asset.load(path, copying: false) }
+    size = read { $0.size }
+  }
+
+  private func read<Result>(_ body: (PNGReader) throws(Failure) -> Result) -> Result? {
+    do {
+      let data = if let kept { kept } else { try Asset.load(path, copying: false) }
+      return try body(PNGReader(data, name: path))
+    } catch {
+      size = nil
+      report(error.message)
+      return nil
+    }
+  }
+
+  func verify() { if size != nil { read { reader throws(Failure) in try reader.verify() } } }
+
+  func image(scaledTo scaled: Size, keeping part: Rect? = nil) -> Image? {
+    read { reader throws(Failure) in try reader.image(scaledTo: scaled, keeping: part) }
+  }
+}

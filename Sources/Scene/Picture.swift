@@ -1,0 +1,42 @@
+import Graphics
+import System
+
+/// The picture of `@image`. It is enlarged by whole numbers and never smoothed, so that a QR code
+/// keeps its sharp, equal modules.
+final class Picture {
+  /// A larger one is smoothed down to this at once.
+  private static let largestSide = 1024
+
+  let status: FileStatus
+  private let image: Image
+  private let blockSize: Int
+  private let source: ImageSource?
+
+  init(_ path: String) throws(Failure) {
+    let reader = try PNGReader(Asset.load(path, copying: false), name: path)
+    guard let status = FileStatus(path: path) else { throw Failure("\(path) is gone") }
+    let scale = reader.size.scale(toFit: Size(Picture.largestSide, Picture.largestSide))
+    self.status = status
+    image = try reader.image(scaledTo: reader.size.scaled(by: min(1, scale)))
+    blockSize = image.blockSize
+    source = ImageSource(path) { warnOnce($0) }
+  }
+
+  private var blocks: Size { Size(image.size.width / blockSize, image.size.height / blockSize) }
+
+  /// The largest whole multiple within both `box` and a square of `side`, or else within `box`.
+  /// One that is too large as it is gets smaller blocks; only with none left is it smoothed.
+  func size(within box: Size, preferring side: Int) -> Size {
+    let wished = Size(min(box.width, side), min(box.height, side))
+    let options = [(image.size, wished), (blocks, wished), (blocks, box)]
+    for (unit, room) in options where unit.scale(toFit: room) >= 1 {
+      return unit.scaled(by: unit.scale(toFit: room).rounded(.down))
+    }
+    return image.size.scaled(by: image.size.scale(toFit: box))
+  }
+
+  func image(ofSize size: Size) -> Image? {
+    guard size.width >= blocks.width else { return source?.image(scaledTo: size) }
+    return image.resizingBlocks(of: blockSize, to: size.width / blocks.width)
+  }
+}

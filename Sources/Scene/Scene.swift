@@ -1,0 +1,122 @@
+import Graphics
+import ProgressModel
+import Settings
+
+/// The picture for one screen: a function of the state and the time, which also tells what
+/// changed since the last one.
+package final class Scene {
+  private let settings: Settings
+  private let assets: Assets
+  private let metrics: Metrics
+  private let style: StyleEntry?
+  private let background: Background
+  private let typesetter = Typesetter()
+  private let textPaint: Paint, secondaryPaint: Paint
+
+  private var elements: [Element] = []
+  private var content: Content?
+  private var shown: (moment: Moment, revision: Int)?
+  private var bar = BarState(value: 0)
+  private var barColor = Color.white
+  private var logo: Image?
+  private var picture: Picture?
+
+  package init(size: Size, settings: Settings, assets: Assets) {
+    (self.settings, self.assets, metrics) = (settings, assets, Metrics(size))
+    style = BarStyles.named(settings.bar.style)
+    background = Background(settings.background, source: assets.background, screen: size)
+    let color = Color(argb: settings.text.color)
+    textPaint = Paint(color)
+    secondaryPaint = Paint(
+      settings.text.secondaryColor.map { Color(argb: $0) } ?? color.faded(to: 0.68))
+  }
+
+  package var parts: [Part] { elements.map { $0.part } }
+
+  /// Moves on to `moment` of the timeline, and returns what must be painted again.
+  package func advance(to moment: Moment, of timeline: Timeline) -> Damage {
+    var damage = shown == nil ? Damage(Rect(metrics.screen)) : Damage()
+    if shown?.revision != timeline.revision || shown?.moment.status != moment.status
+      || shown?.moment.note != moment.note
+    {
+      let new = Content(timeline.state, moment, settings)
+      if new != content || assets.picture(at: new.imagePath) !== picture {
+        content = new
+        rearrange(new, status: moment.status, damage: &damage)
+      }
+    }
+    if moment.bar != bar {
+      for element in elements { element.addDamage(from: bar, to: moment.bar, to: &damage) }
+    }
+    (bar, shown) = (moment.bar, (moment, timeline.revision))
+    return damage.map { $0.intersection(Rect(metrics.screen)) }
+  }
+
+  package func draw(on canvas: Canvas) {
+    background.draw(on: canvas)
+    for element in elements { element.draw(bar, on: canvas) }
+  }
+
+  /// Keeps the elements that stay as they are, and damages those that come or go.
+  private func rearrange(_ content: Content, status: ProgressState.Status, damage: inout Damage) {
+    let colors = settings.bar
+    let color = Color(
+      argb: status == .done
+        ? colors.doneColor : status == .failed ? colors.failedColor : colors.color)
+    let newPicture = assets.picture(at: content.imagePath)
+    let reusable = elements.filter { element in
+      if case .bar = element.part.kind { return color == barColor }
+      return element.part.kind != .picture || newPicture === picture
+    }
+    (barColor, picture) = (color, newPicture)
+
+    let (old, parts) = (elements, layOut(content))
+    elements = parts.map { part in
+      reusable.first { $0.part == part } ?? Element(part, look(of: part, among: parts))
+    }
+    for element in old + elements
+    where old.contains(where: { $0 === element }) != elements.contains(where: { $0 === element }) {
+      damage.add(element.bounds(bar))
+    }
+  }
+
+  private func layOut(_ content: Content) -> [Part] {
+    var layout = Layout(
+      settings: settings, metrics: metrics, assets: assets, typesetter: typesetter, style: style,
+      content: content)
+    let parts = layout.parts()
+    guard let size = parts.first(where: { $0.kind == .logo })?.frame.size, size != logo?.size else {
+      return parts
+    }
+    logo = assets.logo?.image(scaledTo: size)
+    // A logo that turns out to be broken must not leave a hole.
+    return logo == nil ? layout.parts() : parts
+  }
+
+  private func look(of part: Part, among parts: [Part]) -> Element.Look {
+    let frame = part.frame
+    func placed(_ image: Image?, at frame: Rect) -> Paint? {
+      image.map { Paint($0, x: frame.x, y: frame.y) }
+    }
+    switch part.kind {
+    case .text(let text, let isSecondary):
+      return .text(text, isSecondary ? secondaryPaint : textPaint)
+    case .percent(let font):
+      return .percent(
+        PercentLabel(font: font, frame: frame, pattern: settings.words.percent), textPaint)
+    case .mark(let succeeded, let onDisc):
+      return .mask(Mask(markIn: frame, succeeded: succeeded, onDisc: onDisc), Paint(barColor))
+    case .picture:
+      return placed(picture?.image(ofSize: frame.size), at: frame).map { .picture($0) } ?? .nothing
+    case .logo:
+      // A tile draws the logo itself, under its veil.
+      return placed(style?.form == .tile ? nil : logo, at: frame).map { .picture($0) } ?? .nothing
+    case .bar(let thickness):
+      let inside = parts.first { $0.kind == .logo && style?.form == .tile }
+      let context = BarContext(
+        frame: frame, thickness: thickness, color: barColor,
+        logo: inside.flatMap { placed(logo, at: $0.frame) }, settings: settings, metrics: metrics)
+      return style.map { .bar($0.make(context)) } ?? .nothing
+    }
+  }
+}

@@ -1,0 +1,108 @@
+import Graphics
+import ProgressModel
+import Settings
+import System
+
+/// All that depends on time, at one time.
+package struct Moment: Equatable {
+  package enum Note: Equatable {
+    case estimate(Estimate)
+    case stalled(seconds: Int)
+  }
+
+  package var bar: BarState
+  /// Success shows only once the bar has arrived.
+  package var status: ProgressState.Status
+  package var note: Note?
+}
+
+/// The state and its motion, which all screens share. It knows no clock: times are handed in.
+package struct Timeline {
+  package private(set) var state = ProgressState()
+  /// Counts the states so far.
+  package private(set) var revision = 0
+  private var motion: Motion
+  private var estimator = Estimator()
+  private let settings: Settings
+  private let gleams: Bool
+  private let start: Seconds
+  private var busySince: Seconds
+  private var movedAt: Seconds
+
+  package init(settings: Settings, start: Seconds) {
+    self.settings = settings
+    (self.start, busySince, movedAt) = (start, start, start)
+    motion = Motion(easing: settings.bar.easing, duration: settings.bar.duration)
+    gleams = settings.bar.shimmers && BarStyles.named(settings.bar.style)?.gleams == true
+  }
+
+  /// Without `animated`, the bar is at its value at once.
+  package mutating func update(to new: ProgressState, at time: Seconds, animated: Bool = true) {
+    if new.generation != state.generation { motion.jump(to: 0) }
+    if new.generation != state.generation || new.span != state.span { estimator = Estimator() }
+    if new.status == .busy && state.status != .busy { busySince = time }
+    if new.overall != state.overall || new.status != state.status || new.bytes != state.bytes {
+      movedAt = time
+    }
+    if animated { motion.move(to: new.overall, at: time) } else { motion.jump(to: new.overall) }
+    estimator.note(new, at: time)
+    state = new
+    revision &+= 1
+  }
+
+  /// When the bar will have arrived.
+  package var restTime: Seconds { motion.end }
+
+  /// The picture with the bar arrived, and nothing that only passes the time.
+  package var restingMoment: Moment {
+    let runner = state.status == .busy ? BarState.restingPhase : nil
+    return Moment(bar: BarState(value: motion.target, runnerPhase: runner), status: state.status)
+  }
+
+  package func moment(at time: Seconds) -> Moment {
+    var moment = restingMoment
+    moment.bar.value = motion.value(at: time)
+    if state.status == .done && time < motion.end { moment.status = .running }
+    if runnerMoves {
+      let rounds = max(0, time - busySince) / settings.bar.busyPeriod
+      moment.bar.runnerPhase = rounds - rounds.rounded(.down)
+    }
+    if showsGleam, case let age = time - gleamStart(before: time), age < settings.retro.shimmerTime
+    {
+      moment.bar.gleamAge = age
+    }
+    if time >= stallTime {
+      moment.note = .stalled(seconds: Int(floorOf: time - movedAt))
+    } else if settings.text.showsEstimate {
+      moment.note = estimator.estimate(at: time).map { .estimate($0) }
+    }
+    return moment
+  }
+
+  /// When the picture next differs from that at `time`: `time` itself while something moves,
+  /// and never once all is still.
+  package func nextChange(after time: Seconds) -> Seconds {
+    if time < motion.end || runnerMoves { return time }
+    var next = time < stallTime ? stallTime : movedAt + (time - movedAt).rounded(.down) + 1
+    if settings.text.showsEstimate && time < estimator.expiry { next = min(next, estimator.expiry) }
+    if showsGleam {
+      let began = gleamStart(before: time)
+      next = min(next, time - began < settings.retro.shimmerTime ? time : began + gleamPeriod)
+    }
+    return next
+  }
+
+  private var hasBar: Bool { settings.bar.style != "none" }
+  private var runnerMoves: Bool { state.status == .busy && settings.bar.hasIdleMotion && hasBar }
+  private var showsGleam: Bool { gleams && state.status == .running && state.overall > 0 }
+  private var gleamPeriod: Seconds { settings.retro.shimmerTime + settings.retro.shimmerRest }
+
+  private func gleamStart(before time: Seconds) -> Seconds {
+    start + ((time - start) / gleamPeriod).rounded(.down) * gleamPeriod
+  }
+
+  private var stallTime: Seconds {
+    let counts = state.status == .running && settings.bar.hasIdleMotion && hasBar
+    return counts && settings.bar.stallTime > 0 ? movedAt + settings.bar.stallTime : .infinity
+  }
+}
