@@ -1,0 +1,165 @@
+import CSystem
+import Settings
+import System
+
+/// All screens that are in use, as they come and go, and the console that they share.
+package final class Displays: Watcher {
+  /// With no screen, a search is also made this often: device events do not reach a container,
+  /// and do not tell of new permissions.
+  private static let idleInterval: Seconds = 2
+  private static let pollingInterval: Seconds = 0.2
+
+  package private(set) var outputs: [any Output] = []
+  private var backends: [any Backend] = []
+  /// Handed over, and only keeping their pictures up.
+  private var lingering: [any Backend] = []
+  private var discovery: Discovery
+  private var deviceEvents: File?
+  private var event: [UInt8] = []
+  private var nextSearch = Seconds.infinity
+  private var console: Console?
+  private var isOpen = false
+  private var isSwitchedAway = false
+
+  package init(choice: OutputChoice, settings: Settings.Display) {
+    discovery = Discovery(choice: choice, settings: settings)
+  }
+
+  /// The virtual terminal to repair, should this process die.
+  package var consoleNumber: Int? { isOpen ? console?.number : nil }
+  package var isKeepingPicture: Bool { !lingering.isEmpty }
+
+  /// A screen is wanted, and there is none.
+  package var lacksScreen: Bool { isOpen && outputs.isEmpty && discovery.givenUp.isEmpty }
+
+  /// Why.
+  package var complaint: String {
+    discovery.reasons.isEmpty ? "no screen is connected" : discovery.reasons.joined(separator: "; ")
+  }
+
+  package func open() {
+    guard !isOpen, discovery.choice != .none else { return }
+    isOpen = true
+    switch discovery.choice {
+    case .auto, .drm, .fbdev:
+      // Before the first search, or a device could come between the two.
+      deviceEvents = try? Socket.deviceEvents()
+      event = [UInt8](repeating: 0, count: 512)
+    default: break
+    }
+    search(at: monotonicTime())
+  }
+
+  /// Gives all screens back, and the console.
+  package func close() {
+    // After a hand-over, text mode would force the console over the successor's picture.
+    if let console, isOpen || !isAnyCardInUse() { console.restore() }
+    (isOpen, isSwitchedAway, console, deviceEvents, nextSearch) = (
+      false, false, nil, nil, .infinity
+    )
+    (outputs, backends, lingering) = ([], [], [])
+  }
+
+  /// Hands over the card of one connector, or everything. False where there is no such connector.
+  package func handOver(connector: String?) -> Bool {
+    let name = connector?.asciiLowercased
+    let leaving = backends.filter {
+      name == nil || $0.outputs.contains { $0.name.asciiLowercased == name }
+    }
+    for backend in leaving { backend.handOver() }
+    discovery.givenUp += leaving.map { $0.path }
+    lingering += leaving.filter { !$0.isGone }
+    backends.removeAll { backend in leaving.contains { $0 === backend } }
+    if connector == nil {
+      (isOpen, deviceEvents, nextSearch) = (false, nil, .infinity)
+      console?.abandon()
+    }
+    listOutputs()
+    return connector == nil || !leaving.isEmpty
+  }
+
+  /// Takes one of the console's two signals.
+  package func switchTerminal(signal: Int32) {
+    guard let console else { return }
+    isSwitchedAway = signal == Console.leaveSignal
+    if !isSwitchedAway { console.acknowledgeReturn() }
+    for backend in backends { backend.setSuspended(isSwitchedAway) }
+    if isSwitchedAway { console.allowLeaving() } else { nextSearch = 0 }
+    // The successor has a terminal of its own, so ours can go back to text unseen.
+    if isSwitchedAway && !isOpen {
+      console.restore()
+      self.console = nil
+    }
+  }
+
+  private func search(at now: Seconds) {
+    for backend in backends { backend.rescan() }
+    outputs = []
+    backends.removeAll { $0.isGone }
+    if isOpen && !isSwitchedAway { discovery.extend(&backends) }
+    listOutputs()
+    takeConsole()
+    let interval = discovery.needsPolling ? Displays.pollingInterval : Displays.idleInterval
+    nextSearch = lacksScreen && !isSwitchedAway ? now + interval : .infinity
+  }
+
+  private func listOutputs() { outputs = backends.flatMap { $0.outputs } }
+
+  private func takeConsole() {
+    let kinds = backends.map { $0.kind }
+    guard console == nil, kinds.contains(.card) || kinds.contains(.framebuffer),
+      let active = Console()
+    else { return }
+    // In graphics mode it may belong to a program that is still running.
+    if active.isGraphics && (discovery.foundBusyCard || kinds.contains(.framebuffer)) { return }
+    active.take()
+    console = active
+  }
+
+  package func prepare(_ turn: inout Turn) {
+    turn.watch(deviceEvents)
+    turn.wake(at: nextSearch)
+    for backend in backends { backend.prepare(&turn) }
+    for backend in lingering { backend.prepare(&turn) }
+  }
+
+  package func handle(_ turn: Turn) {
+    var (isAnyGone, hasChanged) = (false, false)
+    for backend in backends {
+      let before = backend.revision
+      backend.handle(turn)
+      (isAnyGone, hasChanged) = (
+        isAnyGone || backend.isGone, hasChanged || backend.revision != before
+      )
+    }
+    for backend in lingering { backend.handle(turn) }
+    if lingering.contains(where: { $0.isGone }) { lingering.removeAll { $0.isGone } }
+    if (turn.isReady(deviceEvents) && readDeviceEvents()) || turn.now >= nextSearch {
+      search(at: turn.now)
+    } else if isAnyGone || hasChanged {
+      // Not at once: what has just failed might fail again and again.
+      backends.removeAll { $0.isGone }
+      listOutputs()
+      if isAnyGone || outputs.isEmpty {
+        nextSearch = turn.now + (isAnyGone ? Displays.pollingInterval : Displays.idleInterval)
+      }
+    }
+  }
+
+  /// Whether any may concern a display. An event only causes a search, so its sender needs no trust.
+  private func readDeviceEvents() -> Bool {
+    var isRelevant = false
+    for _ in 0..<256 {
+      switch deviceEvents?.read(into: &event) {
+      case .bytes(let count):
+        let heading = String(bytes: event[..<count].prefix { $0 != 0 })
+        isRelevant =
+          isRelevant || heading.cut(at: "/drm/") != nil || heading.cut(at: "/graphics/") != nil
+      // The queue ran over, and any event may have been lost.
+      case .end: return true
+      default: return isRelevant
+      }
+    }
+    return isRelevant
+  }
+}

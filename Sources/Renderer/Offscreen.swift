@@ -1,0 +1,26 @@
+import Graphics
+import Scene
+import Settings
+import System
+
+/// A scene that is painted into memory, for `render` and `demo`.
+package struct Offscreen {
+  package let pixels: PixelBuffer
+  private let scene: Scene
+  private let rotation: Rotation
+  private let painter = Painter()
+
+  package init(size: Size, settings: Settings, assets: Assets) throws(Failure) {
+    pixels = try PixelBuffer(size: size, format: .bgr888)
+    rotation = settings.display.all.rotation.flatMap { Rotation(rawValue: $0) } ?? .none
+    scene = Scene(size: rotation.turn(size), settings: settings, assets: assets)
+  }
+
+  /// Returns the part of the pixels that changed.
+  @discardableResult
+  package func paint(_ moment: Moment, of timeline: Timeline) -> Rect {
+    let damage = scene.advance(to: moment, of: timeline)
+    painter.paint(damage, into: pixels, rotation: rotation) { scene.draw(on: $0) }
+    return rotation.turn(damage.bounds, within: rotation.turn(pixels.size))
+  }
+}
