@@ -1,0 +1,49 @@
+import ProgressModel
+import Scene
+import System
+
+let version = "0.1.0"
+
+extension Command {
+  private var synopsis: (usage: String, purpose: String) {
+    switch self {
+    case .show: ("[options]", "Show progress from stdin, a file, a FIFO or an updater")
+    case .run: ("run [options] -- COMMAND...", "Run a command and show its progress and outcome")
+    case .send: ("send [options] LINE...", "Give lines to the listener")
+    case .render: ("render -o FILE.png", "Draw the frame that stdin leads to")
+    case .parse: ("parse", "Print what stdin means, as JSON")
+    case .demo: ("demo [-o FILE.png]", "Play a sample update")
+    case .outputs: ("outputs", "List the displays, and which would be used")
+    case .check: ("check [FILE]", "Check the settings, images and fonts")
+    case .restore: ("restore", "Repair the console after vitrine was killed")
+    case .keys: ("keys", "List the settings, as Markdown")
+    }
+  }
+
+  var help: String {
+    let commands = (self == .show ? Command.allCases : [self]).map {
+      "  vitrine \($0.synopsis.usage)".padded(to: 39) + $0.synopsis.purpose
+    }
+    let flags = Flag.all.filter { $0.commands.contains(self) }
+    var lines = ["Usage:"] + commands + ["", "Options:"]
+    lines += flags.map {
+      "  \($0.names.joined(separator: ", ")) \($0.placeholder)".padded(to: 25) + $0.help
+    }
+    if self == .show {
+      lines += [
+        "", "Input lines:",
+        "  42   42%   3/8   42% Writing   # message   @title TEXT   @step 2/5   @span 10 80",
+        "  @busy   @done   @fail   @info NAME: TEXT   @image PATH",
+        "  @hide   @show   @reset   @release   @quit",
+        "", "Styles:", "  " + BarStyles.names.joined(separator: " "),
+        "", "Formats:", "  " + Format.names.prefix(13).joined(separator: " "),
+        "  " + Format.names.dropFirst(13).joined(separator: " "),
+        "", "Exit status:",
+        "  0; 1 if the last state was failed; 2 for wrong usage; 3 see --require-display",
+        "", "Example:",
+        "  pv -n image.bin 2>&1 >/dev/mmcblk0 | vitrine --title \"Installing update\"",
+      ]
+    }
+    return lines.map { $0 + "\n" }.joined()
+  }
+}

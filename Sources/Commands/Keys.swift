@@ -1,0 +1,31 @@
+import Scene
+import Settings
+import System
+
+/// `vitrine keys`, which is also docs/settings-reference.md.
+func settingsReference() -> String {
+  var text = """
+    # Settings reference
+
+    This page is the output of `vitrine keys`; `make docs` renews it.
+    [Branding](branding.md) tells how settings are written and where they go.
+
+    """
+  var section = ""
+  for key in KeyTable(styles: BarStyles.names).keys {
+    if let name = key.name.cut(at: ".")?.before, name != section {
+      section = name
+      text += "\n## [\(name)]\n\n| Key | Default | Meaning | Takes |\n|---|---|---|---|\n"
+    }
+    let initial = key.defaultText.isEmpty ? "" : "`\(key.defaultText)`"
+    text += "| `\(key.name)` | \(initial) | \(key.help) | \(key.expectation) |\n"
+  }
+  return text + """
+
+    ## [output.NAME] and [bar.STYLE]
+
+    A section such as `[output.SPI-1]` sets `rotate`, `mode`, `format` and `enable` for one connector.
+    A section such as `[bar.ring]` holds keys of `[bar]` that count only for that style.
+
+    """
+}

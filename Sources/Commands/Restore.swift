@@ -1,0 +1,15 @@
+import Display
+import System
+
+/// `vitrine restore`: puts the console back in text mode after a SIGKILL of both processes.
+func restore() -> Int32 {
+  // Text mode would force the console over a successor's picture.
+  if isAnyCardInUse() {
+    warn("another program has the display, so the console is left as it is")
+  } else if let console = Console() {
+    console.restore()
+  } else {
+    warn("there is no virtual terminal that this user can restore")
+  }
+  return 0
+}

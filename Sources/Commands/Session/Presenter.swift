@@ -1,0 +1,147 @@
+import Input
+import ProgressModel
+import Renderer
+import Settings
+import System
+
+/// Owns the state, and has a renderer show it.
+final class Presenter: Destination {
+  private(set) var state: ProgressState
+  private(set) var wantsToQuit = false
+  private(set) var renderer: RendererProcess?
+  /// Its clients are told when their lines have had their effect.
+  var listener: Listener?
+
+  private let options: Options
+  private let settings: Settings
+  /// With `--on-demand`: hidden because nothing is going on, and not by `@hide`.
+  private var isIdle = false
+  private var idleAt = Seconds.infinity
+  private var isReleased = false
+  private var problem = ""
+
+  init(_ options: Options, _ settings: Settings) {
+    (self.options, self.settings) = (options, settings)
+    state = ProgressState(settings, options)
+    if options.isOnDemand { becomeIdle() }
+  }
+
+  /// What came before this is not animated.
+  func startRenderer() {
+    var configuration = Renderer.Configuration(
+      settings: settings, output: options.output, start: options.start)
+    configuration.isResident = options.listens || !options.sources.isEmpty
+    renderer = RendererProcess(configuration, forks: options.forks) { self.state }
+    if isReleased { renderer?.release(connector: "") }
+  }
+
+  func receive(_ event: Event) {
+    switch event {
+    case .quit: wantsToQuit = true
+    case .release(let connector):
+      if connector.isEmpty {
+        isReleased = true
+        listener?.withdraw()
+      }
+      renderer?.release(connector: connector)
+    case .log where settings.logLines == 0: break
+    default:
+      if let objection = state.objection(to: event) {
+        problem = objection
+        warnOnce(objection)
+      }
+      if options.isOnDemand { wakeIfNeeded(by: event) }
+      state.apply(event)
+      renderer?.stateChanged()
+    }
+  }
+
+  private func wakeIfNeeded(by event: Event) {
+    switch event {
+    case .progress, .amount, .enter, .busy: if state.status == .done { startAfresh() }
+    case .commandStarted: if state.status.isOutcome { startAfresh() }
+    case .done, .fail, .commandFailed, .show: break
+    default: return
+    }
+    if isIdle { state.apply(.show) }
+    isIdle = false
+  }
+
+  private func startAfresh() {
+    state.apply(.reset)
+    state.apply(.message(settings.message.text.displayable()))
+  }
+
+  private func becomeIdle() {
+    startAfresh()
+    state.apply(.hide)
+    (isIdle, idleAt) = (true, .infinity)
+    renderer?.stateChanged()
+  }
+
+  private var hold: Seconds {
+    state.status == .failed ? options.holdFailed ?? options.hold : options.hold
+  }
+
+  var isReplaced: Bool { isReleased && renderer?.isAlive == false }
+
+  func prepare(_ turn: inout Turn) {
+    renderer?.prepare(&turn)
+    turn.wake(at: idleAt)
+  }
+
+  func handle(_ turn: Turn) {
+    renderer?.handle(turn)
+    let isSettled = renderer?.isSettled ?? true
+    if options.isOnDemand {
+      if !state.status.isOutcome {
+        idleAt = .infinity
+      } else if isSettled && idleAt.isInfinite {
+        idleAt = turn.now + hold
+      }
+      if turn.now >= idleAt { becomeIdle() }
+    }
+    // A release is done only when the renderer has let go, and a quit only at the end.
+    let isLeaving = wantsToQuit || (isReleased && renderer?.hasFinished == false)
+    confirm(shown: isSettled && !isLeaving)
+  }
+
+  private func confirm(shown: Bool) {
+    let text = problem.isEmpty ? renderer?.problem ?? "" : problem
+    guard listener?.confirm(shown: shown, problem: text) == true || shown else { return }
+    problem = ""
+    renderer?.problem = ""
+  }
+
+  func conclude(in loop: MainLoop) {
+    listener?.withdraw()
+    guard let renderer else { return }
+    loop.run { renderer.isSettled }
+    if !(wantsToQuit && (options.listens || hold.isInfinite)) && !isIdle && !isReleased {
+      loop.run(for: hold) { false }
+    }
+    renderer.finish(options.exitPolicy)
+    loop.run(for: 2, isInterruptible: false) { renderer.hasFinished }
+    // Asked to stop after a hand-over, we take the picture down too.
+    let isDismissed = isReleased && loop.interruption != nil && options.exitPolicy == .restore
+    if isDismissed { renderer.dismiss() }
+    if !renderer.lingers || isDismissed {
+      loop.run(for: 1, isInterruptible: false) { !renderer.isAlive }
+    }
+    renderer.abandon()
+    confirm(shown: true)
+    if options.printsStatistics {
+      let line = renderer.statistics ?? Statistics(start: 0).json
+      try? File.standardError.write(all: Array((line + "\n").utf8))
+    }
+  }
+}
+
+extension ProgressState {
+  /// The state before any input.
+  init(_ settings: Settings, _ options: Options) {
+    self.init(isMonotonic: settings.bar.isMonotonic, logLength: settings.logLines)
+    (title, message) = (settings.title.text.displayable(), settings.message.text.displayable())
+    if let span = options.span { apply(.enter(span)) }
+  }
+}

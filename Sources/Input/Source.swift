@@ -1,0 +1,36 @@
+import ProgressModel
+import System
+
+package typealias Emit = (Event) -> Void
+
+/// Where events come from.
+package protocol Source: Watcher {
+  /// Nothing more will come.
+  var hasEnded: Bool { get }
+}
+
+/// Reads a stream to its end.
+package final class StreamSource: Source {
+  private let file: File
+  private var decoder: Decoder
+  private let emit: Emit
+  private var buffer = [UInt8](repeating: 0, count: 32768)
+  package private(set) var hasEnded = false
+
+  package init(_ file: File, decoder: Decoder, emit: @escaping Emit) {
+    (self.file, self.decoder, self.emit) = (file, decoder, emit)
+  }
+
+  package func prepare(_ turn: inout Turn) { if !hasEnded { turn.watch(file) } }
+
+  package func handle(_ turn: Turn) {
+    guard turn.isReady(file) else { return }
+    switch file.read(into: &buffer) {
+    case .bytes(let count): decoder.feed(buffer[..<count], emit: emit)
+    case .nothingYet: break
+    case .end:
+      decoder.endInput(emit: emit)
+      hasEnded = true
+    }
+  }
+}
