@@ -30,7 +30,7 @@ func library(_ name: String, _ dependencies: [Target.Dependency] = []) -> Target
       + (embeddedLibraries == nil ? [] : [embedded]))
 }
 
-func tests(_ name: String, _ dependencies: [Target.Dependency]) -> Target {
+func tests(_ name: String, _ dependencies: [Target.Dependency] = []) -> Target {
   .testTarget(name: name, dependencies: dependencies + ["Rig"], cSettings: gnuSource)
 }
 
@@ -64,6 +64,15 @@ let package = Package(
       linkerSettings: [
         .unsafeFlags(releaseLinking + ["-Xlinker", "--as-needed"], .when(configuration: .release))
       ]),
+
+    // Optimised even for tests, because it compares whole screens.
+    .target(name: "Rig", path: "Tests/Rig", swiftSettings: [.unsafeFlags(["-O"])]),
+    tests("UnitTests", ["Renderer"]),
+    tests("CommandTests"),
+    tests("GuestTests"),
+    tests("DistTests"),
+    tests("BootTests"),
+    .executableTarget(name: "Benchmark", dependencies: ["Rig"], path: "Benchmarks"),
   ],
   cLanguageStandard: .gnu2x
 )

@@ -1,0 +1,103 @@
+import Foundation
+
+/// Debian's kernel in QEMU, with an initramfs of busybox and the release binary. It has no network.
+public final class Guest {
+  /// It runs each line that comes on the second serial port as a script.
+  private static let initScript = """
+    #!/bin/busybox sh
+    /bin/busybox --install -s /bin
+    export PATH=/usr/sbin:/usr/bin:/sbin:/bin
+    mount -t proc proc /proc; mount -t sysfs sys /sys; mount -t devtmpfs dev /dev
+    mkdir /dev/pts; mount -t devpts pts /dev/pts; mount -t tmpfs run /run
+    mount -t debugfs debug /sys/kernel/debug; mount -t tracefs trace /sys/kernel/tracing
+    cd /tmp
+    exec <>/dev/ttyS1 >&0
+    stty raw -echo
+    echo '<<ready>>'
+    while read -r line; do
+      echo "$line" | base64 -d >.script
+      rm -f .output
+      sh -e .script >.output 2>&1 </dev/null
+      status=$?
+      cat .output
+      echo "<<status>>$status"
+    done
+    """
+
+  public let host: Sandbox
+  public let monitor: Monitor
+  private let serial: Channel
+
+  /// `programs` come with their libraries. `prepare` runs on the host, where `root` is the
+  /// initramfs to be.
+  public init(
+    _ qemuArguments: String, kernel: String = "stable", commandLine: String = "", programs: [String] = [], prepare: String = ""
+  ) throws {
+    let kit = "\(Project.root)/.build/guest/\(kernel)"
+    host = try Sandbox()
+    try host.write("init", Guest.initScript)
+    try host.sh(
+      """
+      cp -a \(kit)/root root
+      mkdir -p root/bin root/usr/bin root/proc root/sys root/dev root/run root/tmp root/etc
+      install init root/init
+      cp /bin/busybox root/bin/busybox
+      for name in vitrine \(programs.joined(separator: " ")); do
+        program=$(command -v $name)
+        cp -L $program root/usr/bin/
+        ldd $program | grep -o '/[^ ]*' | xargs -r cp -L --parents -t root
+      done
+      \(prepare)
+      (cd root && find . | cpio --quiet -o -H newc -R 0:0) >initrd
+      """)
+    try host.start(
+      """
+      exec qemu-system-x86_64 -nodefaults -nic none -display none -no-reboot -m 512 -accel tcg \
+        -qmp unix:qmp,server=on,wait=off -serial file:console -serial unix:serial,server=on \
+        -kernel \(kit)/vmlinuz -initrd initrd \(qemuArguments) \
+        -append 'console=ttyS0 quiet panic=-1 cryptomgr.notests \(commandLine)'
+      """)
+    serial = try Channel(connectingTo: host.path + "/serial")
+    monitor = try Monitor(in: host)
+    _ = try serial.read(until: "<<ready>>\n")
+  }
+
+  /// Starts a script, whose end `finish` waits for.
+  public func begin(_ script: String) { serial.send((Data((Sandbox.functions + script).utf8).base64EncodedString() + "\n").utf8) }
+
+  @discardableResult
+  public func finish(_ what: String = "the script") throws -> String {
+    let output = try serial.read(until: "<<status>>", within: 400)
+    let status = try serial.read(until: "\n")
+    guard status == "0" else { throw RigError("status \(status) from: \(what)\n\(output)") }
+    return output.trimmingCharacters(in: .whitespacesAndNewlines)
+  }
+
+  /// Throws unless every command in it succeeds. Gives its trimmed output.
+  @discardableResult
+  public func sh(_ script: String) throws -> String {
+    begin(script)
+    return try finish(script)
+  }
+
+  /// Waits until the screen is what `vitrine render` draws on the host.
+  public func expect(_ input: String, _ flags: String = "", on device: String? = nil, line: Int = #line) throws {
+    try monitor.expect(host.render(input, flags), on: device, line: line)
+  }
+
+  /// Does to a virtio-gpu what plugging a monitor in does; 0x0 unplugs it. QEMU needs `-vnc unix:vnc`.
+  public func plugMonitor(width: Int, height: Int) throws {
+    let viewer = try Channel(connectingTo: host.path + "/vnc")
+    viewer.send(try viewer.read(count: 12))
+    _ = try viewer.read(count: 2)
+    viewer.send([1])
+    _ = try viewer.read(count: 4)
+    viewer.send([1])
+    _ = try viewer.read(count: 24)
+    // RFB's SetDesktopSize, with one screen.
+    let size = [width >> 8, width & 255, height >> 8, height & 255].map { UInt8($0) }
+    viewer.send([251, 0] + size + [1, 0] + [UInt8](repeating: 0, count: 8) + size + [0, 0, 0, 0])
+    // QEMU waits a second before it tells the guest.
+    sleep(2)
+  }
+}

@@ -1,0 +1,39 @@
+import Foundation
+
+/// QEMU's control socket. Start QEMU with `-qmp unix:qmp,server=on,wait=off` in the sandbox.
+public final class Monitor {
+  private let sandbox: Sandbox
+  private let channel: Channel
+
+  public init(in sandbox: Sandbox) throws {
+    self.sandbox = sandbox
+    channel = try Channel(connectingTo: sandbox.path + "/qmp")
+    try execute("qmp_capabilities")
+  }
+
+  public func execute(_ command: String, _ arguments: [String: Any] = [:]) throws {
+    channel.send(try JSONSerialization.data(withJSONObject: ["execute": command, "arguments": arguments]))
+    while true {
+      let line = try channel.read(until: "\n")
+      if line.hasPrefix("{\"error\"") { throw RigError(line) }
+      if line.hasPrefix("{\"return\"") { return }
+    }
+  }
+
+  /// What the monitor of a display device shows; of the first, if none is named.
+  public func screen(_ device: String? = nil) throws -> Picture {
+    var arguments = ["filename": sandbox.path + "/screen.ppm"]
+    arguments["device"] = device
+    try execute("screendump", arguments)
+    return try Picture(ppm: sandbox.read("screen.ppm"))
+  }
+
+  /// Waits until it shows that picture, but for so many pixels.
+  public func expect(_ wanted: Picture, on device: String? = nil, tolerance: Int = 0, except spare: Int = 0, line: Int = #line) throws {
+    do {
+      try eventually("the expected picture of line \(line)") { try screen(device).differences(from: wanted, tolerance: tolerance) <= spare }
+    } catch {
+      throw RigError("\(error); \(wanted.keepForInspection(beside: try screen(device)))")
+    }
+  }
+}
