@@ -98,17 +98,13 @@ static inline int shim_root_is_in_memory(void) {
 
 static inline void shim_return_free_memory(void) { malloc_trim(0); }
 
-// NULL in the static build, which cannot load libraries.
-static inline void *shim_dlopen(const char *name) {
-#ifdef VITRINE_STATIC
-  return NULL;
-#else
-  return dlopen(name, RTLD_LAZY | RTLD_LOCAL);
-#endif
+// Only a dynamic link defines this symbol, so one object file serves both kinds of build.
+static inline int shim_is_static(void) {
+  extern char _DYNAMIC[] __attribute__((weak));
+  return _DYNAMIC == NULL;
 }
 
-#ifdef VITRINE_STATIC
-static inline int shim_is_static(void) { return 1; }
-#else
-static inline int shim_is_static(void) { return 0; }
-#endif
+// NULL in the static build, which cannot load libraries.
+static inline void *shim_dlopen(const char *name) {
+  return shim_is_static() ? NULL : dlopen(name, RTLD_LAZY | RTLD_LOCAL);
+}
