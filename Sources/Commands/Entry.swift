@@ -40,6 +40,7 @@ private func perform(_ options: Options, rawArguments: RawArguments) throws(Fail
   case .parse: return try parse(options)
   case .demo: return try demo(options)
   case .check: return try check(options)
+  case .assets: try output(assetList(options))
   case .restore: return restore()
   case .keys: try output(settingsReference())
   case .outputs:

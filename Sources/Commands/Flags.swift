@@ -79,7 +79,7 @@ struct Flag {
   private static var showing: [Command] { [.show, .run, .demo] }
   private static var decoding: [Command] { [.show, .run, .render, .parse] }
   private static var configured: [Command] {
-    [.show, .run, .demo, .render, .parse, .check, .outputs]
+    [.show, .run, .demo, .render, .parse, .check, .assets, .outputs]
   }
 
   static var all: [Flag] { inputFlags + lookFlags + outputFlags + commandFlags }

@@ -15,6 +15,7 @@ extension Command {
     case .demo: ("demo [-o FILE.png]", "Play a sample update")
     case .outputs: ("outputs", "List the displays, and which would be used")
     case .check: ("check [FILE]", "Check the settings, images and fonts")
+    case .assets: ("assets", "List the files that the settings use")
     case .restore: ("restore", "Repair the console after vitrine was killed")
     case .keys: ("keys", "List the settings, as Markdown")
     }

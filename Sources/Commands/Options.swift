@@ -8,7 +8,7 @@ import Settings
 import System
 
 enum Command: String, CaseIterable {
-  case show, run, send, render, parse, demo, outputs, check, restore, keys
+  case show, run, send, render, parse, demo, outputs, check, assets, restore, keys
 }
 
 enum ExitStatus {

@@ -8,6 +8,8 @@ package struct SettingsLoader {
 
   package private(set) var settings: Settings
   package private(set) var problems: [String] = []
+  /// The settings file and the theme file, where there are any.
+  package private(set) var files: [String] = []
   private var origins: [(key: String, origin: String)] = []
   private let table: KeyTable
   private let styles: [String]
@@ -19,7 +21,7 @@ package struct SettingsLoader {
 
     let path = file ?? (Path.exists(Self.defaultPath) ? Self.defaultPath : nil)
     let own =
-      (path.map { take(INIFile(path: $0)) } ?? [])
+      (path.map { read($0) } ?? [])
       + Assignment.all(inKernelCommandLine: kernelCommandLine) + flags
     let all = (own.last { $0.key == "theme.name" }.map { theme($0) } ?? []) + own
 
@@ -33,6 +35,11 @@ package struct SettingsLoader {
 
   /// Where `key` was last set.
   package func origin(of key: String) -> String? { origins.last { $0.key == key }?.origin }
+
+  private mutating func read(_ path: String) -> [Assignment] {
+    files.append(path)
+    return take(INIFile(path: path))
+  }
 
   private mutating func take(_ file: INIFile) -> [Assignment] {
     problems += file.problems
@@ -55,7 +62,7 @@ package struct SettingsLoader {
       return take(INIFile(theme.text, name: "theme \(theme.name)", folder: "."))
     }
     let path = choice.folder.map { Path.absolute(name, from: $0) } ?? name
-    if Path.exists(path) || name.cut(at: "/") != nil { return take(INIFile(path: path)) }
+    if Path.exists(path) || name.cut(at: "/") != nil { return read(path) }
     problems.append(
       "\(choice.origin): there is no theme '\(name)'; give a file, or one of "
         + themes.map { $0.name }.joined(separator: ", "))

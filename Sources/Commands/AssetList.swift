@@ -1,0 +1,16 @@
+import Settings
+import System
+
+/// `vitrine assets`: the files that an initramfs needs, one a line.
+func assetList(_ options: Options) -> String {
+  let loader = options.loadSettings()
+  for problem in loader.problems { warn(problem) }
+  let settings = loader.settings
+  let images = [settings.background.image, settings.logo.image]
+  var listed: [String] = []
+  for path in loader.files + images + settings.text.fonts + settings.text.titleFonts
+  where !path.isEmpty && !listed.contains(Path.absolute(path)) {
+    if Path.exists(path) { listed.append(Path.absolute(path)) } else { warn("\(path) is missing") }
+  }
+  return listed.map { $0 + "\n" }.joined()
+}
