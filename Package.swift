@@ -22,12 +22,18 @@ let embeddedLibraries: String? = {
 let gnuSource: [CSetting] = [.define("_GNU_SOURCE")]
 
 func library(_ name: String, _ dependencies: [Target.Dependency] = []) -> Target {
-  let embedded = SwiftSetting.enableExperimentalFeature("Embedded", .when(configuration: .release))
-  return .target(
-    name: name, dependencies: dependencies, cSettings: gnuSource,
-    // Embedded Swift insists on it, so the debug build had better say so first.
-    swiftSettings: [.enableUpcomingFeature("MemberImportVisibility")]
-      + (embeddedLibraries == nil ? [] : [embedded]))
+  let release = BuildSettingCondition.when(configuration: .release)
+  // Embedded Swift insists on this, so the debug build had better say so first.
+  var settings: [SwiftSetting] = [.enableUpcomingFeature("MemberImportVisibility")]
+  if embeddedLibraries != nil {
+    settings.append(.enableExperimentalFeature("Embedded", release))
+    settings.append(.unsafeFlags(["-Osize"], release))
+    // The top module's object holds the code of all, so the others need not generate any.
+    if name != "Commands" {
+      settings.append(.unsafeFlags(["-Xfrontend", "-emit-empty-object-file"], release))
+    }
+  }
+  return .target(name: name, dependencies: dependencies, cSettings: gnuSource, swiftSettings: settings)
 }
 
 func tests(_ name: String, _ dependencies: [Target.Dependency] = []) -> Target {
@@ -62,7 +68,9 @@ let package = Package(
     .executableTarget(
       name: "vitrine", dependencies: ["Commands"],
       linkerSettings: [
-        .unsafeFlags(releaseLinking + ["-Xlinker", "--as-needed"], .when(configuration: .release))
+        // Embedded Swift does not link what module maps name, and pkg-config omits these.
+        .linkedLibrary("m"), .linkedLibrary("z"),
+        .unsafeFlags(releaseLinking + ["-Xlinker", "--as-needed", "-Xlinker", "--icf=all"], .when(configuration: .release))
       ]),
 
     // Optimised even for tests, because it compares whole screens.

@@ -45,10 +45,14 @@ package final class Signals {
     }
   }
 
+  package static func wasIgnoredAtStart(_ number: Int32) -> Bool {
+    ignoredAtStart & 1 << UInt32(number) != 0
+  }
+
   /// For a child, which should start as it would have without vitrine.
   package static func restoreInherited() {
     for number in 1..<Int32(32) {
-      if ignoredAtStart & 1 << UInt32(number) != 0 {
+      if wasIgnoredAtStart(number) {
         shim_ignore(number)
       } else {
         shim_default(number)

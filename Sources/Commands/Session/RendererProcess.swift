@@ -100,7 +100,7 @@ final class RendererProcess: Watcher {
   }
 
   func prepare(_ turn: inout Turn) {
-    if nextSending.isFinite && monotonicTime() >= nextSending { send() }
+    if nextSending < .infinity && monotonicTime() >= nextSending { send() }
     turn.watch(link)
     turn.wake(at: link != nil && !isAcknowledged ? sentAt + RendererProcess.patience : nextSending)
     inline?.prepare(&turn)
