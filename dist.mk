@@ -1,0 +1,80 @@
+# What is shipped: `make install`, `make dist` and the whole-boot test. The Makefile includes this.
+
+PREFIX ?= /usr/local
+ARCHES ?= amd64 arm64 armhf
+DIST_PACKAGES := binutils xz-utils python3
+DIST_TEST_PACKAGES := qemu-user qemu-system-arm qemu-system-x86 lintian systemd kmod cpio man-db
+BOOT_TEST_PACKAGES := mmdebstrap e2fsprogs qemu-system-x86 kmod imagemagick
+
+VERSION := $(shell sed -n 's/^let version = "\(.*\)"/\1/p' Sources/Commands/Help.swift)
+DIST := .build/dist
+CROSS := .build/cross
+# Folders too, so that a deleted file counts as a change.
+DIST_SOURCES := $(shell find Sources config/themes)
+DIST_DATA := $(shell find deploy config docs licenses) LICENSE scripts/install-files scripts/notices
+
+.PHONY: install dist dist-files dist-packages dist-test-kit boot-test-kit test-boot
+
+# Under sudo, swift is seldom on the path; the last `make release` is installed then.
+install: $(if $(shell command -v swift),release,.build/vitrine)
+	python3 scripts/manuals.py .build/vitrine .build/manuals
+	scripts/install-files .build/vitrine .build/manuals '$(DESTDIR)' '$(PREFIX)'
+
+dist: $(FONTS) | build-packages
+	@scripts/need-packages $(DIST_PACKAGES)
+	@$(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j3) dist-files
+
+dist-files: $(ARCHES:%=$(DIST)/vitrine-%) $(ARCHES:%=$(DIST)/vitrine_$(VERSION)_%.deb) \
+  $(DIST)/NOTICES.txt
+
+dist-packages:
+	@scripts/need-packages $(DIST_PACKAGES) $(DIST_TEST_PACKAGES) $(BOOT_TEST_PACKAGES)
+
+.PRECIOUS: $(CROSS)/sysroot-%/ready $(CROSS)/%/static
+
+$(CROSS)/sysroot-%/ready: scripts/sysroot
+	scripts/sysroot $(@D) $*
+
+$(CROSS)/package.json: Package.swift
+	@mkdir -p $(@D)
+	swift package --scratch-path $(CROSS)/swiftpm dump-package >$@.new
+	@mv $@.new $@
+
+# The same run links `shared` beside it.
+$(CROSS)/%/static: $(CROSS)/package.json $(CROSS)/sysroot-%/ready scripts/cross-build.py \
+  scripts/static-trim.c $(DIST_SOURCES) $(FONTS)
+	python3 scripts/cross-build.py $< $* $(CROSS)/sysroot-$* $(@D)
+
+$(CROSS)/manuals/vitrine.1: $(CROSS)/amd64/static scripts/manuals.py deploy/completion.bash
+	python3 scripts/manuals.py $< $(@D)
+
+$(DIST)/vitrine-%: $(CROSS)/%/static
+	install -D $< $@
+
+$(DIST)/vitrine_$(VERSION)_%.deb: $(CROSS)/%/static $(CROSS)/manuals/vitrine.1 scripts/make-deb \
+  $(DIST_DATA)
+	@mkdir -p $(@D)
+	scripts/make-deb $(<D)/shared $(CROSS)/manuals $(CROSS)/sysroot-$* $* $(VERSION) $@
+
+$(DIST)/NOTICES.txt: $(CROSS)/sysroot-amd64/ready $(DIST_DATA)
+	@mkdir -p $(@D)
+	scripts/notices $(<D) >$@
+
+# All that DistTests needs.
+dist-test-kit: dist .build/guest-arm64/ready
+
+.build/guest-arm64/ready: scripts/arm64-kit | dist-packages
+	scripts/arm64-kit $(@D)
+
+# All that BootTests needs. It takes root, for chroot.
+boot-test-kit: dist
+	@$(MAKE) --no-print-directory .build/boot/disk
+
+.build/boot/ready: scripts/boot-root | dist-packages
+	scripts/boot-root $(@D)
+
+.build/boot/disk: $(DIST)/vitrine_$(VERSION)_amd64.deb .build/boot/ready
+	scripts/boot-root $(@D) $<
+
+test-boot: boot-test-kit
+	swift test --filter BootTests
