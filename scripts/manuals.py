@@ -105,7 +105,7 @@ class Program:
 
     def completion(self) -> str:
         flags = {
-            name: " ".join(flag for usage, _ in own for flag in re.findall(r"(?<!\S)-[\w-]+", usage))
+            name: " ".join(re.findall(r"(?<!\S)-[\w-]+", " ".join(usage for usage, _ in own)))
             for name, own in self.options.items()
         }
         cases = [f"    {name}) flags='{flags[name]}' ;;" for name in self.commands]
