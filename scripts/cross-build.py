@@ -120,7 +120,7 @@ class Build:
         includes = self.sysroot / "usr/include"
         return [
             *self.architecture.c_flags,
-            *("-D__linux__", "-nostdlibinc"),
+            *("-D__linux__", f"--sysroot={self.sysroot}"),
             *("-idirafter", str(includes / self.architecture.linux_triple)),
             *("-idirafter", str(includes)),
             *self.pkg_config("--cflags"),
@@ -170,7 +170,7 @@ class Build:
         tables = self.resources / "embedded" / self.architecture.swift_triple
         command: list[str | Path] = [
             *(*self.clang, "-fuse-ld=lld", "-s", *objects, tables / "libswiftUnicodeDataTables.a"),
-            "-Wl,--gc-sections,--icf=safe,--as-needed,--build-id,-z,relro,-z,now,-z,noexecstack",
+            "-Wl,--gc-sections,--icf=all,--as-needed,--build-id,-z,relro,-z,now,-z,noexecstack",
         ]
         libraries = [
             f"-l{name}"
