@@ -27,13 +27,16 @@ func library(_ name: String, _ dependencies: [Target.Dependency] = []) -> Target
   var settings: [SwiftSetting] = [.enableUpcomingFeature("MemberImportVisibility")]
   if embeddedLibraries != nil {
     settings.append(.enableExperimentalFeature("Embedded", release))
-    settings.append(.unsafeFlags(["-Osize"], release))
+    // Small, with unused functions dropped. The debug build still checks exclusive access.
+    let small = ["-Osize", "-Xfrontend", "-function-sections", "-enforce-exclusivity=unchecked"]
+    settings.append(.unsafeFlags(small, release))
     // The top module's object holds the code of all, so the others need not generate any.
     if name != "Commands" {
       settings.append(.unsafeFlags(["-Xfrontend", "-emit-empty-object-file"], release))
     }
   }
-  return .target(name: name, dependencies: dependencies, cSettings: gnuSource, swiftSettings: settings)
+  return .target(
+    name: name, dependencies: dependencies, cSettings: gnuSource, swiftSettings: settings)
 }
 
 func tests(_ name: String, _ dependencies: [Target.Dependency] = []) -> Target {
@@ -70,7 +73,9 @@ let package = Package(
       linkerSettings: [
         // Embedded Swift does not link what module maps name, and pkg-config omits these.
         .linkedLibrary("m"), .linkedLibrary("z"),
-        .unsafeFlags(releaseLinking + ["-Xlinker", "--as-needed", "-Xlinker", "--icf=all"], .when(configuration: .release))
+        .unsafeFlags(
+          releaseLinking + ["-Xlinker", "--as-needed", "-Xlinker", "--icf=all"],
+          .when(configuration: .release)),
       ]),
 
     // Optimised even for tests, because it compares whole screens.

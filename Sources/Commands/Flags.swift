@@ -149,8 +149,8 @@ struct Flag {
     return [
       parsed(
         "--output WHERE", showing + [.outputs], outputs, expecting: outputs,
-        { OutputChoice($0, size: Size(1, 1)) == nil ? nil : $0 }
-      ) { $0.outputText = $1 },
+        OutputChoice.init
+      ) { $0.namedOutput = $1 },
       parsed(
         "--size WxH", showing + [.render], "The size of a PNG (default 1280x800)",
         expecting: Kinds.size.expectation, { Kinds.size.parse($0, nil) }

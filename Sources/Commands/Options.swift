@@ -40,7 +40,8 @@ struct Options {
   var isPsplash = false
   var sources: [UpdaterChoice] = []
 
-  var outputText: String?
+  /// Nil where none was named.
+  var namedOutput: OutputChoice?
   var size: Size?
   var hold: Seconds = 0
   var holdFailed: Seconds?
@@ -56,9 +57,11 @@ struct Options {
   var picturePath: String?
   var time: Seconds?
 
-  var namesOutput: Bool { outputText != nil }
   var pictureSize: Size { size ?? Size(1280, 800) }
-  var output: OutputChoice { outputText.flatMap { OutputChoice($0, size: pictureSize) } ?? .auto }
+  var output: OutputChoice {
+    if case .png(let path, _) = namedOutput { return .png(path: path, size: pictureSize) }
+    return namedOutput ?? .auto
+  }
 
   init() {}
 

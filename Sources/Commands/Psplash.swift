@@ -1,4 +1,5 @@
 import CSystem
+import Display
 import ProgressModel
 import Settings
 import System
@@ -29,9 +30,9 @@ extension Options {
         // psplash turns counter-clockwise.
         let angle = try value()
         set("display.rotate", angle == "90" ? "270" : angle == "270" ? "90" : angle)
-      case "-f", "--fbdev": outputText = "fbdev:" + (try value())
-      case "-d", "--dev": outputText = "drm:" + (try value())
-      case "--drm": outputText = outputText ?? "drm"
+      case "-f", "--fbdev": namedOutput = OutputChoice("fbdev:" + (try value()))
+      case "-d", "--dev": namedOutput = OutputChoice("drm:" + (try value()))
+      case "--drm": namedOutput = namedOutput ?? .drm(nil)
       case "-p", "--no-progress": set("bar.style", "none")
       case "-l", "--no-logo": set("logo.image", "")
       case "-m", "--no-message": set("message.text", "")

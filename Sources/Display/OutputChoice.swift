@@ -7,9 +7,9 @@ package enum OutputChoice: Equatable {
   case drm(String?)
   case fbdev(String?)
   case wayland(String?)
-  case png(path: String, size: Size)
+  case png(path: String, size: Size = Size(1280, 800))
 
-  package init?(_ text: String, size: Size) {
+  package init?(_ text: String) {
     let (kind, detail) = text.cut(at: ":") ?? (text, "")
     func device(in folder: String, named prefix: String) -> String? {
       if detail.isEmpty || detail.cut(at: "/") != nil {
@@ -23,7 +23,7 @@ package enum OutputChoice: Equatable {
     case "drm": self = .drm(device(in: "/dev/dri/", named: "card"))
     case "fbdev": self = .fbdev(device(in: "/dev/", named: "fb"))
     case "wayland": self = .wayland(detail.isEmpty ? nil : detail)
-    case "png" where !detail.isEmpty: self = .png(path: Path.absolute(detail), size: size)
+    case "png" where !detail.isEmpty: self = .png(path: Path.absolute(detail))
     default: return nil
     }
   }

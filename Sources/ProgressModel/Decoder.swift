@@ -79,7 +79,7 @@ package struct Decoder {
       && (format.lines == .all || format.lines == .numbers)
     {
       guard isWhole, !record.isCut, let event = table.readValue(line) else { return }
-      if format.lines == .all { tools.stopListingFiles() }
+      tools.noteScriptLine()
       return emit(event)
     }
 
@@ -108,8 +108,9 @@ package struct Decoder {
     guard let event = LineTable.readCommand(line) else { return report(line, emit: emit) }
     switch event {
     case .enter, .reset: tools.forget()
-    default: tools.stopListingFiles()
+    default: break
     }
+    tools.noteScriptLine()
     emit(event)
   }
 
@@ -118,11 +119,12 @@ package struct Decoder {
     guard format.lines == .all, let event = table.read(line), !tools.isListingFiles else {
       return nil
     }
-    if case .progress(_, let text) = event { tools.expectsCaption = text != nil }
+    tools.expectsSequel = line.last != UInt8(ascii: "%")
     return event
   }
 
-  private func report(_ line: Cursor, emit: (Event) -> Void) {
+  private mutating func report(_ line: Cursor, emit: (Event) -> Void) {
+    tools.expectsSequel = false
     if reportsOtherLines { emit(.log(String(displayable: line.rest, limit: Limits.logLine))) }
   }
 }

@@ -13,8 +13,8 @@ struct ToolReader {
   /// The one that gave the last reading.
   private var current: Int?
   private(set) var tally: (mark: UInt8, done: Int, count: Int, part: ClosedRange<Double>)?
-  /// The last line of the table had a message, so a redrawn `42%` is likely to get one too.
-  var expectsCaption = false
+  /// The last record went on after its figure, so a redrawn `42%` is likely not whole yet.
+  var expectsSequel = false
 
   init(_ format: Format, table: LineTable) {
     (tools, self.table) = (format.tools, table)
@@ -23,15 +23,16 @@ struct ToolReader {
   }
 
   /// Whether other lines are likely names of files.
-  var isListingFiles: Bool { memories.contains { $0.listsFiles } }
+  private(set) var isListingFiles = false
 
   mutating func forget() {
     for index in memories.indices { memories[index] = ToolMemory() }
     (current, tally) = (nil, nil)
   }
 
-  mutating func stopListingFiles() {
-    for index in memories.indices { memories[index].listsFiles = false }
+  /// A line came that only a script would write.
+  mutating func noteScriptLine() {
+    (isListingFiles, expectsSequel) = (false, true)
   }
 
   mutating func read(_ record: Record, emit: (Event) -> Void) -> Outcome {
@@ -53,13 +54,18 @@ struct ToolReader {
         continue
       }
       (memories[index].isNamed, memories[index].isCurrent) = (isNamed[index], index == current)
-      guard let reading = tools[index].read(record, &memories[index]) else { continue }
-      if case .leadingValue = reading, expectsCaption { continue }
+      let found = tools[index].read(record, &memories[index])
+      if let lists = memories[index].listsFiles {
+        (isListingFiles, memories[index].listsFiles) = (lists, nil)
+      }
+      guard let reading = found else { continue }
+      if case .leadingValue = reading, expectsSequel { continue }
       if case .chatter = reading { return .taken }
       if let previous = current, previous != index { memories[previous] = ToolMemory() }
       current = index
       if let event = event(for: reading, from: index) { emit(event) }
       if case .leadingValue = reading { return .takenInPart }
+      expectsSequel = true
       return .taken
     }
     return .none

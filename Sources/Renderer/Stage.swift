@@ -104,7 +104,7 @@ package final class Stage {
 
   private func noteSettling(_ screen: Screen) {
     guard let shown = screen.shown, shown.time >= timeline.restTime,
-      screen.output.readiness == .ready
+      screen.output.readiness == .ready, !screen.output.wantsFrame
     else { return }
     screen.settledRevision = shown.revision
   }

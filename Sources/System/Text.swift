@@ -64,7 +64,10 @@ extension String {
   /// The one of `choices` that this is most likely a slip of, if any is close.
   package func nearest(in choices: [String]) -> String? {
     let typed = Array(utf8.prefix(100))
-    let distances = choices.map { editDistance(typed, Array($0.utf8)) }
+    // Swapped letters are the commonest slip, though they are two edits.
+    let distances = choices.map { choice in
+      editDistance(typed, Array(choice.utf8)) - (typed.sorted() == choice.utf8.sorted() ? 1 : 0)
+    }
     guard let least = distances.min(), least <= Swift.max(2, typed.count / 2),
       let index = distances.firstIndex(of: least)
     else { return nil }

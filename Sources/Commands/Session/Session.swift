@@ -21,10 +21,11 @@ final class Session {
 
   init(_ options: Options, _ settings: Settings, catching more: [Int32] = []) throws(Failure) {
     self.options = options
-    let always = [SIGCHLD, SIGINT] + (options.forks ? [] : [Console.leaveSignal, Console.returnSignal])
+    let always =
+      [SIGCHLD, SIGINT] + (options.forks ? [] : [Console.leaveSignal, Console.returnSignal])
     signals = try attempt(
       "catch signals", Signals(catching: [SIGTERM, SIGHUP] + more, always: always))
-    let mayForward = !options.listens && !options.namesOutput
+    let mayForward = !options.listens && options.namedOutput == nil
     if mayForward, let forwarder = Forwarder(ListenerAddress.find(fifo: options.fifo)) {
       (destination, presenter, wantsOtherLines) = (forwarder, nil, true)
     } else {
@@ -36,7 +37,10 @@ final class Session {
 
   private func receive(_ signal: Signals.Received) {
     // A shell shields its background jobs from Ctrl-C. A `kill -INT` is meant, though.
-    if signal.isFromTerminal && Signals.wasIgnoredAtStart(signal.number) && signal.number == SIGINT { return }
+    if signal.isFromTerminal && Signals.wasIgnoredAtStart(signal.number) && signal.number == SIGINT
+    {
+      return
+    }
     if signal.number == Console.leaveSignal || signal.number == Console.returnSignal,
       let inline = presenter?.renderer?.inline
     {

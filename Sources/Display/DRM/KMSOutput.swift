@@ -40,6 +40,8 @@ package final class KMSOutput: Output {
   private var buffers: [(buffer: DumbBuffer, frame: Int?)]
   private var (front, frames) = (0, 0)
   private var hasChosenBuffers = false
+  /// A modeset may have cleared the video memory: it does on bochs.
+  private var isWiped = false
 
   package init(_ scanout: any Scanout, _ setup: Setup) throws(Errno) {
     // A small pool of contiguous memory may hold 16 bits a pixel where it cannot hold 32.
@@ -59,7 +61,8 @@ package final class KMSOutput: Output {
   package var rotation: Rotation { setup.rotation }
   var shownFramebuffer: UInt32 { buffers[front].buffer.framebuffer }
   package var failure: Errno? { if case .failed(let cause) = state { cause } else { nil } }
-  package var wantsFrame: Bool { if case .off = state { true } else { false } }
+  package var wantsFrame: Bool { isOff || isWiped }
+  private var isOff: Bool { if case .off = state { true } else { false } }
 
   package var readiness: Readiness {
     switch state {
@@ -80,14 +83,16 @@ package final class KMSOutput: Output {
   package func present(_ damage: Damage, at now: Seconds) {
     frames &+= 1
     buffers[back].frame = frames
-    if wantsFrame { enable(at: now) } else { commit(damage, at: now, since: now) }
+    isWiped = false
+    if isOff { enable(at: now) } else { commit(damage, at: now, since: now) }
   }
 
   private func enable(at now: Seconds) {
-    do { try scanout.enable(buffers[back].buffer) } catch {
+    do { isWiped = try scanout.enable(buffers[back].buffer) } catch {
       state = .failed(error)
       return
     }
+    if isWiped { for index in buffers.indices { buffers[index].frame = nil } }
     (front, state) = (back, .idle)
     refresh.lastVblank = scanout.hasVblank ? now : nil
     guard !hasChosenBuffers else { return }

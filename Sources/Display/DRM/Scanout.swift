@@ -9,8 +9,8 @@ package protocol Scanout: AnyObject {
   var hasVblank: Bool { get }
 
   func makeBuffer(_ format: ScanoutFormat) throws(Errno) -> DumbBuffer
-  /// Sets everything up, and returns when `buffer` is showing.
-  func enable(_ buffer: DumbBuffer) throws(Errno)
+  /// Sets everything up, and returns when `buffer` is showing. True if that took a modeset.
+  func enable(_ buffer: DumbBuffer) throws(Errno) -> Bool
   /// Shows `buffer`, which may be the one showing. True if an event will tell when that is done.
   func update(_ buffer: DumbBuffer, damage: Damage, isFlip: Bool) throws(Errno) -> Bool
 }
@@ -38,9 +38,10 @@ final class KernelScanout: Scanout {
     try DumbBuffer.make(on: card, size: mode.size, format: format)
   }
 
-  func enable(_ buffer: DumbBuffer) throws(Errno) {
+  func enable(_ buffer: DumbBuffer) throws(Errno) -> Bool {
+    let tookModeset = request == nil ? nil : try? enableAtomically(buffer)
     // The legacy call also takes the CRTC from other connectors, which a commit refuses to do.
-    if request == nil || (try? enableAtomically(buffer)) == nil {
+    if tookModeset == nil {
       var connector = route.connector.id
       try drmCall(
         drmModeSetCrtc(
@@ -48,9 +49,10 @@ final class KernelScanout: Scanout {
       drmModeSetCursor(card.descriptor, route.crtc, 0, 0, 0)
     }
     hasVblank = drmCrtcGetSequence(card.descriptor, route.crtc, nil, nil) == 0
+    return tookModeset ?? true
   }
 
-  private func enableAtomically(_ buffer: DumbBuffer) throws(Errno) {
+  private func enableAtomically(_ buffer: DumbBuffer) throws(Errno) -> Bool {
     var blob: UInt32 = 0
     try drmCall(
       drmModeCreatePropertyBlob(
@@ -83,10 +85,10 @@ final class KernelScanout: Scanout {
       set(other.id, other.properties, [("FB_ID", 0), ("CRTC_ID", 0)])
     }
     // A modeset blanks the screen, so it is allowed only where nothing else works.
-    if drmModeAtomicCommit(card.descriptor, request, 0, nil) != 0 {
-      try drmCall(
-        drmModeAtomicCommit(card.descriptor, request, UInt32(DRM_MODE_ATOMIC_ALLOW_MODESET), nil))
-    }
+    if drmModeAtomicCommit(card.descriptor, request, 0, nil) == 0 { return false }
+    try drmCall(
+      drmModeAtomicCommit(card.descriptor, request, UInt32(DRM_MODE_ATOMIC_ALLOW_MODESET), nil))
+    return true
   }
 
   func update(_ buffer: DumbBuffer, damage: Damage, isFlip: Bool) throws(Errno) -> Bool {

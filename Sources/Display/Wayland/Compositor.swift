@@ -32,8 +32,8 @@ final class Compositor: Backend {
     self.path = path
     rotation = settings.all.rotation.flatMap { Rotation(rawValue: $0) } ?? .none
     connection = try WaylandConnection(path: path)
-    registry = Proxy(registryOf: connection)
-    listing = Proxy(syncOf: connection)
+    registry = Proxy(.registry, on: connection)
+    listing = Proxy(.callback, on: connection)
     var turn = Turn()
     let limit = turn.now + Compositor.patience
     while outputs.isEmpty && !isGone && turn.now < limit { turn.run([self], limit: limit) }

@@ -29,18 +29,14 @@ final class Proxy {
       raw, dispatcher, Unmanaged.passUnretained(self).toOpaque(), nil)
   }
 
-  convenience init(registryOf connection: WaylandConnection) {
-    let interface = LoadedInterface.of(.registry)
-    // wl_display.get_registry is request 1.
-    let raw = connection.library.marshal(connection.display, 1, [0], interface.table, 1)
-    self.init(raw, interface, version: 1, on: connection)
-  }
-
-  /// Its `done` tells that all earlier requests are answered.
-  convenience init(syncOf connection: WaylandConnection) {
-    let interface = LoadedInterface.of(.callback)
-    let raw = connection.library.marshal(connection.display, 0, [0], interface.table, 1)
-    self.init(raw, interface, version: 1, on: connection)
+  /// One of wl_display's two requests: `sync` for a callback, or `get_registry`.
+  convenience init(_ interface: Interface, on connection: WaylandConnection) {
+    let (new, opcode) = (
+      LoadedInterface.of(interface), interface.name == Interface.registry.name ? UInt32(1) : 0
+    )
+    var argument = 0
+    let raw = connection.library.marshal(connection.display, opcode, &argument, new.table, 1)
+    self.init(raw, new, version: 1, on: connection)
   }
 
   deinit {
@@ -58,7 +54,8 @@ final class Proxy {
     version: UInt32 = 0
   ) -> OpaquePointer? {
     guard raw != nil, let opcode = interface.requests.firstIndex(of: request) else { return nil }
-    return withUnsafeBytes(of: words) {
+    var words = words
+    return withUnsafeMutableBytes(of: &words) {
       connection.library.marshal(raw, UInt32(opcode), $0.baseAddress, new?.table, version)
     }
   }

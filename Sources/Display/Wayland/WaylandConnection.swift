@@ -14,8 +14,9 @@ struct WaylandLibrary {
   let connect: @convention(c) (Int32) -> Handle
   let disconnect: @convention(c) (Handle) -> Void
   let prepareRead: Call, readEvents: Call, dispatchPending: Call, flush: Call
+  /// It writes the new object into the arguments.
   let marshal:
-    @convention(c) (Handle, UInt32, UnsafeRawPointer?, UnsafeRawPointer?, UInt32) -> Handle
+    @convention(c) (Handle, UInt32, UnsafeMutableRawPointer?, UnsafeRawPointer?, UInt32) -> Handle
   let addDispatcher:
     @convention(c) (Handle, Dispatcher, UnsafeRawPointer?, UnsafeRawPointer?) -> Int32
   let destroy: @convention(c) (Handle) -> Void

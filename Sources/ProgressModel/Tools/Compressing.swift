@@ -21,6 +21,7 @@ extension Tool {
     if line.skip(past: "Read:"), let read = size(&line) {
       let total = line.take("/") ? size(&line) : nil
       guard line.take("==>") else { return nil }
+      memory.isAnnounced = read < total ?? 0
       return total.flatMap { $0 > 0 ? .value(read / $0, bytes: read) : nil } ?? .bytes(read)
     }
     if line.skip(past: "- Consumed:") {
@@ -31,7 +32,9 @@ extension Tool {
       figure.skipSpaces()
       if figure.percentage() != nil, figure.skipSpaces(), figure.take("("), figure.contains("B =>")
       {
-        return .chatter
+        // It may finish before it has printed the whole as read.
+        defer { memory.isAnnounced = false }
+        return memory.isAnnounced ? .value(1) : .chatter
       }
       guard let bytes = figure.size() else { continue }
       if record.isRedrawn && figure.peek(-1) == UInt8(ascii: "B") && figure.take("...") {

@@ -65,7 +65,7 @@ extension Tool {
     if value < 1 || left == 0 {
       memory.range = 0...1
       let share = memory.share(of: value, in: 0...1)
-      if left == 0 { memory = ToolMemory() }
+      if left == 0 { memory = ToolMemory(listsFiles: false) }
       return .event(.progress(Position(value, share: share)))
     }
     let reached = max(memory.highest, 1 - left / max(files, left))

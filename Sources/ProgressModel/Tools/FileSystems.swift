@@ -60,7 +60,7 @@ extension Tool {
     }
     guard line.contains("----------------------------------------") else { return nil }
     // Growing is pass 1, and mostly the only one; shrinking is some of the others.
-    let part = memory.phase <= 1 ? 0...0.95 : part(memory.phase - 2, of: [0, 0.6, 0.95, 0.98, 1])
-    return .tally(mark: UInt8(ascii: "X"), count: 40, part)
+    let end = [0.95, 0.95, 0.6, 0.95, 0.98, 1][memory.phase]
+    return .tally(mark: UInt8(ascii: "X"), count: 40, memory.highest...max(memory.highest, end))
   }
 }

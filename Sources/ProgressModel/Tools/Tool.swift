@@ -25,8 +25,8 @@ struct ToolMemory {
   var isCurrent = false
   /// It has printed the line that it starts with.
   var isAnnounced = false
-  /// Lines that are not its records are names of files.
-  var listsFiles = false
+  /// Set to tell that other lines are, or are no longer, names of files.
+  var listsFiles: Bool?
   var phase = 0
   /// What tells the present phase from the next; nil between two.
   var label: UInt32?

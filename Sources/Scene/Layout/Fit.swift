@@ -14,12 +14,15 @@ struct Fit {
   var showsLogo = true
   var showsCaption = true
 
+  /// A size that the settings give holds out longer than one that the layout chose.
+  func pictureScale(isSet: Bool) -> Double { isSet && pictures > 0.5 ? 1 : pictures }
+
   /// Ever tighter, giving up what matters least first. The bar and `@info` rows always stay.
   static var sequence: [Fit] {
     let concessions: [(inout Fit) -> Void] = [
       { $0.gaps = 0.7 },
-      { $0.pictures = 0.85 },
       { $0.messageLines = 2 },
+      { $0.pictures = 0.85 },
       { $0.logLines = 10 },
       { $0.gaps = 0.45 },
       { $0.pictures = 0.7 },

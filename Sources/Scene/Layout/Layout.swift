@@ -64,7 +64,9 @@ struct Layout {
       logoBlock(in: area), titleBlock(width: width), bar,
       captionBlock(width: width, barHoldsIt: holdsCaption),
     ]
-    let column = Stack(blocks: (upper + messageBlocks(width: width) + [picture]).compactMap { $0 })
+    var column = Stack(blocks: (upper + messageBlocks(width: width) + [picture]).compactMap { $0 })
+    // A plain splash keeps no room for text that it will likely never get.
+    if style == nil { column.blocks.removeAll { $0.parts.isEmpty } }
     let lower = [
       infoBlock(width: area.width), logBlock(width: width), footerBlock(width: area.width),
     ]

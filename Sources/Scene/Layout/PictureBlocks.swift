@@ -12,7 +12,8 @@ extension Layout {
       ? (.percent(100), .percent(100))
       : style == nil ? (.points(300), .points(150)) : (.points(220), .points(80))
     let box = Size(metrics.across(logo.width ?? freeWidth), metrics.down(logo.height ?? freeHeight))
-    let scale = min(natural.scale(toFit: box) * fit.pictures, natural.scale(toFit: area.size))
+    let share = fit.pictureScale(isSet: logo.width != nil || logo.height != nil)
+    let scale = min(natural.scale(toFit: box) * share, natural.scale(toFit: area.size))
     return Block([Part(.logo, size: natural.scaled(by: scale))], gap: 0, place: logo.place)
   }
 
@@ -44,7 +45,8 @@ extension Layout {
     let natural =
       settings.bar.width.map(metrics.across) ?? metrics.points(style.form == .tile ? 104 : 124)
     let room = min(area.height, isBesideText ? area.width * 36 / 100 : area.width)
-    let side = max(1, min(isBesideText ? natural : Int(Double(natural) * fit.pictures), room))
+    let share = isBesideText ? 1 : fit.pictureScale(isSet: settings.bar.width != nil)
+    let side = max(1, min(Int(Double(natural) * share), room))
     let thickness = max(1, min(wanted * side / max(1, natural), side / 2))
     let bar = Part(.bar(thickness: max(thickness, min(2, side / 2))), size: Size(side, side))
     return Block([bar] + centerParts(of: bar), gap: gap(20), place: settings.bar.place)
