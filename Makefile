@@ -2,20 +2,85 @@
 
 BUILD_PACKAGES := pkg-config libdrm-dev libpixman-1-dev libfreetype-dev libpng-dev zlib1g-dev \
   fonts-inter python3-fonttools
+GUEST_PACKAGES := qemu-system-x86 busybox-static cpio kmod gcc libelf-dev xz-utils imagemagick pv
+TEST_PACKAGES := $(GUEST_PACKAGES) shellcheck python3-venv procps curl wget rsync git zstd e2fsprogs \
+  qrencode zbar-tools fonts-noto-core fonts-wqy-microhei libharfbuzz0b libharfbuzz-bin libfribidi0 \
+  weston sway cage xwayland grim swupdate rauc rauc-service squashfs-tools openssl dbus-daemon \
+  libsystemd0
 STRICT := -Xswiftc -warnings-as-errors
 FONTS := .build/generated/Inter-Regular.otf .build/generated/Inter-SemiBold.otf
+SWIFT_FILES := Package.swift Sources Tests Benchmarks
+RUFF := .build/ruff/bin/ruff
+FUZZ_SECONDS := 600
 
-.PHONY: release build-packages
+.PHONY: release demo test lint format debug docs gallery bench fuzz fuzz-briefly clean \
+  build-packages test-packages
 
 release: $(FONTS) | build-packages
-	swift build -c release --product vitrine $(STRICT)
-	strip -o .build/vitrine.new .build/release/vitrine
+	swift build -c release --scratch-path .build/embedded --product vitrine $(STRICT)
+	strip -R .eh_frame -R .eh_frame_hdr -o .build/vitrine.new .build/embedded/release/vitrine
 	mv .build/vitrine.new .build/vitrine
+
+include dist.mk
+
+demo: release
+	.build/vitrine demo
+
+debug: $(FONTS) | build-packages
+	swift build --build-tests $(STRICT)
+
+# The suites share two processors badly with QEMU, so they run one at a time.
+test: test-packages lint release debug .build/guest/ready dist fuzz-briefly
+	swift test --skip-build --no-parallel --skip BootTests
+
+lint: $(RUFF) | test-packages
+	swift format lint --strict --recursive --parallel $(SWIFT_FILES)
+	grep -rlE '^#!/bin/(ba)?sh|^# shellcheck shell' .ci scripts deploy Tests/Support | xargs shellcheck -x
+	$(RUFF) check --no-cache --line-length 100 --select E,F,I,ANN scripts
+
+format:
+	swift format --in-place --recursive --parallel $(SWIFT_FILES)
+
+docs: release
+	.build/vitrine keys >docs/settings-reference.md
+
+gallery: release
+	@scripts/need-packages imagemagick qrencode
+	scripts/gallery docs/pictures
+
+bench: release debug .build/guest/ready .build/plymouth/ready
+	.build/debug/Benchmark $(ONLY)
+
+fuzz: | build-packages
+	scripts/fuzz -max_total_time=$(FUZZ_SECONDS)
+
+fuzz-briefly: | build-packages
+	scripts/fuzz -seed=1 -runs=20000
+
+clean:
+	rm -rf .build
 
 build-packages:
 	@scripts/need-packages $(BUILD_PACKAGES)
+
+test-packages:
+	@scripts/need-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
 
 .build/generated/%.otf: scripts/subset-font.py | build-packages
 	@mkdir -p $(@D)
 	/usr/bin/python3 $< /usr/share/fonts/opentype/inter/$(@F) $@
 	@touch Sources/CAssets/fonts.c
+
+.build/guest/ready: scripts/guest-kit
+	@scripts/need-packages $(GUEST_PACKAGES)
+	scripts/guest-kit $(@D)
+
+.build/plymouth/ready: scripts/plymouth-kit
+	scripts/plymouth-kit $(@D)
+	touch $@
+
+# Debian 12 does not have it.
+$(RUFF): | test-packages
+	@echo "Installing ruff from PyPI into .build/ruff"
+	/usr/bin/python3 -m venv .build/ruff
+	.build/ruff/bin/pip install --quiet ruff==0.14.0

@@ -7,17 +7,25 @@ public final class Channel {
 
   private init(descriptor: Int32) { self.descriptor = descriptor }
 
-  private convenience init(_ path: String, packets: Bool, _ attach: (Int32, UnsafePointer<sockaddr>, socklen_t) -> Int32) throws {
+  private convenience init(
+    _ path: String, packets: Bool, _ attach: (Int32, UnsafePointer<sockaddr>, socklen_t) -> Int32
+  ) throws {
     let type = (packets ? SOCK_SEQPACKET : SOCK_STREAM).rawValue | SOCK_CLOEXEC.rawValue
     self.init(descriptor: socket(AF_UNIX, Int32(type), 0))
     let address = [UInt8(AF_UNIX), 0] + path.utf8
     try eventually("a socket at \(path)") {
-      address.withUnsafeBytes { attach(descriptor, $0.baseAddress!.assumingMemoryBound(to: sockaddr.self), socklen_t($0.count)) == 0 }
+      address.withUnsafeBytes {
+        attach(
+          descriptor, $0.baseAddress!.assumingMemoryBound(to: sockaddr.self), socklen_t($0.count))
+          == 0
+      }
     }
   }
 
   /// Waits for the socket to be there.
-  public convenience init(connectingTo path: String, packets: Bool = false) throws { try self.init(path, packets: packets, connect) }
+  public convenience init(connectingTo path: String, packets: Bool = false) throws {
+    try self.init(path, packets: packets, connect)
+  }
 
   public convenience init(listeningAt path: String) throws {
     unlink(path)
@@ -30,7 +38,8 @@ public final class Channel {
   private func await(_ what: String, within limit: Double) throws {
     var request = pollfd(fd: descriptor, events: Int16(POLLIN), revents: 0)
     guard poll(&request, 1, Int32(limit * 1000)) > 0 else {
-      throw RigError("never came: \(what); so far: \(String(decoding: received.suffix(2000), as: UTF8.self))")
+      throw RigError(
+        "never came: \(what); so far: \(String(decoding: received.suffix(2000), as: UTF8.self))")
     }
   }
 
@@ -50,7 +59,10 @@ public final class Channel {
     try self.await(what, within: limit)
     var buffer = [UInt8](repeating: 0, count: 65536)
     let count = Glibc.read(descriptor, &buffer, buffer.count)
-    guard count > 0 else { throw RigError("closed before \(what): \(String(decoding: received.suffix(2000), as: UTF8.self))") }
+    guard count > 0 else {
+      throw RigError(
+        "closed before \(what): \(String(decoding: received.suffix(2000), as: UTF8.self))")
+    }
     received += buffer[..<count]
   }
 

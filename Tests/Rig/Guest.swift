@@ -31,7 +31,8 @@ public final class Guest {
   /// `programs` come with their libraries. `prepare` runs on the host, where `root` is the
   /// initramfs to be.
   public init(
-    _ qemuArguments: String, kernel: String = "stable", commandLine: String = "", programs: [String] = [], prepare: String = ""
+    _ qemuArguments: String, kernel: String = "stable", commandLine: String = "",
+    programs: [String] = [], prepare: String = ""
   ) throws {
     let kit = "\(Project.root)/.build/guest/\(kernel)"
     host = try Sandbox()
@@ -63,7 +64,9 @@ public final class Guest {
   }
 
   /// Starts a script, whose end `finish` waits for.
-  public func begin(_ script: String) { serial.send((Data((Sandbox.functions + script).utf8).base64EncodedString() + "\n").utf8) }
+  public func begin(_ script: String) {
+    serial.send((Data((Sandbox.functions + script).utf8).base64EncodedString() + "\n").utf8)
+  }
 
   @discardableResult
   public func finish(_ what: String = "the script") throws -> String {
@@ -81,7 +84,9 @@ public final class Guest {
   }
 
   /// Waits until the screen is what `vitrine render` draws on the host.
-  public func expect(_ input: String, _ flags: String = "", on device: String? = nil, line: Int = #line) throws {
+  public func expect(
+    _ input: String, _ flags: String = "", on device: String? = nil, line: Int = #line
+  ) throws {
     try monitor.expect(host.render(input, flags), on: device, line: line)
   }
 

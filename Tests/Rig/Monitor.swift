@@ -12,7 +12,8 @@ public final class Monitor {
   }
 
   public func execute(_ command: String, _ arguments: [String: Any] = [:]) throws {
-    channel.send(try JSONSerialization.data(withJSONObject: ["execute": command, "arguments": arguments]))
+    channel.send(
+      try JSONSerialization.data(withJSONObject: ["execute": command, "arguments": arguments]))
     while true {
       let line = try channel.read(until: "\n")
       if line.hasPrefix("{\"error\"") { throw RigError(line) }
@@ -29,9 +30,14 @@ public final class Monitor {
   }
 
   /// Waits until it shows that picture, but for so many pixels.
-  public func expect(_ wanted: Picture, on device: String? = nil, tolerance: Int = 0, except spare: Int = 0, line: Int = #line) throws {
+  public func expect(
+    _ wanted: Picture, on device: String? = nil, tolerance: Int = 0, except spare: Int = 0,
+    line: Int = #line
+  ) throws {
     do {
-      try eventually("the expected picture of line \(line)") { try screen(device).differences(from: wanted, tolerance: tolerance) <= spare }
+      try eventually("the expected picture of line \(line)") {
+        try screen(device).differences(from: wanted, tolerance: tolerance) <= spare
+      }
     } catch {
       throw RigError("\(error); \(wanted.keepForInspection(beside: try screen(device)))")
     }

@@ -3,22 +3,32 @@ import Foundation
 public struct RGB: Hashable, Sendable, CustomStringConvertible {
   public let red: Int, green: Int, blue: Int
 
-  public init(_ red: Int, _ green: Int, _ blue: Int) { (self.red, self.green, self.blue) = (red, green, blue) }
+  public init(_ red: Int, _ green: Int, _ blue: Int) {
+    (self.red, self.green, self.blue) = (red, green, blue)
+  }
 
   public var description: String { String(format: "#%02X%02X%02X", red, green, blue) }
 
-  public func distance(to other: RGB) -> Int { max(abs(red - other.red), abs(green - other.green), abs(blue - other.blue)) }
+  public func distance(to other: RGB) -> Int {
+    max(abs(red - other.red), abs(green - other.green), abs(blue - other.blue))
+  }
 }
 
 public struct Picture: Equatable, CustomStringConvertible {
   public let width: Int, height: Int
   public let bytes: [UInt8]
 
-  public init(width: Int, height: Int, bytes: [UInt8]) { (self.width, self.height, self.bytes) = (width, height, bytes) }
+  public init(width: Int, height: Int, bytes: [UInt8]) {
+    (self.width, self.height, self.bytes) = (width, height, bytes)
+  }
 
   public init(ppm: Data) throws {
-    let fields = String(decoding: ppm.prefix(24), as: UTF8.self).unicodeScalars.split { $0 == " " || $0 == "\n" }.map(String.init)
-    guard fields.count >= 3, let width = Int(fields[1]), let height = Int(fields[2]), ppm.count > width * height * 3 else {
+    let fields = String(decoding: ppm.prefix(24), as: UTF8.self).unicodeScalars.split {
+      $0 == " " || $0 == "\n"
+    }.map(String.init)
+    guard fields.count >= 3, let width = Int(fields[1]), let height = Int(fields[2]),
+      ppm.count > width * height * 3
+    else {
       throw RigError("not a picture")
     }
     self.init(width: width, height: height, bytes: Array(ppm.suffix(width * height * 3)))
@@ -38,7 +48,9 @@ public struct Picture: Equatable, CustomStringConvertible {
   /// How many pixels differ by more than `tolerance`; all, if the sizes differ.
   public func differences(from other: Picture, tolerance: Int = 0) -> Int {
     guard width == other.width, height == other.height else { return width * height }
-    return (0..<width * height).count { self[$0 % width, $0 / width].distance(to: other[$0 % width, $0 / width]) > tolerance }
+    return (0..<width * height).count {
+      self[$0 % width, $0 / width].distance(to: other[$0 % width, $0 / width]) > tolerance
+    }
   }
 
   /// The sums of the three channels, each in whole pixels' worth.
@@ -57,7 +69,9 @@ public struct Picture: Equatable, CustomStringConvertible {
     var (left, top, right, bottom) = (width, height, 0, 0)
     for y in 0..<height {
       for x in 0..<width where self[x, y] != ground {
-        (left, top, right, bottom) = (min(left, x), min(top, y), max(right, x + 1), max(bottom, y + 1))
+        (left, top, right, bottom) = (
+          min(left, x), min(top, y), max(right, x + 1), max(bottom, y + 1)
+        )
       }
     }
     return left < right ? (left..<right, top..<bottom) : nil
@@ -67,7 +81,10 @@ public struct Picture: Equatable, CustomStringConvertible {
   public var blockMeans: [Double] {
     var sums = [Double](repeating: 0, count: (width / 8) * (height / 8) * 3)
     for y in 0..<height / 8 * 8 {
-      for index in 0..<width / 8 * 24 { sums[(y / 8 * (width / 8) + index / 24) * 3 + index % 3] += Double(bytes[y * width * 3 + index]) / 64 }
+      for index in 0..<width / 8 * 24 {
+        sums[(y / 8 * (width / 8) + index / 24) * 3 + index % 3] +=
+          Double(bytes[y * width * 3 + index]) / 64
+      }
     }
     return sums
   }
@@ -77,7 +94,9 @@ public struct Picture: Equatable, CustomStringConvertible {
     let stem = "\(Project.root)/.build/mismatch-\(UInt32.random(in: 0...99999))"
     for (picture, name) in [(self, "wanted"), (found, "found")] {
       guard let picture else { continue }
-      FileManager.default.createFile(atPath: "\(stem)-\(name).ppm", contents: Data("P6\n\(picture.width) \(picture.height)\n255\n".utf8) + picture.bytes)
+      _ = FileManager.default.createFile(
+        atPath: "\(stem)-\(name).ppm",
+        contents: Data("P6\n\(picture.width) \(picture.height)\n255\n".utf8) + picture.bytes)
     }
     return "see \(stem)-*.ppm"
   }

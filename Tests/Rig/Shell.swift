@@ -9,11 +9,14 @@ public struct RigError: Error, CustomStringConvertible {
 public enum Project {
   public static let root = URL(fileURLWithPath: #filePath + "/../../..").standardized.path
   /// The release binary, since some faults show only in Embedded Swift.
-  public static let binary = ProcessInfo.processInfo.environment["VITRINE_BINARY"] ?? root + "/.build/vitrine"
+  public static let binary =
+    ProcessInfo.processInfo.environment["VITRINE_BINARY"] ?? root + "/.build/vitrine"
 }
 
 /// Asks until `condition` holds. The limit only turns a hang into a failure; it measures nothing.
-public func eventually(_ what: @autoclosure () -> String, within limit: Double = 60, _ condition: () throws -> Bool) throws {
+public func eventually(
+  _ what: @autoclosure () -> String, within limit: Double = 60, _ condition: () throws -> Bool
+) throws {
   let deadline = Date() + limit
   while try !condition() {
     guard Date() < deadline else { throw RigError("never happened: \(what())") }
@@ -46,12 +49,15 @@ public final class Job {
     sigfillset(&all)
     posix_spawnattr_setsigmask(&attributes, &none)
     posix_spawnattr_setsigdefault(&attributes, &all)
-    posix_spawnattr_setflags(&attributes, Int16(POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF))
-    let words = ["sh", "-c", "exec </dev/null >\(logs).out 2>\(logs).err; cd \"$SANDBOX\"\n" + script].map { strdup($0) }
+    posix_spawnattr_setflags(
+      &attributes, Int16(POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF))
+    let whole = "exec </dev/null >\(logs).out 2>\(logs).err; cd \"$SANDBOX\"\n" + script
+    let words = [strdup("sh"), strdup("-c"), strdup(whole)]
     let variables = environment.map { strdup("\($0)=\($1)") }
     defer { for text in words + variables { free(text) } }
     var id: pid_t = 0
-    guard posix_spawn(&id, "/bin/sh", nil, &attributes, words + [nil], variables + [nil]) == 0 else {
+    guard posix_spawn(&id, "/bin/sh", nil, &attributes, words + [nil], variables + [nil]) == 0
+    else {
       throw RigError("cannot start sh")
     }
     self.id = id
@@ -62,18 +68,24 @@ public final class Job {
     if status == nil { waitpid(id, nil, 0) }
   }
 
-  public var errors: String { String(decoding: FileManager.default.contents(atPath: logs + ".err") ?? Data(), as: UTF8.self) }
+  public var errors: String {
+    String(decoding: FileManager.default.contents(atPath: logs + ".err") ?? Data(), as: UTF8.self)
+  }
 
   public var isRunning: Bool {
     var raw: Int32 = 0
-    if status == nil && waitpid(id, &raw, WNOHANG) == id { status = raw & 127 == 0 ? raw >> 8 & 255 : 128 + raw & 127 }
+    if status == nil && waitpid(id, &raw, WNOHANG) == id {
+      status = raw & 127 == 0 ? raw >> 8 & 255 : 128 + raw & 127
+    }
     return status == nil
   }
 
   @discardableResult
   public func wait(within limit: Double = 120) throws -> Result {
     try eventually("the end of: \(script)\n\(errors)", within: limit) { !isRunning }
-    return Result(status: status ?? -1, bytes: FileManager.default.contents(atPath: logs + ".out") ?? Data(), errors: errors)
+    return Result(
+      status: status ?? -1, bytes: FileManager.default.contents(atPath: logs + ".out") ?? Data(),
+      errors: errors)
   }
 }
 
@@ -94,7 +106,9 @@ public final class Sandbox {
 
   public init() throws {
     var template = Array("/tmp/vitrine-XXXXXX".utf8CString)
-    guard let made = mkdtemp(&template).map({ String(cString: $0) }) else { throw RigError("cannot make a folder") }
+    guard let made = mkdtemp(&template).map({ String(cString: $0) }) else {
+      throw RigError("cannot make a folder")
+    }
     guard FileManager.default.isExecutableFile(atPath: Project.binary) else {
       throw RigError("\(Project.binary) is missing; run 'make release'")
     }
@@ -103,9 +117,11 @@ public final class Sandbox {
     mkdir(path + "/.bin", 0o755)
     symlink(Project.binary, path + "/.bin/vitrine")
     environment = [
-      "PATH": "\(path)/.bin:/usr/sbin:/usr/bin:/sbin:/bin", "SANDBOX": path, "HOME": path, "LC_ALL": "C.UTF-8",
+      "PATH": "\(path)/.bin:/usr/sbin:/usr/bin:/sbin:/bin", "SANDBOX": path, "HOME": path,
+      "LC_ALL": "C.UTF-8",
       "PROJECT": Project.root, "VITRINE_FIFO": path + "/fifo", "XDG_RUNTIME_DIR": path + "/run",
-      "DBUS_SYSTEM_BUS_ADDRESS": "unix:path=\(path)/bus", "DBUS_SESSION_BUS_ADDRESS": "unix:path=\(path)/none",
+      "DBUS_SYSTEM_BUS_ADDRESS": "unix:path=\(path)/bus",
+      "DBUS_SESSION_BUS_ADDRESS": "unix:path=\(path)/none",
     ]
   }
 
@@ -118,26 +134,38 @@ public final class Sandbox {
   /// It goes on until it ends or the sandbox does.
   @discardableResult
   public func start(_ script: String) throws -> Job {
-    jobs.append(try Job(Sandbox.functions + script, logs: "\(path)/.job\(jobs.count)", environment: environment))
+    jobs.append(
+      try Job(
+        Sandbox.functions + script, logs: "\(path)/.job\(jobs.count)", environment: environment))
     return jobs[jobs.count - 1]
   }
 
   /// Whatever its status.
   @discardableResult
-  public func run(_ script: String, within limit: Double = 120) throws -> Job.Result { try start(script).wait(within: limit) }
+  public func run(_ script: String, within limit: Double = 120) throws -> Job.Result {
+    try start(script).wait(within: limit)
+  }
 
   /// Throws unless every command in it succeeds. Gives its trimmed output.
   @discardableResult
   public func sh(_ script: String, within limit: Double = 120) throws -> String {
     let result = try run("set -e\n" + script, within: limit)
-    guard result.status == 0 else { throw RigError("status \(result.status) from: \(script)\n\(result.output)\n\(result.errors)") }
+    guard result.status == 0 else {
+      throw RigError("status \(result.status) from: \(script)\n\(result.output)\n\(result.errors)")
+    }
     return result.output.trimmingCharacters(in: .whitespacesAndNewlines)
   }
 
   public func write(_ name: String, _ text: String) throws { try write(name, Data(text.utf8)) }
-  public func write(_ name: String, _ data: Data) throws { try data.write(to: URL(fileURLWithPath: "\(path)/\(name)")) }
-  public func read(_ name: String) throws -> Data { try Data(contentsOf: URL(fileURLWithPath: "\(path)/\(name)")) }
-  public func exists(_ name: String) -> Bool { FileManager.default.fileExists(atPath: "\(path)/\(name)") }
+  public func write(_ name: String, _ data: Data) throws {
+    try data.write(to: URL(fileURLWithPath: "\(path)/\(name)"))
+  }
+  public func read(_ name: String) throws -> Data {
+    try Data(contentsOf: URL(fileURLWithPath: "\(path)/\(name)"))
+  }
+  public func exists(_ name: String) -> Bool {
+    FileManager.default.fileExists(atPath: "\(path)/\(name)")
+  }
 
   /// Any image file, decoded by ImageMagick.
   public func picture(_ name: String, operations: String = "") throws -> Picture {
@@ -154,7 +182,9 @@ public final class Sandbox {
   /// Waits until an image file is that picture.
   public func expect(_ name: String, toBecome wanted: Picture) throws {
     do {
-      try eventually("\(name) showing the expected picture", within: 30) { (try? picture(name)) == wanted }
+      try eventually("\(name) showing the expected picture", within: 30) {
+        (try? picture(name)) == wanted
+      }
     } catch {
       throw RigError("\(error); \(wanted.keepForInspection(beside: try? picture(name)))")
     }

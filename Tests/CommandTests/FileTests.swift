@@ -1,0 +1,50 @@
+import Rig
+import Testing
+
+@Suite struct FileTests {
+  let box: Sandbox
+
+  init() throws {
+    box = try Sandbox()
+    try box.start(
+      "await test -e start; exec vitrine --file d/status --output png:a.png --size 320x240 --set bar.easing=none"
+    )
+  }
+
+  private func after(_ script: String, expect input: String) throws {
+    try box.sh(script)
+    try box.expect("a.png", toBecome: box.render(input, "--size 320x240"))
+  }
+
+  @Test func aStatusFileInAllItsLives() throws {
+    try after("touch start", expect: "")
+    try after("mkdir d; echo 10 >d/status", expect: "10")
+    try after("printf 5 >d/status", expect: "5")
+    try after("printf 50 >d/status", expect: "50")
+    try after("echo 5 >d/status; sleep 0.2; echo 100 >d/status", expect: "100")
+    try after("echo 30 >d/new; mv d/new d/status", expect: "30")
+    try after("echo 40% more >>d/status", expect: "40% more")
+    try after(": >d/status; sleep 0.3", expect: "40% more")
+    try after("rm d/status; sleep 0.3", expect: "40% more")
+    try after("printf 60 >d/status", expect: "60% more")
+    try after("rm -r d; mkdir d; mkfifo d/status; echo 70 >d/status", expect: "70% more")
+    try after("printf 80 >d/status", expect: "80% more")
+    try after("echo @done >d/status", expect: "# more\n@done")
+  }
+
+  @Test func aHalfWrittenNumberNeverShows() throws {
+    try after("mkdir d; echo 90 >d/status; touch start", expect: "90")
+    try box.start("(printf 9; touch half; await test -e go; printf 5) >d/status")
+    try after("await test -e half; sleep 0.5", expect: "90")
+    try after("touch go", expect: "95")
+  }
+
+  @Test func anOldLogIsNotReplayed() throws {
+    try box.sh("seq 0 0.001 80 >log; echo @quit >>log")
+    let result = try box.run(
+      "vitrine --file log --output png:b.png --size 320x240 --set bar.duration=60 --stats",
+      within: 50)
+    #expect(result.errors.contains("\"frames\":1,"))
+    #expect(try box.picture("b.png") == box.render("80", "--size 320x240"))
+  }
+}

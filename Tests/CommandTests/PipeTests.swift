@@ -1,0 +1,151 @@
+import Foundation
+import Rig
+import Testing
+
+@Suite struct PipeTests {
+  let box: Sandbox
+
+  init() throws { box = try Sandbox() }
+
+  @Test func parsePrintsOneJSONObjectAnUpdate() throws {
+    let lines = try box.run(
+      #"printf '# "a\\b"\nnoise\n@step 2/4\n50%%\n@done\n' | vitrine parse --title T"#
+    ).lines
+    let objects = try lines.map {
+      try #require(try JSONSerialization.jsonObject(with: Data($0.utf8)) as? [String: Any])
+    }
+    #expect(objects.map { $0["state"] as? String } == ["busy", "busy", "running", "done"])
+    #expect(objects.map { $0["overall"] as? Double } == [0, 0.25, 0.375, 1])
+    #expect(objects[0]["value"] is NSNull && objects[2]["value"] as? Double == 0.5)
+    #expect(objects[3]["message"] as? String == #""a\b""# && objects[3]["title"] as? String == "T")
+  }
+
+  @Test(arguments: [
+    ("echo 100 | vitrine --output none", 0, ""), ("echo @fail | vitrine --output none", 1, ""),
+    ("vitrine --titel x", 2, "did you mean '--title'?"),
+    ("vitrine --total 0", 2, "bad value '0' for --total"),
+    ("vitrine rendr", 2, "did you mean 'render'?"), ("vitrine render", 2, "-o FILE.png"),
+    ("vitrine --format x", 2, "one of auto"),
+    ("vitrine --step 3/2", 2, "such as 2/5"),
+    ("vitrine render -o x.png --set bar.color=x", 2, "bad value 'x'"),
+    ("vitrine render -o no/x.png", 2, "cannot write no/x.png"),
+    ("vitrine --output none --set bar.color=x", 0, "bad value 'x'"),
+    ("vitrine --output drm:./none --require-display", 3, "no display"),
+  ])
+  func exitStatusAndMessage(command: String, status: Int, message: String) throws {
+    let result = try box.run(command)
+    #expect(
+      result.status == status
+        && (message.isEmpty ? result.errors.isEmpty : result.errors.contains(message)),
+      "\(result.errors)")
+  }
+
+  @Test func withNoDisplayItSaysSoOnceAndDrains() throws {
+    let result = try box.run(
+      "(seq 300000; echo $? >status; sleep 2.5) | vitrine --output drm:./none")
+    #expect(
+      result.status == 0 && result.errors.split(separator: "\n").count == 1
+        && result.errors.contains("no display"))
+    #expect(try box.sh("cat status") == "0")
+  }
+
+  @Test func onATerminalItSaysWhatItWaitsFor() throws {
+    #expect(
+      try box.sh("script -qec 'vitrine --output none' /dev/null").contains("waiting for progress"))
+  }
+
+  @Test func pngOutputIsWhatRenderDraws() throws {
+    let result = try box.run(
+      "printf '10\\n75%% Écriture Запись\\n' | vitrine --output png:a.png --size 320x240 --stats --rotate 90"
+    )
+    #expect(
+      try box.picture("a.png") == box.render("75% Écriture Запись", "--size 320x240 --rotate 90"))
+    let statistics = try #require(
+      try JSONSerialization.jsonObject(with: Data(result.errors.utf8)) as? [String: Double])
+    #expect(
+      Set(statistics.keys) == [
+        "frames", "missed", "damaged_pixels", "first_frame_ms", "frame_us_p50", "frame_us_p99",
+      ])
+    #expect(statistics["damaged_pixels"]! >= 320 * 240)
+  }
+
+  @Test(arguments: [90, 180, 270]) func rotationIsClockwise(degrees: Int) throws {
+    let upright = degrees == 180 ? "322x241" : "241x322"
+    try box.sh("echo 40% Up | vitrine render -o a.png --size \(upright)")
+    #expect(
+      try box.render("40% Up", "--size 322x241 --rotate \(degrees)")
+        == box.picture("a.png", operations: "-rotate \(degrees)"))
+  }
+
+  @Test func junkAndAnEndlessLineFitInLittleMemory() throws {
+    let result = try box.run(
+      "ulimit -d 8000; (head -c 100000000 /dev/zero | tr '\\0' 7; echo; gzip -c <\"$PROJECT/.build/vitrine\"; printf '\\n@reset\\n42\\n') | vitrine parse"
+    )
+    #expect(result.status == 0 && result.lines.last?.contains("\"overall\":0.42,") == true)
+  }
+
+  @Test(arguments: ["KILL", "STOP", "SEGV", "ILL"])
+  func aBrokenRendererIsReplacedAndInputIsStillDrained(signal: String) throws {
+    try box.sh(
+      """
+      (echo 10; await test -e go; seq 500000 | sed 's/$/ x/'; echo $? >status; echo 60) | vitrine --output png:a.png --size 320x240 2>errors &
+      await test -e a.png
+      kill -\(signal) $(pgrep -P $!)
+      await grep -q 'starting another' errors
+      touch go; wait $!
+      """)
+    #expect(
+      try box.sh("cat status") == "0" && box.picture("a.png") == box.render("60", "--size 320x240"))
+  }
+
+  @Test func restartsAreBounded() throws {
+    try box.sh(
+      """
+      (await test -e go; echo 50) | vitrine --output none 2>errors &
+      is_over() { pkill -KILL -P $! || :; grep -q 'without a picture' errors; }
+      await is_over; touch go; wait $!
+      """)
+    #expect(try box.sh("grep -c 'starting another' errors") == "5")
+  }
+
+  @Test func closedStreamsAndNoForkWork() throws {
+    try box.sh("echo 60 | vitrine --output png:a.png --size 320x240 --set no=1 --no-fork >&- 2>&-")
+    #expect(try box.picture("a.png") == box.render("60", "--size 320x240"))
+  }
+
+  @Test func aProducerOutlivesItsQuit() throws {
+    try box.sh(
+      "(echo @quit; await test -e go; seq 100000; echo $? >status) | { vitrine --output none; touch go; }"
+    )
+    #expect(try box.sh("cat status") == "0")
+  }
+
+  @Test func demoWritesAnAnimationWhereThereIsNoDisplay() throws {
+    #expect(
+      try box.sh("vitrine demo --output drm:./none --size 320x240").contains("vitrine-demo.png"))
+    #expect(try box.read("vitrine-demo.png").ranges(of: Data("fcTL".utf8)).count > 100)
+    #expect(try box.picture("vitrine-demo.png").width == 320)
+  }
+
+  @Test func theReferencePageIsCurrent() throws {
+    #expect(
+      try box.run("vitrine keys | cmp - $PROJECT/docs/settings-reference.md").status == 0,
+      "run 'make docs'")
+  }
+
+  @Test func aSoakLeavesMemoryAndDescriptorsFlat() throws {
+    // The parent's and the renderer's, after a tenth of the updates and after all of them.
+    let lines = try box.sh(
+      """
+      vitrine --listen --output png:a.png --size 320x240 --set bar.easing=none --log 3 &
+      await test -p fifo
+      measure() { vitrine send --wait 1; for p in $! $(pgrep -P $!); do echo $(awk '/RssAnon/ { print $2 }' /proc/$p/status) $(ls /proc/$p/fd | wc -l); done; }
+      flood() { seq $1 $2 | awk '{ print $1 % 100 "% Пакет " $1 }' >fifo; }
+      flood 1 1000000; measure; flood 1000001 10000000; measure
+      """, within: 400
+    ).split(separator: "\n").map { $0.split(separator: " ").map { Int($0)! } }
+    for (before, after) in zip(lines[..<2], lines[2...]) {
+      #expect(after[0] <= before[0] + 200 && after[1] == before[1], "\(lines)")
+    }
+  }
+}

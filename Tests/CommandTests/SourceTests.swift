@@ -1,0 +1,108 @@
+import Foundation
+import Rig
+import Testing
+
+@Suite struct SourceTests {
+  let box: Sandbox
+  let show = "--output png:a.png --size 640x320 --set text.estimate=no"
+  let swupdate = "exec swupdate -f swupdate.cfg -B none -M -m -H test:1 -k trusted.pem"
+  /// Holds the update back after its first image, until the file "go" is there.
+  let install =
+    "install() { (head -c 140k $1; await test -e go; tail -c +143361 $1) | swupdate-client; }\n"
+
+  init() throws {
+    box = try Sandbox()
+    box.environment["TMPDIR"] = box.path + "/work"
+    box.environment["PSPLASH_FIFO_DIR"] = box.path
+  }
+
+  private func expectScreen(_ input: String) throws {
+    try box.expect("a.png", toBecome: box.render(input, "--size 640x320"))
+  }
+
+  @Test func swupdateThroughItsSocket() throws {
+    try box.sh("$PROJECT/Tests/Support/make-updates swupdate; vitrine --listen --daemon \(show)")
+    try box.start("vitrine --source swupdate")
+    let first = try box.start(swupdate)
+    let client = try box.start(
+      install + "await test -S work/sockinstctrl; sleep 1; install good.swu")
+    try expectScreen("50")
+    try box.sh("touch go")
+    try expectScreen("@done")
+    #expect(try client.wait().status == 0 && box.run("cmp b.img slot-b").status == 0)
+
+    kill(first.id, SIGKILL)
+    try box.start("rm work/s*; " + swupdate)
+    try box.run(install + "sleep 1; await test -S work/sockinstctrl; sleep 1; install bad.swu")
+    let hashes = try box.sh("sha256sum a.img b.img | cut -c1-64").split(separator: "\n")
+    try expectScreen("100\n@fail HASH mismatch : \(hashes[0]) <--> \(hashes[1])")
+  }
+
+  @Test(arguments: [("good", "SUCCESS"), ("bad", "FAILURE")])
+  func swupdateProgressDrivesItAsPsplash(update: String, verdict: String) throws {
+    try box.sh(
+      "$PROJECT/Tests/Support/make-updates swupdate; for name in psplash psplash-write; do ln -s vitrine .bin/$name; done"
+    )
+    #expect(try box.run("psplash-write QUIT").status != 0)
+    try box.start("exec $PROJECT/Tests/Support/compositor sway 1")
+    let splash = try box.start("await test -S run/wayland-1; psplash -n -a 90")
+    func expectShot(_ input: String) throws {
+      let wanted = try box.render(input, "--size 640x480 --rotate 270")
+      try eventually("psplash showing \(input)") {
+        try box.run("WAYLAND_DISPLAY=wayland-1 grim shot.png").status == 0
+          && box.picture("shot.png") == wanted
+      }
+    }
+    try box.sh(
+      "await test -p psplash_fifo; await psplash-write 'PROGRESS 30'; psplash-write 'MSG Hello'")
+    try expectShot("30% Hello")
+    try box.start(swupdate)
+    try box.start("await test -S work/swupdateprog; exec swupdate-progress -w -p")
+    try box.start(
+      install + "touch go; await test -S work/sockinstctrl; sleep 1; install \(update).swu")
+    // This release ends with an empty third step.
+    try expectShot("0% " + verdict)
+    #expect(try splash.wait().status == 0 && !box.exists("psplash_fifo"))
+  }
+
+  /// RAUC mounts its bundles, so this needs root.
+  @Test func raucOnAPrivateBus() throws {
+    let root = geteuid() == 0 ? "" : "sudo -E "
+    try box.sh("$PROJECT/Tests/Support/make-updates rauc")
+    try box.start("vitrine --source rauc --on-demand --hold forever \(show)")
+    try box.start("sleep 0.3; exec dbus-daemon --config-file=bus.conf --nofork")
+    try box.start(
+      "await test -S bus; exec \(root)unshare --mount rauc service --conf=system.conf --override-boot-slot=A"
+    )
+    try box.sh("await rauc status >/dev/null 2>&1; test ! -e a.png")
+    let client = try box.start("rauc install $PWD/good.raucb")
+    try box.sh("await test -e held; await test -e a.png")
+
+    // One that starts now picks the update up.
+    try box.start("vitrine --source rauc --output png:late.png --size 640x320")
+    try eventually("both showing the same") {
+      try box.exists("late.png") && box.picture("late.png") == box.picture("a.png")
+    }
+    #expect(try box.picture("late.png") != box.render("", "--size 640x320"))
+    try box.sh("touch go")
+    #expect(try client.wait().status == 0)
+    try expectScreen("@done Installing done.")
+
+    let lines = try box.run("rauc install $PWD/bad.raucb").lines
+    let reached = try #require(lines.prefix { !$0.contains("failed") }.last)
+    try expectScreen(
+      reached + "\n@fail " + #require(lines.first { $0.hasPrefix("LastError: ") }).dropFirst(11))
+  }
+
+  @Test func aBrokenStreamMovesNothingAndTheNextConnectionWorks() throws {
+    let server = try Channel(listeningAt: box.path + "/progress")
+    try box.start("vitrine --source swupdate:progress \(show)")
+    try server.accept().send([UInt8](repeating: 0xAB, count: 5000))
+    var record = [UInt8](repeating: 0, count: 2416)
+    (record[4], record[24], record[28], record[32]) = (8, 2, 2, 50)
+    let second = try server.accept()
+    try expectScreen("")
+    second.send(record)
+    try expectScreen("75")
+  }
+}

@@ -1,0 +1,73 @@
+import Foundation
+import Rig
+import Testing
+
+@Suite struct HandOverTests {
+  private let small = "-device VGA,xres=640,yres=480"
+  private let size = "--size 640x480"
+
+  @Test(arguments: [("stable", 50), ("recent", 10)]) func aSuccessorTakesOverWithNothingInBetween(
+    kernel: String, rounds: Int
+  ) throws {
+    let guest = try Guest(small, kernel: kernel)
+    let start = "vitrine --listen --daemon --require-display \(still)"
+    try guest.sh("modprobe bochs; \(start) --title 0; vitrine send --wait")
+    let pictures = try [0, 1].map { try guest.host.render("", "\(size) --title \($0)") }
+    guest.begin(
+      "for i in $(seq \(rounds)); do vitrine send --strict @release; \(start) --title $((i % 2)); done; vitrine send --wait @done"
+    )
+    let last = try guest.host.render("@done", size + " --title 0")
+    var (looks, strangers) = (0, 0)
+    try eventually("the last round", within: 300) {
+      let screen = try guest.monitor.screen()
+      // The top rows are the same gradient in every picture of ours, and in no other.
+      (looks, strangers) = (
+        looks + 1,
+        strangers + (screen.bytes.prefix(64000) == pictures[0].bytes.prefix(64000) ? 0 : 1)
+      )
+      return screen == last
+    }
+    try guest.finish()
+    #expect(looks > rounds && strangers == 0)
+    // All the predecessors are gone.
+    try guest.sh("two() { [ $(pidof vitrine | wc -w) = 2 ]; }; await two")
+  }
+
+  @Test func theConsoleOtherMastersAndWhatStaysAfterExit() throws {
+    let guest = try Guest(small)
+    try guest.sh("modprobe bochs; stty -F /dev/ttyS0 -a >serial")
+    let console = try guest.markConsole()
+
+    try guest.sh(
+      "vitrine --listen --daemon \(still); vitrine send --wait 40; chvt 2; echo Two >/dev/tty2; vitrine send --wait 60"
+    )
+    try eventually("the other terminal") { try guest.monitor.screen()[320, 240] == RGB(0, 0, 0) }
+    try guest.sh("chvt 1")
+    try guest.expect("60", size)
+    try guest.sh("vitrine send --wait @hide; test $(wc -l </sys/kernel/debug/dri/0/clients) = 1")
+    try guest.expectConsole(console)
+    try guest.sh("vitrine send --wait @show")
+    #expect(try guest.monitor.screen() == guest.host.render("60", size))
+
+    // A second one waits for the first to go, and says so once.
+    try guest.sh(
+      "echo 10 | vitrine --output drm --hold forever \(still) 2>errors & echo $! >pid; sleep 2; vitrine send @quit"
+    )
+    try guest.expect("10", size)
+    #expect(try guest.sh("kill $(cat pid); ends $(cat pid); grep -c 'DRM master' errors") == "1")
+    try guest.expectConsole(console)
+
+    try guest.sh("echo 70 | vitrine --on-exit keep; sleep 1")
+    #expect(try guest.monitor.screen() == guest.host.render("70", size))
+    try guest.sh("echo 70 | vitrine --on-exit blank; sleep 1")
+    #expect(try guest.monitor.screen().count(of: RGB(0, 0, 0)) == 640 * 480)
+    try guest.sh("echo 70 | vitrine; await sh -c '! pidof vitrine'")
+    try guest.expectConsole(console)
+
+    try guest.sh(
+      "vitrine --listen --daemon \(still); vitrine send --wait 40; echo 8 >/proc/sys/kernel/printk; echo Noise >/dev/kmsg; echo Noise >/dev/tty1; sleep 1"
+    )
+    #expect(try guest.monitor.screen() == guest.host.render("40", size))
+    try guest.sh("stty -F /dev/ttyS0 -a | cmp - serial")
+  }
+}

@@ -1,0 +1,241 @@
+import Display
+import Foundation
+import Graphics
+import ProgressModel
+import Renderer
+import Rig
+import Scene
+import Settings
+import System
+import Testing
+
+/// A card for what QEMU cannot stage. It keeps its own copy of the glass, which gets only the
+/// damage that it is told of, as an SPI panel does.
+private final class FakeScanout: Scanout {
+  var hasVblank = true
+  let size: Size
+  var buffersLeft = 2
+  var refusesDeepBuffers = false
+  var refusals: [Int32] = []
+  private(set) var enables = 0, updates = 0
+  private(set) var shown: PixelBuffer?
+  private(set) var glass: [UInt8] = []
+  private(set) var lastDamage = Damage()
+
+  init(_ size: Size) { self.size = size }
+
+  func makeBuffer(_ format: ScanoutFormat) throws(Errno) -> DumbBuffer {
+    guard buffersLeft > 0, !refusesDeepBuffers || format.pixels.bytes == 2,
+      let pixels = try? PixelBuffer(size: size, format: format.pixels)
+    else { throw Errno(ENOMEM) }
+    buffersLeft -= 1
+    return DumbBuffer(framebuffer: 1, pixels: pixels)
+  }
+
+  func enable(_ buffer: DumbBuffer) -> Bool {
+    (enables, shown, glass) = (enables + 1, buffer.pixels, Array(buffer.pixels.memory.bytes))
+    return false
+  }
+
+  func update(_ buffer: DumbBuffer, damage: Damage, isFlip: Bool) throws(Errno) -> Bool {
+    if !refusals.isEmpty { throw Errno(refusals.removeFirst()) }
+    (updates, shown, lastDamage) = (updates + 1, buffer.pixels, damage)
+    for rect in (0..<damage.count).map({ damage[$0] }) {
+      for y in rect.y..<rect.bottom {
+        let start = y * buffer.pixels.stride + rect.x * buffer.pixels.format.bytes
+        glass.withUnsafeMutableBytes {
+          _ = memcpy(
+            $0.baseAddress! + start, buffer.pixels.memory.start + start,
+            rect.width * buffer.pixels.format.bytes)
+        }
+      }
+    }
+    return true
+  }
+}
+
+private final class Bench {
+  let card: FakeScanout
+  let output: KMSOutput
+  let stage: Stage
+  var now = 0.0
+
+  init(
+    _ pairs: [String] = [], size: Size = Size(320, 240), hertz: Double = 60,
+    setUp: (FakeScanout, inout KMSOutput.Setup) -> Void = { _, _ in }
+  ) throws {
+    let own = settings(pairs)
+    var setup = KMSOutput.Setup(name: "Fake-1", hertz: hertz)
+    card = FakeScanout(size)
+    setUp(card, &setup)
+    output = try KMSOutput(card, setup)
+    stage = Stage(settings: own, assets: assets(own), start: 0) { 0 }
+    stage.use([output])
+    stage.show(ProgressState(), at: 0)
+    stage.draw(at: 0)
+  }
+
+  /// Each commit takes `delay`, or else lasts until the next vblank.
+  func run(for duration: Double, delay: Double? = nil) {
+    let end = now + duration
+    while true {
+      let finish =
+        output.readiness == .busy && output.deadline > now + 1
+        ? delay.map { now + $0 } ?? ((now * 60 + 0.01).rounded(.down) + 1) / 60 : .infinity
+      now = max(now, min(finish, stage.nextFrame(), output.deadline))
+      guard now <= end else {
+        now = end
+        return
+      }
+      if now == finish { output.commitFinished(at: now) }
+      output.checkTime(now)
+      stage.draw(at: now + 1e-9)
+    }
+  }
+}
+
+@Suite struct StageTests {
+  @Test(arguments: BarStyles.names, [1, 2]) func damageAloneEqualsAFullRepaint(
+    style: String, buffers: Int
+  ) throws {
+    var random = Seeded(style.count * 2 + buffers)
+    let pairs = [
+      "bar.style=" + style, "display.rotate=0", "bar.segments=\(buffers == 1 ? 12 : 37)",
+      "bar.width=\(buffers == 1 ? "auto" : "75%")",
+    ]
+    let own = settings(pairs)
+    let rotation: Rotation = [.none, .right, .half, .left].randomElement(using: &random)!
+    let size = rotation.turn(buffers == 1 ? Size(200, 150) : Size(601, 301))
+    let (upright, shared, painter) = (rotation.turn(size), assets(own), Painter())
+    let format = [PixelFormat.xrgb8888, .rgb565][style.count % 2]
+    let (chain, full) = (
+      try (0..<buffers).map { _ in try PixelBuffer(size: size, format: format) },
+      try PixelBuffer(size: size, format: format)
+    )
+    let scene = Scene(size: upright, settings: own, assets: shared)
+    var (timeline, state, history, time) = (
+      Timeline(settings: own, start: 0), ProgressState(), DamageHistory(), 0.0
+    )
+    for number in 0..<150 {
+      if Int.random(in: 0..<5, using: &random) == 0 {
+        let value = Double.random(in: 0...100, using: &random)
+        let lines = [
+          "\(value)", "\(value)", "\(value / 30)", "100", "0", "\(state.overall * 100 + 0.3)",
+          "@busy", "# Jy \(value)", "@title T\(number)", "@reset", number > 110 ? "@fail" : "@done",
+        ]
+        for event in events(lines.randomElement(using: &random)!) { state.apply(event) }
+        timeline.update(to: state, at: time)
+      }
+      time += [0.016, 0.016, 0.1, 0.7].randomElement(using: &random)!
+      let damage = scene.advance(to: timeline.moment(at: time), of: timeline)
+      let buffer = chain[number % buffers]
+      painter.paint(
+        history.repaint(damage, age: number < buffers ? 0 : buffers, whole: Rect(upright)),
+        into: buffer, rotation: rotation, draw: scene.draw)
+      // A new scene now and then, so that nothing can be stale in both.
+      let fresh = number % 25 == 24 ? Scene(size: upright, settings: own, assets: shared) : scene
+      _ = fresh.advance(to: timeline.moment(at: time), of: timeline)
+      guard buffers == 1 || number % 3 == 0 else { continue }
+      painter.paint(Damage(Rect(upright)), into: full, rotation: rotation, draw: fresh.draw)
+      let isSame = memcmp(buffer.memory.start, full.memory.start, full.memory.count) == 0
+      try #require(isSame, "frame \(number): \(timeline.moment(at: time))")
+    }
+  }
+
+  @Test func oneFrameAVblankWhileMovingAndNoneOnceStill() throws {
+    let bench = try Bench(["bar.shimmer=no"])
+    bench.stage.show(state(after: "80"), at: 0)
+    bench.run(for: 5)
+    #expect((46...49).contains(bench.card.updates) && bench.stage.statistics.missed == 0)
+    #expect(bench.stage.nextFrame() == .infinity && bench.stage.isSettled)
+    #expect(bench.card.glass.elementsEqual(bench.card.shown!.memory.bytes))
+  }
+
+  @Test(arguments: [
+    ("auto", true, 60), ("20", true, 20), ("auto", false, 60), ("240", false, 60), ("5", false, 5),
+  ])
+  func theRateIsCapped(cap: String, hasVblank: Bool, rate: Int) throws {
+    let bench = try Bench(["display.fps=" + cap], size: Size(128, 64)) { card, _ in
+      card.hasVblank = hasVblank
+    }
+    bench.run(for: 2, delay: hasVblank ? nil : 0.0001)
+    #expect((rate * 2 - 6...rate * 2).contains(bench.card.updates))
+  }
+
+  @Test func anSPIPanelsMadeUpClockIsIgnoredAndItsBusSetsThePace() throws {
+    let bench = try Bench(hertz: 0.013) { card, _ in card.hasVblank = false }
+    bench.run(for: 2, delay: 0.04)
+    #expect((48...50).contains(bench.card.updates))
+  }
+
+  @Test func aBusyDriverIsAskedAgain() throws {
+    let bench = try Bench(["bar.shimmer=no", "bar.easing=none"])
+    bench.card.refusals = [EBUSY, EBUSY, EBUSY]
+    bench.stage.show(state(after: "80"), at: 0)
+    bench.run(for: 1)
+    #expect(bench.card.updates == 1 && bench.card.enables == 1 && bench.stage.isSettled)
+  }
+
+  @Test func aLostEventSetsTheScreenUpAgain() throws {
+    let bench = try Bench(["bar.shimmer=no", "bar.easing=none"])
+    bench.stage.show(state(after: "80"), at: 0)
+    bench.run(for: 4, delay: .infinity)
+    #expect(bench.card.enables == 2 && bench.stage.isSettled)
+  }
+
+  @Test func littleMemoryMeansOneBufferOfSixteenBits() throws {
+    let bench = try Bench { card, _ in (card.buffersLeft, card.refusesDeepBuffers) = (1, true) }
+    bench.run(for: 0.5)
+    #expect(
+      bench.card.updates > 20 && bench.card.shown?.format == .rgb565
+        && bench.output.nextBuffer()?.age == 1)
+    #expect(throws: Errno(ENOMEM)) { try Bench { card, _ in card.buffersLeft = 0 } }
+  }
+
+  @Test(arguments: BarStyles.names) func aStepOfOnePercentDamagesLittle(style: String) throws {
+    let bench = try Bench(["bar.style=" + style, "bar.shimmer=no", "bar.easing=none"])
+    for value in 0..<100 {
+      bench.stage.show(state(after: "\(value)"), at: bench.now)
+      bench.run(for: 0.1)
+      if value > 0 { #expect(bench.card.lastDamage.area < 320 * 240 / 20) }
+    }
+  }
+
+  @Test(arguments: [
+    PixelFormat.xbgr8888, .rgb888, .bgr888, .rgb565, .bgr565,
+    PixelFormat(bytes: 2, red: 10, green: 5, blue: 0), sixBit,
+  ])
+  func everyFormatHasTheRightMean(format: PixelFormat) throws {
+    let own = settings(["bar.style=none", "background.color=#C5410B"])
+    let (scene, timeline) = (
+      Scene(size: Size(13, 8), settings: own, assets: assets(own)),
+      Timeline(settings: own, start: 0)
+    )
+    // Its lines are padded, and the padding must stay as it is.
+    let buffer = try #require(
+      PixelBuffer(try .memory(count: 8 * 61), stride: 61, size: Size(13, 8), format: format))
+    Painter().paint(
+      scene.advance(to: timeline.restingMoment, of: timeline), into: buffer, rotation: .none,
+      draw: scene.draw)
+    for (shift, bits, level) in [
+      (format.red, format.depth.red, 0xC5), (format.green, format.depth.green, 0x41),
+      (format.blue, format.depth.blue, 0x0B),
+    ] {
+      let sum = (0..<64).reduce(0.0) { sum, index in
+        let word = buffer.memory.bytes.loadUnaligned(
+          fromByteOffset: index / 8 * 61 + (5 + index % 8) * format.bytes, as: UInt32.self)
+        let most = UInt32(1) << bits - 1
+        return sum + Double(word >> (format.isSixBit ? shift + 2 : shift) & most) / Double(most)
+          * 255
+      }
+      #expect(abs(sum / 64 - Double(level)) < 1)
+    }
+    #expect(buffer.memory.bytes[13 * format.bytes..<61].allSatisfy { $0 == 0 })
+  }
+
+  private static var sixBit: PixelFormat {
+    var format = PixelFormat.xrgb8888
+    format.isSixBit = true
+    return format
+  }
+}

@@ -1,0 +1,71 @@
+import Foundation
+import Graphics
+import ProgressModel
+import Renderer
+import Rig
+import Scene
+import Settings
+import System
+import Testing
+
+func load(file: String? = nil, kernel: String = "", _ pairs: [String] = []) -> SettingsLoader {
+  let flags = pairs.map { $0.cut(at: "=")! }.map {
+    Assignment(key: $0.before, value: $0.after, origin: "--set")
+  }
+  return SettingsLoader(
+    styles: BarStyles.names, file: file ?? "/dev/null", kernelCommandLine: kernel, flags: flags)
+}
+
+func settings(_ pairs: [String] = []) -> Settings {
+  let loader = load(pairs)
+  #expect(loader.problems == [])
+  return loader.settings
+}
+
+func assets(_ settings: Settings) -> Assets { Assets(settings) { Issue.record("\($0): \($1)") } }
+
+/// The events of a stream that arrives in these pieces.
+func events(
+  _ pieces: [ArraySlice<UInt8>], format: Format = .auto, total: Double? = nil, others: Bool = false
+) -> [Event] {
+  var (decoder, found) = (
+    Decoder(format: format, total: total, reportsOtherLines: others), [Event]()
+  )
+  for piece in pieces { decoder.feed(piece) { found.append($0) } }
+  decoder.endInput { found.append($0) }
+  return found
+}
+
+func events(_ text: String, format: Format = .auto, total: Double? = nil) -> [Event] {
+  events([Array(text.utf8)[...]], format: format, total: total)
+}
+
+func state(after text: String, total: Double? = nil) -> ProgressState {
+  var state = ProgressState()
+  for event in events(text, total: total) { state.apply(event) }
+  return state
+}
+
+extension [Event] {
+  var positions: [Position] {
+    compactMap { if case .progress(let position, _) = $0 { position } else { nil } }
+  }
+}
+
+extension Picture {
+  init(_ pixels: PixelBuffer) {
+    self.init(
+      width: pixels.size.width, height: pixels.size.height, bytes: Array(pixels.memory.bytes))
+  }
+}
+
+func frame(_ input: String, size: Size, at time: Seconds? = nil, _ pairs: [String] = []) throws
+  -> Picture
+{
+  let settings = settings(pairs)
+  var timeline = Timeline(settings: settings, start: 0)
+  timeline.update(to: state(after: input), at: 0)
+  let picture = try Offscreen(size: size, settings: settings, assets: assets(settings))
+  picture.paint(time.map { timeline.moment(at: $0) } ?? timeline.restingMoment, of: timeline)
+  return Picture(picture.pixels)
+}
