@@ -1,0 +1,60 @@
+import Foundation
+import Rig
+
+/// On the host, in real time: the best of five, with `cat` or the bare command as the peer.
+func measureInput() throws {
+  let box = try Sandbox()
+  func seconds(_ commands: [String]) throws -> [Double] {
+    let rounds = try (0..<5).map { _ in
+      try commands.map {
+        try numbers(box.sh("a=$(date +%s.%N); \($0); b=$(date +%s.%N); rm -f out; echo $a $b"))
+          .reduce(0) { $1 - $0 }
+      }
+    }
+    return commands.indices.map { index in rounds.map { $0[index] }.min()! }
+  }
+  var rows: [[String]] = []
+  for (name, line) in [
+    ("numbers", "$1 % 100"), ("shares with a message", "$1 % 100 \"% Writing block \" $1"),
+    ("other lines", "\"usr/share/doc/file-\" $1"),
+  ] {
+    try box.sh("seq 4000000 | awk '{ print \(line) }' >lines")
+    let times = try seconds([
+      "cat lines | /usr/bin/env vitrine --output none", "cat lines | cat >/dev/null",
+    ])
+    let heap = try box.sh(
+      "(cat lines; sleep 1; touch read; sleep 1) | vitrine --output none & await test -e read; rm read; awk '/RssAnon/ { print $2 }' /proc/$!/status"
+    )
+    rows.append([name, text(4 / times[0], 1), text(4 / times[1]), heap])
+  }
+  printTable("Million lines a second", ["", "vitrine", "cat", "Heap after 4 million, kB"], rows)
+
+  let copy = "dd if=/dev/zero of=out bs=1M count=1000 status=progress 2>/dev/null"
+  let times = try seconds([copy, "vitrine run --output none --total 1000M -- " + copy])
+  printTable(
+    "1 GB through dd, s", ["Bare", "Under run", "Added"],
+    [[text(times[0], 3), text(times[1], 3), text((times[1] / times[0] - 1) * 100, 1) + "%"]])
+}
+
+/// A resident vitrine that waits for SWUpdate. `@busy` on its FIFO stands in for the first record.
+func measureUpdates() throws {
+  let guest = try countedGuest("-device VGA")
+  let figures = try numbers(
+    guest.sh(
+      probes + """
+        mkdir /tmp/sockets /run/swupdate
+        show --on-demand --source swupdate:/tmp/sockets/swupdateprog; await test -p /run/vitrine/fifo; sleep 1
+        t=$(turns vitrine); sleep 60; echo $(($(turns vitrine) - t)) $(heap vitrine)
+        a=$(cut -d' ' -f1 /proc/uptime); vitrine send --wait @busy; echo $a $(cut -d' ' -f1 /proc/uptime)
+        vitrine send --wait @done; sleep 1; heap vitrine; vitrine send @quit
+        """))
+  printTable(
+    "--on-demand",
+    ["Wake-ups in 60 s hidden", "Heap, MB", "Heap when hidden again, MB", "To the picture, ms"],
+    [
+      [
+        text(figures[0]), text(figures[1], 2), text(figures[4], 2),
+        text((figures[3] - figures[2]) * 1000),
+      ]
+    ])
+}
