@@ -6,7 +6,7 @@ GUEST_PACKAGES := qemu-system-x86 busybox-static cpio kmod gcc libelf-dev xz-uti
 TEST_PACKAGES := $(GUEST_PACKAGES) shellcheck python3-venv procps curl wget rsync git zstd e2fsprogs \
   qrencode zbar-tools fonts-noto-core fonts-wqy-microhei libharfbuzz0b libharfbuzz-bin libfribidi0 \
   weston sway cage xwayland grim swupdate rauc rauc-service squashfs-tools openssl dbus-daemon \
-  libsystemd0
+  libsystemd0 libwayland-dev wayland-protocols
 STRICT := -Xswiftc -warnings-as-errors
 FONTS := .build/generated/Inter-Regular.otf .build/generated/Inter-SemiBold.otf
 SWIFT_FILES := Package.swift Sources Tests Benchmarks

@@ -74,7 +74,8 @@ let package = Package(
         // Embedded Swift does not link what module maps name, and pkg-config omits these.
         .linkedLibrary("m"), .linkedLibrary("z"),
         .unsafeFlags(
-          releaseLinking + ["-Xlinker", "--as-needed", "-Xlinker", "--icf=all"],
+          releaseLinking + ["-Xlinker", "--as-needed", "-Xlinker", "--icf=all", "-use-ld=lld"]
+            + ["-Xlinker", "-z", "-Xlinker", "pack-relative-relocs"],
           .when(configuration: .release)),
       ]),
 

@@ -21,8 +21,8 @@ UNICODES: str = (
     "2713,2717,FFFD"
 )
 KERNED: list[int] = [*range(0x21, 0x30), *range(0x3A, 0x7F), *range(0x410, 0x450)]
-# A 'kern' subtable has a 16-bit length, and six bytes for each pair.
-MOST_PAIRS: int = 10_000
+# Each takes six bytes, and the weaker ones move a letter by a fraction of a pixel.
+MOST_PAIRS: int = 1200
 
 
 def subtables(table: BaseTable, feature: str) -> Iterator[BaseTable]:

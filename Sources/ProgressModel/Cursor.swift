@@ -35,6 +35,7 @@ package struct Cursor {
   mutating func skipSpaces() -> Bool { skip { $0.isSpace } > 0 }
 
   @discardableResult
+  @inline(__always)
   mutating func skip(while isWanted: (UInt8) -> Bool) -> Int {
     let start = index
     while index < end && isWanted(bytes[index]) { index += 1 }
@@ -52,6 +53,10 @@ package struct Cursor {
   mutating func skipWord() -> Bool { skip { !$0.isSpace } > 0 }
 
   func starts(with literal: StaticString) -> Bool {
+    next == literal.utf8Start[0] && matches(literal)
+  }
+
+  private func matches(_ literal: StaticString) -> Bool {
     let length = literal.utf8CodeUnitCount
     guard length <= count else { return false }
     for offset in 0..<length where bytes[index + offset] != literal.utf8Start[offset] {
@@ -69,6 +74,7 @@ package struct Cursor {
 
   /// Takes `word` only where a space or the end follows it.
   mutating func take(word: StaticString) -> Bool {
+    guard next == word.utf8Start[0] else { return false }
     let following = peek(word.utf8CodeUnitCount)
     guard following == 0 || following.isSpace, take(word) else { return false }
     skipSpaces()

@@ -22,7 +22,11 @@ package struct Decoder {
   }
 
   package mutating func feed(_ bytes: ArraySlice<UInt8>, emit: (Event) -> Void) {
-    for byte in bytes {
+    var rest = bytes
+    while true {
+      if tools.tally == nil { rest = rest[(rest.startIndex + splitter.pushPlain(rest))...] }
+      guard let byte = rest.first else { break }
+      rest = rest[(rest.startIndex + 1)...]
       if tools.tally != nil { tools.count(byte, emit: emit) }
       switch splitter.push(byte) {
       case .nothing: break

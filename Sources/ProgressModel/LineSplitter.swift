@@ -41,7 +41,21 @@ struct LineSplitter {
 
   var hasPartialLine: Bool { !line.isEmpty }
 
-  @inline(__always)
+  /// Takes the ordinary bytes that `bytes` starts with, all at once, and returns how many.
+  mutating func pushPlain(_ bytes: ArraySlice<UInt8>) -> Int {
+    guard escape == .none else { return 0 }
+    return bytes.withUnsafeBufferPointer { all in
+      var count = 0
+      while count < all.count && all[count] >= 32 { count &+= 1 }
+      guard count > 0 else { return 0 }
+      let kept = min(count, Limits.line - line.count)
+      line.append(contentsOf: UnsafeBufferPointer(rebasing: all[..<kept]))
+      isCut = isCut || (kept < count && all[kept..<count].contains { !$0.isSpace })
+      isErasing = false
+      return count
+    }
+  }
+
   mutating func push(_ byte: UInt8) -> Found {
     guard byte >= 32, escape == .none else { return pushSpecial(byte) }
     append(byte)

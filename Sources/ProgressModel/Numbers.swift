@@ -99,7 +99,15 @@ extension Cursor {
     guard var value = decimal() else { return nil }
     var unit = self
     unit.skipSpaces()
-    let power = "KMGTP".utf8.enumerated().first { $1 == unit.next & ~32 }.map { $0.offset + 1 } ?? 0
+    let power =
+      switch Unicode.Scalar(unit.next & ~32) {
+      case "K": 1
+      case "M": 2
+      case "G": 3
+      case "T": 4
+      case "P": 5
+      default: 0
+      }
     if power > 0 { unit.advance() }
     let isBinary = unit.take("i")
     // French has octets.

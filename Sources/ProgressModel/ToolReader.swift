@@ -8,7 +8,11 @@ struct ToolReader {
 
   private let tools: [Tool]
   private let table: LineTable
-  private let isNamed: [Bool]
+  private let filter: ToolFilter
+  /// Sets of tools, as in `ToolFilter`.
+  private let named: UInt32
+  private var announced: UInt32 = 0
+  private var currentBit: UInt32 { current.map { 1 &<< UInt32(truncatingIfNeeded: $0) } ?? 0 }
   private var memories: [ToolMemory]
   /// The one that gave the last reading.
   private var current: Int?
@@ -18,7 +22,8 @@ struct ToolReader {
 
   init(_ format: Format, table: LineTable) {
     (tools, self.table) = (format.tools, table)
-    isNamed = tools.map { $0.name == format.namedTool }
+    filter = ToolFilter(tools)
+    named = tools.reversed().reduce(0) { $0 << 1 | ($1.name == format.namedTool ? 1 : 0) }
     memories = tools.map { _ in ToolMemory() }
   }
 
@@ -36,25 +41,16 @@ struct ToolReader {
   }
 
   mutating func read(_ record: Record, emit: (Event) -> Void) -> Outcome {
-    var present: (low: UInt64, high: UInt64) = (0, 0)
-    for byte in record.line.rest {
-      if byte < 64 {
-        present.low |= 1 &<< UInt64(byte)
-      } else if byte < 128 {
-        present.high |= 1 &<< UInt64(byte)
-      }
-    }
-    // The tool last seen comes first.
-    for turn in (current == nil ? 0 : -1)..<tools.count where turn != current {
-      let index = turn < 0 ? current ?? 0 : turn
+    var candidates = filter.candidates(for: record, alert: named | announced | currentBit)
+    while candidates != 0 {
+      // The tool last seen comes first.
+      let index = (candidates & currentBit != 0 ? currentBit : candidates).trailingZeroBitCount
+      let bit = UInt32(1) &<< UInt32(truncatingIfNeeded: index)
+      candidates ^= bit
       if record.ending == .none && !tools[index].takesEarly { continue }
-      if let needed = tools[index].needs?.value,
-        (needed < 64 ? present.low : present.high) &>> UInt64(needed) & 1 == 0
-      {
-        continue
-      }
-      (memories[index].isNamed, memories[index].isCurrent) = (isNamed[index], index == current)
+      (memories[index].isNamed, memories[index].isCurrent) = (named & bit != 0, index == current)
       let found = tools[index].read(record, &memories[index])
+      announced = memories[index].isAnnounced ? announced | bit : announced & ~bit
       if let lists = memories[index].listsFiles {
         (isListingFiles, memories[index].listsFiles) = (lists, nil)
       }

@@ -18,7 +18,9 @@ struct PercentLabel {
     let words = pattern.displayable().cut(at: "{percent}") ?? ("", pattern.displayable())
     (self.font, self.frame) = (font, frame)
     digits = (0...9).map { TextBlock(String($0), font: font) }
-    let cell = digits.map { $0.size.width }.max() ?? 0
+    // Measured in tens, since rounding one digit's width up would set small ones far apart.
+    let cell =
+      ((0...9).map { font.width(of: String(repeating: String($0), count: 10)) }.max() ?? 0) / 10
     self.cell = cell
     before = (TextBlock(words.before, font: font), font.width(of: words.before))
     after = (TextBlock(words.after, font: font), font.width(of: words.after))

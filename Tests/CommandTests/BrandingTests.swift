@@ -82,10 +82,10 @@ import Testing
     try box.sh(
       "hb-view --font-size=100 --foreground=FFFFFF --background=000000 -o wanted.png \(noto)\(font) '\(text)'"
     )
-    let shrink = "-trim +repage -resize '32x8!'"
+    let shrink = "-trim +repage -resize '48x12!'"
     #expect(
       try box.picture(".render.png", operations: shrink).differences(
-        from: box.picture("wanted.png", operations: shrink), tolerance: 40) < 6)
+        from: box.picture("wanted.png", operations: shrink), tolerance: 64) < 6)
   }
 
   @Test func aNumberInRightToLeftTextKeepsItsOrderAndStandsToTheLeft() throws {

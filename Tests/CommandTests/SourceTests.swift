@@ -80,10 +80,11 @@ import Testing
 
     // One that starts now picks the update up.
     try box.start("vitrine --source rauc --output png:late.png --size 640x320")
-    try eventually("both showing the same") {
+    let busy = try box.render("", "--size 640x320")
+    try eventually("both showing the same progress") {
       try box.exists("late.png") && box.picture("late.png") == box.picture("a.png")
+        && box.picture("a.png") != busy
     }
-    #expect(try box.picture("late.png") != box.render("", "--size 640x320"))
     try box.sh("touch go")
     #expect(try client.wait().status == 0)
     try expectScreen("@done Installing done.")

@@ -70,22 +70,25 @@ import Testing
     #expect(result.status == 0 && result.errors == "")
   }
 
-  /// The kiosk app is another vitrine. On sway it is in the overlay layer too, which is the
-  /// hardest thing to cover.
-  @Test(arguments: ["weston", "sway", "cage"]) func anUpdateCoversTheKioskAppAndLeavesAgain(
-    name: String
-  ) throws {
+  @Test(arguments: ["weston", "sway", "cage"])
+  func anUpdateCoversTheKioskAppAndLeavesAgain(name: String) throws {
     try start(name)
-    let app = "--style none --theme light --title App"
-    try box.sh("vitrine --listen --daemon --on-demand --hold 0.5 --hold-failed forever \(still)")
-    try box.start("vitrine --output wayland --hold forever \(app)")
-    try expectScreen(of: name, "", "--size 640x480 " + app)
+    try box.sh(
+      """
+      protocol=/usr/share/wayland-protocols/stable/xdg-shell/xdg-shell.xml
+      wayland-scanner client-header $protocol xdg-shell.h; wayland-scanner private-code $protocol xdg-shell.c
+      cc -I. -o kiosk $PROJECT/Tests/Support/kiosk.c xdg-shell.c -lwayland-client
+      vitrine --listen --daemon --on-demand --hold 0.5 --hold-failed forever \(still)
+      """)
+    try box.start("./kiosk")
+    let app = "--size 640x480 --style none --set background.color=#F00"
+    try expectScreen(of: name, "", app)
     for (lines, screen) in [
       ("'40% Update'", "40% Update"), ("@hide", nil), ("@show", "40% Update"), ("@done", nil),
       ("10", "10"), ("@fail", "10\n@fail"),
     ] {
       try box.sh("vitrine send --wait " + lines)
-      try expectScreen(of: name, screen ?? "", "--size 640x480 " + (screen == nil ? app : ""))
+      try expectScreen(of: name, screen ?? "", screen == nil ? app : "--size 640x480")
     }
   }
 

@@ -28,7 +28,7 @@ import Testing
         + "for i in $(seq 200); do echo $((i % 2 * 90)) >/run/vitrine/fifo; echo $address >$driver/unbind; echo $address >$driver/bind; usleep 30000; done; vitrine send 70"
     )
     try guest.expect("70")
-    #expect(try guest.sh("pidof vitrine | cmp - pids; grep -c 'no display' errors") <= "4")
+    #expect(try guest.sh("pidof vitrine | cmp - pids; grep -c 'no display' errors") == "1")
     try guest.sh("vitrine send @quit")
     _ = try guest.markConsole()
   }
@@ -42,6 +42,8 @@ import Testing
     )
     try guest.expect("30", on: "big")
     try guest.expect("30", "--size 640x480 --rotate 90", on: "small")
+    try guest.plugMonitor(width: 800, height: 600)
+    try guest.expect("30", "--size 800x600", on: "big")
     try guest.plugMonitor(width: 0, height: 0)
     try guest.sh(
       "await grep -q disconnected /sys/class/drm/card0-Virtual-1/status; vitrine send --wait 50")

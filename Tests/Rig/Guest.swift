@@ -90,7 +90,8 @@ public final class Guest {
     try monitor.expect(host.render(input, flags), on: device, line: line)
   }
 
-  /// Does to a virtio-gpu what plugging a monitor in does; 0x0 unplugs it. QEMU needs `-vnc unix:vnc`.
+  /// Does to a virtio-gpu what plugging a monitor in does; 0x0 then unplugs it.
+  /// QEMU needs `-vnc unix:vnc`.
   public func plugMonitor(width: Int, height: Int) throws {
     let viewer = try Channel(connectingTo: host.path + "/vnc")
     viewer.send(try viewer.read(count: 12))
@@ -103,6 +104,6 @@ public final class Guest {
     let size = [width >> 8, width & 255, height >> 8, height & 255].map { UInt8($0) }
     viewer.send([251, 0] + size + [1, 0] + [UInt8](repeating: 0, count: 8) + size + [0, 0, 0, 0])
     // QEMU waits a second before it tells the guest.
-    sleep(2)
+    withExtendedLifetime(viewer) { _ = sleep(2) }
   }
 }

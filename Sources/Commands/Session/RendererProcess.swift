@@ -32,6 +32,7 @@ final class RendererProcess: Watcher {
   private var orders: [Order] = []
   private var (pendingReleases, isFinishing) = (0, false)
   private var consoleNumber = 0
+  private var hasComplained = false
 
   /// Nil until the renderer has looked.
   private(set) var hasDisplay: Bool?
@@ -137,7 +138,11 @@ final class RendererProcess: Watcher {
       case .shown: shownSerial = reply.number
       case .displays:
         consoleNumber = Int(clamping: reply.number)
-        if !reply.text.isEmpty && hasDisplay != false { warnOnce("no display: \(reply.text)") }
+        // Displays may come and go all day, but another master is news the first time.
+        if !reply.text.isEmpty && (!hasComplained || reply.text.cut(at: "DRM master") != nil) {
+          warnOnce("no display: \(reply.text)")
+          hasComplained = true
+        }
         hasDisplay = reply.text.isEmpty
       case .released:
         pendingReleases -= 1

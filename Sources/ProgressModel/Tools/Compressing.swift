@@ -1,7 +1,7 @@
 // Compressors. Each prints its ratio too, which is no progress.
 extension Tool {
   /// ` 12.4 %     0.4 MiB / 1.1 MiB = 0.306`, with `--- %` for an unknown size.
-  static let xz = Tool(name: "xz", needs: "=") { record, _ in
+  static let xz = Tool(name: "xz", needs: "=/B") { record, _ in
     var line = record.line
     line.skipSpaces()
     let (value, isUnknown) = (line.percentage(), line.take("--- %"))
@@ -27,7 +27,7 @@ extension Tool {
     if line.skip(past: "- Consumed:") {
       return size(&line).flatMap { line.take("-") ? .bytes($0) : nil }
     }
-    while line.skip(past: ": ") {
+    while line.skip(past: ":") {
       var figure = line
       figure.skipSpaces()
       if figure.percentage() != nil, figure.skipSpaces(), figure.take("("), figure.contains("B =>")

@@ -1,7 +1,7 @@
 // Tools that copy bytes.
 extension Tool {
   /// ` 280KiB 0:00:01 [ 610KiB/s] [==>    ]  9% ETA 0:00:10`, or `[ <=> ]` for an unknown size.
-  static let pvBar = Tool(name: "pv", needs: "[") { record, _ in
+  static let pvBar = Tool(name: "pv", needs: "[]") { record, _ in
     var line = record.line
     while line.skip(past: "[") {
       let isBouncing = line.skipBouncingBar()
@@ -16,7 +16,7 @@ extension Tool {
   }
 
   /// `pv -n -t`: `0.4565 28`. The second number is what `pv -n` alone prints.
-  static let pvTimed = Tool(name: "pv") { record, memory in
+  static let pvTimed = Tool(name: "pv", starts: "0") { record, memory in
     var line = record.line
     guard let first = line.integer() else { return nil }
     if record.ends(at: line) { return memory.isNamed ? .number(first) : nil }
@@ -27,13 +27,13 @@ extension Tool {
   }
 
   /// `458752 bytes (459 kB, 448 KiB) copied, 1 s, 415 kB/s`
-  static let dd = Tool(name: "dd", needs: "/", takesEarly: true) { record, _ in
+  static let dd = Tool(name: "dd", needs: "/", starts: "0ж", takesEarly: true) { record, _ in
     var line = record.line
     return line.ddRecord().map { .bytes($0) }
   }
 
   /// `48+0 records in`
-  static let ddRecords = Tool(name: "dd", needs: "+") { record, _ in
+  static let ddRecords = Tool(name: "dd", needs: "+", starts: "0ж") { record, _ in
     var line = record.line
     line.skipForeignWord()
     return line.count(separator: "+") != nil && line.take(" ") ? .chatter : nil
@@ -42,11 +42,11 @@ extension Tool {
   /// `    491,520  54%  401.43kB/s    0:00:01 (xfr#1, to-chk=4/6)`. With `--progress` the
   /// percentage is one file's, and with `--info=progress2` the whole run's. Only the records that
   /// end a file tell which, and how many files are left.
-  static let rsync = Tool(name: "rsync", takesEarly: true) { record, memory in
+  static let rsync = Tool(name: "rsync", starts: "0sr", takesEarly: true) { record, memory in
     var line = record.line
     guard let (bytes, value) = line.rsyncFigures() else {
       guard record.ending != .none else { return nil }
-      if line.contains("incremental file list") {
+      if !line.next.isDigit && line.contains("incremental file list") {
         memory = ToolMemory(isAnnounced: true, listsFiles: true)
       }
       // In a tree, the first file is likely a small part.
@@ -74,7 +74,7 @@ extension Tool {
   }
 
   /// `bmaptool: info: 6% copied`
-  static let bmaptool = Tool(name: "bmaptool", needs: "%") { record, _ in
+  static let bmaptool = Tool(name: "bmaptool", needs: "%", starts: "b") { record, _ in
     var line = record.line
     guard line.take("bmaptool: info: "), let value = line.percentage(), line.take(" copied") else {
       return nil
@@ -83,7 +83,8 @@ extension Tool {
   }
 
   /// `Writing data: 10k/640k (1%)`, and BusyBox's `Writing kb: 10/640 (1%)`.
-  static let flashcp = Tool(name: "flashcp", needs: "%", takesEarly: true) { record, _ in
+  static let flashcp = Tool(name: "flashcp", needs: "%(", starts: "EWVP", takesEarly: true) {
+    record, _ in
     var line = record.line
     let part: ClosedRange<Double>? =
       line.take("Erasing block")

@@ -1,13 +1,15 @@
 // Tools that download.
 extension Tool {
+  static let curlHeading = Tool(name: "curl", starts: "%D") { record, _ in
+    record.line.contains("% Total    %") || record.line.contains("Dload  Upload") ? .chatter : nil
+  }
+
   /// ` 20 3072k   20  640k    0     0   398k      0  0:00:07 …`: percentage and size of the whole,
   /// of what is received and of what is sent, then two speeds and the times.
-  static let curlMeter = Tool(name: "curl", takesEarly: true) { record, _ in
+  static let curlMeter = Tool(name: "curl", needs: ":", starts: "0", takesEarly: true) {
+    record, _ in
     var line = record.line
     line.skipSpaces()
-    if line.starts(with: "% Total") || line.starts(with: "Dload  Upload") {
-      return record.ending == .none ? nil : .chatter
-    }
     var columns = InlineArray<8, Double>(repeating: 0)
     for index in columns.indices {
       guard let number = line.size(), line.skipSpaces() else { return nil }
@@ -25,7 +27,7 @@ extension Tool {
   }
 
   /// `curl -#`: `######      10.1%`, or marks that fly about for an unknown length.
-  static let curlBar = Tool(name: "curl", takesEarly: true) { record, _ in
+  static let curlBar = Tool(name: "curl", starts: "0#=O-", takesEarly: true) { record, _ in
     var line = record.line
     let width = line.skip(anyOf: "#") + line.skip(anyOf: " ")
     var figure = line
@@ -41,7 +43,7 @@ extension Tool {
   }
 
   /// `   50K .......... .......... ..........  7%  412K 2s`
-  static let wgetDots = Tool(name: "wget", needs: "K") { record, _ in
+  static let wgetDots = Tool(name: "wget", needs: "K", starts: "0") { record, _ in
     var line = record.line
     line.skipSpaces()
     guard let kibibytes = line.integer(), line.take("K "), line.skip(anyOf: "., ") >= 20 else {
@@ -51,7 +53,7 @@ extension Tool {
   }
 
   /// `name  12%[=>      ] 392.00K   535KB/s`, or `name  [ <=>  ] 252.14K` for an unknown length.
-  static let wgetBar = Tool(name: "wget", needs: "[", takesEarly: true) { record, _ in
+  static let wgetBar = Tool(name: "wget", needs: "[]", takesEarly: true) { record, _ in
     var bytes: Double?
     func readSize(_ line: inout Cursor) -> Bool {
       line.skipSpaces()
@@ -71,7 +73,7 @@ extension Tool {
 
   /// `name   20% |******      |  640k  0:00:07 ETA`. A narrow one has no bar, and one of unknown
   /// length no percentage either.
-  static let busyboxWget = Tool(name: "wget", needs: ":", takesEarly: true) { record, _ in
+  static let busyboxWget = Tool(name: "wget", needs: ":E", takesEarly: true) { record, _ in
     guard record.line.contains(" ETA"), !record.line.contains("]"), !record.line.contains("%|")
     else { return nil }
     var bytes: Double?
@@ -86,7 +88,7 @@ extension Tool {
   }
 
   /// `Receiving objects:  75% (9/12)`. The labels are translated, so the phases are counted.
-  static let git = Tool(name: "git", needs: "%") { record, memory in
+  static let git = Tool(name: "git", needs: "%(/") { record, memory in
     var line = record.line
     let isRemote = line.take("remote: ")
     let start = line
@@ -107,7 +109,7 @@ extension Tool {
   }
 
   /// apt's Status-Fd: `pmstatus:demo-tool:20.0000:Unpacking demo-tool (amd64)`.
-  static let apt = Tool(name: "apt", needs: ":") { record, memory in
+  static let apt = Tool(name: "apt", needs: ":", starts: "dp") { record, memory in
     var line = record.line
     let (isDownload, isError) = (line.take("dlstatus:"), line.take("pmerror:"))
     if line.take("pmconffile:") { return .chatter }

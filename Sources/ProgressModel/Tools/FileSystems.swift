@@ -1,7 +1,7 @@
 // e2fsprogs.
 extension Tool {
   /// `e2fsck -C 0`: `rootfs: |=====      /  8.8%`
-  static let e2fsckBar = Tool(name: "e2fsck", needs: "|") { record, _ in
+  static let e2fsckBar = Tool(name: "e2fsck", needs: "|%") { record, _ in
     var line = record.line
     guard line.skip(past: ": |"), line.skip(anyOf: "= ") > 0, line.skip(anyOf: "|/-\\") == 1 else {
       return nil
@@ -13,7 +13,7 @@ extension Tool {
   }
 
   /// `e2fsck -C 1`: pass, position, end and device. The passes weigh as they do in its own bar.
-  static let e2fsckLines = Tool(name: "e2fsck") { record, memory in
+  static let e2fsckLines = Tool(name: "e2fsck", starts: "12345") { record, memory in
     var line = record.line
     guard let pass = line.integer(), pass >= 1, pass <= 5, line.take(" "),
       let (done, total) = line.count(separator: " "), done <= total, line.take(" "),
@@ -25,10 +25,10 @@ extension Tool {
   }
 
   /// `Writing inode tables: 11/32`, rubbed out with backspaces, and at last a word for "done".
-  static let mke2fs = Tool(name: "mke2fs") { record, memory in
+  static let mke2fs = Tool(name: "mke2fs", starts: "m") { record, memory in
     var line = record.line
     // Discarding, phase 0, comes before the line with the UUID; the other three come after it.
-    if line.starts(with: "mke2fs ") { memory = ToolMemory(phase: -1) }
+    if line.starts(with: "mke2fs ") { memory = ToolMemory(isAnnounced: true, phase: -1) }
     if memory.phase < 0 && line.contains("UUID") { memory.phase = 0 }
     let bounds = [0, 0.1, 0.15, 0.85, 1]
     guard record.ending == .backspace else {
@@ -46,9 +46,9 @@ extension Tool {
   }
 
   /// `Begin pass 2 (max = 4096)`, then 40 dashes that are rubbed out and replaced, one X at a time.
-  static let resize2fs = Tool(name: "resize2fs") { record, memory in
+  static let resize2fs = Tool(name: "resize2fs", starts: "r") { record, memory in
     var line = record.line
-    if line.starts(with: "resize2fs ") { memory = ToolMemory() }
+    if line.starts(with: "resize2fs ") { memory = ToolMemory(isAnnounced: true) }
     guard record.ending == .backspace else {
       if record.isEdited && memory.isCurrent { return .chatter }
       guard line.last == UInt8(ascii: ")") || line.last >= 0x80, line.contains("=") else {

@@ -2,7 +2,7 @@
 extension Tool {
   /// `name:  19%|█▉        | 576k/3.00M [00:00<00:02, 1.27MB/s]`, or `540kB [00:00, 1.20MB/s]`
   /// where there is no total.
-  static let tqdm = Tool(name: "tqdm", needs: "[", takesEarly: true) { record, _ in
+  static let tqdm = Tool(name: "tqdm", needs: "[:", takesEarly: true) { record, _ in
     func skipTimes(_ line: inout Cursor) -> Bool { line.take(" [") && line.skipClock() }
     let value = record.line.firstPercentage { line in
       (line.take("|") ? line.skip(past: "| ") : line.take(" ")) && line.next.isDigit
@@ -41,7 +41,7 @@ extension Tool {
   }
 
   /// zenity's `pulsate:` line. Its other lines are in vitrine's own table too.
-  static let zenityPulse = Tool(name: "zenity", needs: ":") { record, _ in
+  static let zenityPulse = Tool(name: "zenity", needs: ":", starts: "p") { record, _ in
     var line = record.line
     guard line.take("pulsate:") else { return nil }
     return line.contains("false") ? .chatter : .event(.busy())

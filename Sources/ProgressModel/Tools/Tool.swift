@@ -55,8 +55,11 @@ struct ToolMemory {
 struct Tool: Sendable {
   /// For `--format`. Several shapes may share one.
   let name: String
-  /// A character that every such record holds, which spares most lines a closer look.
-  var needs: Unicode.Scalar?
+  /// Characters that every such record holds, which spares most lines a closer look.
+  var needs = ""
+  /// What its lines can start with, until it is named, announced or current. `0` stands for any
+  /// digit, a letter beyond ASCII for all those, and nothing for anything.
+  var starts = ""
   /// It may be asked before the record has ended. It must then give what it would give at the
   /// end, or nothing, and remember nothing unless it gives something.
   var takesEarly = false
@@ -65,7 +68,8 @@ struct Tool: Sendable {
   /// Every tool that `auto` knows. A new one is a few lines in this folder, and its name here.
   static var all: [Tool] {
     [
-      pvBar, pvTimed, dd, ddRecords, curlMeter, curlBar, wgetDots, wgetBar, busyboxWget, rsync,
+      pvBar, pvTimed, dd, ddRecords, curlHeading, curlMeter, curlBar, wgetDots, wgetBar,
+      busyboxWget, rsync,
       e2fsckBar, e2fsckLines, mke2fs, resize2fs, apt, git, tqdm, xz, zstd, bmaptool, flashcp, rauc,
       mender,
     ]

@@ -1,7 +1,7 @@
 // Updaters, as they print to a terminal or a pipe.
 extension Tool {
   /// ` 40% Checking bundle done.`, and at the end its verdict.
-  static let rauc = Tool(name: "rauc") { record, memory in
+  static let rauc = Tool(name: "rauc", starts: "0") { record, memory in
     var line = record.line
     guard memory.isCurrent || memory.isNamed || (line.take("  0% Installing") && line.isAtEnd)
     else { return nil }
@@ -21,7 +21,7 @@ extension Tool {
 
   /// The C++ client redraws `42%`, once for each payload. The Go client redraws `....  -  50 %`
   /// on a terminal; on a pipe it prints a scale, a ruler, and then 70 dots.
-  static let mender = Tool(name: "mender", takesEarly: true) { record, memory in
+  static let mender = Tool(name: "mender", starts: "0I", takesEarly: true) { record, memory in
     var line = record.line
     if record.isRedrawn {
       let isGo = line.skip(anyOf: ". ") > 0 && line.take("- ")
@@ -31,8 +31,8 @@ extension Tool {
           ? .phase(value, 0...1) : .leadingValue(value)
       }
     }
-    guard record.ending != .none else { return nil }
     line = record.line
+    guard record.ending != .none, line.next.isOne(of: "I0|") else { return nil }
     if line.starts(with: "Installing artifact") || line.starts(with: "Installing Artifact") {
       memory = ToolMemory(isAnnounced: true)
     } else if line.take("0%"), line.skipSpaces(), line.take("50%"), line.skipSpaces(),
