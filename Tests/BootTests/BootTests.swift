@@ -1,0 +1,118 @@
+import Foundation
+import Rig
+import Testing
+
+// The colours that scripts/boot-root gives the theme and Weston.
+private let (bar, logo, ground) = (RGB(255, 0, 0), RGB(255, 192, 0), RGB(16, 32, 64))
+private let desktop = RGB(32, 128, 64)
+
+/// The command lines of all vitrine processes.
+private let processes =
+  #"for p in $(grep -lx vitrine /proc/[0-9]*/comm); do tr '\0' ' ' <${p%/*}/cmdline; echo; done"#
+
+extension Machine {
+  fileprivate func showsSplash() throws -> Bool {
+    let screen = try monitor.screen()
+    return screen.count(of: logo) > 1000 && screen.count(of: ground) > 800_000
+  }
+
+  /// Waits for the bar to grow past so many pixels.
+  fileprivate func barLength(above least: Int) throws -> Int {
+    var length = 0
+    try eventually("a bar of more than \(least) pixels") {
+      length = try monitor.screen().count(of: bar)
+      return length > least
+    }
+    return length
+  }
+
+  fileprivate func waitForNoSplashProcess() throws {
+    try eventually("the end of the splash and its feeder") {
+      try sh(processes).split(separator: "\n").allSatisfy { $0.contains("--on-demand") }
+    }
+  }
+}
+
+@Test func installingChangesNoBoot() throws {
+  let files = try String(contentsOfFile: Machine.kit + "/before-enabling", encoding: .utf8)
+    .split(separator: "\n")
+  #expect(files.contains("init"))
+  #expect(!files.contains("usr/bin/vitrine"))
+  #expect(!files.contains { $0.contains("vitrine-") })
+}
+
+@Test(arguments: [("initramfs-tools", "poweroff"), ("dracut", "reboot")])
+func oneSplashLastsFromTheInitramfsToWeston(initramfs: String, ending: String) throws {
+  let machine = try Machine(initramfs: initramfs)
+  try machine.reach("initramfs")
+  try machine.sh("vitrine send --strict '@title Acme' '1% Mounting'")
+  try machine.expect("@title Acme\n1% Mounting\n")
+
+  // The state, the FIFO, the socket, and glyphs of a deleted font that were never drawn before.
+  try machine.advance(to: "switched")
+  try machine.expect("@title Acme\n1% Mounting\n")
+  try machine.sh("test -p /run/vitrine/fifo && echo '# Запуск' >/run/vitrine/fifo")
+  try machine.expect("@title Acme\n1% Запуск\n")
+  try machine.sh("vitrine send --strict '2% Ωμέγα'")
+  try machine.expect("@title Acme\n2% Ωμέγα\n")
+  let start = try machine.monitor.screen().count(of: bar)
+
+  try machine.advance(to: "early")
+  let listeners = try machine.sh(processes).split(separator: "\n").filter {
+    $0.contains("--listen")
+  }
+  #expect(listeners.count == 2 && listeners.allSatisfy { $0.hasPrefix("@") })
+  // Until the next gate opens, systemd's progress stays below what it is there.
+  let early = try machine.barLength(above: start)
+  try machine.advance(to: "late")
+  _ = try machine.barLength(above: early)
+
+  try machine.advance(to: "released")
+  #expect(try machine.showsSplash())
+  try machine.advance(to: "up")
+  try eventually("Weston") { try machine.monitor.screen().count(of: desktop) > 1_000_000 }
+  try machine.waitForNoSplashProcess()
+  #expect(try machine.sh("systemctl --failed --no-legend --no-pager") == "")
+
+  try machine.sh("systemctl --no-block \(ending)")
+  try machine.advance(to: "down")
+  try eventually("the shutdown screen") { try machine.showsSplash() }
+  let held = try machine.sh(
+    "for p in $(grep -lx vitrine /proc/[0-9]*/comm); do ls -l ${p%/*}/fd; cat ${p%/*}/maps; done")
+  #expect(held.contains("/dev/dri/card") && !held.contains("/opt/brand"))
+  #expect(try machine.sh("systemctl --failed --no-legend --no-pager") == "")
+  let log = try machine.finish()
+  #expect(log.contains(ending == "reboot" ? "Restarting system" : "Power down"))
+  #expect(!log.contains("Waiting for process") && !log.contains("busy"))
+}
+
+@Test func aMachineWithNoDisplayBootsAndNothingWaits() throws {
+  let machine = try Machine(
+    initramfs: "initramfs-tools", hasDisplay: false, commandLine: "systemd.mask=weston.service")
+  try machine.reach("initramfs")
+  for gate in ["switched", "early", "late", "released"] { try machine.advance(to: gate) }
+  // A wait that ran out would have been logged.
+  let log = try machine.sh("journalctl -b --no-pager -o cat -u 'vitrine-*'")
+  #expect(log.contains("Finished vitrine-release") && !log.contains("in time"))
+  try machine.advance(to: "up")
+  try machine.waitForNoSplashProcess()
+  #expect(try machine.sh("systemctl --failed --no-legend --no-pager") == "")
+}
+
+@Test func anOfflineUpdateIsShownAndARescueShellEndsIt() throws {
+  // With no splash in the initramfs, the unit has to start its own.
+  let machine = try Machine(
+    initramfs: "initramfs-tools",
+    commandLine: "systemd.unit=system-update.target systemd.mask=system-update-cleanup.service")
+  try machine.reach("initramfs")
+  try machine.sh("vitrine send --strict @quit")
+  for gate in ["switched", "early"] { try machine.advance(to: gate) }
+  try eventually("the update's unit") {
+    try machine.sh("systemctl is-active vitrine-offline-update; true") == "active"
+  }
+  try machine.sh("echo '40% Unpacking' | vitrine")
+  try machine.expect("@title Installing updates\n40% Unpacking\n")
+  try machine.sh("systemctl start vitrine-quit")
+  try eventually("the console") { try !machine.showsSplash() }
+  try machine.waitForNoSplashProcess()
+}

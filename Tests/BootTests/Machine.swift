@@ -1,0 +1,62 @@
+import Foundation
+import Rig
+
+/// The Debian system that scripts/boot-root made, in QEMU. It stops at each of that script's gates.
+final class Machine {
+  static let kit = Project.root + "/.build/boot"
+
+  let host: Sandbox
+  let monitor: Monitor
+  private let qemu: Job
+  private let serial: Channel
+
+  init(initramfs: String, hasDisplay: Bool = true, commandLine: String = "") throws {
+    host = try Sandbox()
+    try host.sh("ls \(Machine.kit)/disk || { echo \"run 'make test-boot'\"; false; }")
+    qemu = try host.start(
+      """
+      exec qemu-system-x86_64 -nodefaults -nic none -display none -no-reboot -m 512 -accel tcg \
+        -qmp unix:qmp,server=on,wait=off -serial file:console -serial unix:serial,server=on \
+        -kernel \(Machine.kit)/vmlinuz -initrd \(Machine.kit)/\(initramfs) \
+        -drive file=\(Machine.kit)/disk,format=raw,if=virtio,snapshot=on \
+        \(hasDisplay ? "-device VGA" : "") -append 'root=/dev/vda ro console=ttyS0 console=tty0 \
+        quiet loglevel=5 panic=-1 cryptomgr.notests \(commandLine)'
+      """)
+    serial = try Channel(connectingTo: host.path + "/serial")
+    monitor = try Monitor(in: host)
+  }
+
+  func reach(_ gate: String) throws {
+    _ = try serial.read(until: "<<gate>>\(gate)\r\n", within: 300)
+  }
+
+  /// Leaves the present gate.
+  func go() { serial.send("go\n".utf8) }
+
+  func advance(to gate: String) throws {
+    go()
+    try reach(gate)
+  }
+
+  /// Runs one line at the present gate, and throws if that fails.
+  @discardableResult
+  func sh(_ line: String) throws -> String {
+    serial.send((line + "\n").utf8)
+    _ = try serial.read(until: "<<output>>")
+    let output = try serial.read(until: "<<status>>").replacing("\r\n", with: "\n")
+    guard try serial.read(until: "\r\n") == "0" else { throw RigError("\(line)\n\(output)") }
+    return output.trimmingCharacters(in: .whitespacesAndNewlines)
+  }
+
+  /// Waits until the screen shows these lines in the system's theme.
+  func expect(_ input: String, line: Int = #line) throws {
+    try monitor.expect(host.render(input, "--theme \(Machine.kit)/brand/theme.conf"), line: line)
+  }
+
+  /// Leaves the last gate, and gives the kernel's log once the power is off.
+  func finish() throws -> String {
+    go()
+    try qemu.wait(within: 300)
+    return String(decoding: try host.read("console"), as: UTF8.self)
+  }
+}

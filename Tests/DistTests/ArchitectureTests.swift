@@ -1,0 +1,128 @@
+import Foundation
+import Rig
+import Testing
+
+let dist = Project.root + "/.build/dist"
+let architectures = ["amd64", "arm64", "armhf"]
+
+private func emulator(for architecture: String) -> String {
+  ["arm64": "qemu-aarch64", "armhf": "qemu-arm"][architecture] ?? "qemu-x86_64"
+}
+
+/// The command that runs the static file.
+private func vitrine(_ architecture: String) -> String {
+  "\(architecture == "amd64" ? "" : emulator(for: architecture)) \(dist)/vitrine-\(architecture)"
+}
+
+@Test(arguments: architectures)
+func everyCaptureParsesAsInTheNativeBuild(architecture: String) throws {
+  let count = try Sandbox().sh(
+    """
+    for capture in $(find $PROJECT/Tests/Captures -type f -name '*.txt'); do
+      vitrine parse <$capture >wanted || echo $? >>wanted
+      \(vitrine(architecture)) parse <$capture >found || echo $? >>found
+      diff wanted found >&2
+      echo $capture
+    done | wc -l
+    cmp wanted found
+    """, within: 400)
+  let captures = try FileManager.default.subpathsOfDirectory(
+    atPath: Project.root + "/Tests/Captures")
+  #expect(Int(count) == captures.count { $0.hasSuffix(".txt") })
+}
+
+@Test(arguments: architectures)
+func picturesMatchTheNativeBuild(architecture: String) throws {
+  let sandbox = try Sandbox()
+  let styles = try sandbox.sh("vitrine --help | sed -n '/^Styles:/{n;p}'").split(separator: " ")
+  try #require(styles.count >= 5)
+  try sandbox.sh("convert -size 90x60 gradient:red-blue logo.png")
+  let cases =
+    styles.map { ("@title Übergröße\n42% Writing\n", "--style \($0)") } + [
+      ("@done Ready\n", "--theme aqua"), ("70\n@fail No space\n", "--theme light --rotate 90"),
+      ("@busy Waiting\n", "--time 0.7"), ("80\n", "--time 0.3 --set logo.image=logo.png"),
+    ]
+  for (input, flags) in cases {
+    let wanted = try sandbox.render(input, "--size 480x320 \(flags)")
+    try sandbox.sh(
+      "\(vitrine(architecture)) render -o found.png --size 480x320 \(flags) <.input || [ $? = 1 ]")
+    let differences = try sandbox.picture("found.png").differences(from: wanted, tolerance: 1)
+    #expect(differences == 0, "\(flags)")
+    try sandbox.sh("rm found.png")
+  }
+}
+
+@Test(arguments: ["6442450944", "6442450944 bytes (6.4 GB, 6.0 GiB) copied, 60 s, 107 MB/s"])
+func armhfCountsPast4GiB(line: String) throws {
+  let output = try Sandbox().sh("echo '\(line)' | \(vitrine("armhf")) parse --total 8589934592")
+  let update = try JSONSerialization.jsonObject(with: Data(output.utf8)) as? [String: Any]
+  #expect(update?["value"] as? Double == 0.75)
+}
+
+@Test(arguments: [("amd64", 3_500_000), ("armhf", 2_500_000)])
+func theStaticFileIsSmall(architecture: String, limit: Int) throws {
+  #expect(
+    try Data(contentsOf: URL(fileURLWithPath: "\(dist)/vitrine-\(architecture)")).count <= limit)
+}
+
+@Test(arguments: architectures)
+func theStaticFileNeedsNothingAndSaysWhatItLacks(architecture: String) throws {
+  let sandbox = try Sandbox()
+  let headers = try sandbox.sh("readelf -l \(dist)/vitrine-\(architecture)")
+  #expect(!headers.contains("INTERP") && !headers.contains("DYNAMIC"))
+  for flags in ["--source rauc", "--output wayland --require-display"] {
+    let result = try sandbox.run("\(vitrine(architecture)) \(flags)")
+    #expect(result.status != 0)
+    #expect(result.errors.contains("static build cannot load"))
+  }
+}
+
+@Test(arguments: ["arm64", "armhf"])
+func thePackagedProgramRunsOnItsOwnLibraries(architecture: String) throws {
+  let sandbox = try Sandbox()
+  let wanted = try sandbox.render("42% Writing\n", "--size 480x320")
+  try sandbox.sh(
+    """
+    dpkg-deb -x \(dist)/vitrine_*_\(architecture).deb root
+    sysroot=$PROJECT/.build/cross/sysroot-\(architecture)
+    \(emulator(for: architecture)) -L $sysroot root/usr/bin/vitrine \
+      --output png:found.png --size 480x320 --set bar.shimmer=no <.input
+    """)
+  #expect(try sandbox.picture("found.png").differences(from: wanted, tolerance: 1) == 0)
+}
+
+@Test func theArm64FileShowsABarWithNothingButBusybox() throws {
+  let sandbox = try Sandbox()
+  let kit = Project.root + "/.build/guest-arm64"
+  try sandbox.write(
+    "init",
+    """
+    #!/bin/busybox sh
+    /bin/busybox --install -s /bin
+    mount -t proc proc /proc; mount -t sysfs sys /sys; mount -t devtmpfs dev /dev
+    /S01vitrine start
+    modprobe -a virtio_pci virtio-gpu
+    /usr/bin/vitrine send '42% Writing'
+    exec sleep 1000
+    """)
+  try sandbox.sh(
+    """
+    cp -a \(kit)/root root
+    mkdir root/proc root/sys root/dev root/run
+    install init $PROJECT/deploy/busybox/S01vitrine root
+    install -D \(dist)/vitrine-arm64 root/usr/bin/vitrine
+    (cd root && find . | cpio --quiet -o -H newc -R 0:0) >initrd
+    """)
+  try sandbox.start(
+    """
+    exec qemu-system-aarch64 -M virt -cpu cortex-a53 -m 512 -nodefaults -nic none -display none \
+      -no-reboot -qmp unix:qmp,server=on,wait=off -serial file:console -device virtio-gpu-pci \
+      -kernel \(kit)/vmlinuz -initrd initrd \
+      -append 'console=ttyAMA0 quiet panic=-1 cryptomgr.notests vitrine.bar.shimmer=no'
+    """)
+  let (monitor, wanted) = (try Monitor(in: sandbox), try sandbox.render("42% Writing\n"))
+  try eventually("the bar", within: 300) {
+    usleep(300_000)
+    return try monitor.screen().differences(from: wanted, tolerance: 1) == 0
+  }
+}

@@ -1,0 +1,101 @@
+import Foundation
+import Rig
+import Testing
+
+/// `make install` in a copy of the tree, with the release that is already built.
+private func install(in sandbox: Sandbox, _ variables: String) throws {
+  try sandbox.sh(
+    """
+    mkdir -p source/.build
+    for name in Makefile dist.mk LICENSE Sources config deploy docs licenses scripts; do
+      cp -rL $PROJECT/$name source
+    done
+    cp \(Project.binary) source/.build/vitrine
+    make -s -C source -o release install \(variables)
+    """)
+}
+
+@Test(arguments: architectures)
+func aPackageNamesItsLibrariesAndHoldsItsDocuments(architecture: String) throws {
+  let sandbox = try Sandbox()
+  let package = "\(dist)/vitrine_*_\(architecture).deb"
+  #expect(try sandbox.sh("dpkg-deb -f \(package) Architecture") == architecture)
+  let names = try sandbox.sh("dpkg-deb -f \(package) Depends").split(separator: ", ")
+    .map { String($0.prefix { $0 != " " }) }
+  #expect(
+    Set(names).subtracting(["libgcc-s1"]) == [
+      "libc6", "libdrm2", "libfreetype6", "libpixman-1-0", "libpng16-16", "zlib1g",
+    ])
+  try sandbox.sh(
+    """
+    dpkg-deb -x \(package) .
+    zcat usr/share/man/man1/vitrine.1.gz | grep -qF 'require\\-display'
+    zcat usr/share/man/man5/vitrine.conf.5.gz | grep -qF bar.shimmer
+    grep -q 'MIT License' usr/share/doc/vitrine/copyright
+    grep -qi 'Open Font License' usr/share/doc/vitrine/copyright
+    [ ! -e etc ] && [ ! -e usr/bin/psplash ] && [ -z "$(find usr -name '*.wants')" ]
+    """)
+}
+
+@Test func lintianFindsNoError() throws {
+  try Sandbox().sh("lintian --allow-root --fail-on error \(dist)/*.deb", within: 400)
+}
+
+@Test func theFullBuildWithItsLibrariesIsSmall() throws {
+  let bytes = try Sandbox().sh(
+    """
+    dpkg-deb -x \(dist)/vitrine_*_amd64.deb .
+    cat usr/bin/vitrine $(ldd usr/bin/vitrine | grep -o '/[^ ]*') | wc -c
+    """)
+  #expect(try #require(Int(bytes)) <= 7_000_000)
+}
+
+@Test func installHonoursPrefixAndDestdir() throws {
+  let sandbox = try Sandbox()
+  try install(in: sandbox, "DESTDIR=$SANDBOX/stage PREFIX=/opt/v PSPLASH=yes")
+  #expect(try sandbox.sh("find stage ! -type d ! -path 'stage/opt/v/*'") == "")
+  #expect(try sandbox.sh("stage/opt/v/bin/vitrine --version").hasPrefix("vitrine "))
+  #expect(try sandbox.sh("readlink stage/opt/v/bin/psplash-write") == "vitrine")
+  #expect(try sandbox.run("grep -rl /usr/bin/vitrine stage/opt/v/lib").output == "")
+}
+
+@Test func systemdAcceptsTheUnits() throws {
+  let sandbox = try Sandbox()
+  try install(in: sandbox, "PREFIX=$SANDBOX/usr")
+  let result = try sandbox.run(
+    "MANPATH=$SANDBOX/usr/share/man systemd-analyze verify usr/lib/systemd/system/*.service")
+  #expect(result.status == 0)
+  #expect(!result.errors.contains("vitrine"))
+}
+
+@Test(arguments: [
+  ("ren", "render"), ("send --str", "--strict"), ("--style don", "donut"),
+  ("run --theme aq", "aqua"),
+])
+func bashCompletes(typed: String, wanted: String) throws {
+  let sandbox = try Sandbox()
+  try sandbox.write(
+    "try.bash",
+    """
+    . usr/share/bash-completion/completions/vitrine
+    COMP_WORDS=(vitrine "$@") COMP_CWORD=$#
+    _vitrine
+    echo "${COMPREPLY[@]}"
+    """)
+  let found = try sandbox.sh("dpkg-deb -x \(dist)/vitrine_*_amd64.deb .; bash try.bash \(typed)")
+  #expect(found == wanted)
+}
+
+@Test func assetsListsWhatAThemeUses() throws {
+  let sandbox = try Sandbox()
+  try sandbox.sh("mkdir brand; touch brand/logo.png brand/a.otf")
+  try sandbox.write("main.conf", "[theme]\nname = brand/theme.conf\n")
+  try sandbox.write(
+    "brand/theme.conf",
+    "[logo]\nimage = logo.png\n[background]\nimage = gone.png\n[text]\nfont = a.otf\ntitle-font = a.otf\n"
+  )
+  let result = try sandbox.run("vitrine assets --config main.conf")
+  let names = ["main.conf", "brand/theme.conf", "brand/logo.png", "brand/a.otf"]
+  #expect(result.lines == names.map { "\(sandbox.path)/\($0)" })
+  #expect(result.errors.contains("gone.png"))
+}
