@@ -42,7 +42,7 @@ $(CROSS)/package.json: Package.swift
 
 # The same run links `shared` beside it.
 $(CROSS)/%/static: $(CROSS)/package.json $(CROSS)/sysroot-%/ready scripts/cross-build.py \
-  scripts/static-trim.c $(DIST_SOURCES) $(FONTS)
+  $(wildcard scripts/*.c) $(DIST_SOURCES) $(FONTS)
 	python3 scripts/cross-build.py $< $* $(CROSS)/sysroot-$* $(@D)
 
 $(CROSS)/manuals/vitrine.1: $(CROSS)/amd64/static scripts/manuals.py deploy/completion.bash

@@ -171,6 +171,8 @@ class Build:
         command: list[str | Path] = [
             *(*self.clang, "-fuse-ld=lld", "-s", *objects, tables / "libswiftUnicodeDataTables.a"),
             "-Wl,--gc-sections,--icf=all,--as-needed,--build-id,-z,relro,-z,now,-z,noexecstack",
+            *("-O2", "-std=gnu2x", Path(__file__).with_name("string-retain.c")),
+            "-Wl,--wrap=swift_bridgeObjectRetain,--wrap=swift_bridgeObjectRetain_n",
         ]
         libraries = [
             f"-l{name}"
@@ -179,7 +181,7 @@ class Build:
         ]
         run([*command, *libraries, "-pie", "-o", self.folder / "shared"])
         trim = Path(__file__).with_name("static-trim.c")
-        command += ["-O2", "-std=gnu2x", trim, *self.pkg_config("--static", "--cflags", "--libs")]
+        command += [trim, *self.pkg_config("--static", "--cflags", "--libs")]
         run([*command, *libraries, "-static", "-o", self.folder / "static"])
 
 

@@ -80,13 +80,13 @@ func theStaticFileNeedsNothingAndSaysWhatItLacks(architecture: String) throws {
 @Test(arguments: ["arm64", "armhf"])
 func thePackagedProgramRunsOnItsOwnLibraries(architecture: String) throws {
   let sandbox = try Sandbox()
-  let wanted = try sandbox.render("42% Writing\n", "--size 480x320")
+  let wanted = try sandbox.render("42% Writing\n@done\n", "--size 480x320")
   try sandbox.sh(
     """
     dpkg-deb -x \(dist)/vitrine_*_\(architecture).deb root
     sysroot=$PROJECT/.build/cross/sysroot-\(architecture)
-    \(emulator(for: architecture)) -L $sysroot root/usr/bin/vitrine \
-      --output png:found.png --size 480x320 --set bar.shimmer=no <.input
+    \(emulator(for: architecture)) -L $sysroot -E LD_LIBRARY_PATH="$(echo $sysroot/lib/*-linux-*)" \
+      root/usr/bin/vitrine --output png:found.png --size 480x320 --set bar.shimmer=no <.input
     """)
   #expect(try sandbox.picture("found.png").differences(from: wanted, tolerance: 1) == 0)
 }
