@@ -66,6 +66,9 @@ struct Discovery {
 
   private mutating func openCompositor(_ socket: String?, into backends: inout [any Backend]) {
     let (paths, settings) = (WaylandConnection.socketPaths(named: socket), settings)
+    guard !SharedLibrary.isStaticBuild else {
+      return reasons.append("this static build cannot load libwayland-client; use the full build")
+    }
     if paths.isEmpty { reasons.append("no Wayland compositor was found") }
     for path in paths where backends.isEmpty {
       open([path], into: &backends) { path throws(Failure) in

@@ -2,13 +2,15 @@ import CSystem
 
 /// A library that is loaded only when it is needed, and then stays.
 package struct SharedLibrary {
+  package static var isStaticBuild: Bool { shim_is_static() != 0 }
+
   private let name: String
   private let handle: UnsafeMutableRawPointer
 
   package init(_ name: String) throws(Failure) {
     guard let handle = shim_dlopen(name) else {
       throw Failure(
-        shim_is_static() != 0
+        SharedLibrary.isStaticBuild
           ? "this static build cannot load \(name); use the full build"
           : "\(name) is not installed")
     }
