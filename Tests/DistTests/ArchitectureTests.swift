@@ -85,7 +85,7 @@ func thePackagedProgramRunsOnItsOwnLibraries(architecture: String) throws {
     """
     dpkg-deb -x \(dist)/vitrine_*_\(architecture).deb root
     sysroot=$PROJECT/.build/cross/sysroot-\(architecture)
-    \(emulator(for: architecture)) -L $sysroot -E LD_LIBRARY_PATH="$(echo $sysroot/lib/*-linux-*)" \
+    \(emulator(for: architecture)) -L $sysroot -E LD_LIBRARY_PATH="$(echo $sysroot/lib/*-linux-gnu*)" \
       root/usr/bin/vitrine --output png:found.png --size 480x320 --set bar.shimmer=no <.input
     """)
   #expect(try sandbox.picture("found.png").differences(from: wanted, tolerance: 1) == 0)
