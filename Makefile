@@ -29,9 +29,10 @@ demo: release
 debug: $(FONTS) | build-packages
 	swift build --build-tests $(STRICT)
 
-# The suites share two processors badly with QEMU, so they run one at a time.
-test: test-packages lint release debug .build/guest/ready dist fuzz-briefly
-	swift test --skip-build --no-parallel --skip BootTests
+test: test-packages dist-packages
+	$(MAKE) lint
+	$(MAKE) -j2 --output-sync release debug dist-test-kit .build/guest/ready fuzz-briefly
+	swift test --skip-build --skip BootTests
 
 lint: $(RUFF) | test-packages
 	swift format lint --strict --recursive --parallel $(SWIFT_FILES)

@@ -28,8 +28,9 @@ func library(_ name: String, _ dependencies: [Target.Dependency] = []) -> Target
   if embeddedLibraries != nil {
     settings.append(.enableExperimentalFeature("Embedded", release))
     // Small, with unused functions dropped. The debug build still checks exclusive access.
-    let small = ["-Osize", "-Xfrontend", "-function-sections", "-enforce-exclusivity=unchecked"]
-    settings.append(.unsafeFlags(small, release))
+    let small =
+      ["-Osize", "-Xfrontend", "-function-sections", "-enforce-exclusivity=unchecked"]
+    settings.append(.unsafeFlags(small + ["-Xcc", "-fomit-frame-pointer"], release))
     // The top module's object holds the code of all, so the others need not generate any.
     if name != "Commands" {
       settings.append(.unsafeFlags(["-Xfrontend", "-emit-empty-object-file"], release))
@@ -75,7 +76,7 @@ let package = Package(
         .linkedLibrary("m"), .linkedLibrary("z"),
         .unsafeFlags(
           releaseLinking + ["-Xlinker", "--as-needed", "-Xlinker", "--icf=all", "-use-ld=lld"]
-            + ["-Xlinker", "-z", "-Xlinker", "pack-relative-relocs"],
+            + ["-Xlinker", "-O2", "-Xlinker", "-z", "-Xlinker", "pack-relative-relocs"],
           .when(configuration: .release)),
       ]),
 

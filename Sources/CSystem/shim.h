@@ -96,8 +96,6 @@ static inline int shim_root_is_in_memory(void) {
   return (unsigned)root.f_type == RAMFS_MAGIC || (unsigned)root.f_type == TMPFS_MAGIC;
 }
 
-static inline void shim_return_free_memory(void) { malloc_trim(0); }
-
 // Only a dynamic link defines this symbol, so one object file serves both kinds of build.
 static inline int shim_is_static(void) {
   extern char _DYNAMIC[] __attribute__((weak));

@@ -39,7 +39,7 @@ struct Flag {
   private static func parsed<Value>(
     _ usage: String, _ commands: [Command], _ help: String,
     expecting expectation: @autoclosure @escaping () -> String,
-    _ parse: @escaping (String) -> Value?, _ store: @escaping (inout Options, Value) -> Void
+    _ parse: @escaping (String) -> Value?, store: @escaping (inout Options, Value) -> Void
   ) -> Flag {
     Flag(usage, commands, help) { options, text in
       guard let value = parse(text) else { return expectation() }
@@ -109,9 +109,12 @@ struct Flag {
       },
       parsed(
         "--total N", decoding, "What bare numbers and byte counts are a part of",
-        expecting: "a number above 0, such as 1, 250 or 4G",
-        { text in (text.number ?? whole { $0.size() }(text)).flatMap { $0 > 0 ? $0 : nil } }
-      ) { $0.total = $1 },
+        expecting: "a number above 0, such as 1, 250 or 4G"
+      ) { text in
+        (text.number ?? whole { $0.size() }(text)).flatMap { $0 > 0 ? $0 : nil }
+      } store: {
+        $0.total = $1
+      },
       parsed(
         "--step I/N", decoding, "Fill one of N equal parts", expecting: "a step such as 2/5",
         whole { $0.step() }
@@ -136,8 +139,10 @@ struct Flag {
       },
       parsed(
         "--set KEY=VALUE", configured, "One setting; 'vitrine keys' lists them",
-        expecting: "section.key=value", { $0.cut(at: "=") }
+        expecting: "section.key=value"
       ) {
+        $0.cut(at: "=")
+      } store: {
         $0.assignments.append(Assignment(key: $1.before, value: $1.after, origin: "--set"))
       },
     ]
@@ -153,8 +158,12 @@ struct Flag {
       ) { $0.namedOutput = $1 },
       parsed(
         "--size WxH", showing + [.render], "The size of a PNG (default 1280x800)",
-        expecting: Kinds.size.expectation, { Kinds.size.parse($0, nil) }
-      ) { $0.size = Size($1.width, $1.height) },
+        expecting: Kinds.size.expectation
+      ) {
+        Kinds.size.parse($0, nil)
+      } store: {
+        $0.size = Size($1.width, $1.height)
+      },
       parsed(
         "--hold SECONDS", showing, "Keep the last picture so long, or forever",
         expecting: "seconds, or forever", holdTime
@@ -168,8 +177,12 @@ struct Flag {
       },
       parsed(
         "--on-exit WHAT", showing, "restore the console, keep the picture, or blank it",
-        expecting: "restore, keep or blank", { text in policies.first { $0.0 == text }?.1 }
-      ) { $0.exitPolicy = $1 },
+        expecting: "restore, keep or blank"
+      ) { text in
+        policies.first { $0.0 == text }?.1
+      } store: {
+        $0.exitPolicy = $1
+      },
       plain("--require-display", showing, "Exit with 3 if there is no display") { options, _ in
         options.requiresDisplay = true
       },
@@ -186,13 +199,14 @@ struct Flag {
     [
       parsed(
         "--ok LIST", [.run], "Exit statuses that are success, such as 0,1",
-        expecting: "exit statuses such as 0,1",
-        { text -> [Int32]? in
-          let fields = text.fields(separatedBy: ",")
-          let statuses = fields.compactMap { UInt8($0).map { Int32($0) } }
-          return statuses.count == fields.count && !fields.isEmpty ? statuses : nil
-        }
-      ) { $0.goodStatuses = $1 },
+        expecting: "exit statuses such as 0,1"
+      ) { text -> [Int32]? in
+        let fields = text.fields(separatedBy: ",")
+        let statuses = fields.compactMap { UInt8($0).map { Int32($0) } }
+        return statuses.count == fields.count && !fields.isEmpty ? statuses : nil
+      } store: {
+        $0.goodStatuses = $1
+      },
       plain("--fail-message TEXT", [.run], "The message after a failure") { $0.failMessage = $1 },
       plain("--reading FILE", [.run], "Take progress from how far FILE has been read") {
         $0.wrapped.reading = $1

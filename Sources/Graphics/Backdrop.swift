@@ -19,6 +19,7 @@ package struct Backdrop {
   }
 
   /// Replaces all that the canvas shows, which must lie on the screen.
+  @_optimize(speed)
   package func draw(on canvas: Canvas) {
     let (clip, target) = (canvas.clip, canvas.target)
     var source = pattern.pixels(row: clip.y) + clip.x & 7

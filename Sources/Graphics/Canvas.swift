@@ -7,6 +7,8 @@ package struct Paint {
   let y: Int
   /// All its columns are alike, so any can stand for any other. pixman's own repeating is slower.
   fileprivate var hasEqualColumns = false
+  /// Where it is used, it can be copied and need not be blended.
+  var isOpaque = false
 
   package init(_ color: Color) { self.init(Image(color: color), x: 0, y: 0) }
   package init(_ image: Image, x: Int, y: Int) { (self.image, self.x, self.y) = (image, x, y) }
@@ -57,7 +59,8 @@ package struct Canvas {
     let step = paint.hasEqualColumns ? paint.image.size.width : part.width
     for x in stride(from: part.x, to: part.right, by: step) {
       pixman_image_composite32(
-        PIXMAN_OP_OVER, paint.image.raw, mask?.raw, target.image.raw,
+        paint.isOpaque && mask == nil ? PIXMAN_OP_SRC : PIXMAN_OP_OVER, paint.image.raw, mask?.raw,
+        target.image.raw,
         Int32(isSolid || paint.hasEqualColumns ? 0 : x - paint.x),
         Int32(isSolid ? 0 : part.y - paint.y), Int32(x - maskX), Int32(part.y - maskY),
         Int32(x - target.x), Int32(part.y - target.y), Int32(min(step, part.right - x)),

@@ -10,6 +10,7 @@ package final class Painter {
 
   /// `damage` and `draw` are in the coordinates of the upright picture. `draw` must cover its
   /// canvas with opaque pixels.
+  @_optimize(speed)
   package func paint(
     _ damage: Damage, into buffer: PixelBuffer, rotation: Rotation, draw: (Canvas) -> Void
   ) {

@@ -27,13 +27,13 @@ struct RowPacker {
 
   /// `x` and `y` are the row's place on the display. `pixels` must be readable up to the next
   /// multiple of eight.
-  @inline(__always)
+  @_optimize(speed)
   func pack(
     _ pixels: UnsafePointer<UInt32>, count: Int, x: Int, y: Int, into row: UnsafeMutableRawPointer
   ) {
     guard !isCopy else { return row.copyMemory(from: pixels, byteCount: count * 4) }
     let noise = noise.isEmpty ? .zero : noise[(y & 7) * 8 + x & 7]
-    if format == .rgb565 {
+    if format.bytes == 2 && format.red == 11 {
       // Constant shifts make the commonest case several times faster.
       convert(pixels, count: count, into: row, bytes: 2) {
         let color = RowPacker.dither($0, noise, outer: 5, green: 6)
@@ -44,6 +44,7 @@ struct RowPacker {
     }
   }
 
+  @_optimize(speed)
   private func packAny(
     _ pixels: UnsafePointer<UInt32>, count: Int, noise: Eight, into row: UnsafeMutableRawPointer
   ) {

@@ -6,12 +6,16 @@ package struct StretchedImage {
   private let frame: Rect
   private let endWidth: Int
   private let image: Image
+  private let isMiddleOpaque: Bool
 
   /// `draw` paints the picture as it would be in the narrower frame that it is given.
   package init(_ frame: Rect, endWidth: Int, draw: (Canvas, Rect) -> Void) {
     let short = frame.columns(frame.x, frame.x + 2 * endWidth + StretchedImage.runWidth)
     (self.frame, self.endWidth, image) = (frame, endWidth, Image(size: short.size))
     draw(Canvas(image, showing: short, scratch: Scratch()), short)
+    isMiddleOpaque = (0..<frame.height).allSatisfy { [image] in
+      image.pixels(row: $0)[short.width / 2] >> 24 == 255
+    }
   }
 
   package func draw(on canvas: Canvas) {
@@ -21,7 +25,9 @@ package struct StretchedImage {
     let middle = frame.inset(x: endWidth, y: 0)
     canvas.fill(Paint(image, x: frame.x, y: frame.y), in: frame.columns(frame.x, middle.x))
     middle.intersection(canvas.clip).forEachTile(of: Size(StretchedImage.runWidth, frame.height)) {
-      canvas.fill(Paint(image, x: $0.x - endWidth, y: frame.y), in: $0)
+      var run = Paint(image, x: $0.x - endWidth, y: frame.y)
+      run.isOpaque = isMiddleOpaque
+      canvas.fill(run, in: $0)
     }
     canvas.fill(
       Paint(image, x: frame.right - image.size.width, y: frame.y),
@@ -30,17 +36,15 @@ package struct StretchedImage {
 }
 
 extension Paint {
-  private static let columnsKept = 256
-
   /// A gradient from the top of `rows` to their bottom, without end to the sides.
   package init(gradient colors: [Color], rows: Rect) {
     self.init(
-      columns: Image(gradient: colors, size: Size(Paint.columnsKept, rows.height)), y: rows.y)
+      columns: Image(gradient: colors, size: Size(64, rows.height)), y: rows.y)
   }
 
   /// One colour for each of `rows`, counted from 0, without end to the sides.
   package init(rows: Rect, color: (Int) -> Color) {
     self.init(
-      columns: Image(size: Size(Paint.columnsKept, rows.height), rowColor: color), y: rows.y)
+      columns: Image(size: Size(256, rows.height), rowColor: color), y: rows.y)
   }
 }

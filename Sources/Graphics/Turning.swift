@@ -2,6 +2,7 @@ extension Image {
   private typealias Four = SIMD4<UInt32>
 
   /// Copies the top left `size` of this, turned, to the top left of `result`.
+  @_optimize(speed)
   func copy(_ size: Size, turned rotation: Rotation, into result: Image) {
     let (from, to) = (pixels(row: 0), result.pixels(row: 0))
     let (fromStride, toStride) = (stride / 4, result.stride / 4)
@@ -21,6 +22,7 @@ extension Image {
       step: isRight ? toStride : -toStride)
   }
 
+  @_optimize(speed)
   private static func transpose(
     _ size: Size, from: UnsafeMutablePointer<UInt32>, step fromStep: Int,
     to: UnsafeMutablePointer<UInt32>, step toStep: Int

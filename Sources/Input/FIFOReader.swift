@@ -8,7 +8,7 @@ final class FIFOReader {
   private let reopen: () -> File?
   private var decoder: Decoder
   private let emit: Emit
-  private var buffer = [UInt8](repeating: 0, count: 16384)
+  private var buffer = [UInt8](roomFor: 16384)
   /// The FIFO was removed, so no writer can come any more.
   private var isDeaf = false
 

@@ -9,7 +9,7 @@ final class FileReader {
 
   private let file: File
   private var decoder: Decoder
-  private var buffer = [UInt8](repeating: 0, count: 16384)
+  private var buffer = [UInt8](roomFor: 16384)
   private var offset: Int64 = 0
   /// The bytes just before `offset`.
   private var tail: [UInt8] = []

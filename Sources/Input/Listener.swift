@@ -25,7 +25,7 @@ package final class Listener: Source {
   private var decoder: Decoder
   private let emit: Emit
   private var clients: [Client] = []
-  private var packet = [UInt8](repeating: 0, count: Limits.packet)
+  private var packet = [UInt8](roomFor: Limits.packet)
 
   package init(
     _ files: ListenerFiles, makeDecoder: (_ isFIFO: Bool) -> Decoder, emit: @escaping Emit

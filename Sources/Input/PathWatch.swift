@@ -6,7 +6,7 @@ final class PathWatch {
   let file: File?
   private let path: String
   private var fileWatch: Int32 = -1
-  private var buffer = [UInt8](repeating: 0, count: 4096)
+  private var buffer = [UInt8](roomFor: 4096)
   /// Whether the last thing that a writer did was close the file; nil before any did anything.
   private(set) var isClosedByWriter: Bool?
 

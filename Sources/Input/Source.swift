@@ -14,7 +14,7 @@ package final class StreamSource: Source {
   private let file: File
   private var decoder: Decoder
   private let emit: Emit
-  private var buffer = [UInt8](repeating: 0, count: 32768)
+  private var buffer = [UInt8](roomFor: 32768)
   package private(set) var hasEnded = false
 
   package init(_ file: File, decoder: Decoder, emit: @escaping Emit) {

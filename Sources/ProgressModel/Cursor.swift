@@ -126,7 +126,9 @@ extension UInt8 {
 extension String {
   /// Repairs invalid UTF-8, drops control characters, and keeps at most `limit` bytes.
   package init(displayable bytes: ArraySlice<UInt8>, limit: Int) {
-    if bytes.allSatisfy({ $0 &- 32 < 95 }) {
+    if bytes.withUnsafeBufferPointer({ all in all.reduce(0) { $0 | ($1 &- 32 < 95 ? 0 : 1) } })
+      == UInt8(0)
+    {
       self.init(decoding: bytes.prefix(limit), as: UTF8.self)
       return
     }

@@ -42,6 +42,7 @@ struct LineSplitter {
   var hasPartialLine: Bool { !line.isEmpty }
 
   /// Takes the ordinary bytes that `bytes` starts with, all at once, and returns how many.
+  @_optimize(speed)
   mutating func pushPlain(_ bytes: ArraySlice<UInt8>) -> Int {
     guard escape == .none else { return 0 }
     return bytes.withUnsafeBufferPointer { all in

@@ -31,6 +31,7 @@ extension Cursor {
   }
 
   /// Every form that a script may print: `+42`, `042`, `42.`, `.5`, `4.2e1`.
+  @_optimize(speed)
   mutating func number() -> Double? {
     var ahead = self
     ahead.take("+")

@@ -25,11 +25,19 @@ struct ToolFilter {
   }
 
   /// `alert` are those that want to see a line however it starts.
+  @_optimize(speed)
   func candidates(for record: Record, alert: UInt32) -> UInt32 {
     var line = record.line
     line.skipSpaces()
     let isUnusual = record.isRedrawn || record.isEdited || record.ending == .backspace
     var tools = isUnusual ? (1 << needs.count) - 1 : table[Int(line.next)].starts | alert
+    // A script's `42% Writing` is common, and no tool that asks for a digit starts like that.
+    var figure = record.line
+    if !isUnusual, figure.skip(while: { $0.isDigit }) > 0, figure.next == UInt8(ascii: "%"),
+      line.next != 48
+    {
+      tools &= table[0].starts | alert
+    }
     var supplied: UInt32 = 0
     line.skip { byte in
       supplied |= table[Int(byte)].supplies

@@ -3,18 +3,18 @@ import Graphics
 /// The damage of the last frames, for bringing an older buffer up to date.
 package struct DamageHistory {
   private var recent = InlineArray<3, Damage>(repeating: Damage())
-  private var count = 0
+  private var (newest, count) = (0, 0)
 
   package init() {}
 
   /// Notes a frame's damage, and returns what to paint into a buffer that is `age` frames old.
   package mutating func repaint(_ damage: Damage, age: Int, whole: Rect) -> Damage {
-    for index in (1..<recent.count).reversed() { recent[index] = recent[index - 1] }
-    recent[0] = damage
+    newest = (newest + 1) % recent.count
+    recent[newest] = damage
     count = min(count + 1, recent.count)
     guard age >= 1, age <= count else { return Damage(whole) }
     var all = damage
-    for index in 1..<age { all.add(recent[index]) }
+    for index in 1..<age { all.add(recent[(newest + recent.count - index) % recent.count]) }
     return all
   }
 }

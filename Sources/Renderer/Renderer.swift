@@ -22,7 +22,7 @@ package final class Renderer: Watcher {
   private var link: File?
   private let displays: Displays
   private let stage: Stage
-  private var packet = [UInt8](repeating: 0, count: Limits.packet)
+  private var packet = [UInt8](roomFor: Limits.packet)
   private var unshownSerial: Int64?
   /// Orders that wait for the picture to settle.
   private var waiting: [Order] = []
@@ -67,7 +67,7 @@ package final class Renderer: Watcher {
   package func prepare(_ turn: inout Turn) {
     turn.watch(link)
     displays.prepare(&turn)
-    turn.wake(at: stage.nextFrame(onlyUnsettled: !waiting.isEmpty))
+    turn.wake(at: stage.nextFrame())
   }
 
   package func handle(_ turn: Turn) {
@@ -76,7 +76,9 @@ package final class Renderer: Watcher {
     guard hasState || !waiting.isEmpty else { return }
     reportDisplays()
     stage.use(displays.outputs)
-    stage.draw(at: turn.now, onlyUnsettled: !waiting.isEmpty)
+    stage.isStopping = !waiting.isEmpty
+    defer { stage.isStopping = !waiting.isEmpty }
+    stage.draw(at: turn.now)
     guard stage.isSettled else { return }
     if let serial = unshownSerial { reply(Reply(.shown, number: serial)) }
     unshownSerial = nil
@@ -114,7 +116,7 @@ package final class Renderer: Watcher {
     let hadScreens = !displays.outputs.isEmpty
     displays.close()
     stage.use([])
-    if hadScreens { shim_return_free_memory() }
+    if hadScreens { returnFreeMemory() }
   }
 
   private func carryOut(_ order: Order) {

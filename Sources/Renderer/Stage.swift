@@ -58,6 +58,17 @@ package final class Stage {
     timeline.update(to: state, at: time, animated: timeline.revision > 0 && !screens.isEmpty)
   }
 
+  /// The picture is to be left standing: it loses its gleam, and then nothing more is drawn.
+  package var isStopping = false {
+    didSet {
+      guard isStopping && !oldValue else { return }
+      for screen in screens {
+        screen.shown?.revision = -1
+        screen.settledRevision = nil
+      }
+    }
+  }
+
   /// From now on, all screens are black.
   package func blank() {
     isBlank = true
@@ -72,13 +83,13 @@ package final class Stage {
   package var hasFrameUnderWay: Bool { screens.contains { $0.output.readiness == .busy } }
 
   /// When `draw` next has something to do.
-  package func nextFrame(onlyUnsettled: Bool = false) -> Seconds {
-    screens.reduce(.infinity) { min($0, due($1, onlyUnsettled: onlyUnsettled)) }
+  package func nextFrame() -> Seconds {
+    screens.reduce(.infinity) { min($0, due($1)) }
   }
 
-  private func due(_ screen: Screen, onlyUnsettled: Bool) -> Seconds {
+  private func due(_ screen: Screen) -> Seconds {
     guard screen.output.readiness == .ready,
-      !onlyUnsettled || screen.settledRevision != timeline.revision
+      !isStopping || screen.settledRevision != timeline.revision
     else { return .infinity }
     var change = -Seconds.infinity
     if let shown = screen.shown, shown.revision == timeline.revision, !screen.output.wantsFrame {
@@ -93,11 +104,10 @@ package final class Stage {
     return max(change, screen.pacer.earliest)
   }
 
-  /// With `onlyUnsettled`, nothing is drawn just to pass the time, so that all comes to a stop.
-  package func draw(at now: Seconds, onlyUnsettled: Bool = false) {
+  package func draw(at now: Seconds) {
     for screen in screens {
       noteSettling(screen)
-      if now >= due(screen, onlyUnsettled: onlyUnsettled) { draw(screen, at: now) }
+      if now >= due(screen) { draw(screen, at: now) }
       noteSettling(screen)
     }
   }
@@ -112,7 +122,8 @@ package final class Stage {
   private func draw(_ screen: Screen, at now: Seconds) {
     let (output, refresh) = (screen.output, screen.output.refresh)
     let (time, missed) = screen.pacer.begin(at: now, refresh: refresh)
-    let moment = refresh.isStill ? timeline.restingMoment : timeline.moment(at: time)
+    var moment = refresh.isStill ? timeline.restingMoment : timeline.moment(at: time)
+    if isStopping { (moment.bar.gleamAge, moment.note) = (nil, nil) }
     var damage = screen.scene.advance(to: moment, of: timeline)
     if refresh.isStill || timeline.nextChange(after: time) > time { screen.pacer.rest() }
     if output.wantsFrame || screen.shown == nil { damage = Damage(screen.frame) }
@@ -131,5 +142,7 @@ package final class Stage {
     }
     output.present(damage.map { output.rotation.turn($0, within: screen.frame.size) }, at: now)
     statistics.addFrame(from: now, to: clock(), pixels: damage.area, missed: missed)
+    // Laying out leaves much behind that is never needed again.
+    if statistics.frames == 1 { returnFreeMemory() }
   }
 }

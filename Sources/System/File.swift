@@ -143,3 +143,10 @@ package struct FileStatus {
       && modified.tv_nsec == other.modified.tv_nsec
   }
 }
+
+extension [UInt8] {
+  /// A buffer to read into. It is not cleared, so its pages cost nothing until they are used.
+  package init(roomFor count: Int) {
+    self.init(unsafeUninitializedCapacity: count) { _, filled in filled = count }
+  }
+}

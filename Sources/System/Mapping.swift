@@ -37,3 +37,6 @@ package final class Mapping {
 
   package var bytes: UnsafeRawBufferPointer { UnsafeRawBufferPointer(start: start, count: count) }
 }
+
+/// Gives the heap's unused pages back to the kernel.
+package func returnFreeMemory() { malloc_trim(0) }

@@ -38,7 +38,7 @@ package enum Path {
     let file = try File.open(path, O_RDONLY)
     if file.status?.kind == .folder { throw Errno(EISDIR) }
     var bytes: [UInt8] = []
-    var chunk = [UInt8](repeating: 0, count: 4096)
+    var chunk = [UInt8](roomFor: 4096)
     while case .bytes(let count) = file.read(into: &chunk) {
       bytes += chunk[..<count]
       if bytes.count > limit { throw Errno(EFBIG) }

@@ -33,7 +33,7 @@ extension Guest {
       try guest.expect("25", "--title Update --set footer.text=Kernel")
       try guest.sh("touch a")
       try guest.expect("75% Writing", "--title Update --set footer.text=Kernel")
-      try guest.sh("touch b")
+      try guest.sh("touch b; await sh -c '! pidof vitrine'")
       try guest.expectConsole(console)
     }
 
@@ -137,7 +137,7 @@ extension Guest {
       try guest.expect("")
       #expect(
         try guest.sh(
-          "kill -\(signal) $(pidof -o $(cat pid) vitrine); touch go; ends $(cat pid); rm go; wc -l <out"
+          "kill -\(signal) $(pidof vitrine | xargs -n1 | grep -vx $(cat pid)); touch go; ends $(cat pid); rm go; wc -l <out"
         ) == "20000")
       try guest.expectConsole(console)
     }

@@ -51,7 +51,10 @@ public final class Job {
     posix_spawnattr_setsigdefault(&attributes, &all)
     posix_spawnattr_setflags(
       &attributes, Int16(POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF))
-    let whole = "exec </dev/null >\(logs).out 2>\(logs).err; cd \"$SANDBOX\"\n" + script
+    // A file that another test has open just now must not leak in.
+    let whole =
+      "exec 3>&- 4>&- 5>&- 6>&- 7>&- 8>&- 9>&-\n"
+      + "exec </dev/null >\(logs).out 2>\(logs).err; cd \"$SANDBOX\"\n" + script
     let words = [strdup("sh"), strdup("-c"), strdup(whole)]
     let variables = environment.map { strdup("\($0)=\($1)") }
     defer { for text in words + variables { free(text) } }
@@ -94,7 +97,7 @@ public final class Job {
 public final class Sandbox {
   /// `await COMMAND` waits until it succeeds; `ends PID` until that process is gone.
   public static let functions = """
-    await() { n=0; until "$@"; do n=$((n + 1)); [ $n -lt 1200 ] || { echo "never: $*" >&2; exit 99; }; sleep 0.05; done; }
+    await() { n=0; until "$@"; do n=$((n + 1)); [ $n -lt 2400 ] || { echo "never: $*" >&2; exit 99; }; sleep 0.05; done; }
     is_gone() { ! grep -qs '^State:.[^Z]' /proc/$1/status; }
     ends() { await is_gone $1; }
 

@@ -46,7 +46,7 @@ final class Presenter: Destination {
       renderer?.release(connector: connector)
     case .log where settings.logLines == 0: break
     default:
-      if let objection = state.objection(to: event) {
+      if case .info = event, let objection = state.objection(to: event) {
         problem = objection
         warnOnce(objection)
       }

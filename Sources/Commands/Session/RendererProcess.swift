@@ -22,7 +22,7 @@ final class RendererProcess: Watcher {
   private(set) var inline: Renderer?
   private var link: File?
   private var killed: [Child] = []
-  private var packet = [UInt8](repeating: 0, count: 2048)
+  private var packet = [UInt8](roomFor: 2048)
   private var (restarts, startedAt) = (0, 0.0)
 
   private var isStale = true

@@ -18,7 +18,7 @@ final class Card: Backend {
   private let device: CardDevice
   private let settings: Settings.Display
   private var screens: [Screen] = []
-  private var events = [UInt8](repeating: 0, count: 1024)
+  private var events = [UInt8](roomFor: 1024)
   private var isSuspended = false
   private var nextSuccessorCheck: Seconds?
   private(set) var revision = 0

@@ -28,6 +28,7 @@ extension PNGReader {
   }
 
   /// The part `kept` of the picture as it is when scaled to `scaled`.
+  @_optimize(speed)
   package func image(scaledTo scaled: Size, keeping kept: Rect? = nil) throws(Failure) -> Image {
     let kept = kept ?? Rect(scaled)
     let image = Image(size: kept.size)

@@ -6,7 +6,7 @@ package final class FontSet {
   }
 
   /// A glyph takes the one slot that its key picks, which bounds the cache with no bookkeeping.
-  private static let slots = 509
+  private static let slots = 251
   /// Larger glyphs are few and would make the cache large. They also need no finer placing.
   private static let largeSize = 48
 

@@ -10,7 +10,7 @@ final class Relay {
   private let isData: Bool
   private var decoder: Decoder
   private let emit: Emit
-  private var buffer = [UInt8](repeating: 0, count: 65536)
+  private var buffer = [UInt8](roomFor: 65536)
   /// The part of the buffer that the target has not taken yet.
   private var pending = 0..<0
   private(set) var loss: Errno?
@@ -80,7 +80,7 @@ package func passOnInBackground(from source: File, to target: File?) {
     _ = chdir("/")
     Descriptors.silence([0, 1, 2].filter { $0 != source.descriptor && $0 != target?.descriptor })
     Descriptors.closeAll(except: [source])
-    var (buffer, target) = ([UInt8](repeating: 0, count: 65536), target)
+    var (buffer, target) = ([UInt8](roomFor: 65536), target)
     while true {
       _ = source.wait(for: .reading, atMost: .infinity)
       let result = source.read(into: &buffer)

@@ -15,7 +15,7 @@ final class SWUpdateSource: Source {
   private let wait: ServiceWait
   private var socket: File?, control: File?
   private var connectedPath = ""
-  private var buffer = [UInt8](repeating: 0, count: 16384)
+  private var buffer = [UInt8](roomFor: 16384)
   private var records = SWUpdateRecords()
   private var progress = SWUpdateProgress()
   private var errors = SWUpdateErrors()

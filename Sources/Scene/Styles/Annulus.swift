@@ -35,6 +35,7 @@ struct Annulus {
   }
 
   /// Fills the part of this annulus's `mask` that lies in `stretch`.
+  @_optimize(speed)
   func fill(
     _ stretch: Stretch?, of mask: Mask, with paint: Paint, roundCaps: Bool, on canvas: Canvas
   ) {

@@ -29,6 +29,7 @@ final class PieStyle: BarStyle {
     ground = Paint(logo == nil ? context.color : context.track)
   }
 
+  @_optimize(speed)
   func draw(_ bar: BarState, on canvas: Canvas) {
     canvas.fill(ground, through: tile)
     if let logo { canvas.draw(logo) }

@@ -35,6 +35,7 @@ struct RetroGleam {
       .columns(Int(floorOf: center - reach), Int(ceilingOf: center + reach))
   }
 
+  @_optimize(speed)
   func draw(_ bar: BarState, on canvas: Canvas) {
     guard let extent = extent(bar), let age = bar.gleamAge else { return }
     let (canvas, fill) = (canvas.clipped(to: bounds(bar)), geometry.fill(at: bar.value))

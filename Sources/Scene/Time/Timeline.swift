@@ -23,14 +23,20 @@ package struct Timeline {
   package private(set) var revision = 0
   private var motion: Motion
   private var estimator = Estimator()
-  private let settings: Settings
+  // Not the whole of the settings, which would be copied with every question about a frame.
+  private let hasIdleMotion: Bool, showsEstimate: Bool
+  private let busyPeriod: Seconds, stallDelay: Seconds, gleamTime: Seconds, gleamPeriod: Seconds
   private let gleams: Bool
   private let start: Seconds
   private var busySince: Seconds
   private var movedAt: Seconds
 
   package init(settings: Settings, start: Seconds) {
-    self.settings = settings
+    hasIdleMotion = settings.bar.hasIdleMotion && settings.bar.style != "none"
+    (showsEstimate, busyPeriod) = (settings.text.showsEstimate, settings.bar.busyPeriod)
+    stallDelay = hasIdleMotion && settings.bar.stallTime > 0 ? settings.bar.stallTime : .infinity
+    gleamTime = settings.retro.shimmerTime
+    gleamPeriod = gleamTime + settings.retro.shimmerRest
     (self.start, busySince, movedAt) = (start, start, start)
     motion = Motion(easing: settings.bar.easing, duration: settings.bar.duration)
     gleams = settings.bar.shimmers && BarStyles.named(settings.bar.style)?.gleams == true
@@ -64,16 +70,15 @@ package struct Timeline {
     moment.bar.value = motion.value(at: time)
     if state.status == .done && time < motion.end { moment.status = .running }
     if runnerMoves {
-      let rounds = max(0, time - busySince) / settings.bar.busyPeriod
+      let rounds = max(0, time - busySince) / busyPeriod
       moment.bar.runnerPhase = rounds - rounds.rounded(.down)
     }
-    if showsGleam, case let age = time - gleamStart(before: time), age < settings.retro.shimmerTime
-    {
+    if showsGleam, case let age = time - gleamStart(before: time), age < gleamTime {
       moment.bar.gleamAge = age
     }
     if time >= stallTime {
       moment.note = .stalled(seconds: Int(floorOf: time - movedAt))
-    } else if settings.text.showsEstimate {
+    } else if showsEstimate {
       moment.note = estimator.estimate(at: time).map { .estimate($0) }
     }
     return moment
@@ -84,25 +89,20 @@ package struct Timeline {
   package func nextChange(after time: Seconds) -> Seconds {
     if time < motion.end || runnerMoves { return time }
     var next = time < stallTime ? stallTime : movedAt + (time - movedAt).rounded(.down) + 1
-    if settings.text.showsEstimate && time < estimator.expiry { next = min(next, estimator.expiry) }
+    if showsEstimate && time < estimator.expiry { next = min(next, estimator.expiry) }
     if showsGleam {
       let began = gleamStart(before: time)
-      next = min(next, time - began < settings.retro.shimmerTime ? time : began + gleamPeriod)
+      next = min(next, time - began < gleamTime ? time : began + gleamPeriod)
     }
     return next
   }
 
-  private var hasBar: Bool { settings.bar.style != "none" }
-  private var runnerMoves: Bool { state.status == .busy && settings.bar.hasIdleMotion && hasBar }
+  private var runnerMoves: Bool { state.status == .busy && hasIdleMotion }
   private var showsGleam: Bool { gleams && state.status == .running && state.overall > 0 }
-  private var gleamPeriod: Seconds { settings.retro.shimmerTime + settings.retro.shimmerRest }
 
   private func gleamStart(before time: Seconds) -> Seconds {
     start + ((time - start) / gleamPeriod).rounded(.down) * gleamPeriod
   }
 
-  private var stallTime: Seconds {
-    let counts = state.status == .running && settings.bar.hasIdleMotion && hasBar
-    return counts && settings.bar.stallTime > 0 ? movedAt + settings.bar.stallTime : .infinity
-  }
+  private var stallTime: Seconds { state.status == .running ? movedAt + stallDelay : .infinity }
 }
