@@ -11,7 +11,8 @@ DIST := .build/dist
 CROSS := .build/cross
 # Folders too, so that a deleted file counts as a change.
 DIST_SOURCES := $(shell find Sources config/themes)
-DIST_DATA := $(shell find deploy config docs licenses) LICENSE scripts/install-files scripts/notices
+DIST_DATA := $(shell find deploy config docs licenses -type f) LICENSE scripts/install-files \
+  scripts/notices
 
 .PHONY: install dist dist-files dist-packages dist-test-kit boot-test-kit test-boot
 
