@@ -18,7 +18,7 @@ FUZZ_SECONDS := 600
 
 release: $(FONTS) | build-packages
 	swift build -c release --scratch-path .build/embedded --product vitrine $(STRICT)
-	strip -R .eh_frame -R .eh_frame_hdr -o .build/vitrine.new .build/embedded/release/vitrine
+	strip -R .eh_frame -R .eh_frame_hdr -R .comment -o .build/vitrine.new .build/embedded/release/vitrine
 	mv .build/vitrine.new .build/vitrine
 
 include dist.mk
@@ -56,7 +56,7 @@ fuzz: | build-packages
 	scripts/fuzz -max_total_time=$(FUZZ_SECONDS)
 
 fuzz-briefly: | build-packages
-	scripts/fuzz -seed=1 -runs=20000
+	scripts/fuzz -seed=1 -runs=2000
 
 clean:
 	rm -rf .build

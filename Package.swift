@@ -4,18 +4,18 @@ import PackageDescription
 
 /// The toolchain's Embedded Swift libraries. Without them the release is ordinary Swift.
 let embeddedLibraries: String? = {
-  #if arch(arm64)
-    let triple = "aarch64-unknown-linux-gnu"
-  #else
-    let triple = "x86_64-unknown-linux-gnu"
-  #endif
   // A manifest is not told where its toolchain is, but it runs with a library of it loaded.
   let maps = (try? String(contentsOfFile: "/proc/self/maps", encoding: .utf8)) ?? ""
   guard let line = maps.split(separator: "\n").first(where: { $0.hasSuffix("Description.so") }),
     let start = line.firstIndex(of: "/"), let end = line.range(of: "/pm/", options: .backwards)
   else { return nil }
-  let folder = "\(line[start..<end.lowerBound])/embedded/\(triple)"
-  return FileManager.default.fileExists(atPath: folder) ? folder : nil
+  let folder = "\(line[start..<end.lowerBound])/embedded/x86_64-unknown-linux-gnu"
+  #if arch(x86_64)
+    return FileManager.default.fileExists(atPath: folder) ? folder : nil
+  #else
+    // On arm64 its runtime needs the repair in scripts/string-retain.c, which `make dist` has.
+    return nil
+  #endif
 }()
 
 // Defined here and not in a header, where it would break importing Foundation in tests.

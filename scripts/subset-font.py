@@ -15,14 +15,14 @@ from fontTools.ttLib.tables._k_e_r_n import KernTable_format_0
 from fontTools.ttLib.tables.otBase import BaseTable
 
 UNICODES: str = (
-    "20-7E,A0-17F,18F,1A0-1A1,1AF-1B0,218-21B,259,2BB-2BC,2C6-2DD,384-3CE,400-45F,"
+    "20-7E,A0-17F,18F,1A0-1A1,1AF-1B0,218-21B,259,2BB-2BC,2C6-2C7,384-3CE,400-45F,"
     "490-49B,4A2-4A3,4AE-4B3,4B6-4BB,4D8-4D9,4E2-4E9,4EE-4EF,1E9E,1EA0-1EF9,"
     "2009-2015,2018-2022,2026,202F,2030,2039-203A,20AC,20B4,20BD,2116,2122,2190-2193,2212,"
     "2713,2717,FFFD"
 )
 KERNED: list[int] = [*range(0x21, 0x30), *range(0x3A, 0x7F), *range(0x410, 0x450)]
 # Each takes six bytes, and the weaker ones move a letter by a fraction of a pixel.
-MOST_PAIRS: int = 1200
+MOST_PAIRS: int = 500
 
 
 def subtables(table: BaseTable, feature: str) -> Iterator[BaseTable]:
@@ -69,7 +69,7 @@ def main(source: str, result: str) -> None:
     kern = KernTable_format_0()
     kern.coverage, kern.kernTable = 1, kerning_pairs(font)
 
-    options = subset.Options(notdef_outline=True, name_IDs=["*"], layout_features=[])
+    options = subset.Options(notdef_outline=True, name_IDs=[0, 1, 2, 13, 14], layout_features=[])
     options.drop_tables += ["GSUB", "GPOS", "GDEF", "FFTM"]
     subsetter = subset.Subsetter(options)
     subsetter.populate(unicodes=subset.parse_unicodes(UNICODES))

@@ -24,7 +24,7 @@ package struct Paint {
 /// Room for the masks of shapes that change from frame to frame.
 package final class Scratch {
   /// Small enough to stay in the processor's cache, with the pixels that are painted through it.
-  static let size = Size(512, 32)
+  static let size = Size(384, 24)
 
   fileprivate let mask = Image(maskOf: Scratch.size)
   fileprivate let firstRow: Image

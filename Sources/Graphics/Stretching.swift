@@ -18,6 +18,9 @@ package struct StretchedImage {
     }
   }
 
+  /// The part that hides whatever is behind it.
+  package var opaquePart: Rect { isMiddleOpaque ? frame.inset(x: endWidth, y: 0) : .empty }
+
   package func draw(on canvas: Canvas) {
     guard image.size.width < frame.width else {
       return canvas.draw(Paint(image, x: frame.x, y: frame.y))

@@ -79,7 +79,7 @@ package struct Decoder {
 
     // No tool prints a bare number but as the table reads it, and most fast streams are those.
     var number = line
-    if number.number() != nil && number.isAtEnd
+    if !line.last.isLetter && number.number() != nil && number.isAtEnd
       && (format.lines == .all || format.lines == .numbers)
     {
       guard isWhole, !record.isCut, let event = table.readValue(line) else { return }

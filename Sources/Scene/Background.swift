@@ -22,6 +22,7 @@ struct Background {
   }
 
   func draw(on canvas: Canvas) {
+    guard !canvas.clip.isEmpty else { return }
     backdrop.draw(on: canvas)
     if let image { canvas.draw(image) }
   }

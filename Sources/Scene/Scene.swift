@@ -17,6 +17,7 @@ package final class Scene {
   private var content: Content?
   private var shown: (moment: Moment, revision: Int)?
   private var bar = BarState(value: 0)
+  private var opaquePart = Rect.empty
   private var barColor = Color.white
   private var logo: Image?
   private var picture: Picture?
@@ -53,7 +54,13 @@ package final class Scene {
   }
 
   package func draw(on canvas: Canvas) {
-    background.draw(on: canvas)
+    let (clip, hidden) = (canvas.clip, opaquePart.intersection(canvas.clip))
+    if hidden.height == clip.height && !hidden.isEmpty {
+      background.draw(on: canvas.clipped(to: clip.columns(clip.x, hidden.x)))
+      background.draw(on: canvas.clipped(to: clip.columns(hidden.right, clip.right)))
+    } else {
+      background.draw(on: canvas)
+    }
     for element in elements { element.draw(bar, on: canvas) }
   }
 
@@ -73,6 +80,9 @@ package final class Scene {
     let (old, parts) = (elements, layOut(content))
     elements = parts.map { part in
       reusable.first { $0.part == part } ?? Element(part, look(of: part, among: parts))
+    }
+    for element in elements {
+      if case .bar(let style) = element.look { opaquePart = style.opaquePart }
     }
     for element in old + elements
     where old.contains(where: { $0 === element }) != elements.contains(where: { $0 === element }) {

@@ -78,6 +78,8 @@ final class RendererProcess: Watcher {
     do {
       let (ours, theirs) = try Socket.pair()
       if forks {
+        // What start-up left in the heap would otherwise count in both processes.
+        returnFreeMemory()
         child = try Child.fork {
           Descriptors.silence([0, 1])
           Descriptors.closeAll(except: [theirs])

@@ -28,10 +28,13 @@ struct Annulus {
   }
 
   /// False for what lies in the hole, where the percentage changes often.
-  func mayTouch(_ rect: Rect) -> Bool {
+  func mayTouch(_ rect: Rect) -> Bool { farthest(of: rect) > inner - 1 }
+
+  /// From the centre to the farthest corner.
+  func farthest(of rect: Rect) -> Float {
     let x = max(abs(Float(rect.x) - centerX), abs(Float(rect.right) - centerX))
     let y = max(abs(Float(rect.y) - centerY), abs(Float(rect.bottom) - centerY))
-    return length(x, y) > inner - 1
+    return length(x, y)
   }
 
   /// Fills the part of this annulus's `mask` that lies in `stretch`.
@@ -78,7 +81,7 @@ struct Annulus {
     let (near, far) = (inner + reach, outer - reach)
     let rings = min(6, max(1, Int(far - near) / 16))
     // An arc of a sixteenth of a turn bulges 2% of its radius past its chord.
-    let padding = Double(reach) + 1 + Double(outer) * min(0.02, abs(end - start))
+    let padding = Double(reach) + 0.6 + Double(outer) * min(0.02, abs(end - start))
     for step in 0..<steps {
       let first = direction(turns: start + (end - start) * Double(step) / Double(steps))
       let second = direction(turns: start + (end - start) * Double(step + 1) / Double(steps))

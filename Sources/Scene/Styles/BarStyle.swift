@@ -7,6 +7,12 @@ protocol BarStyle: AnyObject {
   func draw(_ bar: BarState, on canvas: Canvas)
   /// Adds every pixel that differs between the two, and as few others as it can.
   func addDamage(from old: BarState, to new: BarState, to damage: inout Damage)
+  /// Where the background never shows through, and so need not be drawn.
+  var opaquePart: Rect { get }
+}
+
+extension BarStyle {
+  var opaquePart: Rect { .empty }
 }
 
 /// What the layout needs to know of a style.

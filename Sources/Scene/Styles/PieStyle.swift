@@ -11,6 +11,7 @@ final class PieStyle: BarStyle {
   private let disc: Annulus
   private let ground: Paint, veil: Paint
   private let logo: Paint?
+  let opaquePart: Rect
 
   private init(_ context: BarContext) {
     let (frame, side) = (context.frame, Double(context.frame.width))
@@ -26,17 +27,23 @@ final class PieStyle: BarStyle {
       return outline.coverage(x, y) * (1 - inside) / max(0.01, 1 - alpha * inside)
     }
     logo = context.logo
-    ground = Paint(logo == nil ? context.color : context.track)
+    let color = logo == nil ? context.color : context.track
+    (ground, opaquePart) = (Paint(color), color.alpha == 1 ? outline.middle : .empty)
   }
 
   @_optimize(speed)
   func draw(_ bar: BarState, on canvas: Canvas) {
-    canvas.fill(ground, through: tile)
+    // Most frames lie well inside the disc, where none of the masks hides anything.
+    let isInside = disc.farthest(of: canvas.clip) < disc.outer - 1
+    if isInside { canvas.fill(ground, in: canvas.clip) } else { canvas.fill(ground, through: tile) }
     if let logo { canvas.draw(logo) }
     guard bar.value < 1 || bar.runnerPhase != nil else { return }
-    canvas.fill(veil, through: surround)
+    if !isInside { canvas.fill(veil, through: surround) }
     let (slice, x0, y0) = (Wedge(from: 0, to: bar.value), disc.centerX, disc.centerY)
     guard let runner = bar.runner(orbits: true).map({ Wedge(from: $0.start, to: $0.end) }) else {
+      if isInside {
+        return canvas.fill(veil, in: canvas.clip) { x, y in 1 - slice.coverage(x - x0, y - y0) }
+      }
       return canvas.fill(veil, through: discMask) { x, y in 1 - slice.coverage(x - x0, y - y0) }
     }
     canvas.fill(veil, through: discMask) { x, y in

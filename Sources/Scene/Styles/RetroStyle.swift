@@ -42,6 +42,8 @@ final class RetroStyle: BarStyle {
     return geometry.frame.columns(left, fill.bounds.right)
   }
 
+  var opaquePart: Rect { empty.opaquePart }
+
   func draw(_ bar: BarState, on canvas: Canvas) {
     let (frame, tip) = (geometry.frame, tip(at: bar.value))
     full.draw(on: canvas.clipped(to: frame.columns(frame.x, tip.x)))
