@@ -17,7 +17,10 @@ final class Presenter: Destination {
   /// With `--on-demand`: hidden because nothing is going on, and not by `@hide`.
   private var isIdle = false
   private var idleAt = Seconds.infinity
-  private var isReleased = false
+  private var isReleased = false, isConcluding = false
+  /// The renderer was told to finish, because nothing is shown.
+  private var isRetiring = false
+  private var statistics: String?
   private var problem = ""
 
   init(_ options: Options, _ settings: Settings) {
@@ -26,8 +29,12 @@ final class Presenter: Destination {
     if options.isOnDemand { becomeIdle() }
   }
 
+  /// A resident vitrine is hidden nearly all its life, and one process is half the memory.
+  private var needsNoRenderer: Bool { options.isOnDemand && state.isHidden }
+
   /// What came before this is not animated.
   func startRenderer() {
+    guard !needsNoRenderer else { return }
     var configuration = Renderer.Configuration(
       settings: settings, output: options.output, start: options.start)
     configuration.isResident = options.listens || !options.sources.isEmpty
@@ -83,7 +90,7 @@ final class Presenter: Destination {
     state.status == .failed ? options.holdFailed ?? options.hold : options.hold
   }
 
-  var isReplaced: Bool { isReleased && renderer?.isAlive == false }
+  var isReplaced: Bool { isReleased && renderer?.isAlive != true }
 
   func prepare(_ turn: inout Turn) {
     renderer?.prepare(&turn)
@@ -92,18 +99,30 @@ final class Presenter: Destination {
 
   func handle(_ turn: Turn) {
     renderer?.handle(turn)
-    let isSettled = renderer?.isSettled ?? true
-    if options.isOnDemand {
-      if !state.status.isOutcome {
-        idleAt = .infinity
-      } else if isSettled && idleAt.isInfinite {
-        idleAt = turn.now + hold
-      }
-      if turn.now >= idleAt { becomeIdle() }
-    }
+    if options.isOnDemand { comeAndGo(at: turn.now) }
+    let isSettled = (!isRetiring || isConcluding) && renderer?.isSettled ?? true
     // A release is done only when the renderer has let go, and a quit only at the end.
     let isLeaving = wantsToQuit || (isReleased && renderer?.hasFinished == false)
     confirm(shown: isSettled && !isLeaving)
+  }
+
+  private func comeAndGo(at now: Seconds) {
+    if !state.status.isOutcome {
+      idleAt = .infinity
+    } else if idleAt.isInfinite && !isRetiring && renderer?.isSettled ?? state.isHidden {
+      idleAt = now + hold
+    }
+    if now >= idleAt { becomeIdle() }
+    guard !isReleased && !isConcluding else { return }
+    if needsNoRenderer && !isRetiring, let renderer {
+      renderer.finish(.restore)
+      isRetiring = true
+    }
+    if isRetiring && renderer?.isAlive != true {
+      statistics = renderer?.statistics
+      (renderer, isRetiring) = (nil, false)
+    }
+    if renderer == nil { startRenderer() }
   }
 
   private func confirm(shown: Bool) {
@@ -115,7 +134,16 @@ final class Presenter: Destination {
 
   func conclude(in loop: MainLoop) {
     listener?.withdraw()
-    guard let renderer else { return }
+    if let renderer { finish(renderer, in: loop) }
+    confirm(shown: true)
+    if options.printsStatistics {
+      let line = renderer?.statistics ?? statistics ?? Statistics(start: 0).json
+      try? File.standardError.write(all: Array((line + "\n").utf8))
+    }
+  }
+
+  private func finish(_ renderer: RendererProcess, in loop: MainLoop) {
+    isConcluding = true
     loop.run { renderer.isSettled }
     if !(wantsToQuit && (options.listens || hold.isInfinite)) && !isIdle && !isReleased {
       loop.run(for: hold) { false }
@@ -129,19 +157,5 @@ final class Presenter: Destination {
       loop.run(for: 1, isInterruptible: false) { !renderer.isAlive }
     }
     renderer.abandon()
-    confirm(shown: true)
-    if options.printsStatistics {
-      let line = renderer.statistics ?? Statistics(start: 0).json
-      try? File.standardError.write(all: Array((line + "\n").utf8))
-    }
-  }
-}
-
-extension ProgressState {
-  /// The state before any input.
-  init(_ settings: Settings, _ options: Options) {
-    self.init(isMonotonic: settings.bar.isMonotonic, logLength: settings.logLines)
-    (title, message) = (settings.title.text.displayable(), settings.message.text.displayable())
-    if let span = options.span { apply(.enter(span)) }
   }
 }
