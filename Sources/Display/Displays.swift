@@ -19,6 +19,7 @@ package final class Displays: Watcher {
   private var nextSearch = Seconds.infinity
   private var console: Console?
   private var isOpen = false
+  private var hasSeenDeviceEvent = false
   private var isSwitchedAway = false
 
   package init(choice: OutputChoice, settings: Settings.Display) {
@@ -53,7 +54,13 @@ package final class Displays: Watcher {
   /// Gives all screens back, and the console.
   package func close() {
     // After a hand-over, text mode would force the console over the successor's picture.
-    if let console, isOpen || !isAnyCardInUse() { console.restore() }
+    if let console, isOpen || !isAnyCardInUse() {
+      // A console that came up behind the picture wakes only once its card has no master.
+      // Otherwise master is kept to the end, so that no successor starts under the console.
+      if hasSeenDeviceEvent { for backend in backends { backend.setSuspended(true) } }
+      console.restore()
+    }
+    hasSeenDeviceEvent = false
     (isOpen, isSwitchedAway, console, deviceEvents, nextSearch) = (
       false, false, nil, nil, .infinity
     )
@@ -134,7 +141,9 @@ package final class Displays: Watcher {
     }
     for backend in lingering { backend.handle(turn) }
     if lingering.contains(where: { $0.isGone }) { lingering.removeAll { $0.isGone } }
-    if (turn.isReady(deviceEvents) && readDeviceEvents()) || turn.now >= nextSearch {
+    let hasNews = turn.isReady(deviceEvents) && readDeviceEvents()
+    hasSeenDeviceEvent = hasSeenDeviceEvent || hasNews
+    if hasNews || turn.now >= nextSearch {
       search(at: turn.now)
     } else if isAnyGone || hasChanged {
       // Not at once: what has just failed might fail again and again.
