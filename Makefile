@@ -33,6 +33,7 @@ test: test-packages dist-packages
 	$(MAKE) lint
 	$(MAKE) -j2 --output-sync release debug dist-test-kit .build/guest/ready fuzz-briefly
 	swift test --skip-build --skip BootTests
+	$(MAKE) test-boot
 
 lint: $(RUFF) | test-packages
 	swift format lint --strict --recursive --parallel $(SWIFT_FILES)

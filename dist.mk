@@ -77,5 +77,5 @@ boot-test-kit: dist
 .build/boot/disk: $(DIST)/vitrine_$(VERSION)_amd64.deb .build/boot/ready
 	scripts/boot-root $(@D) $<
 
-test-boot: boot-test-kit
-	swift test --filter BootTests
+test-boot: boot-test-kit debug
+	swift test --skip-build --filter BootTests
