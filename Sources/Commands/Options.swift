@@ -130,16 +130,27 @@ struct Options {
     }
   }
 
+  /// `fallback` is the format where none was named.
+  func makeDecoder(fallback: Format = .auto, isFIFO: Bool = false, reportsOtherLines: Bool)
+    -> Decoder
+  {
+    Decoder(
+      format: format ?? fallback, total: total, isFIFO: isFIFO,
+      reportsOtherLines: reportsOtherLines,
+      refuse: warnOnce)
+  }
+
   func loadSettings() -> SettingsLoader {
     SettingsLoader(
-      styles: BarStyles.names, file: configFile, kernelCommandLine: Path.text(of: "/proc/cmdline"),
+      KeyTable(styles: BarStyles.names), file: configFile,
+      kernelCommandLine: Path.text(of: "/proc/cmdline"),
       flags: assignments)
   }
 
   /// For showing, where a bad setting must not stop the job.
   func settingsWithWarnings() -> Settings {
     let loader = loadSettings()
-    for problem in loader.problems.prefix(20) { warn(problem) }
+    for problem in loader.problems.prefix(SettingsLoader.shownProblems) { warn(problem) }
     return loader.settings
   }
 }

@@ -39,8 +39,7 @@ func readStandardInput(
   if File.standardInput.isTerminal {
     warn("waiting for progress on standard input; Ctrl-D ends it")
   }
-  let decoder = Decoder(
-    format: options.format ?? .auto, total: options.total, reportsOtherLines: reportsOtherLines)
+  let decoder = options.makeDecoder(reportsOtherLines: reportsOtherLines)
   let source = StreamSource(.standardInput, decoder: decoder, emit: emit)
   var turn = Turn()
   repeat { turn.run([source]) } while afterRead() && !source.hasEnded

@@ -14,9 +14,9 @@ func run(_ options: Options, command rawArguments: RawArguments) throws(Failure)
   var wrapped = options.wrapped
   wrapped.arguments = options.operands
   func makeDecoder(isStderr: Bool) -> Decoder {
-    let format =
-      options.format ?? .toolsOnly(hint: hint(from: options.operands, isStderr: isStderr))
-    return Decoder(format: format, total: options.total, reportsOtherLines: true)
+    options.makeDecoder(
+      fallback: .toolsOnly(hint: hint(from: options.operands, isStderr: isStderr)),
+      reportsOtherLines: true)
   }
   let command = try WrappedCommand(
     wrapped, rawArguments: rawArguments, makeDecoder: makeDecoder, emit: session.emit)

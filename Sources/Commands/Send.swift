@@ -59,10 +59,15 @@ private func deliver(_ options: Options) throws(Undelivered) {
 /// The lines go as they are, for the listener's own `--format` and `--total`, but a path has to
 /// be resolved here.
 private func requests(for lines: [String]) -> (requests: [Request], endsShowing: Bool) {
-  var endsShowing = false
+  var (endsShowing, isRefused) = (false, false)
+  var decoder = Decoder(format: .lines) {
+    warnOnce($0)
+    isRefused = true
+  }
   let requests = lines.flatMap { $0.fields(separatedBy: "\n") }.map { line in
     let bytes = Array(line.utf8.prefix(Limits.line + 1))
-    var (request, decoder) = (Request.lines(bytes), Decoder(format: .named("lines") ?? .auto))
+    var request = Request.lines(bytes)
+    isRefused = false
     decoder.feed((bytes + [10])[...]) { event in
       switch event {
       case .quit, .release: (request, endsShowing) = (.event(event), true)
@@ -70,8 +75,8 @@ private func requests(for lines: [String]) -> (requests: [Request], endsShowing:
       default: if line.starts(withText: "@") { request = .event(event) }
       }
     }
-    if line.starts(withText: "@"), case .lines = request {
-      warn("'\(line.displayable(limit: 60))' is not a line that vitrine knows, or is too long")
+    if line.starts(withText: "@"), !isRefused, case .lines = request {
+      warn("'\(line.abridged(to: 60))' is not a line that vitrine knows")
     }
     return request
   }

@@ -3,6 +3,7 @@ package struct Decoder {
   private let format: Format
   private let table: LineTable
   private let reportsOtherLines: Bool
+  private let refuse: (String) -> Void
   private var splitter = LineSplitter()
   private var tools: ToolReader
   private var gauge = Gauge()
@@ -11,12 +12,13 @@ package struct Decoder {
   private var early = ToolReader.Outcome.none
 
   /// `total` is what bare numbers and byte counts are a part of. `reportsOtherLines` gives a
-  /// `log` event for each line that means nothing.
+  /// `log` event for each line that means nothing. `refuse` is told of each line that is past a
+  /// limit.
   package init(
     format: Format = .auto, total: Double? = nil, isFIFO: Bool = false,
-    reportsOtherLines: Bool = false
+    reportsOtherLines: Bool = false, refuse: @escaping (String) -> Void = { _ in }
   ) {
-    (self.format, self.reportsOtherLines) = (format, reportsOtherLines)
+    (self.format, self.reportsOtherLines, self.refuse) = (format, reportsOtherLines, refuse)
     table = LineTable(total: total, obeysQuit: isFIFO || format.lines == .psplash)
     tools = ToolReader(format, table: table)
   }
@@ -74,6 +76,10 @@ package struct Decoder {
     line.trim()
     guard !line.isAtEnd else { return }
     let isWhole = record.ending != .backspace
+    // A wrapped command's lines are its own affair.
+    if record.isCut && isWhole && format.lines != .none {
+      refuse("a line is longer than \(Limits.line) bytes; the rest of it is dropped")
+    }
     if isWhole && format.readsGauge && gauge.take(line, emit: emit) { return }
     if isCommand(line) { return isWhole ? readCommand(line, emit: emit) : () }
 
@@ -109,7 +115,13 @@ package struct Decoder {
   }
 
   private mutating func readCommand(_ line: Cursor, emit: (Event) -> Void) {
-    guard let event = LineTable.readCommand(line) else { return report(line, emit: emit) }
+    guard let event = LineTable.readCommand(line) else {
+      if LineTable.isOverlongInfo(line) {
+        refuse("an @info row is longer than \(Limits.infoRow) bytes, and is left out")
+      }
+      return report(line, emit: emit)
+    }
+    checkText(of: event, from: line)
     switch event {
     case .enter, .reset: tools.forget()
     default: break
@@ -119,12 +131,22 @@ package struct Decoder {
   }
 
   private mutating func readTable(_ line: Cursor) -> Event? {
-    if format.lines == .psplash { return table.readPsplash(line) }
-    guard format.lines == .all, let event = table.read(line), !tools.isListingFiles else {
-      return nil
-    }
+    let event: Event? =
+      switch format.lines {
+      case .psplash: table.readPsplash(line)
+      case .all where !tools.isListingFiles: table.read(line)
+      default: nil
+      }
+    guard let event else { return nil }
+    checkText(of: event, from: line)
     tools.expectsSequel = line.last != UInt8(ascii: "%")
     return event
+  }
+
+  private func checkText(of event: Event, from line: Cursor) {
+    // A cut falls between characters, of up to four bytes.
+    guard line.count > Limits.text, event.text?.utf8.count ?? 0 > Limits.text - 4 else { return }
+    refuse("a text has reached its limit of \(Limits.text) bytes; any more is cut")
   }
 
   private mutating func report(_ line: Cursor, emit: (Event) -> Void) {

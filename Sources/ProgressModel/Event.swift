@@ -61,6 +61,17 @@ package enum Event: Equatable, Sendable {
   case commandStarted
   case commandSucceeded
   case commandFailed(status: Int, String?, lastLines: [String])
+
+  /// The title, message or path that it sets.
+  var text: String? {
+    switch self {
+    case .message(let text), .title(let text), .image(let text): text
+    case .progress(_, let text), .enter(_, let text), .busy(let text), .done(let text),
+      .fail(let text):
+      text
+    default: nil
+    }
+  }
 }
 
 extension Double {

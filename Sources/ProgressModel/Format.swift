@@ -13,6 +13,9 @@ package struct Format: Sendable {
     Format(tools: Tool.all + [Tool.zenityPulse], lines: .all, readsGauge: true, readsEscapes: true)
   }
 
+  /// vitrine's own lines alone.
+  package static var lines: Format { Format(lines: .all) }
+
   /// `auto` for a wrapped command, whose ordinary output may look like anything in the table.
   package static func toolsOnly(hint: String?) -> Format {
     Format(tools: Tool.all, readsEscapes: true, namedTool: hint)
@@ -27,7 +30,7 @@ package struct Format: Sendable {
   package static func named(_ name: String) -> Format? {
     switch name {
     case "auto": return auto
-    case "lines": return Format(lines: .all)
+    case "lines": return lines
     case "dialog", "gauge", "whiptail": return Format(lines: .numbers, readsGauge: true)
     case "zenity": return Format(tools: [Tool.zenityPulse, Tool.zenity])
     case "osc94", "osc": return Format(readsEscapes: true)

@@ -48,6 +48,7 @@ struct LineTable {
 
   /// A line that starts with `@`, trimmed.
   static func readCommand(_ line: Cursor) -> Event? {
+    guard !isOverlongInfo(line) else { return nil }
     var line = line
     if line.take(word: "@message") { return .message(line.text ?? "") }
     if line.take(word: "@title") { return .title(line.text ?? "") }
@@ -66,9 +67,13 @@ struct LineTable {
     return nil
   }
 
+  /// A row is shown whole or not at all: half a serial number is worse than none.
+  static func isOverlongInfo(_ line: Cursor) -> Bool {
+    var line = line
+    return line.take(word: "@info") && line.count > Limits.infoRow
+  }
+
   private static func readInfo(_ line: Cursor) -> Event? {
-    // A row is shown whole or not at all: half a serial number is worse than none.
-    guard line.count <= Limits.infoRow else { return nil }
     var text = line
     guard text.skip(past: ":") else { return line.text.map { .info(name: $0, text: "") } }
     return line.upTo(text.index - 1).text.map { .info(name: $0, text: text.text ?? "") }

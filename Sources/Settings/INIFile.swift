@@ -3,10 +3,13 @@ import System
 /// The assignments of an INI file, and the lines that are none.
 struct INIFile {
   static let sizeLimit = 1 << 20
+  /// Each key is given its section's name, so a long one would be held many times over.
+  private static let sectionLimit = 256
 
   private(set) var assignments: [Assignment] = []
   private(set) var problems: [String] = []
-  private var section = ""
+  /// Nil within one that was refused.
+  private var section: String? = ""
 
   init(path: String) {
     do {
@@ -41,9 +44,16 @@ struct INIFile {
 
   private mutating func read(_ line: String, origin: String, folder: String) {
     if let heading = line.removing(prefix: "[") {
-      if heading.cut(at: "]") == nil { problems.append("\(origin): expected ']' after '\(line)'") }
-      section = (heading.cut(at: "]")?.before ?? heading).trimmed
+      if heading.cut(at: "]") == nil {
+        problems.append("\(origin): expected ']' after '\(line.abridged())'")
+      }
+      let name = (heading.cut(at: "]")?.before ?? heading).trimmed
+      section = name.utf8.count <= INIFile.sectionLimit ? name : nil
+      if section == nil {
+        problems.append("\(origin): a section's name has at most \(INIFile.sectionLimit) bytes")
+      }
     } else if let separator = line.utf8.firstIndex(where: { "=:".utf8.contains($0) }) {
+      guard let section else { return }
       let name = String(bytes: line.utf8[..<separator]).withoutInvisibleEdges.unquoted
       let isWhole = section.isEmpty || name.cut(at: ".") != nil
       assignments.append(
@@ -52,7 +62,8 @@ struct INIFile {
           value: String(bytes: line.utf8[separator...].dropFirst()).withoutInvisibleEdges,
           origin: origin, folder: folder))
     } else {
-      problems.append("\(origin): expected 'key = value' or '[section]', found '\(line)'")
+      problems.append(
+        "\(origin): expected 'key = value' or '[section]', found '\(line.abridged())'")
     }
   }
 }

@@ -3,9 +3,11 @@ import System
 /// Every key. Parsing, the defaults, `check` and the reference page all come from here.
 package struct KeyTable {
   package let keys: [Key]
+  let styles: [String]
 
   /// The styles are listed where they are drawn.
   package init(styles: [String]) {
+    self.styles = styles
     keys =
       Self.brandingKeys + Self.barKeys(styles: styles) + Self.retroKeys + Self.textKeys
       + Self.wordKeys + Self.displayKeys
@@ -13,7 +15,7 @@ package struct KeyTable {
 
   package var defaults: Settings {
     var settings = Settings()
-    for key in keys { _ = key.assign(&settings, key.defaultText, nil) }
+    for key in keys { _ = key.read(&settings, key.defaultText, nil) }
     return settings
   }
 
@@ -278,8 +280,17 @@ package struct KeyTable {
     ]
   }
 
+  /// Those of `[output.NAME]`.
+  static func keys(forScreen name: String) -> [Key] {
+    screenKeys(section: "output.\(name)") { settings, edit in
+      let index = settings.display.named.firstIndex { $0.name == name }
+      if index == nil { settings.display.named.append(Settings.NamedScreen(name: name)) }
+      edit(&settings.display.named[index ?? settings.display.named.count - 1].screen)
+    }
+  }
+
   /// The keys that `[display]` and `[output.NAME]` share.
-  static func screenKeys(
+  private static func screenKeys(
     section: String, _ edit: @escaping (inout Settings, (inout Settings.Screen) -> Void) -> Void
   ) -> [Key] {
     [

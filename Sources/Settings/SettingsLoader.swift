@@ -5,6 +5,10 @@ import System
 /// file, the kernel command line, flags. Whatever is wrong is left out and listed in `problems`.
 package struct SettingsLoader {
   package static let defaultPath = "/etc/vitrine/vitrine.conf"
+  /// So many problems are shown before a job starts. The later ones get no suggestion, since
+  /// finding one is slow.
+  package static let shownProblems = 20
+  private static let screenLimit = 64
 
   package private(set) var settings: Settings
   package private(set) var problems: [String] = []
@@ -12,11 +16,9 @@ package struct SettingsLoader {
   package private(set) var files: [String] = []
   private var origins: [(key: String, origin: String)] = []
   private let table: KeyTable
-  private let styles: [String]
 
-  package init(styles: [String], file: String?, kernelCommandLine: String, flags: [Assignment]) {
-    self.styles = styles
-    table = KeyTable(styles: styles)
+  package init(_ table: KeyTable, file: String?, kernelCommandLine: String, flags: [Assignment]) {
+    self.table = table
     settings = table.defaults
 
     let path = file ?? (Path.exists(Self.defaultPath) ? Self.defaultPath : nil)
@@ -28,7 +30,7 @@ package struct SettingsLoader {
     // `[bar.ring]` counts only for that style, so the style has to be known first.
     var styled = settings
     for assignment in all where assignment.key == "bar.style" {
-      _ = assign(assignment, to: &styled)
+      _ = table.keys.first { $0.name == assignment.key }?.assign(assignment, to: &styled)
     }
     for assignment in all { apply(assignment, style: styled.bar.style) }
   }
@@ -64,7 +66,7 @@ package struct SettingsLoader {
     let path = choice.folder.map { Path.absolute(name, from: $0) } ?? name
     if Path.exists(path) || name.cut(at: "/") != nil { return read(path) }
     problems.append(
-      "\(choice.origin): there is no theme '\(name)'; give a file, or one of "
+      "\(choice.origin): there is no theme '\(name.abridged())'; give a file, or one of "
         + themes.map { $0.name }.joined(separator: ", "))
     return []
   }
@@ -73,11 +75,22 @@ package struct SettingsLoader {
     var name = assignment.key
     var counts = true
     let parts = name.fields(separatedBy: ".")
-    if parts.count == 3, parts[0] == "bar", styles.contains(parts[1]), parts[2] != "style" {
+    if parts.count == 3, parts[0] == "bar", table.styles.contains(parts[1]), parts[2] != "style" {
       (name, counts) = ("bar.\(parts[2])", parts[1] == style)
     }
+    let isForScreen = parts.count == 3 && parts[0] == "output"
+    let keys = isForScreen ? KeyTable.keys(forScreen: parts[1]) : table.keys
     var changed = settings
-    if let problem = assign(assignment, as: name, to: &changed) {
+    var problem: String?
+    if let key = keys.first(where: { $0.name == name }) {
+      problem = key.assign(assignment, to: &changed)
+    } else {
+      problem = "unknown key '\(assignment.key.abridged())'" + suggestion(for: name, from: keys)
+    }
+    if changed.display.named.count > Self.screenLimit {
+      problem = "there are sections for more than \(Self.screenLimit) outputs"
+    }
+    if let problem {
       problems.append("\(assignment.origin): \(problem)")
     } else if counts {
       settings = changed
@@ -85,34 +98,9 @@ package struct SettingsLoader {
     }
   }
 
-  /// Returns what is wrong, if anything.
-  private func assign(_ assignment: Assignment, as name: String? = nil, to settings: inout Settings)
-    -> String?
-  {
-    let name = name ?? assignment.key
-    let candidates = keys(near: name)
-    guard let key = candidates.first(where: { $0.name == name }) else {
-      return "unknown key '\(assignment.key)'"
-        + suggestion(for: name, from: candidates.map { $0.name })
-    }
-    let readings = assignment.readings(asFreeText: key.isFreeText)
-    if readings.contains(where: { key.assign(&settings, $0, assignment.folder) }) { return nil }
-    let shown = readings.last { !$0.isEmpty } ?? ""
-    return "bad value '\(shown)' for \(assignment.key): expected \(key.expectation)"
-  }
-
-  /// The table's keys, or for `output.NAME.key` those of that connector.
-  private func keys(near name: String) -> [Key] {
-    let parts = name.fields(separatedBy: ".")
-    guard parts.count == 3, parts[0] == "output" else { return table.keys }
-    return KeyTable.screenKeys(section: "output.\(parts[1])") { settings, edit in
-      let index = settings.display.named.firstIndex { $0.name == parts[1] }
-      if index == nil { settings.display.named.append(Settings.NamedScreen(name: parts[1])) }
-      edit(&settings.display.named[index ?? settings.display.named.count - 1].screen)
-    }
-  }
-
-  private func suggestion(for name: String, from names: [String]) -> String {
+  private func suggestion(for name: String, from keys: [Key]) -> String {
+    guard problems.count < Self.shownProblems else { return "" }
+    let names = keys.map { $0.name }
     // A key above its section's heading is far from every whole name, yet easy to place.
     let sameEnding = names.filter { $0.removing(suffix: "." + name) != nil }
     return sameEnding.isEmpty ? name.suggestion(from: names) : "; did you mean '\(sameEnding[0])'?"

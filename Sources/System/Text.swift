@@ -1,5 +1,3 @@
-import CSystem
-
 // These work on UTF-8, because the separators are ASCII and `Character` is slow and large.
 extension String {
   package init(bytes: some Collection<UInt8>) { self.init(decoding: bytes, as: UTF8.self) }
@@ -41,74 +39,22 @@ extension String {
   }
 
   package func replacingText(_ old: String, with new: String) -> String {
-    guard let (before, after) = cut(at: old) else { return self }
-    return before + new + after.replacingText(old, with: new)
+    var (rest, result, wanted) = (Array(utf8)[...], [UInt8](), Array(old.utf8))
+    while let byte = rest.first {
+      let isMatch = byte == wanted.first && rest.starts(with: wanted)
+      if isMatch { result += new.utf8 } else { result.append(byte) }
+      rest = rest.dropFirst(isMatch ? wanted.count : 1)
+    }
+    return String(bytes: result)
+  }
+
+  /// For quoting in a message, whose end must not be crowded out.
+  package func abridged(to length: Int = 200) -> String {
+    let start = unicodeScalars.prefix(length)
+    return start.endIndex == endIndex ? self : String(start) + "…"
   }
 
   package func padded(to width: Int) -> String {
     self + String(repeating: " ", count: Swift.max(0, width - utf8.count))
-  }
-
-  /// A finite decimal number, with a point or a comma.
-  package var number: Double? {
-    let digits = utf8.map { $0 == UInt8(ascii: ",") ? CChar(46) : CChar(truncatingIfNeeded: $0) }
-    guard !isEmpty, utf8.allSatisfy({ "0123456789.,+-eE".utf8.contains($0) }) else { return nil }
-    return (digits + [0]).withUnsafeBufferPointer { text in
-      guard let start = text.baseAddress else { return nil }
-      var end: UnsafeMutablePointer<CChar>?
-      let value = strtod(start, &end)
-      return end?.pointee == 0 && value.isFinite ? value : nil
-    }
-  }
-
-  /// The one of `choices` that this is most likely a slip of, if any is close.
-  package func nearest(in choices: [String]) -> String? {
-    let typed = Array(utf8.prefix(100))
-    // Swapped letters are the commonest slip, though they are two edits.
-    let distances = choices.map { choice in
-      editDistance(typed, Array(choice.utf8)) - (typed.sorted() == choice.utf8.sorted() ? 1 : 0)
-    }
-    guard let least = distances.min(), least <= Swift.max(2, typed.count / 2),
-      let index = distances.firstIndex(of: least)
-    else { return nil }
-    return choices[index]
-  }
-
-  /// "; did you mean 'x'?", or nothing.
-  package func suggestion(from choices: [String]) -> String {
-    nearest(in: choices).map { "; did you mean '\($0)'?" } ?? ""
-  }
-}
-
-private func editDistance(_ first: [UInt8], _ second: [UInt8]) -> Int {
-  var row = Array(0...second.count)
-  for (index, byte) in first.enumerated() {
-    var diagonal = row[0]
-    row[0] = index + 1
-    for column in second.indices {
-      let replacing = diagonal + (byte == second[column] ? 0 : 1)
-      diagonal = row[column + 1]
-      row[column + 1] = min(replacing, diagonal + 1, row[column] + 1)
-    }
-  }
-  return row[second.count]
-}
-
-extension Double {
-  /// In decimal with at most `places` digits after the point, and at least `padding`.
-  package func decimal(places: Int, padding: Int = 0) -> String {
-    var scale: Int64 = 1
-    for _ in 0..<places { scale *= 10 }
-    let scaled = Int64(exactly: (abs(self) * Double(scale)).rounded()) ?? 0
-    var fraction = Array(String(scale + scaled % scale).utf8.dropFirst())
-    while fraction.count > padding && fraction.last == UInt8(ascii: "0") { fraction.removeLast() }
-    return (self < 0 && scaled > 0 ? "-" : "") + String(scaled / scale)
-      + (fraction.isEmpty ? "" : "." + String(bytes: fraction))
-  }
-}
-
-extension Comparable {
-  package func clamped(to range: ClosedRange<Self>) -> Self {
-    min(max(self, range.lowerBound), range.upperBound)
   }
 }

@@ -2,52 +2,56 @@
 import CSystem
 
 private let target = environment("FUZZ_TARGET") ?? ""
+private let keys = KeyTable(styles: ["retro", "ring"])
+private let formats =
+  Format.names.map { Format.named($0)! } + [nil, "pv", "rauc", "mender"].map(Format.toolsOnly)
 
 @_cdecl("LLVMFuzzerTestOneInput")
 public func fuzz(_ start: UnsafePointer<UInt8>, _ count: Int) -> Int32 {
   let bytes = Array(UnsafeBufferPointer(start: start, count: count))
+  let (choice, rest) = (Int(bytes.first ?? 0), Array(bytes.dropFirst()))
   switch target {
-  case "lines": decode(bytes, format: .named("lines"))
+  case "lines": splitLines(rest, choice: choice)
   case "formats":
-    decode(
-      bytes,
-      format: .named(
-        bytes.count % 2 == 0 ? "auto" : Format.names[bytes.count / 2 % Format.names.count]))
+    check(decode(rest, format: formats[choice % formats.count], choice: choice, piece: 61))
   case "settings": loadSettings(bytes)
   case "messages": readMessages(bytes)
-  case "swupdate": readRecords(bytes)
+  case "swupdate": readRecords(choice % 2 == 0 ? rest : records(outlinedBy: rest))
   default: fatalError("no such target")
   }
   return 0
 }
 
-/// Whatever the events, the state stays in range and fits one packet.
+/// Whatever the events, the state stays in range, holds only plain text, and fits one packet.
 private func check(_ events: [Event]) {
   var state = ProgressState(logLength: Limits.logLines)
   for event in events {
     state.apply(event)
     precondition(state.overall >= 0 && state.overall <= 1)
   }
+  for text in [state.title, state.message] + state.log + state.failureLines {
+    precondition(text.utf8.count <= Limits.text && text.utf8.allSatisfy { $0 >= 32 && $0 != 127 })
+  }
+  precondition(state.log.allSatisfy { $0.utf8.count <= Limits.logLine })
   var wire = WireWriter()
   state.write(to: &wire)
   precondition(wire.bytes.count < Limits.packet)
 }
 
-private func decode(_ bytes: [UInt8], format: Format?) {
-  let results = [max(1, bytes.count), 7].map { size in
-    var (decoder, events) = (
-      Decoder(format: format!, total: bytes.count % 3 == 0 ? 1e6 : nil, reportsOtherLines: true),
-      [Event]()
-    )
-    for start in stride(from: 0, to: bytes.count, by: size) {
-      decoder.feed(bytes[start...].prefix(size)) { events.append($0) }
-    }
-    decoder.endInput { events.append($0) }
-    return events
+private func decode(_ bytes: [UInt8], format: Format, choice: Int, piece: Int) -> [Event] {
+  var decoder = Decoder(format: format, total: choice >= 128 ? 1e6 : nil, reportsOtherLines: true)
+  var events: [Event] = []
+  for start in stride(from: 0, to: bytes.count, by: piece) {
+    decoder.feed(bytes[start...].prefix(piece)) { events.append($0) }
   }
-  for events in results { check(events) }
-  // A tool's record may be taken early and then turn out to be another's, but the table never is.
-  precondition(target != "lines" || results[0] == results[1])
+  decoder.endInput { events.append($0) }
+  return events
+}
+
+private func splitLines(_ bytes: [UInt8], choice: Int) {
+  let whole = decode(bytes, format: .lines, choice: choice, piece: bytes.count + 1)
+  check(whole)
+  precondition(whole == decode(bytes, format: .lines, choice: choice, piece: choice % 16 + 1))
 }
 
 private func loadSettings(_ bytes: [UInt8]) {
@@ -56,23 +60,33 @@ private func loadSettings(_ bytes: [UInt8]) {
   let all = (file.assignments + Assignment.all(inKernelCommandLine: String(bytes: bytes))).filter {
     $0.key != "theme.name"
   }
-  let loader = SettingsLoader(
-    styles: ["retro", "ring"], file: "/dev/null", kernelCommandLine: "", flags: all)
-  precondition(loader.settings.bar.segments >= 1 && !loader.settings.background.colors.isEmpty)
+  let settings = SettingsLoader(keys, file: "/dev/null", kernelCommandLine: "", flags: all).settings
+  precondition(settings.bar.segments >= 1 && !settings.background.colors.isEmpty)
 }
 
 private func readMessages(_ bytes: [UInt8]) {
-  if case .event(let event) = Request(bytes[...]) { check([event]) }
+  if let request = Request(bytes[...]) {
+    if case .event(let event) = request { check([event]) }
+    precondition(Request(request.bytes[...]) == request)
+  }
   var wire = WireReader(bytes[...])
   if let state = ProgressState(from: &wire) {
     precondition(state.overall >= 0 && state.overall <= 1)
   }
 }
 
+/// Whole records from their numbers and texts alone, so that mutations seldom land in padding.
+private func records(outlinedBy bytes: [UInt8]) -> [UInt8] {
+  stride(from: 0, to: min(bytes.count, 2000), by: 100).flatMap { start in
+    let part = Array(bytes[start...].prefix(100)) + [UInt8](repeating: 0, count: 100)
+    let name = [UInt8](repeating: part[36], count: 324)
+    return part[..<36] + name + part[40..<100] + [UInt8](repeating: 0, count: 1996)
+  }
+}
+
 private func readRecords(_ bytes: [UInt8]) {
-  var (records, progress, errors, events) = (
-    SWUpdateRecords(), SWUpdateProgress(), SWUpdateErrors(), [Event]()
-  )
+  var (records, progress, errors) = (SWUpdateRecords(), SWUpdateProgress(), SWUpdateErrors())
+  var events: [Event] = []
   records.feed(bytes[...]) { progress.read($0, errorText: nil) { events.append($0) } }
   errors.feed(bytes[...]) { events.append(.fail($0)) }
   check(events)

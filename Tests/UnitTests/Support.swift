@@ -13,7 +13,8 @@ func load(file: String? = nil, kernel: String = "", _ pairs: [String] = []) -> S
     Assignment(key: $0.before, value: $0.after, origin: "--set")
   }
   return SettingsLoader(
-    styles: BarStyles.names, file: file ?? "/dev/null", kernelCommandLine: kernel, flags: flags)
+    KeyTable(styles: BarStyles.names), file: file ?? "/dev/null", kernelCommandLine: kernel,
+    flags: flags)
 }
 
 func settings(_ pairs: [String] = []) -> Settings {

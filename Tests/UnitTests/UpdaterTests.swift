@@ -87,6 +87,15 @@ private struct Layout {
     for records in bad { #expect(layout.events([start] + records) == [.commandStarted]) }
   }
 
+  @Test func namesThatAreNotUTF8StillFitTheLog() {
+    // Each bad byte becomes a character of three.
+    let layout = Layout.all[0]
+    let names = layout.events([layout.record(2, step: 1, of: 1, fill: 0xFF)]).compactMap {
+      if case .log(let name) = $0 { name } else { nil }
+    }
+    #expect(names == [String(repeating: "\u{FFFD}", count: 256 / 3)])
+  }
+
   @Test func raucsFailureFreezesTheBar() {
     var (rauc, found) = (RAUCProgress(), [Event]())
     rauc.progress(percent: 100, message: "Installing done.") { found.append($0) }

@@ -57,9 +57,7 @@ final class Session {
   }
 
   func makeDecoder(isFIFO: Bool) -> Decoder {
-    Decoder(
-      format: options.format ?? .auto, total: options.total, isFIFO: isFIFO,
-      reportsOtherLines: wantsOtherLines)
+    options.makeDecoder(isFIFO: isFIFO, reportsOtherLines: wantsOtherLines)
   }
 
   func emit(_ event: Event) { destination.receive(event.withAbsolutePath) }

@@ -49,9 +49,9 @@ package struct SWUpdateRecords {
     bytes[offset..<offset + 4].reversed().reduce(0) { $0 << 8 | UInt32($1) }
   }
 
-  private func text(at offset: Int, length: Int) -> String {
+  private func text(at offset: Int, length: Int, limit: Int = Limits.text) -> String {
     String(
-      displayable: bytes.dropFirst(offset).prefix(length).prefix { $0 != 0 }, limit: Limits.text)
+      displayable: bytes.dropFirst(offset).prefix(length).prefix { $0 != 0 }, limit: limit)
   }
 
   private mutating func record() -> SWUpdateRecord? {
@@ -65,7 +65,7 @@ package struct SWUpdateRecords {
     return SWUpdateRecord(
       status: status, downloadPercent: word(8), steps: word(base), step: word(base + 4),
       percent: word(base + 8),
-      image: text(at: base + 12, length: 256),
+      image: text(at: base + 12, length: 256, limit: Limits.logLine),
       info: text(at: base + 340, length: Int(min(word(base + 336), 2048))))
   }
 }
