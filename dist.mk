@@ -6,7 +6,7 @@ DIST_PACKAGES := binutils xz-utils python3
 DIST_TEST_PACKAGES := qemu-user qemu-system-arm qemu-system-x86 lintian systemd kmod cpio man-db
 BOOT_TEST_PACKAGES := mmdebstrap e2fsprogs qemu-system-x86 kmod imagemagick
 
-VERSION := $(shell sed -n 's/^let version = "\(.*\)"/\1/p' Sources/Commands/Help.swift)
+VERSION := $(shell sed -n 's/^let version = "\(.*\)"/\1/p' Sources/Commands/Options/Help.swift)
 DIST := .build/dist
 CROSS := .build/cross
 # Folders too, so that a deleted file counts as a change.
@@ -41,7 +41,7 @@ $(CROSS)/package.json: Package.swift
 	swift package --scratch-path $(CROSS)/swiftpm dump-package >$@.new
 	@mv $@.new $@
 
-# The same run links `shared` beside it.
+# The same run links `shared` and `static-symbols` beside it.
 $(CROSS)/%/static: $(CROSS)/package.json $(CROSS)/sysroot-%/ready scripts/cross-build.py \
   $(wildcard scripts/*.c) $(DIST_SOURCES) $(FONTS)
 	python3 scripts/cross-build.py $< $* $(CROSS)/sysroot-$* $(@D)

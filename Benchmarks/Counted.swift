@@ -6,7 +6,7 @@ let probes = """
   cpu() { awk '/^cpu0/ { printf "%.1f", $8 / 1e6 }' /proc/schedstat; }
   own() { for p in $(pidof $1); do cat /proc/$p/schedstat; done | awk '{ t += $1 } END { print t / 1e6 }'; }
   turns() { for p in $(pidof $1); do cat /proc/$p/schedstat; done | awk '{ n += $3 } END { print n }'; }
-  heap() { for p in $(pidof $1); do cat /proc/$p/status; done | awk '/RssAnon/ { k += $2 } END { print k / 1000 }'; }
+  heap() { for p in $(pidof $1); do cat /proc/$p/smaps_rollup; done | awk "/^${2:-Anonymous}:/"' { k += $2 } END { print k * 1024 / 1e6 }'; }
   steps() { for i in $(seq 2 2 $1); do $2 $i; usleep 200000; done; }
   feed() { echo $1 >/run/vitrine/fifo; }
   show() { vitrine --listen --stats --title 'Installing update' --message 'Do not switch off' "$@" 2>stats & }

@@ -16,10 +16,10 @@ func compareWithPlymouth() throws {
         a=$(cpu); \(start); b=$(cpu); o=$(own \(name))
         steps 100 \(step); usleep 800000; p=$(own \(name)); c=$(cpu)
         t=$(turns \(name)); d=$(cpu); sleep 9; e=$(cpu)
-        echo $a $b $c $d $e $o $p $t $(turns \(name)) $(heap \(name)); \(stop)
+        echo $a $b $c $d $e $o $p $t $(turns \(name)) $(heap \(name)) $(heap \(name) Pss_Anon); \(stop)
         """)
     let n = numbers(output.split(separator: "\n")[0])
-    return ([n[1] - n[0], n[2] - n[1], n[6] - n[5], n[4] - n[3], n[8] - n[7], n[9]], output)
+    return ([n[1] - n[0], n[2] - n[1], n[6] - n[5], n[4] - n[3], n[8] - n[7], n[9], n[10]], output)
   }
   let plymouth = try work(
     "plymouthd",
@@ -37,14 +37,14 @@ func compareWithPlymouth() throws {
 
   let names = [
     "Start to picture, ms", "50 steps, ms", "of that in its own processes, ms", "9 s of rest, ms",
-    "Wake-ups in that rest", "Heap, MB",
+    "Wake-ups in that rest", "Heap, MB", "with shared pages counted once, MB",
   ]
   printTable(
     "Processor time of all tasks, bochs at 1280x800",
     ["", "vitrine", "shimmer off", "Plymouth", "vitrine / Plymouth"],
     names.indices.map { row in
       let (ours, theirs) = (vitrine.figures[row], plymouth.figures[row])
-      return [names[row]] + [ours, still.figures[row], theirs].map { text($0, row == 5 ? 2 : 0) }
+      return [names[row]] + [ours, still.figures[row], theirs].map { text($0, row >= 5 ? 2 : 0) }
         + [text(ours / theirs, 2)]
     } + [
       [

@@ -90,6 +90,14 @@ static inline int shim_accept(int fd) {
   return accept4(fd, (struct sockaddr *)NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
 }
 
+// The pages below the caller's, which deeper calls left behind. Nothing is mapped just past a
+// stack's end, so the range may reach there.
+__attribute__((noinline, unused)) static void shim_drop_dead_stack(size_t size) {
+  uintptr_t page = (uintptr_t)getpagesize();
+  uintptr_t end = ((uintptr_t)__builtin_frame_address(0) - 1024) & ~(page - 1);
+  madvise((void *)(end - size), size, MADV_DONTNEED);
+}
+
 static inline int shim_root_is_in_memory(void) {
   struct statfs root;
   if (statfs("/", &root) != 0) return 0;

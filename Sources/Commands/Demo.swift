@@ -51,7 +51,8 @@ private func record(size: Size, _ options: Options, _ settings: Settings) throws
   let rate: UInt16 = 30
   let picture = try Offscreen(
     size: size, settings: settings, assets: Assets(settings) { warnOnce("\($0): \($1)") })
-  var (state, timeline) = (ProgressState(settings, options), Timeline(settings: settings, start: 0))
+  let timeline = Timeline(settings: settings, start: 0)
+  var state = ProgressState(settings, options)
   var (film, frame, time) = (AnimatedPNG(framesPerSecond: rate), 0.0, 0.0)
   for (event, pause) in script {
     state.apply(event)

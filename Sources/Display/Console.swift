@@ -69,10 +69,7 @@ package final class Console {
 
   private static func restore(_ descriptor: Int32) {
     var mode = vt_mode(mode: CChar(VT_AUTO), waitv: 0, relsig: 0, acqsig: 0, frsig: 0)
-    // If a driver was loaded in graphics mode, the kernel wakes its console only the second time.
-    for screenMode in [KD_TEXT, KD_GRAPHICS, KD_TEXT] {
-      _ = shim_ioctl_value(descriptor, UInt32(KDSETMODE), Int(screenMode))
-    }
+    _ = shim_ioctl_value(descriptor, UInt32(KDSETMODE), Int(KD_TEXT))
     _ = shim_ioctl(descriptor, UInt32(VT_SETMODE), &mode)
   }
 }

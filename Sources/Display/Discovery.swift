@@ -30,7 +30,7 @@ struct Discovery {
     switch choice {
     case .none: break
     case .png(let path, let size):
-      let rotation = settings.all.rotation.flatMap { Rotation(rawValue: $0) } ?? .none
+      let rotation = settings.all.turn ?? .none
       open([path], into: &backends) { path throws(Failure) in
         try PNGOutput(path: path, size: size, rotation: rotation)
       }

@@ -49,7 +49,7 @@ final class Framebuffer: Output, Backend {
       throw Failure("\(path) has less memory than its size needs")
     }
     (self.path, self.file, self.pixels) = (path, file, pixels)
-    rotation = own.rotation.flatMap { Rotation(rawValue: $0) } ?? .none
+    rotation = own.turn ?? .none
     driver = withUnsafeBytes(of: fixed.id) { String(bytes: $0.prefix { $0 != 0 }) }
   }
 

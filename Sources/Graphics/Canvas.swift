@@ -1,26 +1,5 @@
 import CPixman
 
-/// What a shape is filled with: a colour, or pixels at their place on the screen.
-package struct Paint {
-  let image: Image
-  let x: Int
-  let y: Int
-  /// All its columns are alike, so any can stand for any other. pixman's own repeating is slower.
-  fileprivate var hasEqualColumns = false
-  /// Where it is used, it can be copied and need not be blended.
-  var isOpaque = false
-
-  package init(_ color: Color) { self.init(Image(color: color), x: 0, y: 0) }
-  package init(_ image: Image, x: Int, y: Int) { (self.image, self.x, self.y) = (image, x, y) }
-
-  init(columns: Image, y: Int) {
-    self.init(columns, x: 0, y: y)
-    hasEqualColumns = true
-  }
-
-  package var frame: Rect { Rect(image.size, x: x, y: y) }
-}
-
 /// Room for the masks of shapes that change from frame to frame.
 package final class Scratch {
   /// Small enough to stay in the processor's cache, with the pixels that are painted through it.
@@ -56,15 +35,18 @@ package struct Canvas {
     let part = rect.intersection(clip)
     guard !part.isEmpty else { return }
     let isSolid = paint.image.size.width == 0
-    let step = paint.hasEqualColumns ? paint.image.size.width : part.width
-    for x in stride(from: part.x, to: part.right, by: step) {
+    var x = part.x
+    while x < part.right {
+      // A run ends at a multiple of 16 bytes, since pixman takes what is not aligned pixel by pixel.
+      let run = paint.hasEqualColumns ? paint.image.size.width - (x - target.x) & 3 : part.width
+      let width = min(run, part.right - x)
       pixman_image_composite32(
         paint.isOpaque && mask == nil ? PIXMAN_OP_SRC : PIXMAN_OP_OVER, paint.image.raw, mask?.raw,
         target.image.raw,
         Int32(isSolid || paint.hasEqualColumns ? 0 : x - paint.x),
         Int32(isSolid ? 0 : part.y - paint.y), Int32(x - maskX), Int32(part.y - maskY),
-        Int32(x - target.x), Int32(part.y - target.y), Int32(min(step, part.right - x)),
-        Int32(part.height))
+        Int32(x - target.x), Int32(part.y - target.y), Int32(width), Int32(part.height))
+      x += width
     }
   }
 
@@ -83,7 +65,7 @@ package struct Canvas {
   }
 
   /// Fills a shape whose `coverage`, 0...1, is asked at the centre of each pixel.
-  @inline(__always)
+  @_optimize(speed) @inline(__always)
   package func fill(_ paint: Paint, in rect: Rect, coverage: (Float, Float) -> Float) {
     fillRows(paint, in: rect) { part, y, levels in
       for index in 0..<part.width {
@@ -93,7 +75,7 @@ package struct Canvas {
   }
 
   /// Fills the part of a cached `mask` that `coverage` lets through.
-  @inline(__always)
+  @_optimize(speed) @inline(__always)
   package func fill(_ paint: Paint, through mask: Mask, coverage: (Float, Float) -> Float) {
     fillRows(paint, in: mask.frame) { part, y, levels in
       mask.scaleRow(x: part.x, y: y, count: part.width, into: levels) {
@@ -102,19 +84,39 @@ package struct Canvas {
     }
   }
 
-  /// Fills a shape that is the same in every row, and works out only one.
-  @inline(__always)
-  package func fill(_ paint: Paint, in rect: Rect, columnCoverage: (Float) -> Float) {
+  /// Fills with a coverage that is `peak`, 0...1, at `center` and falls by `slope` a pixel to each side.
+  /// It is the same in every row, so only one is worked out.
+  @_optimize(speed)
+  package func fill(_ paint: Paint, in rect: Rect, peak: Float, at center: Float, slope: Float) {
     let levels = scratch.mask.bytes(row: 0)
     rect.intersection(clip).forEachTile(of: Scratch.size) { part in
-      for index in 0..<part.width {
-        levels[index] = level(columnCoverage(Float(part.x &+ index) + 0.5))
-      }
+      Canvas.writeRamp(
+        levels, from: part.x, count: part.width, peak: peak, at: center, slope: slope)
       composite(paint, mask: scratch.firstRow, maskX: part.x, maskY: part.y, in: part)
     }
   }
 
-  @inline(__always)
+  /// Writes up to the next multiple of eight.
+  @_optimize(speed) @inline(never)
+  private static func writeRamp(
+    _ levels: UnsafeMutablePointer<UInt8>, from x: Int, count: Int, peak: Float, at center: Float,
+    slope: Float
+  ) {
+    typealias Eight = SIMD8<Float>
+    var columns = Eight(0.5, 1.5, 2.5, 3.5, 4.5, 5.5, 6.5, 7.5) + Float(x)
+    for index in 0..<(count + 7) / 8 {
+      let distances = unsafeBitCast(columns - center, to: SIMD8<UInt32>.self) & 0x7FFF_FFFF
+      let ramp = peak * 255 - unsafeBitCast(distances, to: Eight.self) * (slope * 255)
+      // As in `level`. The sign, spread over its lane, turns what is negative into 0.
+      let isNegative = unsafeBitCast(ramp, to: SIMD8<Int32>.self) &>> 31
+      let rounded = unsafeBitCast(ramp + 0x1p23, to: SIMD8<Int32>.self) & ~isNegative
+      UnsafeMutableRawPointer(levels + index &* 8)
+        .storeBytes(of: SIMD8<UInt8>(truncatingIfNeeded: rounded), as: SIMD8<UInt8>.self)
+      columns += 8
+    }
+  }
+
+  @_optimize(speed) @inline(__always)
   private func fillRows(
     _ paint: Paint, in rect: Rect, row: (Rect, Int, UnsafeMutablePointer<UInt8>) -> Void
   ) {

@@ -86,28 +86,6 @@ package struct Rect: Equatable, Sendable {
   }
 }
 
-/// Quarter turns, clockwise.
-package enum Rotation: Int, Sendable {
-  case none = 0
-  case right = 90
-  case half = 180
-  case left = 270
-
-  package func turn(_ size: Size) -> Size {
-    self == .right || self == .left ? Size(size.height, size.width) : size
-  }
-
-  /// Where a part of a picture of `size` is once the picture is turned.
-  package func turn(_ rect: Rect, within size: Size) -> Rect {
-    switch self {
-    case .none: rect
-    case .right: Rect(turn(rect.size), x: size.height - rect.bottom, y: rect.x)
-    case .half: Rect(rect.size, x: size.width - rect.right, y: size.height - rect.bottom)
-    case .left: Rect(turn(rect.size), x: rect.y, y: size.width - rect.right)
-    }
-  }
-}
-
 // Conversions that cannot trap, whatever a setting or a font makes of a number.
 extension Int {
   package init(floorOf value: Double) {

@@ -33,18 +33,44 @@ struct RowPacker {
   ) {
     guard !isCopy else { return row.copyMemory(from: pixels, byteCount: count * 4) }
     let noise = noise.isEmpty ? .zero : noise[(y & 7) * 8 + x & 7]
-    if format.bytes == 2 && format.red == 11 {
-      // Constant shifts make the commonest case several times faster.
-      convert(pixels, count: count, into: row, bytes: 2) {
-        let color = RowPacker.dither($0, noise, outer: 5, green: 6)
-        return (color &>> 8 & 0xF800) | (color &>> 5 & 0x07E0) | (color &>> 3 & 0x001F)
-      }
+    if format == .rgb565 {
+      packRGB565(pixels, count: count, noise: noise, into: row)
+    } else if format.bytes == 4 && format.green == 8 && format.red + format.blue == 16 {
+      packWords(pixels, count: count, noise: noise, into: row)
     } else {
       packAny(pixels, count: count, noise: noise, into: row)
     }
   }
 
-  @_optimize(speed)
+  // Swift's shifts become vector instructions only where their distances are constants.
+  @_optimize(speed) @inline(never)
+  private func packRGB565(
+    _ pixels: UnsafePointer<UInt32>, count: Int, noise: Eight, into row: UnsafeMutableRawPointer
+  ) {
+    convert(pixels, count: count, into: row, bytes: 2) {
+      let color = RowPacker.dither($0, noise, outer: 5, green: 6)
+      return (color &>> 8 & 0xF800) | (color &>> 5 & 0x07E0) | (color &>> 3 & 0x001F)
+    }
+  }
+
+  /// XRGB or XBGR, for a panel of 18 or 24 bits.
+  @_optimize(speed) @inline(never)
+  private func packWords(
+    _ pixels: UnsafePointer<UInt32>, count: Int, noise: Eight, into row: UnsafeMutableRawPointer
+  ) {
+    if !format.isSixBit {
+      convert(pixels, count: count, into: row, bytes: 4) { RowPacker.swapRedAndBlue($0) }
+    } else if format.red == 16 {
+      convert(pixels, count: count, into: row, bytes: 4) { RowPacker.ditherToSixBits($0, noise) }
+    } else {
+      convert(pixels, count: count, into: row, bytes: 4) {
+        RowPacker.swapRedAndBlue(RowPacker.ditherToSixBits($0, noise))
+      }
+    }
+  }
+
+  /// Dithers eight at a time, and lays the channels out one pixel at a time.
+  @_optimize(speed) @inline(never)
   private func packAny(
     _ pixels: UnsafePointer<UInt32>, count: Int, noise: Eight, into row: UnsafeMutableRawPointer
   ) {
@@ -54,15 +80,29 @@ struct RowPacker {
       format.bytes == 4
       ? ~(255 << format.red | 255 << format.green | 255 << format.blue) : UInt32(0)
     convert(pixels, count: count, into: row, bytes: format.bytes) { original in
-      var color =
-        depth.red < 8
-        ? RowPacker.dither(original, noise, outer: depth.red, green: depth.green) : original
-      if format.isSixBit { color = (color & 0xFCFCFC) | (color &>> 6 & 0x030303) }
+      let color =
+        switch (depth.red, depth.green) {
+        case (8, _): original
+        case (6, _): RowPacker.ditherToSixBits(original, noise)
+        case (_, 6): RowPacker.dither(original, noise, outer: 5, green: 6)
+        default: RowPacker.dither(original, noise, outer: 5, green: 5)
+        }
       let red = ((color &>> 16 & 255) &>> outerLoss) &<< format.red
       let green = ((color &>> 8 & 255) &>> greenLoss) &<< format.green
       let blue = ((color & 255) &>> outerLoss) &<< format.blue
       return red | green | blue | alpha
     }
+  }
+
+  @inline(__always)
+  private static func swapRedAndBlue(_ color: Eight) -> Eight {
+    (color & 0xFF00_FF00) | (color &>> 16 & 255) | (color & 255) &<< 16
+  }
+
+  @inline(__always)
+  private static func ditherToSixBits(_ original: Eight, _ noise: Eight) -> Eight {
+    let color = dither(original, noise, outer: 6, green: 6)
+    return (color & 0xFFFC_FCFC) | (color &>> 6 & 0x030303)
   }
 
   /// A display widens n bits to eight by repeating them. Taking those top bits off first undoes

@@ -8,9 +8,8 @@ extension Image {
     let (fromStride, toStride) = (stride / 4, result.stride / 4)
     guard rotation != .half else {
       for y in 0..<size.height {
-        let source = from + (size.height - 1 - y) * fromStride + size.width - 1
-        let row = to + y * toStride
-        for x in 0..<size.width { row[x] = source[0 &- x] }
+        Image.reverse(
+          size.width, from: from + (size.height - 1 - y) * fromStride, to: to + y * toStride)
       }
       return
     }
@@ -22,7 +21,22 @@ extension Image {
       step: isRight ? toStride : -toStride)
   }
 
-  @_optimize(speed)
+  @_optimize(speed) @inline(never)
+  private static func reverse(
+    _ count: Int, from: UnsafePointer<UInt32>, to: UnsafeMutablePointer<UInt32>
+  ) {
+    var (source, target) = (from + count, to)
+    for _ in 0..<count >> 2 {
+      source -= 4
+      let four = UnsafeRawPointer(source).loadUnaligned(as: Four.self)
+      UnsafeMutableRawPointer(target).storeBytes(
+        of: Four(four.w, four.z, four.y, four.x), as: Four.self)
+      target += 4
+    }
+    for x in 0..<count & 3 { target[x] = source[~x] }
+  }
+
+  @_optimize(speed) @inline(never)
   private static func transpose(
     _ size: Size, from: UnsafeMutablePointer<UInt32>, step fromStep: Int,
     to: UnsafeMutablePointer<UInt32>, step toStep: Int

@@ -3,11 +3,10 @@ import ProgressModel
 import System
 
 /// Follows a path: a status file, a growing log or a FIFO, which may come, go or be replaced.
-package final class FileFollower: Source {
+package final class FileFollower: Watcher {
   /// Where inotify cannot tell of a change.
   private static let pollingInterval: Seconds = 0.05
 
-  package let hasEnded = false
   private let path: String
   private let makeDecoder: (_ isFIFO: Bool) -> Decoder
   private let emit: Emit

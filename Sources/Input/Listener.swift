@@ -2,7 +2,7 @@ import ProgressModel
 import System
 
 /// Takes lines from a FIFO, and requests from the clients of a socket.
-package final class Listener: Source {
+package final class Listener: Watcher {
   private final class Client {
     let file: File
     var lastHeard: Seconds
@@ -19,7 +19,6 @@ package final class Listener: Source {
 
   package static let clientLimit = 64
 
-  package let hasEnded = false
   private var files: ListenerFiles?
   private let fifo: FIFOReader
   private var decoder: Decoder

@@ -8,6 +8,7 @@ package struct DamageHistory {
   package init() {}
 
   /// Notes a frame's damage, and returns what to paint into a buffer that is `age` frames old.
+  @_optimize(speed)
   package mutating func repaint(_ damage: Damage, age: Int, whole: Rect) -> Damage {
     newest = (newest + 1) % recent.count
     recent[newest] = damage

@@ -1,3 +1,4 @@
+import Display
 import Graphics
 import Scene
 import Settings
@@ -12,7 +13,7 @@ package struct Offscreen {
 
   package init(size: Size, settings: Settings, assets: Assets) throws(Failure) {
     pixels = try PixelBuffer(size: size, format: .bgr888)
-    rotation = settings.display.all.rotation.flatMap { Rotation(rawValue: $0) } ?? .none
+    rotation = settings.display.all.turn ?? .none
     scene = Scene(size: rotation.turn(size), settings: settings, assets: assets)
   }
 

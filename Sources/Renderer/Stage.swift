@@ -18,6 +18,8 @@ package final class Stage {
     var shown: (time: Seconds, revision: Int)?
     /// The last state that has reached the glass with the bar at rest.
     var settledRevision: Int?
+    /// The scene's count of layouts when memory was last given back.
+    var tidiedLayouts = 0
 
     init(_ output: any Output, _ settings: Settings, _ assets: Assets) {
       self.output = output
@@ -31,7 +33,7 @@ package final class Stage {
   private let settings: Settings
   private let assets: Assets
   private let clock: () -> Seconds
-  private var timeline: Timeline
+  private let timeline: Timeline
   private var screens: [Screen] = []
   private var painter: Painter?
   private var isBlank = false
@@ -119,13 +121,16 @@ package final class Stage {
     screen.settledRevision = shown.revision
   }
 
+  @_optimize(speed)
   private func draw(_ screen: Screen, at now: Seconds) {
     let (output, refresh) = (screen.output, screen.output.refresh)
     let (time, missed) = screen.pacer.begin(at: now, refresh: refresh)
     var moment = refresh.isStill ? timeline.restingMoment : timeline.moment(at: time)
     if isStopping { (moment.bar.gleamAge, moment.note) = (nil, nil) }
     var damage = screen.scene.advance(to: moment, of: timeline)
-    if refresh.isStill || timeline.nextChange(after: time) > time { screen.pacer.rest() }
+    let comesToRest = refresh.isStill || timeline.nextChange(after: time) > time
+    if comesToRest { screen.pacer.rest() }
+    defer { if comesToRest || screen.tidiedLayouts == 0 { tidy(screen) } }
     if output.wantsFrame || screen.shown == nil { damage = Damage(screen.frame) }
     screen.shown = (time, timeline.revision)
     guard !damage.isEmpty else { return }
@@ -142,7 +147,12 @@ package final class Stage {
     }
     output.present(damage.map { output.rotation.turn($0, within: screen.frame.size) }, at: now)
     statistics.addFrame(from: now, to: clock(), pixels: damage.area, missed: missed)
-    // Laying out leaves much behind that is never needed again.
-    if statistics.frames == 1 { returnFreeMemory() }
+  }
+
+  /// Laying out, and FreeType above all, leaves much behind that is never needed again.
+  private func tidy(_ screen: Screen) {
+    guard screen.tidiedLayouts != screen.scene.layouts else { return }
+    screen.tidiedLayouts = screen.scene.layouts
+    returnFreeMemory()
   }
 }

@@ -25,6 +25,7 @@ final class Element {
     }
   }
 
+  @_optimize(speed)
   func addDamage(from old: BarState, to new: BarState, to damage: inout Damage) {
     switch look {
     case .percent(let label, _):
@@ -37,6 +38,7 @@ final class Element {
     }
   }
 
+  @_optimize(speed)
   func draw(_ bar: BarState, on canvas: Canvas) {
     switch look {
     case .text(let text, let paint):

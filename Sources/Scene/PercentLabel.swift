@@ -12,6 +12,8 @@ struct PercentLabel {
   /// The words on either side of the number, and their widths with any spaces.
   private let before: (text: TextBlock, width: Int), after: (text: TextBlock, width: Int)
   private let digitInk: Rect
+  /// As high as any of its pieces reaches.
+  private let rows: Rect
 
   /// `pattern` holds `{percent}`.
   init(font: Font, frame: Rect, pattern: String) {
@@ -25,6 +27,7 @@ struct PercentLabel {
     before = (TextBlock(words.before, font: font), font.width(of: words.before))
     after = (TextBlock(words.after, font: font), font.width(of: words.after))
     digitInk = digits.reduce(.empty) { $0.union($1.ink.moved(x: (cell - $1.size.width) / 2, y: 0)) }
+    rows = digitInk.union(before.text.ink).union(after.text.ink).moved(x: 0, y: frame.y)
   }
 
   private func length(of percent: Int) -> Int { percent < 10 ? 1 : percent < 100 ? 2 : 3 }
@@ -60,8 +63,7 @@ struct PercentLabel {
   }
 
   func draw(_ percent: Int, with paint: Paint, on canvas: Canvas) {
-    guard canvas.clip.y < frame.bottom + frame.height, canvas.clip.bottom > frame.y - frame.height
-    else { return }
+    guard canvas.clip.y < rows.bottom, canvas.clip.bottom > rows.y else { return }
     forEachPiece(of: percent) { $0.draw(on: canvas, x: $1, y: frame.y, with: paint) }
   }
 }

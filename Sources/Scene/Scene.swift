@@ -21,6 +21,8 @@ package final class Scene {
   private var barColor = Color.white
   private var logo: Image?
   private var picture: Picture?
+  /// Counts the layouts so far.
+  package private(set) var layouts = 0
 
   package init(size: Size, settings: Settings, assets: Assets) {
     (self.settings, self.assets, metrics) = (settings, assets, Metrics(size))
@@ -35,6 +37,7 @@ package final class Scene {
   package var parts: [Part] { elements.map { $0.part } }
 
   /// Moves on to `moment` of the timeline, and returns what must be painted again.
+  @_optimize(speed)
   package func advance(to moment: Moment, of timeline: Timeline) -> Damage {
     var damage = shown == nil ? Damage(Rect(metrics.screen)) : Damage()
     if shown?.revision != timeline.revision || shown?.moment.status != moment.status
@@ -42,7 +45,7 @@ package final class Scene {
     {
       let new = Content(timeline.state, moment, settings)
       if new != content || assets.picture(at: new.imagePath) !== picture {
-        content = new
+        (content, layouts) = (new, layouts &+ 1)
         rearrange(new, status: moment.status, damage: &damage)
       }
     }

@@ -30,6 +30,8 @@ package struct Turn {
 
   package mutating func wake(at time: Seconds) { deadline = min(deadline, time) }
 
+  var isAnyReady: Bool { requests.contains { $0.revents != 0 } }
+
   /// Also true after a hang-up or an error, which the next read or write then reports.
   package func isReady(_ file: File?, for interest: Interest = .reading) -> Bool {
     guard let descriptor = file?.descriptor else { return false }

@@ -38,5 +38,22 @@ package final class Mapping {
   package var bytes: UnsafeRawBufferPointer { UnsafeRawBufferPointer(start: start, count: count) }
 }
 
-/// Gives the heap's unused pages back to the kernel.
-package func returnFreeMemory() { malloc_trim(0) }
+/// Gives the unused pages of the heap and the stack back to the kernel.
+package func returnFreeMemory() {
+  malloc_trim(0)
+  shim_drop_dead_stack(128 << 10)
+}
+
+extension [UInt8] {
+  /// A buffer to read into, whose pages cost nothing until they are used.
+  package init(roomFor count: Int) {
+    self.init(unsafeUninitializedCapacity: count) { room, filled in
+      filled = count
+      // The heap may hand out pages that were in use before.
+      let page = Int(getpagesize())
+      let lead = (0 &- Int(bitPattern: room.baseAddress)) & (page - 1)
+      guard let start = room.baseAddress, count - lead >= page else { return }
+      madvise(start + lead, (count - lead) & ~(page - 1), MADV_DONTNEED)
+    }
+  }
+}

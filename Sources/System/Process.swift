@@ -47,34 +47,3 @@ package struct Child {
     }
   }
 }
-
-/// The descriptor table of this process.
-package enum Descriptors {
-  /// Opens /dev/null in place of a closed standard stream, so that no file of ours gets its
-  /// number and is written to by mistake.
-  package static func fillStandardStreams() {
-    for number in Int32(0)...2 where shim_fcntl(number, F_GETFD, 0) == -1 {
-      _ = shim_openat(AT_FDCWD, "/dev/null", O_RDWR, 0)
-    }
-  }
-
-  package static func silence(_ numbers: [Int32]) {
-    // An early initramfs may have no /dev/null; a pipe with no other end does as well.
-    guard let null = (try? File.open("/dev/null", O_RDWR)) ?? (try? File.pipe().reading) else {
-      return
-    }
-    for number in numbers { dup2(null.descriptor, number) }
-  }
-
-  /// Closes all but the standard streams and `kept`. Their owners must never be released after.
-  package static func closeAll(except kept: [File]) {
-    var first: UInt32 = 3
-    for next in kept.map({ UInt32($0.descriptor) }).sorted() + [.max] where next >= first {
-      if next > first && shim_close_range(first, next - 1) != 0 {
-        // close_range came with Linux 5.9.
-        for number in first..<max(first, min(next, 1024)) { close(Int32(number)) }
-      }
-      first = next &+ 1
-    }
-  }
-}

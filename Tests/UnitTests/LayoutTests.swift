@@ -12,7 +12,7 @@ private let sizes = [
 
 @Suite struct LayoutTests {
   private func parts(_ state: ProgressState, _ size: Size, _ settings: Settings) -> [Part] {
-    var timeline = Timeline(settings: settings, start: 0)
+    let timeline = Timeline(settings: settings, start: 0)
     timeline.update(to: state, at: 0)
     let scene = Scene(size: size, settings: settings, assets: assets(settings))
     _ = scene.advance(to: timeline.restingMoment, of: timeline)

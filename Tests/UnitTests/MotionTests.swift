@@ -53,13 +53,13 @@ import Testing
   @Test(arguments: ["@busy", "50", "@done", "@fail"]) func withNoShimmerAllComesToRest(
     input: String
   ) {
-    var timeline = Timeline(settings: settings(["bar.shimmer=no"]), start: 0)
+    let timeline = Timeline(settings: settings(["bar.shimmer=no"]), start: 0)
     timeline.update(to: state(after: input), at: 0)
     #expect(timeline.nextChange(after: 1) == .infinity)
   }
 
   @Test func theGleamRestsAndAStallGetsASignOfLife() {
-    var timeline = Timeline(settings: settings(), start: 0)
+    let timeline = Timeline(settings: settings(), start: 0)
     timeline.update(to: state(after: "50"), at: 0)
     #expect(timeline.nextChange(after: 1.4) == 1.4 && timeline.nextChange(after: 1.6) == 4.5)
     #expect(

@@ -203,7 +203,9 @@ private final class Bench {
 
   @Test(arguments: [
     PixelFormat.xbgr8888, .rgb888, .bgr888, .rgb565, .bgr565,
-    PixelFormat(bytes: 2, red: 10, green: 5, blue: 0), sixBit,
+    PixelFormat(bytes: 2, red: 10, green: 5, blue: 0), sixBit(.xrgb8888), sixBit(.xbgr8888),
+    sixBit(.rgb888),
+    PixelFormat(bytes: 4, red: 24, green: 16, blue: 8),
   ])
   func everyFormatHasTheRightMean(format: PixelFormat) throws {
     let own = settings(["bar.style=none", "background.color=#C5410B"])
@@ -233,8 +235,8 @@ private final class Bench {
     #expect(buffer.memory.bytes[13 * format.bytes..<61].allSatisfy { $0 == 0 })
   }
 
-  private static var sixBit: PixelFormat {
-    var format = PixelFormat.xrgb8888
+  private static func sixBit(_ format: PixelFormat) -> PixelFormat {
+    var format = format
     format.isSixBit = true
     return format
   }

@@ -157,7 +157,7 @@ private let bare = [
   @Test func segmentsLightWholeAtExactBoundaries() {
     for count in 1...100 {
       for lit in 0...count {
-        var timeline = Timeline(settings: settingsOnce, start: 0)
+        let timeline = Timeline(settings: settingsOnce, start: 0)
         timeline.update(to: state(after: "\(lit)/\(count)"), at: 0)
         #expect(timeline.restingMoment.bar.filled(of: count) == lit)
       }

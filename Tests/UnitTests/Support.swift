@@ -64,7 +64,7 @@ func frame(_ input: String, size: Size, at time: Seconds? = nil, _ pairs: [Strin
   -> Picture
 {
   let settings = settings(pairs)
-  var timeline = Timeline(settings: settings, start: 0)
+  let timeline = Timeline(settings: settings, start: 0)
   timeline.update(to: state(after: input), at: 0)
   let picture = try Offscreen(size: size, settings: settings, assets: assets(settings))
   picture.paint(time.map { timeline.moment(at: $0) } ?? timeline.restingMoment, of: timeline)

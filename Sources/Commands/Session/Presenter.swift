@@ -14,9 +14,7 @@ final class Presenter: Destination {
 
   private let options: Options
   private let settings: Settings
-  /// With `--on-demand`: hidden because nothing is going on, and not by `@hide`.
-  private var isIdle = false
-  private var idleAt = Seconds.infinity
+  private var onDemand: OnDemand?
   private var isReleased = false, isConcluding = false
   /// The renderer was told to finish, because nothing is shown.
   private var isRetiring = false
@@ -26,11 +24,11 @@ final class Presenter: Destination {
   init(_ options: Options, _ settings: Settings) {
     (self.options, self.settings) = (options, settings)
     state = ProgressState(settings, options)
-    if options.isOnDemand { becomeIdle() }
+    if options.isOnDemand { onDemand = OnDemand(&state) }
   }
 
   /// A resident vitrine is hidden nearly all its life, and one process is half the memory.
-  private var needsNoRenderer: Bool { options.isOnDemand && state.isHidden }
+  private var needsNoRenderer: Bool { onDemand != nil && state.isHidden }
 
   /// What came before this is not animated.
   func startRenderer() {
@@ -53,37 +51,14 @@ final class Presenter: Destination {
       renderer?.release(connector: connector)
     case .log where settings.logLines == 0: break
     default:
-      if case .info = event, let objection = state.objection(to: event) {
+      if let objection = state.objection(to: event) {
         problem = objection
         warnOnce(objection)
       }
-      if options.isOnDemand { wakeIfNeeded(by: event) }
+      onDemand?.prepare(&state, for: event)
       state.apply(event)
       renderer?.stateChanged()
     }
-  }
-
-  private func wakeIfNeeded(by event: Event) {
-    switch event {
-    case .progress, .amount, .enter, .busy: if state.status == .done { startAfresh() }
-    case .commandStarted: if state.status.isOutcome { startAfresh() }
-    case .done, .fail, .commandFailed, .show: break
-    default: return
-    }
-    if isIdle { state.apply(.show) }
-    isIdle = false
-  }
-
-  private func startAfresh() {
-    state.apply(.reset)
-    state.apply(.message(settings.message.text.displayable()))
-  }
-
-  private func becomeIdle() {
-    startAfresh()
-    state.apply(.hide)
-    (isIdle, idleAt) = (true, .infinity)
-    renderer?.stateChanged()
   }
 
   private var hold: Seconds {
@@ -94,12 +69,12 @@ final class Presenter: Destination {
 
   func prepare(_ turn: inout Turn) {
     renderer?.prepare(&turn)
-    turn.wake(at: idleAt)
+    turn.wake(at: onDemand?.idleAt ?? .infinity)
   }
 
   func handle(_ turn: Turn) {
     renderer?.handle(turn)
-    if options.isOnDemand { comeAndGo(at: turn.now) }
+    if onDemand != nil { comeAndGo(at: turn.now) }
     let isSettled = (!isRetiring || isConcluding) && renderer?.isSettled ?? true
     // A release is done only when the renderer has let go, and a quit only at the end.
     let isLeaving = wantsToQuit || (isReleased && renderer?.hasFinished == false)
@@ -107,12 +82,10 @@ final class Presenter: Destination {
   }
 
   private func comeAndGo(at now: Seconds) {
-    if !state.status.isOutcome {
-      idleAt = .infinity
-    } else if idleAt.isInfinite && !isRetiring && renderer?.isSettled ?? state.isHidden {
-      idleAt = now + hold
+    let (isShown, hold) = (!isRetiring && renderer?.isSettled ?? state.isHidden, hold)
+    if onDemand?.advance(&state, to: now, isShown: isShown, hold: hold) == true {
+      renderer?.stateChanged()
     }
-    if now >= idleAt { becomeIdle() }
     guard !isReleased && !isConcluding else { return }
     if needsNoRenderer && !isRetiring, let renderer {
       renderer.finish(.restore)
@@ -145,7 +118,9 @@ final class Presenter: Destination {
   private func finish(_ renderer: RendererProcess, in loop: MainLoop) {
     isConcluding = true
     loop.run { renderer.isSettled }
-    if !(wantsToQuit && (options.listens || hold.isInfinite)) && !isIdle && !isReleased {
+    if !(wantsToQuit && (options.listens || hold.isInfinite)) && onDemand?.isIdle != true
+      && !isReleased
+    {
       loop.run(for: hold) { false }
     }
     renderer.finish(options.exitPolicy)

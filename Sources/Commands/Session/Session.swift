@@ -71,8 +71,8 @@ final class Session {
   }
 
   /// Sources act before the destination, so that it sees their events in the same turn.
-  func add(_ source: any Source) { loop.watchers.insert(source, at: loop.watchers.count - 1) }
-  func remove(_ source: any Source) { loop.watchers.removeAll { $0 === source } }
+  func add(_ source: any Watcher) { loop.watchers.insert(source, at: loop.watchers.count - 1) }
+  func remove(_ source: any Watcher) { loop.watchers.removeAll { $0 === source } }
 
   /// False where `--require-display` is not met.
   func startShowing() -> Bool {

@@ -58,7 +58,7 @@ extension CardDevice {
       keepsActiveMode && connector.currentCRTC == route.crtc ? route.current(on: file)?.mode : nil
     guard let mode = connector.mode(for: own.mode ?? .current, active: active) else { return nil }
     var setup = KMSOutput.Setup(name: connector.name, hertz: mode.hertz)
-    setup.rotation = own.rotation.flatMap { Rotation(rawValue: $0) } ?? connector.orientation
+    setup.rotation = own.turn ?? connector.orientation
     setup.formats = ScanoutFormat.ranked(
       for: route, choice: own.format, prefers16Bits: prefers16Bits)
     setup.isSixBit = own.format == .rgb666

@@ -2,6 +2,14 @@ import CAssets
 import CFreeType
 import System
 
+/// A glyph's coverage, and where that lies from the glyph's origin.
+struct GlyphBitmap {
+  let mask: Image
+  let left: Int32, top: Int32
+
+  var frame: Rect { Rect(mask.size, x: Int(left), y: -Int(top)) }
+}
+
 /// One font file.
 package final class Face {
   /// Below this size text is hinted, or its horizontal strokes would blur away.
@@ -72,7 +80,7 @@ package final class Face {
   }
 
   /// The glyph with its origin at (0, 0), moved right by `quarters` of a pixel. Nil for a blank.
-  func render(_ glyph: UInt32, size: Int, quarters: Int) -> Mask? {
+  func render(_ glyph: UInt32, size: Int, quarters: Int) -> GlyphBitmap? {
     if size != currentSize { FT_Set_Pixel_Sizes(raw, 0, FT_UInt(size)) }
     currentSize = size
     let flags = size < Face.hintedBelow ? shim_load_hinted : shim_load_plain
@@ -88,6 +96,6 @@ package final class Face {
     for y in 0..<image.size.height {
       image.bytes(row: y).update(from: levels + y * Int(bitmap.pitch), count: image.size.width)
     }
-    return Mask(image, x: Int(slot.pointee.bitmap_left), y: -Int(slot.pointee.bitmap_top))
+    return GlyphBitmap(mask: image, left: slot.pointee.bitmap_left, top: slot.pointee.bitmap_top)
   }
 }

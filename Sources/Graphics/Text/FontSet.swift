@@ -2,7 +2,7 @@
 package final class FontSet {
   private struct Entry {
     var key: UInt64 = .max
-    var mask: Mask?
+    var bitmap: GlyphBitmap?
   }
 
   /// A glyph takes the one slot that its key picks, which bounds the cache with no bookkeeping.
@@ -27,8 +27,8 @@ package final class FontSet {
     return (faces.count - 1, 0)
   }
 
-  /// The glyph's mask, and the whole pixel that it is drawn from.
-  func mask(of glyph: PlacedGlyph, size: Int) -> (mask: Mask, x: Int)? {
+  /// The glyph's bitmap, and the whole pixel that it is drawn from.
+  func bitmap(of glyph: PlacedGlyph, size: Int) -> (bitmap: GlyphBitmap, x: Int)? {
     let isLarge = size >= FontSet.largeSize
     let quarters = isLarge ? Int(nearest: glyph.x) * 4 : Int(nearest: glyph.x * 4)
     let key =
@@ -36,8 +36,8 @@ package final class FontSet {
     let slot = Int(key % UInt64(isLarge ? 61 : FontSet.slots))
     if cache[slot].key != key {
       cache[slot] = Entry(
-        key: key, mask: faces[glyph.face].render(glyph.id, size: size, quarters: quarters & 3))
+        key: key, bitmap: faces[glyph.face].render(glyph.id, size: size, quarters: quarters & 3))
     }
-    return cache[slot].mask.map { ($0, quarters >> 2) }
+    return cache[slot].bitmap.map { ($0, quarters >> 2) }
   }
 }

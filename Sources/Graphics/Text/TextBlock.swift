@@ -17,9 +17,9 @@ package final class TextBlock: Equatable {
       let left = Int(nearest: (Double(widest) - line.width) / 2)
       let baseline = index * font.lineHeight + font.baseline
       for glyph in line.glyphs {
-        guard let (mask, x) = font.set.mask(of: glyph, size: font.size) else { continue }
-        let frame = mask.frame.moved(x: left + x, y: baseline + Int(nearest: glyph.y))
-        glyphs.append((mask.image, frame))
+        guard let (bitmap, x) = font.set.bitmap(of: glyph, size: font.size) else { continue }
+        let frame = bitmap.frame.moved(x: left + x, y: baseline + Int(nearest: glyph.y))
+        glyphs.append((bitmap.mask, frame))
         ink = ink.union(frame)
       }
     }

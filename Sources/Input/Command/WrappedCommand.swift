@@ -3,7 +3,7 @@ import ProgressModel
 import System
 
 /// A command that runs as it would without vitrine, while its output is read for progress.
-package final class WrappedCommand: Source {
+package final class WrappedCommand: Watcher {
   package struct Options {
     package var arguments: [String] = []
     package var usesTerminal = false

@@ -2,12 +2,11 @@ import ProgressModel
 import System
 
 /// systemd's boot progress. It sends no signal of a change, so it is asked until it says 1.
-final class BootProgressSource: Source {
+final class BootProgressSource: Watcher {
   private static let interval: Seconds = 0.25
   /// It is there before any bus daemon is, but only for root.
   private static let directAddress = "unix:path=/run/systemd/private"
 
-  let hasEnded = false
   private let library: BusLibrary
   private let emit: Emit
   private var bus: Bus?

@@ -2,10 +2,9 @@ import ProgressModel
 import System
 
 /// RAUC's installer on the system bus, whoever started the install.
-final class RAUCSource: Source {
+final class RAUCSource: Watcher {
   private static let service = "de.pengutronix.rauc"
 
-  let hasEnded = false
   private let library: BusLibrary
   private let emit: Emit
   private let wait = ServiceWait(paths: Bus.paths(of: Bus.systemAddress))

@@ -3,13 +3,12 @@ import System
 
 /// SWUpdate's progress socket, and its control socket, which alone has the text of an error.
 /// Both are read at once, always: SWUpdate waits for a client that does not read.
-final class SWUpdateSource: Source {
+final class SWUpdateSource: Watcher {
   /// An updater that stays away so long in the middle of an update has not finished it.
   private static let absenceLimit: Seconds = 10
   /// Errors come this soon after a connection, as history, or after a failure, as its echo.
   private static let echoTime: Seconds = 0.3
 
-  let hasEnded = false
   private let paths: [String]
   private let emit: Emit
   private let wait: ServiceWait

@@ -24,7 +24,7 @@ package enum UpdaterChoice {
     }
   }
 
-  package func open(emit: @escaping Emit) throws(Failure) -> any Source {
+  package func open(emit: @escaping Emit) throws(Failure) -> any Watcher {
     switch self {
     case .swupdate(let socket): return SWUpdateSource(socket: socket, emit: emit)
     case .rauc: return RAUCSource(library: try BusLibrary(), emit: emit)

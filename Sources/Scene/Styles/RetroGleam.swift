@@ -14,7 +14,7 @@ struct RetroGleam {
     (self.geometry, crossingTime) = (geometry, retro.shimmerTime)
     let (color, half) = (Color(argb: retro.shimmer), Float(geometry.frame.height / 2))
     let blur = Float(retro.shimmerGlow * geometry.unit)
-    profile = Paint(rows: geometry.frame) { row in
+    profile = Paint(rows: geometry.frame, run: 192) { row in
       let y = Float(row) + 0.5
       let glow = coverage(inside: y, blur: blur) + coverage(inside: half - y, blur: blur) - 1
       return color.faded(to: y < half ? 1 + (1 - color.alpha) * glow : glow)
@@ -41,8 +41,9 @@ struct RetroGleam {
     let (canvas, fill) = (canvas.clipped(to: bounds(bar)), geometry.fill(at: bar.value))
     let peak = Float(min(1, (crossingTime - age) / RetroGleam.fadeTime))
     let (center, slope) = (Float(extent.center), peak / Float(extent.reach))
-    canvas.fill(profile, in: fill.middle, columnCoverage: { peak - abs($0 - center) * slope })
+    canvas.fill(profile, in: fill.middle, peak: peak, at: center, slope: slope)
     fill.forEachEnd { end in
+      guard end.intersects(canvas.clip) else { return }
       canvas.fill(profile, in: end) { x, y in
         max(0, peak - abs(x - center) * slope) * fill.coverage(x, y)
       }

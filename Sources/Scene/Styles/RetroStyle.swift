@@ -47,8 +47,10 @@ final class RetroStyle: BarStyle {
   func draw(_ bar: BarState, on canvas: Canvas) {
     let (frame, tip) = (geometry.frame, tip(at: bar.value))
     full.draw(on: canvas.clipped(to: frame.columns(frame.x, tip.x)))
-    empty.draw(on: canvas.clipped(to: frame.columns(tip.x, frame.right)))
-    layers.drawFill(geometry, value: bar.value, on: canvas.clipped(to: tip))
+    if canvas.clip.right > tip.x {
+      empty.draw(on: canvas.clipped(to: frame.columns(tip.x, frame.right)))
+      layers.drawFill(geometry, value: bar.value, on: canvas.clipped(to: tip))
+    }
     gleam.draw(bar, on: canvas)
     if let runner = bar.runner() { layers.drawRunner(geometry, runner, on: canvas) }
   }

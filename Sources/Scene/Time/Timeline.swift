@@ -17,7 +17,7 @@ package struct Moment: Equatable {
 }
 
 /// The state and its motion, which all screens share. It knows no clock: times are handed in.
-package struct Timeline {
+package final class Timeline {
   package private(set) var state = ProgressState()
   /// Counts the states so far.
   package private(set) var revision = 0
@@ -43,7 +43,7 @@ package struct Timeline {
   }
 
   /// Without `animated`, the bar is at its value at once.
-  package mutating func update(to new: ProgressState, at time: Seconds, animated: Bool = true) {
+  package func update(to new: ProgressState, at time: Seconds, animated: Bool = true) {
     if new.generation != state.generation { motion.jump(to: 0) }
     if new.generation != state.generation || new.span != state.span { estimator = Estimator() }
     if new.status == .busy && state.status != .busy { busySince = time }

@@ -1,7 +1,7 @@
 /// A picture that is the same in every column but near its ends. Only the ends and one run of
 /// the middle are kept, however wide it is.
 package struct StretchedImage {
-  private static let runWidth = 256
+  private static let runWidth = 128
 
   private let frame: Rect
   private let endWidth: Int
@@ -35,19 +35,5 @@ package struct StretchedImage {
     canvas.fill(
       Paint(image, x: frame.right - image.size.width, y: frame.y),
       in: frame.columns(middle.right, frame.right))
-  }
-}
-
-extension Paint {
-  /// A gradient from the top of `rows` to their bottom, without end to the sides.
-  package init(gradient colors: [Color], rows: Rect) {
-    self.init(
-      columns: Image(gradient: colors, size: Size(64, rows.height)), y: rows.y)
-  }
-
-  /// One colour for each of `rows`, counted from 0, without end to the sides.
-  package init(rows: Rect, color: (Int) -> Color) {
-    self.init(
-      columns: Image(size: Size(256, rows.height), rowColor: color), y: rows.y)
   }
 }

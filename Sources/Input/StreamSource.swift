@@ -3,14 +3,8 @@ import System
 
 package typealias Emit = (Event) -> Void
 
-/// Where events come from.
-package protocol Source: Watcher {
-  /// Nothing more will come.
-  var hasEnded: Bool { get }
-}
-
 /// Reads a stream to its end.
-package final class StreamSource: Source {
+package final class StreamSource: Watcher {
   private let file: File
   private var decoder: Decoder
   private let emit: Emit

@@ -1,0 +1,30 @@
+import CSystem
+
+/// The direction at `turns` clockwise from twelve o'clock.
+package func direction(turns: Double) -> (x: Float, y: Float) {
+  (Float(sin(turns * 2 * .pi)), Float(-cos(turns * 2 * .pi)))
+}
+
+/// A wedge around the origin, between two angles in turns clockwise from twelve o'clock.
+package struct Wedge {
+  package let start: (x: Float, y: Float)
+  package let end: (x: Float, y: Float)
+  private let sweep: Double
+
+  package init(from start: Double, to end: Double) {
+    (self.start, self.end, sweep) = (direction(turns: start), direction(turns: end), end - start)
+  }
+
+  @inline(__always)
+  package func coverage(_ x: Float, _ y: Float) -> Float {
+    guard sweep > 0, sweep < 1 else { return sweep > 0 ? 1 : 0 }
+    let (pastStart, beforeEnd) = (start.x * y - start.y * x, end.y * x - end.x * y)
+    // Each edge is a ray, not a line, so that it changes no pixel on the far side.
+    let isAtStart = abs(pastStart) < 0.5 && start.x * x + start.y * y > 0
+    let isAtEnd = abs(beforeEnd) < 0.5 && end.x * x + end.y * y > 0
+    if isAtStart && isAtEnd { return max(0, min(1, pastStart + beforeEnd + (sweep < 0.5 ? 0 : 1))) }
+    if isAtStart || isAtEnd { return 0.5 + (isAtStart ? pastStart : beforeEnd) }
+    let isInside = sweep < 0.5 ? pastStart > 0 && beforeEnd > 0 : pastStart > 0 || beforeEnd > 0
+    return isInside ? 1 : 0
+  }
+}
