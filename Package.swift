@@ -25,12 +25,12 @@ func library(_ name: String, _ dependencies: [Target.Dependency] = []) -> Target
   let release = BuildSettingCondition.when(configuration: .release)
   // Embedded Swift insists on this, so the debug build had better say so first.
   var settings: [SwiftSetting] = [.enableUpcomingFeature("MemberImportVisibility")]
+  // Small, with unused functions dropped. The debug build still checks exclusive access.
+  // scripts/cross-build.py reads these too.
+  let small = ["-Osize", "-Xfrontend", "-function-sections", "-enforce-exclusivity=unchecked"]
+  settings.append(.unsafeFlags(small + ["-Xcc", "-fomit-frame-pointer"], release))
   if embeddedLibraries != nil {
     settings.append(.enableExperimentalFeature("Embedded", release))
-    // Small, with unused functions dropped. The debug build still checks exclusive access.
-    let small =
-      ["-Osize", "-Xfrontend", "-function-sections", "-enforce-exclusivity=unchecked"]
-    settings.append(.unsafeFlags(small + ["-Xcc", "-fomit-frame-pointer"], release))
     // The top module's object holds the code of all, so the others need not generate any.
     if name != "Commands" {
       settings.append(.unsafeFlags(["-Xfrontend", "-emit-empty-object-file"], release))

@@ -1,8 +1,9 @@
 """Usage: cross-build.py PACKAGE.json ARCH SYSROOT FOLDER
 
-Builds FOLDER/static and FOLDER/shared for one Debian architecture. SwiftPM cannot do it: the
-toolchain has Embedded Swift for ARM only under bare-metal triples. Their code is linked here
-against Linux's libraries. PACKAGE.json is the output of `swift package dump-package`.
+Builds FOLDER/shared, FOLDER/static and, with its symbols, FOLDER/static-symbols for one Debian
+architecture. SwiftPM cannot do it: the toolchain has Embedded Swift for ARM only under bare-metal
+triples. Their code is linked here against Linux's libraries. PACKAGE.json is the output of
+`swift package dump-package`.
 """
 
 import json
@@ -76,7 +77,7 @@ def sources(target: Target, suffix: str) -> list[Path]:
     return sorted(folder_of(target).rglob(f"*{suffix}"))
 
 
-def settings(target: Target, kind: str) -> list[str]:
+def settings(target: Target, kind: str) -> list[Any]:
     return [item["kind"][kind]["_0"] for item in target["settings"] if kind in item["kind"]]
 
 
@@ -136,11 +137,11 @@ class Build:
             name = target["name"]
             command: list[str | Path] = [
                 *("swiftc", "-target", self.architecture.swift_triple, "-swift-version", "6"),
-                *("-enable-experimental-feature", "Embedded", "-Osize", "-wmo"),
+                *("-enable-experimental-feature", "Embedded", "-wmo", "-parse-as-library"),
                 *("-module-name", name, "-package-name", self.package["name"], "-I", self.folder),
                 *("-module-cache-path", self.folder / "cache", "-warnings-as-errors"),
                 *("-sysroot", self.sysroot),
-                *("-Xfrontend", "-function-sections", "-parse-as-library"),
+                *(flag for flags in settings(target, "unsafeFlags") for flag in flags),
             ]
             for flag in importer_flags + [f"-D{macro}" for macro in settings(target, "define")]:
                 command += ["-Xcc", flag]
@@ -169,7 +170,7 @@ class Build:
     def link(self, objects: list[Path]) -> None:
         tables = self.resources / "embedded" / self.architecture.swift_triple
         command: list[str | Path] = [
-            *(*self.clang, "-fuse-ld=lld", "-s", *objects, tables / "libswiftUnicodeDataTables.a"),
+            *(*self.clang, "-fuse-ld=lld", *objects, tables / "libswiftUnicodeDataTables.a"),
             "-Wl,--gc-sections,--icf=all,--as-needed,--build-id,-z,relro,-z,now,-z,noexecstack",
             *("-O2", "-std=gnu2x", Path(__file__).with_name("string-retain.c")),
             "-Wl,--wrap=swift_bridgeObjectRetain,--wrap=swift_bridgeObjectRetain_n",
@@ -179,10 +180,11 @@ class Build:
             for path in filter(None, map(self.module_map, self.targets))
             for name in re.findall(r'link "(.+)"', path.read_text())
         ]
-        run([*command, *libraries, "-pie", "-o", self.folder / "shared"])
+        run([*command, *libraries, "-pie", "-s", "-o", self.folder / "shared"])
         trim = Path(__file__).with_name("static-trim.c")
         command += [trim, *self.pkg_config("--static", "--cflags", "--libs")]
-        run([*command, *libraries, "-static", "-o", self.folder / "static"])
+        run([*command, *libraries, "-static", "-o", self.folder / "static-symbols"])
+        run([*command, *libraries, "-static", "-s", "-o", self.folder / "static"])
 
 
 def main() -> None:

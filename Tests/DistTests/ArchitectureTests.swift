@@ -5,7 +5,7 @@ import Testing
 let dist = Project.root + "/.build/dist"
 let architectures = ["amd64", "arm64", "armhf"]
 
-private func emulator(for architecture: String) -> String {
+func emulator(for architecture: String) -> String {
   ["arm64": "qemu-aarch64", "armhf": "qemu-arm"][architecture] ?? "qemu-x86_64"
 }
 
