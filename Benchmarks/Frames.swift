@@ -1,6 +1,10 @@
 import Foundation
 import Rig
 
+private let styles = [
+  "retro", "capsule", "line", "segmented-line", "ring", "segmented-ring", "donut", "pie",
+]
+
 /// The mean processor time and damage of a frame while the bar moves, and the heap.
 private func frameCost(in guest: Guest, _ flags: String) throws -> (
   microseconds: Double, pixels: Double, heap: Double
@@ -25,9 +29,6 @@ private func frameCost(in guest: Guest, _ flags: String) throws -> (
 }
 
 func measureStyles() throws {
-  let styles = [
-    "retro", "capsule", "line", "segmented-line", "ring", "segmented-ring", "donut", "pie",
-  ]
   var rows = styles.map { [$0] }
   var extras: [[String]] = []
   let sizes = [(320, 240), (1280, 800), (1920, 1080), (3840, 2160)]
@@ -66,30 +67,37 @@ func measureStyles() throws {
 }
 
 func measureVblank() throws {
-  let counter = "cc -shared -fPIC -o root/count.so $PROJECT/Tests/Support/count-allocations.c"
-  let guest = try countedGuest("", prepare: counter)
+  let guest = try countedGuest("")
   try guest.sh("modprobe vkms")
   let moving = try statistics(
     in: guest.sh(probes + "show; await test -p /run/vitrine/fifo; steps 100 feed; finish"))
-  // The same input, drawn in few frames and in many.
-  let runs = try [2, 10].map { seconds in
-    let output = try guest.sh(
-      "(usleep 500000; echo 100) | LD_PRELOAD=/count.so vitrine --no-fork --stats --set bar.duration=\(seconds) --set bar.easing=linear 2>&1"
-    )
-    return (
-      frames: try statistics(in: output)["frames"]!,
-      allocations: numbers(output.split(separator: "\n").last!)[0]
-    )
+  printTable(
+    "vkms at 60 Hz", ["Frames", "Missed vblanks"],
+    [[text(moving["frames"]!), text(moving["missed"]!)]])
+}
+
+/// The same four seconds, busy and then moving, drawn in few frames and in many.
+func countAllocations() throws {
+  let compile = "cc -shared -fPIC $PROJECT/Tests/Support/count-allocations.c -o "
+  let guest = try countedGuest("", prepare: compile + "root/tmp/count.so")
+  try guest.sh("modprobe vkms")
+  let host = try Sandbox()
+  try host.start("exec $PROJECT/Tests/Support/compositor sway 1")
+  try host.sh(compile + "count.so; await test -S run/wayland-1")
+
+  func extra(_ style: String, _ shell: (String) throws -> String) throws -> String {
+    let runs = try [10, 60].map { rate in
+      try shell(
+        "(sleep 1; echo 50; sleep 1.5; echo 90; sleep 1.5) | LD_PRELOAD=./count.so vitrine --no-fork --stats "
+          + "--style \(style) --set text.estimate=no --set display.fps=\(rate) 2>&1")
+    }
+    let frames = try runs.map { try statistics(in: $0)["frames"]! }
+    let allocations = runs.map { numbers($0.split(separator: "\n").last!)[0] }
+    return "\(text(allocations[1] - allocations[0])) in \(text(frames[1] - frames[0]))"
   }
   printTable(
-    "vkms at 60 Hz", ["Frames", "Missed vblanks", "Allocations of our own"],
-    [
-      [
-        text(moving["frames"]!), text(moving["missed"]!),
-        runs.map { "\(text($0.allocations)) with \(text($0.frames)) frames" }.joined(
-          separator: "; "),
-      ]
-    ])
+    "More allocations of our own, in so many more frames", ["", "vkms", "Wayland"],
+    try styles.map { [$0, try extra($0) { try guest.sh($0) }, try extra($0) { try host.sh($0) }] })
 }
 
 func measureDevices() throws {

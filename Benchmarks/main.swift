@@ -4,7 +4,8 @@ import Rig
 // `make bench`. With ONLY="name …", just those parts.
 let parts: [(name: String, run: () throws -> Void)] = [
   ("plymouth", compareWithPlymouth), ("styles", measureStyles), ("vblank", measureVblank),
-  ("devices", measureDevices), ("input", measureInput), ("updates", measureUpdates),
+  ("allocations", countAllocations), ("devices", measureDevices), ("input", measureInput),
+  ("updates", measureUpdates),
 ]
 let chosen = CommandLine.arguments.dropFirst()
 for part in parts where chosen.isEmpty || chosen.contains(part.name) { try part.run() }

@@ -127,6 +127,11 @@ extension Guest {
       ) == "20000")
     #expect(try guest.sh("umount /proc; \(job); mount -t proc proc /proc") == "20000")
     #expect(
+      try guest.sh(
+        "vitrine run -- sh -c 'seq 20000; seq 20000 >&2; sleep 0.5; exit 7' >&- 2>&- || echo $?")
+        == "7")
+    try guest.expectConsole(console)
+    #expect(
       try guest.sh("mkfifo theirs; chown 7 theirs; vitrine --listen --fifo theirs 2>&1 || :")
         .contains("another user"))
     #expect(try guest.sh("vitrine --source rauc 2>&1 || :").contains("need libsystemd"))

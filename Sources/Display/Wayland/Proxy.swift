@@ -2,7 +2,7 @@ import CSystem
 
 /// A Wayland object. It is destroyed, on both sides, with its last reference.
 final class Proxy {
-  let raw: OpaquePointer?
+  private(set) var raw: OpaquePointer?
   private let interface: LoadedInterface
   private let connection: WaylandConnection
   private let version: UInt32
@@ -14,6 +14,10 @@ final class Proxy {
     (self.raw, self.interface, self.version, self.connection) = (
       raw, interface, version, connection
     )
+    listen()
+  }
+
+  private func listen() {
     guard raw != nil else { return }
     let dispatcher: WaylandLibrary.Dispatcher = { context, sender, opcode, message, arguments in
       guard let context, let arguments,
@@ -39,7 +43,9 @@ final class Proxy {
     self.init(raw, new, version: 1, on: connection)
   }
 
-  deinit {
+  deinit { destroy() }
+
+  private func destroy() {
     guard raw != nil else { return }
     send("destroy")
     connection.library.destroy(raw)
@@ -77,6 +83,13 @@ final class Proxy {
     return Proxy(
       marshal(request, [0, a, b, c, d, e], making: new, version: version), new, version: version,
       on: connection)
+  }
+
+  /// Has `old` stand for a new object of its kind, which spares a frame the allocation.
+  func remake(_ old: Proxy, by request: String) {
+    old.destroy()
+    old.raw = marshal(request, [0, 0, 0, 0, 0, 0], making: old.interface, version: version)
+    old.listen()
   }
 
   /// For the registry.

@@ -25,7 +25,7 @@ final class WaylandOutput: Output {
   private var buffers: [Buffer] = []
   private var (painting, frames) = (0, 0)
   private var callback: Proxy?
-  private var isOverdue = false
+  private var awaitsCallback = false, isOverdue = false
   private(set) var deadline = Seconds.infinity
 
   init(surface: Proxy, memory: Proxy, connection: WaylandConnection, size: Size, rotation: Rotation)
@@ -39,7 +39,7 @@ final class WaylandOutput: Output {
 
   var readiness: Readiness {
     let hasBuffer = buffers.count < WaylandOutput.mostBuffers || buffers.contains { !$0.isHeld }
-    return hasBuffer && (callback == nil || wantsFrame) ? .ready : isOverdue ? .away : .busy
+    return hasBuffer && (!awaitsCallback || wantsFrame) ? .ready : isOverdue ? .away : .busy
   }
 
   func nextBuffer() -> (pixels: PixelBuffer, age: Int)? {
@@ -81,14 +81,19 @@ final class WaylandOutput: Output {
         "damage_buffer", damage[index].x, damage[index].y, damage[index].width, damage[index].height
       )
     }
-    callback = surface.make(.callback, by: "frame")
+    if let callback {
+      surface.remake(callback, by: "frame")
+    } else {
+      callback = surface.make(.callback, by: "frame")
+    }
+    awaitsCallback = true
     surface.send("commit")
     connection.flush()
     (wantsFrame, isOverdue, deadline) = (false, false, now + WaylandOutput.callbackTimeout)
   }
 
   func receive(_ event: WaylandEvent, at now: Seconds) {
-    if event.isFrom(callback) { callback = nil }
+    if event.isFrom(callback) { awaitsCallback = false }
     if let index = buffers.firstIndex(where: { event.isFrom($0.proxy) }) {
       buffers[index].isHeld = false
     }
