@@ -50,7 +50,7 @@ gallery: release
 	@scripts/need-packages imagemagick qrencode
 	scripts/gallery docs/pictures
 
-bench: release debug .build/guest/ready .build/plymouth/ready
+bench: release debug .build/guest/ready .build/plymouth/ready | test-packages
 	.build/debug/Benchmark $(ONLY)
 
 fuzz: | build-packages

@@ -1,10 +1,6 @@
 import Foundation
 import Rig
 
-private let styles = [
-  "retro", "capsule", "line", "segmented-line", "ring", "segmented-ring", "donut", "pie",
-]
-
 /// The mean processor time and damage of a frame while the bar moves, and the heap.
 private func frameCost(in guest: Guest, _ flags: String) throws -> (
   microseconds: Double, pixels: Double, heap: Double
@@ -29,6 +25,7 @@ private func frameCost(in guest: Guest, _ flags: String) throws -> (
 }
 
 func measureStyles() throws {
+  let styles = try Sandbox().styles()
   var rows = styles.map { [$0] }
   var extras: [[String]] = []
   let sizes = [(320, 240), (1280, 800), (1920, 1080), (3840, 2160)]
@@ -97,7 +94,9 @@ func countAllocations() throws {
   }
   printTable(
     "More allocations of our own, in so many more frames", ["", "vkms", "Wayland"],
-    try styles.map { [$0, try extra($0) { try guest.sh($0) }, try extra($0) { try host.sh($0) }] })
+    try host.styles().map {
+      [$0, try extra($0) { try guest.sh($0) }, try extra($0) { try host.sh($0) }]
+    })
 }
 
 func measureDevices() throws {

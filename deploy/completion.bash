@@ -8,10 +8,10 @@ _vitrine() {
     *) flags='@FLAGS@' ;;
   esac
   case ${COMP_WORDS[COMP_CWORD - 1]} in
-    --style) choices='@STYLES@' ;;
+    --style) choices='@STYLES@ none' ;;
     --format) choices='@FORMATS@' ;;
     --theme) choices='@THEMES@' ;;
-    --output) choices='auto drm wayland fbdev none' ;;
+    --output) choices='auto drm wayland fbdev png: none' ;;
     --source) choices='swupdate rauc systemd' ;;
     --rotate) choices='0 90 180 270' ;;
     --on-exit) choices='restore keep blank' ;;

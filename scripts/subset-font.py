@@ -22,7 +22,7 @@ UNICODES: str = (
 )
 KERNED: list[int] = [*range(0x21, 0x30), *range(0x3A, 0x7F), *range(0x410, 0x450)]
 # Each takes six bytes, and the weaker ones move a letter by a fraction of a pixel.
-MOST_PAIRS: int = 300
+MOST_PAIRS: int = 1500
 
 
 def subtables(table: BaseTable, feature: str) -> Iterator[BaseTable]:

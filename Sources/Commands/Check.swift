@@ -28,11 +28,16 @@ final class CheckedSettings {
 /// `vitrine check`.
 func check(_ options: Options) throws(Failure) -> Int32 {
   guard options.operands.count <= 1 else { throw Failure("check takes one file") }
-  var options = options
-  options.configFile = options.operands.first ?? options.configFile
-  let checked = CheckedSettings(options)
-  checked.assets.verify()
-  guard checked.report() else { return ExitStatus.usage }
+  let named = [options.configFile].compactMap { $0 } + options.operands
+  var isFine = true
+  for file in named.isEmpty ? [nil] : named.map(Optional.some) {
+    var options = options
+    options.configFile = file
+    let checked = CheckedSettings(options)
+    checked.assets.verify()
+    isFine = checked.report() && isFine
+  }
+  guard isFine else { return ExitStatus.usage }
   try output("The settings, images and fonts are fine.\n")
   return 0
 }

@@ -12,7 +12,7 @@ func parse(_ options: Options) throws(Failure) -> Int32 {
     return isWritable
   }
   readStandardInput(options, afterRead: flush) { event in
-    state.apply(event)
+    state.applyOrWarn(event)
     text += state.json + "\n"
   }
   return !isWritable ? ExitStatus.usage : state.status == .failed ? ExitStatus.failed : 0

@@ -12,7 +12,7 @@ func render(_ options: Options) throws(Failure) -> Int32 {
   let settings = checked.settings
 
   var state = ProgressState(settings, options)
-  readStandardInput(options, reportsOtherLines: settings.logLines > 0) { state.apply($0) }
+  readStandardInput(options, reportsOtherLines: settings.logLines > 0) { state.applyOrWarn($0) }
   let timeline = Timeline(settings: settings, start: 0)
   timeline.update(to: state, at: 0)
 

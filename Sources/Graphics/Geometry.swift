@@ -77,7 +77,7 @@ package struct Rect: Equatable, Sendable {
   }
 
   /// Calls `body` with pieces of at most `size` that together make up this.
-  package func forEachTile(of size: Size, _ body: (Rect) -> Void) {
+  func forEachTile(of size: Size, _ body: (Rect) -> Void) {
     for top in stride(from: y, to: bottom, by: size.height) {
       for left in stride(from: x, to: right, by: size.width) {
         body(Rect(size, x: left, y: top).intersection(self))

@@ -17,7 +17,7 @@ package final class Listener: Watcher {
     }
   }
 
-  package static let clientLimit = 64
+  private static let clientLimit = 64
 
   private var files: ListenerFiles?
   private let fifo: FIFOReader

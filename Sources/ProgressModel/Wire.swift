@@ -39,7 +39,7 @@ package struct WireWriter {
 /// turns false.
 package struct WireReader {
   private var rest: ArraySlice<UInt8>
-  package private(set) var isIntact = true
+  private(set) var isIntact = true
 
   package init(_ bytes: ArraySlice<UInt8>) { rest = bytes }
 

@@ -2,20 +2,20 @@ import Display
 import System
 
 /// When one screen may start a frame, and when that frame will be seen.
-package struct Pacer {
+struct Pacer {
   /// Without a vblank, nothing else would hold the rate down.
   private static let timerInterval: Seconds = 1.0 / 60
 
   private let cappedInterval: Seconds
   /// The next frame starts no sooner.
-  package private(set) var earliest = -Seconds.infinity
+  private(set) var earliest = -Seconds.infinity
   /// When the last frame was to be seen, while the picture keeps moving.
   private var expected: Seconds?
 
-  package init(frameRate: Double?) { cappedInterval = frameRate.map { 1 / $0 } ?? 0 }
+  init(frameRate: Double?) { cappedInterval = frameRate.map { 1 / $0 } ?? 0 }
 
   /// Starts a frame. Returns when it will be seen, and how many frames were missed before it.
-  package mutating func begin(at now: Seconds, refresh: Refresh) -> (seen: Seconds, missed: Int) {
+  mutating func begin(at now: Seconds, refresh: Refresh) -> (seen: Seconds, missed: Int) {
     var (seen, interval) = (now, max(refresh.interval, cappedInterval))
     if let vblank = refresh.lastVblank {
       seen = vblank + (((now - vblank) / refresh.interval).rounded(.down) + 1) * refresh.interval
@@ -33,5 +33,5 @@ package struct Pacer {
   }
 
   /// The picture has stopped, so the gap before the next frame is no miss.
-  package mutating func rest() { expected = nil }
+  mutating func rest() { expected = nil }
 }

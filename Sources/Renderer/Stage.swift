@@ -61,7 +61,7 @@ package final class Stage {
   }
 
   /// The picture is to be left standing: it loses its gleam, and then nothing more is drawn.
-  package var isStopping = false {
+  var isStopping = false {
     didSet {
       guard isStopping && !oldValue else { return }
       for screen in screens {
@@ -82,7 +82,7 @@ package final class Stage {
     screens.allSatisfy { $0.output.readiness == .away || $0.settledRevision == timeline.revision }
   }
 
-  package var hasFrameUnderWay: Bool { screens.contains { $0.output.readiness == .busy } }
+  var hasFrameUnderWay: Bool { screens.contains { $0.output.readiness == .busy } }
 
   /// When `draw` next has something to do.
   package func nextFrame() -> Seconds {

@@ -8,7 +8,7 @@ package struct Statistics {
 
   package private(set) var frames: Int64 = 0
   package private(set) var missed: Int64 = 0
-  package private(set) var damagedPixels: Int64 = 0
+  private var damagedPixels: Int64 = 0
   private let start: Seconds
   private var firstFrame: Seconds = 0
   private var classes = [UInt32](repeating: 0, count: 800)

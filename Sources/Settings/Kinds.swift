@@ -79,7 +79,7 @@ package enum Kinds {
   }
 
   static var length: ValueKind<Length> {
-    plain("a length such as 12, 12px or 50%") { text in
+    plain("a length: 0 to 4000, 0px to 16384px, or 0% to 100%") { text in
       if let pixels = text.removing(suffix: "px") {
         return pixels.trimmed.number(in: 0...16384).map { .pixels($0) }
       }

@@ -4,7 +4,7 @@ import System
 /// Gathers the settings from all their places. Later wins: defaults, the theme, the settings
 /// file, the kernel command line, flags. Whatever is wrong is left out and listed in `problems`.
 package struct SettingsLoader {
-  package static let defaultPath = "/etc/vitrine/vitrine.conf"
+  private static let defaultPath = "/etc/vitrine/vitrine.conf"
   /// So many problems are shown before a job starts. The later ones get no suggestion, since
   /// finding one is slow.
   package static let shownProblems = 20

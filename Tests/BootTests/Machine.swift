@@ -15,8 +15,7 @@ final class Machine {
     try host.sh("ls \(Machine.kit)/disk || { echo \"run 'make test-boot'\"; false; }")
     qemu = try host.start(
       """
-      exec qemu-system-x86_64 -nodefaults -nic none -display none -no-reboot -m 512 -accel tcg \
-        -qmp unix:qmp,server=on,wait=off -serial file:console -serial unix:serial,server=on \
+      exec \(Guest.qemu) \
         -kernel \(Machine.kit)/vmlinuz -initrd \(Machine.kit)/\(initramfs) \
         -drive file=\(Machine.kit)/disk,format=raw,if=virtio,snapshot=on \
         \(hasDisplay ? "-device VGA" : "") -append 'root=/dev/vda ro console=ttyS0 console=tty0 \

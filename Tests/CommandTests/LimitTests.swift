@@ -62,6 +62,21 @@ import Testing
     #expect(result.status == 0 && result.errors.contains("256 bytes"))
   }
 
+  @Test(arguments: ["parse", "render -o a.png", "--output none"])
+  func aFifthRowIsNamed(command: String) throws {
+    let result = try box.run("printf '@info %s: a\\n' 1 2 3 4 5 | vitrine \(command)")
+    #expect(result.status == 0 && result.errors.contains("no room for '@info 5'"))
+  }
+
+  @Test func aFloodOfReleasesCannotCrowdOutTheLastOne() throws {
+    let result = try box.run(
+      """
+      vitrine --listen --output png:a.png --size 64x64 &
+      await test -e a.png; { seq 40 | sed 's/^/@release /'; echo @release; } >lines; cat lines >fifo; wait $!
+      """)
+    #expect(result.status == 0 && result.errors.contains("more than 16 @release"))
+  }
+
   @Test func aWrappedCommandsLongLinesAreNotRemarkedOn() throws {
     let result = try box.run("vitrine run --output none -- printf '%9000d\\n' 1")
     #expect(result.bytes.count == 9001 && result.errors == "")

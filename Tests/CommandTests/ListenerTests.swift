@@ -63,7 +63,8 @@ import Testing
       stat -c %a fifo fifo.socket
       """)
     #expect(
-      !state.contains(box.path + "/d") && state.contains("cwd -> /") && state.hasSuffix("600\n600"))
+      !state.contains(box.path + "/d") && state.contains("cwd -> /\n")
+        && state.hasSuffix("600\n600"))
   }
 
   @Test func aSecondIsRefusedAndOneAfterAKillStarts() throws {

@@ -127,6 +127,14 @@ import Testing
     #expect(try box.picture("vitrine-demo.png").width == 320)
   }
 
+  @Test func checkReadsEveryFileThatItIsGiven() throws {
+    try box.sh("echo bar.colour=1 >bad; : >good")
+    let statuses = try ["--config bad good", "--config good bad", "--config good good"].map {
+      try box.run("vitrine check " + $0).status
+    }
+    #expect(statuses == [2, 2, 0])
+  }
+
   @Test func theReferencePageIsCurrent() throws {
     #expect(
       try box.run("vitrine keys | cmp - $PROJECT/docs/settings-reference.md").status == 0,

@@ -34,8 +34,7 @@ func everyCaptureParsesAsInTheNativeBuild(architecture: String) throws {
 @Test(arguments: architectures)
 func picturesMatchTheNativeBuild(architecture: String) throws {
   let sandbox = try Sandbox()
-  let styles = try sandbox.sh("vitrine --help | sed -n '/^Styles:/{n;p}'").split(separator: " ")
-  try #require(styles.count >= 5)
+  let styles = try sandbox.styles()
   try sandbox.sh("convert -size 90x60 gradient:red-blue logo.png")
   let cases =
     styles.map { ("@title Übergröße\n42% Writing\n", "--style \($0)") } + [
@@ -120,9 +119,5 @@ func thePackagedProgramRunsOnItsOwnLibraries(architecture: String) throws {
       -kernel \(kit)/vmlinuz -initrd initrd \
       -append 'console=ttyAMA0 quiet panic=-1 cryptomgr.notests vitrine.bar.shimmer=no'
     """)
-  let (monitor, wanted) = (try Monitor(in: sandbox), try sandbox.render("42% Writing\n"))
-  try eventually("the bar", within: 300) {
-    usleep(300_000)
-    return try monitor.screen().differences(from: wanted, tolerance: 1) == 0
-  }
+  try Monitor(in: sandbox).expect(sandbox.render("42% Writing\n"), tolerance: 1, within: 300)
 }

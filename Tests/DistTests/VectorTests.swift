@@ -9,11 +9,12 @@ private func program(_ architecture: String) -> String {
 /// QEMU names each function as it first runs it, which tells the paths that pixman really chose.
 @Test(arguments: [("amd64", "sse2_"), ("arm64", "neon_"), ("armhf", "neon_")])
 func allCompositingTakesAVectorPath(architecture: String, prefix: String) throws {
-  let names = try Sandbox().sh(
+  let sandbox = try Sandbox()
+  let names = try sandbox.sh(
     """
     convert -size 90x60 gradient:red-none logo.png
     printf 'logo.image=logo.png\\nbackground.image=logo.png\\n' >a.conf
-    for style in $(vitrine --help | sed -n '/^Styles:/{n;p}'); do
+    for style in \(sandbox.styles().joined(separator: " ")); do
       \(emulator(for: architecture)) -d in_asm -D log \(program(architecture)) demo -o a.png \
         --size 400x240 --style $style --config a.conf >/dev/null
       sed -n 's/^IN: //p' log

@@ -2,7 +2,7 @@ import Foundation
 
 /// A blocking Unix socket.
 public final class Channel {
-  public let descriptor: Int32
+  private let descriptor: Int32
   private var received = Data()
 
   private init(descriptor: Int32) { self.descriptor = descriptor }

@@ -2,6 +2,12 @@ import Foundation
 
 /// Debian's kernel in QEMU, with an initramfs of busybox and the release binary. It has no network.
 public final class Guest {
+  /// With the sockets `qmp` and `serial`, and the kernel's messages in the file `console`.
+  public static let qemu = """
+    qemu-system-x86_64 -nodefaults -nic none -display none -no-reboot -m 512 -accel tcg \
+      -qmp unix:qmp,server=on,wait=off -serial file:console -serial unix:serial,server=on
+    """
+
   /// It runs each line that comes on the second serial port as a script.
   private static let initScript = """
     #!/bin/busybox sh
@@ -53,8 +59,7 @@ public final class Guest {
       """)
     try host.start(
       """
-      exec qemu-system-x86_64 -nodefaults -nic none -display none -no-reboot -m 512 -accel tcg \
-        -qmp unix:qmp,server=on,wait=off -serial file:console -serial unix:serial,server=on \
+      exec \(Guest.qemu) \
         -kernel \(kit)/vmlinuz -initrd initrd \(qemuArguments) \
         -append 'console=ttyS0 quiet panic=-1 cryptomgr.notests \(commandLine)'
       """)

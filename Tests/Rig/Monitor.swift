@@ -11,7 +11,7 @@ public final class Monitor {
     try execute("qmp_capabilities")
   }
 
-  public func execute(_ command: String, _ arguments: [String: Any] = [:]) throws {
+  private func execute(_ command: String, _ arguments: [String: Any] = [:]) throws {
     channel.send(
       try JSONSerialization.data(withJSONObject: ["execute": command, "arguments": arguments]))
     while true {
@@ -32,10 +32,10 @@ public final class Monitor {
   /// Waits until it shows that picture, but for so many pixels.
   public func expect(
     _ wanted: Picture, on device: String? = nil, tolerance: Int = 0, except spare: Int = 0,
-    line: Int = #line
+    within limit: Double = 60, line: Int = #line
   ) throws {
     do {
-      try eventually("the expected picture of line \(line)") {
+      try eventually("the expected picture of line \(line)", within: limit) {
         try screen(device).differences(from: wanted, tolerance: tolerance) <= spare
       }
     } catch {

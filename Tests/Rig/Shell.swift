@@ -175,6 +175,13 @@ public final class Sandbox {
     try Picture(ppm: run("convert \(name) -alpha off \(operations) -depth 8 ppm:-").bytes)
   }
 
+  /// The styles that `--help` lists.
+  public func styles() throws -> [String] {
+    let names = try sh("vitrine --help | sed -n '/^Styles:/{n;p}'").split(separator: " ")
+    guard names.contains("retro") else { throw RigError("--help lists no styles") }
+    return names.map(String.init)
+  }
+
   /// What `vitrine render` draws for these lines.
   public func render(_ input: String, _ flags: String = "") throws -> Picture {
     try write(".input", input)

@@ -1,3 +1,4 @@
+import Foundation
 import Rig
 import Scene
 import Settings
@@ -44,6 +45,7 @@ import Testing
     ),
     ("[bar]\ncolor = #12345", "bad value '#12345' for bar.color"),
     ("[bar]\nduration = nan", "bad value"), ("[bar]\nwidth = 1e999", "bad value"),
+    ("[bar]\nwidth = 101%", "0% to 100%"),
     ("just words", "a.conf:1: expected 'key = value'"),
     ("[output.SPI-1]\nrotat = 90", "did you mean 'output.spi-1.rotate'?"),
     ("[theme]\nname = aqa", "there is no theme 'aqa'"), ("[\0b\0", "UTF-16"),
@@ -81,12 +83,15 @@ import Testing
       settings(["theme.name=classic", "bar.style=ring", "bar.color=#123"]).bar.color == 0xFF11_2233)
   }
 
-  @Test func theShippedFilesAreValidAndTheDefaultThemeIsTheDefaults() {
+  @Test func theShippedFilesAreValidAndTheDefaultThemeIsTheDefaults() throws {
     for theme in SettingsLoader.builtInThemes {
       #expect(load(["theme.name=" + theme.name]).problems == [])
     }
     #expect(settings(["theme.name=default"]) == KeyTable(styles: BarStyles.names).defaults)
-    #expect(load(file: Project.root + "/config/vitrine.conf").problems == [])
+    // Its examples are commented out.
+    let sample = try String(contentsOfFile: Project.root + "/config/vitrine.conf", encoding: .utf8)
+    let examples = try loaded(sample.replacing(/\n#(?=\S)/, with: "\n"))
+    #expect(examples.problems == [] && examples.settings.bar.style == "ring")
     for key in KeyTable(styles: BarStyles.names).keys {
       #expect(load(["\(key.name)=\(key.defaultText)"]).problems == [])
     }

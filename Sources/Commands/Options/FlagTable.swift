@@ -117,7 +117,7 @@ extension Flag {
         OutputChoice.init
       ) { $0.namedOutput = $1 },
       parsed(
-        "--size WxH", showing + [.render], "The size of a PNG (default 1280x800)",
+        "--size WxH", showing + [.render], "The size of a PNG (default 1280x800; demo 800x480)",
         expecting: Kinds.size.expectation
       ) {
         Kinds.size.parse($0, nil)
@@ -126,11 +126,11 @@ extension Flag {
       },
       parsed(
         "--hold SECONDS", showing, "Keep the last picture so long, or forever",
-        expecting: "seconds, or forever", holdTime
+        expecting: "seconds, from 0 to 1e8, or forever", holdTime
       ) { $0.hold = $1 },
       parsed(
         "--hold-failed SECONDS", showing, "The same, after a failure",
-        expecting: "seconds, or forever", holdTime
+        expecting: "seconds, from 0 to 1e8, or forever", holdTime
       ) { $0.holdFailed = $1 },
       plain("--on-demand", [.show], "Stay hidden but while an update is under way") { options, _ in
         options.isOnDemand = true
@@ -180,17 +180,19 @@ extension Flag {
       plain("--wait", [.send], "Return once the lines are on screen") { options, _ in
         options.waits = true
       },
-      plain("--strict", [.send], "Exit with 1 if the lines were not taken") { options, _ in
+      plain("--strict", [.send], "Exit with 1 if the listener is missing or reports a problem") {
+        options, _ in
         options.isStrict = true
       },
       parsed(
-        "--timeout SECONDS", [.send], "How long to wait at most (default 5)", expecting: "seconds",
+        "--timeout SECONDS", [.send], "How long to wait at most (default 5)",
+        expecting: "seconds, from 0 to 1e8",
         seconds
       ) { $0.timeout = $1 },
       plain("-o FILE.png", [.render, .demo], "The picture to write") { $0.picturePath = $1 },
       parsed(
         "--time SECONDS", [.render], "The frame at this time (default: at rest)",
-        expecting: "seconds", seconds
+        expecting: "seconds, from 0 to 1e8", seconds
       ) { $0.time = $1 },
       plain("-h, --help", Command.allCases, "This text") { options, _ in options.wantsHelp = true },
       plain("--version", Command.allCases, "The version") { options, _ in

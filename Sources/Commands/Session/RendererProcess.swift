@@ -58,7 +58,10 @@ final class RendererProcess: Watcher {
   func stateChanged() { isStale = true }
 
   func release(connector: String) {
-    guard orders.count < 16 else { return }
+    // The last place is kept for the release of everything, which makes any other needless.
+    guard orders.count < (connector.isEmpty ? 17 : 16) else {
+      return warnOnce("more than 16 @release lines came at once; the later ones are dropped")
+    }
     pendingReleases += 1
     orders.append(.release(connector: connector))
   }

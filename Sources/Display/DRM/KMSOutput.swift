@@ -28,7 +28,7 @@ package final class KMSOutput: Output {
   }
 
   /// Long enough for e-paper.
-  package static let eventTimeout: Seconds = 3
+  private static let eventTimeout: Seconds = 3
 
   package let size: Size
   package private(set) var refresh: Refresh

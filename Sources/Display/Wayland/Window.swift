@@ -95,12 +95,13 @@ final class Window {
   }
 
   private func resize(for monitor: Compositor.Monitor) -> Bool {
+    let scale = scaleIn120ths.map { Double($0) / 120 } ?? Double(monitor.scale)
     func side(_ asked: Int, _ whole: Int) -> Int {
-      (asked > 0 ? asked : whole / monitor.scale).clamped(to: 1...8192)
+      (asked > 0 ? asked : whole / monitor.scale).clamped(to: 1...Int(8192 / max(1, scale)))
     }
     let logical = Size(
       side(asked.width, monitor.size.width), side(asked.height, monitor.size.height))
-    let pixels = logical.scaled(by: scaleIn120ths.map { Double($0) / 120 } ?? Double(monitor.scale))
+    let pixels = logical.scaled(by: scale)
     guard applied?.logical != logical || applied?.pixels != pixels else { return false }
     applied = (logical, pixels)
     surface.send("set_buffer_scale", scaleIn120ths == nil ? monitor.scale : 1)

@@ -3,7 +3,7 @@ import System
 
 /// Reads a PNG of any kind as RGBA, a row at a time, so that a large one is never whole in memory.
 package final class PNGReader {
-  package static let sideLimit = 8192
+  private static let sideLimit = 8192
 
   package private(set) var size = Size(0, 0)
   private let name: String

@@ -15,8 +15,8 @@ extension Tool {
     guard let value = line.percentage(), line.index == 4, line.take(" "), let text = line.text
     else { return nil }
     if value == 0 && text == "Installing" { memory.highest = 0 }
-    // Each step that a failure ends counts as passed, up to "100% Installing failed."
-    return line.contains(" failed.") ? .event(.message(text)) : .phase(value, 0...1, text: text)
+    return RAUCProgress.tellsOfFailure(line)
+      ? .event(.message(text)) : .phase(value, 0...1, text: text)
   }
 
   /// The C++ client redraws `42%`, once for each payload. The Go client redraws `....  -  50 %`

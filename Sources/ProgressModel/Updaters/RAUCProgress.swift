@@ -17,12 +17,14 @@ package struct RAUCProgress {
   /// An idle service keeps its last progress, so only that of an update under way counts.
   package mutating func progress(percent: Double, message: String, emit: (Event) -> Void) {
     guard isUpdating, percent >= 0, percent <= 100 else { return }
-    // Each step that a failure ends counts as passed, up to "100% Installing failed."
-    hasFailed = hasFailed || Cursor(Array(message.utf8)).contains(" failed.")
+    hasFailed = hasFailed || RAUCProgress.tellsOfFailure(Cursor(Array(message.utf8)))
     guard !hasFailed else { return }
     highest = max(highest, percent / 100)
     emit(.progress(Position(highest), message.displayable()))
   }
+
+  /// Each step that a failure ends counts as passed, up to "100% Installing failed."
+  static func tellsOfFailure(_ message: Cursor) -> Bool { message.contains(" failed.") }
 
   package mutating func error(_ text: String) { lastError = text.displayable() }
 

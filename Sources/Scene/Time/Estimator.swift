@@ -24,7 +24,7 @@ package struct Estimator {
   package init() {}
 
   /// When the work counts as stalled and the figures go, if there are any.
-  package var expiry: Seconds {
+  var expiry: Seconds {
     guard shown != nil, let last else { return -.infinity }
     return last.time + max(5, 3 * elapsed / updates)
   }
