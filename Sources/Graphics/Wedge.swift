@@ -27,4 +27,19 @@ package struct Wedge {
     let isInside = sweep < 0.5 ? pastStart > 0 && beforeEnd > 0 : pastStart > 0 || beforeEnd > 0
     return isInside ? 1 : 0
   }
+
+  /// Whether only the end can be seen in this box, so that `endCoverage` gives the same there.
+  package func showsOnlyEnd(left: Float, top: Float, right: Float, bottom: Float) -> Bool {
+    func isClear(_ x: Float, _ y: Float) -> Bool {
+      let pastStart = start.x * y - start.y * x
+      return (sweep < 0.5 ? pastStart : -pastStart) > 1 && end.x * x + end.y * y > 1
+    }
+    return sweep > 0 && sweep < 1 && isClear(left, top) && isClear(right, top)
+      && isClear(left, bottom) && isClear(right, bottom)
+  }
+
+  @inline(__always)
+  package func endCoverage(_ x: Float, _ y: Float) -> Float {
+    Graphics.coverage(inside: end.y * x - end.x * y)
+  }
 }

@@ -121,7 +121,7 @@ package struct Decoder {
       }
       return report(line, emit: emit)
     }
-    checkText(of: event, from: line)
+    if line.count > Limits.text { checkText(of: event) }
     switch event {
     case .enter, .reset: tools.forget()
     default: break
@@ -138,14 +138,14 @@ package struct Decoder {
       default: nil
       }
     guard let event else { return nil }
-    checkText(of: event, from: line)
+    if line.count > Limits.text { checkText(of: event) }
     tools.expectsSequel = line.last != UInt8(ascii: "%")
     return event
   }
 
-  private func checkText(of event: Event, from line: Cursor) {
+  private func checkText(of event: Event) {
     // A cut falls between characters, of up to four bytes.
-    guard line.count > Limits.text, event.text?.utf8.count ?? 0 > Limits.text - 4 else { return }
+    guard event.text?.utf8.count ?? 0 > Limits.text - 4 else { return }
     refuse("a text has reached its limit of \(Limits.text) bytes; any more is cut")
   }
 

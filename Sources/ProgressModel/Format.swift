@@ -9,9 +9,8 @@ package struct Format: Sendable {
   /// The tool that is known to be the producer.
   private(set) var namedTool: String?
 
-  package static var auto: Format {
-    Format(tools: Tool.all + [Tool.zenityPulse], lines: .all, readsGauge: true, readsEscapes: true)
-  }
+  package static let auto = Format(
+    tools: Tool.all + [Tool.zenityPulse], lines: .all, readsGauge: true, readsEscapes: true)
 
   /// vitrine's own lines alone.
   package static var lines: Format { Format(lines: .all) }

@@ -18,8 +18,8 @@ package final class Stage {
     var shown: (time: Seconds, revision: Int)?
     /// The last state that has reached the glass with the bar at rest.
     var settledRevision: Int?
-    /// The scene's count of layouts when memory was last given back.
-    var tidiedLayouts = 0
+    /// When memory was last given back, and the scene's count of layouts then.
+    var tidied = (time: -Seconds.infinity, layouts: 0)
 
     init(_ output: any Output, _ settings: Settings, _ assets: Assets) {
       self.output = output
@@ -130,7 +130,7 @@ package final class Stage {
     var damage = screen.scene.advance(to: moment, of: timeline)
     let comesToRest = refresh.isStill || timeline.nextChange(after: time) > time
     if comesToRest { screen.pacer.rest() }
-    defer { if comesToRest || screen.tidiedLayouts == 0 { tidy(screen) } }
+    defer { if comesToRest || now >= screen.tidied.time + 1 { tidy(screen, at: now) } }
     if output.wantsFrame || screen.shown == nil { damage = Damage(screen.frame) }
     screen.shown = (time, timeline.revision)
     guard !damage.isEmpty else { return }
@@ -150,9 +150,9 @@ package final class Stage {
   }
 
   /// Laying out, and FreeType above all, leaves much behind that is never needed again.
-  private func tidy(_ screen: Screen) {
-    guard screen.tidiedLayouts != screen.scene.layouts else { return }
-    screen.tidiedLayouts = screen.scene.layouts
+  private func tidy(_ screen: Screen, at now: Seconds) {
+    guard screen.tidied.layouts != screen.scene.layouts else { return }
+    screen.tidied = (now, screen.scene.layouts)
     returnFreeMemory()
   }
 }

@@ -51,7 +51,8 @@ final class Presenter: Destination {
       renderer?.release(connector: connector)
     case .log where settings.logLines == 0: break
     default:
-      if let objection = state.objection(to: event) {
+      // Asking copies the state, which a flood of numbers would feel.
+      if case .info = event, let objection = state.objection(to: event) {
         problem = objection
         warnOnce(objection)
       }
