@@ -2,7 +2,7 @@ import Foundation
 import Rig
 import Testing
 
-/// The rows of docs/limits.md that input can pass.
+/// Input and settings that pass the limits of docs/limits.md.
 @Suite struct LimitTests {
   let box: Sandbox
 
