@@ -12,7 +12,7 @@ func parse(_ options: Options) throws(Failure) -> Int32 {
     return isWritable
   }
   readStandardInput(options, afterRead: flush) { event in
-    state.applyOrWarn(event)
+    if let objection = state.apply(event) { warnOnce(objection) }
     text += state.json + "\n"
   }
   return !isWritable ? ExitStatus.usage : state.status == .failed ? ExitStatus.failed : 0

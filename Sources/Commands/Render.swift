@@ -12,7 +12,9 @@ func render(_ options: Options) throws(Failure) -> Int32 {
   let settings = checked.settings
 
   var state = ProgressState(settings, options)
-  readStandardInput(options, reportsOtherLines: settings.logLines > 0) { state.applyOrWarn($0) }
+  readStandardInput(options, reportsOtherLines: settings.logLines > 0) { event in
+    if let objection = state.apply(event) { warnOnce(objection) }
+  }
   let timeline = Timeline(settings: settings, start: 0)
   timeline.update(to: state, at: 0)
 

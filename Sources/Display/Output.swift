@@ -11,11 +11,11 @@ package enum Readiness {
 
 package struct Refresh: Equatable {
   /// Between two frames of the display.
-  package var interval: Seconds = 1.0 / 60
+  package var interval: Seconds
   /// The latest real vblank. Nil where there is none, and a timer must set the pace.
   package var lastVblank: Seconds?
   /// It takes only pictures at rest.
-  package var isStill = false
+  package var isStill: Bool
 
   package init(interval: Seconds = 1.0 / 60, lastVblank: Seconds? = nil, isStill: Bool = false) {
     (self.interval, self.lastVblank, self.isStill) = (interval, lastVblank, isStill)

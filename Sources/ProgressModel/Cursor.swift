@@ -45,7 +45,7 @@ package struct Cursor {
   /// Skips bytes that are among the ASCII `characters`.
   @discardableResult
   mutating func skip(anyOf characters: StaticString) -> Int {
-    skip { byte in characters.withUTF8Buffer { $0.contains(byte) } }
+    skip { $0.isOne(of: characters) }
   }
 
   /// Skips up to the next space.

@@ -39,14 +39,16 @@ package struct ProgressState: Equatable, Sendable {
     self.logLength = logLength
   }
 
-  package mutating func apply(_ event: Event) {
+  /// Returns why the event was left out, where a user would want to be told.
+  @discardableResult
+  package mutating func apply(_ event: Event) -> String? {
     switch event {
     case .message(let text): message = text
     case .title(let text): title = text
-    case .info(let name, let text): setInfo(InfoRow(name: name, text: text))
+    case .info(let name, let text): return setInfo(InfoRow(name: name, text: text))
     case .image(let path): imagePath = path
     case .log(let line):
-      guard logLength > 0 else { return }
+      guard logLength > 0 else { break }
       if log.count >= logLength { log.removeFirst() }
       log.append(line)
     case .hide: isHidden = true
@@ -62,6 +64,7 @@ package struct ProgressState: Equatable, Sendable {
     case .quit, .release: break
     default: if status != .failed { advance(event) }
     }
+    return nil
   }
 
   /// The events that a failure shuts out.
@@ -101,19 +104,15 @@ package struct ProgressState: Equatable, Sendable {
     self = fresh
   }
 
-  private mutating func setInfo(_ row: InfoRow) {
+  private mutating func setInfo(_ row: InfoRow) -> String? {
     if let index = info.firstIndex(where: { $0.name == row.name }) {
       if row.text.isEmpty { info.remove(at: index) } else { info[index] = row }
-    } else if !row.text.isEmpty && objection(to: .info(name: row.name, text: row.text)) == nil {
+    } else if !row.text.isEmpty {
+      guard info.count < Limits.infoRows else {
+        return "no room for '@info \(row.name)': there are \(Limits.infoRows) rows already"
+      }
       info.append(row)
     }
-  }
-
-  /// Why `apply` would leave this event out, where a user would want to be told.
-  package func objection(to event: Event) -> String? {
-    guard case .info(let name, let text) = event, !text.isEmpty,
-      info.count >= Limits.infoRows, !info.contains(where: { $0.name == name })
-    else { return nil }
-    return "no room for '@info \(name)': there are \(Limits.infoRows) rows already"
+    return nil
   }
 }

@@ -51,13 +51,11 @@ final class Presenter: Destination {
       renderer?.release(connector: connector)
     case .log where settings.logLines == 0: break
     default:
-      // Asking copies the state, which a flood of numbers would feel.
-      if case .info = event, let objection = state.objection(to: event) {
+      onDemand?.prepare(&state, for: event)
+      if let objection = state.apply(event) {
         problem = objection
         warnOnce(objection)
       }
-      onDemand?.prepare(&state, for: event)
-      state.apply(event)
       renderer?.stateChanged()
     }
   }

@@ -51,7 +51,7 @@ final class Compositor: Backend {
   }
 
   func handle(_ turn: Turn) {
-    if turn.isReady(connection.file) { connection.receive { receive($0, at: turn.now) } }
+    if turn.isReady(connection.file) { connection.receive { receive($0) } }
     for window in windows { window.output?.checkTime(turn.now) }
   }
 
@@ -59,7 +59,7 @@ final class Compositor: Backend {
     globals.first { $0.interface == interface.name }?.proxy
   }
 
-  private func receive(_ event: WaylandEvent, at now: Seconds) {
+  private func receive(_ event: WaylandEvent) {
     if event.isFrom(registry) {
       if event.name == "global" { add(event) } else { remove(event[0]) }
     } else if event.isFrom(listing) {
@@ -79,7 +79,7 @@ final class Compositor: Backend {
     } else if let pointer = seats.first(where: { event.isFrom($0.pointer) })?.pointer {
       if event.name == "enter" { pointer.send("set_cursor", event[0]) }
     }
-    for window in windows where window.receive(event, monitors: monitors, at: now) { revision += 1 }
+    for window in windows where window.receive(event, monitors: monitors) { revision += 1 }
   }
 
   private func add(_ event: WaylandEvent) {

@@ -92,7 +92,7 @@ final class WaylandOutput: Output {
     (wantsFrame, isOverdue, deadline) = (false, false, now + WaylandOutput.callbackTimeout)
   }
 
-  func receive(_ event: WaylandEvent, at now: Seconds) {
+  func receive(_ event: WaylandEvent) {
     if event.isFrom(callback) { awaitsCallback = false }
     if let index = buffers.firstIndex(where: { event.isFrom($0.proxy) }) {
       buffers[index].isHeld = false

@@ -66,8 +66,8 @@ final class Window {
   }
 
   /// Returns whether the output was replaced.
-  func receive(_ event: WaylandEvent, monitors: [Compositor.Monitor], at now: Seconds) -> Bool {
-    output?.receive(event, at: now)
+  func receive(_ event: WaylandEvent, monitors: [Compositor.Monitor]) -> Bool {
+    output?.receive(event)
     if event.isFrom(toplevel) && event.name == "configure" {
       // It counts only with the `configure` that follows.
       asked = Size(event[0], event[1])

@@ -40,22 +40,21 @@ final class PieStyle: BarStyle {
     guard bar.value < 1 || bar.runnerPhase != nil else { return }
     if !isInside { canvas.fill(veil, through: surround) }
     let (slice, x0, y0) = (Wedge(from: 0, to: bar.value), disc.centerX, disc.centerY)
-    guard let runner = bar.runner(orbits: true).map({ Wedge(from: $0.start, to: $0.end) }) else {
-      let clip = canvas.clip
-      if isInside
-        && slice.showsOnlyEnd(
-          left: Float(clip.x) - x0, top: Float(clip.y) - y0, right: Float(clip.right) - x0,
-          bottom: Float(clip.bottom) - y0)
-      {
-        return canvas.fill(veil, in: clip) { x, y in 1 - slice.endCoverage(x - x0, y - y0) }
-      } else if isInside {
-        return canvas.fill(veil, in: canvas.clip) { x, y in 1 - slice.coverage(x - x0, y - y0) }
+    let clip = canvas.clip
+    if let runner = bar.runner(orbits: true).map({ Wedge(from: $0.start, to: $0.end) }) {
+      canvas.fill(veil, through: discMask) { x, y in
+        let veiled = 1 - slice.coverage(x - x0, y - y0)
+        return veiled + (0.45 - veiled) * runner.coverage(x - x0, y - y0)
       }
-      return canvas.fill(veil, through: discMask) { x, y in 1 - slice.coverage(x - x0, y - y0) }
-    }
-    canvas.fill(veil, through: discMask) { x, y in
-      let (veiled, running) = (1 - slice.coverage(x - x0, y - y0), runner.coverage(x - x0, y - y0))
-      return veiled + (0.45 - veiled) * running
+    } else if !isInside {
+      canvas.fill(veil, through: discMask) { x, y in 1 - slice.coverage(x - x0, y - y0) }
+    } else if slice.showsOnlyEnd(
+      left: Float(clip.x) - x0, top: Float(clip.y) - y0, right: Float(clip.right) - x0,
+      bottom: Float(clip.bottom) - y0)
+    {
+      canvas.fill(veil, in: clip) { x, y in 1 - slice.endCoverage(x - x0, y - y0) }
+    } else {
+      canvas.fill(veil, in: clip) { x, y in 1 - slice.coverage(x - x0, y - y0) }
     }
   }
 

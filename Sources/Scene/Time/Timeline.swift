@@ -23,7 +23,6 @@ package final class Timeline {
   package private(set) var revision = 0
   private var motion: Motion
   private var estimator = Estimator()
-  // Not the whole of the settings, which would be copied with every question about a frame.
   private let hasIdleMotion: Bool, showsEstimate: Bool
   private let busyPeriod: Seconds, stallDelay: Seconds, gleamTime: Seconds, gleamPeriod: Seconds
   private let gleams: Bool
