@@ -61,14 +61,18 @@ let package = Package(
     .target(name: "CAssets"),
 
     library("System", ["CSystem"]),
-    library("ProgressModel"),
+    library("Model", ["System"]),
+    library("Formats", ["Model"]),
+    library("Wire", ["Model"]),
+    library("Client", ["Wire"]),
     library("Settings", ["System", "CAssets"]),
-    library("Input", ["System", "ProgressModel"]),
+    library("Input", ["Formats", "Client"]),
     library("Graphics", ["System", "CPixman", "CFreeType", "CPNG", "CAssets"]),
-    library("Scene", ["ProgressModel", "Settings", "Graphics"]),
-    library("Display", ["System", "Settings", "Graphics", "CDRM"]),
-    library("Renderer", ["Scene", "Display"]),
-    library("Commands", ["Input", "Renderer"]),
+    library("Scene", ["Model", "Settings", "Graphics"]),
+    library("Display", ["System", "Wire", "Settings", "Graphics", "CDRM"]),
+    library("Renderer", ["Scene", "Display", "Wire"]),
+    library("Session", ["Input", "Renderer"]),
+    library("Commands", ["Session"]),
     .executableTarget(
       name: "vitrine", dependencies: ["Commands"],
       linkerSettings: [
@@ -82,7 +86,7 @@ let package = Package(
 
     // Optimised even for tests, because it compares whole screens.
     .target(name: "Rig", path: "Tests/Rig", swiftSettings: [.unsafeFlags(["-O"])]),
-    tests("UnitTests", ["Renderer"]),
+    tests("UnitTests", ["Session"]),
     tests("CommandTests"),
     tests("GuestTests"),
     tests("DistTests"),

@@ -23,12 +23,15 @@
 #include <sys/inotify.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
+#include <sys/sendfile.h>
+#include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/statfs.h>
 #include <sys/syscall.h>
 #include <sys/un.h>
 #include <sys/wait.h>
+#include <sys/xattr.h>
 #include <termios.h>
 #include <time.h>
 #include <unistd.h>
@@ -75,6 +78,72 @@ static inline void shim_default(int number) { signal(number, SIG_DFL); }
 static inline int shim_is_ignored(int number) {
   struct sigaction action;
   return sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
+static inline int shim_first_real_time_signal(void) { return SIGRTMIN; }
+static inline int shim_last_real_time_signal(void) { return SIGRTMAX; }
+
+// Ends a blocked write. Neither the kernel nor any common program sends this signal.
+#define SHIM_WAKE_SIGNAL SIGSTKFLT
+
+// A write that a timer interrupts. The timer repeats, in case it first fires before the write.
+static inline ssize_t shim_write_briefly(int fd, const void *bytes, size_t count, long nanoseconds) {
+  struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SHIM_WAKE_SIGNAL};
+  struct itimerspec period = {{0, nanoseconds}, {0, nanoseconds}};
+  timer_t timer;
+  int has_timer = timer_create(CLOCK_MONOTONIC, &event, &timer) == 0;
+  if (!has_timer || timer_settime(timer, 0, &period, NULL) != 0) {
+    // With no timer, write only what a pipe that says it has room is sure to take.
+    struct pollfd request = {fd, POLLOUT, 0};
+    count = poll(&request, 1, 0) == 0 ? 0 : count < PIPE_BUF ? count : PIPE_BUF;
+  }
+  ssize_t written = write(fd, bytes, count);
+  int cause = errno;
+  if (has_timer) timer_delete(timer);
+  errno = cause;
+  return written;
+}
+
+typedef union {
+  struct cmsghdr header;
+  char room[CMSG_SPACE(sizeof(int))];
+} shim_passed_descriptor;
+
+// Sends one packet, and with it the descriptor `passed` unless that is negative.
+static inline ssize_t shim_send(int fd, const void *bytes, size_t count, int passed) {
+  struct iovec part = {(void *)bytes, count};
+  struct msghdr message = {.msg_iov = &part, .msg_iovlen = 1};
+  shim_passed_descriptor control = {.room = {0}};
+  if (passed >= 0) {
+    control.header.cmsg_len = CMSG_LEN(sizeof passed);
+    control.header.cmsg_level = SOL_SOCKET;
+    control.header.cmsg_type = SCM_RIGHTS;
+    memcpy(CMSG_DATA(&control.header), &passed, sizeof passed);
+    message.msg_control = &control;
+    message.msg_controllen = sizeof control;
+  }
+  return sendmsg(fd, &message, MSG_NOSIGNAL);
+}
+
+// There is room for one descriptor. The kernel closes any more that were sent.
+static inline ssize_t shim_receive(int fd, void *bytes, size_t room, int *passed) {
+  struct iovec part = {bytes, room};
+  shim_passed_descriptor control = {.room = {0}};
+  struct msghdr message = {.msg_iov = &part, .msg_iovlen = 1, .msg_control = &control,
+                           .msg_controllen = CMSG_LEN(sizeof *passed)};
+  ssize_t count = recvmsg(fd, &message, MSG_CMSG_CLOEXEC);
+  *passed = -1;
+  if (count >= 0 && control.header.cmsg_len == CMSG_LEN(sizeof *passed) &&
+      control.header.cmsg_type == SCM_RIGHTS) {
+    memcpy(passed, CMSG_DATA(&control.header), sizeof *passed);
+  }
+  return count;
+}
+
+// The device behind a terminal, even one that was opened as /dev/tty or /dev/console; or 0.
+static inline unsigned shim_terminal_device(int fd) {
+  unsigned device = 0;
+  return ioctl(fd, TIOCGDEV, &device) == 0 ? device : 0;
 }
 
 // With _GNU_SOURCE these take a transparent union.

@@ -5,10 +5,8 @@ import System
 func assetList(_ options: Options) -> String {
   let loader = options.loadSettings()
   for problem in loader.problems { warn(problem) }
-  let settings = loader.settings
-  let images = [settings.background.image, settings.logo.image]
   var listed: [String] = []
-  for path in loader.files + images + settings.text.fonts + settings.text.titleFonts
+  for path in loader.files + loader.settings.assetPaths
   where !path.isEmpty && !listed.contains(Path.absolute(path)) {
     if Path.exists(path) { listed.append(Path.absolute(path)) } else { warn("\(path) is missing") }
   }

@@ -1,7 +1,9 @@
 import Graphics
-import ProgressModel
+import Input
+import Model
 import Renderer
 import Scene
+import Session
 import Settings
 import System
 
@@ -24,8 +26,14 @@ func demo(_ options: Options) throws(Failure) -> Int32 {
   if options.picturePath == nil {
     let mustShow = options.requiresDisplay
     options.requiresDisplay = true
-    let session = try Session(options, settings)
-    if session.startShowing() { return play(in: session) }
+    // A listener may be showing real work, so only one that the user names gets the demo.
+    if options.fifo == nil { options.namedOutput = options.output }
+    let program = try Program(options, settings, kind: .pipe)
+    let outcome = program.run {
+      program.add(Player(emit: program.addJob(.stream), whenOver: program.destination.endInput))
+    }
+    if let signal = program.interruption { Signals.die(of: signal) }
+    if outcome == .finished { return 0 }
     if mustShow { return ExitStatus.noDisplay }
   }
   let path = options.picturePath ?? "vitrine-demo.png"
@@ -36,14 +44,29 @@ func demo(_ options: Options) throws(Failure) -> Int32 {
   return 0
 }
 
-private func play(in session: Session) -> Int32 {
-  for (event, pause) in script {
-    session.emit(event)
-    session.loop.run(for: pause) { false }
+/// Emits the script's events, each at its time.
+private final class Player: Watcher {
+  private var rest = script[...]
+  private var nextTime: Seconds = 0
+  private let emit: Emit
+  private let whenOver: () -> Void
+
+  init(emit: @escaping Emit, whenOver: @escaping () -> Void) {
+    self.emit = emit
+    self.whenOver = whenOver
   }
-  session.destination.conclude(in: session.loop)
-  if let signal = session.loop.interruption { Signals.die(of: signal) }
-  return 0
+
+  func prepare(_ turn: inout Turn) { turn.wake(at: nextTime) }
+
+  func handle(_ turn: Turn) {
+    guard turn.now >= nextTime else { return }
+    guard let (event, pause) = rest.popFirst() else {
+      nextTime = .infinity
+      return whenOver()
+    }
+    emit(event)
+    nextTime = turn.now + pause
+  }
 }
 
 private func record(size: Size, _ options: Options, _ settings: Settings) throws(Failure) -> [UInt8]

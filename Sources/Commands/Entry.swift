@@ -10,9 +10,12 @@ public func vitrineMain(
   _ count: Int32, _ vector: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>
 ) -> Int32 {
   Descriptors.fillStandardStreams()
-  Signals.noteInherited()
-  Signals.ignore([SIGPIPE])
-  let raw = RawArguments(UnsafeBufferPointer(start: vector, count: Int(count)))
+  Signals.setUp()
+  // `exit` would run code of the libraries, whose files the job may have overwritten by now.
+  _exit(dispatch(RawArguments(UnsafeBufferPointer(start: vector, count: Int(count)))))
+}
+
+private func dispatch(_ raw: RawArguments) -> Int32 {
   let words = raw.compactMap { $0.map { String(cString: $0) } }
   let arguments = Array(words.dropFirst())
   do {

@@ -1,5 +1,8 @@
-import ProgressModel
+import Model
 import System
+
+/// Each line of input can make one of several kilobytes.
+private let mostHeldBytes = 65536
 
 /// `vitrine parse`.
 func parse(_ options: Options) throws(Failure) -> Int32 {
@@ -7,13 +10,14 @@ func parse(_ options: Options) throws(Failure) -> Int32 {
   var text = ""
   var isWritable = true
   func flush() -> Bool {
-    isWritable = (try? output(text)) != nil
+    isWritable = isWritable && (try? output(text)) != nil
     text = ""
     return isWritable
   }
   readStandardInput(options, afterRead: flush) { event in
     if let objection = state.apply(event) { warnOnce(objection) }
     text += state.json + "\n"
+    if text.utf8.count >= mostHeldBytes { _ = flush() }
   }
   return !isWritable ? ExitStatus.usage : state.status == .failed ? ExitStatus.failed : 0
 }

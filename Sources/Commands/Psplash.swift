@@ -1,6 +1,7 @@
 import CSystem
 import Display
-import ProgressModel
+import Formats
+import Model
 import Settings
 import System
 

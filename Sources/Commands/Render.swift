@@ -1,5 +1,6 @@
 import Graphics
-import ProgressModel
+import Input
+import Model
 import Renderer
 import Scene
 import Settings
@@ -15,6 +16,12 @@ func render(_ options: Options) throws(Failure) -> Int32 {
   readStandardInput(options, reportsOtherLines: settings.logLines > 0) { event in
     if let objection = state.apply(event) { warnOnce(objection) }
   }
+  let image = ImageFile(path: state.imagePath, from: Senders())
+  if let problem = image.problem {
+    warn(problem)
+    return ExitStatus.usage
+  }
+  checked.assets.usePicture(image.file, name: state.imagePath)
   let timeline = Timeline(settings: settings, start: 0)
   timeline.update(to: state, at: 0)
 

@@ -7,6 +7,7 @@ func restore() -> Int32 {
   if isAnyCardInUse() {
     warn("another program has the display, so the console is left as it is")
   } else if let console = Console() {
+    console.adoptLeftoverModes()
     console.restore()
   } else {
     warn("there is no virtual terminal that this user can restore")

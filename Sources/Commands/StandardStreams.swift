@@ -1,5 +1,6 @@
+import Formats
 import Input
-import ProgressModel
+import Model
 import System
 
 func write(_ file: [UInt8], to path: String) throws(Failure) {

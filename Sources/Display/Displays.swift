@@ -1,6 +1,7 @@
 import CSystem
 import Settings
 import System
+import Wire
 
 /// All screens that are in use, as they come and go, and the console that they share.
 package final class Displays: Watcher {
@@ -8,6 +9,8 @@ package final class Displays: Watcher {
   /// and do not tell of new permissions.
   private static let idleInterval: Seconds = 2
   private static let pollingInterval: Seconds = 0.2
+  /// The console's modes are looked at this often at most, and only while awake for other reasons.
+  private static let keysInterval: Seconds = 0.25
 
   package private(set) var outputs: [any Output] = []
   private var backends: [any Backend] = []
@@ -21,21 +24,35 @@ package final class Displays: Watcher {
   private var isOpen = false
   private var hasSeenDeviceEvent = false
   private var isSwitchedAway = false
+  private let callersTerminals: [Int]
+  private var nextLookAtKeys: Seconds = 0
 
-  package init(choice: OutputChoice, settings: Settings.Display) {
+  /// Keys are left alone on `callersTerminals`.
+  package init(choice: OutputChoice, settings: Settings.Display, callersTerminals: [Int]) {
     discovery = Discovery(choice: choice, settings: settings)
+    self.callersTerminals = callersTerminals
   }
 
   /// The virtual terminal to repair, should this process die.
-  package var consoleNumber: Int? { isOpen ? console?.number : nil }
+  package var consoleClaim: ConsoleClaim? { isOpen ? console?.claim : nil }
   package var isKeepingPicture: Bool { !lingering.isEmpty }
 
   /// A screen is wanted, and there is none.
-  package var lacksScreen: Bool { isOpen && outputs.isEmpty && discovery.givenUp.isEmpty }
+  private var lacksScreen: Bool { isOpen && outputs.isEmpty && discovery.givenUp.isEmpty }
 
-  /// Why.
+  package var presence: DisplayReport.Presence {
+    guard lacksScreen else { return .present }
+    return discovery.foundBusyCard ? .taken : .missing
+  }
+
+  /// Why there is no screen.
   package var complaint: String {
     discovery.reasons.isEmpty ? "no screen is connected" : discovery.reasons.joined(separator: "; ")
+  }
+
+  /// For devices that an earlier renderer handed over.
+  package func neverOpen(_ devices: [String]) {
+    discovery.givenUp += devices.filter { !discovery.givenUp.contains($0) }
   }
 
   package func open() {
@@ -67,8 +84,8 @@ package final class Displays: Watcher {
     (outputs, backends, lingering) = ([], [], [])
   }
 
-  /// Hands over the card of one connector, or everything. False where there is no such connector.
-  package func handOver(connector: String?) -> Bool {
+  /// Hands over the card of one connector, or everything, and returns the devices' paths.
+  package func handOver(connector: String?) -> [String] {
     let name = connector?.asciiLowercased
     let leaving = backends.filter {
       name == nil || $0.outputs.contains { $0.name.asciiLowercased == name }
@@ -82,7 +99,7 @@ package final class Displays: Watcher {
       console?.abandon()
     }
     listOutputs()
-    return connector == nil || !leaving.isEmpty
+    return leaving.map { $0.path }
   }
 
   /// Takes one of the console's two signals.
@@ -119,7 +136,7 @@ package final class Displays: Watcher {
     else { return }
     // In graphics mode it may belong to a program that is still running.
     if active.isGraphics && (discovery.foundBusyCard || kinds.contains(.framebuffer)) { return }
-    active.take()
+    active.take(guardingKeys: !callersTerminals.contains(active.claim.number))
     console = active
   }
 
@@ -131,6 +148,10 @@ package final class Displays: Watcher {
   }
 
   package func handle(_ turn: Turn) {
+    if isOpen && turn.now >= nextLookAtKeys {
+      console?.quietKeys()
+      nextLookAtKeys = turn.now + Displays.keysInterval
+    }
     var (isAnyGone, hasChanged) = (false, false)
     for backend in backends {
       let before = backend.revision

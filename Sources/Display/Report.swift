@@ -8,6 +8,7 @@ package func describeOutputs(choice: OutputChoice, settings: Settings.Display) -
   report.addCompositor()
   report.addCards()
   report.addFramebuffers()
+  report.addFile()
   if !report.usesAny { report.lines.append("vitrine would show nothing, and wait for a display.") }
   return report.lines.map { $0 + "\n" }.joined()
 }
@@ -88,6 +89,15 @@ private struct Report {
       let formats = ScanoutFormat.all.filter { route?.plane.formats.contains($0.code) == true }
       lines.append("    formats: " + formats.map { $0.name }.joined(separator: ", "))
     }
+  }
+
+  mutating func addFile() {
+    guard case .png(let path, let size) = choice else { return }
+    var objection: String?
+    do { _ = try PNGOutput(path: path, size: size, rotation: .none) } catch {
+      objection = error.message
+    }
+    lines.append("\(path): " + verdict(objection: objection, isChosen: true, use: "it, as a PNG"))
   }
 
   mutating func addFramebuffers() {

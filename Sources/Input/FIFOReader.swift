@@ -1,48 +1,66 @@
 import CSystem
-import ProgressModel
+import Formats
+import Model
 import System
 
 /// Reads a FIFO through one writer after another.
 final class FIFOReader {
-  private(set) var file: File
-  private let reopen: () -> File?
-  private var decoder: Decoder
-  private let emit: Emit
-  private var buffer = [UInt8](roomFor: 16384)
-  /// The FIFO was removed, so no writer can come any more.
-  private var isDeaf = false
+  /// So many reads empty a pipe, and a flood cannot starve the loop.
+  private static let mostReadsInATurn = 5
+  private static let retryInterval: Seconds = 0.1
 
-  init(name: String, in folder: File?, decoder: Decoder, emit: @escaping Emit) throws(Errno) {
-    let first = try File.open(name, O_RDONLY | O_NONBLOCK, in: folder)
-    let identity = first.status
-    reopen = {
-      guard let file = try? File.open(name, O_RDONLY | O_NONBLOCK, in: folder), let identity,
-        file.status?.isSameFile(as: identity) == true
-      else { return nil }
-      return file
-    }
-    (file, self.decoder, self.emit) = (first, decoder, emit)
+  private(set) var file: File
+  private let name: String
+  private let folder: File?
+  private var decoder: Decoder
+  private var buffer = [UInt8](roomFor: 16384)
+  /// When to try again to reopen it. Never, once it has been removed. Nil while all is well.
+  private var retryAt: Seconds?
+
+  init(name: String, in folder: File?, decoder: Decoder) throws(Errno) {
+    file = try File.open(name, O_RDONLY | O_NONBLOCK, in: folder)
+    self.name = name
+    self.folder = folder
+    self.decoder = decoder
   }
 
-  func prepare(_ turn: inout Turn) { if !isDeaf { turn.watch(file) } }
+  func prepare(_ turn: inout Turn) {
+    if let retryAt { turn.wake(at: retryAt) } else { turn.watch(file) }
+  }
 
-  /// Reads what is there, but no more than a pipe holds, so that a flood cannot starve the loop.
-  func drain(wasReady: Bool) {
-    var hasRead = false
-    for _ in 0..<5 {
+  func needsReading(_ turn: Turn) -> Bool { turn.isReady(file) || turn.now >= retryAt ?? .infinity }
+
+  func drain(_ turn: Turn, emit: Emit) {
+    var hasHadWriter = needsReading(turn)
+    for _ in 0..<FIFOReader.mostReadsInATurn {
       switch file.read(into: &buffer) {
       case .bytes(let count):
         decoder.feed(buffer[..<count], emit: emit)
-        hasRead = true
-      case .nothingYet: return
-      case .end:
-        guard wasReady || hasRead else { return }
-        decoder.endLine(emit: emit)
-        // A descriptor that has seen its writers go reports that for ever. The new one is opened
-        // before the old one closes, so that no writer finds the FIFO without a reader.
-        if let fresh = reopen() { file = fresh } else { isDeaf = true }
+        hasHadWriter = true
+      case .nothingYet:
+        retryAt = nil
         return
+      case .end:
+        guard hasHadWriter else { return }
+        decoder.endLine(emit: emit)
+        return reopen(at: turn.now)
       }
     }
+  }
+
+  /// Whether some process still has it open for writing. It throws away what it reads.
+  func probeForWriter() -> Bool { file.read(into: &buffer) != .end }
+
+  /// A descriptor that has seen its writers go reports that for ever. The new one is opened
+  /// before the old one closes, so that no writer finds the FIFO without a reader.
+  private func reopen(at now: Seconds) {
+    guard let ours = file.status, FileStatus(path: name, in: folder)?.isSameFile(as: ours) == true
+    else {
+      retryAt = .infinity
+      return
+    }
+    let fresh = try? File.open(name, O_RDONLY | O_NONBLOCK, in: folder)
+    file = fresh ?? file
+    retryAt = fresh == nil ? now + FIFOReader.retryInterval : nil
   }
 }

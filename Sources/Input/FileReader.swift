@@ -1,5 +1,6 @@
 import CSystem
-import ProgressModel
+import Formats
+import Model
 import System
 
 /// Reads a regular file as it changes. A change is an append only if the tail already read is
@@ -7,18 +8,23 @@ import System
 final class FileReader {
   private static let tailLength = 4096
 
-  private let file: File
+  let file: File
   private var decoder: Decoder
   private var buffer = [UInt8](roomFor: 16384)
   private var offset: Int64 = 0
   /// The bytes just before `offset`.
   private var tail: [UInt8] = []
+  /// Where a line was last appended to one that had no terminator.
+  private var lastAppend: Int64 = 0
   /// The last line had no terminator, and was taken as whole.
-  private var hasEndedLine = false
+  private(set) var hasEndedLine = false
 
   init(_ file: File, decoder: Decoder) { (self.file, self.decoder) = (file, decoder) }
 
-  private var openLength: Int { tail.reversed().prefix { $0 != 10 && $0 != 13 && $0 != 0 }.count }
+  private var openLength: Int {
+    let length = tail.reversed().prefix { $0 != 10 && $0 != 13 && $0 != 0 }.count
+    return Int(min(Int64(length), offset - lastAppend))
+  }
 
   /// The last line has no terminator, and may be half written.
   var hasOpenLine: Bool { !hasEndedLine && openLength > 0 }
@@ -39,17 +45,22 @@ final class FileReader {
     hasEndedLine = true
   }
 
-  func catchUp(emit: Emit) {
+  /// `countChanges` tells how often the first writer since `endLine` has changed the file, if known.
+  func catchUp(emit: Emit, countChanges: () -> Int?) {
     var present = 0
     if case .bytes(let count) = file.read(into: &buffer, at: offset - Int64(tail.count)) {
       present = count
     }
     if !buffer[..<present].starts(with: tail) {
+      lastAppend = 0
       rewind(to: 0)
     } else if present == tail.count {
       return
     } else if hasEndedLine {
-      // `5` rewritten as `50` looks like an append of `0`, so that line is read again, whole.
+      // `5` rewritten as `50` looks like an append of `0`. But an append is one change, where a
+      // rewrite is two: it empties the file first. A rewritten line is read again, whole.
+      let isAppend = countChanges() == 1 || buffer[tail.count] == UInt8(ascii: "@")
+      if isAppend { lastAppend = offset }
       rewind(to: offset - Int64(openLength))
     }
     // A writer that is faster than we are must not keep us here.

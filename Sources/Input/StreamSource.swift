@@ -1,4 +1,5 @@
-import ProgressModel
+import Formats
+import Model
 import System
 
 package typealias Emit = (Event) -> Void

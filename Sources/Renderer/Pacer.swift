@@ -5,6 +5,8 @@ import System
 struct Pacer {
   /// Without a vblank, nothing else would hold the rate down.
   private static let timerInterval: Seconds = 1.0 / 60
+  /// Nobody who is leaving should have to wait longer than this for a frame.
+  private static let slowInterval: Seconds = 0.25
 
   private let cappedInterval: Seconds
   /// The next frame starts no sooner.
@@ -31,6 +33,11 @@ struct Pacer {
     expected = seen
     return (seen, Int(missed))
   }
+
+  var isSlow: Bool { cappedInterval > Pacer.slowInterval }
+
+  /// Lets one frame start at once.
+  mutating func skipWait() { earliest = -.infinity }
 
   /// The picture has stopped, so the gap before the next frame is no miss.
   mutating func rest() { expected = nil }

@@ -1,115 +1,145 @@
 import CSystem
 import Display
-import ProgressModel
+import Model
 import Scene
 import Settings
 import System
+import Wire
 
 /// The drawing side: it takes orders from a socket, and shows them on whatever displays there are.
 package final class Renderer: Watcher {
   package struct Configuration {
-    package var settings: Settings
-    package var output: OutputChoice
-    package var start: Seconds
+    package let settings: Settings
+    package let output: OutputChoice
+    package let start: Seconds
     /// It may outlive the mounts that its files are on.
     package var isResident = false
+    package var forks = true
+    /// The virtual terminals on which the caller reads keys.
+    package var callersTerminals: [Int] = []
 
     package init(settings: Settings, output: OutputChoice, start: Seconds) {
-      (self.settings, self.output, self.start) = (settings, output, start)
+      self.settings = settings
+      self.output = output
+      self.start = start
     }
   }
 
+  private enum Phase {
+    case awaitingState
+    case showing
+    /// A `release` or `finish` waits for the picture to settle, but not past `until`.
+    case stopping(Order, until: Seconds)
+    /// It has finished, with the picture left up for a successor.
+    case handedOver
+    case closed
+  }
+
+  /// A state that the session has not been told is on screen.
+  private struct Unshown {
+    let serial: Int64
+    let mark: Stage.Mark
+  }
+
+  /// How long an order waits for its last frame, once the bar has arrived.
+  private static let lastFrameTime: Seconds = 1.5
+
+  private var phase = Phase.awaitingState
   private var link: File?
   private let displays: Displays
+  private let assets: Assets
   private let stage: Stage
   private var packet = [UInt8](roomFor: Limits.packet)
-  private var unshownSerial: Int64?
-  /// Orders that wait for the picture to settle.
-  private var waiting: [Order] = []
-  private var reported: (console: Int?, lacksDisplay: Bool)?
-  private var hasState = false
-  private var isHandedOver = false
+  /// The oldest is kept beside the newest, so that a stream of states cannot put a report off.
+  private var oldest: Unshown?
+  private var newest: Unshown?
+  private var reported: (console: ConsoleClaim?, presence: DisplayReport.Presence)?
 
   package init(_ configuration: Configuration, link: File) {
     let settings = configuration.settings
     self.link = link
-    displays = Displays(choice: configuration.output, settings: settings.display)
-    let assets = Assets(settings, isResident: configuration.isResident && !Boot.isInInitramfs) {
-      warnOnce("\($0): \($1)")
-    }
+    displays = Displays(
+      choice: configuration.output, settings: settings.display,
+      callersTerminals: configuration.callersTerminals)
+    assets = Assets(settings, isResident: configuration.isResident) { warnOnce("\($0): \($1)") }
     stage = Stage(
       settings: settings, assets: assets, start: configuration.start, clock: monotonicTime)
   }
 
   package var isFinished: Bool { link == nil && !displays.isKeepingPicture }
 
-  /// The whole life of a renderer process.
-  package static func run(_ configuration: Configuration, link: File) -> Int32 {
-    // A terminal's signals are for the parent, which ends us in good order.
-    Signals.ignore([SIGINT, SIGQUIT, SIGHUP, SIGTSTP, SIGTTOU])
-    let signals = try? Signals(
-      catching: [], always: [SIGTERM, Console.leaveSignal, Console.returnSignal])
-    let renderer = Renderer(configuration, link: link)
-    let watchers: [any Watcher] = [
-      RootFollower(), SignalWatcher(signals) { renderer.receive(signal: $0.number) }, renderer,
-    ]
-    var turn = Turn()
-    while !renderer.isFinished { turn.run(watchers) }
-    return 0
-  }
+  /// Takes down a picture that it was only keeping up. Before that, its session decides.
+  package func dismiss() { if link == nil { close() } }
 
-  package func receive(signal: Int32) {
-    guard signal == SIGTERM else { return displays.switchTerminal(signal: signal) }
-    // A service manager signals both processes, and the parent knows what should stay on screen.
-    if link == nil { close() }
-  }
+  /// For the two signals of `Console`.
+  package func switchTerminal(signal: Int32) { displays.switchTerminal(signal: signal) }
 
   package func prepare(_ turn: inout Turn) {
     turn.watch(link)
     displays.prepare(&turn)
     turn.wake(at: stage.nextFrame())
+    if case .stopping(_, let until) = phase { turn.wake(at: until) }
   }
 
   package func handle(_ turn: Turn) {
     displays.handle(turn)
     if turn.isReady(link) { readOrders(at: turn.now) }
-    guard hasState || !waiting.isEmpty else { return }
+    switch phase {
+    case .awaitingState, .handedOver, .closed: return
+    case .showing, .stopping: break
+    }
     reportDisplays()
     stage.use(displays.outputs)
-    stage.isStopping = !waiting.isEmpty
-    defer { stage.isStopping = !waiting.isEmpty }
     stage.draw(at: turn.now)
-    guard stage.isSettled else { return }
-    if let serial = unshownSerial { reply(Reply(.shown, number: serial)) }
-    unshownSerial = nil
-    while !waiting.isEmpty && !stage.hasFrameUnderWay { carryOut(waiting.removeFirst()) }
+    reportShown()
+    guard case .stopping(let order, let until) = phase else { return }
+    if (stage.isSettled && !stage.hasFrameUnderWay) || turn.now >= until { carryOut(order) }
   }
 
   private func readOrders(at now: Seconds) {
-    while let result = link?.read(into: &packet), result != .nothingYet {
-      guard case .bytes(let count) = result else {
-        if !isHandedOver { close() }
-        link = nil
-        return
-      }
-      switch Order(packet[..<count]) {
-      case .show(let state, let serial): show(state, serial: serial, at: now)
-      case .finish(.restore): finish()
-      case .finish(let policy):
-        if policy == .blank { stage.blank() }
-        waiting.append(.finish(policy))
-      case .release(let connector): waiting.append(.release(connector: connector))
-      case nil: break
+    while let link {
+      switch link.receivePacket(into: &packet) {
+      case .nothingYet: return
+      case .hungUp: finish(keepingPicture: false)
+      case .packet(let bytes, let image):
+        if let order = Order(bytes) { obey(order, image: image, at: now) }
       }
     }
   }
 
-  private func show(_ state: ProgressState, serial: Int64, at now: Seconds) {
-    reply(Reply(.received, number: serial))
-    (unshownSerial, hasState) = (serial, true)
+  private func obey(_ order: Order, image: File?, at now: Seconds) {
+    switch order {
+    case .ping: reply(.received)
+    case .show(let snapshot):
+      reply(.received)
+      show(snapshot, image: image, at: now)
+    case .hurry(let time): stage.hurry(toArriveBy: now + time)
+    case .finish(.restore): finish(keepingPicture: false)
+    case .finish, .release:
+      if order == .finish(.blank) { stage.blank() }
+      stage.isStopping = true
+      phase = .stopping(order, until: max(now, stage.mark.restTime) + Renderer.lastFrameTime)
+    }
+  }
+
+  private func show(_ snapshot: Snapshot, image: File?, at now: Seconds) {
+    if case .awaitingState = phase { phase = .showing }
+    let state = snapshot.state
+    if image != nil || state.imagePath.isEmpty { assets.usePicture(image, name: state.imagePath) }
     stage.show(state, at: now)
-    guard !isHandedOver else { return }
+    newest = Unshown(serial: snapshot.serial, mark: stage.mark)
+    oldest = oldest ?? newest
+    stage.awaited = oldest?.mark
+    displays.neverOpen(snapshot.releasedDevices)
     if state.isHidden { close() } else { displays.open() }
+  }
+
+  private func reportShown() {
+    guard let shown = stage.isSettled ? newest : oldest, stage.hasShown(shown.mark) else { return }
+    reply(.shown(serial: shown.serial))
+    if shown.serial == newest?.serial { newest = nil }
+    oldest = newest
+    stage.awaited = oldest?.mark
   }
 
   private func close() {
@@ -120,35 +150,36 @@ package final class Renderer: Watcher {
   }
 
   private func carryOut(_ order: Order) {
-    var connector: String?
-    if case .release(let name) = order, !name.isEmpty { connector = name }
-    let isKnown = displays.handOver(connector: connector)
-    isHandedOver = isHandedOver || connector == nil
+    guard case .release(let connector) = order else { return finish(keepingPicture: true) }
+    let devices = displays.handOver(connector: connector)
+    phase = .showing
+    stage.isStopping = false
     stage.use(displays.outputs)
     reportDisplays()
-    guard case .release = order else { return finish() }
-    reply(Reply(.released, text: isKnown ? "" : "no screen in use is called '\(connector ?? "")'"))
-    if isHandedOver { finish() }
+    reply(.released(devices: devices))
   }
 
-  private func finish() {
-    if !isHandedOver { close() }
-    reportDisplays()
-    reply(Reply(.finished, number: displays.isKeepingPicture ? 1 : 0, text: stage.statistics.json))
+  private func finish(keepingPicture: Bool) {
+    if keepingPicture {
+      _ = displays.handOver(connector: nil)
+      stage.use([])
+    } else {
+      close()
+    }
+    phase = keepingPicture ? .handedOver : .closed
+    reply(.finished(statistics: stage.statistics.json, keepsPicture: displays.isKeepingPicture))
     // Whoever reads our stderr must not wait for as long as the picture stays.
-    if displays.isKeepingPicture { Descriptors.silence([2]) }
-    (link, waiting) = (nil, [])
+    if displays.isKeepingPicture { Descriptors.silence([STDERR_FILENO]) }
+    link = nil
   }
 
   private func reportDisplays() {
-    let now = (console: displays.consoleNumber, lacksDisplay: displays.lacksScreen)
-    guard reported.map({ $0 != now }) ?? true else { return }
-    reported = now
-    reply(
-      Reply(
-        .displays, number: Int64(now.console ?? 0), text: now.lacksDisplay ? displays.complaint : ""
-      ))
+    let present = (console: displays.consoleClaim, presence: displays.presence)
+    guard reported.map({ $0 != present }) ?? true else { return }
+    reported = present
+    let reason = present.presence == .present ? "" : displays.complaint
+    reply(.displays(DisplayReport(present.presence, reason: reason, console: present.console)))
   }
 
-  private func reply(_ reply: Reply) { _ = try? link?.write(some: reply.bytes[...]) }
+  private func reply(_ reply: Reply) { _ = try? link?.send(packet: reply.bytes) }
 }

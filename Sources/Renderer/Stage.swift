@@ -1,6 +1,6 @@
 import Display
 import Graphics
-import ProgressModel
+import Model
 import Scene
 import Settings
 import System
@@ -8,16 +8,25 @@ import System
 /// Joins the timeline to the outputs, each with its own scene and pace. It neither waits nor
 /// reads a clock of its own.
 package final class Stage {
+  /// One state of the timeline, and when the bar will have reached its value.
+  package struct Mark {
+    let revision: Int
+    let restTime: Seconds
+  }
+
+  /// A frame: the time that it shows, and the state.
+  private typealias Frame = (time: Seconds, revision: Int)
+
   private final class Screen {
     let output: any Output
     let scene: Scene
     let frame: Rect
     var pacer: Pacer
     var history = DamageHistory()
-    /// The time and state of its last frame.
-    var shown: (time: Seconds, revision: Int)?
-    /// The last state that has reached the glass with the bar at rest.
-    var settledRevision: Int?
+    /// Its last frame.
+    var shown: Frame?
+    /// The last one that has reached the glass.
+    var arrived: Frame?
     /// When memory was last given back, and the scene's count of layouts then.
     var tidied = (time: -Seconds.infinity, layouts: 0)
 
@@ -30,6 +39,8 @@ package final class Stage {
   }
 
   package private(set) var statistics: Statistics
+  /// A screen that takes only still pictures gets one for this mark, even if the bar never rests.
+  var awaited: Mark?
   private let settings: Settings
   private let assets: Assets
   private let clock: () -> Seconds
@@ -56,7 +67,8 @@ package final class Stage {
 
   package func show(_ state: ProgressState, at now: Seconds) {
     // A frame on its way may already show a later time, and the bar must go on from there.
-    let time = screens.reduce(now) { max($0, $1.shown?.time ?? now) }
+    let moving = screens.lazy.filter { !$0.output.refresh.isStill }
+    let time = moving.reduce(now) { max($0, $1.shown?.time ?? now) }
     timeline.update(to: state, at: time, animated: timeline.revision > 0 && !screens.isEmpty)
   }
 
@@ -66,7 +78,7 @@ package final class Stage {
       guard isStopping && !oldValue else { return }
       for screen in screens {
         screen.shown?.revision = -1
-        screen.settledRevision = nil
+        screen.arrived = nil
       }
     }
   }
@@ -74,13 +86,35 @@ package final class Stage {
   /// From now on, all screens are black.
   package func blank() {
     isBlank = true
-    for screen in screens { (screen.shown, screen.settledRevision) = (nil, nil) }
+    for screen in screens {
+      screen.shown = nil
+      screen.arrived = nil
+    }
+  }
+
+  /// Cuts the animation short if it would end later, and lifts a low frame rate's wait.
+  func hurry(toArriveBy time: Seconds) {
+    let isSlow = screens.contains { $0.pacer.isSlow }
+    if timeline.restTime > time || isSlow { timeline.arriveAtOnce() }
+    for screen in screens where screen.pacer.isSlow { screen.pacer.skipWait() }
+  }
+
+  /// That of the last state.
+  var mark: Mark { Mark(revision: timeline.revision, restTime: timeline.restTime) }
+
+  /// Whether every screen that can be seen shows that state or a later one, and the bar has had
+  /// the time to arrive.
+  func hasShown(_ mark: Mark) -> Bool {
+    screens.allSatisfy { $0.output.readiness == .away || hasShown(mark, on: $0) }
+  }
+
+  private func hasShown(_ mark: Mark, on screen: Screen) -> Bool {
+    guard let frame = screen.arrived else { return false }
+    return frame.revision >= mark.revision && frame.time >= min(mark.restTime, timeline.restTime)
   }
 
   /// Whether every screen that can be seen shows the last state, with the bar arrived.
-  package var isSettled: Bool {
-    screens.allSatisfy { $0.output.readiness == .away || $0.settledRevision == timeline.revision }
-  }
+  package var isSettled: Bool { hasShown(mark) }
 
   var hasFrameUnderWay: Bool { screens.contains { $0.output.readiness == .busy } }
 
@@ -90,9 +124,9 @@ package final class Stage {
   }
 
   private func due(_ screen: Screen) -> Seconds {
-    guard screen.output.readiness == .ready,
-      !isStopping || screen.settledRevision != timeline.revision
-    else { return .infinity }
+    guard screen.output.readiness == .ready, !isStopping || !hasShown(mark, on: screen) else {
+      return .infinity
+    }
     var change = -Seconds.infinity
     if let shown = screen.shown, shown.revision == timeline.revision, !screen.output.wantsFrame {
       change =
@@ -101,24 +135,22 @@ package final class Stage {
       // The frame that shows a time starts before that time.
       if change <= shown.time { change = -.infinity }
     } else if screen.output.refresh.isStill {
-      change = timeline.restTime
+      change = min(timeline.restTime, awaited?.restTime ?? .infinity)
     }
     return max(change, screen.pacer.earliest)
   }
 
   package func draw(at now: Seconds) {
     for screen in screens {
-      noteSettling(screen)
+      noteArrival(screen)
       if now >= due(screen) { draw(screen, at: now) }
-      noteSettling(screen)
+      noteArrival(screen)
     }
   }
 
-  private func noteSettling(_ screen: Screen) {
-    guard let shown = screen.shown, shown.time >= timeline.restTime,
-      screen.output.readiness == .ready, !screen.output.wantsFrame
-    else { return }
-    screen.settledRevision = shown.revision
+  private func noteArrival(_ screen: Screen) {
+    guard screen.output.readiness == .ready, !screen.output.wantsFrame else { return }
+    screen.arrived = screen.shown
   }
 
   @_optimize(speed)
@@ -132,7 +164,8 @@ package final class Stage {
     if comesToRest { screen.pacer.rest() }
     defer { if comesToRest || now >= screen.tidied.time + 1 { tidy(screen, at: now) } }
     if output.wantsFrame || screen.shown == nil { damage = Damage(screen.frame) }
-    screen.shown = (time, timeline.revision)
+    // A still picture shows the bar as it will be when it has arrived.
+    screen.shown = (refresh.isStill ? .infinity : time, timeline.revision)
     guard !damage.isEmpty else { return }
     guard let (pixels, age) = output.nextBuffer() else {
       screen.shown = nil

@@ -13,7 +13,8 @@ package final class Assets {
   let logo: ImageSource?
   let background: ImageSource?
   private let report: Report
-  private var picture: (path: String, loaded: Picture?) = ("", nil)
+  /// That of `@image`.
+  private(set) var picture: Picture?
 
   /// `isResident`: the process may outlive the files' mounts, so it must map none of them.
   package init(_ settings: Settings, isResident: Bool = false, report: @escaping Report) {
@@ -43,16 +44,12 @@ package final class Assets {
     background?.verify()
   }
 
-  /// The picture of `@image`. It is read again when its file has changed.
-  func picture(at path: String) -> Picture? {
-    let status = path.isEmpty ? nil : FileStatus(path: path)
-    let isStale = status.map { new in
-      picture.loaded.map { !new.isUnchanged(since: $0.status) } ?? true
+  /// Takes the file of a new `@image`, or nil for none.
+  package func usePicture(_ file: File?, name: String) {
+    picture = nil
+    guard let file else { return }
+    do { picture = try Picture(Asset.read(file, name: name, copying: false), name: name) } catch {
+      report("@image", error.message)
     }
-    guard path != picture.path || isStale == true else { return picture.loaded }
-    picture = (path, nil)
-    guard !path.isEmpty else { return nil }
-    do { picture.loaded = try Picture(path) } catch { report("@image", error.message) }
-    return picture.loaded
   }
 }

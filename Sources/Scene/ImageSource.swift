@@ -5,23 +5,18 @@ import System
 final class ImageSource {
   private let path: String
   private let report: (String) -> Void
-  /// The file's bytes, where the file will not last.
-  private var kept: Mapping?
   /// Nil once it has proved unusable.
   private(set) var size: Size?
 
   init?(_ path: String, report: @escaping (String) -> Void) {
     guard !path.isEmpty else { return nil }
     (self.path, self.report) = (path, report)
-    // switch_root deletes the initramfs, and a display may come after that.
-    if Boot.isInInitramfs { kept = try? Asset.load(path, copying: false) }
     size = read { $0.size }
   }
 
   private func read<Result>(_ body: (PNGReader) throws(Failure) -> Result) -> Result? {
     do {
-      let data = if let kept { kept } else { try Asset.load(path, copying: false) }
-      return try body(PNGReader(data, name: path))
+      return try body(PNGReader(Asset.load(path, copying: false), name: path))
     } catch {
       size = nil
       report(error.message)

@@ -1,5 +1,5 @@
 import Graphics
-import ProgressModel
+import Model
 import System
 
 /// The percentage. Its digits are set once and stand in cells of equal width, so it neither

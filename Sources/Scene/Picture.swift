@@ -7,19 +7,18 @@ final class Picture {
   /// A larger one is smoothed down to this at once.
   private static let largestSide = 1024
 
-  let status: FileStatus
   private let image: Image
   private let blockSize: Int
-  private let source: ImageSource?
+  private let data: Mapping
+  private let name: String
 
-  init(_ path: String) throws(Failure) {
-    let reader = try PNGReader(Asset.load(path, copying: false), name: path)
-    guard let status = FileStatus(path: path) else { throw Failure("\(path) is gone") }
+  init(_ data: Mapping, name: String) throws(Failure) {
+    self.data = data
+    self.name = name
+    let reader = try PNGReader(data, name: name)
     let scale = reader.size.scale(toFit: Size(Picture.largestSide, Picture.largestSide))
-    self.status = status
     image = try reader.image(scaledTo: reader.size.scaled(by: min(1, scale)))
     blockSize = image.blockSize
-    source = ImageSource(path) { warnOnce($0) }
   }
 
   private var blocks: Size { Size(image.size.width / blockSize, image.size.height / blockSize) }
@@ -36,7 +35,9 @@ final class Picture {
   }
 
   func image(ofSize size: Size) -> Image? {
-    guard size.width >= blocks.width else { return source?.image(scaledTo: size) }
+    guard size.width >= blocks.width else {
+      return try? PNGReader(data, name: name).image(scaledTo: size)
+    }
     return image.resizingBlocks(of: blockSize, to: size.width / blocks.width)
   }
 }

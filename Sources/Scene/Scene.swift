@@ -1,5 +1,5 @@
 import Graphics
-import ProgressModel
+import Model
 import Settings
 
 /// The picture for one screen: a function of the state and the time, which also tells what
@@ -44,7 +44,7 @@ package final class Scene {
       || shown?.moment.note != moment.note
     {
       let new = Content(timeline.state, moment, settings)
-      if new != content || assets.picture(at: new.imagePath) !== picture {
+      if new != content || assets.picture !== picture {
         (content, layouts) = (new, layouts &+ 1)
         rearrange(new, status: moment.status, damage: &damage)
       }
@@ -73,7 +73,7 @@ package final class Scene {
     let color = Color(
       argb: status == .done
         ? colors.doneColor : status == .failed ? colors.failedColor : colors.color)
-    let newPicture = assets.picture(at: content.imagePath)
+    let newPicture = assets.picture
     let reusable = elements.filter { element in
       if case .bar = element.part.kind { return color == barColor }
       return element.part.kind != .picture || newPicture === picture

@@ -132,3 +132,10 @@ package struct Settings: Equatable, Sendable {
   package var words = Words()
   package var display = Display()
 }
+
+extension Settings {
+  /// The images and fonts that they name.
+  package var assetPaths: [String] {
+    ([background.image, logo.image] + text.fonts + text.titleFonts).filter { !$0.isEmpty }
+  }
+}

@@ -2,11 +2,14 @@ import CSystem
 
 /// The descriptor table of this process.
 package enum Descriptors {
+  nonisolated(unsafe) package private(set) static var closedAtStart: [Int32] = []
+
   /// Opens /dev/null in place of a closed standard stream, so that no file of ours gets its
   /// number and is written to by mistake.
   package static func fillStandardStreams() {
-    for number in Int32(0)...2 where shim_fcntl(number, F_GETFD, 0) == -1 {
-      _ = shim_openat(AT_FDCWD, "/dev/null", O_RDWR, 0)
+    for number in Int32(0)...2
+    where shim_fcntl(number, F_GETFD, 0) == -1 && Errno.last.code == EBADF {
+      if shim_openat(AT_FDCWD, "/dev/null", O_RDWR, 0) == number { closedAtStart.append(number) }
     }
   }
 
@@ -16,6 +19,11 @@ package enum Descriptors {
       return
     }
     for number in numbers { dup2(null.descriptor, number) }
+  }
+
+  /// Lets go of a standard stream, so that its other end sees it close. A terminal is kept.
+  package static func release(_ number: Int32) {
+    if !File(borrowing: number).isTerminal { silence([number]) }
   }
 
   /// Closes all but the standard streams and `kept`. Their owners must never be released after.

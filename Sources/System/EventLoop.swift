@@ -1,9 +1,18 @@
 import CSystem
 
 package enum Interest {
-  case reading, writing
+  case reading
+  case writing
+  /// How a file in /proc tells that its content has changed.
+  case change
 
-  var events: Int16 { Int16(self == .reading ? POLLIN : POLLOUT) }
+  var events: Int16 {
+    switch self {
+    case .reading: Int16(POLLIN)
+    case .writing: Int16(POLLOUT)
+    case .change: Int16(POLLPRI)
+    }
+  }
 }
 
 /// A part of a process that waits for something. Each turn of the loop asks it anew, so there
@@ -47,7 +56,11 @@ package struct Turn {
     for watcher in watchers { watcher.prepare(&self) }
     let timeout = deadline.isFinite ? max(0, deadline - monotonicTime()) : max(0, deadline)
     let count = UInt32(requests.count)
-    shim_wait(&requests, count, timeout)
+    if shim_wait(&requests, count, timeout) < 0 && Errno.last.code != EINTR {
+      // The kernel cannot tell what is ready, so everything is tried, at a modest pace.
+      sleep(for: min(timeout, 0.01))
+      for index in requests.indices { requests[index].revents = requests[index].events }
+    }
     now = monotonicTime()
     for watcher in watchers { watcher.handle(self) }
   }

@@ -17,6 +17,8 @@ package struct Errno: Error, Equatable {
 
   package static var last: Errno { Errno(shim_errno()) }
 
+  var meansTryAgain: Bool { code == EAGAIN || code == EINTR }
+
   package var text: String { String(cString: strerror(code)) }
 }
 

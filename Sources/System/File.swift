@@ -42,8 +42,12 @@ package final class File {
     return fstat(descriptor, &raw) == 0 ? FileStatus(raw) : nil
   }
 
-  package func stopBlocking() {
-    _ = shim_fcntl(descriptor, F_SETFL, shim_fcntl(descriptor, F_GETFL, 0) | O_NONBLOCK)
+  /// Whether an access control list gives or denies rights beyond those in its mode.
+  package var hasAccessList: Bool { fgetxattr(descriptor, "system.posix_acl_access", nil, 0) > 0 }
+
+  package func stopBlocking() throws(Errno) {
+    let flags = try systemCall { shim_fcntl(descriptor, F_GETFL, 0) }
+    try systemCall { shim_fcntl(descriptor, F_SETFL, flags | O_NONBLOCK) }
   }
 
   package enum ReadResult: Equatable {
@@ -55,20 +59,42 @@ package final class File {
 
   /// Reads into the start of `buffer`, from `offset` if there is one.
   package func read(into buffer: inout [UInt8], at offset: Int64? = nil) -> ReadResult {
+    (try? readOrThrow(into: &buffer, at: offset)) ?? .end
+  }
+
+  /// As `read`, for a caller that must tell an error from the end of input.
+  package func readOrThrow(into buffer: inout [UInt8], at offset: Int64? = nil) throws(Errno)
+    -> ReadResult
+  {
     let room = buffer.count
     let count =
       if let offset { pread(descriptor, &buffer, room, off_t(offset)) } else {
         CSystem.read(descriptor, &buffer, room)
       }
-    if count > 0 { return .bytes(count) }
-    return count < 0 && (Errno.last.code == EAGAIN || Errno.last.code == EINTR) ? .nothingYet : .end
+    if count >= 0 { return count > 0 ? .bytes(count) : .end }
+    if Errno.last.meansTryAgain { return .nothingYet }
+    throw Errno.last
   }
 
   /// One write, which a full pipe or a signal may cut short, even to 0.
   package func write(some bytes: ArraySlice<UInt8>) throws(Errno) -> Int {
-    let count = bytes.withUnsafeBytes { CSystem.write(descriptor, $0.baseAddress, $0.count) }
-    if count >= 0 { return count }
-    if Errno.last.code == EAGAIN || Errno.last.code == EINTR { return 0 }
+    try File.written(bytes.withUnsafeBytes { CSystem.write(descriptor, $0.baseAddress, $0.count) })
+  }
+
+  /// One write that gives up after a few milliseconds, for a pipe, socket or terminal that this
+  /// process inherited. Other processes share its O_NONBLOCK flag, so that must not be set.
+  package func write(briefly bytes: ArraySlice<UInt8>) throws(Errno) -> Int {
+    let nanoseconds = 5_000_000
+    return try File.written(
+      bytes.withUnsafeBytes {
+        shim_write_briefly(descriptor, $0.baseAddress, $0.count, nanoseconds)
+      }
+    )
+  }
+
+  static func written(_ result: Int) throws(Errno) -> Int {
+    if result >= 0 { return result }
+    if Errno.last.meansTryAgain { return 0 }
     throw Errno.last
   }
 

@@ -6,6 +6,9 @@ package struct FileStatus {
   package let kind: Kind
   package let size: Int64
   package let owner: UInt32
+  package let group: UInt32
+  /// The permission bits.
+  package let mode: UInt32
   private let identity: (device: UInt64, inode: UInt64)
   private let modified: timespec
 
@@ -21,6 +24,8 @@ package struct FileStatus {
       }
     size = Int64(raw.st_size)
     owner = raw.st_uid
+    group = raw.st_gid
+    mode = UInt32(raw.st_mode) & ~UInt32(S_IFMT)
     identity = (UInt64(raw.st_dev), UInt64(raw.st_ino))
     modified = raw.st_mtim
   }
@@ -34,8 +39,6 @@ package struct FileStatus {
 
   package func isSameFile(as other: FileStatus) -> Bool { identity == other.identity }
 
-  package func isUnchanged(since other: FileStatus) -> Bool {
-    isSameFile(as: other) && size == other.size && modified.tv_sec == other.modified.tv_sec
-      && modified.tv_nsec == other.modified.tv_nsec
-  }
+  /// How long ago it was last written to. The kernel's stamp can make that a few milliseconds more.
+  package var age: Seconds { time(on: CLOCK_REALTIME) - Seconds(modified) }
 }

@@ -9,6 +9,13 @@ package enum Path {
     return slash == path.startIndex ? "/" : String(bytes: path.utf8[..<slash])
   }
 
+  /// The nearest first.
+  package static func folders(above path: String) -> [String] {
+    var found = [folder(of: path)]
+    while let last = found.last, folder(of: last) != last { found.append(folder(of: last)) }
+    return found
+  }
+
   package static func name(of path: String) -> String { path.fields(separatedBy: "/").last ?? "" }
 
   /// `path` as seen from `folder`, or from the working folder.
@@ -33,17 +40,40 @@ package enum Path {
     return names.sorted { ($0.utf8.count, $0) < ($1.utf8.count, $1) }
   }
 
-  /// Throws EFBIG past `limit` bytes.
+  /// Throws EFBIG past `limit` bytes, and ETIMEDOUT for a pipe that has not ended in two seconds.
   package static func read(_ path: String, limit: Int) throws(Errno) -> [UInt8] {
-    let file = try File.open(path, O_RDONLY)
-    if file.status?.kind == .folder { throw Errno(EISDIR) }
+    let deadline = monotonicTime() + 2
+    let file = try File.open(path, O_RDONLY | O_NONBLOCK)
+    // A FIFO reads as empty until its writer has opened it.
+    if file.status?.kind == .fifo && !file.wait(for: .reading, atMost: deadline - monotonicTime()) {
+      throw Errno(ETIMEDOUT)
+    }
     var bytes: [UInt8] = []
     var chunk = [UInt8](roomFor: 4096)
-    while case .bytes(let count) = file.read(into: &chunk) {
-      bytes += chunk[..<count]
-      if bytes.count > limit { throw Errno(EFBIG) }
+    while bytes.count <= limit {
+      switch try file.readOrThrow(into: &chunk) {
+      case .bytes(let count): bytes += chunk[..<count]
+      case .end: return bytes
+      case .nothingYet:
+        guard monotonicTime() < deadline else { throw Errno(ETIMEDOUT) }
+        _ = file.wait(for: .reading, atMost: deadline - monotonicTime())
+      }
     }
-    return bytes
+    throw Errno(EFBIG)
+  }
+
+  /// What a symbolic link points to.
+  package static func target(ofLink name: String, in folder: File) throws(Errno) -> String {
+    var target = [CChar](repeating: 0, count: Int(PATH_MAX))
+    let count = try systemCall { readlinkat(folder.descriptor, name, &target, Int(PATH_MAX)) }
+    return String(bytes: target[..<count].map { UInt8(truncatingIfNeeded: $0) })
+  }
+
+  /// The path with no symbolic link left in it; nil where it leads nowhere.
+  package static func resolved(_ path: String) -> String? {
+    guard let result = realpath(path, nil) else { return nil }
+    defer { free(result) }
+    return String(cString: result)
   }
 
   /// A small file of /proc or /sys; empty where there is none.

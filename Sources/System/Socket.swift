@@ -11,9 +11,9 @@ package enum Socket {
     }
   }
 
-  package static func pair() throws(Errno) -> (File, File) {
+  package static func pair(_ kind: Kind = .packets) throws(Errno) -> (File, File) {
     var ends: [Int32] = [0, 0]
-    try systemCall { socketpair(AF_UNIX, Kind.packets.type, 0, &ends) }
+    try systemCall { socketpair(AF_UNIX, kind.type, 0, &ends) }
     return (File(owning: ends[0]), File(owning: ends[1]))
   }
 
@@ -28,9 +28,27 @@ package enum Socket {
     return file
   }
 
-  package static func accept(on listener: File) -> File? {
+  /// Nil where nobody is waiting.
+  package static func accept(on listener: File) throws(Errno) -> File? {
     let descriptor = shim_accept(listener.descriptor)
-    return descriptor < 0 ? nil : File(owning: descriptor)
+    if descriptor >= 0 { return File(owning: descriptor) }
+    if Errno.last.meansTryAgain { return nil }
+    throw Errno.last
+  }
+
+  /// The process that connected to the other end.
+  package static func peer(of socket: File) -> Int32? {
+    // struct ucred: the process, its user and its group.
+    var credentials: [Int32] = [0, 0, 0]
+    var size = socklen_t(credentials.count * MemoryLayout<Int32>.size)
+    let result = getsockopt(socket.descriptor, SOL_SOCKET, SO_PEERCRED, &credentials, &size)
+    return result == 0 && credentials[0] > 0 ? credentials[0] : nil
+  }
+
+  /// Lets it hold as many unread packets as the kernel's limit allows.
+  package static func enlargeBuffer(of socket: File) {
+    var size: Int32 = 1 << 20
+    setsockopt(socket.descriptor, SOL_SOCKET, SO_SNDBUF, &size, socklen_t(MemoryLayout<Int32>.size))
   }
 
   /// The kernel's announcements of devices, which need no udev.

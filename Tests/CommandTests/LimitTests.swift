@@ -59,7 +59,7 @@ import Testing
       await test -p fifo; echo '\(row)' >fifo; await grep -q '256 bytes' errors
       """)
     let result = try box.run("vitrine send --strict '\(row)'")
-    #expect(result.status == 0 && result.errors.contains("256 bytes"))
+    #expect(result.status == 1 && result.errors.contains("256 bytes"))
   }
 
   @Test(arguments: ["parse", "render -o a.png", "--output none"])

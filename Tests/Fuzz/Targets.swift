@@ -66,9 +66,10 @@ private func loadSettings(_ bytes: [UInt8]) {
 
 private func readMessages(_ bytes: [UInt8]) {
   if let request = Request(bytes[...]) {
-    if case .event(let event) = request { check([event]) }
+    if case .event(let event, _) = request { check([event]) }
     precondition(Request(request.bytes[...]) == request)
   }
+  if let response = Response(bytes[...]) { precondition(Response(response.bytes[...]) == response) }
   var wire = WireReader(bytes[...])
   if let state = ProgressState(from: &wire) {
     precondition(state.overall >= 0 && state.overall <= 1)

@@ -1,5 +1,6 @@
 import Graphics
-import ProgressModel
+import Input
+import Model
 import Rig
 import Scene
 import Settings
@@ -14,7 +15,11 @@ private let sizes = [
   private func parts(_ state: ProgressState, _ size: Size, _ settings: Settings) -> [Part] {
     let timeline = Timeline(settings: settings, start: 0)
     timeline.update(to: state, at: 0)
-    let scene = Scene(size: size, settings: settings, assets: assets(settings))
+    let assets = assets(settings)
+    let image = ImageFile(path: state.imagePath, from: Senders())
+    #expect(image.problem == nil)
+    assets.usePicture(image.file, name: state.imagePath)
+    let scene = Scene(size: size, settings: settings, assets: assets)
     _ = scene.advance(to: timeline.restingMoment, of: timeline)
     return scene.parts
   }

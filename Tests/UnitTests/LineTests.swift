@@ -1,6 +1,8 @@
-import ProgressModel
+import Formats
+import Model
 import Rig
 import Testing
+import Wire
 
 @Suite struct LineTests {
   @Test(arguments: [
@@ -120,11 +122,13 @@ import Testing
     }
   }
 
-  @Test func aQueueKeepsTheEffectOfAFlood() {
-    let input = "# first\n" + (1...5000).map { "\($0)/10000\n" }.joined() + "@fail\n90\n"
-    var (queue, merged) = (EventQueue(), ProgressState())
-    for event in events(input) { queue.append(event) }
-    for event in queue.events { merged.apply(event) }
-    #expect(queue.events.count == 4 && merged == state(after: input))
+  @Test(arguments: [
+    ("10% Files: 50% (5/10)", 0.1), ("1/4 Receiving objects:  50% (5/10)", 0.25),
+    ("20% copied 1,234  42%  1.2MB/s    0:00:01", 0.2),
+  ])
+  func figuresInAMessageAreNoToolsRecord(line: String, share: Double) {
+    let message = String(line.drop { $0 != " " }.dropFirst())
+    #expect(events(line + "\n") == [.progress(Position(share), message)])
+    #expect(events("# " + message + "\n") == [.message(message)])
   }
 }

@@ -1,4 +1,4 @@
-import ProgressModel
+import Model
 import Rig
 import Scene
 import Settings

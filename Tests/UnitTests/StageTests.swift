@@ -1,7 +1,7 @@
 import Display
 import Foundation
 import Graphics
-import ProgressModel
+import Model
 import Renderer
 import Rig
 import Scene

@@ -1,6 +1,7 @@
+import Formats
 import Foundation
 import Graphics
-import ProgressModel
+import Model
 import Renderer
 import Rig
 import Scene

@@ -1,5 +1,6 @@
+import Formats
 import Foundation
-import ProgressModel
+import Model
 import Rig
 import Testing
 

@@ -1,4 +1,5 @@
-import ProgressModel
+import Formats
+import Model
 import Testing
 
 private struct Layout {

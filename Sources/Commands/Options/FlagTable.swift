@@ -1,10 +1,12 @@
 import Display
+import Formats
 import Graphics
 import Input
-import ProgressModel
+import Model
 import Renderer
 import Settings
 import System
+import Wire
 
 // Every option.
 extension Flag {
@@ -43,6 +45,13 @@ extension Flag {
   }
 
   static var all: [Flag] { inputFlags + lookFlags + outputFlags + commandFlags }
+
+  /// Those that only the vitrine that has the display can obey.
+  static var forOwnDisplay: [String] {
+    let forwarded = ["--title", "--message"]
+    let others = ["--size", "--hold", "--hold-failed", "--on-demand", "--on-exit", "--stats"]
+    return lookFlags.flatMap { $0.names }.filter { !forwarded.contains($0) } + others
+  }
 
   private static var inputFlags: [Flag] {
     [
@@ -172,7 +181,11 @@ extension Flag {
         $0.wrapped.reading = $1
       },
       plain("--pty", [.run], "Give the command a terminal to print to") { options, _ in
-        options.wrapped.usesTerminal = true
+        if options.wrapped.terminal == .none { options.wrapped.terminal = .forOutput }
+      },
+      plain("--ctty", [.run], "As --pty, and make it the command's controlling terminal") {
+        options, _ in
+        options.wrapped.terminal = .controlling
       },
       plain("--stderr-only", [.run], "Leave the command's stdout alone") { options, _ in
         options.wrapped.leavesStdout = true

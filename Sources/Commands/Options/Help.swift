@@ -1,4 +1,4 @@
-import ProgressModel
+import Formats
 import Scene
 import System
 

@@ -1,11 +1,13 @@
 import Display
+import Formats
 import Graphics
 import Input
-import ProgressModel
+import Model
 import Renderer
 import Scene
 import Settings
 import System
+import Wire
 
 enum Command: String, CaseIterable {
   case show, run, send, render, parse, demo, outputs, check, assets, restore, keys
@@ -23,6 +25,8 @@ struct Options {
   var command = Command.show
   /// The words after the flags.
   var operands: [String] = []
+  /// The names of the flags that were given.
+  var givenFlags: [String] = []
   var wantsHelp = false, wantsVersion = false
 
   var configFile: String?
@@ -109,6 +113,7 @@ struct Options {
     guard !flag.placeholder.isEmpty || attached == nil else {
       throw Failure("\(name) takes no value")
     }
+    givenFlags.append(name)
     if let expectation = flag.apply(&self, value) {
       throw Failure("bad value '\(value)' for \(name): expected \(expectation)")
     }
@@ -131,13 +136,14 @@ struct Options {
   }
 
   /// `fallback` is the format where none was named.
-  func makeDecoder(fallback: Format = .auto, isFIFO: Bool = false, reportsOtherLines: Bool)
-    -> Decoder
-  {
+  func makeDecoder(
+    fallback: Format = .auto, isFIFO: Bool = false, reportsOtherLines: Bool,
+    refuse: @escaping (String) -> Void = warnOnce
+  ) -> Decoder {
     Decoder(
       format: format ?? fallback, total: total, isFIFO: isFIFO,
       reportsOtherLines: reportsOtherLines,
-      refuse: warnOnce)
+      refuse: refuse)
   }
 
   func loadSettings() -> SettingsLoader {

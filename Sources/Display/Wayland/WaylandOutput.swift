@@ -15,6 +15,7 @@ final class WaylandOutput: Output {
   private static let mostBuffers = 3
   /// A hidden window gets no callbacks. After this long, nothing waits for one.
   private static let callbackTimeout: Seconds = 0.25
+  private static let bufferRetryInterval: Seconds = 1
 
   let name = "wayland"
   let size: Size
@@ -26,6 +27,8 @@ final class WaylandOutput: Output {
   private var (painting, frames) = (0, 0)
   private var callback: Proxy?
   private var awaitsCallback = false, isOverdue = false
+  /// No buffer could be made, and none is tried for until the deadline.
+  private var lacksBuffer = false
   private(set) var deadline = Seconds.infinity
 
   init(surface: Proxy, memory: Proxy, connection: WaylandConnection, size: Size, rotation: Rotation)
@@ -38,6 +41,7 @@ final class WaylandOutput: Output {
   var refresh: Refresh { Refresh() }
 
   var readiness: Readiness {
+    if lacksBuffer { return .away }
     let hasBuffer = buffers.count < WaylandOutput.mostBuffers || buffers.contains { !$0.isHeld }
     return hasBuffer && (!awaitsCallback || wantsFrame) ? .ready : isOverdue ? .away : .busy
   }
@@ -46,6 +50,8 @@ final class WaylandOutput: Output {
     if !buffers.contains(where: { !$0.isHeld }) {
       do { buffers.append(try makeBuffer()) } catch {
         warnOnce(Failure("cannot get a Wayland buffer", error).message)
+        lacksBuffer = true
+        deadline = monotonicTime() + WaylandOutput.bufferRetryInterval
       }
     }
     guard let index = buffers.firstIndex(where: { !$0.isHeld }) else { return nil }
@@ -101,6 +107,9 @@ final class WaylandOutput: Output {
   }
 
   func checkTime(_ now: Seconds) {
-    if now >= deadline { (isOverdue, deadline) = (true, .infinity) }
+    guard now >= deadline else { return }
+    isOverdue = true
+    lacksBuffer = false
+    deadline = .infinity
   }
 }

@@ -1,10 +1,11 @@
 import CSystem
-import ProgressModel
+import Model
 import System
 
 /// Finds in /proc how far a process, or any child of it, has read a file.
 struct ReadingMonitor {
-  static let interval: Seconds = 0.25
+  private static let interval: Seconds = 0.25
+  private static let firstLook: Seconds = 0.05
   /// Having read it all is not having finished.
   private static let ceiling = 0.99
 
@@ -13,6 +14,9 @@ struct ReadingMonitor {
   /// The fdinfo file of the descriptor that last moved, and its link to the file.
   private var reader: (info: String, link: String)?
   private var position: Int64 = 0
+  /// The processes of the last search, in order, and whether each is the command's.
+  private var known: [(id: Int32, isFamily: Bool)] = []
+  private(set) var nextLook = monotonicTime() + ReadingMonitor.firstLook
 
   init(path: String, root: Int32) {
     (self.path, self.root) = (path, root)
@@ -20,7 +24,9 @@ struct ReadingMonitor {
   }
 
   /// An event, if it has moved on.
-  mutating func look() -> Event? {
+  mutating func look(at now: Seconds) -> Event? {
+    guard now >= nextLook else { return nil }
+    nextLook = now + ReadingMonitor.interval
     guard let file = FileStatus(path: path) else { return nil }
     let before = position
     if let reader { note(reader, of: file) }
@@ -53,19 +59,27 @@ struct ReadingMonitor {
     (position, reader) = (offset, candidate)
   }
 
-  /// The command and all its descendants. Not every kernel lists a process's children.
-  private func family() -> [Int32] {
-    let parents = Path.names(in: "/proc").compactMap { Int32($0) }.compactMap {
-      id -> (id: Int32, parent: Int32)? in
-      // The name in brackets may hold anything, so the fields are counted from its end.
-      let fields = Path.text(of: "/proc/\(id)/stat").fields(separatedBy: ")").last?.fields(
-        separatedBy: " ")
-      return fields?.dropFirst().first.flatMap { Int32($0) }.map { (id, $0) }
+  /// The command and all its descendants. Not every kernel lists a process's children, so each
+  /// process is asked for its parent, but only once.
+  private mutating func family() -> [Int32] {
+    var earlier = known[...]
+    var newcomers: [(place: Int, parent: Int32?)] = []
+    known = []
+    for id in Processes.all {
+      earlier = earlier.drop { $0.id < id }
+      if let entry = earlier.first, entry.id == id {
+        known.append(entry)
+      } else {
+        newcomers.append((known.count, Processes.parent(of: id)))
+        known.append((id, id == root))
+      }
     }
-    var (family, index) = ([root], 0)
+    var family = known.filter { $0.isFamily }.map { $0.id }
+    var index = 0
     while index < family.count {
-      family += parents.filter { $0.parent == family[index] && !family.contains($0.id) }.map {
-        $0.id
+      for (place, parent) in newcomers where parent == family[index] && !known[place].isFamily {
+        known[place].isFamily = true
+        family.append(known[place].id)
       }
       index += 1
     }

@@ -1,73 +1,129 @@
 import CSystem
-import ProgressModel
+import Formats
+import Model
 import System
 
-/// Passes one output stream of a command on, unchanged, and decodes it on the way.
+/// Passes one output stream of a command on, unchanged, and reads it for progress on the way.
 final class Relay {
+  private static let bufferSize = 65536
+  /// Then the loop gets its turn.
+  private static let mostRoundsInATurn = 16
+  /// The command cannot be told that its output is refused, and one such as `yes` would go on for
+  /// ever. After so many bytes in a row, it gets a broken pipe.
+  private static let mostDiscarded: Int64 = 256 << 20
+  /// An error that comes this often in a row is no passing one.
+  private static let mostFailedReads = 3
+
   private(set) var source: File?
-  private var target: File?
-  /// Its bytes matter: where they cannot be written, the command must find out.
-  private let isData: Bool
-  private var decoder: Decoder
+  /// Why some of the output did not arrive, if so.
+  private(set) var loss: Errno?
+  private let target: File
+  /// A write to a file never waits for a reader.
+  private let canTargetBlock: Bool
+  private let isSourceTerminal: Bool
+  private var skimmer: Skimmer
   private let emit: Emit
-  private var buffer = [UInt8](roomFor: 65536)
+  private var buffer = [UInt8](roomFor: Relay.bufferSize)
   /// The part of the buffer that the target has not taken yet.
   private var pending = 0..<0
-  private(set) var loss: Errno?
+  private var discarded: Int64 = 0
+  /// Once the command has ended: how much more of what it wrote can be in the source.
+  private var bytesLeft: Int?
 
-  init(from source: File, to target: File, isData: Bool, decoder: Decoder, emit: @escaping Emit) {
-    source.stopBlocking()
-    (self.source, self.target, self.isData, self.decoder, self.emit) = (
-      source, target, isData, decoder, emit
-    )
+  init(_ channel: Channel, decoder: Decoder, emit: @escaping Emit) {
+    source = channel.ours
+    target = File(borrowing: channel.stream)
+    canTargetBlock = target.status?.kind != .regular
+    isSourceTerminal = channel.isTerminal
+    skimmer = Skimmer(decoder)
+    self.emit = emit
   }
 
+  /// All that the command wrote has been passed on, or lost.
+  var isDrained: Bool { pending.isEmpty && (source == nil || bytesLeft ?? 1 <= 0) }
+
   func prepare(_ turn: inout Turn) {
-    if pending.isEmpty { turn.watch(source) } else { turn.watch(target, for: .writing) }
+    turn.wake(at: skimmer.deadline)
+    if !pending.isEmpty {
+      turn.watch(target, for: .writing)
+    } else if bytesLeft == nil {
+      turn.watch(source)
+    } else if !isDrained {
+      turn.wake(at: 0)
+    }
   }
 
   func handle(_ turn: Turn) {
-    if pending.isEmpty && turn.isReady(source) { _ = read() }
-    if !pending.isEmpty && target?.wait(for: .writing, atMost: 0) != false { write() }
+    if turn.now >= skimmer.deadline { skimmer.catchUp(emit: emit) }
+    let canGoOn =
+      pending.isEmpty
+      ? turn.isReady(source) || bytesLeft != nil : turn.isReady(target, for: .writing)
+    guard canGoOn else { return }
+    for _ in 0..<Relay.mostRoundsInATurn {
+      if pending.isEmpty && !isDrained { read(at: turn.now) }
+      guard !pending.isEmpty else { return }
+      write()
+      guard pending.isEmpty else { return }
+    }
   }
 
-  /// Returns how many bytes there were.
-  private func read() -> Int {
-    guard let result = source?.read(into: &buffer) else { return 0 }
-    guard case .bytes(let count) = result else {
-      if result == .end { source = nil }
-      return 0
+  /// The command has ended. A child of it may never stop writing, so only what the source can
+  /// hold is waited for.
+  func drain() {
+    let capacity = source.map { Int(shim_fcntl($0.descriptor, F_GETPIPE_SZ, 0)) } ?? 0
+    bytesLeft = max(capacity, Relay.bufferSize) + Relay.bufferSize
+  }
+
+  /// Ends the relay's part, drained or not.
+  func finish() {
+    skimmer.endInput(emit: emit)
+    defer { source = nil }
+    guard isDrained else { return lose(Errno(EINTR)) }
+    guard let source else { return }
+    do { try passOnInBackground(from: source, to: target) } catch {
+      if case .bytes = source.read(into: &buffer) { lose(error) }
     }
-    decoder.feed(buffer[..<count], emit: emit)
-    pending = 0..<count
-    return count
+  }
+
+  private func read(at now: Seconds) {
+    switch readSource() {
+    case .bytes(let count):
+      skimmer.feed(buffer[..<count], at: now, emit: emit)
+      pending = 0..<count
+      bytesLeft = bytesLeft.map { $0 - count }
+    case .nothingYet: if bytesLeft != nil { bytesLeft = 0 }
+    case .end:
+      source = nil
+      // Whoever reads the command's output must see its end when the command closes it.
+      if target.descriptor == STDOUT_FILENO { Descriptors.release(STDOUT_FILENO) }
+    }
+  }
+
+  private func readSource() -> File.ReadResult {
+    var cause = Errno(0)
+    for _ in 0..<Relay.mostFailedReads {
+      do { return try source?.readOrThrow(into: &buffer) ?? .end } catch { cause = error }
+    }
+    // EIO is how a terminal tells of its end.
+    if !(isSourceTerminal && cause.code == EIO) { lose(cause) }
+    return .end
   }
 
   private func write() {
-    do {
-      pending = pending.dropFirst(try target?.write(some: buffer[pending]) ?? pending.count)
+    do throws(Errno) {
+      let bytes = buffer[pending]
+      let count = try canTargetBlock ? target.write(briefly: bytes) : target.write(some: bytes)
+      pending = pending.dropFirst(count)
+      discarded = 0
     } catch {
-      (target, pending) = (nil, 0..<0)
-      // A terminal that hung up is no reason to stop a job.
-      guard isData, error.code != EIO else { return }
-      source = nil
-      if error.code != EPIPE { loss = error }
+      // Alone, the command would outlive a full disk or a terminal that hung up, but not a reader
+      // that has gone. Later output is tried again, as its own would be.
+      lose(error)
+      discarded += Int64(pending.count)
+      pending = 0..<0
+      if error.code == EPIPE || discarded > Relay.mostDiscarded { source = nil }
     }
   }
 
-  /// Passes on all that the command wrote before it exited: at most what a pipe can hold, since
-  /// a child of it may never stop writing.
-  func finish(isInterrupted: () -> Bool) {
-    var allowance =
-      source.map { max(65536, Int(shim_fcntl($0.descriptor, F_GETPIPE_SZ, 0))) + 65536 } ?? 0
-    repeat {
-      while !pending.isEmpty && !isInterrupted() {
-        if target?.wait(for: .writing, atMost: .infinity) != false { write() }
-      }
-      guard pending.isEmpty, allowance > 0 else { break }
-      allowance -= read()
-    } while !pending.isEmpty
-    decoder.endInput(emit: emit)
-    if let source { passOnInBackground(from: source, to: target) }
-  }
+  private func lose(_ cause: Errno) { loss = loss ?? cause }
 }

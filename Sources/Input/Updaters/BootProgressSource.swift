@@ -1,4 +1,4 @@
-import ProgressModel
+import Model
 import System
 
 /// systemd's boot progress. It sends no signal of a change, so it is asked until it says 1.

@@ -1,4 +1,5 @@
-import ProgressModel
+import Formats
+import Model
 import System
 
 /// RAUC's installer on the system bus, whoever started the install.

@@ -1,4 +1,5 @@
-import ProgressModel
+import Formats
+import Model
 import System
 
 /// SWUpdate's progress socket, and its control socket, which alone has the text of an error.

@@ -1,4 +1,4 @@
-import ProgressModel
+import Model
 import Settings
 import System
 
@@ -18,13 +18,12 @@ struct Content: Equatable {
   private(set) var details: [String] = []
   let failureLines: [String], log: [String]
   let info: [ProgressState.InfoRow]
-  let imagePath: String
 
   init(_ state: ProgressState, _ moment: Moment, _ settings: Settings) {
     (title, message, footer) = (state.title, state.message, settings.footer.text)
-    (failureLines, log, info, imagePath) = (
-      state.failureLines, state.log, state.info, state.imagePath
-    )
+    failureLines = state.failureLines
+    log = state.log
+    info = state.info
     let words = settings.words
     if moment.status.isOutcome {
       caption = .outcome(

@@ -22,7 +22,7 @@ extension Layout {
     let box =
       isWide ? Size(area.width * 45 / 100, area.height) : Size(area.width, area.height * 45 / 100)
     guard
-      let size = assets.picture(at: content.imagePath)?.size(
+      let size = assets.picture?.size(
         within: box, preferring: metrics.points(170 * max(0.7, fit.pictures)))
     else { return nil }
     return Block([Part(.picture, size: size)], gap: gap(14))

@@ -1,5 +1,5 @@
 import Graphics
-import ProgressModel
+import Model
 import Settings
 
 // The blocks of text.

@@ -1,5 +1,5 @@
 import Graphics
-import ProgressModel
+import Model
 
 /// Sets text, and keeps what the last layout used: from one to the next, little changes.
 final class Typesetter {

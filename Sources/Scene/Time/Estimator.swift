@@ -1,5 +1,5 @@
 import CSystem
-import ProgressModel
+import Model
 import System
 
 package struct Estimate: Equatable, Sendable {

@@ -1,5 +1,5 @@
 import Graphics
-import ProgressModel
+import Model
 import Settings
 import System
 
@@ -52,6 +52,13 @@ package final class Timeline {
     if animated { motion.move(to: new.overall, at: time) } else { motion.jump(to: new.overall) }
     estimator.note(new, at: time)
     state = new
+    revision &+= 1
+  }
+
+  /// Ends the bar's animation. That counts as a new state, so the screens draw it.
+  package func arriveAtOnce() {
+    guard motion.end > -.infinity else { return }
+    motion.jump(to: motion.target)
     revision &+= 1
   }
 

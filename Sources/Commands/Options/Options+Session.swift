@@ -1,0 +1,35 @@
+import Renderer
+import Session
+import Settings
+import System
+import Wire
+
+// What the flags mean for a session and its renderer.
+extension Options {
+  func plan(_ settings: Settings, kind: SessionPlan.Kind) -> SessionPlan {
+    var plan = SessionPlan(kind)
+    plan.hold = hold
+    plan.holdAfterFailure = holdFailed ?? hold
+    plan.exitPolicy = exitPolicy
+    plan.isOnDemand = isOnDemand
+    plan.showsLog = settings.logLines > 0
+    if case .seconds(let duration) = settings.bar.duration { plan.longestAnimation = duration }
+    return plan
+  }
+
+  func rendererConfiguration(_ settings: Settings, kind: SessionPlan.Kind) -> Renderer.Configuration
+  {
+    var configuration = Renderer.Configuration(settings: settings, output: output, start: start)
+    configuration.isResident = kind == .listener || !sources.isEmpty || exitPolicy != .restore
+    configuration.forks = forks
+    return configuration
+  }
+
+  func warnOfFlagsWithoutEffect(listener: String) {
+    guard !givenFlags.isEmpty else { return }
+    let ignored = Flag.forOwnDisplay.filter { givenFlags.contains($0) }
+    guard !ignored.isEmpty else { return }
+    let names = ignored.joined(separator: ", ")
+    warn("the listener at \(listener) has the screen and keeps its own settings; ignoring \(names)")
+  }
+}

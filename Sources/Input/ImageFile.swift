@@ -1,0 +1,92 @@
+import CSystem
+import Model
+import System
+
+/// An `@image` line with its picture, which from here on travels as an open file.
+package struct ImageFile {
+  private static let sizeLimit: Int64 = 256 << 20
+  /// As the kernel's own limit.
+  private static let mostLinks = 40
+
+  /// With an absolute path; with none, where the picture cannot be used.
+  package private(set) var event = Event.image(path: "")
+  package private(set) var file: File?
+  package private(set) var problem: String?
+
+  /// Opens `path` only if it is a regular file that all `senders` could read for themselves.
+  package init(path: String, from senders: Senders) {
+    guard !path.isEmpty else { return }
+    let absolute = Path.absolute(path)
+    do throws(Failure) {
+      let original =
+        senders.hasOurRights
+        ? try ImageFile.openRegular(absolute, in: nil, shownAs: absolute, followsLinks: true)
+        : try ImageFile.walk(to: absolute, as: senders)
+      file = try ImageFile.copy(original, name: absolute)
+      event = .image(path: absolute)
+    } catch {
+      problem = "@image: " + error.message
+    }
+  }
+
+  /// It looks before it opens, because opening a device such as a watchdog has effects.
+  private static func openRegular(
+    _ name: String, in folder: File?, shownAs path: String, followsLinks: Bool
+  ) throws(Failure) -> File {
+    guard let status = FileStatus(path: name, in: folder, followsLinks: followsLinks) else {
+      throw Failure("cannot open \(path)", Errno.last)
+    }
+    guard status.kind == .regular else { throw Failure("\(path) is not a file") }
+    let flags = O_RDONLY | O_NONBLOCK | (followsLinks ? 0 : O_NOFOLLOW)
+    let file = try attempt("open \(path)", File.open(name, flags, in: folder))
+    guard file.status?.kind == .regular else { throw Failure("\(path) is not a file") }
+    return file
+  }
+
+  /// Goes from folder to folder by descriptor, so that no part of the path can be swapped between
+  /// its check and its use.
+  private static func walk(to path: String, as senders: Senders) throws(Failure) -> File {
+    let refusal = Failure("\(path) is not readable by everyone who may send lines here")
+    func enter(_ name: String, from folder: File?) throws(Failure) -> File {
+      let flags = O_RDONLY | O_DIRECTORY | O_NOFOLLOW
+      let entered = try attempt("open \(path)", File.open(name, flags, in: folder))
+      guard senders.allHave(.search, to: entered) else { throw refusal }
+      return entered
+    }
+    var folder = try enter("/", from: nil)
+    var names = components(of: path)[...]
+    var links = 0
+    while let name = names.popFirst() {
+      if let target = try? Path.target(ofLink: name, in: folder) {
+        links += 1
+        guard links <= mostLinks else { throw Failure("cannot open \(path)", Errno(ELOOP)) }
+        if target.starts(withText: "/") { folder = try enter("/", from: nil) }
+        names = components(of: target) + names
+      } else if names.isEmpty {
+        let file = try openRegular(name, in: folder, shownAs: path, followsLinks: false)
+        guard senders.allHave(.read, to: file) else { throw refusal }
+        return file
+      } else {
+        folder = try enter(name, from: folder)
+      }
+    }
+    throw Failure("\(path) is not a file")
+  }
+
+  private static func components(of path: String) -> [String] {
+    Array(path.utf8).split(separator: UInt8(ascii: "/")).map { String(bytes: $0) }
+  }
+
+  /// A copy in memory pins no mount, and outlives the file for a renderer that starts later.
+  private static func copy(_ original: File, name: String) throws(Failure) -> File {
+    let size = original.status?.size ?? 0
+    guard size > 0 else { throw Failure("\(name) is empty") }
+    guard size <= sizeLimit else { throw Failure("\(name) is larger than 256 MiB") }
+    let descriptor = try attempt(
+      "read \(name)", systemCall { memfd_create("image", UInt32(MFD_CLOEXEC)) })
+    let copy = File(owning: descriptor)
+    try attempt(
+      "read \(name)", systemCall { sendfile(copy.descriptor, original.descriptor, nil, Int(size)) })
+    return copy
+  }
+}

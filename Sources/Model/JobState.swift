@@ -1,0 +1,179 @@
+import System
+
+/// A job's whole state, as its feeder holds it: the last update of each kind, in the order in
+/// which they happened. Its size is bounded however much the job says.
+///
+/// Each entry has a serial. A listener that has been told all up to some serial needs only the
+/// entries after it, and a new listener needs them all. For example,
+///
+///     @title A, @step 1/2, 10% Copying, 20%, 30%, @fail, 40%, 50%
+///
+/// is held as
+///
+///     @title A, @step 1/2, Copying, 30%, @fail, 50%
+///
+/// 30% stays because the failure freezes the bar there. 50% counts if someone clears the failure.
+package struct JobState {
+  package struct Entry {
+    package let serial: Int64
+    package let update: Update
+    fileprivate let kind: Kind
+    /// It removes an `@info` row that the listener has never been told of by this job.
+    fileprivate var isLikelyNeedless = false
+  }
+
+  fileprivate enum Kind {
+    case progress, amount, busy, done, enter, caption
+    case message, title, image, visibility, log
+    case infoRow, infoRemoval
+    case start, failure, success, reset
+    case order
+  }
+
+  private static let infoRemovalLimit = 32
+
+  package private(set) var entries: [Entry] = []
+  /// What the job would show if it were alone.
+  package private(set) var alone = ProgressState()
+  package private(set) var lastSerial: Int64 = 0
+  /// The last entry that is more than a passing value, message or log line.
+  package private(set) var lastUrgentSerial: Int64 = 0
+  /// The listener has been sent all entries up to this one.
+  package private(set) var sentSerial: Int64 = 0
+
+  package init() {}
+
+  package var hasUnsentEntries: Bool { sentSerial < lastSerial }
+
+  /// Returns why the update was left out, where a user would want to be told.
+  package mutating func apply(_ update: Update) -> String? {
+    let hadOutcome = alone.status.isOutcome
+    if let objection = alone.apply(update.event) { return objection }
+    if case .release(let connector) = update.event, !connector.isEmpty,
+      count(of: .order) >= Limits.releases
+    {
+      return Limits.tooManyReleases
+    }
+    if update.event == .commandStarted && hadOutcome { remove([.message, .caption]) }
+    let (bare, message) = update.event.parts
+    append(Update(bare, at: update.time, image: update.image))
+    if let message { append(Update(message, at: update.time)) }
+    return nil
+  }
+
+  /// The entries that the listener lacks, which from now on count as sent.
+  package mutating func takeUnsent() -> [Update] {
+    let unsent = entries.filter { $0.serial > sentSerial }.map { $0.update }
+    sentSerial = lastSerial
+    dropOrders()
+    return unsent
+  }
+
+  /// For a listener that knows nothing yet.
+  package mutating func markAllUnsent() { sentSerial = 0 }
+
+  /// `@release` and `@quit` are no state. They are for the present listener, and never a later one.
+  package mutating func dropOrders() { remove([.order]) }
+
+  private mutating func append(_ update: Update) {
+    let kind = Kind(update.event)
+    lastSerial += 1
+    var entry = Entry(serial: lastSerial, update: update, kind: kind)
+    if !kind.isPassing { lastUrgentSerial = lastSerial }
+    switch kind {
+    case .progress: removeUnfrozen { $0 == .progress || $0 == .amount || $0 == .busy }
+    case .amount: removeUnfrozen { $0 == .amount || $0 == .busy }
+    case .enter: removeUnfrozen { $0 == .progress || $0 == .amount || $0 == .busy || $0 == .enter }
+    case .busy, .done, .caption, .failure: removeUnfrozen { $0 == kind }
+    case .message: remove([.message, .caption])
+    case .title, .image, .visibility, .success: remove([kind])
+    case .log: if count(of: .log) >= Limits.logLines { removeFirst { $0.kind == .log } }
+    case .start:
+      remove([.progress, .amount, .busy, .done, .start, .failure, .success])
+    case .reset:
+      entries.removeAll { !$0.kind.survivesReset }
+    case .infoRow: makeRoomForRow(of: update.event)
+    case .infoRemoval: entry.isLikelyNeedless = makeRoomForRemoval(of: update.event)
+    case .order: entries.removeAll { $0.update.event == update.event }
+    }
+    entries.append(entry)
+  }
+
+  /// A row's first entry stays, since it gives the row its place among the others.
+  private mutating func makeRoomForRow(of event: Event) {
+    let same = entries.indices.filter {
+      entries[$0].kind == .infoRow && entries[$0].update.event.rowName == event.rowName
+    }
+    if let previous = same.dropFirst().last { entries.remove(at: previous) }
+  }
+
+  /// Returns whether the row was added after the last entries were sent.
+  private mutating func makeRoomForRemoval(of event: Event) -> Bool {
+    let first = entries.first { $0.update.event.rowName == event.rowName }
+    entries.removeAll { $0.update.event.rowName == event.rowName }
+    if count(of: .infoRemoval) >= JobState.infoRemovalLimit {
+      let hasNeedless = entries.contains { $0.isLikelyNeedless }
+      removeFirst { hasNeedless ? $0.isLikelyNeedless : $0.kind == .infoRemoval }
+    }
+    return first.map { $0.kind == .infoRow && $0.serial > sentSerial } ?? false
+  }
+
+  private func count(of kind: Kind) -> Int { entries.count { $0.kind == kind } }
+
+  private mutating func remove(_ kinds: [Kind]) { entries.removeAll { kinds.contains($0.kind) } }
+
+  private mutating func removeFirst(where isChosen: (Entry) -> Bool) {
+    if let index = entries.firstIndex(where: isChosen) { entries.remove(at: index) }
+  }
+
+  /// Spares the first failure and all that came before it.
+  private mutating func removeUnfrozen(_ isReplaced: (Kind) -> Bool) {
+    let lastFrozen = entries.first { $0.kind == .failure }?.serial ?? 0
+    entries.removeAll { $0.serial > lastFrozen && isReplaced($0.kind) }
+  }
+}
+
+extension JobState.Kind {
+  fileprivate init(_ event: Event) {
+    self =
+      switch event {
+      case .progress: .progress
+      case .amount: .amount
+      case .busy: .busy
+      case .done: .done
+      case .enter: .enter
+      case .caption: .caption
+      case .message: .message
+      case .title: .title
+      case .image: .image
+      case .hide, .show: .visibility
+      case .log: .log
+      case .info(_, let text): text.isEmpty ? .infoRemoval : .infoRow
+      case .commandStarted: .start
+      case .fail, .commandFailed: .failure
+      case .commandSucceeded: .success
+      case .reset: .reset
+      case .quit, .release: .order
+      }
+  }
+
+  fileprivate var isPassing: Bool {
+    switch self {
+    case .progress, .amount, .busy, .caption, .message, .log: true
+    default: false
+    }
+  }
+
+  fileprivate var survivesReset: Bool {
+    switch self {
+    case .title, .visibility, .infoRow, .infoRemoval, .start, .order: true
+    default: false
+    }
+  }
+}
+
+extension Event {
+  fileprivate var rowName: String? {
+    if case .info(let name, _) = self { name } else { nil }
+  }
+}

@@ -1,0 +1,74 @@
+import Model
+import System
+import Wire
+
+// What producers say, and what that does to the session.
+extension Session {
+  /// The bar gets this long to arrive after `@release` or `@quit`, which fits `send`'s timeout.
+  static let arrivalAfterOrder: Seconds = 3
+
+  /// Adds a producer of this process. Unlike a client, it needs no answers.
+  package mutating func addOwnJob(_ id: JobID, role: Identity.Role) {
+    board.add(id, Identity(role: role))
+  }
+
+  package mutating func receive(_ envelope: Envelope, at now: Seconds) {
+    hasNews = true
+    let sender = envelope.sender
+    var time = envelope.timing.seconds
+    if case .notBefore = envelope.timing { time = max(time, latestTime) }
+
+    switch envelope.content {
+    case .event(let event, let image):
+      latestTime = max(latestTime, time)
+      apply(Update(event, at: time, image: image), from: sender, at: now)
+    case .facts(let facts):
+      board.adopt(facts)
+      serial += 1
+    case .refusal(let refusal): refuse(refusal, to: sender)
+    case .greeting(let identity):
+      guard let sender else { break }
+      board.add(sender, identity)
+      clients.greet(sender, role: identity.role)
+      actions.append(.respond(to: sender, .welcome(version: protocolVersion)))
+    case .confirm(let confirmation):
+      if let sender { clients.wait(sender, for: confirmation, serial: serial) }
+    case .hangUp:
+      guard let sender else { break }
+      clients.remove(sender)
+      guard board.remove(sender, at: time) else { break }
+      latestTime = max(latestTime, time)
+      serial += 1
+    case .lines: break
+    }
+  }
+
+  private mutating func apply(_ update: Update, from sender: JobID?, at now: Seconds) {
+    if case .log = update.event, !plan.showsLog { return }
+    serial += 1
+    switch update.event {
+    case .quit: quitSerial = quitSerial ?? serial
+    case .release(let connector): release(connector, for: sender, at: now)
+    default:
+      onDemand?.prepare(&board, for: update, from: sender)
+      if let objection = board.apply(update, from: sender) {
+        refuse(Refusal(.pastLimit, objection), to: sender)
+      }
+    }
+  }
+
+  private mutating func release(_ connector: String, for sender: JobID?, at now: Seconds) {
+    guard handover == .none else { return }
+    let arrival = now + Session.arrivalAfterOrder
+    if connector.isEmpty {
+      handover = .underWay(serial: serial, arrivalTime: arrival)
+      actions.append(.stopListening)
+    } else if releases.count < Limits.releases {
+      if let sender { clients.add(sender) }
+      releases.append(
+        Release(connector: connector, sender: sender, serial: serial, arrivalTime: arrival))
+    } else {
+      refuse(Refusal(.pastLimit, Limits.tooManyReleases), to: sender)
+    }
+  }
+}

@@ -1,0 +1,107 @@
+import Display
+import Input
+import Model
+import Renderer
+import System
+import Wire
+
+/// Performs a `Session`'s actions, and tells it what happens. It decides nothing.
+package final class Supervisor: Destination {
+  package var listener: Listener?
+  private var session: Session
+  private let configuration: Renderer.Configuration
+  private let root: RootFollower
+  private var renderer: RendererProcess?
+  /// Our own jobs count down from 0, and the listener's clients up.
+  private var lastJob = JobID(0)
+  /// When the present turn of the loop first needed the time.
+  private var timeOfTurn: Seconds?
+
+  package init(_ session: Session, renderer: Renderer.Configuration, root: RootFollower) {
+    self.session = session
+    configuration = renderer
+    self.root = root
+    Renderer.keepFilesOfInitramfs(for: renderer.settings)
+  }
+
+  package var state: ProgressState { session.state }
+  package var hasQuit: Bool { session.hasQuit }
+  package var lacksDisplay: Bool? { session.lacksDisplay }
+  package var hasEnded: Bool { session.phase == .ended }
+  package var statistics: String { session.statistics ?? Statistics(start: 0).json }
+  package var inlineRenderer: Renderer? { renderer?.inline }
+
+  /// A flood of input would otherwise read the clock for each line.
+  private var now: Seconds {
+    let time = timeOfTurn ?? monotonicTime()
+    timeOfTurn = time
+    return time
+  }
+
+  package func addJob(_ role: Identity.Role) -> JobID {
+    lastJob = JobID(lastJob.number - 1)
+    session.addOwnJob(lastJob, role: role)
+    return lastJob
+  }
+
+  package func receive(_ event: Event, image: File?, from job: JobID) {
+    receive(Envelope(.event(event, image: image), from: job, .notBefore(now)))
+  }
+
+  package func receive(_ envelope: Envelope) { session.receive(envelope, at: now) }
+  package func start() { advance() }
+  package func endInput() { session.endInput(at: monotonicTime()) }
+  package func interrupt() { session.interrupt(at: monotonicTime()) }
+  package func cancel() { session.cancel(at: monotonicTime()) }
+
+  package func prepare(_ turn: inout Turn) {
+    timeOfTurn = nil
+    if renderer?.hasHungUp == false { turn.watch(renderer?.link) }
+    renderer?.inline?.prepare(&turn)
+    turn.wake(at: session.deadline)
+  }
+
+  package func handle(_ turn: Turn) {
+    if let renderer {
+      renderer.inline?.handle(turn)
+      let end = renderer.end()
+      // Its last words come before its end.
+      if end != nil || turn.isReady(renderer.link) {
+        while let reply = renderer.nextReply() { session.receive(reply, at: turn.now) }
+      }
+      if let end {
+        if end != .stopped { self.renderer = nil }
+        session.rendererEnded(end, at: turn.now)
+      }
+    }
+    advance()
+  }
+
+  private func advance() {
+    let time = monotonicTime()
+    while session.deadline <= time {
+      for action in session.advance(to: time) { perform(action, at: time) }
+    }
+  }
+
+  private func perform(_ action: Action, at time: Seconds) {
+    switch action {
+    case .startRenderer:
+      do { renderer = try RendererProcess(configuration, root: root) } catch {
+        session.rendererFailedToStart(Failure("cannot start the renderer", error), at: time)
+      }
+    case .tellRenderer(let order, let image): renderer?.tell(order, image: image)
+    case .measureRenderer:
+      if let used = renderer?.processorTime { session.rendererHasUsed(processorTime: used) }
+    case .killRenderer:
+      renderer?.kill()
+      renderer = nil
+    case .dismissRenderer: renderer?.dismiss()
+    case .restoreConsole(let claim): Console(claim)?.restore()
+    case .stopListening: listener?.withdraw()
+    case .respond(let client, let response): listener?.respond(to: client, response)
+    case .warn(let text): warn(text)
+    case .warnOnce(let text): warnOnce(text)
+    }
+  }
+}

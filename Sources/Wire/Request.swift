@@ -1,0 +1,106 @@
+import Model
+import System
+
+/// The version of the socket's messages that this build speaks. Version 1 has no greeting.
+package let protocolVersion: UInt8 = 2
+
+/// A message to a listener's socket. docs/architecture.md gives the bytes.
+///
+/// A listener from an initramfs may meet a client of a later release, and the reverse. So a
+/// message only ever grows at its end, and a reader skips the kinds and the endings that it does
+/// not know.
+package enum Request: Equatable {
+  /// What a client wants to be told of.
+  package enum Confirmation: UInt8 {
+    case read = 0
+    case shown = 1
+  }
+
+  /// When an event happened, by the sender's monotonic clock.
+  package struct Stamp: Equatable {
+    package let sentAt: Seconds
+    /// How old the event was then.
+    package let age: Seconds
+
+    package init(sentAt: Seconds, age: Seconds) {
+      self.sentAt = sentAt
+      self.age = age
+    }
+  }
+
+  private enum Tag: UInt8 {
+    case lines = 1
+    case confirm = 2
+    case event = 3
+    case greeting = 4
+    case facts = 5
+  }
+
+  /// Whole lines, to be read with the listener's `--format` and `--total`.
+  case lines([UInt8])
+  case confirm(Confirmation)
+  case event(Event, Stamp? = nil)
+  case greeting(Identity, sentAt: Seconds)
+  /// What an earlier listener told this client.
+  case facts(SharedFacts)
+
+  package var bytes: [UInt8] {
+    var wire = WireWriter()
+    switch self {
+    case .lines(let bytes): return [Tag.lines.rawValue] + bytes
+    case .confirm(let kind): return [Tag.confirm.rawValue, kind.rawValue]
+    case .event(let event, let stamp):
+      wire.byte(Tag.event.rawValue)
+      event.write(to: &wire)
+      guard let stamp else { break }
+      wire.number(stamp.sentAt)
+      wire.number(stamp.age)
+      if case .caption = event { wire.flag(true) } else { wire.flag(false) }
+    case .greeting(let identity, let sentAt):
+      wire.byte(Tag.greeting.rawValue)
+      wire.byte(protocolVersion)
+      wire.byte(identity.role.rawValue)
+      wire.number(sentAt)
+      wire.integer(Int64(identity.process))
+      wire.byte(UInt8(clamping: identity.ancestors.count))
+      for ancestor in identity.ancestors { wire.integer(Int64(ancestor)) }
+    case .facts(let facts):
+      wire.byte(Tag.facts.rawValue)
+      facts.write(to: &wire)
+    }
+    return wire.bytes
+  }
+
+  package init?(_ bytes: ArraySlice<UInt8>) {
+    var wire = WireReader(bytes)
+    let request: Request? =
+      switch Tag(rawValue: wire.byte()) {
+      case .lines: .lines(Array(wire.remainder()))
+      case .confirm: Confirmation(rawValue: wire.byte()).map { .confirm($0) }
+      case .event: Request.readEvent(from: &wire)
+      case .greeting: Request.readGreeting(from: &wire)
+      case .facts: .facts(SharedFacts(from: &wire))
+      case nil: nil
+      }
+    guard let request, wire.isIntact else { return nil }
+    self = request
+  }
+
+  private static func readEvent(from wire: inout WireReader) -> Request? {
+    guard let event = Event.read(from: &wire) else { return nil }
+    guard !wire.isAtEnd else { return .event(event) }
+    let stamp = Stamp(sentAt: wire.seconds(), age: wire.seconds())
+    if wire.flag(), case .message(let text) = event { return .event(.caption(text), stamp) }
+    return .event(event, stamp)
+  }
+
+  private static func readGreeting(from wire: inout WireReader) -> Request? {
+    // The version. No answer depends on it yet.
+    _ = wire.byte()
+    let role = Identity.Role(rawValue: wire.byte()) ?? .script
+    let sentAt = wire.seconds()
+    let process = Int32(clamping: wire.integer())
+    let ancestors = (0..<wire.byte()).map { _ in Int32(clamping: wire.integer()) }
+    return .greeting(Identity(role: role, process: process, ancestors: ancestors), sentAt: sentAt)
+  }
+}
