@@ -16,7 +16,8 @@ extension Board {
   package mutating func advance(to now: Seconds) -> Bool {
     guard now >= deadline, let job = postponedSuccess else { return false }
     postponedSuccess = nil
-    conclude(job, at: valueChange.time)
+    guard !isOutdated(valueAt: job.heardAt) else { return false }
+    conclude(job, at: job.heardAt)
     return true
   }
 
@@ -44,7 +45,12 @@ extension Board {
     if isNewWork {
       facts.clearedAt = max(facts.clearedAt, time)
       furthestSpan = nil
-      if valueChange.claim(at: time, by: id) || state.status.isOutcome { leaveOutcome() }
+      if valueChange.claim(at: time, by: id) {
+        leaveOutcome()
+      } else if state.status.isOutcome {
+        leaveOutcome()
+        showNewestValue()
+      }
     } else if state.status == .done {
       state.apply(.commandStarted)
     }
@@ -98,6 +104,7 @@ extension Board {
       }
     } else if job.underWaySince ?? time < createdAt && time < createdAt + Board.reconnectionTime {
       postponedSuccess = job
+      postponedSuccess?.heardAt = time
     } else {
       conclude(job, at: time)
     }
@@ -131,6 +138,11 @@ extension Board {
       state.message = message
       messageChange.author = next.id
     }
+  }
+
+  /// For a failure that turns out to have been cleared before the value that it shut out.
+  mutating func showNewestValue() {
+    if let job = jobs.first(where: { $0.id == valueChange.author }) { showValue(of: job) }
   }
 
   private mutating func showValue(of job: Job) {

@@ -110,7 +110,10 @@ package struct Board {
   package mutating func adopt(_ earlier: SharedFacts) {
     if earlier.clearedAt > facts.clearedAt {
       facts.clearedAt = earlier.clearedAt
-      if let failure = facts.failure, failure.time < earlier.clearedAt { leaveOutcome() }
+      if let failure = facts.failure, failure.time < earlier.clearedAt {
+        leaveOutcome()
+        showNewestValue()
+      }
     }
     if earlier.spanChangedAt > facts.spanChangedAt {
       facts.span = nil
@@ -187,8 +190,8 @@ package struct Board {
       facts.span = nil
       facts.spanChangedAt = time
     }
-    if !valueChange.claim(at: time, by: nil) && before.status != .failed {
-      state.takeValue(from: before)
+    if !valueChange.claim(at: time, by: nil) {
+      if before.status == .failed { showNewestValue() } else { state.takeValue(from: before) }
     }
     if !messageChange.claim(at: time, by: nil) { state.message = before.message }
     if !logChange.claim(at: time, by: nil) { state.log = before.log }

@@ -129,9 +129,8 @@ package final class Stage {
     }
     var change = -Seconds.infinity
     if let shown = screen.shown, shown.revision == timeline.revision, !screen.output.wantsFrame {
-      change =
-        screen.output.refresh.isStill || isBlank
-        ? .infinity : timeline.nextChange(after: shown.time)
+      if screen.output.refresh.isStill || isBlank { return .infinity }
+      change = timeline.nextChange(after: shown.time)
       // The frame that shows a time starts before that time.
       if change <= shown.time { change = -.infinity }
     } else if screen.output.refresh.isStill {

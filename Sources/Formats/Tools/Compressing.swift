@@ -13,7 +13,8 @@ extension Tool {
 
   /// `Read: 1.50 MiB / 9.23 MiB ==> 33%`; with `-v`, `… Consumed: 3.00 MiB - …`; and when
   /// decompressing, `name : 1.88 MiB...`.
-  static let zstd = Tool(name: "zstd", needs: ":", takesEarly: true) { record, memory in
+  static let zstd = Tool(name: "zstd", needs: ":", takesEarly: true, resemblesScriptLine: true) {
+    record, memory in
     func size(_ line: inout Cursor) -> Double? {
       line.skipSpaces()
       defer { line.skipSpaces() }

@@ -1,0 +1,153 @@
+/// A socket, as both its ends see it.
+final class Connection {
+  /// What a socket holds with the kernel's default buffer.
+  static let capacity = 270
+
+  var requests: [[UInt8]] = []
+  var responses: [[UInt8]] = []
+  var isClosedByClient = false
+  var isClosedByListener = false
+  var sender: Inbox.Sender
+  var notifyClient: () -> Void = {}
+
+  init(_ id: JobID) { sender = Inbox.Sender(id) }
+}
+
+/// A process with a session: it does what `Supervisor` and `Listener` do, on the stage's clock.
+final class Host: Actor {
+  var session: Session
+  private(set) var renderer: FakeRenderer?
+  private(set) var connections: [Connection] = []
+  private(set) var isListening = true
+  private(set) var endedAt: Seconds?
+  /// The screens whose hand-over a client has been told of.
+  var handedOver: [String] = []
+  /// What the last renderer showed when it finished.
+  var lastPicture: ProgressState?
+  var stalledUntil: Seconds = 0
+  var failsToFork = false
+
+  private let stage: Stage
+  private var wakeAt: Seconds = 0
+  private var lastRound: Seconds
+  private var lastID: Int64 = 0
+  private var isConsoleBroken = false
+
+  init(_ plan: SessionPlan, on stage: Stage) {
+    self.stage = stage
+    session = Session(plan, initial: ProgressState(), at: stage.now)
+    lastRound = stage.now
+    stage.actors.append(self)
+  }
+
+  var wakeTime: Seconds {
+    endedAt == nil ? max(stalledUntil, min(wakeAt, session.deadline)) : .infinity
+  }
+
+  /// It has read all that was sent, and sent all that it has to say.
+  var isCaughtUp: Bool {
+    connections.allSatisfy { $0.requests.isEmpty && $0.responses.isEmpty && !$0.isClosedByClient }
+  }
+
+  func notify() { wakeAt = min(wakeAt, stage.soon()) }
+
+  func connect() -> Connection? {
+    guard isListening else { return nil }
+    lastID += 1
+    connections.append(Connection(JobID(lastID)))
+    return connections.last
+  }
+
+  func exit() {
+    endedAt = stage.now
+    isListening = false
+    for connection in connections {
+      connection.isClosedByListener = true
+      connection.notifyClient()
+    }
+    connections = []
+    removeRenderer()
+  }
+
+  func wake() {
+    wakeAt = .infinity
+    readClients()
+    readRenderer()
+    var rounds = 0
+    while session.deadline <= stage.now && stage.breach == nil {
+      for action in session.advance(to: stage.now) { perform(action) }
+      rounds += 1
+      if rounds > 100 { stage.require(.rest, false, "The session never comes to rest.") }
+    }
+    if isConsoleBroken { stage.require(.consoleRestored, false) }
+    if session.phase == .ended { exit() }
+  }
+
+  private func readClients() {
+    var inbox = Inbox(earliest: lastRound)
+    lastRound = stage.now
+    for connection in connections {
+      for bytes in connection.requests {
+        inbox.add(Request(bytes[...])!, passing: nil, from: &connection.sender, at: stage.now)
+      }
+      connection.requests = []
+      if connection.isClosedByClient { inbox.addHangUp(of: connection.sender, at: stage.now) }
+    }
+    connections.removeAll { $0.isClosedByClient }
+    for envelope in inbox.inOrder {
+      stage.trace("  listener reads \(envelope.content) at \(envelope.timing)")
+      session.receive(envelope, at: stage.now)
+    }
+  }
+
+  private func readRenderer() {
+    guard let renderer else { return }
+    for bytes in renderer.replies { session.receive(Reply(bytes[...])!, at: stage.now) }
+    renderer.replies = []
+    guard let end = renderer.end else { return }
+    isConsoleBroken = renderer.holdsConsole
+    if end != .stopped { removeRenderer() }
+    session.rendererEnded(end, at: stage.now)
+  }
+
+  private func removeRenderer() {
+    stage.actors.removeAll { $0 === renderer }
+    renderer = nil
+  }
+
+  private func perform(_ action: Action) {
+    switch action {
+    case .startRenderer: startRenderer()
+    case .tellRenderer(let order, _): renderer?.post(order)
+    case .measureRenderer: session.rendererHasUsed(processorTime: renderer!.processorTime)
+    case .killRenderer: killRenderer()
+    case .dismissRenderer: renderer?.exit(.exited(status: 0))
+    case .restoreConsole:
+      stage.require(.consoleRestored, renderer == nil, "The renderer still has it.")
+      isConsoleBroken = false
+    case .stopListening: isListening = false
+    case .respond(let id, let response):
+      let connection = connections.first { $0.sender.id == id }
+      connection?.responses.append(response.bytes)
+      connection?.notifyClient()
+    case .warn(let text), .warnOnce(let text): stage.trace("  warning: " + text)
+    }
+  }
+
+  private func startRenderer() {
+    stage.trace("  renderer starts")
+    stage.require(.releasedStaysReleased, session.handover != .done && renderer == nil)
+    guard !failsToFork else { return session.rendererFailedToStart(Failure("no"), at: stage.now) }
+    let started = FakeRenderer(for: self, on: stage)
+    renderer = started
+    stage.actors.append(started)
+  }
+
+  private func killRenderer() {
+    guard let renderer else { return }
+    let isBroken = renderer.isStuck || renderer.end != nil
+    stage.require(.slowRendererLives, isBroken || session.phase != .open)
+    isConsoleBroken = renderer.holdsConsole
+    removeRenderer()
+  }
+}

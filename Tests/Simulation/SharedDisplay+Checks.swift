@@ -1,0 +1,77 @@
+// The promises that a listener must keep.
+extension SharedDisplay {
+  /// Two animations for the state, one for each `@release` in the queue, and time to spare.
+  private static let longestWait: Seconds = 6
+
+  /// After every step.
+  func checkPromises() {
+    guard let host else { return }
+    checkWaiters(of: host)
+    guard host.session.phase == .open && host.session.handover == .none else { return }
+    let state = host.session.state
+    let hasKnownRun = feeders.contains { $0.isRun && $0.isLive && $0.isDelivered }
+    if hasKnownRun { stage.require(.noEarlyDone, state.status != .done) }
+    if usesSteps { stage.require(.stepIsNotDone, state.status != .done) }
+
+    guard isQuiet else { return }
+    switch truth.failure {
+    case .standing: stage.require(.failureStays, state.status == .failed)
+    case .none: stage.require(.noFalseFailure, state.status != .failed)
+    case .unknowable: break
+    }
+    if let value = truth.value?.overall {
+      stage.require(.latestValue, abs(state.overall - value) < 1e-9, "\(state.overall) ≠ \(value)")
+    }
+    // A new listener waits a moment for other runs, and `--on-demand` takes Done down again.
+    if truth.isDone && !usesSteps && !isOnDemand && host.session.board.deadline == .infinity {
+      stage.require(.doneAtLast, state.status == .done)
+    }
+  }
+
+  private func checkWaiters(of host: Host) {
+    for waiter in waiters {
+      waiter.readResponses()
+      let waited = stage.now - max(waiter.sentAt, troubledUntil)
+      stage.require(.waitEnds, waited < SharedDisplay.longestWait, "\(waiter.event)")
+      guard let refusals = waiter.answer else { continue }
+      waiter.connection.isClosedByClient = true
+      host.notify()
+      check(waiter, refusals: refusals, host: host)
+    }
+    waiters.removeAll { $0.answer != nil }
+  }
+
+  private func check(_ waiter: Waiter, refusals: [Refusal], host: Host) {
+    switch waiter.event {
+    case .release("nowhere"):
+      stage.require(
+        .ownRefusals, refusals.count == 1 || host.session.phase != .open || isHandingOver)
+    case .release("A"): if refusals.isEmpty && !isHandingOver { host.handedOver.append("A") }
+    case .title(let number):
+      stage.require(.ownRefusals, refusals.isEmpty)
+      guard let renderer = host.renderer, renderer.end == nil else { break }
+      let shown = renderer.picture.flatMap { Int($0.title) } ?? 0
+      stage.require(.waitMeansShown, shown >= Int(number)!, "Title \(shown), not \(number).")
+    default: stage.require(.ownRefusals, refusals.isEmpty)
+    }
+  }
+
+  private var isHandingOver: Bool { host?.session.handover != Session.Handover.none }
+
+  /// Long after the last thing has happened.
+  func checkEnd() {
+    guard let host else { return }
+    stage.require(.waitEnds, waiters.isEmpty)
+    stage.require(.rest, stage.actors.allSatisfy { $0.wakeTime == .infinity })
+    if host.session.hasQuit { stage.require(.endsInTime, host.endedAt != nil) }
+    guard let renderer = host.renderer, !renderer.isStuck, !isHandingOver else { return }
+    stage.require(.screenCatchesUp, renderer.picture.map(asSent) == asSent(host.session.state))
+  }
+}
+
+/// Without the settings that a state carries and a renderer is not sent.
+func asSent(_ state: ProgressState) -> [UInt8] {
+  var wire = WireWriter()
+  state.write(to: &wire)
+  return wire.bytes
+}
