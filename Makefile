@@ -6,7 +6,7 @@ GUEST_PACKAGES := qemu-system-x86 busybox-static cpio kmod gcc libelf-dev xz-uti
 TEST_PACKAGES := $(GUEST_PACKAGES) shellcheck python3-venv procps curl wget rsync git zstd e2fsprogs \
   qrencode zbar-tools fonts-noto-core fonts-wqy-microhei libharfbuzz0b libharfbuzz-bin libfribidi0 \
   weston sway cage xwayland grim swupdate rauc rauc-service squashfs-tools openssl dbus-daemon \
-  libsystemd0 libwayland-dev wayland-protocols
+  libsystemd0 libwayland-dev wayland-protocols strace patch
 STRICT := -Xswiftc -warnings-as-errors
 FONTS := .build/generated/Inter-Regular.otf .build/generated/Inter-SemiBold.otf
 SWIFT_FILES := Package.swift Sources Tests Benchmarks
@@ -14,7 +14,7 @@ RUFF := .build/ruff/bin/ruff
 FUZZ_SECONDS := 600
 
 .PHONY: release demo test lint format debug docs gallery bench fuzz fuzz-briefly clean \
-  build-packages test-packages
+  simulate simulate-briefly build-packages test-packages
 
 release: $(FONTS) | build-packages
 	swift build -c release --scratch-path .build/embedded --product vitrine $(STRICT)
@@ -31,14 +31,15 @@ debug: $(FONTS) | build-packages
 
 test: test-packages dist-packages
 	$(MAKE) lint
-	$(MAKE) -j2 --output-sync release debug dist-test-kit .build/guest/ready fuzz-briefly
+	$(MAKE) -j2 --output-sync release debug dist-test-kit .build/guest/ready fuzz-briefly \
+	  simulate-briefly
 	swift test --skip-build --skip BootTests
 	$(MAKE) test-boot
 
 lint: $(RUFF) | test-packages
 	swift format lint --strict --recursive --parallel $(SWIFT_FILES)
 	grep -rlE '^#!/bin/(ba)?sh|^# shellcheck shell' .ci scripts deploy Tests/Support | xargs shellcheck -x
-	$(RUFF) check --no-cache --line-length 100 --select E,F,I,ANN scripts
+	$(RUFF) check --no-cache --line-length 100 --select E,F,I,ANN scripts Tests/Support
 
 format:
 	swift format --in-place --recursive --parallel $(SWIFT_FILES)
@@ -58,6 +59,13 @@ fuzz: | build-packages
 
 fuzz-briefly: | build-packages
 	scripts/fuzz -seed=1 -runs=2000
+
+simulate: | test-packages
+	scripts/simulate 1 1000000
+	scripts/simulate --faults
+
+simulate-briefly:
+	scripts/simulate 1 20000
 
 clean:
 	rm -rf .build

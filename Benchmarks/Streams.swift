@@ -36,6 +36,32 @@ func measureInput() throws {
     [[text(times[0], 3), text(times[1], 3), text((times[1] / times[0] - 1) * 100, 1) + "%"]])
 }
 
+/// A command's output through `run`, and through `cat` in the same place. The best of five.
+func measureRelay() throws {
+  let box = try Sandbox()
+  let megabytes = 500.0
+  try box.sh(
+    """
+    head -c 500M /dev/urandom >data
+    seq 20000000 | sed 's|^|usr/share/doc/package/file-|' | head -c 500M >text
+    """)
+  func speed(_ command: String) throws -> Double {
+    let times = try (0..<5).map { _ in
+      try numbers(box.sh("rm -f out; date +%s.%N; \(command); date +%s.%N")).reduce(0) { $1 - $0 }
+    }
+    return megabytes / times.min()!
+  }
+  var rows: [[String]] = []
+  for input in ["data", "text"] {
+    for (name, sink) in [("a pipe", "| cat >/dev/null"), ("a file", ">out")] {
+      let ours = try speed("vitrine run --output none -- cat \(input) \(sink)")
+      let peer = try speed("cat \(input) | cat \(sink)")
+      rows.append(["\(input) to \(name)", text(ours), text(peer), text(ours / peer, 2)])
+    }
+  }
+  printTable("Output through run, MiB/s", ["", "run", "cat", "Ratio"], rows)
+}
+
 /// A resident vitrine that waits for SWUpdate. `@busy` on its FIFO stands in for the first record.
 func measureUpdates() throws {
   let guest = try countedGuest("-device VGA")

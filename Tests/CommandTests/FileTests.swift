@@ -32,6 +32,19 @@ import Testing
     try after("echo @done >d/status", expect: "# more\n@done")
   }
 
+  @Test func linesWithNoNewlineThatAreAppendedStayApart() throws {
+    try after("mkdir d; printf 20 >d/status; touch start", expect: "20")
+    try after("printf 30 >>d/status", expect: "30")
+    try after("printf '40%% Writing' >>d/status", expect: "40% Writing")
+    try after("echo '@fail Bad' >>d/status", expect: "40\n@fail Bad")
+  }
+
+  @Test func thePathIsFollowedWhenALinkOrAFolderOnItIsSwapped() throws {
+    try after("mkdir -p a/x b; echo 10 >a/x/status; ln -s a/x d; touch start", expect: "10")
+    try after("mv a old; mkdir -p a/x; echo 20 >a/x/status", expect: "20")
+    try after("echo 30 >b/status; ln -sfn b d", expect: "30")
+  }
+
   @Test func aHalfWrittenNumberNeverShows() throws {
     try after("mkdir d; echo 90 >d/status; touch start", expect: "90")
     try box.start("(printf 9; touch half; await test -e go; printf 5) >d/status")

@@ -27,9 +27,9 @@ public final class Channel {
     try self.init(path, packets: packets, connect)
   }
 
-  public convenience init(listeningAt path: String) throws {
+  public convenience init(listeningAt path: String, packets: Bool = false) throws {
     unlink(path)
-    try self.init(path, packets: false, bind)
+    try self.init(path, packets: packets, bind)
     listen(descriptor, 4)
   }
 
@@ -75,6 +75,11 @@ public final class Channel {
       }
       try fill(marker, within: limit)
     }
+  }
+
+  public func readPacket() throws -> [UInt8] {
+    try fill("a packet", within: 60)
+    return try read(count: received.count)
   }
 
   public func read(count: Int) throws -> [UInt8] {

@@ -8,14 +8,31 @@ public final class Guest {
       -qmp unix:qmp,server=on,wait=off -serial file:console -serial unix:serial,server=on
     """
 
-  /// It runs each line that comes on the second serial port as a script.
-  private static let initScript = """
+  private static let mounting = """
     #!/bin/busybox sh
     /bin/busybox --install -s /bin
     export PATH=/usr/sbin:/usr/bin:/sbin:/bin
     mount -t proc proc /proc; mount -t sysfs sys /sys; mount -t devtmpfs dev /dev
     mkdir /dev/pts; mount -t devpts pts /dev/pts; mount -t tmpfs run /run
     mount -t debugfs debug /sys/kernel/debug; mount -t tracefs trace /sys/kernel/tracing
+
+    """
+
+  private static let switchingRoot = """
+
+    for folder in dev proc sys run; do mount --move /$folder /new/$folder; done
+    exec switch_root /new /bin/sh /serve
+    """
+
+  /// The new root has the programs. The files that the test put at the top are in /old.
+  private static let preparingRoot = """
+    mkdir /new; mount -t tmpfs root /new; mkdir /new/old /new/tmp /new/dev /new/proc /new/sys /new/run
+    cp -a /bin /usr /lib /lib64 /etc /serve /new; cp /*.* /new/old
+
+    """
+
+  /// It runs each line that comes on the second serial port as a script.
+  private static let serving = """
     cd /tmp
     exec <>/dev/ttyS1 >&0
     stty raw -echo
@@ -35,19 +52,22 @@ public final class Guest {
   private let serial: Channel
 
   /// `programs` come with their libraries. `prepare` runs on the host, where `root` is the
-  /// initramfs to be.
+  /// initramfs to be. With `beforeSwitchingRoot`, the guest runs that script and at once moves on
+  /// to another root.
   public init(
     _ qemuArguments: String, kernel: String = "stable", commandLine: String = "",
-    programs: [String] = [], prepare: String = ""
+    programs: [String] = [], prepare: String = "", beforeSwitchingRoot: String? = nil
   ) throws {
     let kit = "\(Project.root)/.build/guest/\(kernel)"
     host = try Sandbox()
-    try host.write("init", Guest.initScript)
+    let sequel = beforeSwitchingRoot.map { Guest.preparingRoot + $0 + Guest.switchingRoot }
+    try host.write("init", Guest.mounting + (sequel ?? "exec sh /serve"))
+    try host.write("serve", Guest.serving)
     try host.sh(
       """
       cp -a \(kit)/root root
       mkdir -p root/bin root/usr/bin root/proc root/sys root/dev root/run root/tmp root/etc
-      install init root/init
+      install init serve root
       cp /bin/busybox root/bin/busybox
       for name in vitrine \(programs.joined(separator: " ")); do
         program=$(command -v $name)
@@ -93,6 +113,18 @@ public final class Guest {
     _ input: String, _ flags: String = "", on device: String? = nil, line: Int = #line
   ) throws {
     try monitor.expect(host.render(input, flags), on: device, line: line)
+  }
+
+  /// Returns once the kernel has had the keys.
+  public func type(_ keys: [String]) throws {
+    let count = "$(awk '$1 == \"1:\" { print $2 }' /proc/interrupts)"
+    for key in keys {
+      let before = try sh("echo \(count)")
+      try monitor.press(key)
+      // One interrupt as each key goes down, and one as it comes up.
+      let wanted = "$((\(before) + \(2 * key.split(separator: "+").count)))"
+      try sh("has_come() { [ \(count) -ge \(wanted) ]; }; await has_come")
+    }
   }
 
   /// Does to a virtio-gpu what plugging a monitor in does; 0x0 then unplugs it.

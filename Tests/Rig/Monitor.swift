@@ -29,6 +29,19 @@ public final class Monitor {
     return try Picture(ppm: sandbox.read("screen.ppm"))
   }
 
+  /// Presses and releases a key, or several such as `ctrl+c`.
+  public func press(_ keys: String) throws {
+    let codes = keys.split(separator: "+").map { ["type": "qcode", "data": String($0)] }
+    try execute("send-key", ["keys": codes, "hold-time": 1])
+  }
+
+  /// Saves the screen as .build/screens/NAME.png, for a person to look at.
+  public func keepScreen(as name: String) throws {
+    _ = try screen()
+    try sandbox.sh(
+      "mkdir -p $PROJECT/.build/screens; convert screen.ppm $PROJECT/.build/screens/\(name).png")
+  }
+
   /// Waits until it shows that picture, but for so many pixels.
   public func expect(
     _ wanted: Picture, on device: String? = nil, tolerance: Int = 0, except spare: Int = 0,

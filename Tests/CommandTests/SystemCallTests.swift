@@ -1,0 +1,53 @@
+import Foundation
+import Rig
+import Testing
+
+/// Has each system call of `run` fail in turn.
+@Suite struct SystemCallTests {
+  /// A call that is made again and again is failed only its first so many times.
+  private static let mostOfAKind = 12
+  /// The kernel never answers these with an error.
+  private static let spared = ["brk", "exit_group", "rt_sigreturn", "getpid"]
+  private static let passingErrors = ["EINTR", "EAGAIN"]
+  private static let interruptible = ["read", "write", "ppoll", "wait4", "sendmsg", "recvmsg"]
+
+  @Test(arguments: ["--output png:a.png --size 64x64", "--output none --pty", "--step 1/2"])
+  func runNeverHangsCrashesOrHidesALoss(flags: String) throws {
+    let box = try Sandbox()
+    try box.sh("seq 30000 >data; vitrine --listen --daemon --output none")
+    // The job and the witness are let go as they start, and vitrine's other forks are not.
+    func trace(_ options: String) -> String {
+      """
+      (strace -f -b execve -qq -o trace \(options) vitrine run \(flags) -- cat data; echo $? >status) | cat >out
+      """
+    }
+    try box.sh(trace(""))
+    let names = try box.sh("sed -En 's/^[0-9]+ +([a-z_0-9]+)\\(.*/\\1/p' trace").split(
+      separator: "\n")
+    let counts = Dictionary(names.map { (String($0), 1) }, uniquingKeysWith: +)
+    #expect(names.count > 100 && counts["ppoll"] != nil)
+
+    var script = ""
+    // The calls before `main` are the dynamic loader's.
+    let loader = names.prefix { $0 != "fcntl" }
+    for (name, count) in counts.sorted(by: <) where !Self.spared.contains(name) {
+      let passing = Self.interruptible.contains(name) ? Self.passingErrors + ["EIO"] : []
+      for error in ["ENOMEM"] + passing {
+        for turn in (1...count).dropFirst(loader.count { $0 == name }).prefix(Self.mostOfAKind) {
+          let fault = "\(name):error=\(error):when=\(turn)"
+          script += "echo \(fault) >&2; \(trace("-e trace=\(name) -e inject=\(fault)"))\n"
+          script += "echo \(fault) $(cat status) $(cmp -s data out && echo whole || echo cut)\n"
+        }
+      }
+    }
+    try box.write("script", script)
+    let outcomes = try box.run("sh script", within: 900).lines.map { $0.split(separator: " ") }
+    for outcome in outcomes {
+      let status = try #require(Int32(outcome[1]))
+      #expect(status < 128 || status == 128 + SIGPIPE, "\(outcome)")
+      #expect(status != 0 || outcome[2] == "whole", "\(outcome)")
+    }
+    // Most failures must not even cost the job its success.
+    #expect(outcomes.count { $0[1] == "0" } > outcomes.count / 2)
+  }
+}

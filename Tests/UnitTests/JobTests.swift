@@ -1,0 +1,43 @@
+import Model
+import Rig
+import Testing
+
+@Suite struct JobTests {
+  private static let lines = [
+    "10", "55% Copying", "5000", "# Hello", "@title A", "@title B", "@step 1/2", "@span 10 80 Part",
+    "@busy", "@done", "@done Ready", "@fail", "@fail Bad", "@info a: 1", "@info a: 2", "@info a",
+    "@info b: 1", "@hide", "@show", "@reset", "@image /p",
+  ]
+
+  /// A listener that is told a feeder's state, now and then or only at the end, must show what it
+  /// would have shown after every single line.
+  @Test(arguments: 0..<300) func aFeedersStateHasTheEffectOfAllItsLines(seed: Int) {
+    var random = Seeded(seed)
+    let text = (0..<40).map { _ in Self.lines.randomElement(using: &random)! }.joined(
+      separator: "\n")
+    let id = JobID(1)
+    var job = JobState()
+    var board = Board(ProgressState(), at: 0)
+    board.add(id, Identity(role: .stream))
+    func tell() { for update in job.takeUnsent() { _ = board.apply(update, from: id) } }
+    for (index, event) in events(text).enumerated() {
+      _ = job.apply(Update(event, at: Double(index + 1)))
+      if seed % 2 == 0 && Int.random(in: 0..<8, using: &random) == 0 { tell() }
+    }
+    tell()
+    var found = board.state
+    let wanted = state(after: text)
+    // It only counts the restarts that were seen.
+    found.generation = wanted.generation
+    // The bar shows no value while it is busy.
+    if wanted.status == .busy { found.value = wanted.value }
+    #expect(found == wanted)
+  }
+
+  @Test func aFeedersStateStaysSmall() {
+    var job = JobState()
+    let flood = (1...5000).map { "\($0)/5000 File \($0)\n@info n\($0): x\n@info n\($0)\n@step 1/2" }
+    for event in events(flood.joined(separator: "\n")) { _ = job.apply(Update(event, at: 1)) }
+    #expect(job.entries.count < 40)
+  }
+}
