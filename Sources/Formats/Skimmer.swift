@@ -5,9 +5,15 @@ import System
 /// Reads a wrapped command's output for progress, without slowing a flood of it down.
 ///
 /// No tool prints progress faster than `bytesPerSecond`, so up to that rate every byte is decoded.
-/// Beyond it, the output is sampled: a few times a second, the decoder gets the newest lines, and
-/// the last line before them that looked like progress.
+/// Beyond it, the output is sampled: several times a second, the decoder gets the newest lines, and
+/// the last lines before them that looked like progress.
 package struct Skimmer {
+  /// The lines around the last occurrence of a byte that progress records tend to have.
+  private struct Sample {
+    let mark: UInt8
+    let bytes: [UInt8]
+  }
+
   private static let bytesPerSecond: Double = 256 * 1024
   private static let burst: Double = 128 * 1024
   private static let samplingInterval: Seconds = 0.05
@@ -16,6 +22,7 @@ package struct Skimmer {
   private static let lineFeed = UInt8(ascii: "\n")
   private static let carriageReturn = UInt8(ascii: "\r")
   private static let escape: UInt8 = 0x1B
+  private static let marks = [UInt8(ascii: "%"), carriageReturn, escape]
 
   /// When `catchUp` has something to do.
   package private(set) var deadline = Seconds.infinity
@@ -24,8 +31,8 @@ package struct Skimmer {
   private var refilledAt: Seconds = 0
   /// The newest bytes, which the decoder has not seen yet.
   private var tail: [UInt8] = []
-  /// Nil where no bytes before `tail` were skipped; else the line that was picked from them.
-  private var sample: [UInt8]?
+  /// What was picked from the bytes before `tail`, oldest first. Nil where none were skipped.
+  private var samples: [Sample]?
 
   package init(_ decoder: Decoder) { self.decoder = decoder }
 
@@ -52,13 +59,13 @@ package struct Skimmer {
   }
 
   package mutating func catchUp(emit: (Event) -> Void) {
-    if let sample {
+    if let samples {
       decoder.dropLine()
-      decoder.feed((sample + [Skimmer.lineFeed])[...], emit: emit)
+      for sample in samples { decoder.feed((sample.bytes + [Skimmer.lineFeed])[...], emit: emit) }
     }
     decoder.feed(tail[...], emit: emit)
     tail.removeAll(keepingCapacity: true)
-    sample = nil
+    samples = nil
     deadline = .infinity
   }
 
@@ -77,15 +84,25 @@ package struct Skimmer {
 
   private mutating func skip(_ bytes: ArraySlice<UInt8>) {
     guard !bytes.isEmpty else { return }
-    sample = sample ?? []
     // What comes before a NUL is binary data.
     let text = bytes[(bytes.lastIndex(ofByte: 0) ?? bytes.startIndex)...]
-    let marks = [UInt8(ascii: "%"), Skimmer.carriageReturn, Skimmer.escape]
-    guard let mark = marks.compactMap({ text.lastIndex(ofByte: $0) }).max(),
-      let start = text[...mark].suffix(Limits.line).lastIndex(where: Skimmer.endsLine)
-    else { return }
-    sample =
-      [text[start]] + text[(start + 1)...].prefix(Limits.line).prefix { !Skimmer.endsLine($0) }
+    var picked = samples ?? []
+    for place in Skimmer.marks.compactMap({ text.lastIndex(ofByte: $0) }).sorted() {
+      guard let lines = Skimmer.lines(around: place, in: text) else { continue }
+      picked.removeAll { $0.mark == text[place] }
+      picked.append(Sample(mark: text[place], bytes: Array(lines)))
+    }
+    samples = picked
+  }
+
+  /// The line that holds the byte at `place`, with both its terminators. Where that byte is a CR,
+  /// the lines on both sides of it: some tools start a record with CR, and others end it so.
+  private static func lines(around place: Int, in text: ArraySlice<UInt8>) -> ArraySlice<UInt8>? {
+    let start = text[..<place].suffix(Limits.line).lastIndex(where: endsLine)
+    let end = text[(place + 1)...].prefix(Limits.line).firstIndex(where: endsLine)
+    // Half a line is left out, since a number that is cut short would mean something else.
+    guard endsLine(text[place]) || (start != nil && end != nil) else { return nil }
+    return text[(start ?? place)...(end ?? place)]
   }
 
   private static func endsLine(_ byte: UInt8) -> Bool { byte == lineFeed || byte == carriageReturn }
