@@ -83,10 +83,18 @@ extension Board {
       time: max(time, facts.failure?.time ?? time), overall: state.overall, message: state.message,
       exitStatus: state.exitStatus, lastLines: state.failureLines)
     forgetSuccesses()
+    guard let job, job.isUnderWay else { return }
+    for index in jobs.indices where jobs[index].isUnderWay && !job.isInside(jobs[index]) {
+      jobs[index].failureBeside = facts.failure
+    }
   }
 
   mutating func succeed(_ ended: Job?, at time: Seconds) {
     guard state.status != .failed else { return }
+    if var failure = ended?.failureBeside {
+      failure.time = time
+      if time >= facts.clearedAt { return show(failure) }
+    }
     let job = ended ?? Job(id: JobID(0), identity: Identity(role: .script))
     let others = jobs.filter { $0.isUnderWay }
     let besideIt = others.filter { !job.isInside($0) }

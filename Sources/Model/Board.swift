@@ -77,7 +77,7 @@ package struct Board {
     case .commandSucceeded: succeed(endJob(at: index), at: time)
     case .commandFailed: fail(bare, of: endJob(at: index), at: time)
     case .fail: fail(update.event, of: nil, at: time)
-    case .reset: reset(from: index, at: time)
+    case .reset: reset(at: time)
     case .info: return state.apply(bare)
     case .title: if titleChange.claim(at: time, by: sender) { state.apply(bare) }
     case .hide, .show: if visibilityChange.claim(at: time, by: sender) { state.apply(bare) }
@@ -108,11 +108,16 @@ package struct Board {
 
   /// Takes over what an earlier listener knew.
   package mutating func adopt(_ earlier: SharedFacts) {
+    if earlier.resetAt > facts.resetAt { reset(at: earlier.resetAt) }
     if earlier.clearedAt > facts.clearedAt {
       facts.clearedAt = earlier.clearedAt
       if let failure = facts.failure, failure.time < earlier.clearedAt {
         leaveOutcome()
         showNewestValue()
+      }
+      // The run that began then replaced all older values.
+      if valueChange.claim(at: earlier.clearedAt, by: nil) && facts.failure == nil {
+        leaveOutcome()
       }
     }
     if earlier.spanChangedAt > facts.spanChangedAt {
@@ -123,6 +128,10 @@ package struct Board {
     guard let failure = earlier.failure, failure.time >= facts.clearedAt,
       failure.time > facts.failure?.time ?? -.infinity
     else { return }
+    show(failure)
+  }
+
+  mutating func show(_ failure: SharedFacts.Failure) {
     facts.failure = failure
     state.status = .failed
     state.overall = failure.overall
@@ -134,6 +143,9 @@ package struct Board {
   }
 
   private mutating func setValue(_ value: Event, from index: Int?, at time: Seconds) {
+    // A run that started later has replaced this Done.
+    if value == .done() && jobs.contains(where: { $0.underWaySince ?? time > time }) { return }
+    guard time >= facts.resetAt else { return }
     var author: JobID?
     var span = facts.span
     if let index {
@@ -148,8 +160,10 @@ package struct Board {
   }
 
   private mutating func enter(_ span: Span, from index: Int?, at time: Seconds) {
+    guard time >= facts.resetAt else { return }
     if let index {
       jobs[index].span = span
+      jobs[index].enteredAt = time
       jobs[index].value = nil
       jobs[index].heardAt = time
     }
@@ -172,12 +186,9 @@ package struct Board {
     facts.failure?.message = state.message
   }
 
-  private mutating func reset(from index: Int?, at time: Seconds) {
-    if let index {
-      jobs[index].span = nil
-      jobs[index].value = nil
-      jobs[index].message = nil
-    }
+  private mutating func reset(at time: Seconds) {
+    facts.resetAt = max(facts.resetAt, time)
+    for index in jobs.indices { jobs[index].forget(upTo: time) }
     guard time >= facts.failure?.time ?? -.infinity else { return }
     let before = state
     state.apply(.reset)

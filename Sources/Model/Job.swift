@@ -52,14 +52,27 @@ struct Job {
   var underWaySince: Seconds?
   /// The step or span that it entered itself.
   var span: Span?
+  var enteredAt: Seconds = 0
   /// Its last value and message, to show again when the job that replaced them has ended.
   var value: Event?
   var message: String?
   var heardAt: Seconds = 0
   /// The last run inside it filled a step that reaches to the end of the bar.
   var hasFilledLastStep = false
+  /// The failure of a run beside it. A run inside it may clear that from the screen, but its own
+  /// success must not show Done.
+  var failureBeside: SharedFacts.Failure?
 
   var isUnderWay: Bool { underWaySince != nil }
+
+  /// Drops what it said before a `@reset` at `time`.
+  mutating func forget(upTo time: Seconds) {
+    if enteredAt <= time { span = nil }
+    if failureBeside?.time ?? time <= time { failureBeside = nil }
+    guard heardAt <= time else { return }
+    value = nil
+    message = nil
+  }
 
   func isInside(_ other: Job) -> Bool { identity.ancestors.contains(other.identity.process) }
 }

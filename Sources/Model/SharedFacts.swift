@@ -32,6 +32,8 @@ package struct SharedFacts: Equatable {
   package var failure: Failure?
   /// A failure from before this time has been cleared.
   package var clearedAt: Seconds = 0
+  /// The time of the last `@reset`. Steps, values and messages from before it no longer count.
+  package var resetAt: Seconds = 0
 
   package init() {}
 }

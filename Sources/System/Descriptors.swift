@@ -26,6 +26,15 @@ package enum Descriptors {
     if !File(borrowing: number).isTerminal { silence([number]) }
   }
 
+  /// Closes those beyond the standard streams that our parent left open. Our own all have the
+  /// flag FD_CLOEXEC, which an inherited one cannot have.
+  package static func closeInherited() {
+    for number in Path.names(in: "/proc/self/fd").compactMap({ Int32($0) })
+    where number > STDERR_FILENO && shim_fcntl(number, F_GETFD, 0) == 0 {
+      close(number)
+    }
+  }
+
   /// Closes all but the standard streams and `kept`. Their owners must never be released after.
   package static func closeAll(except kept: [File]) {
     var first: UInt32 = 3

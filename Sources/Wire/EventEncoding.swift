@@ -107,6 +107,7 @@ extension SharedFacts {
     wire.span(span)
     wire.number(spanChangedAt)
     wire.number(clearedAt)
+    wire.number(resetAt)
     wire.flag(failure != nil)
     guard let failure else { return }
     wire.number(failure.time)
@@ -121,6 +122,7 @@ extension SharedFacts {
     span = wire.span()
     spanChangedAt = wire.seconds()
     clearedAt = wire.seconds()
+    resetAt = wire.seconds()
     guard wire.flag() else { return }
     failure = SharedFacts.Failure(
       time: wire.seconds(), overall: wire.number().asShare, message: wire.text(),

@@ -116,6 +116,7 @@ extension SharedFacts {
     var facts = self
     facts.spanChangedAt = min(spanChangedAt, now)
     facts.clearedAt = min(clearedAt, now)
+    facts.resetAt = min(resetAt, now)
     facts.failure?.time = min(failure?.time ?? now, now)
     return facts
   }

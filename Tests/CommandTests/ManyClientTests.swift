@@ -67,6 +67,50 @@ import Testing
     try expectScreen("@done")
   }
 
+  @Test func anInnerRunDoesNotTurnAFailureBesideItsOuterIntoDone() throws {
+    try startListener()
+    let outer = try box.start("vitrine run -- sh -c 'job outer; vitrine run -- true'")
+    let victim = try startRun("victim")
+    try box.sh("await test -e outer.up")
+    kill(-victim.id, SIGKILL)
+    try victim.wait()
+    try expectScreen("@fail")
+    try end(outer, "outer")
+    try expectScreen("@fail")
+  }
+
+  @Test func aResetEndsTheStepOfALiveFeeder() throws {
+    try startListener()
+    try box.start("(job pipe; echo 80; job rest) | vitrine --step 1/4")
+    try box.expect("a.png", toBecome: box.render("@step 1/4", look))
+    try box.sh("vitrine send --strict @reset; echo 0 >pipe.end")
+    try box.expect("a.png", toBecome: box.render("80", look))
+  }
+
+  @Test(arguments: ["vitrine send @reset", "vitrine run -- job run & await test -e run.up"])
+  func aRestartedListenerDoesNotBringAnOldDoneBack(replace: String) throws {
+    let first = try startListener()
+    try box.start("(echo '@title T'; echo @done; job pipe) | vitrine")
+    try box.expect("a.png", toBecome: box.render("@title T\n@done", look))
+    try box.sh(replace)
+    try expectScreen("@title T")
+    kill(first, SIGKILL)
+    try box.sh("ends \(first); rm a.png")
+    try startListener()
+    try box.expect("a.png", toBecome: box.render("@title T", look))
+    try expectScreen("@title T")
+  }
+
+  @Test func aResetInTheFIFODoesNotClearALaterFailure() throws {
+    let listener = try startListener()
+    try box.sh(
+      """
+      kill -STOP \(listener); echo @fail >fifo; echo @reset >fifo
+      vitrine send @fail; echo 0 >fifo; kill -CONT \(listener)
+      """)
+    try expectScreen("@fail")
+  }
+
   @Test func aRestartedListenerIsToldEverything() throws {
     let first = try startListener()
     let run = try startRun("a", "--title T --step 2/4 --message M")

@@ -16,18 +16,20 @@ import Testing
     let box = try Sandbox()
     try box.sh("seq 30000 >data; vitrine --listen --daemon --output none")
     // The job and the witness are let go as they start, and vitrine's other forks are not.
-    func trace(_ options: String) -> String {
+    try box.write(
+      "try",
       """
-      (strace -f -b execve -qq -o trace \(options) vitrine run \(flags) -- cat data; echo $? >status) | cat >out
-      """
-    }
-    try box.sh(trace(""))
+      mkdir "$1"; cd "$1"; name=$1; shift
+      (strace -f -b execve -qq -o trace "$@" vitrine run \(flags) -- cat ../data; echo $? >status) | cat >out
+      echo $name $(cat status) $(cmp -s ../data out && echo whole || echo cut); rm out
+      """)
+    try box.sh("sh try plain; mv plain/trace .")
     let names = try box.sh("sed -En 's/^[0-9]+ +([a-z_0-9]+)\\(.*/\\1/p' trace").split(
       separator: "\n")
     let counts = Dictionary(names.map { (String($0), 1) }, uniquingKeysWith: +)
     #expect(names.count > 100 && counts["ppoll"] != nil)
 
-    var script = ""
+    var faults = ""
     // The calls before `main` are the dynamic loader's.
     let loader = names.prefix { $0 != "fcntl" }
     for (name, count) in counts.sorted(by: <) where !Self.spared.contains(name) {
@@ -35,13 +37,16 @@ import Testing
       for error in ["ENOMEM"] + passing {
         for turn in (1...count).dropFirst(loader.count { $0 == name }).prefix(Self.mostOfAKind) {
           let fault = "\(name):error=\(error):when=\(turn)"
-          script += "echo \(fault) >&2; \(trace("-e trace=\(name) -e inject=\(fault)"))\n"
-          script += "echo \(fault) $(cat status) $(cmp -s data out && echo whole || echo cut)\n"
+          faults += "\(fault) -e trace=\(name) -e inject=\(fault)\n"
         }
       }
     }
-    try box.write("script", script)
-    let outcomes = try box.run("sh script", within: 900).lines.map { $0.split(separator: " ") }
+    try box.write("faults", faults)
+    // Most of their time is spent waiting for the bar, so several run at once.
+    let outcomes = try box.run("xargs -P 8 -L 1 sh try <faults", within: 900).lines.map {
+      $0.split(separator: " ")
+    }
+    #expect(outcomes.count == faults.count { $0 == "\n" })
     for outcome in outcomes {
       let status = try #require(Int32(outcome[1]))
       #expect(status < 128 || status == 128 + SIGPIPE, "\(outcome)")

@@ -32,13 +32,35 @@ import Testing
     let careless = "sh -c 'for i in $(seq 40000); do echo line $i; done 2>&-; : >finished'"
     #expect(try fate(careless).hasFinished == (kind != "abandoned pipe"))
     #expect(try fate("\(run) -- \(careless)").hasFinished == (kind != "abandoned pipe"))
-    for job in ["cat data", "echo short"] {
+    for job in ["seq 100000", "echo short"] {
       #expect(try fate("env \(job)").status == fate("\(run) -- \(job)").status)
     }
   }
 
   @Test func anEndlessJobEndsOnAFullDisk() throws {
     #expect(try box.run("\(run) -- yes >/dev/full").status != 0)
+  }
+
+  @Test func aScriptStopsWhenItsDataCannotBeWritten() throws {
+    for wrapper in ["", "\(run) --"] {
+      try box.run("\(wrapper) sh -ec 'head -c 5000000 /dev/zero; : >switched' >/dev/full")
+      #expect(!box.exists("switched"), "\(wrapper)")
+    }
+  }
+
+  @Test func closingAnInheritedDescriptorIsNoticed() throws {
+    let job = "sh -c 'exec 3>&-; until [ -e ended ]; do sleep 0.05; done'"
+    try box.sh("\(run) -- \(job) 3>&1 >/dev/null | (cat; : >ended)")
+  }
+
+  @Test func underCttyASignalToVitrineAloneSparesTheCommandsChildren() throws {
+    try box.write(
+      "job", "trap : USR1; sh -c ': >up; until [ -e go ]; do sleep 0.05; done'; echo $?")
+    // USR2 is passed on after USR1, so once it has arrived, both have.
+    try box.write("outer", "trap ': >go' USR2; trap : USR1; sh job & until wait $!; do :; done")
+    let script =
+      "\(run) --ctty -- sh outer & await test -e up; kill -USR1 $!; kill -USR2 $!; wait $!"
+    #expect(try box.sh(script) == "0")
   }
 
   @Test func lostErrorOutputIsNoSuccessEither() throws {

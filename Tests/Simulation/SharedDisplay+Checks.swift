@@ -11,7 +11,7 @@ extension SharedDisplay {
     let state = host.session.state
     let hasKnownRun = feeders.contains { $0.isRun && $0.isLive && $0.isDelivered }
     if hasKnownRun { stage.require(.noEarlyDone, state.status != .done) }
-    if usesSteps { stage.require(.stepIsNotDone, state.status != .done) }
+    if usesSteps && !hasLeftSteps { stage.require(.stepIsNotDone, state.status != .done) }
 
     guard isQuiet else { return }
     switch truth.failure {

@@ -8,6 +8,8 @@ final class SharedDisplay {
   private(set) var truth = Truth()
   /// Every job has a step of its own, or none has.
   let usesSteps: Bool
+  /// A `@reset` has ended the steps of the jobs that were under way.
+  private(set) var hasLeftSteps = false
   let isOnDemand: Bool
   /// Until then the listener or its renderer was hindered, so a wait may be long.
   var troubledUntil: Seconds = 0
@@ -98,8 +100,8 @@ final class SharedDisplay {
   func sendValue(from feeder: FakeFeeder) {
     let share = stage.number(0...1)
     feeder.emit(.progress(Position(share), stage.chance(0.3) ? "Writing" : nil))
-    let overall = feeder.span.map { $0.start + ($0.end - $0.start) * share } ?? share
-    truth.move(to: overall, by: feeder.identity.process)
+    let overall = feeder.span.map { $0.start + ($0.end - $0.start) * share }
+    truth.move(to: overall ?? (usesSteps ? nil : share), by: feeder.identity.process)
   }
 
   private func startFlood(from feeder: FakeFeeder) {
@@ -149,6 +151,8 @@ final class SharedDisplay {
       truth.fail()
     case 1, 2:
       send(.reset, waits: false)
+      for feeder in feeders { feeder.span = nil }
+      hasLeftSteps = true
       truth.reset(isInDoubt: hasUnreadDeath)
     case 3:
       let share = stage.number(0...1)

@@ -83,7 +83,7 @@ final class Stage {
   func soon() -> Seconds { now + number(0.0001...0.003) }
 
   func trace(_ text: @autoclosure () -> String) {
-    if isTracing { print(now.decimal(places: 4, padding: 4), text()) }
+    if isTracing && breach == nil { print(now.decimal(places: 4, padding: 4), text()) }
   }
 
   func require(_ check: Check, _ isKept: Bool, _ detail: @autoclosure () -> String = "") {

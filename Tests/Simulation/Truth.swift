@@ -15,6 +15,10 @@ struct Truth {
   /// Where the bar must stand, if the last thing that happened was a value, and whose that was.
   private(set) var value: (overall: Double, job: Int32?)?
   private(set) var underWay: [Identity] = []
+  /// The runs that have had another fail beside them, since the last `@reset`.
+  private var besideFailure: [Identity] = []
+  /// The runs for which the listener cannot know that.
+  private var perhapsBesideFailure: [Identity] = []
 
   /// `isInDoubt`: the listener does not know yet of a run that is under way, or that one has died.
   mutating func runStarts(_ run: Identity, isInDoubt: Bool) {
@@ -22,7 +26,7 @@ struct Truth {
     let isAlone = underWay.allSatisfy { run.ancestors.contains($0.process) }
     underWay.append(run)
     if isInDoubt {
-      failure = .unknowable
+      loseTrack()
     } else if isAlone {
       failure = .none
     }
@@ -31,7 +35,14 @@ struct Truth {
   mutating func runEnds(_ run: Identity, succeeded: Bool) {
     forgetBar()
     underWay.removeAll { $0 == run }
-    if !succeeded { failure = .standing }
+    if !succeeded {
+      failure = .standing
+      besideFailure += underWay.filter { !run.ancestors.contains($0.process) }
+    } else if failure != .standing && perhapsBesideFailure.contains(run) {
+      failure = .unknowable
+    } else if besideFailure.contains(run) {
+      failure = .standing
+    }
     isDone = failure == .none && underWay.isEmpty
   }
 
@@ -43,6 +54,8 @@ struct Truth {
   mutating func reset(isInDoubt: Bool) {
     forgetBar()
     failure = isInDoubt ? .unknowable : .none
+    perhapsBesideFailure = isInDoubt ? underWay : []
+    besideFailure = []
   }
 
   mutating func move(to overall: Double?, by job: Int32?) {
@@ -53,6 +66,7 @@ struct Truth {
   /// `survivors` are the feeders that knew all that the listener knew.
   mutating func listenerDies(survivors: [Int32]?) {
     isDone = false
+    perhapsBesideFailure += besideFailure
     if survivors?.contains(where: { $0 == value?.job }) != true { value = nil }
     guard let survivors else { return loseTrack() }
     if survivors.isEmpty { failure = .none }
@@ -61,6 +75,7 @@ struct Truth {
   mutating func loseTrack() {
     forgetBar()
     failure = .unknowable
+    perhapsBesideFailure = underWay
   }
 
   private mutating func forgetBar() {

@@ -120,8 +120,10 @@ final class Relay {
       // that has gone. Later output is tried again, as its own would be.
       lose(error)
       discarded += Int64(pending.count)
+      // A log can be spared, but a script must not go on as if its disk image had been written.
+      let isData = target.descriptor == STDOUT_FILENO && buffer[pending].contains(0)
       pending = 0..<0
-      if error.code == EPIPE || discarded > Relay.mostDiscarded { source = nil }
+      if error.code == EPIPE || isData || discarded > Relay.mostDiscarded { source = nil }
     }
   }
 

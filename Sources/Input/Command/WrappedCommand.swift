@@ -49,8 +49,7 @@ package final class WrappedCommand: Watcher {
     _ options: Options, rawArguments: [UnsafeMutablePointer<CChar>?],
     makeDecoder: (_ isStderr: Bool) -> Decoder, emit: @escaping Emit
   ) throws(Failure) {
-    // A command in a session of its own shares no signal with us.
-    let router = SignalRouter(watching: options.terminal == .controlling ? [] : options.signals)
+    let router = SignalRouter(watching: options.signals)
     var channels: [Channel] = []
     for stream in options.leavesStdout ? [STDERR_FILENO] : [STDOUT_FILENO, STDERR_FILENO]
     where !Descriptors.closedAtStart.contains(stream) {
@@ -83,6 +82,7 @@ package final class WrappedCommand: Watcher {
     // Whoever is at their other ends must notice when the command closes them.
     Descriptors.release(STDIN_FILENO)
     if options.leavesStdout { Descriptors.release(STDOUT_FILENO) }
+    Descriptors.closeInherited()
   }
 
   /// Runs in the new process, and returns only if the command cannot be started.
@@ -136,19 +136,24 @@ package final class WrappedCommand: Watcher {
       keys?.takeKeyboard()
     default: break
     }
-    guard getpgid(child.id) == getpgrp() else { return send(signal.number) }
     // A terminal sends these to the whole group, which is known even with no witness.
     let isFromTerminal =
       signal.isFromKernel && [SIGINT, SIGQUIT, SIGTSTP, SIGWINCH].contains(signal.number)
     router.add(signal.number, isKnownToBeGroups: isFromTerminal, at: monotonicTime())
   }
 
+  private func passOn(_ arrival: SignalRouter.Arrival) {
+    if arrival.addressee == .wholeGroup {
+      guard getpgid(child.id) != getpgrp() else { return }
+      // We took the command out of our group, so its children have missed the signal too.
+      if terminal == .controlling && killpg(child.id, arrival.signal) == 0 { return }
+    }
+    send(arrival.signal)
+  }
+
   /// For a signal that the command cannot have got.
   package func send(_ signal: Int32) {
-    guard ending == nil else { return }
-    // As a terminal would, so that a shell's children get it too.
-    if terminal == .controlling && killpg(child.id, signal) == 0 { return }
-    child.send(signal: signal)
+    if ending == nil { child.send(signal: signal) }
   }
 
   private func resize() {
@@ -173,7 +178,7 @@ package final class WrappedCommand: Watcher {
   }
 
   private func watchCommand(_ turn: Turn) {
-    for signal in router.handle(turn) { send(signal) }
+    for arrival in router.handle(turn) { passOn(arrival) }
     keys?.handle(turn)
     if let event = monitor?.look(at: turn.now) { emit(event) }
     do {

@@ -100,14 +100,14 @@ package final class Listener: Watcher {
   }
 
   /// A FIFO keeps no time but that of its last write. So its last line counts from then, and the
-  /// others as early as they can have been. Only a failure counts as late as it can have been,
-  /// so that no doubt about the order can clear it.
+  /// others as early as they can have been. Only a failure that no later line clears counts as
+  /// late as it can have been, so that no doubt about the order can clear it.
   private func readFIFO(_ turn: Turn, into inbox: inout Inbox) {
     var late: [Event] = []
     fifo.drain(turn) { event in
-      if let previous = late.first, !previous.isFailure {
+      if late.first?.isFailure != true || event == .reset || event == .commandStarted {
+        for early in late { handOn(Envelope(.event(early), from: nil, .notBefore(lastRound))) }
         late.removeAll(keepingCapacity: true)
-        handOn(Envelope(.event(previous), from: nil, .notBefore(lastRound)))
       }
       late.append(event)
     }
