@@ -1,9 +1,10 @@
 # `make demo` and `make test` do all the set-up on a Debian machine that has Swift.
 
 BUILD_PACKAGES := pkg-config libdrm-dev libpixman-1-dev libfreetype-dev libpng-dev zlib1g-dev \
-  fonts-inter python3-fonttools
+  libjsmn-dev fonts-inter python3-fonttools
+LINT_PACKAGES := shellcheck python3-venv
 GUEST_PACKAGES := qemu-system-x86 busybox-static cpio kmod gcc libelf-dev xz-utils imagemagick pv
-TEST_PACKAGES := $(GUEST_PACKAGES) shellcheck python3-venv procps curl wget rsync git zstd e2fsprogs \
+TEST_PACKAGES := $(GUEST_PACKAGES) $(LINT_PACKAGES) procps curl wget rsync git zstd e2fsprogs \
   qrencode zbar-tools fonts-noto-core fonts-wqy-microhei libharfbuzz0b libharfbuzz-bin libfribidi0 \
   weston sway cage xwayland grim swupdate rauc rauc-service squashfs-tools openssl dbus-daemon \
   libsystemd0 libwayland-dev wayland-protocols strace patch
@@ -13,8 +14,8 @@ SWIFT_FILES := Package.swift Sources Tests Benchmarks
 RUFF := .build/ruff/bin/ruff
 FUZZ_SECONDS := 600
 
-.PHONY: release demo test lint format debug docs gallery bench fuzz fuzz-briefly clean \
-  simulate simulate-briefly build-packages test-packages
+.PHONY: release demo check test lint format debug docs gallery bench fuzz fuzz-briefly clean \
+  simulate simulate-briefly build-packages lint-packages test-packages
 
 release: $(FONTS) | build-packages
 	swift build -c release --scratch-path .build/embedded --product vitrine $(STRICT)
@@ -29,6 +30,9 @@ demo: release
 debug: $(FONTS) | build-packages
 	swift build --build-tests $(STRICT)
 
+check: lint debug
+	swift test --skip-build --filter UnitTests
+
 test: test-packages dist-packages
 	$(MAKE) lint
 	$(MAKE) -j2 --output-sync release debug dist-test-kit .build/guest/ready fuzz-briefly \
@@ -36,8 +40,9 @@ test: test-packages dist-packages
 	swift test --skip-build --skip BootTests
 	$(MAKE) test-boot
 
-lint: $(RUFF) | test-packages
+lint: $(RUFF) | lint-packages
 	swift format lint --strict --recursive --parallel $(SWIFT_FILES)
+	python3 scripts/lint-declarations.py Sources Tests Benchmarks
 	grep -rlE '^#!/bin/(ba)?sh|^# shellcheck shell' .ci scripts deploy Tests/Support | xargs shellcheck -x
 	$(RUFF) check --no-cache --line-length 100 --select E,F,I,ANN scripts Tests/Support
 
@@ -73,6 +78,9 @@ clean:
 build-packages:
 	@scripts/need-packages $(BUILD_PACKAGES)
 
+lint-packages:
+	@scripts/need-packages $(LINT_PACKAGES)
+
 test-packages:
 	@scripts/need-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
 
@@ -90,7 +98,7 @@ test-packages:
 	touch $@
 
 # Debian 12 does not have it.
-$(RUFF): | test-packages
+$(RUFF): | lint-packages
 	@echo "Installing ruff from PyPI into .build/ruff"
 	/usr/bin/python3 -m venv .build/ruff
 	.build/ruff/bin/pip install --quiet ruff==0.14.0

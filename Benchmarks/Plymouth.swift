@@ -43,7 +43,8 @@ func compareWithPlymouth() throws {
     "Processor time of all tasks, bochs at 1280x800",
     ["", "vitrine", "shimmer off", "Plymouth", "vitrine / Plymouth"],
     names.indices.map { row in
-      let (ours, theirs) = (vitrine.figures[row], plymouth.figures[row])
+      let ours = vitrine.figures[row]
+      let theirs = plymouth.figures[row]
       return [names[row]] + [ours, still.figures[row], theirs].map { text($0, row >= 5 ? 2 : 0) }
         + [text(ours / theirs, 2)]
     } + [

@@ -13,7 +13,8 @@ final class CheckedSettings {
 
   init(_ options: Options) {
     loader = options.loadSettings()
-    (settings, problems) = (loader.settings, loader.problems)
+    settings = loader.settings
+    problems = loader.problems
   }
 
   /// Prints the problems found since the last call. True if there were none.

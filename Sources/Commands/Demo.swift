@@ -76,7 +76,9 @@ private func record(size: Size, _ options: Options, _ settings: Settings) throws
     size: size, settings: settings, assets: Assets(settings) { warnOnce("\($0): \($1)") })
   let timeline = Timeline(settings: settings, start: 0)
   var state = ProgressState(settings, options)
-  var (film, frame, time) = (AnimatedPNG(framesPerSecond: rate), 0.0, 0.0)
+  var film = AnimatedPNG(framesPerSecond: rate)
+  var frame = 0.0
+  var time = 0.0
   for (event, pause) in script {
     state.apply(event)
     timeline.update(to: state, at: time)

@@ -5,7 +5,8 @@ extension ProgressState {
   /// The state before any input.
   init(_ settings: Settings, _ options: Options) {
     self.init(isMonotonic: settings.bar.isMonotonic, logLength: settings.logLines)
-    (title, message) = (settings.title.text.displayable(), settings.message.text.displayable())
+    title = settings.title.text.displayable()
+    message = settings.message.text.displayable()
     if let span = options.span { apply(.enter(span)) }
   }
 }

@@ -14,7 +14,10 @@ private var psplashFIFO: String {
 extension Options {
   init(psplashArguments: [String]) throws(Failure) {
     self.init()
-    (listens, isPsplash, fifo, format) = (true, true, psplashFIFO, .named("psplash"))
+    listens = true
+    isPsplash = true
+    fifo = psplashFIFO
+    format = .named("psplash")
     var rest = psplashArguments[...]
     while let word = rest.popFirst() {
       func value() throws(Failure) -> String {

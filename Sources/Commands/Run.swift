@@ -28,7 +28,7 @@ private func passedSignals(_ options: Options) -> [Int32] {
 
 /// Joins a command to the program: its events, the signals, and its outcome.
 private final class Run: Watcher {
-  private enum Stage {
+  private enum Phase {
     case notStarted
     case running(WrappedCommand)
     case over(status: Int32, ending: Child.Change?)
@@ -38,7 +38,7 @@ private final class Run: Watcher {
   private let rawArguments: RawArguments
   private let program: Program
   private let emit: Emit
-  private var stage = Stage.notStarted
+  private var phase = Phase.notStarted
   /// The last signal that asked the command to stop.
   private var stopSignal: Int32?
 
@@ -55,14 +55,14 @@ private final class Run: Watcher {
 
   /// Does nothing the second time.
   func start() {
-    guard case .notStarted = stage else { return }
+    guard case .notStarted = phase else { return }
     var wrapped = options.wrapped
     wrapped.arguments = options.operands
     wrapped.signals = passedSignals(options)
     do {
       let command = try WrappedCommand(
         wrapped, rawArguments: rawArguments, makeDecoder: makeDecoder, emit: emit)
-      stage = .running(command)
+      phase = .running(command)
       // Those that are waiting came before there was a command, whoever else got them.
       program.signalHandler = { signal in
         if signal.asksToStop { self.stopSignal = signal.number }
@@ -90,11 +90,11 @@ private final class Run: Watcher {
   }
 
   func prepare(_ turn: inout Turn) {
-    if case .running(let command) = stage { command.prepare(&turn) }
+    if case .running(let command) = phase { command.prepare(&turn) }
   }
 
   func handle(_ turn: Turn) {
-    guard case .running(let command) = stage else { return }
+    guard case .running(let command) = phase else { return }
     command.handle(turn)
     if command.isOver { finish(command) }
   }
@@ -120,7 +120,7 @@ private final class Run: Watcher {
   }
 
   private func conclude(status: Int32, ending: Child.Change?, lastLines: [String]) {
-    stage = .over(status: status, ending: ending)
+    phase = .over(status: status, ending: ending)
     program.signalHandler = nil
     let message = options.failMessage?.displayable()
     emit(
@@ -132,7 +132,7 @@ private final class Run: Watcher {
   }
 
   func exitStatus() -> Int32 {
-    guard case .over(let status, let ending) = stage else {
+    guard case .over(let status, let ending) = phase else {
       // A signal came while we waited for the display.
       Signals.die(of: program.interruption ?? SIGTERM)
     }

@@ -1,6 +1,11 @@
 import System
 
-enum BackendKind { case card, framebuffer, compositor, file }
+enum BackendKind {
+  case card
+  case framebuffer
+  case compositor
+  case file
+}
 
 /// A device or a connection, with its outputs.
 protocol Backend: Watcher {

@@ -16,7 +16,8 @@ struct Discovery {
   private(set) var knowsCompositor = false
 
   init(choice: OutputChoice, settings: Settings.Display) {
-    (self.choice, self.settings) = (choice, settings)
+    self.choice = choice
+    self.settings = settings
   }
 
   /// Whether what is awaited comes without a device event, and so must be looked for often.
@@ -26,11 +27,12 @@ struct Discovery {
   }
 
   mutating func extend(_ backends: inout [any Backend]) {
-    (reasons, foundBusyCard) = ([], false)
+    reasons = []
+    foundBusyCard = false
     switch choice {
     case .none: break
     case .png(let path, let size):
-      let rotation = settings.all.turn ?? .none
+      let rotation = settings.all.fixedRotation ?? .none
       open([path], into: &backends) { path throws(Failure) in
         try PNGOutput(path: path, size: size, rotation: rotation)
       }
@@ -65,7 +67,8 @@ struct Discovery {
   }
 
   private mutating func openCompositor(_ socket: String?, into backends: inout [any Backend]) {
-    let (paths, settings) = (WaylandConnection.socketPaths(named: socket), settings)
+    let paths = WaylandConnection.socketPaths(named: socket)
+    let settings = settings
     guard !SharedLibrary.isStaticBuild else {
       return reasons.append("this static build cannot load libwayland-client; use the full build")
     }
@@ -81,7 +84,8 @@ struct Discovery {
   /// Returns whether any card has connectors.
   private mutating func openCards(_ paths: [String], into backends: inout [any Backend]) -> Bool {
     if paths.isEmpty { reasons.append("there is no card in /dev/dri") }
-    var (hasCard, isBusy) = (backends.contains { $0.kind == .card }, false)
+    var hasCard = backends.contains { $0.kind == .card }
+    var isBusy = false
     open(paths, into: &backends) { [settings] path throws(Failure) in
       let device = try CardDevice(path: path, allowsAtomic: settings.usesAtomic)
       hasCard = true

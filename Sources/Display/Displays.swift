@@ -15,7 +15,7 @@ package final class Displays: Watcher {
   package private(set) var outputs: [any Output] = []
   private var backends: [any Backend] = []
   /// Handed over, and only keeping their pictures up.
-  private var lingering: [any Backend] = []
+  private var handedOver: [any Backend] = []
   private var discovery: Discovery
   private var deviceEvents: File?
   private var event: [UInt8] = []
@@ -35,7 +35,7 @@ package final class Displays: Watcher {
 
   /// The virtual terminal to repair, should this process die.
   package var consoleClaim: ConsoleClaim? { isOpen ? console?.claim : nil }
-  package var isKeepingPicture: Bool { !lingering.isEmpty }
+  package var isKeepingPicture: Bool { !handedOver.isEmpty }
 
   /// A screen is wanted, and there is none.
   private var lacksScreen: Bool { isOpen && outputs.isEmpty && discovery.givenUp.isEmpty }
@@ -78,10 +78,14 @@ package final class Displays: Watcher {
       console.restore()
     }
     hasSeenDeviceEvent = false
-    (isOpen, isSwitchedAway, console, deviceEvents, nextSearch) = (
-      false, false, nil, nil, .infinity
-    )
-    (outputs, backends, lingering) = ([], [], [])
+    isOpen = false
+    isSwitchedAway = false
+    console = nil
+    deviceEvents = nil
+    nextSearch = .infinity
+    outputs = []
+    backends = []
+    handedOver = []
   }
 
   /// Hands over the card of one connector, or everything, and returns the devices' paths.
@@ -92,10 +96,12 @@ package final class Displays: Watcher {
     }
     for backend in leaving { backend.handOver() }
     discovery.givenUp += leaving.map { $0.path }
-    lingering += leaving.filter { !$0.isGone }
+    handedOver += leaving.filter { !$0.isGone }
     backends.removeAll { backend in leaving.contains { $0 === backend } }
     if connector == nil {
-      (isOpen, deviceEvents, nextSearch) = (false, nil, .infinity)
+      isOpen = false
+      deviceEvents = nil
+      nextSearch = .infinity
       console?.abandon()
     }
     listOutputs()
@@ -144,7 +150,7 @@ package final class Displays: Watcher {
     turn.watch(deviceEvents)
     turn.wake(at: nextSearch)
     for backend in backends { backend.prepare(&turn) }
-    for backend in lingering { backend.prepare(&turn) }
+    for backend in handedOver { backend.prepare(&turn) }
   }
 
   package func handle(_ turn: Turn) {
@@ -152,16 +158,16 @@ package final class Displays: Watcher {
       console?.quietKeys()
       nextLookAtKeys = turn.now + Displays.keysInterval
     }
-    var (isAnyGone, hasChanged) = (false, false)
+    var isAnyGone = false
+    var hasChanged = false
     for backend in backends {
       let before = backend.revision
       backend.handle(turn)
-      (isAnyGone, hasChanged) = (
-        isAnyGone || backend.isGone, hasChanged || backend.revision != before
-      )
+      isAnyGone = isAnyGone || backend.isGone
+      hasChanged = hasChanged || backend.revision != before
     }
-    for backend in lingering { backend.handle(turn) }
-    if lingering.contains(where: { $0.isGone }) { lingering.removeAll { $0.isGone } }
+    for backend in handedOver { backend.handle(turn) }
+    if handedOver.contains(where: { $0.isGone }) { handedOver.removeAll { $0.isGone } }
     let hasNews = turn.isReady(deviceEvents) && readDeviceEvents()
     hasSeenDeviceEvent = hasSeenDeviceEvent || hasNews
     if hasNews || turn.now >= nextSearch {

@@ -22,7 +22,8 @@ final class Framebuffer: Output, Backend {
 
   init(path: String, settings: Settings.Display) throws(Failure) {
     let file = try attempt("open \(path)", File.open(path, O_RDWR))
-    var (fixed, variable) = (fb_fix_screeninfo(), fb_var_screeninfo())
+    var fixed = fb_fix_screeninfo()
+    var variable = fb_var_screeninfo()
     guard file.control(FBIOGET_FSCREENINFO, &fixed), file.control(FBIOGET_VSCREENINFO, &variable)
     else {
       throw Failure("\(path) is not a framebuffer")
@@ -48,8 +49,10 @@ final class Framebuffer: Output, Backend {
     else {
       throw Failure("\(path) has less memory than its size needs")
     }
-    (self.path, self.file, self.pixels) = (path, file, pixels)
-    rotation = own.turn ?? .none
+    self.path = path
+    self.file = file
+    self.pixels = pixels
+    rotation = own.fixedRotation ?? .none
     driver = withUnsafeBytes(of: fixed.id) { String(bytes: $0.prefix { $0 != 0 }) }
   }
 
@@ -91,7 +94,10 @@ final class Framebuffer: Output, Backend {
       isGone || !isThere || Size(Int(clamping: variable.xres), Int(clamping: variable.yres)) != size
   }
 
-  func setSuspended(_ isSuspended: Bool) { (self.isSuspended, wantsFrame) = (isSuspended, true) }
+  func setSuspended(_ isSuspended: Bool) {
+    self.isSuspended = isSuspended
+    wantsFrame = true
+  }
 
   func handOver() {
     fsync(file.descriptor)

@@ -18,7 +18,9 @@ package struct Refresh: Equatable {
   package var isStill: Bool
 
   package init(interval: Seconds = 1.0 / 60, lastVblank: Seconds? = nil, isStill: Bool = false) {
-    (self.interval, self.lastVblank, self.isStill) = (interval, lastVblank, isStill)
+    self.interval = interval
+    self.lastVblank = lastVblank
+    self.isStill = isStill
   }
 }
 

@@ -3,7 +3,8 @@ import System
 
 /// What `--output` says.
 package enum OutputChoice: Equatable {
-  case auto, none
+  case auto
+  case none
   case drm(String?)
   case fbdev(String?)
   case wayland(String?)

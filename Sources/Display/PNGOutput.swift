@@ -14,7 +14,8 @@ final class PNGOutput: Output, Backend {
     guard FileStatus(path: Path.folder(of: path))?.kind == .folder else {
       throw Failure("cannot write \(path): there is no such folder")
     }
-    (self.path, self.rotation) = (path, rotation)
+    self.path = path
+    self.rotation = rotation
     pixels = try PixelBuffer(size: size, format: .bgr888)
   }
 

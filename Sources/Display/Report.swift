@@ -23,7 +23,8 @@ private struct Report {
   private var hasCard = false
 
   init(choice: OutputChoice, settings: Settings.Display) {
-    (self.choice, self.settings) = (choice, settings)
+    self.choice = choice
+    self.settings = settings
   }
 
   private mutating func verdict(objection: String?, isChosen: Bool, use: String) -> String {

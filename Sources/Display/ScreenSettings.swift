@@ -3,5 +3,5 @@ import Settings
 
 extension Settings.Screen {
   /// Nil for `auto`.
-  package var turn: Rotation? { rotation.flatMap { Rotation(rawValue: $0) } }
+  package var fixedRotation: Rotation? { rotation.flatMap { Rotation(rawValue: $0) } }
 }

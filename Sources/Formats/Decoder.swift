@@ -23,7 +23,9 @@ package struct Decoder {
     format: Format = .auto, total: Double? = nil, isFIFO: Bool = false,
     reportsOtherLines: Bool = false, refuse: @escaping (String) -> Void = { _ in }
   ) {
-    (self.format, self.reportsOtherLines, self.refuse) = (format, reportsOtherLines, refuse)
+    self.format = format
+    self.reportsOtherLines = reportsOtherLines
+    self.refuse = refuse
     table = LineTable(total: total, obeysQuit: isFIFO || format.lines == .psplash)
     tools = ToolReader(format, table: table)
   }
@@ -59,7 +61,10 @@ package struct Decoder {
   }
 
   /// Drops the unfinished line, whose rest will never come.
-  package mutating func dropLine() { (splitter, early) = (LineSplitter(), .none) }
+  package mutating func dropLine() {
+    splitter = LineSplitter()
+    early = .none
+  }
 
   private mutating func offerEarly(emit: (Event) -> Void) {
     guard splitter.hasPartialLine, early == .none, !gauge.isOpen else { return }

@@ -2,7 +2,12 @@ import Model
 
 /// What `--format` selects: which kinds of line count.
 package struct Format: Sendable {
-  enum Lines { case all, numbers, psplash, none }
+  enum Lines {
+    case all
+    case numbers
+    case psplash
+    case none
+  }
 
   private(set) var tools: [Tool] = []
   private(set) var lines = Lines.none

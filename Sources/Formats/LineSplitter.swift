@@ -2,7 +2,12 @@ import Model
 
 /// A line, or as much of one as has arrived.
 struct Record {
-  enum Ending { case newline, carriageReturn, backspace, none }
+  enum Ending {
+    case newline
+    case carriageReturn
+    case backspace
+    case none
+  }
 
   var line: Cursor
   var ending: Ending
@@ -31,7 +36,14 @@ struct LineSplitter {
     case command
   }
 
-  private enum Escape { case none, started, controlSequence, command, commandEnding, charset }
+  private enum Escape {
+    case none
+    case started
+    case controlSequence
+    case command
+    case commandEnding
+    case charset
+  }
 
   private var line: [UInt8] = []
   private(set) var command: [UInt8] = []
@@ -121,7 +133,8 @@ struct LineSplitter {
       _ = line.popLast()
     } else {
       line.removeAll(keepingCapacity: true)
-      (isRedrawn, isCut) = (ending == .carriageReturn, false)
+      isRedrawn = ending == .carriageReturn
+      isCut = false
     }
   }
 }

@@ -22,10 +22,12 @@ extension Cursor {
   }
 
   private mutating func withFraction(_ whole: Double) -> Double {
-    var (digits, scale) = (whole, 1.0)
+    var digits = whole
+    var scale = 1.0
     while next.isDigit {
       if scale < 1e15 && digits < 1e290 {
-        (digits, scale) = (digits * 10 + Double(next - 48), scale * 10)
+        digits = digits * 10 + Double(next - 48)
+        scale = scale * 10
       }
       advance()
     }

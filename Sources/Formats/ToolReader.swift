@@ -3,7 +3,8 @@ import Model
 /// Offers records to the tools' decoders, and turns what they read into events.
 struct ToolReader {
   enum Outcome {
-    case none, taken
+    case none
+    case taken
     /// A percentage was taken from its start, and the table may have the rest.
     case takenInPart
   }
@@ -23,7 +24,8 @@ struct ToolReader {
   var expectsSequel = false
 
   init(_ format: Format, table: LineTable) {
-    (tools, self.table) = (format.tools, table)
+    tools = format.tools
+    self.table = table
     filter = ToolFilter(tools, readsScriptLines: format.lines == .all)
     named = tools.reversed().reduce(0) { $0 << 1 | ($1.name == format.namedTool ? 1 : 0) }
     memories = tools.map { _ in ToolMemory() }
@@ -34,12 +36,14 @@ struct ToolReader {
 
   mutating func forget() {
     for index in memories.indices { memories[index] = ToolMemory() }
-    (current, tally) = (nil, nil)
+    current = nil
+    tally = nil
   }
 
   /// A line came that only a script would write.
   mutating func noteScriptLine() {
-    (isListingFiles, expectsSequel) = (false, true)
+    isListingFiles = false
+    expectsSequel = true
   }
 
   mutating func read(_ record: Record, emit: (Event) -> Void) -> Outcome {
@@ -50,11 +54,13 @@ struct ToolReader {
       let bit = UInt32(1) &<< UInt32(truncatingIfNeeded: index)
       candidates ^= bit
       if record.ending == .none && !tools[index].takesEarly { continue }
-      (memories[index].isNamed, memories[index].isCurrent) = (named & bit != 0, index == current)
+      memories[index].isNamed = named & bit != 0
+      memories[index].isCurrent = index == current
       let found = tools[index].read(record, &memories[index])
       announced = memories[index].isAnnounced ? announced | bit : announced & ~bit
       if let lists = memories[index].listsFiles {
-        (isListingFiles, memories[index].listsFiles) = (lists, nil)
+        isListingFiles = lists
+        memories[index].listsFiles = nil
       }
       guard let reading = found else { continue }
       if case .leadingValue = reading, expectsSequel { continue }

@@ -21,13 +21,15 @@ package struct Backdrop {
   /// Replaces all that the canvas shows, which must lie on the screen.
   @_optimize(speed)
   package func draw(on canvas: Canvas) {
-    let (clip, target) = (canvas.clip, canvas.target)
+    let clip = canvas.clip
+    let target = canvas.target
     var source = pattern.pixels(row: clip.y)
     var row = target.image.pixels(row: clip.y - target.y) + (clip.x - target.x)
     // The columns before the first whole period, and those after the last.
     let lead = min(clip.width, -clip.x & 7)
     let (periods, tail) = (clip.width - lead).quotientAndRemainder(dividingBy: 8)
-    let (stride, phase) = (target.image.stride / 4, clip.x & 7)
+    let stride = target.image.stride / 4
+    let phase = clip.x & 7
     for _ in 0..<clip.height {
       let period = UnsafeRawPointer(source).loadUnaligned(as: Period.self)
       var next = row + lead

@@ -30,7 +30,8 @@ package struct Color: Equatable, Sendable {
     guard stops.count > 1 else { return stops.first ?? Color(argb: 0) }
     let place = position * Float(stops.count - 1)
     let index = min(Int(place), stops.count - 2)
-    let (from, to) = (stops[index].channels, stops[index + 1].channels)
+    let from = stops[index].channels
+    let to = stops[index + 1].channels
     return Color(channels: from + (to - from) * (place - Float(index)))
   }
 }

@@ -18,7 +18,10 @@ package func coverage(inside distance: Float, blur: Float) -> Float {
 package func distance(
   _ x: Float, _ y: Float, toLineFrom from: (x: Float, y: Float), to: (x: Float, y: Float)
 ) -> Float {
-  let (dx, dy, px, py) = (to.x - from.x, to.y - from.y, x - from.x, y - from.y)
+  let dx = to.x - from.x
+  let dy = to.y - from.y
+  let px = x - from.x
+  let py = y - from.y
   let along = max(0, min(1, (px * dx + py * dy) / (dx * dx + dy * dy)))
   return length(px - dx * along, py - dy * along)
 }

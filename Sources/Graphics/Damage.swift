@@ -18,10 +18,14 @@ package struct Damage {
 
   package mutating func add(_ rect: Rect) {
     guard !rect.isEmpty else { return }
-    var (nearest, leastWaste) = (0, Int.max)
+    var nearest = 0
+    var leastWaste = Int.max
     for index in 0..<count {
       let waste = rects[index].union(rect).area - rects[index].area - rect.area
-      if waste < leastWaste { (nearest, leastWaste) = (index, waste) }
+      if waste < leastWaste {
+        nearest = index
+        leastWaste = waste
+      }
     }
     if leastWaste <= Damage.overhead || count == Damage.capacity {
       let merged = rects[nearest].union(rect)

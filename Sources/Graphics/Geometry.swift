@@ -2,7 +2,10 @@ package struct Size: Equatable, Sendable {
   package var width: Int
   package var height: Int
 
-  package init(_ width: Int, _ height: Int) { (self.width, self.height) = (width, height) }
+  package init(_ width: Int, _ height: Int) {
+    self.width = width
+    self.height = height
+  }
 
   package var text: String { "\(width)x\(height)" }
 
@@ -28,7 +31,10 @@ package struct Rect: Equatable, Sendable {
   package static let empty = Rect(Size(0, 0))
 
   package init(x: Int, y: Int, width: Int, height: Int) {
-    (self.x, self.y, self.width, self.height) = (x, y, max(0, width), max(0, height))
+    self.x = x
+    self.y = y
+    self.width = max(0, width)
+    self.height = max(0, height)
   }
 
   package init(_ size: Size, x: Int = 0, y: Int = 0) {

@@ -10,13 +10,16 @@ package final class Image {
   private init(_ raw: OpaquePointer?, size: Size, owner: Image? = nil) {
     // Sizes are bounded by the screen's, so this is as fatal as any other failed allocation.
     guard let raw else { fatalError("out of memory") }
-    (self.raw, self.size, self.owner) = (raw, size, owner)
+    self.raw = raw
+    self.size = size
+    self.owner = owner
   }
 
   deinit { pixman_image_unref(raw) }
 
   private convenience init(_ format: pixman_format_code_t, _ size: Size) {
-    let (width, height) = (Int32(max(1, size.width)), Int32(max(1, size.height)))
+    let width = Int32(max(1, size.width))
+    let height = Int32(max(1, size.height))
     self.init(pixman_image_create_bits(format, width, height, nil, 0), size: size)
   }
 
@@ -32,7 +35,8 @@ package final class Image {
 
   /// A mask whose every row is the first row of `mask`.
   convenience init(repeatingFirstRowOf mask: Image) {
-    let (width, height) = (Int32(mask.size.width), Int32(mask.size.height))
+    let width = Int32(mask.size.width)
+    let height = Int32(mask.size.height)
     self.init(
       pixman_image_create_bits(PIXMAN_a8, width, height, pixman_image_get_data(mask.raw), 0),
       size: mask.size, owner: mask)

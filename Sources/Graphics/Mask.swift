@@ -7,8 +7,10 @@ package struct Mask {
 
   /// Rasterises `coverage`, which gets the centre of each pixel and gives 0...1.
   package init(_ frame: Rect, coverage: (Float, Float) -> Float) {
-    (self.frame, image) = (frame, Image(maskOf: frame.size))
-    (start, stride) = (image.bytes(row: 0), image.stride)
+    self.frame = frame
+    image = Image(maskOf: frame.size)
+    start = image.bytes(row: 0)
+    stride = image.stride
     for y in 0..<frame.height {
       for x in 0..<frame.width {
         start[y * stride + x] = level(coverage(Float(frame.x + x) + 0.5, Float(frame.y + y) + 0.5))

@@ -9,7 +9,11 @@ package struct Paint {
   var isOpaque = false
 
   package init(_ color: Color) { self.init(Image(color: color), x: 0, y: 0) }
-  package init(_ image: Image, x: Int, y: Int) { (self.image, self.x, self.y) = (image, x, y) }
+  package init(_ image: Image, x: Int, y: Int) {
+    self.image = image
+    self.x = x
+    self.y = y
+  }
 
   /// One colour for each of `rows`, counted from 0, without end to the sides. `run` columns, a
   /// multiple of four, are kept and painted at a time.

@@ -14,14 +14,15 @@ package final class Painter {
   package func paint(
     _ damage: Damage, into buffer: PixelBuffer, rotation: Rotation, draw: (Canvas) -> Void
   ) {
-    let upright = rotation.turn(buffer.size)
+    let upright = rotation.rotate(buffer.size)
     if packer.format != buffer.format { packer = RowPacker(format: buffer.format) }
     for index in 0..<damage.count {
       damage[index].intersection(Rect(upright)).forEachTile(of: Scratch.size) { part in
         draw(Canvas(tile, showing: part, scratch: scratch))
-        let place = rotation.turn(part, within: upright)
-        let source = rotation == .none ? tile : turn(part.size, rotation)
-        var (from, to) = (source.pixels(row: 0), buffer.address(x: place.x, y: place.y))
+        let place = rotation.rotate(part, within: upright)
+        let source = rotation == .none ? tile : rotate(part.size, rotation)
+        var from = source.pixels(row: 0)
+        var to = buffer.address(x: place.x, y: place.y)
         let stride = source.stride / 4
         for y in place.y..<place.bottom {
           packer.pack(from, count: place.width, x: place.x, y: y, into: to)
@@ -32,8 +33,8 @@ package final class Painter {
     }
   }
 
-  private func turn(_ size: Size, _ rotation: Rotation) -> Image {
-    let wanted = rotation.turn(Scratch.size)
+  private func rotate(_ size: Size, _ rotation: Rotation) -> Image {
+    let wanted = rotation.rotate(Scratch.size)
     let result = turned.flatMap { $0.size == wanted ? $0 : nil } ?? Image(size: wanted)
     turned = result
     tile.copy(size, turned: rotation, into: result)

@@ -4,21 +4,29 @@ package struct Pill {
   package let right: Double
   private let rows: Rect
   private let radius: Float
-  private let centerX: Float, centerY: Float, reachY: Float
+  private let centerX: Float
+  private let centerY: Float
+  private let reachY: Float
   /// The centres of its corners.
-  private let innerLeft: Float, innerRight: Float
+  private let innerLeft: Float
+  private let innerRight: Float
   /// Less than a pixel wide, it fades instead of staying half a pixel thick.
   private let opacity: Float
 
   /// As high as `rows`. One that is too short for its corners shrinks to a bead.
   package init(from left: Double, to right: Double, rows: Rect, radius: Double) {
-    (self.left, self.right, self.rows) = (left, max(left, right), rows)
-    let (halfWidth, halfHeight) = (Float(self.right - left) / 2, Float(rows.height) / 2)
+    self.left = left
+    self.right = max(left, right)
+    self.rows = rows
+    let halfWidth = Float(self.right - left) / 2
+    let halfHeight = Float(rows.height) / 2
     let wanted = min(Float(max(0, radius)), halfHeight)
     self.radius = min(wanted, halfWidth)
-    (centerX, centerY) = (Float(left) + halfWidth, Float(rows.y) + halfHeight)
+    centerX = Float(left) + halfWidth
+    centerY = Float(rows.y) + halfHeight
     reachY = halfHeight - wanted
-    (innerLeft, innerRight) = (Float(left) + self.radius, Float(self.right) - self.radius)
+    innerLeft = Float(left) + self.radius
+    innerRight = Float(self.right) - self.radius
     opacity = min(1, 2 * halfWidth)
   }
 
@@ -52,7 +60,8 @@ package struct Pill {
   /// Calls `body` with the parts outside `middle`.
   @inline(__always)
   package func forEachEnd(_ body: (Rect) -> Void) {
-    let (all, middle) = (bounds, middle)
+    let all = bounds
+    let middle = middle
     guard !middle.isEmpty else { return body(all) }
     body(all.columns(all.x, middle.x))
     body(all.columns(middle.right, all.right))
@@ -78,7 +87,8 @@ extension Damage {
       }
       return
     }
-    let (all, shared) = (old.bounds.union(new.bounds), old.middle.intersection(new.middle))
+    let all = old.bounds.union(new.bounds)
+    let shared = old.middle.intersection(new.middle)
     if old.left != new.left { add(all.columns(all.x, shared.x)) }
     if old.right != new.right { add(all.columns(shared.right, all.right)) }
   }

@@ -14,13 +14,19 @@ package struct PixelBuffer {
     guard size.width > 0, size.height > 0, offset >= 0, Int64(stride) >= rowBytes,
       Int64(offset) + Int64(stride) * Int64(size.height - 1) + rowBytes <= Int64(memory.count)
     else { return nil }
-    (self.memory, self.offset, self.stride, self.size, self.format) =
-      (memory, offset, stride, size, format)
+    self.memory = memory
+    self.offset = offset
+    self.stride = stride
+    self.size = size
+    self.format = format
   }
 
   /// In ordinary memory.
   package init(size: Size, format: PixelFormat) throws(Failure) {
-    (offset, stride, self.size, self.format) = (0, size.width * format.bytes, size, format)
+    offset = 0
+    stride = size.width * format.bytes
+    self.size = size
+    self.format = format
     let count = stride * size.height
     memory = try attempt("hold a picture of \(size.text)", Mapping.memory(count: count))
   }

@@ -1,7 +1,9 @@
 /// How a display packs a pixel: the lowest bit of each colour in a little-endian word.
 package struct PixelFormat: Equatable, Sendable {
   package let bytes: Int
-  package let red: UInt32, green: UInt32, blue: UInt32
+  package let red: UInt32
+  package let green: UInt32
+  package let blue: UInt32
   /// The bits that the panel shows of each colour; fewer than eight are dithered.
   package var depth: (red: UInt32, green: UInt32, blue: UInt32) {
     bytes == 2 ? (5, green + 6 == max(red, blue) ? 6 : 5, 5) : isSixBit ? (6, 6, 6) : (8, 8, 8)
@@ -10,7 +12,10 @@ package struct PixelFormat: Equatable, Sendable {
   package var isSixBit = false
 
   package init(bytes: Int, red: UInt32, green: UInt32, blue: UInt32) {
-    (self.bytes, self.red, self.green, self.blue) = (bytes, red, green, blue)
+    self.bytes = bytes
+    self.red = red
+    self.green = green
+    self.blue = blue
   }
 
   package static let xrgb8888 = PixelFormat(bytes: 4, red: 16, green: 8, blue: 0)

@@ -16,9 +16,8 @@ struct RowPacker {
       var eight = Eight.zero
       for lane in 0..<8 {
         let threshold = UInt32(ditherThreshold(x: place + lane, y: place / 8))
-        let (outer, green) = (
-          threshold >> (format.depth.red - 2), threshold >> (format.depth.green - 2)
-        )
+        let outer = threshold >> (format.depth.red - 2)
+        let green = threshold >> (format.depth.green - 2)
         eight[lane] = outer << 16 | green << 8 | outer
       }
       noise.append(eight)
@@ -74,7 +73,8 @@ struct RowPacker {
   private func packAny(
     _ pixels: UnsafePointer<UInt32>, count: Int, noise: Eight, into row: UnsafeMutableRawPointer
   ) {
-    let (format, depth) = (format, format.depth)
+    let format = format
+    let depth = format.depth
     let (outerLoss, greenLoss) = format.bytes == 2 ? (8 - depth.red, 8 - depth.green) : (0, 0)
     let alpha =
       format.bytes == 4
@@ -120,7 +120,9 @@ struct RowPacker {
     _ pixels: UnsafePointer<UInt32>, count: Int, into row: UnsafeMutableRawPointer, bytes: Int,
     _ transform: (Eight) -> Eight
   ) {
-    var (source, target, left) = (UnsafeRawPointer(pixels), row, count)
+    var source = UnsafeRawPointer(pixels)
+    var target = row
+    var left = count
     while left > 0 {
       let packed = transform(source.loadUnaligned(as: Eight.self))
       if left >= 8 && bytes == 2 {
@@ -129,7 +131,8 @@ struct RowPacker {
         target.storeBytes(of: packed, as: Eight.self)
       } else {
         for lane in 0..<min(left, 8) {
-          let (pixel, place) = (packed[lane], target + lane &* bytes)
+          let pixel = packed[lane]
+          let place = target + lane &* bytes
           place.storeBytes(of: UInt16(truncatingIfNeeded: pixel), as: UInt16.self)
           if bytes > 2 {
             (place + 2).storeBytes(of: UInt8(truncatingIfNeeded: pixel >> 16), as: UInt8.self)

@@ -11,7 +11,9 @@ package struct StretchedImage {
   /// `draw` paints the picture as it would be in the narrower frame that it is given.
   package init(_ frame: Rect, endWidth: Int, draw: (Canvas, Rect) -> Void) {
     let short = frame.columns(frame.x, frame.x + 2 * endWidth + StretchedImage.runWidth)
-    (self.frame, self.endWidth, image) = (frame, endWidth, Image(size: short.size))
+    self.frame = frame
+    self.endWidth = endWidth
+    image = Image(size: short.size)
     draw(Canvas(image, showing: short, scratch: Scratch()), short)
     isMiddleOpaque = (0..<frame.height).allSatisfy { [image] in
       image.pixels(row: $0)[short.width / 2] >> 24 == 255

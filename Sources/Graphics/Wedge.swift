@@ -12,13 +12,16 @@ package struct Wedge {
   private let sweep: Double
 
   package init(from start: Double, to end: Double) {
-    (self.start, self.end, sweep) = (direction(turns: start), direction(turns: end), end - start)
+    self.start = direction(turns: start)
+    self.end = direction(turns: end)
+    sweep = end - start
   }
 
   @inline(__always)
   package func coverage(_ x: Float, _ y: Float) -> Float {
     guard sweep > 0, sweep < 1 else { return sweep > 0 ? 1 : 0 }
-    let (pastStart, beforeEnd) = (start.x * y - start.y * x, end.y * x - end.x * y)
+    let pastStart = start.x * y - start.y * x
+    let beforeEnd = end.y * x - end.x * y
     // Each edge is a ray, not a line, so that it changes no pixel on the far side.
     let isAtStart = abs(pastStart) < 0.5 && start.x * x + start.y * y > 0
     let isAtEnd = abs(beforeEnd) < 0.5 && end.x * x + end.y * y > 0

@@ -19,7 +19,10 @@ final class FileReader {
   /// The last line had no terminator, and was taken as whole.
   private(set) var hasEndedLine = false
 
-  init(_ file: File, decoder: Decoder) { (self.file, self.decoder) = (file, decoder) }
+  init(_ file: File, decoder: Decoder) {
+    self.file = file
+    self.decoder = decoder
+  }
 
   private var openLength: Int {
     let length = tail.reversed().prefix { $0 != 10 && $0 != 13 && $0 != 0 }.count
@@ -76,7 +79,8 @@ final class FileReader {
 
   private func rewind(to start: Int64) {
     tail.removeLast(Int(min(Int64(tail.count), offset - start)))
-    (offset, hasEndedLine) = (start, false)
+    offset = start
+    hasEndedLine = false
     decoder.dropLine()
   }
 }

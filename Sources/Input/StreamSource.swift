@@ -13,7 +13,9 @@ package final class StreamSource: Watcher {
   package private(set) var hasEnded = false
 
   package init(_ file: File, decoder: Decoder, emit: @escaping Emit) {
-    (self.file, self.decoder, self.emit) = (file, decoder, emit)
+    self.file = file
+    self.decoder = decoder
+    self.emit = emit
   }
 
   package func prepare(_ turn: inout Turn) { if !hasEnded { turn.watch(file) } }

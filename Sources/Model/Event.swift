@@ -24,14 +24,18 @@ package struct Span: Equatable, Sendable {
 
   package init?(from start: Double, to end: Double) {
     guard start >= 0, start <= end, end <= 1 else { return nil }
-    (self.start, self.end, step, steps) = (start, end, 0, 0)
+    self.start = start
+    self.end = end
+    step = 0
+    steps = 0
   }
 
   package init?(step: Int, of steps: Int) {
     guard step >= 1, step <= steps else { return nil }
     start = Double(step - 1) / Double(steps)
     end = Double(step) / Double(steps)
-    (self.step, self.steps) = (step, steps)
+    self.step = step
+    self.steps = steps
   }
 
   func place(_ share: Double) -> Double { share == 1 ? end : start + (end - start) * share }
@@ -56,7 +60,10 @@ package enum Event: Equatable, Sendable {
   case image(path: String)
   /// A line that was not progress.
   case log(String)
-  case hide, show, reset, quit
+  case hide
+  case show
+  case reset
+  case quit
   /// An empty name stands for all connectors.
   case release(connector: String)
   /// A wrapped command or an update started.

@@ -61,7 +61,7 @@ struct Job {
   var hasFilledLastStep = false
   /// The failure of a run beside it. A run inside it may clear that from the screen, but its own
   /// success must not show Done.
-  var failureBeside: SharedFacts.Failure?
+  var failureBeside: ShownFailure?
 
   var isUnderWay: Bool { underWaySince != nil }
 

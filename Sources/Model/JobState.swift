@@ -23,10 +23,23 @@ package struct JobState {
   }
 
   fileprivate enum Kind {
-    case progress, amount, busy, done, enter, caption
-    case message, title, image, visibility, log
-    case infoRow, infoRemoval
-    case start, failure, success, reset
+    case progress
+    case amount
+    case busy
+    case done
+    case enter
+    case caption
+    case message
+    case title
+    case image
+    case visibility
+    case log
+    case infoRow
+    case infoRemoval
+    case start
+    case failure
+    case success
+    case reset
     case order
   }
 

@@ -1,7 +1,10 @@
 /// All that there is to show: the sum of the events so far.
 package struct ProgressState: Equatable, Sendable {
   package enum Status: UInt8, Sendable {
-    case busy, running, done, failed
+    case busy
+    case running
+    case done
+    case failed
 
     package var name: String { ["busy", "running", "done", "failed"][Int(rawValue)] }
     package var isOutcome: Bool { self == .done || self == .failed }
@@ -65,7 +68,8 @@ package struct ProgressState: Equatable, Sendable {
       message = text ?? message
     case .commandFailed(let code, let text, let lines):
       apply(.fail(text))
-      (exitStatus, failureLines) = (code, lines)
+      exitStatus = code
+      failureLines = lines
     case .quit, .release: break
     default: if status != .failed { advance(event) }
     }
@@ -77,15 +81,33 @@ package struct ProgressState: Equatable, Sendable {
     var newMessage: String?
     switch event {
     case .progress(let position, let text):
-      (status, value, bytes, newMessage) = (.running, position.value, position.bytes, text)
+      status = .running
+      value = position.value
+      bytes = position.bytes
+      newMessage = text
       move(to: span?.place(position.share) ?? position.share)
     case .caption(let text): newMessage = text
-    case .amount(let count): (status, value, bytes) = (.busy, nil, count)
+    case .amount(let count):
+      status = .busy
+      value = nil
+      bytes = count
     case .enter(let entered, let text):
-      (status, span, value, bytes, newMessage) = (.busy, entered, nil, nil, text)
+      status = .busy
+      span = entered
+      value = nil
+      bytes = nil
+      newMessage = text
       move(to: entered.start)
-    case .busy(let text): (status, bytes, newMessage) = (.busy, nil, text)
-    case .done(let text): (status, value, overall, bytes, newMessage) = (.done, 1, 1, nil, text)
+    case .busy(let text):
+      status = .busy
+      bytes = nil
+      newMessage = text
+    case .done(let text):
+      status = .done
+      value = 1
+      overall = 1
+      bytes = nil
+      newMessage = text
     case .commandSucceeded: advance(span == nil ? .done() : .progress(Position(1)))
     default: break
     }
@@ -99,13 +121,22 @@ package struct ProgressState: Equatable, Sendable {
   private mutating func startCommand() {
     // The last outcome's words do not describe this command.
     if status.isOutcome { message = "" }
-    if span == nil && overall > 0 { (overall, generation) = (0, generation &+ 1) }
-    (status, value, bytes, exitStatus, failureLines) = (.busy, nil, nil, nil, [])
+    if span == nil && overall > 0 {
+      overall = 0
+      generation = generation &+ 1
+    }
+    status = .busy
+    value = nil
+    bytes = nil
+    exitStatus = nil
+    failureLines = []
   }
 
   private mutating func reset() {
     var fresh = ProgressState(isMonotonic: isMonotonic, logLength: logLength)
-    (fresh.title, fresh.info, fresh.isHidden) = (title, info, isHidden)
+    fresh.title = title
+    fresh.info = info
+    fresh.isHidden = isHidden
     fresh.generation = generation &+ 1
     self = fresh
   }

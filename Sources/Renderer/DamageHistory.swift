@@ -3,7 +3,8 @@ import Graphics
 /// The damage of the last frames, for bringing an older buffer up to date.
 package struct DamageHistory {
   private var recent = InlineArray<3, Damage>(repeating: Damage())
-  private var (newest, count) = (0, 0)
+  private var newest = 0
+  private var count = 0
 
   package init() {}
 

@@ -13,8 +13,8 @@ package struct Offscreen {
 
   package init(size: Size, settings: Settings, assets: Assets) throws(Failure) {
     pixels = try PixelBuffer(size: size, format: .bgr888)
-    rotation = settings.display.all.turn ?? .none
-    scene = Scene(size: rotation.turn(size), settings: settings, assets: assets)
+    rotation = settings.display.all.fixedRotation ?? .none
+    scene = Scene(size: rotation.rotate(size), settings: settings, assets: assets)
   }
 
   /// Returns the part of the pixels that changed.
@@ -22,6 +22,6 @@ package struct Offscreen {
   package func paint(_ moment: Moment, of timeline: Timeline) -> Rect {
     let damage = scene.advance(to: moment, of: timeline)
     painter.paint(damage, into: pixels, rotation: rotation) { scene.draw(on: $0) }
-    return rotation.turn(damage.bounds, within: rotation.turn(pixels.size))
+    return rotation.rotate(damage.bounds, within: rotation.rotate(pixels.size))
   }
 }

@@ -18,7 +18,8 @@ struct Pacer {
 
   /// Starts a frame. Returns when it will be seen, and how many frames were missed before it.
   mutating func begin(at now: Seconds, refresh: Refresh) -> (seen: Seconds, missed: Int) {
-    var (seen, interval) = (now, max(refresh.interval, cappedInterval))
+    var seen = now
+    var interval = max(refresh.interval, cappedInterval)
     if let vblank = refresh.lastVblank {
       seen = vblank + (((now - vblank) / refresh.interval).rounded(.down) + 1) * refresh.interval
       // A cap becomes a whole number of refreshes; 59.94 a second count as 60.

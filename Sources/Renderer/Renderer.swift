@@ -38,7 +38,7 @@ package final class Renderer: Watcher {
   /// A state that the session has not been told is on screen.
   private struct Unshown {
     let serial: Int64
-    let mark: Stage.Mark
+    let milestone: Presenter.Milestone
   }
 
   /// How long an order waits for its last frame, once the bar has arrived.
@@ -48,7 +48,7 @@ package final class Renderer: Watcher {
   private var link: File?
   private let displays: Displays
   private let assets: Assets
-  private let stage: Stage
+  private let presenter: Presenter
   private var packet = [UInt8](roomFor: Limits.packet)
   /// The oldest is kept beside the newest, so that a stream of states cannot put a report off.
   private var oldest: Unshown?
@@ -62,7 +62,7 @@ package final class Renderer: Watcher {
       choice: configuration.output, settings: settings.display,
       callersTerminals: configuration.callersTerminals)
     assets = Assets(settings, isResident: configuration.isResident) { warnOnce("\($0): \($1)") }
-    stage = Stage(
+    presenter = Presenter(
       settings: settings, assets: assets, start: configuration.start, clock: monotonicTime)
   }
 
@@ -77,7 +77,7 @@ package final class Renderer: Watcher {
   package func prepare(_ turn: inout Turn) {
     turn.watch(link)
     displays.prepare(&turn)
-    turn.wake(at: stage.nextFrame())
+    turn.wake(at: presenter.nextFrame())
     if case .stopping(_, let until) = phase { turn.wake(at: until) }
   }
 
@@ -89,11 +89,11 @@ package final class Renderer: Watcher {
     case .showing, .stopping: break
     }
     reportDisplays()
-    stage.use(displays.outputs)
-    stage.draw(at: turn.now)
+    presenter.use(displays.outputs)
+    presenter.draw(at: turn.now)
     reportShown()
     guard case .stopping(let order, let until) = phase else { return }
-    if (stage.isSettled && !stage.hasFrameUnderWay) || turn.now >= until { carryOut(order) }
+    if (presenter.isSettled && !presenter.hasFrameUnderWay) || turn.now >= until { carryOut(order) }
   }
 
   private func readOrders(at now: Seconds) {
@@ -113,12 +113,13 @@ package final class Renderer: Watcher {
     case .show(let snapshot):
       reply(.received)
       show(snapshot, image: image, at: now)
-    case .hurry(let time): stage.hurry(toArriveBy: now + time)
+    case .hurry(let time): presenter.hurry(toArriveBy: now + time)
     case .finish(.restore): finish(keepingPicture: false)
     case .finish, .release:
-      if order == .finish(.blank) { stage.blank() }
-      stage.isStopping = true
-      phase = .stopping(order, until: max(now, stage.mark.restTime) + Renderer.lastFrameTime)
+      if order == .finish(.blank) { presenter.blank() }
+      presenter.isStopping = true
+      phase = .stopping(
+        order, until: max(now, presenter.milestone.restTime) + Renderer.lastFrameTime)
     }
   }
 
@@ -126,26 +127,27 @@ package final class Renderer: Watcher {
     if case .awaitingState = phase { phase = .showing }
     let state = snapshot.state
     if image != nil || state.imagePath.isEmpty { assets.usePicture(image, name: state.imagePath) }
-    stage.show(state, at: now)
-    newest = Unshown(serial: snapshot.serial, mark: stage.mark)
+    presenter.show(state, at: now)
+    newest = Unshown(serial: snapshot.serial, milestone: presenter.milestone)
     oldest = oldest ?? newest
-    stage.awaited = oldest?.mark
+    presenter.awaited = oldest?.milestone
     displays.neverOpen(snapshot.releasedDevices)
     if state.isHidden { close() } else { displays.open() }
   }
 
   private func reportShown() {
-    guard let shown = stage.isSettled ? newest : oldest, stage.hasShown(shown.mark) else { return }
+    guard let shown = presenter.isSettled ? newest : oldest, presenter.hasShown(shown.milestone)
+    else { return }
     reply(.shown(serial: shown.serial))
     if shown.serial == newest?.serial { newest = nil }
     oldest = newest
-    stage.awaited = oldest?.mark
+    presenter.awaited = oldest?.milestone
   }
 
   private func close() {
     let hadScreens = !displays.outputs.isEmpty
     displays.close()
-    stage.use([])
+    presenter.use([])
     if hadScreens { returnFreeMemory() }
   }
 
@@ -153,8 +155,8 @@ package final class Renderer: Watcher {
     guard case .release(let connector) = order else { return finish(keepingPicture: true) }
     let devices = displays.handOver(connector: connector)
     phase = .showing
-    stage.isStopping = false
-    stage.use(displays.outputs)
+    presenter.isStopping = false
+    presenter.use(displays.outputs)
     reportDisplays()
     reply(.released(devices: devices))
   }
@@ -162,12 +164,12 @@ package final class Renderer: Watcher {
   private func finish(keepingPicture: Bool) {
     if keepingPicture {
       _ = displays.handOver(connector: nil)
-      stage.use([])
+      presenter.use([])
     } else {
       close()
     }
     phase = keepingPicture ? .handedOver : .closed
-    reply(.finished(statistics: stage.statistics.json, keepsPicture: displays.isKeepingPicture))
+    reply(.finished(statistics: presenter.statistics.json, keepsPicture: displays.isKeepingPicture))
     // Whoever reads our stderr must not wait for as long as the picture stays.
     if displays.isKeepingPicture { Descriptors.silence([STDERR_FILENO]) }
     link = nil

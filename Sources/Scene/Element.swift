@@ -15,7 +15,10 @@ final class Element {
   let part: Part
   let look: Look
 
-  init(_ part: Part, _ look: Look) { (self.part, self.look) = (part, look) }
+  init(_ part: Part, _ look: Look) {
+    self.part = part
+    self.look = look
+  }
 
   func bounds(_ bar: BarState) -> Rect {
     switch look {

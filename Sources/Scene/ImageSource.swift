@@ -10,7 +10,8 @@ final class ImageSource {
 
   init?(_ path: String, report: @escaping (String) -> Void) {
     guard !path.isEmpty else { return nil }
-    (self.path, self.report) = (path, report)
+    self.path = path
+    self.report = report
     size = read { $0.size }
   }
 

@@ -12,7 +12,8 @@ extension Mask {
     let side = Float(frame.width)
     let halfWidth = max(0.8, side * (onDisc ? 0.06 : 0.04))
     self.init(frame) { x, y in
-      let (u, v) = ((x - Float(frame.x)) / side - 0.5, (y - Float(frame.y)) / side - 0.5)
+      let u = (x - Float(frame.x)) / side - 0.5
+      let v = (y - Float(frame.y)) / side - 0.5
       let away = strokes.reduce(1) { min($0, distance(u, v, toLineFrom: $1.0, to: $1.1)) }
       let stroke = coverage(inside: halfWidth - away * side)
       return onDisc ? coverage(inside: (0.5 - length(u, v)) * side) * (1 - stroke) : stroke

@@ -10,7 +10,8 @@ struct PercentLabel {
   private let digits: [TextBlock]
   private let cell: Int
   /// The words on either side of the number, and their widths with any spaces.
-  private let before: (text: TextBlock, width: Int), after: (text: TextBlock, width: Int)
+  private let before: (text: TextBlock, width: Int)
+  private let after: (text: TextBlock, width: Int)
   private let digitInk: Rect
   /// As high as any of its pieces reaches.
   private let rows: Rect
@@ -18,7 +19,8 @@ struct PercentLabel {
   /// `pattern` holds `{percent}`.
   init(font: Font, frame: Rect, pattern: String) {
     let words = pattern.displayable().cut(at: "{percent}") ?? ("", pattern.displayable())
-    (self.font, self.frame) = (font, frame)
+    self.font = font
+    self.frame = frame
     digits = (0...9).map { TextBlock(String($0), font: font) }
     // Measured in tens, since rounding one digit's width up would set small ones far apart.
     let cell =

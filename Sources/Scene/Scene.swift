@@ -11,7 +11,8 @@ package final class Scene {
   private let style: StyleEntry?
   private let background: Background
   private let typesetter = Typesetter()
-  private let textPaint: Paint, secondaryPaint: Paint
+  private let textPaint: Paint
+  private let secondaryPaint: Paint
 
   private var elements: [Element] = []
   private var content: Content?
@@ -25,7 +26,9 @@ package final class Scene {
   package private(set) var layouts = 0
 
   package init(size: Size, settings: Settings, assets: Assets) {
-    (self.settings, self.assets, metrics) = (settings, assets, Metrics(size))
+    self.settings = settings
+    self.assets = assets
+    metrics = Metrics(size)
     style = BarStyles.named(settings.bar.style)
     background = Background(settings.background, source: assets.background, screen: size)
     let color = Color(argb: settings.text.color)
@@ -45,19 +48,22 @@ package final class Scene {
     {
       let new = Content(timeline.state, moment, settings)
       if new != content || assets.picture !== picture {
-        (content, layouts) = (new, layouts &+ 1)
+        content = new
+        layouts = layouts &+ 1
         rearrange(new, status: moment.status, damage: &damage)
       }
     }
     if moment.bar != bar {
       for element in elements { element.addDamage(from: bar, to: moment.bar, to: &damage) }
     }
-    (bar, shown) = (moment.bar, (moment, timeline.revision))
+    bar = moment.bar
+    shown = (moment, timeline.revision)
     return damage.map { $0.intersection(Rect(metrics.screen)) }
   }
 
   package func draw(on canvas: Canvas) {
-    let (clip, hidden) = (canvas.clip, opaquePart.intersection(canvas.clip))
+    let clip = canvas.clip
+    let hidden = opaquePart.intersection(canvas.clip)
     if hidden.height == clip.height && !hidden.isEmpty {
       background.draw(on: canvas.clipped(to: clip.columns(clip.x, hidden.x)))
       background.draw(on: canvas.clipped(to: clip.columns(hidden.right, clip.right)))
@@ -78,9 +84,11 @@ package final class Scene {
       if case .bar = element.part.kind { return color == barColor }
       return element.part.kind != .picture || newPicture === picture
     }
-    (barColor, picture) = (color, newPicture)
+    barColor = color
+    picture = newPicture
 
-    let (old, parts) = (elements, layOut(content))
+    let old = elements
+    let parts = layOut(content)
     elements = parts.map { part in
       reusable.first { $0.part == part } ?? Element(part, look(of: part, among: parts))
     }

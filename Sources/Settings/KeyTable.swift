@@ -110,7 +110,7 @@ package struct KeyTable {
       },
       Key(
         "bar.shimmer", Kinds.flag, "yes",
-        "The gleam on `retro`. With `no`, nothing moves but progress."
+        "The shimmer on `retro`. With `no`, nothing moves but progress."
       ) { $0.bar.shimmers = $1 },
       Key(
         "bar.busy", Kinds.choice([("moving", true), ("still", false)]).orAuto, "auto",
@@ -148,7 +148,7 @@ package struct KeyTable {
       Key("retro.glare-color", Kinds.color, "#FFFFFF4D", "Over the fill's upper half.") {
         $0.retro.glare = $1
       },
-      Key("retro.shimmer-color", Kinds.color, "#FFFFFFB3", "The middle of the gleam.") {
+      Key("retro.shimmer-color", Kinds.color, "#FFFFFFB3", "The middle of the shimmer.") {
         $0.retro.shimmer = $1
       },
       Key("retro.shimmer-glow", Kinds.number(0...20), "5", "The blur of its glow.") {

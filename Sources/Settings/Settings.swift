@@ -82,9 +82,18 @@ package struct Settings: Equatable, Sendable {
   }
 
   package struct Words: Equatable, Sendable {
-    package var percent = "", done = "", failed = "", step = "", exitStatus = "", stalled = ""
-    package var secondsLeft = "", minutesLeft = "", hoursLeft = ""
-    package var rate = "", units = "", decimalMark = ""
+    package var percent = ""
+    package var done = ""
+    package var failed = ""
+    package var step = ""
+    package var exitStatus = ""
+    package var stalled = ""
+    package var secondsLeft = ""
+    package var minutesLeft = ""
+    package var hoursLeft = ""
+    package var rate = ""
+    package var units = ""
+    package var decimalMark = ""
   }
 
   /// What can be set for all screens, and again for one. Nil takes the choice for all.

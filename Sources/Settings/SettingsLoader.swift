@@ -76,7 +76,8 @@ package struct SettingsLoader {
     var counts = true
     let parts = name.fields(separatedBy: ".")
     if parts.count == 3, parts[0] == "bar", table.styles.contains(parts[1]), parts[2] != "style" {
-      (name, counts) = ("bar.\(parts[2])", parts[1] == style)
+      name = "bar.\(parts[2])"
+      counts = parts[1] == style
     }
     let isForScreen = parts.count == 3 && parts[0] == "output"
     let keys = isForScreen ? KeyTable.keys(forScreen: parts[1]) : table.keys

@@ -10,7 +10,8 @@ package enum Length: Equatable, Sendable {
 }
 
 package enum Easing: Equatable, Sendable {
-  case smooth, none
+  case smooth
+  case none
   case bezier(Double, Double, Double, Double)
 }
 
@@ -20,11 +21,22 @@ package enum MotionDuration: Equatable, Sendable {
   case distance
 }
 
-package enum ImageFit: Sendable { case fill, fit, center }
+package enum ImageFit: Sendable {
+  case fill
+  case fit
+  case center
+}
 
 package enum ModeChoice: Equatable, Sendable {
-  case current, preferred
+  case current
+  case preferred
   case size(width: Int, height: Int, hertz: Double?)
 }
 
-package enum FormatChoice: Sendable { case xrgb8888, xbgr8888, rgb888, rgb565, rgb666 }
+package enum FormatChoice: Sendable {
+  case xrgb8888
+  case xbgr8888
+  case rgb888
+  case rgb565
+  case rgb666
+}

@@ -1,7 +1,14 @@
 import CSystem
 
 package struct FileStatus {
-  package enum Kind { case regular, folder, fifo, socket, link, device }
+  package enum Kind {
+    case regular
+    case folder
+    case fifo
+    case socket
+    case link
+    case device
+  }
 
   package let kind: Kind
   package let size: Int64

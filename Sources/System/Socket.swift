@@ -3,7 +3,9 @@ import CSystem
 /// Non-blocking Unix sockets.
 package enum Socket {
   package enum Kind {
-    case packets, stream, datagrams
+    case packets
+    case stream
+    case datagrams
 
     fileprivate var type: Int32 {
       let type = self == .packets ? SOCK_SEQPACKET : self == .stream ? SOCK_STREAM : SOCK_DGRAM

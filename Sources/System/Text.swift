@@ -31,7 +31,8 @@ extension String {
 
   /// The text on either side of the first `separator`.
   package func cut(at separator: String) -> (before: String, after: String)? {
-    let (bytes, wanted) = (Array(utf8), Array(separator.utf8))
+    let bytes = Array(utf8)
+    let wanted = Array(separator.utf8)
     guard let start = bytes.indices.first(where: { bytes[$0...].starts(with: wanted) }) else {
       return nil
     }
@@ -39,7 +40,9 @@ extension String {
   }
 
   package func replacingText(_ old: String, with new: String) -> String {
-    var (rest, result, wanted) = (Array(utf8)[...], [UInt8](), Array(old.utf8))
+    var rest = Array(utf8)[...]
+    var result = [UInt8]()
+    let wanted = Array(old.utf8)
     while let byte = rest.first {
       let isMatch = byte == wanted.first && rest.starts(with: wanted)
       if isMatch { result += new.utf8 } else { result.append(byte) }

@@ -85,7 +85,8 @@ package struct WireReader {
   package mutating func remainder() -> ArraySlice<UInt8> { take(rest.count) }
 
   package mutating func optionalText() -> String? {
-    let (isThere, value) = (byte() != 0, text())
+    let isThere = byte() != 0
+    let value = text()
     return isThere ? value : nil
   }
 
@@ -100,7 +101,8 @@ package struct WireReader {
   }
 
   package mutating func span() -> Span? {
-    let (start, end) = (number(), number())
+    let start = number()
+    let end = number()
     return Span(step: Int(clamping: integer()), of: Int(clamping: integer()))
       ?? Span(from: start, to: end)
   }

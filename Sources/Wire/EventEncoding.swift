@@ -124,7 +124,7 @@ extension SharedFacts {
     clearedAt = wire.seconds()
     resetAt = wire.seconds()
     guard wire.flag() else { return }
-    failure = SharedFacts.Failure(
+    failure = ShownFailure(
       time: wire.seconds(), overall: wire.number().asShare, message: wire.text(),
       exitStatus: wire.optionalCount().map { Int(UInt8(clamping: $0)) },
       lastLines: wire.texts(atMost: Limits.failureLines))

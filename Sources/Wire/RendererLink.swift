@@ -5,7 +5,11 @@ import System
 // these may change freely from one release to the next.
 
 /// What stays on screen after vitrine.
-package enum ExitPolicy: UInt8 { case restore, keep, blank }
+package enum ExitPolicy: UInt8 {
+  case restore
+  case keep
+  case blank
+}
 
 /// What a renderer has done to a virtual terminal, so that the session can undo it after a crash.
 package struct ConsoleClaim: Equatable {
@@ -40,7 +44,13 @@ package struct DisplayReport: Equatable {
 
 /// From the session to its renderer.
 package enum Order: Equatable {
-  private enum Tag: UInt8 { case show, ping, hurry, release, finish }
+  private enum Tag: UInt8 {
+    case show
+    case ping
+    case hurry
+    case release
+    case finish
+  }
 
   /// Answered with `received` at once, and with `shown` later. A new picture for `@image` is
   /// passed along with it.
@@ -91,7 +101,13 @@ package enum Order: Equatable {
 
 /// From a renderer to its session.
 package enum Reply: Equatable {
-  private enum Tag: UInt8 { case received, shown, displays, released, finished }
+  private enum Tag: UInt8 {
+    case received
+    case shown
+    case displays
+    case released
+    case finished
+  }
 
   case received
   /// This snapshot, or a later one, is on screen and has had the time to come to rest.

@@ -3,7 +3,9 @@ import Rig
 import Testing
 
 // The colours that scripts/boot-root gives the theme and Weston.
-private let (bar, logo, ground) = (RGB(255, 0, 0), RGB(255, 192, 0), RGB(16, 32, 64))
+private let bar = RGB(255, 0, 0)
+private let logo = RGB(255, 192, 0)
+private let ground = RGB(16, 32, 64)
 private let desktop = RGB(32, 128, 64)
 
 /// The command lines of all vitrine processes.

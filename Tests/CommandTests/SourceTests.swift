@@ -100,7 +100,10 @@ import Testing
     try box.start("vitrine --source swupdate:progress \(show)")
     try server.accept().send([UInt8](repeating: 0xAB, count: 5000))
     var record = [UInt8](repeating: 0, count: 2416)
-    (record[4], record[24], record[28], record[32]) = (8, 2, 2, 50)
+    record[4] = 8
+    record[24] = 2
+    record[28] = 2
+    record[32] = 50
     let second = try server.accept()
     try expectScreen("")
     second.send(record)

@@ -112,7 +112,8 @@ import Testing
       "wl_compositor", "wl_shm", "wl_output", "zwlr_layer_shell_v1", "wp_viewporter",
       "wp_fractional_scale_manager_v1", "zwp_idle_inhibit_manager_v1", "wl_seat",
     ]
-    var (kinds, seen): ([UInt32: String], [String: [UInt32]]) = ([1: "display"], [:])
+    var kinds: [UInt32: String] = [1: "display"]
+    var seen: [String: [UInt32]] = [:]
     func id(_ kind: String) -> UInt32 { kinds.first { $0.value == kind }!.key }
     while seen["pool 0"] == nil || seen["pointer 0"] == nil {
       let head = try client.read(count: 8).withUnsafeBytes { Array($0.bindMemory(to: UInt32.self)) }

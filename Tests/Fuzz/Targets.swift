@@ -9,7 +9,8 @@ private let formats =
 @_cdecl("LLVMFuzzerTestOneInput")
 public func fuzz(_ start: UnsafePointer<UInt8>, _ count: Int) -> Int32 {
   let bytes = Array(UnsafeBufferPointer(start: start, count: count))
-  let (choice, rest) = (Int(bytes.first ?? 0), Array(bytes.dropFirst()))
+  let choice = Int(bytes.first ?? 0)
+  let rest = Array(bytes.dropFirst())
   switch target {
   case "lines": splitLines(rest, choice: choice)
   case "formats":
@@ -86,7 +87,9 @@ private func records(outlinedBy bytes: [UInt8]) -> [UInt8] {
 }
 
 private func readRecords(_ bytes: [UInt8]) {
-  var (records, progress, errors) = (SWUpdateRecords(), SWUpdateProgress(), SWUpdateErrors())
+  var records = SWUpdateRecords()
+  var progress = SWUpdateProgress()
+  var errors = SWUpdateErrors()
   var events: [Event] = []
   records.feed(bytes[...]) { progress.read($0, errorText: nil) { events.append($0) } }
   errors.feed(bytes[...]) { events.append(.fail($0)) }

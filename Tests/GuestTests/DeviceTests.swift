@@ -83,9 +83,8 @@ import Testing
       ("--output fbdev", "1024x768"),
     ] {
       try guest.sh("vitrine --listen --daemon \(flags) \(ramp); vitrine send --wait; sleep 1")
-      let (found, source) = (
-        try guest.monitor.screen(), try guest.host.render("", "--size \(size) " + ramp)
-      )
+      let found = try guest.monitor.screen()
+      let source = try guest.host.render("", "--size \(size) " + ramp)
       #expect(found.width == source.width && found != source)
       #expect(zip(found.blockMeans, source.blockMeans).map { abs($0 - $1) }.max()! <= 2)
       try guest.sh("vitrine send @quit")

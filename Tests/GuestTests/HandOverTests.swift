@@ -17,14 +17,14 @@ import Testing
       "for i in $(seq \(rounds)); do vitrine send --strict @release; \(start) --title $((i % 2)); done; vitrine send --wait @done"
     )
     let last = try guest.host.render("@done", size + " --title 0")
-    var (looks, strangers) = (0, 0)
+    var looks = 0
+    var strangers = 0
     try eventually("the last round", within: 300) {
       let screen = try guest.monitor.screen()
       // The top rows are the same gradient in every picture of ours, and in no other.
-      (looks, strangers) = (
-        looks + 1,
+      looks = looks + 1
+      strangers =
         strangers + (screen.bytes.prefix(64000) == pictures[0].bytes.prefix(64000) ? 0 : 1)
-      )
       return screen == last
     }
     try guest.finish()

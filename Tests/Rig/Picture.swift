@@ -1,10 +1,14 @@
 import Foundation
 
 public struct RGB: Hashable, Sendable, CustomStringConvertible {
-  public let red: Int, green: Int, blue: Int
+  public let red: Int
+  public let green: Int
+  public let blue: Int
 
   public init(_ red: Int, _ green: Int, _ blue: Int) {
-    (self.red, self.green, self.blue) = (red, green, blue)
+    self.red = red
+    self.green = green
+    self.blue = blue
   }
 
   public var description: String { String(format: "#%02X%02X%02X", red, green, blue) }
@@ -15,11 +19,14 @@ public struct RGB: Hashable, Sendable, CustomStringConvertible {
 }
 
 public struct Picture: Equatable, CustomStringConvertible {
-  public let width: Int, height: Int
+  public let width: Int
+  public let height: Int
   public let bytes: [UInt8]
 
   public init(width: Int, height: Int, bytes: [UInt8]) {
-    (self.width, self.height, self.bytes) = (width, height, bytes)
+    self.width = width
+    self.height = height
+    self.bytes = bytes
   }
 
   public init(ppm: Data) throws {
@@ -66,12 +73,16 @@ public struct Picture: Equatable, CustomStringConvertible {
 
   /// The box around all pixels that are not `ground`.
   public func bounds(against ground: RGB) -> (x: Range<Int>, y: Range<Int>)? {
-    var (left, top, right, bottom) = (width, height, 0, 0)
+    var left = width
+    var top = height
+    var right = 0
+    var bottom = 0
     for y in 0..<height {
       for x in 0..<width where self[x, y] != ground {
-        (left, top, right, bottom) = (
-          min(left, x), min(top, y), max(right, x + 1), max(bottom, y + 1)
-        )
+        left = min(left, x)
+        top = min(top, y)
+        right = max(right, x + 1)
+        bottom = max(bottom, y + 1)
       }
     }
     return left < right ? (left..<right, top..<bottom) : nil

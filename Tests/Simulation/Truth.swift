@@ -1,5 +1,5 @@
 /// What the screen must say, worked out from the promises and from all that really happened, in
-/// the order in which it happened. It shares no code with `Board`.
+/// the order in which it happened. It shares no code with `JobBoard`.
 struct Truth {
   enum Failure {
     case standing

@@ -17,7 +17,7 @@ import Testing
       separator: "\n")
     let id = JobID(1)
     var job = JobState()
-    var board = Board(ProgressState(), at: 0)
+    var board = JobBoard(ProgressState(), at: 0)
     board.add(id, Identity(role: .stream))
     func tell() { for update in job.takeUnsent() { _ = board.apply(update, from: id) } }
     for (index, event) in events(text).enumerated() {

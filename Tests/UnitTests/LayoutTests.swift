@@ -1,3 +1,4 @@
+import Foundation
 import Graphics
 import Input
 import Model
@@ -25,8 +26,9 @@ private let sizes = [
   }
 
   @Test(arguments: sizes) func nothingOverlapsOrIsCutOff(width: Int, height: Int) throws {
-    let box = try Sandbox()
-    try box.sh("convert -size 300x100 xc:red logo.png; qrencode -s 1 -o qr.png http://192.0.2.1/")
+    let box = try ScratchFolder()
+    try box.write("logo.png", Data(frame("", size: Size(300, 100)).png()))
+    try box.write("qr.png", Data(frame("", size: Size(33, 33)).png()))
     let long = String(repeating: "Installing the update ", count: 12)
     let inputs = [
       "@title \(long)\n@step 2/3\n42% \(long)", "@title Update\n@fail \(long)",
@@ -72,9 +74,8 @@ private let sizes = [
     func picture(_ message: String) throws -> Picture {
       try frame("# " + message, size: Size(320, 240))
     }
-    let (words, folders) = (
-      String(repeating: "word ", count: 100), String(repeating: "/folder", count: 30)
-    )
+    let words = String(repeating: "word ", count: 100)
+    let folders = String(repeating: "/folder", count: 30)
     #expect(try picture(words + "one") == picture(words + "two"))
     #expect(
       try picture("Copying /a\(folders)/one\(folders)/z")

@@ -84,7 +84,8 @@ import Wire
   }
 
   @Test func quitCountsOnlyOnAFIFOOrByName() {
-    var (decoder, found) = (Decoder(isFIFO: true), [Event]())
+    var decoder = Decoder(isFIFO: true)
+    var found = [Event]()
     decoder.feed(Array("QUIT\0exit\nexit 1\n".utf8)[...]) { found.append($0) }
     #expect(found == [.quit, .quit])
     #expect(events("QUIT", format: .named("psplash")!) == [.quit])

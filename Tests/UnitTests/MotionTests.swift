@@ -29,9 +29,12 @@ import Testing
 
   @Test(arguments: ["smooth", "linear", "ease-in-out", "cubic-bezier(0.3,-1,0.5,2.5)"], 0..<10)
   func itNeverJumpsNeverPassesAndAlwaysArrives(easing: String, seed: Int) {
-    var (random, motion, time) = (Seeded(seed), motion(easing), 0.0)
+    var random = Seeded(seed)
+    var motion = motion(easing)
+    var time = 0.0
     for _ in 0..<200 {
-      let (before, target) = (motion.value(at: time), Double.random(in: 0...1, using: &random))
+      let before = motion.value(at: time)
+      let target = Double.random(in: 0...1, using: &random)
       motion.move(to: target, at: time)
       #expect(motion.value(at: time) == before && motion.value(at: time + 1) == target)
       time += Double.random(in: 0...0.6, using: &random)
@@ -58,7 +61,7 @@ import Testing
     #expect(timeline.nextChange(after: 1) == .infinity)
   }
 
-  @Test func theGleamRestsAndAStallGetsASignOfLife() {
+  @Test func theShimmerRestsAndAStallGetsASignOfLife() {
     let timeline = Timeline(settings: settings(), start: 0)
     timeline.update(to: state(after: "50"), at: 0)
     #expect(timeline.nextChange(after: 1.4) == 1.4 && timeline.nextChange(after: 1.6) == 4.5)
@@ -68,7 +71,9 @@ import Testing
   }
 
   @Test func theEstimateIsSteadyAndHiddenUntilItMeansSomethingOrWhenStalled() throws {
-    var (random, estimator, shown) = (Seeded(1), Estimator(), [Int]())
+    var random = Seeded(1)
+    var estimator = Estimator()
+    var shown = [Int]()
     // 1 MB a second of 200 MB, give or take a half.
     var bytes = 0.0
     for second in 0...150 {

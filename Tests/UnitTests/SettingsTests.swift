@@ -6,7 +6,7 @@ import Testing
 
 @Suite struct SettingsTests {
   private func loaded(_ text: String) throws -> SettingsLoader {
-    let box = try Sandbox()
+    let box = try ScratchFolder()
     try box.write("a.conf", text)
     return withExtendedLifetime(box) { load(file: box.path + "/a.conf") }
   }
@@ -58,10 +58,11 @@ import Testing
   }
 
   @Test func laterWins() throws {
-    let box = try Sandbox()
-    try box.sh(
-      "mkdir t; printf '[bar]\\ncolor=#111\\ntrack=#111\\nveil=#111\\ndone-color=#111\\n[logo]\\nimage=l.png' >t/theme"
-    )
+    let box = try ScratchFolder()
+    try FileManager.default.createDirectory(
+      atPath: box.path + "/t", withIntermediateDirectories: true)
+    try box.write(
+      "t/theme", "[bar]\ncolor=#111\ntrack=#111\nveil=#111\ndone-color=#111\n[logo]\nimage=l.png")
     try box.write("a.conf", "theme.name = t/theme\n[bar]\ntrack=#222\nveil=#222\ndone-color=#222")
     let found = load(
       file: box.path + "/a.conf",

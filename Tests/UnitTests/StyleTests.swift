@@ -71,7 +71,8 @@ private let bare = [
   }
 
   @Test func fillAndGlareEndWhereTheValueSays() throws {
-    let (picture, empty) = (try retro("60"), try retro("0"))
+    let picture = try retro("60")
+    let empty = try retro("0")
     // The fill spans 110..<690, and the glare 125..<675.
     let filled = (0..<1200).filter { picture[$0, 300] != empty[$0, 300] }
     #expect(filled.first == 110 && filled.last == 689)
@@ -81,7 +82,8 @@ private let bare = [
   }
 
   @Test func nearZeroTheFillIsABead() throws {
-    let (bead, empty) = (try retro("4"), try retro("0"))
+    let bead = try retro("4")
+    let empty = try retro("0")
     // 20 pixels across.
     #expect(abs(Double(bead.differences(from: empty, tolerance: 60)) - .pi * 100) < 40)
     #expect(try retro("2") == empty)
@@ -89,10 +91,8 @@ private let bare = [
 
   @Test func shimmerCrossesInASecondAndAHalfAndRestsForThree() throws {
     let still = try retro("60")
-    let (halfway, quarter) = (
-      try retro("60", at: 5.25, ["retro.shimmer-glow=0"]),
-      try retro("60", at: 5.0625, ["retro.shimmer-glow=0"])
-    )
+    let halfway = try retro("60", at: 5.25, ["retro.shimmer-glow=0"])
+    let quarter = try retro("60", at: 5.0625, ["retro.shimmer-glow=0"])
     // Its peak goes from half a glare width before the glare to half a width after it.
     #expect(halfway[400, 280].distance(to: mix(still[400, 280], white, 0.7 + 0.3 * 0.7)) <= 3)
     #expect(quarter[262, 280].distance(to: halfway[400, 280]) <= 2)
@@ -117,7 +117,8 @@ private let bare = [
 
   @Test(arguments: [0.1, 0.25, 0.5, 0.62, 0.9])
   func litAreaFollowsGeometry(p: Double) throws {
-    let (value, disc) = ("\(p * 100)%", Double.pi * 64)
+    let value = "\(p * 100)%"
+    let disc = Double.pi * 64
     let segments = (12 * p).rounded(.down)
     let areas: [(String, Double)] = [
       ("capsule", disc + 16 * 344 * p), ("line", 16 * (368 * p - 8) + disc / 2),

@@ -30,9 +30,8 @@ func assets(_ settings: Settings) -> Assets { Assets(settings) { Issue.record("\
 func events(
   _ pieces: [ArraySlice<UInt8>], format: Format = .auto, total: Double? = nil, others: Bool = false
 ) -> [Event] {
-  var (decoder, found) = (
-    Decoder(format: format, total: total, reportsOtherLines: others), [Event]()
-  )
+  var decoder = Decoder(format: format, total: total, reportsOtherLines: others)
+  var found = [Event]()
   for piece in pieces { decoder.feed(piece) { found.append($0) } }
   decoder.endInput { found.append($0) }
   return found
@@ -58,6 +57,12 @@ extension Picture {
   init(_ pixels: PixelBuffer) {
     self.init(
       width: pixels.size.width, height: pixels.size.height, bytes: Array(pixels.memory.bytes))
+  }
+
+  func png() throws -> [UInt8] {
+    let pixels = try PixelBuffer(size: Size(width, height), format: .bgr888)
+    pixels.memory.start.copyMemory(from: bytes, byteCount: bytes.count)
+    return try pixels.png()
   }
 }
 

@@ -27,9 +27,8 @@ private func expectSameWhereverSplit(_ all: [UInt8], total: Double? = nil) {
 @Suite struct ToolTests {
   @Test(arguments: rows(of: "expected.tsv").map { [$0[0], $0[2], $0[3]] })
   func capture(row: [String]) throws {
-    let (all, name) = (
-      try bytes(of: row[0]), row[0].replacing("busybox-", with: "").components(separatedBy: "-")[0]
-    )
+    let all = try bytes(of: row[0])
+    let name = row[0].replacing("busybox-", with: "").components(separatedBy: "-")[0]
     let total = row[1].firstMatch(of: /total=(\d+)/).flatMap { Double($0.1) }
     // curl's first row is the same whether or not a length will follow.
     let expected =
@@ -92,7 +91,8 @@ private func expectSameWhereverSplit(_ all: [UInt8], total: Double? = nil) {
   }
 
   @Test func aRedrawnRecordShowsAtOnceButNeverHalfANumber() {
-    var (decoder, found) = (Decoder(total: 1000), [Event]())
+    var decoder = Decoder(total: 1000)
+    var found = [Event]()
     decoder.feed(Array("\r50".utf8)[...]) { found.append($0) }
     #expect(found == [])
     decoder.feed(Array("0 bytes copied, 1 s, 0.5 kB/s".utf8)[...]) { found.append($0) }

@@ -37,7 +37,9 @@ private struct Layout {
   }
 
   func events(_ records: [[UInt8]]) -> [Event] {
-    var (splitter, progress, found) = (SWUpdateRecords(), SWUpdateProgress(), [Event]())
+    var splitter = SWUpdateRecords()
+    var progress = SWUpdateProgress()
+    var found = [Event]()
     splitter.feed((greeting + records.joined())[...]) {
       progress.read($0, errorText: nil) { found.append($0) }
     }
@@ -98,7 +100,8 @@ private struct Layout {
   }
 
   @Test func raucsFailureFreezesTheBar() {
-    var (rauc, found) = (RAUCProgress(), [Event]())
+    var rauc = RAUCProgress()
+    var found = [Event]()
     rauc.progress(percent: 100, message: "Installing done.") { found.append($0) }
     rauc.operation("installing") { found.append($0) }
     for (percent, text) in [

@@ -17,7 +17,9 @@ struct Flag {
     let words = usage.fields(separatedBy: ", ")
     names = words.filter { $0.starts(withText: "-") }
     placeholder = words.first { !$0.starts(withText: "-") } ?? ""
-    (self.commands, self.help, self.apply) = (commands, help, apply)
+    self.commands = commands
+    self.help = help
+    self.apply = apply
   }
 
   static func plain(

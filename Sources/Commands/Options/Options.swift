@@ -10,7 +10,17 @@ import System
 import Wire
 
 enum Command: String, CaseIterable {
-  case show, run, send, render, parse, demo, outputs, check, assets, restore, keys
+  case show
+  case run
+  case send
+  case render
+  case parse
+  case demo
+  case outputs
+  case check
+  case assets
+  case restore
+  case keys
 }
 
 enum ExitStatus {
@@ -27,19 +37,23 @@ struct Options {
   var operands: [String] = []
   /// The names of the flags that were given.
   var givenFlags: [String] = []
-  var wantsHelp = false, wantsVersion = false
+  var wantsHelp = false
+  var wantsVersion = false
 
   var configFile: String?
   var assignments: [Assignment] = []
-  var title: String?, message: String?
+  var title: String?
+  var message: String?
   var span: Span?
 
   /// Nil for `auto`.
   var format: Format?
   var total: Double?
   var file: String?
-  var listens = false, isDaemon = false
-  var fifo: String?, group: String?
+  var listens = false
+  var isDaemon = false
+  var fifo: String?
+  var group: String?
   /// Under psplash's name.
   var isPsplash = false
   var sources: [UpdaterChoice] = []
@@ -50,13 +64,17 @@ struct Options {
   var hold: Seconds = 0
   var holdFailed: Seconds?
   var exitPolicy = ExitPolicy.restore
-  var isOnDemand = false, requiresDisplay = false, printsStatistics = false, forks = true
+  var isOnDemand = false
+  var requiresDisplay = false
+  var printsStatistics = false
+  var forks = true
 
   var wrapped = WrappedCommand.Options()
   var goodStatuses: [Int32] = [0]
   var failMessage: String?
 
-  var waits = false, isStrict = false
+  var waits = false
+  var isStrict = false
   var timeout: Seconds = 5
   var picturePath: String?
   var time: Seconds?
@@ -77,9 +95,9 @@ struct Options {
       guard word == "help" || names.contains(word) else {
         throw Failure("there is no command '\(word)'" + word.suggestion(from: names))
       }
-      (command, wantsHelp, rest) = (
-        Command(rawValue: word) ?? .show, word == "help", rest.dropFirst()
-      )
+      command = Command(rawValue: word) ?? .show
+      wantsHelp = word == "help"
+      rest = rest.dropFirst()
     }
     let flags = Flag.all
     while let word = rest.popFirst() {
@@ -97,7 +115,9 @@ struct Options {
   private mutating func take(_ word: String, from flags: [Flag], rest: inout ArraySlice<String>)
     throws(Failure)
   {
-    let (name, attached): (String, String?) = word.cut(at: "=").map { ($0, $1) } ?? (word, nil)
+    let parts = word.cut(at: "=")
+    let name = parts?.before ?? word
+    let attached = parts?.after
     guard let flag = flags.first(where: { $0.names.contains(name) }) else {
       throw Failure(
         "there is no option \(name)" + name.suggestion(from: flags.flatMap { $0.names }))

@@ -25,7 +25,8 @@ final class Card: Backend {
   private(set) var isGone = false
 
   init(_ device: CardDevice, settings: Settings.Display) {
-    (self.device, self.settings) = (device, settings)
+    self.device = device
+    self.settings = settings
     addScreens(in: Topology(of: device.file, probing: false), keepsActiveMode: true)
   }
 

@@ -53,12 +53,13 @@ extension CardDevice {
   func plan(_ route: Route, settings: Settings.Display, keepsActiveMode: Bool) -> (
     mode: Mode, setup: KMSOutput.Setup
   )? {
-    let (connector, own) = (route.connector, settings.screen(named: route.connector.name))
+    let connector = route.connector
+    let own = settings.screen(named: route.connector.name)
     let active =
       keepsActiveMode && connector.currentCRTC == route.crtc ? route.current(on: file)?.mode : nil
     guard let mode = connector.mode(for: own.mode ?? .current, active: active) else { return nil }
     var setup = KMSOutput.Setup(name: connector.name, hertz: mode.hertz)
-    setup.rotation = own.turn ?? connector.orientation
+    setup.rotation = own.fixedRotation ?? connector.orientation
     setup.formats = ScanoutFormat.ranked(
       for: route, choice: own.format, prefers16Bits: prefers16Bits)
     setup.isSixBit = own.format == .rgb666

@@ -22,7 +22,11 @@ struct Mode: Equatable {
 }
 
 struct Connector {
-  enum Status { case connected, unknown, disconnected }
+  enum Status {
+    case connected
+    case unknown
+    case disconnected
+  }
 
   let id: UInt32
   let name: String

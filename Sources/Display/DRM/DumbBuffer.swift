@@ -10,14 +10,21 @@ package final class DumbBuffer {
   private let free: () -> Void
 
   package init(framebuffer: UInt32, pixels: PixelBuffer, free: @escaping () -> Void = {}) {
-    (self.framebuffer, self.pixels, self.free) = (framebuffer, pixels, free)
+    self.framebuffer = framebuffer
+    self.pixels = pixels
+    self.free = free
   }
 
   deinit { free() }
 
   static func make(on card: File, size: Size, format: ScanoutFormat) throws(Errno) -> DumbBuffer {
-    let (width, height) = (UInt32(size.width), UInt32(size.height))
-    var (handle, pitch, bytes, offset, id) = (UInt32(0), UInt32(0), UInt64(0), UInt64(0), UInt32(0))
+    let width = UInt32(size.width)
+    let height = UInt32(size.height)
+    var handle = UInt32(0)
+    var pitch = UInt32(0)
+    var bytes = UInt64(0)
+    var offset = UInt64(0)
+    var id = UInt32(0)
     let bits = UInt32(format.pixels.bytes * 8)
     try drmCall(
       drmModeCreateDumbBuffer(card.descriptor, width, height, bits, 0, &handle, &pitch, &bytes))

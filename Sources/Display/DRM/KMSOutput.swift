@@ -13,7 +13,10 @@ package final class KMSOutput: Output {
     /// Nil: two where there is a vblank.
     package var bufferCount: Int?
 
-    package init(name: String, hertz: Double) { (self.name, self.hertz) = (name, hertz) }
+    package init(name: String, hertz: Double) {
+      self.name = name
+      self.hertz = hertz
+    }
   }
 
   private enum State {
@@ -38,7 +41,8 @@ package final class KMSOutput: Output {
   private var state = State.off
   /// With the number of the frame that each last got.
   private var buffers: [(buffer: DumbBuffer, frame: Int?)]
-  private var (front, frames) = (0, 0)
+  private var front = 0
+  private var frames = 0
   private var hasChosenBuffers = false
   /// A modeset may have cleared the video memory: it does on bochs.
   private var isWiped = false
@@ -51,8 +55,11 @@ package final class KMSOutput: Output {
       do { made = (try scanout.makeBuffer(format), format) } catch { cause = error }
     }
     guard let made else { throw cause }
-    (self.scanout, self.setup, format) = (scanout, setup, made.format)
-    (buffers, size) = ([(made.buffer, nil)], made.buffer.pixels.size)
+    self.scanout = scanout
+    self.setup = setup
+    format = made.format
+    buffers = [(made.buffer, nil)]
+    size = made.buffer.pixels.size
     // SPI panels make up their timings: some come to a frame a minute.
     refresh = Refresh(interval: 1 / ((20...240.5).contains(setup.hertz) ? setup.hertz : 30))
   }
@@ -93,7 +100,8 @@ package final class KMSOutput: Output {
       return
     }
     if isWiped { for index in buffers.indices { buffers[index].frame = nil } }
-    (front, state) = (back, .idle)
+    front = back
+    state = .idle
     refresh.lastVblank = scanout.hasVblank ? now : nil
     guard !hasChosenBuffers else { return }
     hasChosenBuffers = true
@@ -108,7 +116,8 @@ package final class KMSOutput: Output {
     do {
       let awaitsEvent = try scanout.update(
         buffers[back].buffer, damage: damage, isFlip: buffers.count > 1)
-      (front, state) = (back, awaitsEvent ? .committed(at: now) : .idle)
+      front = back
+      state = awaitsEvent ? .committed(at: now) : .idle
     } catch {
       if error.code == EBUSY && now - since < KMSOutput.eventTimeout {
         state = .retrying(at: now + refresh.interval / 2, since: since, damage)

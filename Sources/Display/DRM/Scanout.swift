@@ -21,12 +21,15 @@ final class KernelScanout: Scanout {
   private let route: Route
   private var mode: Mode
   private var request: drmModeAtomicReqPtr?
-  private let framebufferProperty: UInt32?, clipsProperty: UInt32?
+  private let framebufferProperty: UInt32?
+  private let clipsProperty: UInt32?
   private var needsDirtyCalls = true
   private(set) var hasVblank = false
 
   init(card: File, route: Route, mode: Mode, isAtomic: Bool) {
-    (self.card, self.route, self.mode) = (card, route, mode)
+    self.card = card
+    self.route = route
+    self.mode = mode
     request = isAtomic ? drmModeAtomicAlloc() : nil
     framebufferProperty = route.plane.properties.id("FB_ID")
     clipsProperty = route.plane.properties.id("FB_DAMAGE_CLIPS")
@@ -66,7 +69,8 @@ final class KernelScanout: Scanout {
         }
       }
     }
-    let (width, height) = (UInt32(mode.size.width), UInt32(mode.size.height))
+    let width = UInt32(mode.size.width)
+    let height = UInt32(mode.size.height)
     // A predecessor may have left a bad link, a gamma table, a turned plane or a cursor.
     set(
       route.connector.id, route.connector.properties, [("CRTC_ID", route.crtc), ("link-status", 0)])

@@ -8,7 +8,8 @@ package struct ScanoutFormat: Equatable {
   package let pixels: PixelFormat
 
   private init(_ name: String, _ fourcc: String, _ pixels: PixelFormat) {
-    (self.name, self.pixels) = (name, pixels)
+    self.name = name
+    self.pixels = pixels
     code = fourcc.utf8.reversed().reduce(0) { $0 << 8 | UInt32($1) }
   }
 

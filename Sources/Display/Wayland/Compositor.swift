@@ -30,7 +30,7 @@ final class Compositor: Backend {
 
   init(path: String, settings: Settings.Display) throws(Failure) {
     self.path = path
-    rotation = settings.all.turn ?? .none
+    rotation = settings.all.fixedRotation ?? .none
     connection = try WaylandConnection(path: path)
     registry = Proxy(.registry, on: connection)
     listing = Proxy(.callback, on: connection)

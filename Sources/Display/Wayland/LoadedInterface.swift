@@ -44,8 +44,11 @@ final class LoadedInterface {
       }
       return (messages.map { $0.0 }, UnsafePointer(table))
     }
-    let (requests, events) = (load(interface.requests), load(interface.events))
-    (name, self.requests, self.events) = (interface.name, requests.names, events.names)
+    let requests = load(interface.requests)
+    let events = load(interface.events)
+    name = interface.name
+    self.requests = requests.names
+    self.events = events.names
     table.initialize(
       to: InterfaceTable(
         name: strdup(name), version: Int32(interface.version),

@@ -11,9 +11,10 @@ final class Proxy {
     _ raw: OpaquePointer?, _ interface: LoadedInterface, version: UInt32,
     on connection: WaylandConnection
   ) {
-    (self.raw, self.interface, self.version, self.connection) = (
-      raw, interface, version, connection
-    )
+    self.raw = raw
+    self.interface = interface
+    self.version = version
+    self.connection = connection
     listen()
   }
 
@@ -35,9 +36,8 @@ final class Proxy {
 
   /// One of wl_display's two requests: `sync` for a callback, or `get_registry`.
   convenience init(_ interface: Interface, on connection: WaylandConnection) {
-    let (new, opcode) = (
-      LoadedInterface.of(interface), interface.name == Interface.registry.name ? UInt32(1) : 0
-    )
+    let new = LoadedInterface.of(interface)
+    let opcode = interface.name == Interface.registry.name ? UInt32(1) : 0
     var argument = 0
     let raw = connection.library.marshal(connection.display, opcode, &argument, new.table, 1)
     self.init(raw, new, version: 1, on: connection)
@@ -94,9 +94,8 @@ final class Proxy {
 
   /// For the registry.
   func bind(_ interface: Interface, name: Int, offered: Int) -> Proxy {
-    let (new, version) = (
-      LoadedInterface.of(interface), min(interface.version, UInt32(clamping: offered))
-    )
+    let new = LoadedInterface.of(interface)
+    let version = min(interface.version, UInt32(clamping: offered))
     let words: InlineArray<6, Int> = [
       name, Int(bitPattern: new.table.pointee.name), Int(version), 0, 0, 0,
     ]

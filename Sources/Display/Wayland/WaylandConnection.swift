@@ -43,7 +43,9 @@ final class WaylandConnection {
     // libwayland closes the descriptor that it is given.
     let descriptor = shim_fcntl(socket.descriptor, F_DUPFD_CLOEXEC, 0)
     guard let display = library.connect(descriptor) else { throw Failure("cannot talk to \(path)") }
-    (self.library, self.display, file) = (library, display, File(borrowing: descriptor))
+    self.library = library
+    self.display = display
+    file = File(borrowing: descriptor)
   }
 
   deinit {

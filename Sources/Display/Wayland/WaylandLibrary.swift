@@ -12,7 +12,10 @@ struct WaylandLibrary {
 
   let connect: @convention(c) (Int32) -> Handle
   let disconnect: @convention(c) (Handle) -> Void
-  let prepareRead: Call, readEvents: Call, dispatchPending: Call, flush: Call
+  let prepareRead: Call
+  let readEvents: Call
+  let dispatchPending: Call
+  let flush: Call
   /// It writes the new object into the arguments.
   let marshal:
     @convention(c) (Handle, UInt32, UnsafeMutableRawPointer?, UnsafeRawPointer?, UInt32) -> Handle

@@ -21,21 +21,26 @@ final class WaylandOutput: Output {
   let size: Size
   let rotation: Rotation
   var wantsFrame = true
-  private let surface: Proxy, memory: Proxy
+  private let surface: Proxy
+  private let memory: Proxy
   private let connection: WaylandConnection
   private var buffers: [Buffer] = []
-  private var (painting, frames) = (0, 0)
+  private var painting = 0
+  private var frames = 0
   private var callback: Proxy?
-  private var awaitsCallback = false, isOverdue = false
+  private var awaitsCallback = false
+  private var isOverdue = false
   /// No buffer could be made, and none is tried for until the deadline.
   private var lacksBuffer = false
   private(set) var deadline = Seconds.infinity
 
   init(surface: Proxy, memory: Proxy, connection: WaylandConnection, size: Size, rotation: Rotation)
   {
-    (self.surface, self.memory, self.connection, self.size, self.rotation) = (
-      surface, memory, connection, size, rotation
-    )
+    self.surface = surface
+    self.memory = memory
+    self.connection = connection
+    self.size = size
+    self.rotation = rotation
   }
 
   var refresh: Refresh { Refresh() }
@@ -80,7 +85,8 @@ final class WaylandOutput: Output {
 
   func present(_ damage: Damage, at now: Seconds) {
     frames &+= 1
-    (buffers[painting].frame, buffers[painting].isHeld) = (frames, true)
+    buffers[painting].frame = frames
+    buffers[painting].isHeld = true
     surface.send("attach", buffers[painting].proxy.word)
     for index in 0..<damage.count {
       surface.send(
@@ -95,7 +101,9 @@ final class WaylandOutput: Output {
     awaitsCallback = true
     surface.send("commit")
     connection.flush()
-    (wantsFrame, isOverdue, deadline) = (false, false, now + WaylandOutput.callbackTimeout)
+    wantsFrame = false
+    isOverdue = false
+    deadline = now + WaylandOutput.callbackTimeout
   }
 
   func receive(_ event: WaylandEvent) {

@@ -9,11 +9,15 @@ final class Window {
 
   private let connection: WaylandConnection
   private let rotation: Rotation
-  private let surface: Proxy, memory: Proxy, compositor: Proxy
+  private let surface: Proxy
+  private let memory: Proxy
+  private let compositor: Proxy
   /// It has the `configure` that must be acknowledged.
   private var role: Proxy?
   private var toplevel: Proxy?
-  private var viewport: Proxy?, fractionalScale: Proxy?, idleInhibitor: Proxy?
+  private var viewport: Proxy?
+  private var fractionalScale: Proxy?
+  private var idleInhibitor: Proxy?
 
   /// The size that was asked for; 0 leaves it to us.
   private var asked = Size(0, 0)
@@ -27,13 +31,15 @@ final class Window {
     global: (Interface) -> Proxy?
   ) {
     guard let compositor = global(.compositor), let memory = global(.memory) else { return nil }
-    (self.compositor, self.memory, self.connection, self.rotation) = (
-      compositor, memory, connection, rotation
-    )
+    self.compositor = compositor
+    self.memory = memory
+    self.connection = connection
+    self.rotation = rotation
     monitorName = monitor.name
     surface = compositor.make(.surface, by: "create_surface")
     if let layers = global(.layerShell) {
-      let (overlay, allEdges) = (3, 15)
+      let overlay = 3
+      let allEdges = 15
       role = "vitrine".withCString {
         layers.make(
           .layerSurface, by: "get_layer_surface", surface.word, monitor.proxy.word, overlay,
@@ -61,7 +67,10 @@ final class Window {
 
   deinit {
     // The protocols want each object destroyed before the one that it was made from.
-    (idleInhibitor, fractionalScale, viewport, toplevel) = (nil, nil, nil, nil)
+    idleInhibitor = nil
+    fractionalScale = nil
+    viewport = nil
+    toplevel = nil
     role = nil
   }
 
@@ -73,7 +82,8 @@ final class Window {
       asked = Size(event[0], event[1])
       return false
     } else if event.isFrom(role) && event.name == "closed" {
-      (output, isConfigured) = (nil, false)
+      output = nil
+      isConfigured = false
       return true
     } else if event.isFrom(role) {
       if toplevel == nil { asked = Size(event[1], event[2]) }

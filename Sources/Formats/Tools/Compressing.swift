@@ -6,7 +6,8 @@ extension Tool {
   static let xz = Tool(name: "xz", needs: "=/B", resemblesScriptLine: true) { record, _ in
     var line = record.line
     line.skipSpaces()
-    let (value, isUnknown) = (line.percentage(), line.take("--- %"))
+    let value = line.percentage()
+    let isUnknown = line.take("--- %")
     guard line.skip(past: "B / "), line.skip(past: "B = ") else { return nil }
     return value.map { .value($0) } ?? (isUnknown ? .event(.busy()) : .chatter)
   }

@@ -71,7 +71,8 @@ extension Tool {
       return .event(.progress(Position(value, share: share)))
     }
     let reached = max(memory.highest, 1 - left / max(files, left))
-    (memory.highest, memory.range) = (reached, reached...reached + (1 - reached) / left)
+    memory.highest = reached
+    memory.range = reached...reached + (1 - reached) / left
     return .event(.progress(Position(1, share: reached)))
   }
 

@@ -22,9 +22,8 @@ extension Tool {
       || line.peek(3) == UInt8(ascii: "d")
     guard columns[0] <= 100, line.skipClock() || (line.next.isDigit && isInDays) else { return nil }
     // With no length to go by, it takes what it has so far for the whole.
-    let (bytes, isOfUnknownLength) = (
-      columns[3] + columns[5], columns[0] == 100 && columns[2] + columns[4] == 0
-    )
+    let bytes = columns[3] + columns[5]
+    let isOfUnknownLength = columns[0] == 100 && columns[2] + columns[4] == 0
     return isOfUnknownLength ? .bytes(bytes) : .value(columns[0] / 100, bytes: bytes)
   }
 
@@ -115,7 +114,8 @@ extension Tool {
   /// apt's Status-Fd: `pmstatus:demo-tool:20.0000:Unpacking demo-tool (amd64)`.
   static let apt = Tool(name: "apt", needs: ":", starts: "dp") { record, memory in
     var line = record.line
-    let (isDownload, isError) = (line.take("dlstatus:"), line.take("pmerror:"))
+    let isDownload = line.take("dlstatus:")
+    let isError = line.take("pmerror:")
     if line.take("pmconffile:") { return .chatter }
     guard isDownload || isError || line.take("pmstatus:") else { return nil }
     // A package's name may hold a colon too.

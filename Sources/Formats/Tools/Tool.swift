@@ -49,7 +49,10 @@ struct ToolMemory {
   /// Counts a new phase when the words before the figures change, in whatever language.
   mutating func enterPhase(labelled words: ArraySlice<UInt8>) {
     let hash = words.reduce(UInt32(0)) { $0 &* 31 &+ UInt32($1) }
-    if hash != label { (phase, label) = (min(phase + 1, 100), hash) }
+    if hash != label {
+      phase = min(phase + 1, 100)
+      label = hash
+    }
   }
 }
 

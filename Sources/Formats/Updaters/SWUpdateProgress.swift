@@ -4,7 +4,8 @@ import Model
 package struct SWUpdateProgress {
   package private(set) var isUpdating = false
   private var download: Double?
-  private var (install, highest) = (0.0, 0.0)
+  private var install = 0.0
+  private var highest = 0.0
 
   package init() {}
 

@@ -3,12 +3,22 @@ import Model
 /// One record of SWUpdate's progress socket.
 package struct SWUpdateRecord: Equatable {
   package enum Status: UInt32 {
-    case idle, start, run, success, failure, download, done, subprocess, progress
+    case idle
+    case start
+    case run
+    case success
+    case failure
+    case download
+    case done
+    case subprocess
+    case progress
   }
 
   package let status: Status
   package let downloadPercent: UInt32
-  package let steps: UInt32, step: UInt32, percent: UInt32
+  package let steps: UInt32
+  package let step: UInt32
+  package let percent: UInt32
   package let image: String
   package let info: String
 }

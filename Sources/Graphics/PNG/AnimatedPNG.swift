@@ -49,7 +49,8 @@ package struct AnimatedPNG {
 
   /// The data of all chunks of one type, joined.
   private func contents(of type: String, in png: [UInt8]) -> [UInt8] {
-    var (rest, data) = (png.dropFirst(8), [UInt8]())
+    var rest = png.dropFirst(8)
+    var data = [UInt8]()
     while !rest.isEmpty {
       let count = rest.prefix(4).reduce(0) { $0 << 8 | Int($1) }
       if rest.dropFirst(4).starts(with: type.utf8) { data += rest.dropFirst(8).prefix(count) }

@@ -11,7 +11,8 @@ package final class PNGReader {
   private let reader = UnsafeMutablePointer<shim_png_reader>.allocate(capacity: 1)
 
   package init(_ data: Mapping, name: String) throws(Failure) {
-    (self.data, self.name) = (data, name)
+    self.data = data
+    self.name = name
     reader.initialize(to: shim_png_reader())
     reader.pointee.bytes = UnsafePointer(data.start.assumingMemoryBound(to: UInt8.self))
     reader.pointee.remaining = data.count
@@ -26,7 +27,8 @@ package final class PNGReader {
   }
 
   deinit {
-    var (png, info) = (reader.pointee.png, reader.pointee.info)
+    var png = reader.pointee.png
+    var info = reader.pointee.info
     png_destroy_read_struct(&png, &info, nil)
     reader.deallocate()
   }

@@ -8,7 +8,8 @@ private struct Taps {
 
   init(result index: Int, from source: Int, to result: Int) {
     let ratio = Double(source) / Double(result)
-    let (center, reach) = ((Double(index) + 0.5) * ratio - 0.5, max(1, ratio))
+    let center = (Double(index) + 0.5) * ratio - 0.5
+    let reach = max(1, ratio)
     first = max(0, Int(floorOf: center - reach) + 1)
     let last = max(first, min(source - 1, Int(ceilingOf: center + reach) - 1))
     let raw = (first...last).map { Float(max(1e-6, 1 - abs(Double($0) - center) / reach)) }
@@ -47,7 +48,8 @@ extension PNGReader {
       guard !open.isEmpty else { return }
       for x in source.indices { source[x] = PNGReader.levels(rgba[x]) }
       for x in columns.indices {
-        var (sum, index) = (SIMD4<Float>.zero, columns[x].first)
+        var sum = SIMD4<Float>.zero
+        var index = columns[x].first
         for weight in columns[x].weights {
           sum += source[index] * weight
           index += 1

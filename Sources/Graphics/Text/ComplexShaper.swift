@@ -6,7 +6,8 @@ final class ShapingFont {
   private let destroy: ComplexShaper.Destroy
 
   init(_ raw: OpaquePointer?, destroy: ComplexShaper.Destroy) {
-    (self.raw, self.destroy) = (raw, destroy)
+    self.raw = raw
+    self.destroy = destroy
   }
 
   deinit { destroy(raw) }
@@ -45,13 +46,16 @@ final class ComplexShaper {
   private let makeFace: @convention(c) (Handle, UInt32) -> Handle
   private let makeFont: @convention(c) (Handle) -> Handle
   private let makeBuffer: @convention(c) () -> Handle
-  private let destroyBlob: Destroy, destroyFace: Destroy, destroyFont: Destroy,
-    destroyBuffer: Destroy
+  private let destroyBlob: Destroy
+  private let destroyFace: Destroy
+  private let destroyFont: Destroy
+  private let destroyBuffer: Destroy
   private let addText: @convention(c) (Handle, UnsafePointer<UInt32>, Int32, UInt32, Int32) -> Void
   private let setDirection: @convention(c) (Handle, Int32) -> Void
   private let guessScript: @convention(c) (Handle) -> Void
   private let shapeBuffer: @convention(c) (Handle, Handle, Opaque, UInt32) -> Void
-  private let glyphs: Results, positions: Results
+  private let glyphs: Results
+  private let positions: Results
 
   private init() throws(Failure) {
     findLevels = try SharedLibrary("libfribidi.so.0").function("fribidi_log2vis")
@@ -80,10 +84,12 @@ final class ComplexShaper {
     _ = levels(of: paragraph.map { $0.value }, direction: &direction)
     let codes = text.map { $0.value }
     let runs = runs(of: Array(text), levels: levels(of: codes, direction: &direction), in: font.set)
-    var (placed, pen) = ([PlacedGlyph](), 0.0)
+    var placed = [PlacedGlyph]()
+    var pen = 0.0
     for run in inVisualOrder(runs) {
       let face = font.set.faces[run.face]
-      let (buffer, scale) = (makeBuffer(), Double(font.size) / face.unitsPerEm)
+      let buffer = makeBuffer()
+      let scale = Double(font.size) / face.unitsPerEm
       defer { destroyBuffer(buffer) }
       addText(
         buffer, codes, Int32(codes.count), UInt32(run.range.lowerBound), Int32(run.range.count))

@@ -5,7 +5,8 @@ import System
 /// A glyph's coverage, and where that lies from the glyph's origin.
 struct GlyphBitmap {
   let mask: Image
-  let left: Int32, top: Int32
+  let left: Int32
+  let top: Int32
 
   var frame: Rect { Rect(mask.size, x: Int(left), y: -Int(top)) }
 }
@@ -24,7 +25,8 @@ package final class Face {
   var shapingFont: ShapingFont?
 
   private init(_ bytes: UnsafeRawBufferPointer, file: Mapping?, name: String) throws(Failure) {
-    var (library, face): (FT_Library?, FT_Face?)
+    var library: FT_Library?
+    var face: FT_Face?
     let start = bytes.baseAddress?.assumingMemoryBound(to: UInt8.self)
     guard FT_Init_FreeType(&library) == 0,
       FT_New_Memory_Face(library, start, bytes.count, 0, &face) == 0,
@@ -33,7 +35,10 @@ package final class Face {
       FT_Done_FreeType(library)
       throw Failure("\(name) is broken, or is not a TrueType or OpenType font")
     }
-    (self.library, raw, self.file, self.bytes) = (library, face, file, bytes)
+    self.library = library
+    raw = face
+    self.file = file
+    self.bytes = bytes
   }
 
   deinit {

@@ -14,7 +14,10 @@ package struct Font: Equatable {
   /// The em, in pixels.
   package let size: Int
 
-  package init(_ set: FontSet, size: Int) { (self.set, self.size) = (set, max(1, min(size, 1000))) }
+  package init(_ set: FontSet, size: Int) {
+    self.set = set
+    self.size = max(1, min(size, 1000))
+  }
 
   package static func == (a: Font, b: Font) -> Bool { a.set === b.set && a.size == b.size }
 
@@ -34,7 +37,8 @@ package struct Font: Equatable {
     if paragraph.contains(where: { $0.needsShaping }), let shaper = ComplexShaper.shared {
       return shaper.shape(text, paragraph: paragraph, font: self)
     }
-    var (glyphs, pen) = ([PlacedGlyph](), 0.0)
+    var glyphs = [PlacedGlyph]()
+    var pen = 0.0
     glyphs.reserveCapacity(text.count)
     for scalar in text where !scalar.isInvisible {
       var (index, id) = set.find(scalar)

@@ -12,7 +12,8 @@ struct LineBreaker {
 
   /// With no limit on the lines, nothing is ever left out.
   func lines(of text: Scalars, atMost limit: Int?) -> [[Unicode.Scalar]] {
-    var (lines, rest) = ([Text](), text.drop { $0 == " " })
+    var lines = [Text]()
+    var rest = text.drop { $0 == " " }
     while !rest.isEmpty && lines.count < limit ?? .max {
       if fits(rest) { return lines + [Text(rest)] }
       if lines.count + 1 == limit { return lines + [shortened(rest)] }
@@ -34,7 +35,8 @@ struct LineBreaker {
 
   /// The largest count up to `most` for which `candidate` fits, or 0.
   private func largest(upTo most: Int, _ candidate: (Int) -> Text) -> Int {
-    var (low, high) = (0, most)
+    var low = 0
+    var high = most
     while low < high {
       let middle = (low + high + 1) / 2
       if fits(candidate(middle)[...]) { low = middle } else { high = middle - 1 }

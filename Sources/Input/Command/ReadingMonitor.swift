@@ -19,7 +19,8 @@ struct ReadingMonitor {
   private(set) var nextLook = monotonicTime() + ReadingMonitor.firstLook
 
   init(path: String, root: Int32) {
-    (self.path, self.root) = (path, root)
+    self.path = path
+    self.root = root
     if !Path.exists("/proc/self/fdinfo") { warn("--reading needs /proc, which is not mounted") }
   }
 
@@ -56,7 +57,8 @@ struct ReadingMonitor {
     guard fields.count >= 4, let offset = Int64(fields[1]), let flags = Int32(fields[3], radix: 8),
       flags & O_ACCMODE != O_WRONLY, offset > position
     else { return }
-    (position, reader) = (offset, candidate)
+    position = offset
+    reader = candidate
   }
 
   /// The command and all its descendants. Not every kernel lists a process's children, so each

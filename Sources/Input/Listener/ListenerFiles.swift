@@ -18,9 +18,9 @@ package struct ListenerFiles {
     let path = Path.folder(of: address.fifo)
     mkdir(path, 0o755)
     let folder = try attempt("use the folder \(path)", File.open(path, O_RDONLY | O_DIRECTORY))
-    (self.folder, fifoName, socketName) = (
-      folder, Path.name(of: address.fifo), Path.name(of: address.socket)
-    )
+    self.folder = folder
+    fifoName = Path.name(of: address.fifo)
+    socketName = Path.name(of: address.socket)
 
     // Two that start at once must not both find the place free.
     for _ in 0..<100 where flock(folder.descriptor, LOCK_EX | LOCK_NB) != 0 { sleep(for: 0.005) }

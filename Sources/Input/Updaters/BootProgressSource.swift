@@ -14,7 +14,10 @@ final class BootProgressSource: Watcher {
   private var isAwaitingAnswer = false
   private var highest = -1.0
 
-  init(library: BusLibrary, emit: @escaping Emit) { (self.library, self.emit) = (library, emit) }
+  init(library: BusLibrary, emit: @escaping Emit) {
+    self.library = library
+    self.emit = emit
+  }
 
   func prepare(_ turn: inout Turn) {
     bus?.prepare(&turn)
@@ -26,8 +29,14 @@ final class BootProgressSource: Watcher {
       nextQuestion = turn.now + BootProgressSource.interval
       ask()
     }
-    if bus?.process(receive) == false { (bus, isAwaitingAnswer) = (nil, false) }
-    if highest >= 1 { (bus, nextQuestion) = (nil, .infinity) }
+    if bus?.process(receive) == false {
+      bus = nil
+      isAwaitingAnswer = false
+    }
+    if highest >= 1 {
+      bus = nil
+      nextQuestion = .infinity
+    }
   }
 
   private func ask() {

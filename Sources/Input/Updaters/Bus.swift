@@ -47,7 +47,9 @@ final class Bus {
       _ = library.close(raw)
       return nil
     }
-    (self.library, self.raw, file) = (library, raw, File(borrowing: library.descriptor(raw)))
+    self.library = library
+    self.raw = raw
+    file = File(borrowing: library.descriptor(raw))
   }
 
   deinit { _ = library.close(raw) }
@@ -56,7 +58,8 @@ final class Bus {
   func call(
     _ service: String, _ path: String, _ interface: String, _ method: String, _ arguments: [String]
   ) {
-    var (message, cookie): (BusLibrary.Handle, UInt64) = (nil, 0)
+    var message: BusLibrary.Handle = nil
+    var cookie: UInt64 = 0
     guard library.newCall(raw, &message, service, path, interface, method) >= 0 else { return }
     _ = library.setAutoStart(message, 0)
     for argument in arguments { _ = library.append(message, CChar(UInt8(ascii: "s")), argument) }
@@ -80,7 +83,8 @@ final class Bus {
   /// False once the connection is lost.
   func process(_ receive: (BusMessage) -> Void) -> Bool {
     while true {
-      var (message, cookie): (BusLibrary.Handle, UInt64) = (nil, 0)
+      var message: BusLibrary.Handle = nil
+      var cookie: UInt64 = 0
       let result = library.process(raw, &message)
       guard result > 0 else { return result == 0 }
       guard message != nil else { continue }
@@ -98,7 +102,9 @@ final class Bus {
   private func flatten(
     _ message: BusLibrary.Handle, isEntry: Bool, into values: inout [BusMessage.Value]
   ) {
-    var (type, contents, isFirst): (CChar, BusLibrary.Text, Bool) = (0, nil, true)
+    var type: CChar = 0
+    var contents: BusLibrary.Text = nil
+    var isFirst: Bool = true
     while library.peek(message, &type, &contents) > 0 {
       let letter = Unicode.Scalar(UInt8(truncatingIfNeeded: type))
       var bits: UInt64 = 0

@@ -11,8 +11,12 @@ struct BusLibrary {
   let new: @convention(c) (Result) -> Int32
   let setAddress: @convention(c) (Handle, Text) -> Int32
   let setBusClient: @convention(c) (Handle, Int32) -> Int32
-  let start: Call, descriptor: Call, events: Call, exitContainer: Call
-  let close: Release, releaseMessage: Release
+  let start: Call
+  let descriptor: Call
+  let events: Call
+  let exitContainer: Call
+  let close: Release
+  let releaseMessage: Release
   let process: @convention(c) (Handle, Result) -> Int32
   let newCall: @convention(c) (Handle, Result, Text, Text, Text, Text) -> Int32
   let setAutoStart: @convention(c) (Handle, Int32) -> Int32

@@ -12,7 +12,10 @@ final class RAUCSource: Watcher {
   private var bus: Bus?
   private var progress = RAUCProgress()
 
-  init(library: BusLibrary, emit: @escaping Emit) { (self.library, self.emit) = (library, emit) }
+  init(library: BusLibrary, emit: @escaping Emit) {
+    self.library = library
+    self.emit = emit
+  }
 
   func prepare(_ turn: inout Turn) {
     if let bus { bus.prepare(&turn) } else { wait.prepare(&turn) }

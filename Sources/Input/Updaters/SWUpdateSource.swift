@@ -13,7 +13,8 @@ final class SWUpdateSource: Watcher {
   private let paths: [String]
   private let emit: Emit
   private let wait: ServiceWait
-  private var socket: File?, control: File?
+  private var socket: File?
+  private var control: File?
   private var connectedPath = ""
   private var buffer = [UInt8](roomFor: 16384)
   private var records = SWUpdateRecords()
@@ -29,7 +30,8 @@ final class SWUpdateSource: Watcher {
       environment("RUNTIME_DIRECTORY"), environment("TMPDIR"), "/run/swupdate", "/tmp",
     ]
     paths = socket.map { [$0] } ?? folders.compactMap { $0.map { $0 + "/swupdateprog" } }
-    (self.emit, wait) = (emit, ServiceWait(paths: paths))
+    self.emit = emit
+    wait = ServiceWait(paths: paths)
   }
 
   func prepare(_ turn: inout Turn) {
@@ -44,18 +46,21 @@ final class SWUpdateSource: Watcher {
     if turn.isReady(control) || turn.isReady(socket) { readErrors(at: turn.now) }
     if turn.isReady(socket) { readProgress(at: turn.now) }
     if turn.now >= givesUpAt {
-      (progress, givesUpAt) = (SWUpdateProgress(), .infinity)
+      progress = SWUpdateProgress()
+      givesUpAt = .infinity
       emit(.fail(firstError))
     }
   }
 
   private func connect(at now: Seconds) {
     for path in paths where socket == nil {
-      (socket, connectedPath) = (try? Socket.connect(to: path, .stream), path)
+      socket = try? Socket.connect(to: path, .stream)
+      connectedPath = path
     }
     guard socket != nil else { return }
     wait.connected()
-    (records, firstError) = (SWUpdateRecords(), nil)
+    records = SWUpdateRecords()
+    firstError = nil
     subscribe(at: now)
   }
 
@@ -87,7 +92,8 @@ final class SWUpdateSource: Watcher {
       warnOnce("\(connectedPath) sent something that is not a progress record")
     }
     guard result == .end || records.isBroken else { return }
-    (socket, control) = (nil, nil)
+    socket = nil
+    control = nil
     wait.disconnected(at: now)
     if progress.isUpdating { givesUpAt = min(givesUpAt, now + SWUpdateSource.absenceLimit) }
   }
@@ -96,11 +102,13 @@ final class SWUpdateSource: Watcher {
     givesUpAt = .infinity
     progress.read(record, errorText: firstError, emit: emit)
     if record.status == .start {
-      (firstError, ignoresErrorsUntil) = (nil, 0)
+      firstError = nil
+      ignoresErrorsUntil = 0
       // The control socket may have come up after the other.
       if control == nil { subscribe(at: now) }
     } else if record.status == .failure || record.status == .success {
-      (firstError, ignoresErrorsUntil) = (nil, now + SWUpdateSource.echoTime)
+      firstError = nil
+      ignoresErrorsUntil = now + SWUpdateSource.echoTime
     }
   }
 }

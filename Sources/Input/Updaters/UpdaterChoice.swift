@@ -3,7 +3,8 @@ import System
 /// What `--source` says.
 package enum UpdaterChoice {
   case swupdate(socket: String?)
-  case rauc, systemd
+  case rauc
+  case systemd
 
   package init?(_ text: String) {
     switch text {

@@ -18,10 +18,14 @@ package struct Part: Equatable {
 
   /// Centred on x = 0, from y = 0 down.
   init(_ kind: Kind, size: Size) {
-    (self.kind, frame) = (kind, Rect(size, x: -size.width / 2))
+    self.kind = kind
+    frame = Rect(size, x: -size.width / 2)
   }
 
-  init(_ kind: Kind, frame: Rect) { (self.kind, self.frame) = (kind, frame) }
+  init(_ kind: Kind, frame: Rect) {
+    self.kind = kind
+    self.frame = frame
+  }
 
   init(_ text: TextBlock, isSecondary: Bool = false) {
     self.init(.text(text, isSecondary: isSecondary), size: text.size)
@@ -44,7 +48,9 @@ struct Block {
   var isPassing = false
 
   init(_ parts: [Part], gap: Int, place: Settings.Place = Settings.Place()) {
-    (self.parts, self.gap, self.place) = (parts, gap, place)
+    self.parts = parts
+    self.gap = gap
+    self.place = place
     height = parts.map { $0.frame.bottom }.max() ?? 0
   }
 }

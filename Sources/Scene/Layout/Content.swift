@@ -7,20 +7,26 @@ import System
 struct Content: Equatable {
   /// What stands with the bar.
   enum Caption: Equatable {
-    case none, percent
+    case none
+    case percent
     case amount(String)
     case outcome(String, succeeded: Bool)
   }
 
-  let title: String, message: String, footer: String
+  let title: String
+  let message: String
+  let footer: String
   private(set) var caption = Caption.none
   /// Step, time left and rate; the last go first when the line is too short.
   private(set) var details: [String] = []
-  let failureLines: [String], log: [String]
+  let failureLines: [String]
+  let log: [String]
   let info: [ProgressState.InfoRow]
 
   init(_ state: ProgressState, _ moment: Moment, _ settings: Settings) {
-    (title, message, footer) = (state.title, state.message, settings.footer.text)
+    title = state.title
+    message = state.message
+    footer = settings.footer.text
     failureLines = state.failureLines
     log = state.log
     info = state.info
@@ -51,10 +57,12 @@ extension String {
 
 extension Settings.Words {
   package func amount(_ bytes: Double) -> String {
-    var (value, names) = (bytes, units.fields(separatedBy: ",")[...])
+    var value = bytes
+    var names = units.fields(separatedBy: ",")[...]
     var places = 0
     while value >= 999.5 && names.count > 1 {
-      (value, names) = (value / 1000, names.dropFirst())
+      value = value / 1000
+      names = names.dropFirst()
       places = value < 99.95 ? 1 : 0
     }
     return value.decimal(places: places, padding: places).replacingText(".", with: decimalMark)

@@ -29,9 +29,15 @@ struct Fit {
       { $0.text = 0.85 },
       { $0.logLines = 5 },
       { $0.pictures = 0.55 },
-      { ($0.logLines, $0.footerLines) = (3, 1) },
+      {
+        $0.logLines = 3
+        $0.footerLines = 1
+      },
       { $0.messageLines = 1 },
-      { ($0.gaps, $0.text) = (0.25, 0.7) },
+      {
+        $0.gaps = 0.25
+        $0.text = 0.7
+      },
       { $0.pictures = 0.4 },
       { $0.logLines = 1 },
       { $0.showsDetails = false },
@@ -39,12 +45,19 @@ struct Fit {
       { $0.titleLines = 1 },
       { $0.showsLogo = false },
       { $0.failureLines = 1 },
-      { ($0.gaps, $0.text, $0.smallestText) = (0.1, 0, 9) },
+      {
+        $0.gaps = 0.1
+        $0.text = 0
+        $0.smallestText = 9
+      },
       { $0.footerLines = 0 },
       { $0.titleLines = 0 },
       { $0.failureLines = 0 },
       { $0.messageLines = 0 },
-      { ($0.showsCaption, $0.pictures) = (false, 0.2) },
+      {
+        $0.showsCaption = false
+        $0.pictures = 0.2
+      },
       { $0.smallestText = 8 },
       { $0.smallestText = 7 },
     ]

@@ -45,7 +45,8 @@ struct Layout {
     if let beside = picture, area.width > area.height {
       let width = max(beside.parts[0].frame.width, area.width / 4)
       place([beside], in: area.columns(area.right - width, area.right))
-      (area, picture) = (area.columns(area.x, area.right - width - gap(12)), nil)
+      area = area.columns(area.x, area.right - width - gap(12))
+      picture = nil
     }
 
     // A low, wide panel has no room for a round bar above its text.
@@ -56,7 +57,8 @@ struct Layout {
     let holdsCaption = bar?.parts.first.map { canHoldCaption($0) } ?? false
     if let beside = bar, isBeside {
       place([beside], in: area.columns(area.x, area.x + beside.height))
-      (area, bar) = (area.columns(area.x + beside.height + max(4, gap(12)), area.right), nil)
+      area = area.columns(area.x + beside.height + max(4, gap(12)), area.right)
+      bar = nil
     }
 
     let width = min(area.width, max(metrics.points(440), bar?.parts.first?.frame.width ?? 0))

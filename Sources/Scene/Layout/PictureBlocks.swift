@@ -3,16 +3,19 @@ import Settings
 
 // The blocks that are not text.
 extension Layout {
+  private static let logoBox = (width: Length.points(220), height: Length.points(80))
+  private static let logoBoxWithoutBar = (width: Length.points(300), height: Length.points(150))
+
   func logoBlock(in area: Rect) -> Block? {
     guard let natural = assets.logoSize, fit.showsLogo, style?.form != .tile else { return nil }
     let logo = settings.logo
+    let hasSetSize = logo.width != nil || logo.height != nil
+    let usual = style == nil ? Layout.logoBoxWithoutBar : Layout.logoBox
     // With one side set, the other is free.
-    let (freeWidth, freeHeight): (Length, Length) =
-      logo.width != nil || logo.height != nil
-      ? (.percent(100), .percent(100))
-      : style == nil ? (.points(300), .points(150)) : (.points(220), .points(80))
-    let box = Size(metrics.across(logo.width ?? freeWidth), metrics.down(logo.height ?? freeHeight))
-    let share = fit.pictureScale(isSet: logo.width != nil || logo.height != nil)
+    let width = logo.width ?? (hasSetSize ? .percent(100) : usual.width)
+    let height = logo.height ?? (hasSetSize ? .percent(100) : usual.height)
+    let box = Size(metrics.across(width), metrics.down(height))
+    let share = fit.pictureScale(isSet: hasSetSize)
     let scale = min(natural.scale(toFit: box) * share, natural.scale(toFit: area.size))
     return Block([Part(.logo, size: natural.scaled(by: scale))], gap: 0, place: logo.place)
   }

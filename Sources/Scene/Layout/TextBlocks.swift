@@ -60,7 +60,8 @@ extension Layout {
       parts, gap: gap(barHoldsIt ? 14 : 12), place: belowBar(settings.percent.place))
     block.isPassing = style == nil || barHoldsIt
     if block.isPassing && parts.isEmpty {
-      (block.reserve, block.gap) = (font.lineHeight + gap(4), max(0, block.gap - gap(4)))
+      block.reserve = font.lineHeight + gap(4)
+      block.gap = max(0, block.gap - gap(4))
     } else {
       block.height = font.lineHeight
     }
@@ -70,7 +71,8 @@ extension Layout {
   /// The message, a failed command's last lines, and the line of details.
   func messageBlocks(width: Int) -> [Block?] {
     let label = settings.message
-    let (lines, small) = (min(label.lines, fit.messageLines), font(settings.text.smallSize))
+    let lines = min(label.lines, fit.messageLines)
+    let small = font(settings.text.smallSize)
     var message =
       block(content.message, as: label, lines: lines, width: width, bold: false, gap: 4)
       ?? Block([], gap: gap(4), place: label.place)
@@ -104,9 +106,8 @@ extension Layout {
 
   /// Flush left, like a terminal. All its lines are kept free from the start.
   func logBlock(width: Int) -> Block? {
-    let (count, font) = (
-      min(settings.logLines, fit.logLines), font(settings.text.smallSize, scale: 0.85)
-    )
+    let count = min(settings.logLines, fit.logLines)
+    let font = font(settings.text.smallSize, scale: 0.85)
     guard count > 0 else { return nil }
     var block = column(content.log.suffix(count), font, width: width, gap: 10)
     block.parts = block.parts.map { $0.moved(x: -width / 2 - $0.frame.x) }
@@ -122,10 +123,12 @@ extension Layout {
     let texts = content.info.map { typesetter.set($0.text, font, width: .max, lines: 1) }
     let nameWidth = names.map { $0.size.width }.max() ?? 0
     let whole = nameWidth + font.size * 2 / 3 + (texts.map { $0.size.width }.max() ?? 0)
-    var (parts, y) = ([Part](), 0)
+    var parts = [Part]()
+    var y = 0
     for (index, row) in content.info.enumerated() {
       if whole <= width {
-        let (name, text) = (names[index], texts[index])
+        let name = names[index]
+        let text = texts[index]
         parts.append(
           Part(
             .text(name, isSecondary: true),

@@ -13,7 +13,10 @@ final class Typesetter {
   private var current: [(request: Request, block: TextBlock)] = []
   private var previous: [(request: Request, block: TextBlock)] = []
 
-  func startLayout() { (previous, current) = (current, []) }
+  func startLayout() {
+    previous = current
+    current = []
+  }
 
   /// With `lines` nil, nothing is cut.
   func set(_ text: String, _ font: Font, width: Int, lines: Int?) -> TextBlock {

@@ -14,7 +14,8 @@ struct Annulus {
     self.frame = frame
     outer = max(1, Float(frame.width) / 2 - Float(inset))
     inner = max(0, outer - Float(thickness))
-    (centerX, centerY) = (Float(frame.x + frame.right) / 2, Float(frame.y + frame.bottom) / 2)
+    centerX = Float(frame.x + frame.right) / 2
+    centerY = Float(frame.y + frame.bottom) / 2
   }
 
   /// `angular` gets points on the annulus, from its centre.
@@ -44,9 +45,11 @@ struct Annulus {
   ) {
     guard let stretch, stretch.end > stretch.start else { return }
     let wedge = Wedge(from: stretch.start, to: stretch.end)
-    let (middle, cap) = ((inner + outer) / 2, roundCaps ? (outer - inner) / 2 : -1)
+    let middle = (inner + outer) / 2
+    let cap = roundCaps ? (outer - inner) / 2 : -1
     canvas.fill(paint, through: mask) { x, y in
-      let (x, y) = (x - centerX, y - centerY)
+      let x = x - centerX
+      let y = y - centerY
       let inside = wedge.coverage(x, y)
       guard inside < 1, roundCaps else { return inside }
       let toStart = length(x - wedge.start.x * middle, y - wedge.start.y * middle)
@@ -78,7 +81,8 @@ struct Annulus {
   /// mostly pixels that did not change.
   private func addSweep(from start: Double, to end: Double, reach: Float, to damage: inout Damage) {
     let steps = max(1, Int(ceilingOf: abs(end - start) * 16))
-    let (near, far) = (inner + reach, outer - reach)
+    let near = inner + reach
+    let far = outer - reach
     let rings = min(6, max(1, Int(far - near) / 16))
     // An arc of a sixteenth of a turn bulges 2% of its radius past its chord.
     let padding = Double(reach) + 0.6 + Double(outer) * min(0.02, abs(end - start))

@@ -10,7 +10,9 @@ final class ArcBar: BarStyle {
   private let track: (shape: Annulus, mask: Mask)?
   private let hasRoundCaps: Bool
   private let stretches: (BarState) -> Stretches
-  private let trackPaint: Paint, fill: Paint, runner: Paint
+  private let trackPaint: Paint
+  private let fill: Paint
+  private let runner: Paint
 
   /// `pattern` cuts both track and band by angle.
   init(
@@ -20,10 +22,13 @@ final class ArcBar: BarStyle {
       (Stretch(start: 0, end: $0.value), $0.runner(orbits: true))
     }
   ) {
-    (self.band, bandMask) = (band, band.mask(angular: pattern))
+    self.band = band
+    bandMask = band.mask(angular: pattern)
     self.track = track.map { ($0, $0.mask(angular: pattern)) }
-    (hasRoundCaps, self.stretches) = (roundCaps, stretches)
-    (trackPaint, fill) = (Paint(context.track), Paint(context.color))
+    hasRoundCaps = roundCaps
+    self.stretches = stretches
+    trackPaint = Paint(context.track)
+    fill = Paint(context.color)
     runner = Paint(context.runnerColor)
   }
 
@@ -36,7 +41,8 @@ final class ArcBar: BarStyle {
   }
 
   func addDamage(from old: BarState, to new: BarState, to damage: inout Damage) {
-    let (before, after) = (stretches(old), stretches(new))
+    let before = stretches(old)
+    let after = stretches(new)
     band.addChange(from: before.fill, to: after.fill, roundCaps: hasRoundCaps, to: &damage)
     band.addChange(from: before.runner, to: after.runner, roundCaps: hasRoundCaps, to: &damage)
   }

@@ -14,8 +14,8 @@ package struct BarState: Equatable {
   package var value: Double
   /// While busy, how far the runner is through its round, 0..<1.
   package var runnerPhase: Double?
-  /// Seconds since the gleam set out, while it is on its way.
-  package var gleamAge: Double?
+  /// Seconds since the shimmer set out, while it is on its way.
+  package var shimmerAge: Double?
 
   /// How many of `count` equal parts are full. 0.29 is just under 29/100 in binary.
   package func filled(of count: Int) -> Int { Int(floorOf: value * Double(count) + 1e-9) }

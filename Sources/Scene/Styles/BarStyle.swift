@@ -29,7 +29,7 @@ struct StyleEntry {
   let form: Form
   /// In points.
   var thickness: Double = 8
-  var gleams = false
+  var shimmers = false
   let make: (BarContext) -> any BarStyle
 }
 

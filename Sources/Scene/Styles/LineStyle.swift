@@ -5,7 +5,8 @@ enum LineStyle {
   static var entry: StyleEntry {
     StyleEntry(name: "line", form: .straight) { context in
       let frame = context.frame
-      let (left, radius) = (Double(frame.x), Double(frame.height) / 2)
+      let left = Double(frame.x)
+      let radius = Double(frame.height) / 2
       return PillBar(context, trackRadius: 0) { value in
         let nose = left + (Double(frame.width) + radius) * value
         return Pill(from: left - 3 * radius - 2, to: nose, rows: frame, radius: radius)

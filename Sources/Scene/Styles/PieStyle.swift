@@ -7,18 +7,23 @@ final class PieStyle: BarStyle {
 
   private let tile: Mask
   /// The veil outside the disc, and inside it.
-  private let surround: Mask, discMask: Mask
+  private let surround: Mask
+  private let discMask: Mask
   private let disc: Annulus
-  private let ground: Paint, veil: Paint
+  private let ground: Paint
+  private let veil: Paint
   private let logo: Paint?
   let opaquePart: Rect
 
   private init(_ context: BarContext) {
-    let (frame, side) = (context.frame, Double(context.frame.width))
+    let frame = context.frame
+    let side = Double(context.frame.width)
     let inset = context.settings.bar.inset.map(context.pixels) ?? side * 0.1
     let disc = Annulus(in: frame, inset: min(inset, side * 0.4), thickness: side)
     let outline = Pill(frame, radius: side * 0.22)
-    (self.disc, discMask, tile) = (disc, disc.mask(), Mask(frame, coverage: outline.coverage))
+    self.disc = disc
+    discMask = disc.mask()
+    tile = Mask(frame, coverage: outline.coverage)
     veil = Paint(Color(argb: context.settings.bar.veil))
     let alpha = Color(argb: context.settings.bar.veil).alpha
     surround = Mask(frame) { x, y in
@@ -28,7 +33,8 @@ final class PieStyle: BarStyle {
     }
     logo = context.logo
     let color = logo == nil ? context.color : context.track
-    (ground, opaquePart) = (Paint(color), color.alpha == 1 ? outline.middle : .empty)
+    ground = Paint(color)
+    opaquePart = color.alpha == 1 ? outline.middle : .empty
   }
 
   @_optimize(speed)
@@ -39,7 +45,9 @@ final class PieStyle: BarStyle {
     if let logo { canvas.draw(logo) }
     guard bar.value < 1 || bar.runnerPhase != nil else { return }
     if !isInside { canvas.fill(veil, through: surround) }
-    let (slice, x0, y0) = (Wedge(from: 0, to: bar.value), disc.centerX, disc.centerY)
+    let slice = Wedge(from: 0, to: bar.value)
+    let x0 = disc.centerX
+    let y0 = disc.centerY
     let clip = canvas.clip
     if let runner = bar.runner(orbits: true).map({ Wedge(from: $0.start, to: $0.end) }) {
       canvas.fill(veil, through: discMask) { x, y in

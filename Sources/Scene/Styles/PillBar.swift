@@ -5,12 +5,17 @@ final class PillBar: BarStyle {
   private let frame: Rect
   private let trackShape: Pill
   private let fillShape: (Double) -> Pill
-  private let track: Paint, fill: Paint, runner: Paint
+  private let track: Paint
+  private let fill: Paint
+  private let runner: Paint
 
   init(_ context: BarContext, trackRadius: Double, fill fillShape: @escaping (Double) -> Pill) {
-    (frame, trackShape) = (context.frame, Pill(context.frame, radius: trackRadius))
+    frame = context.frame
+    trackShape = Pill(context.frame, radius: trackRadius)
     self.fillShape = fillShape
-    (track, fill, runner) = (Paint(context.track), Paint(context.color), Paint(context.runnerColor))
+    track = Paint(context.track)
+    fill = Paint(context.color)
+    runner = Paint(context.runnerColor)
   }
 
   private func shapes(_ bar: BarState) -> (fill: Pill?, runner: Pill?) {
@@ -26,7 +31,8 @@ final class PillBar: BarStyle {
   }
 
   func addDamage(from old: BarState, to new: BarState, to damage: inout Damage) {
-    let (before, after) = (shapes(old), shapes(new))
+    let before = shapes(old)
+    let after = shapes(new)
     damage.add(changeFrom: before.fill, to: after.fill)
     damage.add(changeFrom: before.runner, to: after.runner)
   }

@@ -3,16 +3,24 @@ import Settings
 
 /// The paints of `retro`, and how they are laid down.
 struct RetroLayers {
-  private let track: Paint, shadow: Paint, glare: Paint, runnerGlare: Paint
-  private let border: Paint, fill: Paint, runner: Paint
-  private let shadowBlur: Float, shadowOffset: Float
+  private let track: Paint
+  private let shadow: Paint
+  private let glare: Paint
+  private let runnerGlare: Paint
+  private let border: Paint
+  private let fill: Paint
+  private let runner: Paint
+  private let shadowBlur: Float
+  private let shadowOffset: Float
   /// How far in from each end the groove becomes the same in every column.
   let endWidth: Int
 
   init(_ context: BarContext, _ geometry: RetroGeometry) {
-    let (retro, base) = (context.settings.retro, context.color)
+    let retro = context.settings.retro
+    let base = context.color
     let gloss = [base.lightened(by: 0.3), base, base.darkened(to: 0.5)]
-    (track, shadow) = (Paint(context.track), Paint(Color(argb: retro.shadow)))
+    track = Paint(context.track)
+    shadow = Paint(Color(argb: retro.shadow))
     glare = Paint(Color(argb: retro.glare))
     runnerGlare = Paint(Color(argb: retro.glare).faded(to: 0.5))
     border = Paint(gradient: retro.borderColors.map { Color(argb: $0) }, rows: geometry.frame)
@@ -25,7 +33,8 @@ struct RetroLayers {
   }
 
   func drawGroove(_ geometry: RetroGeometry, on canvas: Canvas) {
-    let (frame, outline) = (geometry.frame, geometry.outline)
+    let frame = geometry.frame
+    let outline = geometry.outline
     canvas.fill(track, outline)
     let ends = [
       frame.columns(frame.x, frame.x + endWidth),

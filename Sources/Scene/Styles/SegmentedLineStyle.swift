@@ -8,21 +8,27 @@ final class SegmentedLineStyle: BarStyle {
   }
 
   private let segments: [Rect]
-  private let track: Paint, fill: Paint, runner: Paint
+  private let track: Paint
+  private let fill: Paint
+  private let runner: Paint
 
   private init(_ context: BarContext) {
-    let (frame, count) = (context.frame, context.settings.bar.segments)
+    let frame = context.frame
+    let count = context.settings.bar.segments
     // With many segments the gaps give way, and never take more than half the bar.
     let gap = min(Int(nearest: context.pixels(context.settings.bar.gap)), frame.width / (2 * count))
     func edge(_ index: Int) -> Int {
       frame.x + Int(nearest: Double(frame.width + gap) * Double(index) / Double(count))
     }
     segments = (0..<count).map { frame.columns(edge($0), edge($0 + 1) - gap) }
-    (track, fill, runner) = (Paint(context.track), Paint(context.color), Paint(context.runnerColor))
+    track = Paint(context.track)
+    fill = Paint(context.color)
+    runner = Paint(context.runnerColor)
   }
 
   func draw(_ bar: BarState, on canvas: Canvas) {
-    let (lit, running) = (bar.filled(of: segments.count), bar.runnerSegments(of: segments.count))
+    let lit = bar.filled(of: segments.count)
+    let running = bar.runnerSegments(of: segments.count)
     for index in segments.indices where segments[index].intersects(canvas.clip) {
       canvas.fill(track, in: segments[index])
       if index < lit { canvas.fill(fill, in: segments[index]) }
@@ -32,8 +38,10 @@ final class SegmentedLineStyle: BarStyle {
 
   func addDamage(from old: BarState, to new: BarState, to damage: inout Damage) {
     let count = segments.count
-    let (wasLit, lit) = (old.filled(of: count), new.filled(of: count))
-    let (wasRunning, running) = (old.runnerSegments(of: count), new.runnerSegments(of: count))
+    let wasLit = old.filled(of: count)
+    let lit = new.filled(of: count)
+    let wasRunning = old.runnerSegments(of: count)
+    let running = new.runnerSegments(of: count)
     for index in segments.indices
     where (index < wasLit) != (index < lit) || wasRunning.contains(index) != running.contains(index)
     {

@@ -16,8 +16,12 @@ package struct Estimator {
   private static let refreshInterval: Seconds = 1
 
   private var last: (time: Seconds, overall: Double, bytes: Int64?)?
-  private var (elapsed, progress, bytes, updates) = (0.0, 0.0, 0.0, 0.0)
-  private var (firstTime, updateCount) = (0.0, 0)
+  private var elapsed = 0.0
+  private var progress = 0.0
+  private var bytes = 0.0
+  private var updates = 0.0
+  private var firstTime = 0.0
+  private var updateCount = 0
   private var refreshed = -Seconds.infinity
   private var shown: Estimate?
 
@@ -43,7 +47,8 @@ package struct Estimator {
       state.bytes ?? 0 >= previous.bytes ?? 0
     else {
       self = Estimator()
-      (firstTime, last) = (time, (time, state.overall, state.bytes))
+      firstTime = time
+      last = (time, state.overall, state.bytes)
       return
     }
     guard state.overall > previous.overall || state.bytes != previous.bytes else { return }
@@ -52,7 +57,8 @@ package struct Estimator {
     elapsed = elapsed * kept + (time - previous.time)
     progress = progress * kept + (state.overall - previous.overall)
     bytes = bytes * kept + Double((state.bytes ?? 0) - (previous.bytes ?? state.bytes ?? 0))
-    (updates, updateCount) = (updates * kept + 1, min(updateCount + 1, 1000))
+    updates = updates * kept + 1
+    updateCount = min(updateCount + 1, 1000)
     last = (time, state.overall, state.bytes)
 
     guard time - firstTime >= Estimator.warmUp.time, updateCount >= Estimator.warmUp.updates,

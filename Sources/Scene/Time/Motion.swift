@@ -12,23 +12,31 @@ package struct Motion {
   package private(set) var target: Double = 0
 
   package init(easing: Easing, duration: MotionDuration) {
-    (self.easing, pace) = (easing, duration)
+    self.easing = easing
+    pace = duration
   }
 
   /// When it comes to rest.
   package var end: Seconds { start + duration }
 
   package mutating func jump(to value: Double) {
-    (origin, target, initialSpeed, start, duration) = (value, value, 0, -.infinity, 0)
+    origin = value
+    target = value
+    initialSpeed = 0
+    start = -.infinity
+    duration = 0
   }
 
   /// Starts from the value on screen at `time`.
   package mutating func move(to newTarget: Double, at time: Seconds) {
     guard newTarget != target else { return }
     guard easing != .none else { return jump(to: newTarget) }
-    let (current, speed) = (value(at: time), speed(at: time))
+    let current = value(at: time)
+    let speed = speed(at: time)
     let distance = newTarget - current
-    (origin, target, start) = (current, newTarget, time)
+    origin = current
+    target = newTarget
+    start = time
     initialSpeed = speed * distance > 0 ? speed : 0
     if case .seconds(let seconds) = pace { duration = seconds } else { duration = abs(distance) }
     // `smooth` is a cubic that leaves at the present speed and arrives at rest. It overshoots
@@ -62,7 +70,8 @@ package struct Motion {
   }
 
   private static func solveBezier(_ first: Double, _ second: Double, for x: Double) -> Double {
-    var (low, high) = (0.0, 1.0)
+    var low = 0.0
+    var high = 1.0
     for _ in 0..<40 {
       let middle = (low + high) / 2
       if bezier(first, second, at: middle) < x { low = middle } else { high = middle }

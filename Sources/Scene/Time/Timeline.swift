@@ -23,22 +23,29 @@ package final class Timeline {
   package private(set) var revision = 0
   private var motion: Motion
   private var estimator = Estimator()
-  private let hasIdleMotion: Bool, showsEstimate: Bool
-  private let busyPeriod: Seconds, stallDelay: Seconds, gleamTime: Seconds, gleamPeriod: Seconds
-  private let gleams: Bool
+  private let hasIdleMotion: Bool
+  private let showsEstimate: Bool
+  private let busyPeriod: Seconds
+  private let stallDelay: Seconds
+  private let shimmerTime: Seconds
+  private let shimmerPeriod: Seconds
+  private let shimmers: Bool
   private let start: Seconds
   private var busySince: Seconds
   private var movedAt: Seconds
 
   package init(settings: Settings, start: Seconds) {
     hasIdleMotion = settings.bar.hasIdleMotion && settings.bar.style != "none"
-    (showsEstimate, busyPeriod) = (settings.text.showsEstimate, settings.bar.busyPeriod)
+    showsEstimate = settings.text.showsEstimate
+    busyPeriod = settings.bar.busyPeriod
     stallDelay = hasIdleMotion && settings.bar.stallTime > 0 ? settings.bar.stallTime : .infinity
-    gleamTime = settings.retro.shimmerTime
-    gleamPeriod = gleamTime + settings.retro.shimmerRest
-    (self.start, busySince, movedAt) = (start, start, start)
+    shimmerTime = settings.retro.shimmerTime
+    shimmerPeriod = shimmerTime + settings.retro.shimmerRest
+    self.start = start
+    busySince = start
+    movedAt = start
     motion = Motion(easing: settings.bar.easing, duration: settings.bar.duration)
-    gleams = settings.bar.shimmers && BarStyles.named(settings.bar.style)?.gleams == true
+    shimmers = settings.bar.shimmers && BarStyles.named(settings.bar.style)?.shimmers == true
   }
 
   /// Without `animated`, the bar is at its value at once.
@@ -79,8 +86,8 @@ package final class Timeline {
       let rounds = max(0, time - busySince) / busyPeriod
       moment.bar.runnerPhase = rounds - rounds.rounded(.down)
     }
-    if showsGleam, case let age = time - gleamStart(before: time), age < gleamTime {
-      moment.bar.gleamAge = age
+    if showsShimmer, case let age = time - shimmerStart(before: time), age < shimmerTime {
+      moment.bar.shimmerAge = age
     }
     if time >= stallTime {
       moment.note = .stalled(seconds: Int(floorOf: time - movedAt))
@@ -96,18 +103,18 @@ package final class Timeline {
     if time < motion.end || runnerMoves { return time }
     var next = time < stallTime ? stallTime : movedAt + (time - movedAt).rounded(.down) + 1
     if showsEstimate && time < estimator.expiry { next = min(next, estimator.expiry) }
-    if showsGleam {
-      let began = gleamStart(before: time)
-      next = min(next, time - began < gleamTime ? time : began + gleamPeriod)
+    if showsShimmer {
+      let began = shimmerStart(before: time)
+      next = min(next, time - began < shimmerTime ? time : began + shimmerPeriod)
     }
     return next
   }
 
   private var runnerMoves: Bool { state.status == .busy && hasIdleMotion }
-  private var showsGleam: Bool { gleams && state.status == .running && state.overall > 0 }
+  private var showsShimmer: Bool { shimmers && state.status == .running && state.overall > 0 }
 
-  private func gleamStart(before time: Seconds) -> Seconds {
-    start + ((time - start) / gleamPeriod).rounded(.down) * gleamPeriod
+  private func shimmerStart(before time: Seconds) -> Seconds {
+    start + ((time - start) / shimmerPeriod).rounded(.down) * shimmerPeriod
   }
 
   private var stallTime: Seconds { state.status == .running ? movedAt + stallDelay : .infinity }

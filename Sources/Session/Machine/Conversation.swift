@@ -4,7 +4,7 @@ import Wire
 
 /// What a session wants of its renderer at present. It is a state and not a list of steps, so a
 /// renderer that replaces another needs no special care.
-struct Wishes {
+struct RendererGoal {
   let snapshot: Snapshot
   let image: File?
   /// A renderer should be started if there is none.
@@ -55,45 +55,45 @@ struct Conversation {
 
   var owesAnswer: Bool { silence != nil }
 
-  func isStuck(_ wishes: Wishes) -> Bool {
+  func isStuck(_ goal: RendererGoal) -> Bool {
     guard let silence else { return false }
-    return silence.idleLength >= (wishes.isLeaving ? Conversation.patienceWhenLeaving : patience)
+    return silence.idleLength >= (goal.isLeaving ? Conversation.patienceWhenLeaving : patience)
       || silence.length >= patience * Conversation.allowanceForWork
   }
 
   /// When `advance` has something to do.
-  func deadline(_ wishes: Wishes) -> Seconds {
+  func deadline(_ goal: RendererGoal) -> Seconds {
     if let silence { return silence.nextLook }
-    if needsSnapshot(wishes) || needsOrder(wishes) || needsHurry(wishes) {
+    if needsSnapshot(goal) || needsOrder(goal) || needsHurry(goal) {
       return sentAt + Conversation.sendingInterval
     }
     // While it has work to report on, it is asked now and then whether it still lives.
     guard orderUnderWay != nil || shownSerial != sent?.serial else { return .infinity }
-    return sentAt + (wishes.isLeaving ? Conversation.lookInterval : Conversation.pingInterval)
+    return sentAt + (goal.isLeaving ? Conversation.lookInterval : Conversation.pingInterval)
   }
 
-  mutating func advance(to now: Seconds, _ wishes: Wishes, actions: inout [Action]) {
-    guard now >= deadline(wishes) else { return }
+  mutating func advance(to now: Seconds, _ goal: RendererGoal, actions: inout [Action]) {
+    guard now >= deadline(goal) else { return }
     guard silence == nil else {
       silence?.nextLook = now + Conversation.lookInterval
       silence?.length += Conversation.lookInterval
       silence?.idleLength += Conversation.lookInterval
       return actions.append(.measureRenderer)
     }
-    if needsSnapshot(wishes) {
-      let newImage = wishes.image === sentImage ? nil : wishes.image
-      actions.append(.tellRenderer(.show(wishes.snapshot), image: newImage))
-      sent = wishes.snapshot
-      sentImage = wishes.image
+    if needsSnapshot(goal) {
+      let newImage = goal.image === sentImage ? nil : goal.image
+      actions.append(.tellRenderer(.show(goal.snapshot), image: newImage))
+      sent = goal.snapshot
+      sentImage = goal.image
       sentArrivalTime = nil
     } else {
       actions.append(.tellRenderer(.ping))
     }
-    if needsHurry(wishes), let time = wishes.arrivalTime {
+    if needsHurry(goal), let time = goal.arrivalTime {
       actions.append(.tellRenderer(.hurry(within: max(0, time - now))))
       sentArrivalTime = time
     }
-    if needsOrder(wishes), let order = wishes.order {
+    if needsOrder(goal), let order = goal.order {
       actions.append(.tellRenderer(order))
       orderUnderWay = order
     }
@@ -117,15 +117,17 @@ struct Conversation {
 
   /// An order waits for the bar to rest, which it never would if values kept coming. A failure
   /// still gets through, since the picture that is left standing must not hide it.
-  private func needsSnapshot(_ wishes: Wishes) -> Bool {
-    guard wishes.snapshot.serial != sent?.serial else { return false }
+  private func needsSnapshot(_ goal: RendererGoal) -> Bool {
+    guard goal.snapshot.serial != sent?.serial else { return false }
     return orderUnderWay == nil
-      || (wishes.snapshot.state.status == .failed && sent?.state.status != .failed)
+      || (goal.snapshot.state.status == .failed && sent?.state.status != .failed)
   }
 
-  private func needsHurry(_ wishes: Wishes) -> Bool {
-    wishes.arrivalTime != nil && wishes.arrivalTime != sentArrivalTime
+  private func needsHurry(_ goal: RendererGoal) -> Bool {
+    goal.arrivalTime != nil && goal.arrivalTime != sentArrivalTime
   }
 
-  private func needsOrder(_ wishes: Wishes) -> Bool { wishes.order != nil && orderUnderWay == nil }
+  private func needsOrder(_ goal: RendererGoal) -> Bool {
+    goal.order != nil && orderUnderWay == nil
+  }
 }

@@ -14,7 +14,7 @@ struct OnDemand {
 
   private var activity = Activity.idle
 
-  init(_ board: inout Board) { board.setHidden(true) }
+  init(_ board: inout JobBoard) { board.setHidden(true) }
 
   var isIdle: Bool { activity == .idle }
 
@@ -23,7 +23,7 @@ struct OnDemand {
   }
 
   /// Comes before the update is applied.
-  mutating func prepare(_ board: inout Board, for update: Update, from sender: JobID?) {
+  mutating func prepare(_ board: inout JobBoard, for update: Update, from sender: JobID?) {
     switch update.event {
     case .progress, .amount, .enter, .busy:
       guard !board.isOutdated(valueAt: update.time) else { return }
@@ -44,7 +44,7 @@ struct OnDemand {
 
   /// Returns whether the state changed. `serial` is that of the board's present state.
   mutating func advance(
-    _ board: inout Board, to now: Seconds, serial: Int64, plan: SessionPlan,
+    _ board: inout JobBoard, to now: Seconds, serial: Int64, plan: SessionPlan,
     isShown: (Int64) -> Bool
   ) -> Bool {
     let status = board.state.status
@@ -66,7 +66,7 @@ struct OnDemand {
     return true
   }
 
-  private mutating func startAfresh(_ board: inout Board) {
+  private mutating func startAfresh(_ board: inout JobBoard) {
     board.startAfresh()
     if !isIdle { activity = .working }
   }

@@ -20,7 +20,7 @@ package enum RendererEnd: Equatable {
 
 /// Starts a renderer when one is wanted, and replaces it if it dies or sticks.
 struct RendererLife {
-  enum Stage {
+  enum Phase {
     case absent
     /// There was no process or descriptor to be had.
     case unstartable(retryAt: Seconds, delay: Seconds)
@@ -38,7 +38,7 @@ struct RendererLife {
   private static let exitingTime: Seconds = 1
   private static let retryDelays: ClosedRange<Seconds> = 0.25...8
 
-  private(set) var stage = Stage.absent
+  private(set) var phase = Phase.absent
   private(set) var hasEverStarted = false
   /// Nil until a renderer has looked.
   private(set) var presence: DisplayReport.Presence?
@@ -53,62 +53,62 @@ struct RendererLife {
 
   /// There is a process that still draws, or is just giving the display back.
   var isActive: Bool {
-    switch stage {
+    switch phase {
     case .running, .exiting: true
     case .absent, .unstartable, .keepingPicture, .givenUp: false
     }
   }
 
-  var isKeepingPicture: Bool { if case .keepingPicture = stage { true } else { false } }
+  var isKeepingPicture: Bool { if case .keepingPicture = phase { true } else { false } }
   var owesAnswer: Bool { conversation?.owesAnswer ?? false }
   var shownSerial: Int64 { conversation?.shownSerial ?? -1 }
 
   /// Whether there is a renderer, or is about to be one.
   func isExpected(isWanted: Bool) -> Bool {
-    if case .absent = stage { return isWanted }
+    if case .absent = phase { return isWanted }
     return isActive
   }
 
   private var conversation: Conversation? {
-    get { if case .running(let conversation) = stage { conversation } else { nil } }
-    set { if let newValue { stage = .running(newValue) } }
+    get { if case .running(let conversation) = phase { conversation } else { nil } }
+    set { if let newValue { phase = .running(newValue) } }
   }
 
   /// When `advance` has something to do.
-  func deadline(_ wishes: Wishes) -> Seconds {
-    switch stage {
-    case .absent: wishes.wantsRenderer ? -.infinity : .infinity
-    case .unstartable(let retryAt, _): wishes.wantsRenderer ? retryAt : .infinity
+  func deadline(_ goal: RendererGoal) -> Seconds {
+    switch phase {
+    case .absent: goal.wantsRenderer ? -.infinity : .infinity
+    case .unstartable(let retryAt, _): goal.wantsRenderer ? retryAt : .infinity
     case .running(let conversation):
-      conversation.isStuck(wishes) ? -.infinity : conversation.deadline(wishes)
+      conversation.isStuck(goal) ? -.infinity : conversation.deadline(goal)
     case .exiting(let deadline): deadline
     case .keepingPicture, .givenUp: .infinity
     }
   }
 
-  mutating func advance(to now: Seconds, _ wishes: Wishes, actions: inout [Action]) {
-    guard now >= deadline(wishes) else { return }
-    switch stage {
+  mutating func advance(to now: Seconds, _ goal: RendererGoal, actions: inout [Action]) {
+    guard now >= deadline(goal) else { return }
+    switch phase {
     case .absent: start(at: now, afterDelay: 0, actions: &actions)
     case .unstartable(_, let delay): start(at: now, afterDelay: delay, actions: &actions)
-    case .running(let conversation) where conversation.isStuck(wishes):
-      end(.stuck, at: now, wishes, actions: &actions)
-    case .running: conversation?.advance(to: now, wishes, actions: &actions)
-    case .exiting: end(.stuck, at: now, wishes, actions: &actions)
+    case .running(let conversation) where conversation.isStuck(goal):
+      end(.stuck, at: now, goal, actions: &actions)
+    case .running: conversation?.advance(to: now, goal, actions: &actions)
+    case .exiting: end(.stuck, at: now, goal, actions: &actions)
     case .keepingPicture, .givenUp: break
     }
   }
 
   private mutating func start(at now: Seconds, afterDelay delay: Seconds, actions: inout [Action]) {
     actions.append(.startRenderer)
-    stage = .running(Conversation(at: now, patience: patience))
+    phase = .running(Conversation(at: now, patience: patience))
     retryDelay = delay
     hasEverStarted = true
   }
 
   mutating func noteFailedStart(_ failure: Failure, at now: Seconds, actions: inout [Action]) {
     let delay = (retryDelay * 2).clamped(to: RendererLife.retryDelays)
-    stage = .unstartable(retryAt: now + delay, delay: delay)
+    phase = .unstartable(retryAt: now + delay, delay: delay)
     presence = presence ?? .missing
     actions.append(.warnOnce(failure.message))
   }
@@ -130,7 +130,7 @@ struct RendererLife {
     case .finished(let figures, let keepsPicture):
       statistics = figures
       console = nil
-      stage = keepsPicture ? .keepingPicture : .exiting(deadline: now + RendererLife.exitingTime)
+      phase = keepsPicture ? .keepingPicture : .exiting(deadline: now + RendererLife.exitingTime)
     case .received, .shown, .released: break
     }
   }
@@ -139,14 +139,15 @@ struct RendererLife {
   mutating func dismiss(at now: Seconds, actions: inout [Action]) {
     guard isKeepingPicture else { return }
     actions.append(.dismissRenderer)
-    stage = .exiting(deadline: now + RendererLife.exitingTime)
+    phase = .exiting(deadline: now + RendererLife.exitingTime)
   }
 
-  mutating func end(_ end: RendererEnd, at now: Seconds, _ wishes: Wishes, actions: inout [Action])
-  {
+  mutating func end(
+    _ end: RendererEnd, at now: Seconds, _ goal: RendererGoal, actions: inout [Action]
+  ) {
     if end == .stuck || end == .stopped { actions.append(.killRenderer) }
     guard let conversation else {
-      stage = .absent
+      phase = .absent
       return
     }
     if let console { actions.append(.restoreConsole(console)) }
@@ -154,11 +155,11 @@ struct RendererLife {
     restarts = now - conversation.startedAt > RendererLife.healthyLife ? 1 : restarts + 1
     if end == .stuck { patience = min(patience * 2, RendererLife.healthyLife) }
     // Another would most likely stick in the same place, and someone is waiting.
-    let givesUp = restarts > RendererLife.mostRestarts || (end == .stuck && wishes.isLeaving)
-    stage = givesUp ? .givenUp : .absent
+    let givesUp = restarts > RendererLife.mostRestarts || (end == .stuck && goal.isLeaving)
+    phase = givesUp ? .givenUp : .absent
     if givesUp { presence = presence ?? .missing }
     let sequel =
-      wishes.wantsRenderer && !givesUp ? "starting another" : "going on without a picture"
+      goal.wantsRenderer && !givesUp ? "starting another" : "going on without a picture"
     actions.append(.warn("the renderer \(end.text); \(sequel)"))
   }
 }

@@ -74,7 +74,7 @@ extension Session {
       renderer.dismiss(at: now, actions: &actions)
     }
     if case .finishing(_, let until) = phase, !renderer.isActive || now >= until {
-      if renderer.isActive { renderer.end(.stuck, at: now, wishes, actions: &actions) }
+      if renderer.isActive { renderer.end(.stuck, at: now, goal, actions: &actions) }
       phase = .ended
     }
   }

@@ -36,7 +36,7 @@ package struct Session {
   package internal(set) var phase = Phase.open
   package internal(set) var handover = Handover.none
   let plan: SessionPlan
-  var board: Board
+  var board: JobBoard
   var renderer = RendererLife()
   var clients = Clients()
   var onDemand: OnDemand?
@@ -57,7 +57,7 @@ package struct Session {
 
   package init(_ plan: SessionPlan, initial: ProgressState, at now: Seconds) {
     self.plan = plan
-    board = Board(initial, at: now)
+    board = JobBoard(initial, at: now)
     latestTime = now
     if plan.isOnDemand { onDemand = OnDemand(&board) }
   }
@@ -86,7 +86,7 @@ package struct Session {
 
   package mutating func rendererEnded(_ end: RendererEnd, at now: Seconds) {
     hasNews = true
-    renderer.end(end, at: now, wishes, actions: &actions)
+    renderer.end(end, at: now, goal, actions: &actions)
   }
 
   package mutating func rendererFailedToStart(_ failure: Failure, at now: Seconds) {
@@ -117,7 +117,7 @@ package struct Session {
     advanceReleases()
     advancePhase(to: now)
     if phase != .ended && now >= rendererDeadline {
-      renderer.advance(to: now, wishes, actions: &actions)
+      renderer.advance(to: now, goal, actions: &actions)
       // Its start or end can change any of the above.
       hasNews = true
     }
@@ -175,9 +175,9 @@ package struct Session {
   }
 
   var isRendererExpected: Bool { renderer.isExpected(isWanted: wantsRenderer) }
-  private var rendererDeadline: Seconds { renderer.deadline(wishes) }
+  private var rendererDeadline: Seconds { renderer.deadline(goal) }
 
-  var wishes: Wishes {
+  var goal: RendererGoal {
     var order: Order?
     var arrival = arrivalTime
     if let release = releases.first {
@@ -191,7 +191,7 @@ package struct Session {
     } else if isDormant {
       order = .finish(.restore)
     }
-    return Wishes(
+    return RendererGoal(
       snapshot: Snapshot(serial: serial, state: board.state, releasedDevices: releasedDevices),
       image: board.image, wantsRenderer: wantsRenderer, arrivalTime: arrival, order: order,
       isLeaving: phase != .open || handover != .none)

@@ -7,9 +7,9 @@ import System
 
 /// Joins the timeline to the outputs, each with its own scene and pace. It neither waits nor
 /// reads a clock of its own.
-package final class Stage {
+package final class Presenter {
   /// One state of the timeline, and when the bar will have reached its value.
-  package struct Mark {
+  package struct Milestone {
     let revision: Int
     let restTime: Seconds
   }
@@ -32,15 +32,15 @@ package final class Stage {
 
     init(_ output: any Output, _ settings: Settings, _ assets: Assets) {
       self.output = output
-      frame = Rect(output.rotation.turn(output.size))
+      frame = Rect(output.rotation.rotate(output.size))
       scene = Scene(size: frame.size, settings: settings, assets: assets)
       pacer = Pacer(frameRate: settings.display.frameRate)
     }
   }
 
   package private(set) var statistics: Statistics
-  /// A screen that takes only still pictures gets one for this mark, even if the bar never rests.
-  var awaited: Mark?
+  /// A screen that takes only still pictures gets one for this milestone, even if the bar never rests.
+  var awaited: Milestone?
   private let settings: Settings
   private let assets: Assets
   private let clock: () -> Seconds
@@ -51,7 +51,9 @@ package final class Stage {
 
   /// `start` is when the program started.
   package init(settings: Settings, assets: Assets, start: Seconds, clock: @escaping () -> Seconds) {
-    (self.settings, self.assets, self.clock) = (settings, assets, clock)
+    self.settings = settings
+    self.assets = assets
+    self.clock = clock
     timeline = Timeline(settings: settings, start: start)
     statistics = Statistics(start: start)
   }
@@ -72,7 +74,7 @@ package final class Stage {
     timeline.update(to: state, at: time, animated: timeline.revision > 0 && !screens.isEmpty)
   }
 
-  /// The picture is to be left standing: it loses its gleam, and then nothing more is drawn.
+  /// The picture is to be left standing: it loses its shimmer, and then nothing more is drawn.
   var isStopping = false {
     didSet {
       guard isStopping && !oldValue else { return }
@@ -100,21 +102,22 @@ package final class Stage {
   }
 
   /// That of the last state.
-  var mark: Mark { Mark(revision: timeline.revision, restTime: timeline.restTime) }
+  var milestone: Milestone { Milestone(revision: timeline.revision, restTime: timeline.restTime) }
 
   /// Whether every screen that can be seen shows that state or a later one, and the bar has had
   /// the time to arrive.
-  func hasShown(_ mark: Mark) -> Bool {
-    screens.allSatisfy { $0.output.readiness == .away || hasShown(mark, on: $0) }
+  func hasShown(_ milestone: Milestone) -> Bool {
+    screens.allSatisfy { $0.output.readiness == .away || hasShown(milestone, on: $0) }
   }
 
-  private func hasShown(_ mark: Mark, on screen: Screen) -> Bool {
+  private func hasShown(_ milestone: Milestone, on screen: Screen) -> Bool {
     guard let frame = screen.arrived else { return false }
-    return frame.revision >= mark.revision && frame.time >= min(mark.restTime, timeline.restTime)
+    return frame.revision >= milestone.revision
+      && frame.time >= min(milestone.restTime, timeline.restTime)
   }
 
   /// Whether every screen that can be seen shows the last state, with the bar arrived.
-  package var isSettled: Bool { hasShown(mark) }
+  package var isSettled: Bool { hasShown(milestone) }
 
   var hasFrameUnderWay: Bool { screens.contains { $0.output.readiness == .busy } }
 
@@ -124,7 +127,7 @@ package final class Stage {
   }
 
   private func due(_ screen: Screen) -> Seconds {
-    guard screen.output.readiness == .ready, !isStopping || !hasShown(mark, on: screen) else {
+    guard screen.output.readiness == .ready, !isStopping || !hasShown(milestone, on: screen) else {
       return .infinity
     }
     var change = -Seconds.infinity
@@ -154,10 +157,14 @@ package final class Stage {
 
   @_optimize(speed)
   private func draw(_ screen: Screen, at now: Seconds) {
-    let (output, refresh) = (screen.output, screen.output.refresh)
+    let output = screen.output
+    let refresh = screen.output.refresh
     let (time, missed) = screen.pacer.begin(at: now, refresh: refresh)
     var moment = refresh.isStill ? timeline.restingMoment : timeline.moment(at: time)
-    if isStopping { (moment.bar.gleamAge, moment.note) = (nil, nil) }
+    if isStopping {
+      moment.bar.shimmerAge = nil
+      moment.note = nil
+    }
     var damage = screen.scene.advance(to: moment, of: timeline)
     let comesToRest = refresh.isStill || timeline.nextChange(after: time) > time
     if comesToRest { screen.pacer.rest() }
@@ -177,7 +184,7 @@ package final class Stage {
     } else {
       painter?.paint(repaint, into: pixels, rotation: output.rotation) { screen.scene.draw(on: $0) }
     }
-    output.present(damage.map { output.rotation.turn($0, within: screen.frame.size) }, at: now)
+    output.present(damage.map { output.rotation.rotate($0, within: screen.frame.size) }, at: now)
     statistics.addFrame(from: now, to: clock(), pixels: damage.area, missed: missed)
   }
 

@@ -4,7 +4,7 @@ import System
 ///
 /// Updates can arrive out of order, because a feeder tells a restarted listener its old news. So
 /// each part of the state remembers when it last changed, and ignores anything older.
-package struct Board {
+package struct JobBoard {
   /// When a part of the state last changed, and by whom.
   struct Change {
     var time: Seconds = 0
@@ -131,7 +131,7 @@ package struct Board {
     show(failure)
   }
 
-  mutating func show(_ failure: SharedFacts.Failure) {
+  mutating func show(_ failure: ShownFailure) {
     facts.failure = failure
     state.status = .failed
     state.overall = failure.overall

@@ -1,7 +1,7 @@
 import System
 
 // When a command's start clears a failure, and when its success means Done.
-extension Board {
+extension JobBoard {
   /// Runs that fed an earlier listener reconnect within this time.
   package static let reconnectionTime: Seconds = 0.5
 
@@ -9,7 +9,7 @@ extension Board {
 
   /// When `advance` has something to do.
   package var deadline: Seconds {
-    postponedSuccess == nil ? .infinity : createdAt + Board.reconnectionTime
+    postponedSuccess == nil ? .infinity : createdAt + JobBoard.reconnectionTime
   }
 
   /// Returns whether the state changed.
@@ -79,7 +79,7 @@ extension Board {
     }
     if let message = job?.message, messageChange.author != nil { state.message = message }
     state.apply(failure)
-    facts.failure = SharedFacts.Failure(
+    facts.failure = ShownFailure(
       time: max(time, facts.failure?.time ?? time), overall: state.overall, message: state.message,
       exitStatus: state.exitStatus, lastLines: state.failureLines)
     forgetSuccesses()
@@ -110,7 +110,8 @@ extension Board {
       } else {
         handOver(from: job, to: outer)
       }
-    } else if job.underWaySince ?? time < createdAt && time < createdAt + Board.reconnectionTime {
+    } else if job.underWaySince ?? time < createdAt && time < createdAt + JobBoard.reconnectionTime
+    {
       postponedSuccess = job
       postponedSuccess?.heardAt = time
     } else {

@@ -1,9 +1,9 @@
 import Graphics
 import Settings
 
-/// The long soft gleam that crosses the fill of `retro`: a cached profile from top to bottom,
+/// The long soft shimmer that crosses the fill of `retro`: a cached profile from top to bottom,
 /// through a one-row mask that slides.
-struct RetroGleam {
+struct RetroShimmer {
   private static let fadeTime = 0.1
 
   private let geometry: RetroGeometry
@@ -11,8 +11,10 @@ struct RetroGleam {
   private let profile: Paint
 
   init(_ geometry: RetroGeometry, _ retro: Settings.Retro) {
-    (self.geometry, crossingTime) = (geometry, retro.shimmerTime)
-    let (color, half) = (Color(argb: retro.shimmer), Float(geometry.frame.height / 2))
+    self.geometry = geometry
+    crossingTime = retro.shimmerTime
+    let color = Color(argb: retro.shimmer)
+    let half = Float(geometry.frame.height / 2)
     let blur = Float(retro.shimmerGlow * geometry.unit)
     profile = Paint(rows: geometry.frame, run: 192) { row in
       let y = Float(row) + 0.5
@@ -23,7 +25,7 @@ struct RetroGleam {
 
   /// Its brightest column, and how far it reaches to each side: half the glare's width.
   private func extent(_ bar: BarState) -> (center: Double, reach: Double)? {
-    guard let age = bar.gleamAge else { return nil }
+    guard let age = bar.shimmerAge else { return nil }
     let glare = geometry.glare(at: bar.value)
     let width = glare.right - glare.left
     return width < 1 ? nil : (glare.left + width * (2 * age / crossingTime - 0.5), width / 2)
@@ -37,10 +39,12 @@ struct RetroGleam {
 
   @_optimize(speed)
   func draw(_ bar: BarState, on canvas: Canvas) {
-    guard let extent = extent(bar), let age = bar.gleamAge else { return }
-    let (canvas, fill) = (canvas.clipped(to: bounds(bar)), geometry.fill(at: bar.value))
-    let peak = Float(min(1, (crossingTime - age) / RetroGleam.fadeTime))
-    let (center, slope) = (Float(extent.center), peak / Float(extent.reach))
+    guard let extent = extent(bar), let age = bar.shimmerAge else { return }
+    let canvas = canvas.clipped(to: bounds(bar))
+    let fill = geometry.fill(at: bar.value)
+    let peak = Float(min(1, (crossingTime - age) / RetroShimmer.fadeTime))
+    let center = Float(extent.center)
+    let slope = peak / Float(extent.reach)
     canvas.fill(profile, in: fill.middle, peak: peak, at: center, slope: slope)
     fill.forEachEnd { end in
       guard end.intersects(canvas.clip) else { return }

@@ -17,7 +17,8 @@ private final class FakeScanout: Scanout {
   var buffersLeft = 2
   var refusesDeepBuffers = false
   var refusals: [Int32] = []
-  private(set) var enables = 0, updates = 0
+  private(set) var enables = 0
+  private(set) var updates = 0
   private(set) var shown: PixelBuffer?
   private(set) var glass: [UInt8] = []
   private(set) var lastDamage = Damage()
@@ -33,13 +34,17 @@ private final class FakeScanout: Scanout {
   }
 
   func enable(_ buffer: DumbBuffer) -> Bool {
-    (enables, shown, glass) = (enables + 1, buffer.pixels, Array(buffer.pixels.memory.bytes))
+    enables = enables + 1
+    shown = buffer.pixels
+    glass = Array(buffer.pixels.memory.bytes)
     return false
   }
 
   func update(_ buffer: DumbBuffer, damage: Damage, isFlip: Bool) throws(Errno) -> Bool {
     if !refusals.isEmpty { throw Errno(refusals.removeFirst()) }
-    (updates, shown, lastDamage) = (updates + 1, buffer.pixels, damage)
+    updates = updates + 1
+    shown = buffer.pixels
+    lastDamage = damage
     for rect in (0..<damage.count).map({ damage[$0] }) {
       for y in rect.y..<rect.bottom {
         let start = y * buffer.pixels.stride + rect.x * buffer.pixels.format.bytes
@@ -57,7 +62,7 @@ private final class FakeScanout: Scanout {
 private final class Bench {
   let card: FakeScanout
   let output: KMSOutput
-  let stage: Stage
+  let presenter: Presenter
   var now = 0.0
 
   init(
@@ -69,10 +74,10 @@ private final class Bench {
     card = FakeScanout(size)
     setUp(card, &setup)
     output = try KMSOutput(card, setup)
-    stage = Stage(settings: own, assets: assets(own), start: 0) { 0 }
-    stage.use([output])
-    stage.show(ProgressState(), at: 0)
-    stage.draw(at: 0)
+    presenter = Presenter(settings: own, assets: assets(own), start: 0) { 0 }
+    presenter.use([output])
+    presenter.show(ProgressState(), at: 0)
+    presenter.draw(at: 0)
   }
 
   /// Each commit takes `delay`, or else lasts until the next vblank.
@@ -82,19 +87,19 @@ private final class Bench {
       let finish =
         output.readiness == .busy && output.deadline > now + 1
         ? delay.map { now + $0 } ?? ((now * 60 + 0.01).rounded(.down) + 1) / 60 : .infinity
-      now = max(now, min(finish, stage.nextFrame(), output.deadline))
+      now = max(now, min(finish, presenter.nextFrame(), output.deadline))
       guard now <= end else {
         now = end
         return
       }
       if now == finish { output.commitFinished(at: now) }
       output.checkTime(now)
-      stage.draw(at: now + 1e-9)
+      presenter.draw(at: now + 1e-9)
     }
   }
 }
 
-@Suite struct StageTests {
+@Suite struct PresenterTests {
   @Test(arguments: BarStyles.names, [1, 2]) func damageAloneEqualsAFullRepaint(
     style: String, buffers: Int
   ) throws {
@@ -105,17 +110,18 @@ private final class Bench {
     ]
     let own = settings(pairs)
     let rotation: Rotation = [.none, .right, .half, .left].randomElement(using: &random)!
-    let size = rotation.turn(buffers == 1 ? Size(200, 150) : Size(601, 301))
-    let (upright, shared, painter) = (rotation.turn(size), assets(own), Painter())
+    let size = rotation.rotate(buffers == 1 ? Size(200, 150) : Size(601, 301))
+    let upright = rotation.rotate(size)
+    let shared = assets(own)
+    let painter = Painter()
     let format = [PixelFormat.xrgb8888, .rgb565][style.count % 2]
-    let (chain, full) = (
-      try (0..<buffers).map { _ in try PixelBuffer(size: size, format: format) },
-      try PixelBuffer(size: size, format: format)
-    )
+    let chain = try (0..<buffers).map { _ in try PixelBuffer(size: size, format: format) }
+    let full = try PixelBuffer(size: size, format: format)
     let scene = Scene(size: upright, settings: own, assets: shared)
-    var (timeline, state, history, time) = (
-      Timeline(settings: own, start: 0), ProgressState(), DamageHistory(), 0.0
-    )
+    let timeline = Timeline(settings: own, start: 0)
+    var state = ProgressState()
+    var history = DamageHistory()
+    var time = 0.0
     for number in 0..<150 {
       if Int.random(in: 0..<5, using: &random) == 0 {
         let value = Double.random(in: 0...100, using: &random)
@@ -144,10 +150,10 @@ private final class Bench {
 
   @Test func oneFrameAVblankWhileMovingAndNoneOnceStill() throws {
     let bench = try Bench(["bar.shimmer=no"])
-    bench.stage.show(state(after: "80"), at: 0)
+    bench.presenter.show(state(after: "80"), at: 0)
     bench.run(for: 5)
-    #expect((46...49).contains(bench.card.updates) && bench.stage.statistics.missed == 0)
-    #expect(bench.stage.nextFrame() == .infinity && bench.stage.isSettled)
+    #expect((46...49).contains(bench.card.updates) && bench.presenter.statistics.missed == 0)
+    #expect(bench.presenter.nextFrame() == .infinity && bench.presenter.isSettled)
     #expect(bench.card.glass.elementsEqual(bench.card.shown!.memory.bytes))
   }
 
@@ -171,20 +177,23 @@ private final class Bench {
   @Test func aBusyDriverIsAskedAgain() throws {
     let bench = try Bench(["bar.shimmer=no", "bar.easing=none"])
     bench.card.refusals = [EBUSY, EBUSY, EBUSY]
-    bench.stage.show(state(after: "80"), at: 0)
+    bench.presenter.show(state(after: "80"), at: 0)
     bench.run(for: 1)
-    #expect(bench.card.updates == 1 && bench.card.enables == 1 && bench.stage.isSettled)
+    #expect(bench.card.updates == 1 && bench.card.enables == 1 && bench.presenter.isSettled)
   }
 
   @Test func aLostEventSetsTheScreenUpAgain() throws {
     let bench = try Bench(["bar.shimmer=no", "bar.easing=none"])
-    bench.stage.show(state(after: "80"), at: 0)
+    bench.presenter.show(state(after: "80"), at: 0)
     bench.run(for: 4, delay: .infinity)
-    #expect(bench.card.enables == 2 && bench.stage.isSettled)
+    #expect(bench.card.enables == 2 && bench.presenter.isSettled)
   }
 
   @Test func littleMemoryMeansOneBufferOfSixteenBits() throws {
-    let bench = try Bench { card, _ in (card.buffersLeft, card.refusesDeepBuffers) = (1, true) }
+    let bench = try Bench { card, _ in
+      card.buffersLeft = 1
+      card.refusesDeepBuffers = true
+    }
     bench.run(for: 0.5)
     #expect(
       bench.card.updates > 20 && bench.card.shown?.format == .rgb565
@@ -195,7 +204,7 @@ private final class Bench {
   @Test(arguments: BarStyles.names) func aStepOfOnePercentDamagesLittle(style: String) throws {
     let bench = try Bench(["bar.style=" + style, "bar.shimmer=no", "bar.easing=none"])
     for value in 0..<100 {
-      bench.stage.show(state(after: "\(value)"), at: bench.now)
+      bench.presenter.show(state(after: "\(value)"), at: bench.now)
       bench.run(for: 0.1)
       if value > 0 { #expect(bench.card.lastDamage.area < 320 * 240 / 20) }
     }
@@ -209,10 +218,8 @@ private final class Bench {
   ])
   func everyFormatHasTheRightMean(format: PixelFormat) throws {
     let own = settings(["bar.style=none", "background.color=#C5410B"])
-    let (scene, timeline) = (
-      Scene(size: Size(13, 8), settings: own, assets: assets(own)),
-      Timeline(settings: own, start: 0)
-    )
+    let scene = Scene(size: Size(13, 8), settings: own, assets: assets(own))
+    let timeline = Timeline(settings: own, start: 0)
     // Its lines are padded, and the padding must stay as it is.
     let buffer = try #require(
       PixelBuffer(try .memory(count: 8 * 61), stride: 61, size: Size(13, 8), format: format))

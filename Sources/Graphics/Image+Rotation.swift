@@ -4,8 +4,10 @@ extension Image {
   /// Copies the top left `size` of this, turned, to the top left of `result`.
   @_optimize(speed)
   func copy(_ size: Size, turned rotation: Rotation, into result: Image) {
-    let (from, to) = (pixels(row: 0), result.pixels(row: 0))
-    let (fromStride, toStride) = (stride / 4, result.stride / 4)
+    let from = pixels(row: 0)
+    let to = result.pixels(row: 0)
+    let fromStride = stride / 4
+    let toStride = result.stride / 4
     guard rotation != .half else {
       for y in 0..<size.height {
         Image.reverse(
@@ -25,7 +27,8 @@ extension Image {
   private static func reverse(
     _ count: Int, from: UnsafePointer<UInt32>, to: UnsafeMutablePointer<UInt32>
   ) {
-    var (source, target) = (from + count, to)
+    var source = from + count
+    var target = to
     for _ in 0..<count >> 2 {
       source -= 4
       let four = UnsafeRawPointer(source).loadUnaligned(as: Four.self)
@@ -41,9 +44,11 @@ extension Image {
     _ size: Size, from: UnsafeMutablePointer<UInt32>, step fromStep: Int,
     to: UnsafeMutablePointer<UInt32>, step toStep: Int
   ) {
-    let (wholeWidth, wholeHeight) = (size.width & ~3, size.height & ~3)
+    let wholeWidth = size.width & ~3
+    let wholeHeight = size.height & ~3
     for y in Swift.stride(from: 0, to: wholeHeight, by: 4) {
-      var (source, target) = (from + y * fromStep, to + y)
+      var source = from + y * fromStep
+      var target = to + y
       for _ in 0..<wholeWidth / 4 {
         func load(_ row: Int) -> Four {
           UnsafeRawPointer(source + row &* fromStep).loadUnaligned(as: Four.self)
@@ -51,7 +56,10 @@ extension Image {
         func store(_ row: Int, _ four: Four) {
           UnsafeMutableRawPointer(target + row &* toStep).storeBytes(of: four, as: Four.self)
         }
-        let (a, b, c, d) = (load(0), load(1), load(2), load(3))
+        let a = load(0)
+        let b = load(1)
+        let c = load(2)
+        let d = load(3)
         store(0, Four(a.x, b.x, c.x, d.x))
         store(1, Four(a.y, b.y, c.y, d.y))
         store(2, Four(a.z, b.z, c.z, d.z))

@@ -1,0 +1,93 @@
+import Foundation
+
+/// A scratch folder, and scripts that run in it with the release binary on their PATH. They can
+/// reach no listener, compositor or bus but the test's own.
+public final class Sandbox: ScratchFolder {
+  /// `await COMMAND` waits until it succeeds; `ends PID` until that process is gone.
+  public static let functions = """
+    await() { n=0; until "$@"; do n=$((n + 1)); [ $n -lt 2400 ] || { echo "never: $*" >&2; exit 99; }; sleep 0.05; done; }
+    is_gone() { ! grep -qs '^State:.[^Z]' /proc/$1/status; }
+    ends() { await is_gone $1; }
+
+    """
+
+  public var environment: [String: String] = [:]
+  private var jobs: [Job] = []
+
+  public override init() throws {
+    try super.init()
+    guard FileManager.default.isExecutableFile(atPath: Project.binary) else {
+      throw RigError("\(Project.binary) is missing; run 'make release'")
+    }
+    chmod(path, 0o755)
+    mkdir(path + "/.bin", 0o755)
+    symlink(Project.binary, path + "/.bin/vitrine")
+    environment = [
+      "PATH": "\(path)/.bin:/usr/sbin:/usr/bin:/sbin:/bin", "SANDBOX": path, "HOME": path,
+      "LC_ALL": "C.UTF-8",
+      "PROJECT": Project.root, "VITRINE_FIFO": path + "/fifo", "XDG_RUNTIME_DIR": path + "/run",
+      "DBUS_SYSTEM_BUS_ADDRESS": "unix:path=\(path)/bus",
+      "DBUS_SESSION_BUS_ADDRESS": "unix:path=\(path)/none",
+    ]
+  }
+
+  deinit {
+    jobs = []
+    if exists("fifo.socket") { _ = try? sh("vitrine send @quit") }
+  }
+
+  /// It goes on until it ends or the sandbox does.
+  @discardableResult
+  public func start(_ script: String) throws -> Job {
+    jobs.append(
+      try Job(
+        Sandbox.functions + script, logs: "\(path)/.job\(jobs.count)", environment: environment))
+    return jobs[jobs.count - 1]
+  }
+
+  /// Whatever its status.
+  @discardableResult
+  public func run(_ script: String, within limit: Double = 120) throws -> Job.Result {
+    try start(script).wait(within: limit)
+  }
+
+  /// Throws unless every command in it succeeds. Gives its trimmed output.
+  @discardableResult
+  public func sh(_ script: String, within limit: Double = 120) throws -> String {
+    let result = try run("set -e\n" + script, within: limit)
+    guard result.status == 0 else {
+      throw RigError("status \(result.status) from: \(script)\n\(result.output)\n\(result.errors)")
+    }
+    return result.output.trimmingCharacters(in: .whitespacesAndNewlines)
+  }
+
+  /// Any image file, decoded by ImageMagick.
+  public func picture(_ name: String, operations: String = "") throws -> Picture {
+    try Picture(ppm: run("convert \(name) -alpha off \(operations) -depth 8 ppm:-").bytes)
+  }
+
+  /// The styles that `--help` lists.
+  public func styles() throws -> [String] {
+    let names = try sh("vitrine --help | sed -n '/^Styles:/{n;p}'").split(separator: " ")
+    guard names.contains("retro") else { throw RigError("--help lists no styles") }
+    return names.map(String.init)
+  }
+
+  /// What `vitrine render` draws for these lines.
+  public func render(_ input: String, _ flags: String = "") throws -> Picture {
+    try write(".input", input)
+    try sh("vitrine render -o .render.png \(flags) <.input || [ $? = 1 ]")
+    return try picture(".render.png")
+  }
+
+  /// Waits until an image file is that picture.
+  public func expect(_ name: String, toBecome wanted: Picture) throws {
+    do {
+      try eventually("\(name) showing the expected picture", within: 30) {
+        (try? picture(name)) == wanted
+      }
+    } catch {
+      throw RigError("\(error); \(wanted.keepForInspection(beside: try? picture(name)))")
+    }
+  }
+}
