@@ -12,10 +12,11 @@ STRICT := -Xswiftc -warnings-as-errors
 FONTS := .build/generated/Inter-Regular.otf .build/generated/Inter-SemiBold.otf
 SWIFT_FILES := Package.swift Sources Tests Benchmarks
 RUFF := .build/ruff/bin/ruff
+WAYLAND_WRAPPERS := Sources/Display/Wayland/Binding/Protocols.swift
 FUZZ_SECONDS := 600
 
-.PHONY: release demo check test lint format debug docs gallery bench fuzz fuzz-briefly clean \
-  simulate simulate-briefly build-packages lint-packages test-packages
+.PHONY: release demo check test test-all lint format debug docs gallery bench fuzz fuzz-briefly clean \
+  simulate simulate-briefly wayland wayland-is-current build-packages lint-packages test-packages
 
 release: $(FONTS) | build-packages
 	swift build -c release --scratch-path .build/embedded --product vitrine $(STRICT)
@@ -25,7 +26,8 @@ release: $(FONTS) | build-packages
 include dist.mk
 
 demo: release
-	.build/vitrine demo
+	cd .build && ./vitrine demo
+	@[ ! -e .build/vitrine-demo.png ] || echo "That file is in .build."
 
 debug: $(FONTS) | build-packages
 	swift build --build-tests $(STRICT)
@@ -34,17 +36,28 @@ check: lint debug
 	swift test --skip-build --filter UnitTests
 
 test: test-packages dist-packages
-	$(MAKE) lint
+	$(MAKE) lint wayland-is-current
 	$(MAKE) -j2 --output-sync release debug dist-test-kit .build/guest/ready fuzz-briefly \
 	  simulate-briefly
-	swift test --skip-build --skip BootTests
-	$(MAKE) test-boot
+	swift test --skip-build --skip RootTests
+	$(MAKE) test-root
+
+# Also the checks that are too slow for every change.
+test-all: test
+	$(MAKE) simulate
 
 lint: $(RUFF) | lint-packages
 	swift format lint --strict --recursive --parallel $(SWIFT_FILES)
 	python3 scripts/lint-declarations.py Sources Tests Benchmarks
 	grep -rlE '^#!/bin/(ba)?sh|^# shellcheck shell' .ci scripts deploy Tests/Support | xargs shellcheck -x
 	$(RUFF) check --no-cache --line-length 100 --select E,F,I,ANN scripts Tests/Support
+
+# Writes the Wayland wrappers anew. `make test` fails if the committed ones differ.
+wayland: .build/wayland/Protocols.swift
+	cp $< $(WAYLAND_WRAPPERS)
+
+wayland-is-current: .build/wayland/Protocols.swift
+	diff $(WAYLAND_WRAPPERS) $<
 
 format:
 	swift format --in-place --recursive --parallel $(SWIFT_FILES)
@@ -88,6 +101,14 @@ test-packages:
 	@mkdir -p $(@D)
 	/usr/bin/python3 $< /usr/share/fonts/opentype/inter/$(@F) $@
 	@touch Sources/CAssets/fonts.c
+
+.build/wayland/ready: scripts/wayland-protocols
+	scripts/wayland-protocols $(@D)
+
+.build/wayland/Protocols.swift: scripts/wayland-wrappers.py .build/wayland/ready
+	python3 $< $(@D) >$@.new
+	swift format --in-place $@.new
+	mv $@.new $@
 
 .build/guest/ready: scripts/guest-kit
 	@scripts/need-packages $(GUEST_PACKAGES)

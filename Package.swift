@@ -58,11 +58,12 @@ let package = Package(
     .systemLibrary(name: "CPixman", pkgConfig: "pixman-1"),
     .systemLibrary(name: "CFreeType", pkgConfig: "freetype2"),
     .systemLibrary(name: "CPNG", pkgConfig: "libpng"),
+    .systemLibrary(name: "CJSMN"),
     .target(name: "CAssets"),
 
     library("System", ["CSystem"]),
     library("Model", ["System"]),
-    library("Formats", ["Model"]),
+    library("Formats", ["Model", "CJSMN"]),
     library("Wire", ["Model"]),
     library("Client", ["Wire"]),
     library("Settings", ["System", "CAssets"]),
@@ -90,7 +91,7 @@ let package = Package(
     tests("CommandTests"),
     tests("GuestTests"),
     tests("DistTests"),
-    tests("BootTests"),
+    tests("RootTests"),
     .executableTarget(name: "Benchmark", dependencies: ["Rig"], path: "Benchmarks"),
   ],
   cLanguageStandard: .gnu2x

@@ -7,6 +7,7 @@ DIST_TEST_PACKAGES := qemu-user qemu-system-arm qemu-system-x86 lintian systemd 
 BOOT_TEST_PACKAGES := mmdebstrap e2fsprogs qemu-system-x86 kmod imagemagick
 
 VERSION := $(shell sed -n 's/^let version = "\(.*\)"/\1/p' Sources/Commands/Options/Help.swift)
+AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)
 DIST := .build/dist
 CROSS := .build/cross
 # Folders too, so that a deleted file counts as a change.
@@ -14,7 +15,7 @@ DIST_SOURCES := $(shell find Sources config/themes)
 DIST_DATA := $(shell find deploy config docs licenses -type f) LICENSE scripts/install-files \
   scripts/notices
 
-.PHONY: install dist dist-files dist-packages dist-test-kit boot-test-kit test-boot
+.PHONY: install dist dist-files dist-packages dist-test-kit boot-test-kit test-root
 
 # Under sudo, swift is seldom on the path; the last `make release` is installed then.
 install: $(if $(shell command -v swift),release,.build/vitrine)
@@ -67,15 +68,15 @@ dist-test-kit: dist .build/guest-arm64/ready
 .build/guest-arm64/ready: scripts/arm64-kit | dist-packages
 	scripts/arm64-kit $(@D)
 
-# All that BootTests needs. It takes root, for chroot.
+# The Debian system that RootTests boots. Making it takes root, for chroot.
 boot-test-kit: dist
 	@$(MAKE) --no-print-directory .build/boot/disk
 
 .build/boot/ready: scripts/boot-root | dist-packages
-	scripts/boot-root $(@D)
+	$(AS_ROOT) scripts/boot-root $(@D)
 
 .build/boot/disk: $(DIST)/vitrine_$(VERSION)_amd64.deb .build/boot/ready
-	scripts/boot-root $(@D) $<
+	$(AS_ROOT) scripts/boot-root $(@D) $<
 
-test-boot: boot-test-kit debug
-	swift test --skip-build --filter BootTests
+test-root: boot-test-kit release debug
+	swift test --skip-build --filter RootTests

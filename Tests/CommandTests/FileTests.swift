@@ -3,12 +3,15 @@ import Testing
 
 @Suite struct FileTests {
   let box: Sandbox
+  /// A command that waits until vitrine has dealt with every change so far.
+  let settle: String
 
   init() throws {
     box = try Sandbox()
-    try box.start(
+    let follower = try box.start(
       "await test -e start; exec vitrine --file d/status --output png:a.png --size 320x240 --set bar.easing=none"
     )
+    settle = "rests \(follower.id)"
   }
 
   private func after(_ script: String, expect input: String) throws {
@@ -21,11 +24,11 @@ import Testing
     try after("mkdir d; echo 10 >d/status", expect: "10")
     try after("printf 5 >d/status", expect: "5")
     try after("printf 50 >d/status", expect: "50")
-    try after("echo 5 >d/status; sleep 0.2; echo 100 >d/status", expect: "100")
+    try after("echo 5 >d/status; \(settle); echo 100 >d/status", expect: "100")
     try after("echo 30 >d/new; mv d/new d/status", expect: "30")
     try after("echo 40% more >>d/status", expect: "40% more")
-    try after(": >d/status; sleep 0.3", expect: "40% more")
-    try after("rm d/status; sleep 0.3", expect: "40% more")
+    try after(": >d/status; \(settle)", expect: "40% more")
+    try after("rm d/status; \(settle)", expect: "40% more")
     try after("printf 60 >d/status", expect: "60% more")
     try after("rm -r d; mkdir d; mkfifo d/status; echo 70 >d/status", expect: "70% more")
     try after("printf 80 >d/status", expect: "80% more")
@@ -48,7 +51,7 @@ import Testing
   @Test func aHalfWrittenNumberNeverShows() throws {
     try after("mkdir d; echo 90 >d/status; touch start", expect: "90")
     try box.start("(printf 9; touch half; await test -e go; printf 5) >d/status")
-    try after("await test -e half; sleep 0.5", expect: "90")
+    try after("await test -e half; \(settle)", expect: "90")
     try after("touch go", expect: "95")
   }
 

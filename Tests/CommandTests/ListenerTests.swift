@@ -28,16 +28,12 @@ import Testing
   }
 
   @Test func aThousandWritersLeaveTheLastValueAndNoBusyLoop() throws {
-    let switches = try box.sh(
+    try box.sh(
       """
       \(listen) & await test -p fifo
       for i in $(seq 1000); do echo $i/2000 >fifo; done
-      vitrine send --wait; sleep 0.5
-      count() { for p in $! $(pgrep -P $!); do cut -d' ' -f1,3 /proc/$p/schedstat; done | xargs; }
-      count; sleep 1; count
-      """
-    ).split(separator: "\n")
-    #expect(switches[0] == switches[1])
+      rests $! $(pgrep -P $!)
+      """)
     try expectScreen("50")
   }
 
@@ -90,7 +86,7 @@ import Testing
       vitrine send 10; echo $?
       vitrine send --timeout 0.2 --strict --wait 20; echo $?
       seq 300000 | sed 's/^/@title /' | vitrine; echo $?
-      (echo 1; sleep 0.2; kill -9 $listener; seq 300000; echo $? >status) | vitrine; cat status
+      (seq 300000; kill -9 $listener; seq 300000; echo $? >status) | vitrine; cat status
       """)
     #expect(result.lines == ["0", "1", "0", "0"] && result.errors.contains("did not answer"))
   }

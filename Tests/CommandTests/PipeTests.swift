@@ -42,7 +42,10 @@ import Testing
 
   @Test func withNoDisplayItSaysSoOnceAndDrains() throws {
     let result = try box.run(
-      "(seq 300000; echo $? >status; sleep 2.5) | vitrine --output drm:./none")
+      """
+      has_tried_again() { [ $(grep -c /none trace) -ge 3 ]; }
+      (seq 300000; echo $? >status; await has_tried_again) | strace -f -e trace=openat -o trace vitrine --output drm:./none
+      """)
     #expect(
       result.status == 0 && result.errors.split(separator: "\n").count == 1
         && result.errors.contains("no display"))
@@ -133,6 +136,21 @@ import Testing
       try box.run("vitrine check " + $0).status
     }
     #expect(statuses == [2, 2, 0])
+  }
+
+  /// The page's `sh` blocks, one after another, in an empty folder.
+  @Test func theWalkThroughWorks() throws {
+    try box.sh(
+      """
+      mkdir empty; cd empty
+      sed -n '/^```sh$/,/^```$/p' $PROJECT/docs/walkthrough.md | grep -v '^```' >../steps
+      sh -e ../steps
+      """, within: 300)
+    let pictures = try ["preview", "done", "failed"].map { try box.picture("empty/\($0).png") }
+    // The default colours of success and failure.
+    let greens = pictures.map { $0.count(of: RGB(0x23, 0xB4, 0x5D), tolerance: 12) > 100 }
+    let reds = pictures.map { $0.count(of: RGB(0xF0, 0x45, 0x3A), tolerance: 12) > 100 }
+    #expect(greens == [false, true, false] && reds == [false, false, true])
   }
 
   @Test func theReferencePageIsCurrent() throws {

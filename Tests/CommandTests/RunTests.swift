@@ -90,8 +90,8 @@ import Testing
       "job",
       "set -x; make; touch '50% off.png' 42 '@done'; tar cvf t.tar 5* 42 @done; tar tvf t.tar; seq 100; touch over; sleep 600"
     )
-    try box.start("\(run) -- sh job")
-    try box.sh("await test -e over; sleep 1.5")
+    let job = try box.start("exec \(run) -- sh job")
+    try box.sh("await test -e over; rests \(job.id)")
     try expectScreen("")
   }
 

@@ -6,9 +6,16 @@ import Testing
   let box: Sandbox
   let show = "--output png:a.png --size 640x320 --set text.estimate=no"
   let swupdate = "exec swupdate -f swupdate.cfg -B none -M -m -H test:1 -k trusted.pem"
-  /// Holds the update back after its first image, until the file "go" is there.
-  let install =
-    "install() { (head -c 140k $1; await test -e go; tail -c +143361 $1) | swupdate-client; }\n"
+  /// `install FILE` waits until SWUpdate takes updates and has accepted a watcher of its progress.
+  /// It then holds the update back after its first image, until the file "go" is there.
+  let install = """
+    install() {
+      await grep -q " 00010000 .* $PWD/work/sockinstctrl" /proc/net/unix
+      await grep -q " 03  *[1-9][0-9]* $PWD/work/swupdateprog" /proc/net/unix
+      (head -c 140k $1; await test -e go; tail -c +143361 $1) | swupdate-client
+    }
+
+    """
 
   init() throws {
     box = try Sandbox()
@@ -25,15 +32,16 @@ import Testing
     try box.start("vitrine --source swupdate")
     let first = try box.start(swupdate)
     let client = try box.start(
-      install + "await test -S work/sockinstctrl; sleep 1; install good.swu")
+      install + "install good.swu")
     try expectScreen("50")
     try box.sh("touch go")
     try expectScreen("@done")
     #expect(try client.wait().status == 0 && box.run("cmp b.img slot-b").status == 0)
 
     kill(first.id, SIGKILL)
+    try first.wait()
     try box.start("rm work/s*; " + swupdate)
-    try box.run(install + "sleep 1; await test -S work/sockinstctrl; sleep 1; install bad.swu")
+    try box.run(install + "install bad.swu")
     let hashes = try box.sh("sha256sum a.img b.img | cut -c1-64").split(separator: "\n")
     try expectScreen("100\n@fail HASH mismatch : \(hashes[0]) <--> \(hashes[1])")
   }
@@ -59,40 +67,10 @@ import Testing
     try box.start(swupdate)
     try box.start("await test -S work/swupdateprog; exec swupdate-progress -w -p")
     try box.start(
-      install + "touch go; await test -S work/sockinstctrl; sleep 1; install \(update).swu")
+      install + "touch go; install \(update).swu")
     // This release ends with an empty third step.
     try expectShot("0% " + verdict)
     #expect(try splash.wait().status == 0 && !box.exists("psplash_fifo"))
-  }
-
-  /// RAUC mounts its bundles, so this needs root.
-  @Test func raucOnAPrivateBus() throws {
-    let root = geteuid() == 0 ? "" : "sudo -E "
-    try box.sh("$PROJECT/Tests/Support/make-updates rauc")
-    try box.start("vitrine --source rauc --on-demand --hold forever \(show)")
-    try box.start("sleep 0.3; exec dbus-daemon --config-file=bus.conf --nofork")
-    try box.start(
-      "await test -S bus; exec \(root)unshare --mount rauc service --conf=system.conf --override-boot-slot=A"
-    )
-    try box.sh("await rauc status >/dev/null 2>&1; test ! -e a.png")
-    let client = try box.start("rauc install $PWD/good.raucb")
-    try box.sh("await test -e held; await test -e a.png")
-
-    // One that starts now picks the update up.
-    try box.start("vitrine --source rauc --output png:late.png --size 640x320")
-    let busy = try box.render("", "--size 640x320")
-    try eventually("both showing the same progress") {
-      try box.exists("late.png") && box.picture("late.png") == box.picture("a.png")
-        && box.picture("a.png") != busy
-    }
-    try box.sh("touch go")
-    #expect(try client.wait().status == 0)
-    try expectScreen("@done Installing done.")
-
-    let lines = try box.run("rauc install $PWD/bad.raucb").lines
-    let reached = try #require(lines.prefix { !$0.contains("failed") }.last)
-    try expectScreen(
-      reached + "\n@fail " + #require(lines.first { $0.hasPrefix("LastError: ") }).dropFirst(11))
   }
 
   @Test func aBrokenStreamMovesNothingAndTheNextConnectionWorks() throws {

@@ -28,7 +28,7 @@ func allCompositingTakesAVectorPath(architecture: String, prefix: String) throws
   #expect(others == [])
   #expect(paths.contains(prefix + "composite_over_n_8_8888"))
   #expect(paths.contains(prefix + "composite_over_8888_8_8888"))
-  #expect(!names.contains("fast_path_fill") && !names.contains("fast_path_blt"))
+  #expect(names.contains { $0.hasSuffix(prefix + "fill") })
 }
 
 /// Debian's armhf does not promise NEON, so there only pixman, which asks the processor, uses it.
@@ -46,6 +46,8 @@ func ourOwnLoopsAreVectorCode(function: String, sse2: String, neon: String) thro
     let code = try sandbox.sh(
       """
       names=$(\(tools)/llvm-nm -j \(program(architecture)) | grep 'Graphics.*\(function)' | paste -sd,)
+      # With no names, the whole program would be disassembled.
+      [ -n "$names" ]
       \(tools)/llvm-objdump -d --disassemble-symbols="$names" \(program(architecture))
       """)
     #expect(code.contains(try Regex(instruction)), "\(architecture)")

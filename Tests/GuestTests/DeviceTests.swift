@@ -23,9 +23,10 @@ import Testing
           + "exec 7</dev/dri/card1; echo $address >$driver/unbind; vitrine send 60; echo $address >$driver/bind; ls /dev/dri"
       ).contains("card2"))
     try guest.expect("60")
+    // The pauses vary, so that the card goes at every stage of being set up.
     try guest.sh(
       bochs
-        + "for i in $(seq 200); do echo $((i % 2 * 90)) >/run/vitrine/fifo; echo $address >$driver/unbind; echo $address >$driver/bind; usleep 30000; done; vitrine send 70"
+        + "for i in $(seq 200); do echo $((i % 2 * 90)) >/run/vitrine/fifo; echo $address >$driver/unbind; echo $address >$driver/bind; usleep $((i % 20 * 3000)); done; vitrine send 70"
     )
     try guest.expect("70")
     #expect(try guest.sh("pidof vitrine | cmp - pids; grep -c 'no display' errors") == "1")
@@ -82,11 +83,13 @@ import Testing
       ("--set display.format=rgb565 --set display.mode=800x600", "800x600"),
       ("--output fbdev", "1024x768"),
     ] {
-      try guest.sh("vitrine --listen --daemon \(flags) \(ramp); vitrine send --wait; sleep 1")
-      let found = try guest.monitor.screen()
+      try guest.sh("vitrine --listen --daemon \(flags) \(ramp); vitrine send --wait")
       let source = try guest.host.render("", "--size \(size) " + ramp)
-      #expect(found.width == source.width && found != source)
-      #expect(zip(found.blockMeans, source.blockMeans).map { abs($0 - $1) }.max()! <= 2)
+      try eventually("the ramp, dithered, with \(flags)") {
+        let found = try guest.monitor.screen()
+        return found.width == source.width && found != source
+          && zip(found.blockMeans, source.blockMeans).allSatisfy { abs($0 - $1) <= 2 }
+      }
       try guest.sh("vitrine send @quit")
     }
     try guest.sh(

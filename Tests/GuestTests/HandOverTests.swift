@@ -51,21 +51,23 @@ import Testing
 
     // A second one waits for the first to go, and says so once.
     try guest.sh(
-      "echo 10 | vitrine --output drm --hold forever \(still) 2>errors & echo $! >pid; sleep 2; vitrine send @quit"
+      "echo 10 | vitrine --output drm --hold forever \(still) 2>errors & echo $! >pid; await grep -qs master errors; wakes $(cat /proc/$!/task/$!/children); vitrine send @quit"
     )
     try guest.expect("10", size)
     #expect(try guest.sh("kill $(cat pid); ends $(cat pid); grep -c 'DRM master' errors") == "1")
     try guest.expectConsole(console)
 
-    try guest.sh("echo 70 | vitrine --on-exit keep; sleep 1")
+    try guest.sh("echo 70 | vitrine --on-exit keep; wakes $(pidof vitrine)")
     #expect(try guest.monitor.screen() == guest.host.render("70", size))
-    try guest.sh("echo 70 | vitrine --on-exit blank; sleep 1")
+    try guest.sh(
+      "alone() { [ $(pidof vitrine | wc -w) = 1 ]; }; echo 70 | vitrine --on-exit blank; await alone; wakes $(pidof vitrine)"
+    )
     #expect(try guest.monitor.screen().count(of: RGB(0, 0, 0)) == 640 * 480)
     try guest.sh("echo 70 | vitrine; await sh -c '! pidof vitrine'")
     try guest.expectConsole(console)
 
     try guest.sh(
-      "vitrine --listen --daemon \(still); vitrine send --wait 40; echo 8 >/proc/sys/kernel/printk; echo Noise >/dev/kmsg; echo Noise >/dev/tty1; sleep 1"
+      "vitrine --listen --daemon \(still); vitrine send --wait 40; echo 8 >/proc/sys/kernel/printk; echo Noise >/dev/kmsg; echo Noise >/dev/tty1; rests $(pidof vitrine)"
     )
     #expect(try guest.monitor.screen() == guest.host.render("40", size))
     try guest.sh("stty -F /dev/ttyS0 -a | cmp - serial")

@@ -7,10 +7,12 @@ let still = "--set bar.shimmer=no --set text.estimate=no"
 extension Guest {
   /// Writes on the console, and gives its picture.
   func markConsole() throws -> Picture {
-    try sh("echo 'The console' >/dev/tty1; sleep 0.5")
-    let picture = try monitor.screen()
-    #expect(picture.count(of: RGB(0, 0, 0)) < picture.width * picture.height - 100)
-    return picture
+    try sh(#"printf '\033[42mThe console\033[0m\n' >/dev/tty1"#)
+    // Eleven cells of 8x16 pixels are green, apart from their letters.
+    try eventually("the console's text") {
+      try monitor.screen().count(of: RGB(0, 170, 0), tolerance: 8) > 1000
+    }
+    return try monitor.screen()
   }
 
   /// Its cursor blinks.
@@ -47,7 +49,7 @@ extension Guest {
     // The last kills both at once, so that only the renderer's own handler is left.
     for ending in [
       "kill -TERM $p", "kill -INT $p", "kill -ILL $p", "kill -KILL $p", "killall -ILL vitrine",
-      "killall -STOP vitrine; killall -KILL vitrine; sleep 0.5; vitrine restore",
+      "killall -STOP vitrine; killall -KILL vitrine; await sh -c '! pidof vitrine'; vitrine restore",
     ] {
       try guest.sh("echo 50 | vitrine --hold forever \(still) --set footer.text= & echo $! >pid")
       try guest.expect("50")
@@ -66,10 +68,10 @@ extension Guest {
         """
         vitrine --listen --daemon \(still) --set display.mode=640x480 --set bar.duration=3 \(extra)
         vitrine send --wait 0; : >/sys/kernel/tracing/trace
-        vitrine send --wait --timeout 60 90; sleep 0.5
+        vitrine send --wait --timeout 60 90; rests $(pidof vitrine)
         flips() { grep -o 'seq=[0-9]*' /sys/kernel/tracing/trace | cut -c5- | xargs; }
         turns() { for p in $(pidof vitrine); do grep ctxt /proc/$p/status; done | xargs; }
-        flips; turns; date -s '2001-01-01 00:00' >/dev/null; sleep 2; flips; turns
+        flips; turns; date -s '2001-01-01 00:00' >/dev/null; rests $(pidof vitrine); flips; turns
         grep -c 'allocated by = vitrine' /sys/kernel/debug/dri/0/framebuffer
         vitrine send @quit
         """
@@ -117,7 +119,9 @@ extension Guest {
     let guest = try Guest("-device VGA")
     try guest.sh("modprobe bochs")
     let console = try guest.markConsole()
-    let job = "vitrine run --reading /init -- sh -c 'seq 20000; sleep 0.5' 2>/dev/null | wc -l"
+    // The shell's loop is slow, so the job is still running when the renderer starts.
+    let slow = "seq 20000 | while read -r line; do echo $line; done"
+    let job = "vitrine run --reading /init -- sh -c '\(slow)' 2>/dev/null | wc -l"
     #expect(
       try guest.sh("mount -o remount,ro /run; \(job); vitrine --listen 2>&1 || :").hasPrefix(
         "20000\nvitrine: cannot use the folder /run/vitrine"))
@@ -128,7 +132,7 @@ extension Guest {
     #expect(try guest.sh("umount /proc; \(job); mount -t proc proc /proc") == "20000")
     #expect(
       try guest.sh(
-        "vitrine run -- sh -c 'seq 20000; seq 20000 >&2; sleep 0.5; exit 7' >&- 2>&- || echo $?")
+        "vitrine run -- sh -c '\(slow); seq 20000 >&2; exit 7' >&- 2>&- || echo $?")
         == "7")
     try guest.expectConsole(console)
     #expect(

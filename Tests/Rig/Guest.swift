@@ -50,6 +50,8 @@ public final class Guest {
   public let host: Sandbox
   public let monitor: Monitor
   private let serial: Channel
+  /// They stay connected, because QEMU tells the guest of a new size only a second later.
+  private var viewers: [Channel] = []
 
   /// `programs` come with their libraries. `prepare` runs on the host, where `root` is the
   /// initramfs to be. With `beforeSwitchingRoot`, the guest runs that script and at once moves on
@@ -128,7 +130,7 @@ public final class Guest {
   }
 
   /// Does to a virtio-gpu what plugging a monitor in does; 0x0 then unplugs it.
-  /// QEMU needs `-vnc unix:vnc`.
+  /// QEMU needs `-vnc unix:vnc`. The guest has not noticed yet when this returns.
   public func plugMonitor(width: Int, height: Int) throws {
     let viewer = try Channel(connectingTo: host.path + "/vnc")
     viewer.send(try viewer.read(count: 12))
@@ -140,7 +142,6 @@ public final class Guest {
     // RFB's SetDesktopSize, with one screen.
     let size = [width >> 8, width & 255, height >> 8, height & 255].map { UInt8($0) }
     viewer.send([251, 0] + size + [1, 0] + [UInt8](repeating: 0, count: 8) + size + [0, 0, 0, 0])
-    // QEMU waits a second before it tells the guest.
-    withExtendedLifetime(viewer) { _ = sleep(2) }
+    viewers.append(viewer)
   }
 }

@@ -3,11 +3,22 @@ import Foundation
 /// A scratch folder, and scripts that run in it with the release binary on their PATH. They can
 /// reach no listener, compositor or bus but the test's own.
 public final class Sandbox: ScratchFolder {
-  /// `await COMMAND` waits until it succeeds; `ends PID` until that process is gone.
+  /// Shell functions that wait for a condition, so that no test has to sleep for a guessed time:
+  ///
+  /// - `await COMMAND` waits until the command succeeds.
+  /// - `ends PID` waits until that process is gone.
+  /// - `rests PID...` waits until each process is blocked in `ppoll` (call 271) with no time limit.
+  ///   It has then dealt with all that happened before, and will never wake by itself.
+  /// - `wakes PID` waits until that process has woken three more times.
   public static let functions = """
     await() { n=0; until "$@"; do n=$((n + 1)); [ $n -lt 2400 ] || { echo "never: $*" >&2; exit 99; }; sleep 0.05; done; }
     is_gone() { ! grep -qs '^State:.[^Z]' /proc/$1/status; }
     ends() { await is_gone $1; }
+    is_at_rest() { for each; do grep -q '^271 [^ ]* [^ ]* 0x0 ' /proc/$each/syscall || return; done; }
+    rests() { await is_at_rest "${@:?}"; }
+    wake_ups() { awk '/^voluntary_ctxt/ { print $2 }' /proc/$1/status; }
+    has_woken() { [ $(wake_ups $1) -ge $2 ]; }
+    wakes() { await has_woken $1 $(($(wake_ups $1) + 3)); }
 
     """
 

@@ -12,6 +12,10 @@ private let sizes = [
   (3840, 2160), (1080, 1920),
 ]
 
+private func isBar(_ part: Part) -> Bool {
+  if case .bar = part.kind { true } else { false }
+}
+
 @Suite struct LayoutTests {
   private func parts(_ state: ProgressState, _ size: Size, _ settings: Settings) -> [Part] {
     let timeline = Timeline(settings: settings, start: 0)
@@ -41,7 +45,7 @@ private let sizes = [
           "display.margin=2px",
         ])
         let all = parts(state(after: input), Size(width, height), own).filter { !$0.frame.isEmpty }
-        let bar = all.first { if case .bar = $0.kind { true } else { false } }
+        let bar = all.first(where: isBar)
         #expect((bar != nil) == (style != "none"))
         for (index, part) in all.enumerated() {
           #expect(
@@ -64,9 +68,10 @@ private let sizes = [
       let frames = [
         "@busy", "50% Short", "@step 1/2\n50% " + String(repeating: "word ", count: 200), "@done",
       ].map { input in
-        parts(state(after: input), Size(800, 480), settings(["bar.style=" + style])).first?.frame
+        parts(state(after: input), Size(800, 480), settings(["bar.style=" + style])).first(
+          where: isBar)?.frame
       }
-      #expect(frames.allSatisfy { $0 == frames[0] })
+      #expect(frames.allSatisfy { $0 != nil && $0 == frames[0] })
     }
   }
 
@@ -124,8 +129,10 @@ private let sizes = [
         "@title \(text)\n@info a: \(text)\n@step 2/3\n" + [
           "50% \(text)", "@busy", "@fail \(text)", "5000",
         ].randomElement(using: &random)!
-      let picture = try frame(input, size: size, at: 0.7, valid)
-      #expect(picture.width * picture.height == size.width * size.height)
+      // Drawing must not trap, and the manual promises that the bar stays on the screen.
+      _ = try frame(input, size: size, at: 0.7, valid)
+      let bar = try #require(parts(state(after: input), size, settings(valid)).first(where: isBar))
+      #expect(Rect(size).contains(bar.frame), "\(bar) on \(size) with \(valid)")
     }
   }
 }

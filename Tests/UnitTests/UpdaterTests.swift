@@ -68,6 +68,20 @@ private struct Layout {
     #expect(found == [.commandStarted, .progress(Position(0.375)), .fail("No space left")])
   }
 
+  /// The escapes are those of RFC 8259.
+  @Test(arguments: [
+    (#"{"error": "cannot open \"a b\" for \\ writing"}"#, #"cannot open "a b" for \ writing"#),
+    (#"{"a key that is longer than its value": "No space"}"#, "No space"),
+    (#"{"0": ["x", {"text": "caf\u00e9 \ud83d\ude00\nis\/shut"}], "level": 1}"#, "café 😀 is/shut"),
+    (#"{"error": "No space", "detail": "this one is cut sho"#, "No space"),
+    (#"{"error": "\u001b[2J wiped"}"#, "[2J wiped"),
+    (#"{"source": "downloader"}"#, nil), ("{", nil), (#"{"a": "\q b"}"#, nil), ("Plain", "Plain"),
+  ])
+  func theCauseOfAFailureIsReadAsJSON(info: String, cause: String?) {
+    let layout = Layout.all[0]
+    #expect(layout.events([layout.record(4, info: info)]) == [.commandStarted, .fail(cause)])
+  }
+
   @Test func downloadAndStepsAreJoined() {
     let layout = Layout.all[0]
     let found = layout.events([

@@ -2,18 +2,28 @@ import CSystem
 import Graphics
 import System
 
-/// A window's shared buffers at one size, paced by frame callbacks.
+/// A window's shared buffers at one size, paced by the compositor's frame callbacks.
 final class WaylandOutput: Output {
   private struct Buffer {
-    let proxy: Proxy
+    let object: WlBuffer
     let pixels: PixelBuffer
     /// The compositor may be reading it.
     var isHeld = false
+    /// The number of the frame that was last painted into it.
     var frame: Int?
   }
 
+  /// What it means that no frame can be painted just now.
+  private enum Delay {
+    /// The compositor is expected to be ready soon.
+    case usual
+    /// The compositor has been silent for too long, as it is for a hidden window.
+    case overdue
+    /// No buffer could be made. The next try comes at the deadline.
+    case noMemory
+  }
+
   private static let mostBuffers = 3
-  /// A hidden window gets no callbacks. After this long, nothing waits for one.
   private static let callbackTimeout: Seconds = 0.25
   private static let bufferRetryInterval: Seconds = 1
 
@@ -21,21 +31,23 @@ final class WaylandOutput: Output {
   let size: Size
   let rotation: Rotation
   var wantsFrame = true
-  private let surface: Proxy
-  private let memory: Proxy
-  private let connection: WaylandConnection
-  private var buffers: [Buffer] = []
-  private var painting = 0
-  private var frames = 0
-  private var callback: Proxy?
-  private var awaitsCallback = false
-  private var isOverdue = false
-  /// No buffer could be made, and none is tried for until the deadline.
-  private var lacksBuffer = false
+  /// When `checkTime` has something to do.
   private(set) var deadline = Seconds.infinity
 
-  init(surface: Proxy, memory: Proxy, connection: WaylandConnection, size: Size, rotation: Rotation)
-  {
+  private let surface: WlSurface
+  private let memory: WlShm
+  private let connection: WaylandConnection
+  private var buffers: [Buffer] = []
+  /// The index of the buffer that `nextBuffer` last gave out.
+  private var paintedIndex = 0
+  private var frameCount = 0
+  private var callback: WlCallback?
+  private var awaitsCallback = false
+  private var delay = Delay.usual
+
+  init(
+    surface: WlSurface, memory: WlShm, connection: WaylandConnection, size: Size, rotation: Rotation
+  ) {
     self.surface = surface
     self.memory = memory
     self.connection = connection
@@ -46,78 +58,79 @@ final class WaylandOutput: Output {
   var refresh: Refresh { Refresh() }
 
   var readiness: Readiness {
-    if lacksBuffer { return .away }
+    if delay == .noMemory { return .away }
     let hasBuffer = buffers.count < WaylandOutput.mostBuffers || buffers.contains { !$0.isHeld }
-    return hasBuffer && (!awaitsCallback || wantsFrame) ? .ready : isOverdue ? .away : .busy
+    if hasBuffer && (!awaitsCallback || wantsFrame) { return .ready }
+    return delay == .overdue ? .away : .busy
   }
 
   func nextBuffer() -> (pixels: PixelBuffer, age: Int)? {
-    if !buffers.contains(where: { !$0.isHeld }) {
-      do { buffers.append(try makeBuffer()) } catch {
-        warnOnce(Failure("cannot get a Wayland buffer", error).message)
-        lacksBuffer = true
-        deadline = monotonicTime() + WaylandOutput.bufferRetryInterval
-      }
-    }
+    if buffers.allSatisfy({ $0.isHeld }) { addBuffer() }
     guard let index = buffers.firstIndex(where: { !$0.isHeld }) else { return nil }
-    painting = index
-    return (buffers[index].pixels, buffers[index].frame.map { frames &- $0 &+ 1 } ?? 0)
+    paintedIndex = index
+    let age = buffers[index].frame.map { frameCount &- $0 &+ 1 } ?? 0
+    return (buffers[index].pixels, age)
+  }
+
+  private func addBuffer() {
+    do {
+      buffers.append(try makeBuffer())
+    } catch {
+      warnOnce(Failure("cannot get a Wayland buffer", error).message)
+      delay = .noMemory
+      deadline = monotonicTime() + WaylandOutput.bufferRetryInterval
+    }
   }
 
   private func makeBuffer() throws(Errno) -> Buffer {
-    guard let count = Int32(exactly: Int64(size.width) * Int64(size.height) * 4) else {
+    let format = PixelFormat.xrgb8888
+    let stride = size.width * format.bytes
+    guard let byteCount = Int32(exactly: Int64(stride) * Int64(size.height)) else {
       throw Errno(ENOMEM)
     }
     let file = File(owning: try systemCall { memfd_create("vitrine", UInt32(MFD_CLOEXEC)) })
-    try systemCall { ftruncate(file.descriptor, off_t(count)) }
-    let mapping = try Mapping.shared(file, count: Int(count))
-    guard let pixels = PixelBuffer(mapping, stride: size.width * 4, size: size, format: .xrgb8888)
-    else { throw Errno(EINVAL) }
-    let pool = withExtendedLifetime(file) {
-      memory.make(.pool, by: "create_pool", Int(file.descriptor), Int(count))
+    try systemCall { ftruncate(file.descriptor, off_t(byteCount)) }
+    let mapping = try Mapping.shared(file, count: Int(byteCount))
+    guard let pixels = PixelBuffer(mapping, stride: stride, size: size, format: format) else {
+      throw Errno(EINVAL)
     }
-    let xrgb8888 = 1
-    return Buffer(
-      proxy: pool.make(
-        .buffer, by: "create_buffer", 0, size.width, size.height, size.width * 4, xrgb8888),
-      pixels: pixels)
+    let pool = withExtendedLifetime(file) { memory.createPool(fd: file, size: Int(byteCount)) }
+    let object = pool.createBuffer(
+      offset: 0, width: size.width, height: size.height, stride: stride, format: .xrgb8888)
+    return Buffer(object: object, pixels: pixels)
   }
 
   func present(_ damage: Damage, at now: Seconds) {
-    frames &+= 1
-    buffers[painting].frame = frames
-    buffers[painting].isHeld = true
-    surface.send("attach", buffers[painting].proxy.word)
+    frameCount &+= 1
+    buffers[paintedIndex].frame = frameCount
+    buffers[paintedIndex].isHeld = true
+
+    surface.attach(buffer: buffers[paintedIndex].object, x: 0, y: 0)
     for index in 0..<damage.count {
-      surface.send(
-        "damage_buffer", damage[index].x, damage[index].y, damage[index].width, damage[index].height
-      )
+      let rect = damage[index]
+      surface.damageBuffer(x: rect.x, y: rect.y, width: rect.width, height: rect.height)
     }
-    if let callback {
-      surface.remake(callback, by: "frame")
-    } else {
-      callback = surface.make(.callback, by: "frame")
-    }
-    awaitsCallback = true
-    surface.send("commit")
+    callback = surface.frame(reusing: callback)
+    surface.commit()
     connection.flush()
+
+    awaitsCallback = true
     wantsFrame = false
-    isOverdue = false
+    delay = .usual
     deadline = now + WaylandOutput.callbackTimeout
   }
 
   func receive(_ event: WaylandEvent) {
-    if event.isFrom(callback) { awaitsCallback = false }
-    if let index = buffers.firstIndex(where: { event.isFrom($0.proxy) }) {
-      buffers[index].isHeld = false
+    if case .done = callback?.decode(event) { awaitsCallback = false }
+    for index in buffers.indices {
+      if case .release = buffers[index].object.decode(event) { buffers[index].isHeld = false }
     }
     if readiness == .ready { deadline = .infinity }
   }
 
   func checkTime(_ now: Seconds) {
     guard now >= deadline else { return }
-    isOverdue = true
-    lacksBuffer = false
+    delay = .overdue
     deadline = .infinity
   }
 }

@@ -1,124 +1,122 @@
 import Graphics
 import System
 
-/// A surface that covers one monitor: in the overlay layer where there is layer-shell, since
-/// that leaves a running kiosk app as it is, and otherwise as a fullscreen toplevel.
+/// A surface that covers one monitor, and follows that monitor's size and scale.
 final class Window {
-  let monitorName: Int
+  /// The fractional-scale protocol gives a scale in 120ths.
+  private static let scaleDenominator: Double = 120
+  /// Scales from 0.1 to 16 are followed.
+  private static let scaleNumerators: ClosedRange<UInt32> = 12...1920
+  private static let mostPixelsOnASide: Double = 8192
+
+  let monitorName: UInt32
+  /// Nil until the compositor has configured the window, and after it has closed it.
   private(set) var output: WaylandOutput?
 
   private let connection: WaylandConnection
   private let rotation: Rotation
-  private let surface: Proxy
-  private let memory: Proxy
-  private let compositor: Proxy
-  /// It has the `configure` that must be acknowledged.
-  private var role: Proxy?
-  private var toplevel: Proxy?
-  private var viewport: Proxy?
-  private var fractionalScale: Proxy?
-  private var idleInhibitor: Proxy?
+  private let compositor: WlCompositor
+  private let memory: WlShm
+  private let surface: WlSurface
+  private var role: WindowRole?
+  private var viewport: WpViewport?
+  private var fractionalScale: WpFractionalScaleV1?
+  private var idleInhibitor: ZwpIdleInhibitorV1?
 
-  /// The size that was asked for; 0 leaves it to us.
-  private var asked = Size(0, 0)
-  private var isConfigured = false
-  private var scaleIn120ths: Int?
-  private var enteredName: Int?
-  private var applied: (logical: Size, pixels: Size)?
+  /// The logical size that the compositor has asked for. A side of 0 is ours to choose.
+  private var configuredSize: Size?
+  private var preferredScale: Double?
+  /// The monitor that the compositor has really put the window on.
+  private var enteredMonitorName: UInt32?
+  private var logicalSize: Size?
+  private var pixelSize: Size?
 
-  init?(
-    on monitor: Compositor.Monitor, rotation: Rotation, connection: WaylandConnection,
-    global: (Interface) -> Proxy?
-  ) {
-    guard let compositor = global(.compositor), let memory = global(.memory) else { return nil }
+  /// Returns nil where the compositor lacks what a window needs.
+  init?(on monitor: Monitor, rotation: Rotation, connection: WaylandConnection, globals: Globals) {
+    guard let compositor = globals.compositor, let memory = globals.memory else { return nil }
     self.compositor = compositor
     self.memory = memory
     self.connection = connection
     self.rotation = rotation
     monitorName = monitor.name
-    surface = compositor.make(.surface, by: "create_surface")
-    if let layers = global(.layerShell) {
-      let overlay = 3
-      let allEdges = 15
-      role = "vitrine".withCString {
-        layers.make(
-          .layerSurface, by: "get_layer_surface", surface.word, monitor.proxy.word, overlay,
-          Int(bitPattern: $0))
-      }
-      role?.send("set_anchor", allEdges)
-      role?.send("set_exclusive_zone", -1)
-      // Keys must not reach the app that is covered.
-      role?.send("set_keyboard_interactivity", 1)
-    } else {
-      role = global(.shell)?.make(.shellSurface, by: "get_xdg_surface", surface.word)
-      toplevel = role?.make(.toplevel, by: "get_toplevel")
-      toplevel?.send("set_app_id", text: "vitrine")
-      toplevel?.send("set_title", text: "vitrine")
-      toplevel?.send("set_fullscreen", monitor.proxy.word)
-    }
+    surface = compositor.createSurface()
+    role = WindowRole(for: surface, on: monitor.output, globals: globals)
     guard role != nil else { return nil }
-    if let viewporter = global(.viewporter), let scales = global(.scaleManager) {
-      viewport = viewporter.make(.viewport, by: "get_viewport", surface.word)
-      fractionalScale = scales.make(.fractionalScale, by: "get_fractional_scale", surface.word)
+    if let viewporter = globals.viewporter, let scaleManager = globals.scaleManager {
+      viewport = viewporter.getViewport(surface: surface)
+      fractionalScale = scaleManager.getFractionalScale(surface: surface)
     }
-    idleInhibitor = global(.idleManager)?.make(.idleInhibitor, by: "create_inhibitor", surface.word)
-    surface.send("commit")
+    idleInhibitor = globals.idleManager?.createInhibitor(surface: surface)
+    surface.commit()
   }
 
   deinit {
-    // The protocols want each object destroyed before the one that it was made from.
+    // The protocols want each of these destroyed before the surface that it was made for.
     idleInhibitor = nil
     fractionalScale = nil
     viewport = nil
-    toplevel = nil
     role = nil
   }
 
-  /// Returns whether the output was replaced.
-  func receive(_ event: WaylandEvent, monitors: [Compositor.Monitor]) -> Bool {
+  /// Returns whether `output` was replaced.
+  func receive(_ event: WaylandEvent, monitors: [Monitor]) -> Bool {
     output?.receive(event)
-    if event.isFrom(toplevel) && event.name == "configure" {
-      // It counts only with the `configure` that follows.
-      asked = Size(event[0], event[1])
-      return false
-    } else if event.isFrom(role) && event.name == "closed" {
+    switch role?.receive(event) {
+    case .closed:
       output = nil
-      isConfigured = false
+      configuredSize = nil
       return true
-    } else if event.isFrom(role) {
-      if toplevel == nil { asked = Size(event[1], event[2]) }
-      role?.send("ack_configure", event[0])
-      isConfigured = true
+    case .configured(let size):
+      configuredSize = size
       output?.wantsFrame = true
-    } else if event.isFrom(fractionalScale) {
-      scaleIn120ths = event[0].clamped(to: 12...1920)
-    } else if event.isFrom(surface) && event.name == "enter" {
-      enteredName = monitors.first { event.isAbout($0.proxy) }?.name
-    } else if !monitors.contains(where: { event.isFrom($0.proxy) }) || event.name != "done" {
-      return false
+    case nil:
+      guard noteChangeOfScale(event, monitors: monitors) else { return false }
     }
-    guard isConfigured,
-      let monitor = monitors.first(where: { $0.name == enteredName })
-        ?? monitors.first(where: { $0.name == monitorName })
+    let entered = monitors.first { $0.name == enteredMonitorName }
+    guard let configuredSize,
+      let monitor = entered ?? monitors.first(where: { $0.name == monitorName })
     else { return false }
-    return resize(for: monitor)
+    return resize(to: configuredSize, on: monitor)
   }
 
-  private func resize(for monitor: Compositor.Monitor) -> Bool {
-    let scale = scaleIn120ths.map { Double($0) / 120 } ?? Double(monitor.scale)
-    func side(_ asked: Int, _ whole: Int) -> Int {
-      (asked > 0 ? asked : whole / monitor.scale).clamped(to: 1...Int(8192 / max(1, scale)))
+  /// Returns whether the event may change the size of the buffers.
+  private func noteChangeOfScale(_ event: WaylandEvent, monitors: [Monitor]) -> Bool {
+    if case .preferredScale(let numerator) = fractionalScale?.decode(event) {
+      preferredScale =
+        Double(numerator.clamped(to: Window.scaleNumerators)) / Window.scaleDenominator
+      return true
+    }
+    if case .enter(let entered) = surface.decode(event) {
+      enteredMonitorName = monitors.first { $0.output.proxy.id == entered }?.name
+      return true
+    }
+    return monitors.contains { $0.isCompleted(by: event) }
+  }
+
+  /// Makes a new output if the size has changed, and returns whether it has.
+  ///
+  /// For example, a window of 427x241 at a scale of 1.5 gets buffers of 641x362 pixels, and its
+  /// viewport tells the compositor to show them at 427x241.
+  private func resize(to configured: Size, on monitor: Monitor) -> Bool {
+    let scale = preferredScale ?? Double(monitor.scale)
+    let longestSide = Int(Window.mostPixelsOnASide / max(1, scale))
+    func side(_ asked: Int, orAll pixels: Int) -> Int {
+      let wanted = asked > 0 ? asked : pixels / monitor.scale
+      return wanted.clamped(to: 1...longestSide)
     }
     let logical = Size(
-      side(asked.width, monitor.size.width), side(asked.height, monitor.size.height))
+      side(configured.width, orAll: monitor.size.width),
+      side(configured.height, orAll: monitor.size.height))
     let pixels = logical.scaled(by: scale)
-    guard applied?.logical != logical || applied?.pixels != pixels else { return false }
-    applied = (logical, pixels)
-    surface.send("set_buffer_scale", scaleIn120ths == nil ? monitor.scale : 1)
-    viewport?.send("set_destination", logical.width, logical.height)
-    let opaque = compositor.make(.region, by: "create_region")
-    opaque.send("add", 0, 0, logical.width, logical.height)
-    surface.send("set_opaque_region", opaque.word)
+    guard logical != logicalSize || pixels != pixelSize else { return false }
+    logicalSize = logical
+    pixelSize = pixels
+
+    surface.setBufferScale(scale: preferredScale == nil ? monitor.scale : 1)
+    viewport?.setDestination(width: logical.width, height: logical.height)
+    let opaque = compositor.createRegion()
+    opaque.add(x: 0, y: 0, width: logical.width, height: logical.height)
+    surface.setOpaqueRegion(region: opaque)
     output = WaylandOutput(
       surface: surface, memory: memory, connection: connection, size: pixels, rotation: rotation)
     return true

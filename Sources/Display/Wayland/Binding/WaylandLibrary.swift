@@ -5,7 +5,8 @@ import System
 struct WaylandLibrary {
   typealias Handle = OpaquePointer?
   typealias Call = @convention(c) (Handle) -> Int32
-  /// Gets our pointer, the proxy, the opcode, the message and its arguments.
+  /// libwayland calls this for an event, with our context pointer, the sender, the opcode, the
+  /// event's `MessageTable` and its arguments.
   typealias Dispatcher =
     @convention(c) (UnsafeRawPointer?, Handle, UInt32, UnsafeRawPointer?, UnsafePointer<Int>?) ->
     Int32
@@ -16,7 +17,7 @@ struct WaylandLibrary {
   let readEvents: Call
   let dispatchPending: Call
   let flush: Call
-  /// It writes the new object into the arguments.
+  /// Sends a request. Where that makes an object, it also writes that object into the arguments.
   let marshal:
     @convention(c) (Handle, UInt32, UnsafeMutableRawPointer?, UnsafeRawPointer?, UInt32) -> Handle
   let addDispatcher:

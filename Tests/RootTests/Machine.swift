@@ -12,7 +12,7 @@ final class Machine {
 
   init(initramfs: String, hasDisplay: Bool = true, commandLine: String = "") throws {
     host = try Sandbox()
-    try host.sh("ls \(Machine.kit)/disk || { echo \"run 'make test-boot'\"; false; }")
+    try host.sh("ls \(Machine.kit)/disk || { echo \"run 'make test-root'\"; false; }")
     qemu = try host.start(
       """
       exec \(Guest.qemu) \

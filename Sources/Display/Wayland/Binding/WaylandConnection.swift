@@ -1,23 +1,7 @@
 import CSystem
 import System
 
-/// An event, queued so that no handler runs inside libwayland.
-struct WaylandEvent {
-  let sender: OpaquePointer?
-  let name: String
-  /// The first arguments. Each is a whole word, of which a number fills only the low 32 bits.
-  fileprivate var words = InlineArray<4, Int>(repeating: 0)
-  /// The interface in a registry's `global`.
-  fileprivate(set) var text = ""
-
-  subscript(index: Int) -> Int { Int(Int32(truncatingIfNeeded: words[index])) }
-  func isAbout(_ proxy: Proxy?) -> Bool {
-    proxy != nil && OpaquePointer(bitPattern: words[0]) == proxy?.raw
-  }
-  func isFrom(_ proxy: Proxy?) -> Bool { proxy != nil && sender == proxy?.raw }
-}
-
-/// A socket to a compositor. It never waits for it.
+/// A socket to a compositor. No call here ever waits for the compositor.
 final class WaylandConnection {
   let library: WaylandLibrary
   let display: OpaquePointer
@@ -25,7 +9,7 @@ final class WaylandConnection {
   private var events: [WaylandEvent] = []
   private(set) var isBroken = false
 
-  /// Where a compositor may be listening.
+  /// The paths at which a compositor may be listening. `name` is the socket that the user named.
   static func socketPaths(named name: String?) -> [String] {
     let folder = environment("XDG_RUNTIME_DIR")
     if let name = name ?? environment("WAYLAND_DISPLAY") {
@@ -60,6 +44,7 @@ final class WaylandConnection {
 
   func flush() { _ = library.flush(display) }
 
+  /// Reads what the compositor has sent, and calls `handle` with each event.
   func receive(_ handle: (WaylandEvent) -> Void) {
     if library.prepareRead(display) == 0 && library.readEvents(display) < 0 { isBroken = true }
     if library.dispatchPending(display) < 0 { isBroken = true }
@@ -67,15 +52,6 @@ final class WaylandConnection {
     events.removeAll(keepingCapacity: true)
   }
 
-  func queue(
-    _ name: String, from sender: OpaquePointer?, signature: UnsafePointer<CChar>,
-    arguments: UnsafePointer<Int>
-  ) {
-    var event = WaylandEvent(sender: sender, name: name)
-    for index in 0..<min(4, strlen(signature)) { event.words[Int(index)] = arguments[Int(index)] }
-    if name == "global", let text = UnsafePointer<CChar>(bitPattern: event.words[1]) {
-      event.text = String(cString: text)
-    }
-    events.append(event)
-  }
+  /// Keeps an event for `receive`, so that no handler runs inside libwayland.
+  func queue(_ event: WaylandEvent) { events.append(event) }
 }

@@ -1,0 +1,34 @@
+import Graphics
+import System
+
+/// One of the compositor's outputs.
+struct Monitor {
+  private static let scales = 1...16
+
+  /// The number by which the registry knows it.
+  let name: UInt32
+  let output: WlOutput
+  private(set) var scale = 1
+  /// In pixels. The initial value stands until the compositor names a mode.
+  private(set) var size = Size(1280, 800)
+
+  init(name: UInt32, output: WlOutput) {
+    self.name = name
+    self.output = output
+  }
+
+  mutating func receive(_ event: WaylandEvent) {
+    switch output.decode(event) {
+    case .scale(let factor): scale = factor.clamped(to: Monitor.scales)
+    case .mode(let flags, let width, let height, _):
+      if flags.contains(.current) { size = Size(width, height) }
+    case .done, nil: break
+    }
+  }
+
+  /// Whether the event ends a series of changes to this monitor.
+  func isCompleted(by event: WaylandEvent) -> Bool {
+    guard case .done = output.decode(event) else { return false }
+    return true
+  }
+}

@@ -1,0 +1,54 @@
+import CJSMN
+import System
+
+/// Reads JSON with jsmn.
+enum JSON {
+  /// Returns the strings of a document that are values and not keys, with their escapes resolved.
+  /// A document that is cut short gives the strings that are whole.
+  static func stringValues(in document: [UInt8]) -> [[UInt8]] {
+    // Each token takes at least one byte, so there is room for all.
+    var tokens = [jsmntok_t](repeating: jsmntok_t(), count: document.count)
+    var parser = jsmn_parser()
+    jsmn_init(&parser)
+    document.withUnsafeBytes { bytes in
+      let start = bytes.baseAddress?.assumingMemoryBound(to: CChar.self)
+      _ = jsmn_parse(&parser, start, bytes.count, &tokens, UInt32(bytes.count))
+    }
+    // jsmn counts a key's value as its child.
+    let values = tokens.filter { $0.type == JSMN_STRING && $0.size == 0 }
+    return values.map { unescape(document[Int($0.start)..<Int($0.end)]) }
+  }
+
+  /// jsmn checks the escapes in a string but leaves them in place.
+  private static func unescape(_ string: ArraySlice<UInt8>) -> [UInt8] {
+    var result: [UInt8] = []
+    var rest = string
+    while let byte = rest.first {
+      if rest.starts(with: unitEscape.utf8) {
+        result += takeCodeUnits(from: &rest).utf8
+      } else if byte == UInt8(ascii: "\\"), let escaped = rest.dropFirst().first {
+        // The letters stand for control characters, which the screen shows as a space at most.
+        result.append("bfnrt".utf8.contains(escaped) ? UInt8(ascii: " ") : escaped)
+        rest = rest.dropFirst(2)
+      } else {
+        result.append(byte)
+        rest = rest.dropFirst()
+      }
+    }
+    return result
+  }
+
+  private static var unitEscape: String { "\\u" }
+  private static let digitsOfUnit = 4
+
+  /// Takes a series of `\uXXXX` together, since one character may need two of them.
+  private static func takeCodeUnits(from rest: inout ArraySlice<UInt8>) -> String {
+    var units: [UInt16] = []
+    while rest.starts(with: unitEscape.utf8) {
+      rest = rest.dropFirst(unitEscape.utf8.count)
+      units.append(UInt16(String(bytes: rest.prefix(digitsOfUnit)), radix: 16) ?? 0)
+      rest = rest.dropFirst(digitsOfUnit)
+    }
+    return String(decoding: units, as: UTF16.self)
+  }
+}
