@@ -44,7 +44,7 @@ $(CROSS)/package.json: Package.swift
 
 # The same run links `shared` and `static-symbols` beside it.
 $(CROSS)/%/static: $(CROSS)/package.json $(CROSS)/sysroot-%/ready scripts/cross-build.py \
-  $(wildcard scripts/*.c) $(DIST_SOURCES) $(FONTS)
+  $(wildcard scripts/*.c scripts/*.ld) $(DIST_SOURCES) $(FONTS)
 	python3 scripts/cross-build.py $< $* $(CROSS)/sysroot-$* $(@D)
 
 $(CROSS)/manuals/vitrine.1: $(CROSS)/amd64/static scripts/manuals.py deploy/completion.bash

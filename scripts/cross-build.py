@@ -184,6 +184,7 @@ class Build:
         trim = Path(__file__).with_name("static-trim.c")
         command += [trim, *self.pkg_config("--static", "--cflags", "--libs")]
         run([*command, *libraries, "-static", "-o", self.folder / "static-symbols"])
+        command += [f"-Wl,--script={trim.with_suffix('.ld')}"]
         run([*command, *libraries, "-static", "-s", "-o", self.folder / "static"])
 
 
