@@ -1,10 +1,14 @@
 import Model
 
-/// Reads a line from left to right. A method that does not find its pattern leaves the cursor
-/// where it was.
+/// A position in a line of bytes, from which the line is read from left to right.
+///
+/// A method that does not find its pattern returns false or nil and leaves the cursor where it
+/// was, unless its comment says otherwise. To look ahead, read from a copy of the cursor.
 package struct Cursor {
   private let bytes: [UInt8]
+  /// The offset of the next byte from the start of the line.
   private(set) var index: Int
+  /// The offset at which reading stops.
   private var end: Int
 
   package init(_ bytes: [UInt8]) {
@@ -14,28 +18,53 @@ package struct Cursor {
   }
 
   package var isAtEnd: Bool { index >= end }
+
+  /// The number of bytes that are left to read.
   var count: Int { end - index }
-  /// The next byte, or 0, which no line holds.
+
+  /// The next byte. At the end it is 0, which no line contains.
   var next: UInt8 { peek(0) }
+
+  /// The last byte that is left to read, or 0 at the end.
   var last: UInt8 { isAtEnd ? 0 : bytes[end - 1] }
+
+  /// The bytes that are left to read.
   var rest: ArraySlice<UInt8> { bytes[index..<end] }
 
+  /// The rest of the line as trimmed text that is safe to show, or nil if the rest is blank.
+  var text: String? {
+    var trimmed = self
+    trimmed.trim()
+    return trimmed.isAtEnd ? nil : String(displayable: trimmed.rest, limit: Limits.text)
+  }
+
+  /// Returns the byte at `offset` from the next one, or 0 if that is outside the line. A negative
+  /// offset looks back.
   func peek(_ offset: Int) -> UInt8 {
     let place = index + offset
     return place >= 0 && place < end ? bytes[place] : 0
   }
 
-  mutating func advance(_ count: Int = 1) { index = max(0, min(index + count, end)) }
+  /// Returns a cursor over the bytes from here up to, but not including, the index `later`.
+  func upTo(_ later: Int) -> Cursor {
+    var part = self
+    part.end = max(index, min(end, later))
+    return part
+  }
 
+  // MARK: Skipping
+
+  mutating func advance(_ count: Int = 1) {
+    index = max(0, min(index + count, end))
+  }
+
+  /// Drops the spaces and tabs at both ends.
   mutating func trim() {
     skipSpaces()
     while last.isSpace { end -= 1 }
   }
 
-  /// Whether there were any.
-  @discardableResult
-  mutating func skipSpaces() -> Bool { skip { $0.isSpace } > 0 }
-
+  /// Skips bytes for as long as `isWanted` accepts them, and returns how many it skipped.
   @discardableResult
   @inline(__always)
   mutating func skip(while isWanted: (UInt8) -> Bool) -> Int {
@@ -44,46 +73,25 @@ package struct Cursor {
     return index - start
   }
 
-  /// Skips bytes that are among the ASCII `characters`.
+  /// Skips bytes that are among the ASCII `characters`, and returns how many it skipped.
   @discardableResult
   mutating func skip(anyOf characters: StaticString) -> Int {
     skip { $0.isOne(of: characters) }
   }
 
-  /// Skips up to the next space.
+  /// Skips spaces and tabs, and returns whether there were any.
   @discardableResult
-  mutating func skipWord() -> Bool { skip { !$0.isSpace } > 0 }
-
-  func starts(with literal: StaticString) -> Bool {
-    next == literal.utf8Start[0] && matches(literal)
+  mutating func skipSpaces() -> Bool {
+    skip { $0.isSpace } > 0
   }
 
-  private func matches(_ literal: StaticString) -> Bool {
-    let length = literal.utf8CodeUnitCount
-    guard length <= count else { return false }
-    for offset in 0..<length where bytes[index + offset] != literal.utf8Start[offset] {
-      return false
-    }
-    return true
-  }
-
+  /// Skips to the next space or tab, and returns whether the cursor moved.
   @discardableResult
-  mutating func take(_ literal: StaticString) -> Bool {
-    guard starts(with: literal) else { return false }
-    index += literal.utf8CodeUnitCount
-    return true
+  mutating func skipWord() -> Bool {
+    skip { !$0.isSpace } > 0
   }
 
-  /// Takes `word` only where a space or the end follows it.
-  mutating func take(word: StaticString) -> Bool {
-    guard next == word.utf8Start[0] else { return false }
-    let following = peek(word.utf8CodeUnitCount)
-    guard following == 0 || following.isSpace, take(word) else { return false }
-    skipSpaces()
-    return true
-  }
-
-  /// Moves to just after the next `literal`.
+  /// Moves to just after the next occurrence of `literal`, and returns whether there was one.
   mutating func skip(past literal: StaticString) -> Bool {
     let start = index
     while index < end {
@@ -94,33 +102,47 @@ package struct Cursor {
     return false
   }
 
+  /// Moves past a label in any language, which ends with an ASCII or a full-width colon. Returns
+  /// whether there was one.
+  mutating func skipLabel() -> Bool {
+    skip(past: ":") || skip(past: "：")
+  }
+
+  // MARK: Matching
+
+  func starts(with literal: StaticString) -> Bool {
+    next == literal.utf8Start[0] && matches(literal)
+  }
+
   func contains(_ literal: StaticString) -> Bool {
     var search = self
     return search.skip(past: literal)
   }
 
-  /// What lies between here and `later`.
-  func upTo(_ later: Int) -> Cursor {
-    var part = self
-    part.end = max(index, min(end, later))
-    return part
+  /// Moves past `literal` if it comes next, and returns whether it did.
+  @discardableResult
+  mutating func take(_ literal: StaticString) -> Bool {
+    guard starts(with: literal) else { return false }
+    index += literal.utf8CodeUnitCount
+    return true
   }
 
-  /// The rest of the line as text that is safe to show; nil where there is none.
-  var text: String? {
-    var trimmed = self
-    trimmed.trim()
-    return trimmed.isAtEnd ? nil : String(displayable: trimmed.rest, limit: Limits.text)
+  /// Moves past `word` and the spaces after it, and returns whether it did. The word counts only
+  /// if a space or the end of the line follows it.
+  mutating func take(word: StaticString) -> Bool {
+    guard next == word.utf8Start[0] else { return false }
+    let following = peek(word.utf8CodeUnitCount)
+    guard following == 0 || following.isSpace, take(word) else { return false }
+    skipSpaces()
+    return true
   }
-}
 
-extension UInt8 {
-  var isDigit: Bool { self &- 48 < 10 }
-  var isSpace: Bool { self == 32 || self == 9 }
-  /// An ASCII letter, or a part of any other character.
-  var isLetter: Bool { (self | 32) &- 97 < 26 || self >= 0x80 }
-
-  func isOne(of characters: StaticString) -> Bool {
-    characters.withUTF8Buffer { $0.contains(self) }
+  private func matches(_ literal: StaticString) -> Bool {
+    let length = literal.utf8CodeUnitCount
+    guard length <= count else { return false }
+    for offset in 0..<length where bytes[index + offset] != literal.utf8Start[offset] {
+      return false
+    }
+    return true
   }
 }

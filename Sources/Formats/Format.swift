@@ -1,38 +1,52 @@
 import Model
 
-/// What `--format` selects: which kinds of line count.
+/// What `--format` selects: the kinds of input that a `Decoder` reads.
 package struct Format: Sendable {
+  /// Which lines of `LineTable` are read.
   enum Lines {
     case all
+    /// Only a number that stands on a line by itself.
     case numbers
+    /// Only psplash's commands.
     case psplash
     case none
   }
 
   private(set) var tools: [Tool] = []
   private(set) var lines = Lines.none
+  /// Whether the blocks of `dialog --gauge` are read.
   private(set) var readsGauge = false
+  /// Whether the terminal escape OSC 9;4 is read.
   private(set) var readsEscapes = false
-  /// The tool that is known to be the producer.
-  private(set) var namedTool: String?
+  /// The program that is known to be the producer, or nil if the producer is unknown.
+  private(set) var namedTool: Tool.Name?
 
+  /// The default format, which reads everything that can be recognised without being named.
   package static let auto = Format(
     tools: Tool.all + [Tool.zenityPulse], lines: .all, readsGauge: true, readsEscapes: true)
 
-  /// vitrine's own lines alone.
+  /// The format that reads only vitrine's own lines.
   package static var lines: Format { Format(lines: .all) }
 
-  /// `auto` for a wrapped command, whose ordinary output may look like anything in the table.
+  /// Returns what `auto` means for a wrapped command. It leaves out vitrine's own lines, because
+  /// the command's ordinary output may look like any of them.
+  ///
+  /// - Parameter hint: The `--format` name of the program that is being run, if it is known.
   package static func toolsOnly(hint: String?) -> Format {
-    Format(tools: Tool.all, readsEscapes: true, namedTool: hint)
+    let namedTool = hint.flatMap { Tool.Name(rawValue: $0) }
+    return Format(tools: Tool.all, readsEscapes: true, namedTool: namedTool)
   }
 
+  /// The names that `--format` takes, without their aliases, in the order that the help lists them.
   package static var names: [String] {
     var names = ["auto", "lines"]
-    for tool in Tool.all where !names.contains(tool.name) { names.append(tool.name) }
+    for tool in Tool.all where !names.contains(tool.name.rawValue) {
+      names.append(tool.name.rawValue)
+    }
     return names + ["dialog", "zenity", "osc94", "psplash", "percent"]
   }
 
+  /// Returns the format with this name or alias, or nil if there is none.
   package static func named(_ name: String) -> Format? {
     switch name {
     case "auto": return auto
@@ -43,8 +57,8 @@ package struct Format: Sendable {
     case "psplash": return Format(lines: .psplash)
     case "percent": return Format(tools: [Tool.percent])
     default:
-      let tools = Tool.all.filter { $0.name == name }
-      return tools.isEmpty ? nil : Format(tools: tools, namedTool: name)
+      guard let program = Tool.Name(rawValue: name) else { return nil }
+      return Format(tools: Tool.all.filter { $0.name == program }, namedTool: program)
     }
   }
 }

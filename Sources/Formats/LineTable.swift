@@ -1,16 +1,18 @@
 import Model
 
-/// vitrine's own input lines.
+/// Reads vitrine's own input lines, which are the ones that scripts write.
+///
+/// Each method takes a trimmed line, and returns nil if the line is not of its kind.
 struct LineTable {
-  /// What a bare number is a part of, if the user said.
-  let total: Double?
-  /// Whether psplash's `QUIT` and fbsplash's `exit` count.
-  let obeysQuit: Bool
-
   /// Without a total, a bare number above this is an amount and not a percentage.
   private static let largestPercentage: Double = 1000
 
-  /// The line is trimmed.
+  /// The whole that a bare number is a part of, if the user gave one.
+  let total: Double?
+  /// Whether psplash's `QUIT` and fbsplash's `exit` are obeyed.
+  let obeysQuit: Bool
+
+  /// Reads any line that does not start with `@`.
   func read(_ line: Cursor) -> Event? {
     var line = line
     if line.next.isDigit || line.next.isOne(of: "+.,") { return readValue(line) }
@@ -18,6 +20,7 @@ struct LineTable {
     return readPsplash(line)
   }
 
+  /// Reads `PROGRESS 42`, `MSG text`, `QUIT` or `exit`.
   func readPsplash(_ line: Cursor) -> Event? {
     var line = line
     if line.take(word: "PROGRESS") { return line.number().map { .progress(Position($0 / 100)) } }
@@ -26,29 +29,34 @@ struct LineTable {
     return obeysQuit && isQuit && line.isAtEnd ? .quit : nil
   }
 
+  /// Reads `42`, `42%` or `3/8`. The last two may have a message after them.
   func readValue(_ line: Cursor) -> Event? {
     var line = line
     guard let number = line.number() else { return nil }
     if line.isAtEnd { return event(forBare: number) }
     line.skipSpaces()
-    var whole: Double? = 100
+    let whole: Double
     if line.take("/") {
       line.skipSpaces()
-      whole = line.number()
-    } else if !line.take("%") {
+      guard let denominator = line.number(), denominator > 0 else { return nil }
+      whole = denominator
+    } else if line.take("%") {
+      whole = 100
+    } else {
       return nil
     }
-    guard let whole, whole > 0, line.isAtEnd || line.skipSpaces() else { return nil }
+    guard line.finishWord() else { return nil }
     return .progress(Position(number / whole), line.text)
   }
 
+  /// Returns the event for a number that stands on a line by itself.
   func event(forBare number: Double) -> Event {
     if let total { return Event(bytes: number, of: total) }
-    return number > LineTable.largestPercentage
-      ? .amount(Int64(count: number)) : .progress(Position(number / 100))
+    if number > LineTable.largestPercentage { return .amount(Int64(count: number)) }
+    return .progress(Position(number / 100))
   }
 
-  /// A line that starts with `@`, trimmed.
+  /// Reads a line that starts with `@`.
   static func readCommand(_ line: Cursor) -> Event? {
     guard !isOverlongInfo(line) else { return nil }
     var line = line
@@ -69,45 +77,61 @@ struct LineTable {
     return nil
   }
 
-  /// A row is shown whole or not at all: half a serial number is worse than none.
+  /// Whether the line is an `@info` row that is too long. Such a row is left out rather than cut,
+  /// because half a serial number is worse than none.
   static func isOverlongInfo(_ line: Cursor) -> Bool {
     var line = line
     return line.take(word: "@info") && line.count > Limits.infoRow
   }
 
+  /// Reads the `Name: text` that follows `@info`. The colon and the text may be missing.
   private static func readInfo(_ line: Cursor) -> Event? {
-    var text = line
-    guard text.skip(past: ":") else { return line.text.map { .info(name: $0, text: "") } }
-    return line.upTo(text.index - 1).text.map { .info(name: $0, text: text.text ?? "") }
+    var afterColon = line
+    guard afterColon.skip(past: ":") else {
+      return line.text.map { .info(name: $0, text: "") }
+    }
+    guard let name = line.upTo(afterColon.index - 1).text else { return nil }
+    return .info(name: name, text: afterColon.text ?? "")
   }
 }
 
 extension Event {
-  /// A total too small to be one of bytes has no rate worth showing.
+  /// A total below this is taken to count something other than bytes.
+  private static let smallestByteTotal: Double = 65536
+
+  /// Creates the progress event for `bytes` out of `total`. The event carries the byte count only
+  /// if the total is large enough to be one of bytes, since otherwise no rate is worth showing.
   init(bytes: Double, of total: Double) {
-    self = .progress(Position(bytes / total, bytes: total >= 65536 ? Int64(count: bytes) : nil))
+    let byteCount = total >= Event.smallestByteTotal ? Int64(count: bytes) : nil
+    self = .progress(Position(bytes / total, bytes: byteCount))
   }
 }
 
 extension Cursor {
-  /// `2/5`.
+  /// Reads a step such as `2/5`. The cursor may have moved even if the result is nil.
   package mutating func step() -> Span? {
     guard let step = integer().flatMap({ Int(exactly: $0) }) else { return nil }
     skipSpaces()
     guard take("/") else { return nil }
     skipSpaces()
-    guard let steps = integer().flatMap({ Int32(exactly: $0) }), isAtEnd || skipSpaces() else {
-      return nil
-    }
+    guard let steps = integer().flatMap({ Int32(exactly: $0) }), finishWord() else { return nil }
     return Span(step: step, of: Int(steps))
   }
 
-  /// `10 80` or `10-80`, in percent.
+  /// Reads a span in percent, such as `10 80` or `10-80`. The cursor may have moved even if the
+  /// result is nil.
   package mutating func span() -> Span? {
     guard let start = number() else { return nil }
     take("%")
     guard take("-") || skipSpaces(), let end = number() else { return nil }
     take("%")
-    return isAtEnd || skipSpaces() ? Span(from: start / 100, to: end / 100) : nil
+    guard finishWord() else { return nil }
+    return Span(from: start / 100, to: end / 100)
+  }
+
+  /// Returns whether a word ends here, and skips any spaces after it.
+  @inline(__always)
+  fileprivate mutating func finishWord() -> Bool {
+    isAtEnd || skipSpaces()
   }
 }

@@ -1,65 +1,226 @@
 import Model
 
-/// Tells which tools a line could be from, so that most lines are shown to few. A set of tools is
-/// a bit for each index.
+/// Tells which tools could have printed a record, so that most records are offered to few tools.
+///
+/// A tool is known by its index in the list that the filter was made from. It is a *candidate* for
+/// a record if it passes three tests:
+///
+/// 1. The line starts as `Tool.starts` says. An *alert* tool is spared this test, and so is every
+///    tool if the line is redrawn or has backspaces in it.
+/// 2. If the line starts as a script's line does, the tool has `resemblesScriptLine`.
+/// 3. The line contains every character of `Tool.needs`.
+///
+/// For example, these four tools are tested against `48+0 records in`:
+///
+///     Tool        starts             needs   Result
+///     pvBar       anything           []      The line has no brackets.
+///     dd          digitOrNonASCII    /       The line has no slash.
+///     ddRecords   digitOrNonASCII    +       The tool is a candidate.
+///     bmaptool    oneOf("b")         %       The line starts with another character.
+///
+/// The first two tests are done for 64 tools at a time, with one bit for each tool. The tools are
+/// therefore kept in *groups* of 64, and tool 70 is member 6 of group 1. There can be any number of
+/// groups, and a search allocates nothing.
 struct ToolFilter {
-  /// For each byte: the tools whose lines can start with it, and the characters that it supplies
-  /// of those that any tool needs, as bits.
-  private var table = [(starts: UInt32, supplies: UInt32)](repeating: (0, 0), count: 256)
-  private var needs: [UInt32] = []
-  /// The tools that are asked about a line that starts as a script's does.
-  private var rivalsOfScripts: UInt32 = 0
+  /// What the filter has found out about one record, and how far it is through the candidates.
+  struct Search {
+    fileprivate let start: LineStart
+    /// Whether only the tools that have `resemblesScriptLine` may see the line.
+    fileprivate let isScriptLine: Bool
+    /// The needed characters that the line contains.
+    fileprivate let characters: CharacterBits
+    /// The group that is being searched, which is -1 before the first.
+    fileprivate var group = -1
+    /// The members of that group that have passed the first two tests and await the third.
+    fileprivate var pending = Members()
+  }
 
-  init(_ tools: [Tool], readsScriptLines: Bool) {
-    var needed: [UInt8] = []
-    for (index, tool) in tools.enumerated() {
-      for byte in tool.needs.utf8 where !needed.contains(byte) {
-        table[Int(byte)].supplies = 1 << needed.count
-        needed.append(byte)
-      }
-      needs.append(tool.needs.utf8.reduce(0) { $0 | table[Int($1)].supplies })
-      let bit = UInt32(1) << index
-      if tool.resemblesScriptLine || !readsScriptLines { rivalsOfScripts |= bit }
-      if tool.starts.isEmpty { for byte in table.indices { table[byte].starts |= bit } }
-      for byte in tool.starts.utf8 {
-        let bytes =
-          byte == UInt8(ascii: "0") ? 48...57 : byte >= 128 ? 128...255 : Int(byte)...Int(byte)
-        for each in bytes { table[each].starts |= bit }
-      }
+  /// Which tools the start of a line lets through, besides the alert ones.
+  fileprivate enum LineStart {
+    /// The line is redrawn or has backspaces in it, so its start rules no tool out.
+    case unknown
+    /// The line is for the tools that can start with this byte.
+    case byte(UInt8)
+    /// The line starts with a whole percentage, and is for the tools that can start with anything.
+    case percentage
+  }
+
+  /// A set of the tools in one group, each known by its place in the group.
+  fileprivate struct Members {
+    static let capacity = 64
+
+    var bits: UInt64 = 0
+
+    func contains(_ member: Int) -> Bool { bits & (1 &<< member) != 0 }
+    mutating func insert(_ member: Int) { bits |= 1 &<< member }
+    mutating func remove(_ member: Int) { bits &= ~(1 &<< member) }
+    mutating func formUnion(_ other: Members) { bits |= other.bits }
+    mutating func formIntersection(_ other: Members) { bits &= other.bits }
+
+    /// Removes and returns the lowest member, or returns nil if the set is empty.
+    mutating func popFirst() -> Int? {
+      guard bits != 0 else { return nil }
+      let member = bits.trailingZeroBitCount
+      bits &= bits &- 1
+      return member
     }
   }
 
-  /// `alert` are those that want to see a line however it starts.
+  /// What is known about up to 64 neighbouring tools.
+  private struct Group {
+    var all = Members()
+    var startingWithAnything = Members()
+    var seeingScriptLines = Members()
+    var alert = Members()
+  }
+
+  /// A set of needed characters. Each character that some tool needs is given one of the 64 bits.
+  ///
+  /// If more than 64 different characters are needed, the later ones share the bits of the earlier
+  /// ones. A tool may then be offered a record that it rejects, but it never misses one of its own.
+  fileprivate typealias CharacterBits = UInt64
+
+  private static let byteValues = 256
+
+  private var groups: [Group] = []
+  /// For each group in turn, and each of the 256 bytes, the members that can start with that byte.
+  private var membersByFirstByte: [Members] = []
+  /// The bit of each of the 256 bytes, which is 0 if no tool needs that byte.
+  private var bitByByte = [CharacterBits](repeating: 0, count: ToolFilter.byteValues)
+  /// The characters that each tool needs.
+  private var needsByTool: [CharacterBits] = []
+  /// How many different characters have been given a bit.
+  private var neededCharacterCount = 0
+
+  /// Creates a filter in which no tool is alert. If `readsScriptLines` is false, no line can be a
+  /// script's, so every tool passes the second test.
+  init(_ tools: [Tool], readsScriptLines: Bool) {
+    for (index, tool) in tools.enumerated() {
+      let (group, member) = ToolFilter.place(of: index)
+      if group == groups.count {
+        groups.append(Group())
+        membersByFirstByte += [Members](repeating: Members(), count: ToolFilter.byteValues)
+      }
+      groups[group].all.insert(member)
+      if case .anything = tool.starts { groups[group].startingWithAnything.insert(member) }
+      if tool.resemblesScriptLine || !readsScriptLines {
+        groups[group].seeingScriptLines.insert(member)
+      }
+      for byte in UInt8.min...UInt8.max where tool.starts.includes(byte) {
+        membersByFirstByte[ToolFilter.slot(of: byte, in: group)].insert(member)
+      }
+      needsByTool.append(assignBits(to: tool.needs))
+    }
+  }
+
+  /// Sets whether a tool is alert, which means that it sees a line however the line starts.
+  mutating func setAlert(_ isAlert: Bool, forTool index: Int) {
+    let (group, member) = ToolFilter.place(of: index)
+    if isAlert {
+      groups[group].alert.insert(member)
+    } else {
+      groups[group].alert.remove(member)
+    }
+  }
+
+  /// Examines a record. `nextCandidate(in:)` then gives its candidates.
   @_optimize(speed)
-  func candidates(for record: Record, alert: UInt32) -> UInt32 {
+  func search(for record: Record) -> Search {
     var line = record.line
     line.skipSpaces()
-    let isUnusual = record.isRedrawn || record.isEdited || record.ending == .backspace
-    var tools = isUnusual ? (1 << needs.count) - 1 : table[Int(line.next)].starts | alert
-    // A script's `42% Writing` is common, and no tool that asks for a digit starts like that.
-    var figure = record.line
-    if !isUnusual, figure.skip(while: { $0.isDigit }) > 0, figure.next == UInt8(ascii: "%"),
-      line.next != 48
-    {
-      tools &= table[0].starts | alert
+    let start: LineStart
+    if record.isRedrawn || record.isEdited || record.ending == .backspace {
+      start = .unknown
+    } else if record.line.startsWithWholePercentage && line.next != UInt8(ascii: "0") {
+      // A script's `42% Writing` is common, and no tool that starts with a digit opens its run like
+      // that. The exception is Mender, whose scale starts with `0%`.
+      start = .percentage
+    } else {
+      start = .byte(line.next)
     }
-    if !record.isEdited && line.startsAsScriptLine { tools &= rivalsOfScripts }
-    var supplied: UInt32 = 0
+    let isScriptLine = !record.isEdited && line.startsAsScriptLine
+    var characters: CharacterBits = 0
     line.skip { byte in
-      supplied |= table[Int(byte)].supplies
+      characters |= bitByByte[Int(byte)]
       return true
     }
-    var rest = tools
-    while rest != 0 {
-      if needs[rest.trailingZeroBitCount] & ~supplied != 0 { tools ^= rest & (0 &- rest) }
-      rest &= rest &- 1
+    return Search(start: start, isScriptLine: isScriptLine, characters: characters)
+  }
+
+  /// Returns the index of the next candidate in rising order, or nil if there are no more.
+  @_optimize(speed)
+  func nextCandidate(in search: inout Search) -> Int? {
+    while true {
+      while let member = search.pending.popFirst() {
+        let index = search.group * Members.capacity + member
+        if hasNeededCharacters(search, forTool: index) { return index }
+      }
+      guard search.group + 1 < groups.count else { return nil }
+      search.group += 1
+      search.pending = membersPassingStartTests(search)
     }
-    return tools
+  }
+
+  /// Whether a tool passes the second and third tests, which are all that an alert tool must pass.
+  func admitsWhateverTheStart(tool index: Int, in search: Search) -> Bool {
+    let (group, member) = ToolFilter.place(of: index)
+    if search.isScriptLine && !groups[group].seeingScriptLines.contains(member) { return false }
+    return hasNeededCharacters(search, forTool: index)
+  }
+
+  /// Returns the members of the search's current group that pass the first two tests.
+  @inline(__always)
+  private func membersPassingStartTests(_ search: Search) -> Members {
+    let group = groups[search.group]
+    var members =
+      switch search.start {
+      case .unknown: group.all
+      case .byte(let byte): membersByFirstByte[ToolFilter.slot(of: byte, in: search.group)]
+      case .percentage: group.startingWithAnything
+      }
+    members.formUnion(group.alert)
+    if search.isScriptLine { members.formIntersection(group.seeingScriptLines) }
+    return members
+  }
+
+  @inline(__always)
+  private func hasNeededCharacters(_ search: Search, forTool index: Int) -> Bool {
+    needsByTool[index] & ~search.characters == 0
+  }
+
+  /// Gives a bit to each of `characters` that has none yet, and returns the bits of them all.
+  private mutating func assignBits(to characters: String) -> CharacterBits {
+    var bits: CharacterBits = 0
+    for byte in characters.utf8 {
+      if bitByByte[Int(byte)] == 0 {
+        bitByByte[Int(byte)] = 1 &<< (neededCharacterCount % CharacterBits.bitWidth)
+        neededCharacterCount += 1
+      }
+      bits |= bitByByte[Int(byte)]
+    }
+    return bits
+  }
+
+  private static func place(of index: Int) -> (group: Int, member: Int) {
+    (index / Members.capacity, index % Members.capacity)
+  }
+
+  /// Returns an index into `membersByFirstByte`.
+  private static func slot(of byte: UInt8, in group: Int) -> Int {
+    group * byteValues + Int(byte)
   }
 }
 
 extension Cursor {
-  /// `42% `, `3/8 ` or `# `.
+  /// Whether the line starts with digits and a percent sign, such as `42%`.
+  @inline(__always)
+  fileprivate var startsWithWholePercentage: Bool {
+    var line = self
+    let digitCount = line.skip { $0.isDigit }
+    return digitCount > 0 && line.next == UInt8(ascii: "%")
+  }
+
+  /// Whether the line starts as a script's line with a message does: `42% `, `3/8 ` or `# `.
   fileprivate var startsAsScriptLine: Bool {
     var line = self
     if line.take("#") { return line.next.isSpace }

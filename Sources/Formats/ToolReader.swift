@@ -1,109 +1,147 @@
 import Model
 
-/// Offers records to the tools' decoders, and turns what they read into events.
+/// Offers records to the tools, keeps each tool's memory, and turns their readings into events.
 struct ToolReader {
+  /// What the tools made of a record.
   enum Outcome {
-    case none
+    case notTaken
     case taken
-    /// A percentage was taken from its start, and the table may have the rest.
+    /// A tool took a percentage from the start of the record. The table may still find a message
+    /// after that percentage.
     case takenInPart
   }
 
+  /// Whether the lines that no tool takes are probably names of files, which the table must not
+  /// read as progress.
+  private(set) var isListingFiles = false
+  /// Whether the last record had more text after its value. If so, a redrawn `42%` is probably
+  /// only the start of its line, and is not taken early.
+  var expectsTextAfterValue = false
+
   private let tools: [Tool]
   private let table: LineTable
-  private let filter: ToolFilter
-  /// Sets of tools, as in `ToolFilter`.
-  private let named: UInt32
-  private var announced: UInt32 = 0
-  private var currentBit: UInt32 { current.map { 1 &<< UInt32(truncatingIfNeeded: $0) } ?? 0 }
+  /// For each tool, whether it is the one that the format names.
+  private let isNamed: [Bool]
+  /// A tool is alert in this filter if it is named, or was announced when it was last asked.
+  private var filter: ToolFilter
   private var memories: [ToolMemory]
-  /// The one that gave the last reading.
+  /// The index of the tool that gave the last reading.
   private var current: Int?
-  private(set) var tally: (mark: UInt8, done: Int, count: Int, part: ClosedRange<Double>)?
-  /// The last record went on after its figure, so a redrawn `42%` is likely not whole yet.
-  var expectsSequel = false
+  /// The row of marks that the current tool is printing, if there is one.
+  private var tally: Tally?
 
   init(_ format: Format, table: LineTable) {
     tools = format.tools
     self.table = table
+    isNamed = tools.map { $0.name == format.namedTool }
     filter = ToolFilter(tools, readsScriptLines: format.lines == .all)
-    named = tools.reversed().reduce(0) { $0 << 1 | ($1.name == format.namedTool ? 1 : 0) }
     memories = tools.map { _ in ToolMemory() }
+    for index in tools.indices { filter.setAlert(isNamed[index], forTool: index) }
   }
 
-  /// Whether other lines are likely names of files.
-  private(set) var isListingFiles = false
+  /// Whether a tally is under way, so that each byte must be passed to `countMark`.
+  var isCountingMarks: Bool { tally != nil }
 
+  /// Clears every tool's memory, as a new step or a reset requires.
   mutating func forget() {
     for index in memories.indices { memories[index] = ToolMemory() }
     current = nil
     tally = nil
   }
 
-  /// A line came that only a script would write.
+  /// Notes that a line has come which only a script would write.
   mutating func noteScriptLine() {
     isListingFiles = false
-    expectsSequel = true
+    expectsTextAfterValue = true
   }
 
+  /// Offers a record to one tool after another until one takes it. The current tool is asked
+  /// first, and then the others in the order of their list.
   mutating func read(_ record: Record, emit: (Event) -> Void) -> Outcome {
-    var candidates = filter.candidates(for: record, alert: named | announced | currentBit)
-    while candidates != 0 {
-      // The tool last seen comes first.
-      let index = (candidates & currentBit != 0 ? currentBit : candidates).trailingZeroBitCount
-      let bit = UInt32(1) &<< UInt32(truncatingIfNeeded: index)
-      candidates ^= bit
-      if record.ending == .none && !tools[index].takesEarly { continue }
-      memories[index].isNamed = named & bit != 0
-      memories[index].isCurrent = index == current
-      let found = tools[index].read(record, &memories[index])
-      announced = memories[index].isAnnounced ? announced | bit : announced & ~bit
-      if let lists = memories[index].listsFiles {
-        isListingFiles = lists
-        memories[index].listsFiles = nil
-      }
-      guard let reading = found else { continue }
-      if case .leadingValue = reading, expectsSequel { continue }
-      if case .chatter = reading { return .taken }
-      if let previous = current, previous != index { memories[previous] = ToolMemory() }
-      current = index
-      if let event = event(for: reading, from: index) { emit(event) }
-      if case .leadingValue = reading { return .takenInPart }
-      expectsSequel = true
-      return .taken
+    var search = filter.search(for: record)
+    if let current, filter.admitsWhateverTheStart(tool: current, in: search) {
+      let outcome = offer(record, to: current, emit: emit)
+      if outcome != .notTaken { return outcome }
     }
-    return .none
+    while let index = filter.nextCandidate(in: &search) {
+      if index == current { continue }
+      let outcome = offer(record, to: index, emit: emit)
+      if outcome != .notTaken { return outcome }
+    }
+    return .notTaken
   }
 
+  /// Takes one byte while a tally is under way, and emits the new progress if the byte is a mark.
+  ///
+  /// Any other byte ends the tally, except for backspaces and line feeds before the first mark.
+  mutating func countMark(_ byte: UInt8, emit: (Event) -> Void) {
+    guard var tally, let current else { return }
+    guard byte == tally.mark, tally.seen < tally.total else {
+      let movesToRow = byte == ControlByte.backspace || byte == ControlByte.lineFeed
+      if tally.seen > 0 || !movesToRow { self.tally = nil }
+      return
+    }
+    tally.seen += 1
+    self.tally = tally
+    let value = Double(tally.seen) / Double(tally.total)
+    if let event = event(for: .phase(value, tally.part), from: current) { emit(event) }
+  }
+
+  /// Offers a record to one tool, and emits the event of its reading.
+  private mutating func offer(_ record: Record, to index: Int, emit: (Event) -> Void) -> Outcome {
+    guard record.ending != .unfinished || tools[index].takesEarly else { return .notTaken }
+    guard let reading = reading(of: record, by: index) else { return .notTaken }
+    var outcome = Outcome.taken
+    switch reading {
+    case .chatter:
+      return .taken
+    case .leadingValue:
+      if expectsTextAfterValue { return .notTaken }
+      outcome = .takenInPart
+    default:
+      expectsTextAfterValue = true
+    }
+    if let previous = current, previous != index { memories[previous] = ToolMemory() }
+    current = index
+    if let event = event(for: reading, from: index) { emit(event) }
+    return outcome
+  }
+
+  /// Lets one tool read a record, and acts on what the tool has noted in its memory.
+  private mutating func reading(of record: Record, by index: Int) -> Reading? {
+    memories[index].isNamed = isNamed[index]
+    memories[index].isCurrent = index == current
+    let reading = tools[index].read(record, &memories[index])
+    filter.setAlert(isNamed[index] || memories[index].isAnnounced, forTool: index)
+    if let listsFiles = memories[index].listsFiles {
+      isListingFiles = listsFiles
+      memories[index].listsFiles = nil
+    }
+    return reading
+  }
+
+  /// Returns the event for a reading of the tool at `index`, or nil if the reading is chatter.
   private mutating func event(for reading: Reading, from index: Int) -> Event? {
     switch reading {
     case .value(let value, let bytes):
       return .progress(Position(value, bytes: bytes.map { Int64(count: $0) }))
-    case .leadingValue(let value): return .progress(Position(value))
+    case .leadingValue(let value):
+      return .progress(Position(value))
     case .phase(let value, let part, let text):
-      return .progress(Position(value, share: memories[index].share(of: value, in: part)), text)
+      let share = memories[index].advance(to: value, in: part)
+      return .progress(Position(value, share: share), text)
     case .bytes(let count):
-      return table.total.map { Event(bytes: count, of: $0) } ?? .amount(Int64(count: count))
-    case .number(let number): return table.event(forBare: number)
-    case .tally(let mark, let count, let part):
-      tally = (mark, 0, count, part)
-      return event(for: .phase(0, part), from: index)
-    case .event(let event): return event
-    case .chatter: return nil
-    }
-  }
-
-  /// Takes each byte while there is a tally. Anything but its mark, or the rubbing out that comes
-  /// before the marks, ends it.
-  mutating func count(_ byte: UInt8, emit: (Event) -> Void) {
-    guard let (mark, done, count, part) = tally, let current else { return }
-    guard byte == mark, done < count else {
-      if done > 0 || (byte != 8 && byte != 10) { tally = nil }
-      return
-    }
-    tally?.done = done + 1
-    if let event = event(for: .phase(Double(done + 1) / Double(count), part), from: current) {
-      emit(event)
+      guard let total = table.total else { return .amount(Int64(count: count)) }
+      return Event(bytes: count, of: total)
+    case .number(let number):
+      return table.event(forBare: number)
+    case .tally(let started):
+      tally = started
+      return event(for: .phase(0, started.part), from: index)
+    case .event(let event):
+      return event
+    case .chatter:
+      return nil
     }
   }
 }

@@ -1,0 +1,71 @@
+import Model
+
+extension Tool {
+  /// Recognises the two lines of heading above curl's meter, which are not progress.
+  static let curlHeading = Tool(name: .curl, starts: .oneOf("%D")) { record, _ in
+    let isHeading = record.line.contains("% Total    %") || record.line.contains("Dload  Upload")
+    return isHeading ? .chatter : nil
+  }
+
+  /// Reads curl's meter, which has the numbers of `CurlColumn` and then the times.
+  ///
+  ///      20 3072k   20  640k    0     0   398k      0  0:00:07 …
+  static let curlMeter = Tool(name: .curl, needs: ":", starts: .digit, takesEarly: true) {
+    record, _ in
+    var line = record.line
+    line.skipSpaces()
+    var columns = InlineArray<8, Double>(repeating: 0)
+    for index in columns.indices {
+      guard let number = line.size(), line.skipSpaces() else { return nil }
+      columns[index] = number
+    }
+    let percent = columns[CurlColumn.totalPercent]
+    guard percent <= 100, line.startsWithDays || line.skipClock() else { return nil }
+
+    let bytes = columns[CurlColumn.receivedSize] + columns[CurlColumn.sentSize]
+    // If curl knows no length, it takes what it has so far for the whole, and prints 100%.
+    let percentsOfDirections = columns[CurlColumn.receivedPercent] + columns[CurlColumn.sentPercent]
+    let isOfUnknownLength = percent == 100 && percentsOfDirections == 0
+    return isOfUnknownLength ? .bytes(bytes) : .value(percent / 100, bytes: bytes)
+  }
+
+  /// Reads the bar of `curl -#`. If the length is unknown, the bar is a few marks that fly about.
+  ///
+  ///     ######      10.1%
+  static let curlBar = Tool(
+    name: .curl, starts: .digitOr("#=O-"), takesEarly: true, resemblesScriptLine: true
+  ) { record, _ in
+    let narrowestBar = 2
+    let narrowestFlyingBar = 20
+    var line = record.line
+    let filledWidth = line.skip(anyOf: "#")
+    let emptyWidth = line.skip(anyOf: " ")
+    var figure = line
+    let hasDecimalMark = figure.integer() != nil && figure.next.isOne(of: ".,")
+    if filledWidth + emptyWidth >= narrowestBar, hasDecimalMark, let value = line.percentage() {
+      let isBarAlone = record.line.starts(with: "#") && record.ends(at: line)
+      return record.isRedrawn || isBarAlone ? .value(value) : nil
+    }
+    line.skip(anyOf: "#=O- ")
+    let isFlyingBar = line.isAtEnd && line.index >= narrowestFlyingBar
+    return isFlyingBar && record.ending == .carriageReturn ? .event(.busy()) : nil
+  }
+}
+
+/// The places of the eight numbers in curl's meter. Number 1 is the total size, and the last two
+/// are speeds.
+private enum CurlColumn {
+  static let totalPercent = 0
+  static let receivedPercent = 2
+  static let receivedSize = 3
+  static let sentPercent = 4
+  static let sentSize = 5
+}
+
+extension Cursor {
+  /// Whether a time in days comes next, such as `4d` or `120d`.
+  fileprivate var startsWithDays: Bool {
+    let unit = UInt8(ascii: "d")
+    return next.isDigit && (peek(1) == unit || peek(2) == unit || peek(3) == unit)
+  }
+}
