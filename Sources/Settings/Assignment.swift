@@ -1,75 +1,87 @@
 import System
 
-/// A `key = value` from a file, the kernel command line or a flag, not yet understood.
+/// A `key = value` from a file, the kernel command line or a flag, whose value is not parsed yet.
 package struct Assignment {
-  /// In lower case.
+  /// The most comment marks in one value that are tried as the start of a comment.
+  private static let commentMarkLimit = 16
+
+  /// The key's full name, in lower case and with hyphens for underscores.
   let key: String
   let value: String
-  /// Where it stands, for messages: "FILE:LINE", or the flag.
+  /// Where the assignment stands, for messages. This is "FILE:LINE" or the flag, for example.
   let origin: String
-  /// The folder of its file. Only a file has quotes and comments.
+  /// The folder of the file that holds the assignment, or nil if it is not from a file.
   var folder: String?
 
   package init(key: String, value: String, origin: String, folder: String? = nil) {
-    // The kernel treats the two alike on its command line.
+    // The kernel treats underscores and hyphens alike on its command line.
     self.key = key.trimmed.asciiLowercased.replacingText("_", with: "-")
     self.value = value.trimmed
     self.origin = origin
     self.folder = folder
   }
 
-  /// What the value may be, once quotes and a comment are off; the likeliest first. A `#` may
-  /// start a comment or a colour, and only the key's type can tell.
+  /// Returns what the value may be without its quotes and its comment, the likeliest first. There
+  /// is always at least one reading.
+  ///
+  /// A `#` may start a comment or a colour, and only the key's kind can tell which. So the value is
+  /// offered whole, and then cut at each `#` or `;` from the last to the first. The key takes the
+  /// first reading that it can parse. Free text would parse in any form, so it has one reading:
+  ///
+  ///     Value in a file       Free text   Readings
+  ///     #111, #222 # dusk     no          "#111, #222 # dusk", "#111, #222", "#111,", ""
+  ///     Build #5 ; nightly    yes         "Build #5"
+  ///     "a # b" # note        either      "a # b"
+  ///
+  /// Only a file has comments, and only in a file does free text lose its quotes.
   func readings(asFreeText isFreeText: Bool) -> [String] {
-    if folder == nil { return [isFreeText ? value : value.unquoted] }
-    if let (quoted, rest) = value.quotedStart,
-      rest.isEmpty || "#;".utf8.contains(rest.utf8.first ?? 0)
-    {
-      return [quoted]
+    let isFromFile = folder != nil
+    guard isFromFile else { return [isFreeText ? value : value.unquoted] }
+    if let (quoted, rest) = value.leadingQuotation {
+      let isOnlyCommentLeft = rest.utf8.first?.isCommentMark ?? true
+      if isOnlyCommentLeft { return [quoted] }
     }
+
     let bytes = Array(value.utf8)
-    let marks = bytes.indices.filter { "#;".utf8.contains(bytes[$0]) }
-    if !isFreeText {
-      return ([bytes.count] + marks.prefix(16).reversed()).map {
-        String(bytes: bytes[..<$0]).trimmed
-      }
+    let marks = bytes.indices.filter { bytes[$0].isCommentMark }
+    if isFreeText {
+      let comment = marks.first { Assignment.startsComment(at: $0, inFreeText: bytes) }
+      return [String(bytes: bytes[..<(comment ?? bytes.count)]).trimmed]
     }
-    let comment = marks.first { index in
-      // "Build #5" is text.
-      let isNumber = bytes[index...].dropFirst().first.map { $0 &- 48 < 10 } ?? false
-      return (index == 0 || bytes[index - 1] <= 32)
-        && !(bytes[index] == UInt8(ascii: "#") && isNumber)
-    }
-    return [String(bytes: bytes[..<(comment ?? bytes.count)]).trimmed]
+    let ends = [bytes.count] + marks.prefix(Assignment.commentMarkLimit).reversed()
+    return ends.map { String(bytes: bytes[..<$0]).trimmed }
   }
 
-  /// The `vitrine.section.key=value` words of a kernel command line.
+  /// Whether the `#` or `;` at `index` starts a comment. The mark must start a word, and a `#` must
+  /// not have a digit after it, so that "Build #5" stays whole.
+  private static func startsComment(at index: Int, inFreeText bytes: [UInt8]) -> Bool {
+    let startsWord = index == 0 || bytes[index - 1] <= UInt8(ascii: " ")
+    let digits = UInt8(ascii: "0")...UInt8(ascii: "9")
+    let isBeforeDigit = index + 1 < bytes.count && digits.contains(bytes[index + 1])
+    let isNumberSign = bytes[index] == UInt8(ascii: "#") && isBeforeDigit
+    return startsWord && !isNumberSign
+  }
+
+  /// Returns the assignments that a kernel command line has as `vitrine.section.key=value` words.
   static func all(inKernelCommandLine line: String) -> [Assignment] {
-    var isQuoted = false
-    let separated = line.utf8.compactMap { byte -> UInt8? in
-      guard byte != UInt8(ascii: "\"") else {
-        isQuoted.toggle()
-        return nil
-      }
-      return byte <= 32 && !isQuoted ? 10 : byte
-    }
-    return String(bytes: separated).fields(separatedBy: "\n").compactMap { word in
+    words(ofKernelCommandLine: line).compactMap { word in
       guard let (key, value) = word.removing(prefix: "vitrine.")?.cut(at: "=") else { return nil }
       return Assignment(key: key, value: value, origin: "kernel command line")
     }
   }
-}
 
-extension String {
-  /// The text inside the quotes that this starts with, and what follows them.
-  fileprivate var quotedStart: (quoted: String, rest: String)? {
-    for (opening, closing) in [("\"", "\""), ("'", "'"), ("“", "”"), ("‘", "’"), ("„", "“")] {
-      if let (quoted, rest) = removing(prefix: opening)?.cut(at: closing) {
-        return (quoted, rest.trimmed)
+  /// Splits a kernel command line at the white space outside double quotes, and drops the quotes.
+  private static func words(ofKernelCommandLine line: String) -> [String] {
+    var separated: [UInt8] = []
+    var isQuoted = false
+    for byte in line.utf8 {
+      if byte == UInt8(ascii: "\"") {
+        isQuoted.toggle()
+      } else {
+        let isSeparator = byte <= UInt8(ascii: " ") && !isQuoted
+        separated.append(isSeparator ? UInt8(ascii: "\n") : byte)
       }
     }
-    return nil
+    return String(bytes: separated).fields(separatedBy: "\n")
   }
-
-  var unquoted: String { quotedStart.flatMap { $0.rest.isEmpty ? $0.quoted : nil } ?? self }
 }

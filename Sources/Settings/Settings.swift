@@ -1,9 +1,11 @@
 import System
 
-/// Every setting as a plain value. The initial values here are only placeholders: defaults and
-/// meanings are in `KeyTable`.
+/// Every setting as a plain value.
+///
+/// The initial values here are only placeholders. The defaults and the help for each field are in
+/// `KeyTable`. Times are in seconds, an empty path means no file, and nil stands for `auto`.
 package struct Settings: Equatable, Sendable {
-  /// The centre of an element; nil leaves it to the layout.
+  /// The centre of an element. A coordinate that is nil is left to the layout.
   package struct Place: Equatable, Sendable {
     package init() {}
 
@@ -11,12 +13,15 @@ package struct Settings: Equatable, Sendable {
     package var y: Length?
   }
 
+  /// The settings of `[background]`.
   package struct Background: Equatable, Sendable {
+    /// One flat colour, or the colours of a gradient from top to bottom.
     package var colors: [ARGB] = []
     package var image = ""
     package var fit = ImageFit.fill
   }
 
+  /// The settings of `[logo]`.
   package struct Logo: Equatable, Sendable {
     package var image = ""
     package var width: Length?
@@ -24,9 +29,11 @@ package struct Settings: Equatable, Sendable {
     package var place = Place()
   }
 
+  /// The settings of `[bar]`.
   package struct Bar: Equatable, Sendable {
     package var style = ""
     package var color: ARGB = 0
+    /// The colour of the empty part.
     package var track: ARGB = 0
     package var doneColor: ARGB = 0
     package var failedColor: ARGB = 0
@@ -35,21 +42,27 @@ package struct Settings: Equatable, Sendable {
     package var place = Place()
     package var segments = 1
     package var gap = Length.points(0)
+    /// The width of the track that stays on each side of a ring's progress.
     package var rim = Length.points(0)
     package var inset: Length?
+    /// The colour over the unfinished part of `pie`.
     package var veil: ARGB = 0
     package var easing = Easing.none
     package var duration = MotionDuration.distance
+    /// Whether values below the highest so far are ignored.
     package var isMonotonic = false
     package var shimmers = false
+    /// Whether the busy look moves. Nil leaves that to `shimmers`.
     package var busyMoves: Bool?
     package var busyPeriod: Double = 1
+    /// How long the bar must be still before `Words.stalled` is shown. 0 means never.
     package var stallTime: Double = 0
 
+    /// Whether the busy look moves, with `auto` resolved.
     package var hasIdleMotion: Bool { busyMoves ?? shimmers }
   }
 
-  /// Lengths are in tenths of the bar's thickness.
+  /// The settings of `[retro]`. Its lengths are in tenths of the bar's thickness.
   package struct Retro: Equatable, Sendable {
     package var radius: Double = 0
     package var border: Double = 0
@@ -57,13 +70,17 @@ package struct Settings: Equatable, Sendable {
     package var shadow: ARGB = 0
     package var shadowBlur: Double = 0
     package var shadowOffset: Double = 0
+    /// The colour over the upper half of the fill.
     package var glare: ARGB = 0
     package var shimmer: ARGB = 0
     package var shimmerGlow: Double = 0
+    /// How long the shimmer takes to cross the bar.
     package var shimmerTime: Double = 1
+    /// The pause between two crossings.
     package var shimmerRest: Double = 0
   }
 
+  /// The settings of `[text]`, which apply to all text on the screen.
   package struct Text: Equatable, Sendable {
     package var color: ARGB = 0
     package var secondaryColor: ARGB?
@@ -74,13 +91,16 @@ package struct Settings: Equatable, Sendable {
     package var smallSize = Length.points(0)
   }
 
+  /// The settings of one piece of text: the title, the percentage, the message or the footer.
   package struct Label: Equatable, Sendable {
     package var text = ""
     package var size = Length.points(0)
+    /// The most lines that the text may take.
     package var lines = 1
     package var place = Place()
   }
 
+  /// The settings of `[words]`. These are templates with placeholders such as `{percent}`.
   package struct Words: Equatable, Sendable {
     package var percent = ""
     package var done = ""
@@ -96,27 +116,35 @@ package struct Settings: Equatable, Sendable {
     package var decimalMark = ""
   }
 
-  /// What can be set for all screens, and again for one. Nil takes the choice for all.
+  /// The settings that can be made for all screens, and again for a single one. For a single
+  /// screen, nil means that the choice for all screens applies.
   package struct Screen: Equatable, Sendable {
+    /// The rotation in degrees clockwise.
     package var rotation: Int?
     package var mode: ModeChoice?
     package var format: FormatChoice?
     package var isEnabled: Bool?
   }
 
+  /// The settings of one `[output.NAME]` section. The name is in lower case.
   package struct NamedScreen: Equatable, Sendable {
     package var name: String
     package var screen = Screen()
   }
 
+  /// The settings of `[display]` and of all `[output.NAME]` sections.
   package struct Display: Equatable, Sendable {
     package var all = Screen()
     package var named: [NamedScreen] = []
     package var margin = Length.points(0)
+    /// The most frames a second.
     package var frameRate: Double?
+    /// The number of DRM buffers.
     package var buffers: Int?
+    /// Whether DRM's atomic calls may be used instead of the legacy ones.
     package var usesAtomic = false
 
+    /// Returns the settings of one screen, with those for all screens filling the gaps.
     package func screen(named name: String) -> Screen {
       guard let own = named.first(where: { $0.name == name.asciiLowercased })?.screen else {
         return all
@@ -127,6 +155,7 @@ package struct Settings: Equatable, Sendable {
     }
   }
 
+  /// The name of a built-in theme, or the path of a theme file.
   package var theme = ""
   package var background = Background()
   package var logo = Logo()
@@ -137,13 +166,14 @@ package struct Settings: Equatable, Sendable {
   package var percent = Label()
   package var message = Label()
   package var footer = Label()
+  /// How many of the last lines that were not progress are shown.
   package var logLines = 0
   package var words = Words()
   package var display = Display()
 }
 
 extension Settings {
-  /// The images and fonts that they name.
+  /// The paths of all the images and fonts that these settings name.
   package var assetPaths: [String] {
     ([background.image, logo.image] + text.fonts + text.titleFonts).filter { !$0.isEmpty }
   }

@@ -1,86 +1,136 @@
 import CAssets
 import System
 
-/// Gathers the settings from all their places. Later wins: defaults, the theme, the settings
-/// file, the kernel command line, flags. Whatever is wrong is left out and listed in `problems`.
+/// Gathers the settings from all the places where they can be set.
+///
+/// Each place overrides those before it: the defaults, the theme, the settings file, the kernel
+/// command line, and the flags. An assignment that is wrong is left out and listed in `problems`.
 package struct SettingsLoader {
-  private static let defaultPath = "/etc/vitrine/vitrine.conf"
-  /// So many problems are shown before a job starts. The later ones get no suggestion, since
-  /// finding one is slow.
+  /// Where a key was set.
+  private struct KeyOrigin {
+    let key: String
+    let origin: String
+  }
+
+  /// The number of problems that are shown before a job starts. Later problems get no suggestion of
+  /// a similar key, because finding one is slow.
   package static let shownProblems = 20
+  private static let defaultPath = "/etc/vitrine/vitrine.conf"
+  /// The most screens that can have an `[output.NAME]` section.
   private static let screenLimit = 64
 
   package private(set) var settings: Settings
+  /// A message for each thing that was wrong.
   package private(set) var problems: [String] = []
-  /// The settings file and the theme file, where there are any.
+  /// The paths of the settings file and the theme file, where there are any.
   package private(set) var files: [String] = []
-  private var origins: [(key: String, origin: String)] = []
+  /// An entry for each assignment that took effect, in their order.
+  private var origins: [KeyOrigin] = []
   private let table: KeyTable
 
+  /// Loads the settings. If `file` is nil, the default settings file is read if it exists.
   package init(_ table: KeyTable, file: String?, kernelCommandLine: String, flags: [Assignment]) {
     self.table = table
     settings = table.defaults
 
-    let path = file ?? (Path.exists(Self.defaultPath) ? Self.defaultPath : nil)
-    let own =
-      (path.map { read($0) } ?? [])
-      + Assignment.all(inKernelCommandLine: kernelCommandLine) + flags
-    let all = (own.last { $0.key == "theme.name" }.map { theme($0) } ?? []) + own
-
-    // `[bar.ring]` counts only for that style, so the style has to be known first.
-    var styled = settings
-    for assignment in all where assignment.key == "bar.style" {
-      _ = table.keys.first { $0.name == assignment.key }?.assign(assignment, to: &styled)
+    var assignments: [Assignment] = []
+    if let file {
+      assignments = readFile(at: file)
+    } else if Path.exists(Self.defaultPath) {
+      assignments = readFile(at: Self.defaultPath)
     }
-    for assignment in all { apply(assignment, style: styled.bar.style) }
+    assignments += Assignment.all(inKernelCommandLine: kernelCommandLine)
+    assignments += flags
+    // The theme can be chosen in any of those places, but its assignments come before them all.
+    if let choice = assignments.last(where: { $0.key == KeyTable.themeKey }) {
+      assignments = readTheme(chosenBy: choice) + assignments
+    }
+
+    // A section such as `[bar.ring]` counts only for its style, so the style must be known first.
+    let style = barStyle(after: assignments)
+    for assignment in assignments { apply(assignment, style: style) }
   }
 
-  /// Where `key` was last set.
-  package func origin(of key: String) -> String? { origins.last { $0.key == key }?.origin }
+  /// Returns where `key` was last set, or nil if it has its default.
+  package func origin(of key: String) -> String? {
+    origins.last { $0.key == key }?.origin
+  }
 
-  private mutating func read(_ path: String) -> [Assignment] {
+  /// The name and the INI text of each theme that is built into the program.
+  package static var builtInThemes: [(name: String, text: [UInt8])] {
+    var themes: [(name: String, text: [UInt8])] = []
+    while true {
+      let theme = vitrine_theme(themes.count)
+      // An index past the last theme gives one without a name.
+      guard let name = theme.name else { return themes }
+      let text = Array(UnsafeBufferPointer(start: theme.bytes, count: theme.count))
+      themes.append((String(cString: name), text))
+    }
+  }
+
+  // MARK: Reading
+
+  private mutating func readFile(at path: String) -> [Assignment] {
     files.append(path)
-    return take(INIFile(path: path))
+    return takeAssignments(of: INIFile(path: path))
   }
 
-  private mutating func take(_ file: INIFile) -> [Assignment] {
+  /// Notes the file's problems, and returns its assignments.
+  private mutating func takeAssignments(of file: INIFile) -> [Assignment] {
     problems += file.problems
     return file.assignments
   }
 
-  package static var builtInThemes: [(name: String, text: [UInt8])] {
-    var themes: [(name: String, text: [UInt8])] = []
-    while case let theme = vitrine_theme(themes.count), let name = theme.name {
-      themes.append(
-        (String(cString: name), Array(UnsafeBufferPointer(start: theme.bytes, count: theme.count))))
-    }
-    return themes
-  }
-
-  private mutating func theme(_ choice: Assignment) -> [Assignment] {
+  /// Returns the assignments of the built-in theme or the theme file that `choice` names.
+  private mutating func readTheme(chosenBy choice: Assignment) -> [Assignment] {
     let name = choice.readings(asFreeText: true)[0]
     let themes = Self.builtInThemes
     if let theme = themes.first(where: { $0.name == name.asciiLowercased }) {
-      return take(INIFile(theme.text, name: "theme \(theme.name)", folder: "."))
+      return takeAssignments(of: INIFile(theme.text, name: "theme \(theme.name)", folder: "."))
     }
     let path = choice.folder.map { Path.absolute(name, from: $0) } ?? name
-    if Path.exists(path) || name.cut(at: "/") != nil { return read(path) }
+    let looksLikePath = name.cut(at: "/") != nil
+    if Path.exists(path) || looksLikePath { return readFile(at: path) }
+    let names = themes.map { $0.name }.joined(separator: ", ")
     problems.append(
-      "\(choice.origin): there is no theme '\(name.abridged())'; give a file, or one of "
-        + themes.map { $0.name }.joined(separator: ", "))
+      "\(choice.origin): there is no theme '\(name.abridged())'; give a file, or one of " + names)
     return []
   }
 
+  // MARK: Applying
+
+  /// Returns the style that the bar will have once `assignments` have been applied.
+  private func barStyle(after assignments: [Assignment]) -> String {
+    let styleKey = table.keys.first { $0.name == KeyTable.styleKey }
+    var trial = settings
+    for assignment in assignments where assignment.key == KeyTable.styleKey {
+      // A bad value is reported later, when the assignment is applied.
+      _ = styleKey?.assign(assignment, to: &trial)
+    }
+    return trial.bar.style
+  }
+
+  /// Applies one assignment, or notes its problem.
+  ///
+  /// A name of three parts is either `bar.STYLE.key` or `output.NAME.key`. An assignment for a
+  /// style other than `style` is checked, but has no effect.
   private mutating func apply(_ assignment: Assignment, style: String) {
     var name = assignment.key
-    var counts = true
+    var keys = table.keys
+    var takesEffect = true
     let parts = name.fields(separatedBy: ".")
-    if parts.count == 3, parts[0] == "bar", table.styles.contains(parts[1]), parts[2] != "style" {
-      name = "bar.\(parts[2])"
-      counts = parts[1] == style
+    if parts.count == 3 {
+      let section = parts[0]
+      let subsection = parts[1]
+      let shortName = parts[2]
+      if section == "bar", table.styles.contains(subsection), shortName != "style" {
+        name = "bar.\(shortName)"
+        takesEffect = subsection == style
+      } else if section == "output" {
+        keys = KeyTable.keys(forScreen: subsection)
+      }
     }
-    let isForScreen = parts.count == 3 && parts[0] == "output"
-    let keys = isForScreen ? KeyTable.keys(forScreen: parts[1]) : table.keys
+
     var changed = settings
     var problem: String?
     if let key = keys.first(where: { $0.name == name }) {
@@ -91,19 +141,24 @@ package struct SettingsLoader {
     if changed.display.named.count > Self.screenLimit {
       problem = "there are sections for more than \(Self.screenLimit) outputs"
     }
+
     if let problem {
       problems.append("\(assignment.origin): \(problem)")
-    } else if counts {
+    } else if takesEffect {
       settings = changed
-      origins.append((name, assignment.origin))
+      origins.append(KeyOrigin(key: name, origin: assignment.origin))
     }
   }
 
+  /// Returns "; did you mean …?" for an unknown key, or an empty text if there is no suggestion.
   private func suggestion(for name: String, from keys: [Key]) -> String {
     guard problems.count < Self.shownProblems else { return "" }
     let names = keys.map { $0.name }
-    // A key above its section's heading is far from every whole name, yet easy to place.
-    let sameEnding = names.filter { $0.removing(suffix: "." + name) != nil }
-    return sameEnding.isEmpty ? name.suggestion(from: names) : "; did you mean '\(sameEnding[0])'?"
+    // A key that stands above its section's heading has no section in its name. Its spelling is
+    // then far from every full name, but it is the ending of the name that was meant.
+    if let fullName = names.first(where: { $0.removing(suffix: "." + name) != nil }) {
+      return "; did you mean '\(fullName)'?"
+    }
+    return name.suggestion(from: names)
   }
 }

@@ -1,0 +1,42 @@
+extension KeyTable {
+  /// The keys of `[theme]` and `[background]`.
+  static var themeAndBackgroundKeys: [Key] {
+    [
+      Key(
+        themeKey, Kinds.text, default: "default",
+        help: "A built-in theme, or the path of a theme file.",
+        store: { $0.theme = $1 }),
+      Key(
+        "background.color", Kinds.colors, default: "#171C26, #090B10",
+        help: "Flat, or a gradient.",
+        store: { $0.background.colors = $1 }),
+      Key(
+        "background.image", Kinds.path, default: "",
+        help: "A PNG file, drawn over the colour.",
+        store: { $0.background.image = $1 }),
+      Key(
+        "background.fit", Kinds.imageFit, default: "fill",
+        help: "`fill` crops the image, `fit` shows all of it, `center` does not scale it.",
+        store: { $0.background.fit = $1 }),
+    ]
+  }
+
+  /// The keys of `[logo]`.
+  static var logoKeys: [Key] {
+    let keys = [
+      Key(
+        "logo.image", Kinds.path, default: "",
+        help: "A PNG file, shown above the title or inside the `pie`.",
+        store: { $0.logo.image = $1 }),
+      Key(
+        "logo.width", Kinds.length.orAuto, default: "auto",
+        help: "The most width it takes. It keeps its shape.",
+        store: { $0.logo.width = $1 }),
+      Key(
+        "logo.height", Kinds.length.orAuto, default: "auto",
+        help: "The most height it takes.",
+        store: { $0.logo.height = $1 }),
+    ]
+    return keys + placeKeys(section: "logo") { settings, edit in edit(&settings.logo.place) }
+  }
+}
