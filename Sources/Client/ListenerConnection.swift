@@ -4,6 +4,7 @@ import Wire
 
 /// A client's end of a listener's socket. Nothing here waits past the time it is given.
 package struct ListenerConnection {
+  /// The result of looking for a response.
   package enum Answer: Equatable {
     case response(Response)
     case nothingYet
@@ -17,7 +18,8 @@ package struct ListenerConnection {
     file = try Socket.connect(to: address.socket, .packets)
   }
 
-  /// False where there was no room in time.
+  /// Sends one message. Returns false if the socket had no room for it by `deadline`. Without a
+  /// deadline, this does not wait.
   package func send(_ message: Message, by deadline: Seconds = 0) throws(Errno) -> Bool {
     let bytes = message.request.bytes
     while try !file.send(packet: bytes, passing: message.file) {
@@ -27,7 +29,7 @@ package struct ListenerConnection {
     return true
   }
 
-  /// Skips the kinds of response that this build does not know.
+  /// Returns the next response without waiting. It skips the kinds that this build does not know.
   package mutating func receive() -> Answer {
     while true {
       switch file.receivePacket(into: &packet) {
@@ -38,9 +40,11 @@ package struct ListenerConnection {
     }
   }
 
-  /// Asks for a confirmation, and waits for it. No other response is returned.
+  /// Asks for a confirmation, and waits for it until `deadline`. Other responses are discarded.
   package mutating func confirm(_ kind: Request.Confirmation, by deadline: Seconds) -> Answer {
-    guard (try? send(Message(.confirm(kind)), by: deadline)) != false else { return .nothingYet }
+    // After an error this is nil, and reading goes on to find out what has become of the listener.
+    let wasSent = try? send(Message(.confirm(kind)), by: deadline)
+    if wasSent == false { return .nothingYet }
     repeat {
       _ = file.wait(for: .reading, atMost: deadline - monotonicTime())
       let answer = receive()

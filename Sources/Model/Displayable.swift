@@ -1,26 +1,46 @@
 extension String {
-  /// Repairs invalid UTF-8, drops control characters, and keeps at most `limit` bytes.
+  /// Makes text that is safe to show from a producer's bytes. It repairs invalid UTF-8, turns tabs
+  /// and line feeds into spaces, drops other control characters, and keeps at most `limit` bytes.
   package init(displayable bytes: ArraySlice<UInt8>, limit: Int) {
-    if bytes.withUnsafeBufferPointer({ all in all.reduce(0) { $0 | ($1 &- 32 < 95 ? 0 : 1) } })
-      == UInt8(0)
-    {
+    if String.isPrintableASCII(bytes) {
       self.init(decoding: bytes.prefix(limit), as: UTF8.self)
       return
     }
     self = ""
     for scalar in String(decoding: bytes, as: UTF8.self).unicodeScalars {
       let shown = scalar == "\t" || scalar == "\n" ? " " : scalar
-      // The direction overrides can make text read as something else.
-      switch shown.value {
-      case 0..<0x20, 0x7F..<0xA0, 0x2028...0x202E, 0xFEFF: continue
-      default: break
-      }
+      guard String.isDisplayable(shown) else { continue }
       if utf8.count + UTF8.width(shown) > limit { break }
       unicodeScalars.append(shown)
     }
   }
 
+  /// Returns this text, cleaned and shortened as by `init(displayable:limit:)`.
   package func displayable(limit: Int = Limits.text) -> String {
     String(displayable: Array(utf8)[...], limit: limit)
+  }
+
+  /// Whether every byte lies between the space and the tilde.
+  private static func isPrintableASCII(_ bytes: ArraySlice<UInt8>) -> Bool {
+    let space: UInt8 = 0x20
+    let printableCount: UInt8 = 95
+    // A byte below the space wraps round to a large number, so one comparison tests both ends.
+    let misfits: UInt8 = bytes.withUnsafeBufferPointer { buffer in
+      buffer.reduce(0) { found, byte in found | (byte &- space < printableCount ? 0 : 1) }
+    }
+    return misfits == 0
+  }
+
+  private static func isDisplayable(_ scalar: Unicode.Scalar) -> Bool {
+    switch scalar.value {
+    // These are the C0 controls, and DEL with the C1 controls.
+    case 0..<0x20, 0x7F..<0xA0: false
+    // These are the line and paragraph separators, and the direction overrides, which can make text
+    // read as something else.
+    case 0x2028...0x202E: false
+    // This is the byte order mark.
+    case 0xFEFF: false
+    default: true
+    }
   }
 }

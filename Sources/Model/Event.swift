@@ -1,62 +1,23 @@
-/// How far a producer says it is.
-package struct Position: Equatable, Sendable {
-  /// 0...1 within the producer's current phase.
-  package var value: Double
-  /// 0...1 over all its phases.
-  package var share: Double
-  /// Bytes so far, where it counts them.
-  package var bytes: Int64?
-
-  package init(_ value: Double, share: Double? = nil, bytes: Int64? = nil) {
-    self.value = value.asShare
-    self.share = (share ?? value).asShare
-    self.bytes = bytes
-  }
-}
-
-/// The part of the bar that later values fill.
-package struct Span: Equatable, Sendable {
-  package let start: Double
-  package let end: Double
-  /// "Step 2 of 5"; both are 0 for a span that is no step.
-  package let step: Int
-  package let steps: Int
-
-  package init?(from start: Double, to end: Double) {
-    guard start >= 0, start <= end, end <= 1 else { return nil }
-    self.start = start
-    self.end = end
-    step = 0
-    steps = 0
-  }
-
-  package init?(step: Int, of steps: Int) {
-    guard step >= 1, step <= steps else { return nil }
-    start = Double(step - 1) / Double(steps)
-    end = Double(step) / Double(steps)
-    self.step = step
-    self.steps = steps
-  }
-
-  func place(_ share: Double) -> Double { share == 1 ? end : start + (end - start) * share }
-}
-
-/// One update from a producer. Where the text is nil, the message stays.
+/// One thing that a producer reports or asks for.
+///
+/// The optional text of a case is a new message. If it is nil, the message on screen stays.
 package enum Event: Equatable, Sendable {
   case progress(Position, String? = nil)
-  /// So many bytes of an unknown whole.
+  /// This many bytes have been handled, and the total is unknown.
   case amount(Int64)
   case message(String)
   /// The text that came with a value. Like that value, it does not replace a failure.
   case caption(String)
   case title(String)
+  /// Later values fill this step or span of the bar.
   case enter(Span, String? = nil)
+  /// The work goes on, but its progress is unknown.
   case busy(String? = nil)
   case done(String? = nil)
   case fail(String? = nil)
-  /// Empty text removes the row.
+  /// Sets the `@info` row of this name. An empty text removes the row.
   case info(name: String, text: String)
-  /// An empty path removes the picture.
+  /// Shows the picture at this path. An empty path removes the picture.
   case image(path: String)
   /// A line that was not progress.
   case log(String)
@@ -64,14 +25,16 @@ package enum Event: Equatable, Sendable {
   case show
   case reset
   case quit
-  /// An empty name stands for all connectors.
+  /// Hands the screen on this connector over to another program. An empty name stands for all
+  /// connectors.
   case release(connector: String)
   /// A wrapped command or an update started.
   case commandStarted
   case commandSucceeded
+  /// A wrapped command failed. `lastLines` are the last lines of its stderr.
   case commandFailed(status: Int, String?, lastLines: [String])
 
-  /// The title, message or path that it sets.
+  /// The title, message or path that this event sets, or nil if it sets none.
   package var text: String? {
     switch self {
     case .message(let text), .caption(let text), .title(let text), .image(let text): text
@@ -82,8 +45,10 @@ package enum Event: Equatable, Sendable {
     }
   }
 
-  /// The event without the message that it carries, and that message as an event of its own. A
-  /// later value replaces the first, while the second stays.
+  /// The event without the message that it carries, and that message as an event of its own.
+  ///
+  /// The two are kept apart because a later value replaces the bare event, while the message stays.
+  /// For example, `10% Copying` followed by `20%` still shows "Copying".
   package var parts: (bare: Event, message: Event?) {
     switch self {
     case .progress(let position, let text?): (.progress(position), .caption(text))
@@ -101,9 +66,4 @@ package enum Event: Equatable, Sendable {
     default: false
     }
   }
-}
-
-extension Double {
-  /// Within 0...1; NaN becomes 0.
-  package var asShare: Double { self > 0 ? Swift.min(self, 1) : 0 }
 }

@@ -7,20 +7,24 @@ package struct JobID: Equatable, Sendable {
   package init(_ number: Int64) { self.number = number }
 }
 
-/// What a producer says about itself.
+/// What a producer says about itself when it connects.
 package struct Identity: Equatable, Sendable {
   package enum Role: UInt8, Sendable {
-    /// `vitrine send`. Like the FIFO, it is no job: its lines act on the shared state.
+    /// The role of `vitrine send`. Like the FIFO, a script is not a job, so its lines act directly
+    /// on the shared state.
     case script = 0
-    /// A pipe, a file or an updater. It never delays Done, and its end means nothing.
+    /// The role of a pipe, a file or an updater. A stream never delays Done, and its end is not an
+    /// outcome.
     case stream = 1
-    /// `vitrine run`. It is under way until its outcome, and has failed if it vanishes before that.
+    /// The role of `vitrine run`. A run is under way until it reports an outcome, and has failed if
+    /// it vanishes before that.
     case run = 2
   }
 
   package let role: Role
+  /// The producer's process ID.
   package let process: Int32
-  /// The processes above it, by which a `run` inside a `run` is known.
+  /// The IDs of the producer's parent, grandparent and so on. They reveal a `run` inside a `run`.
   package let ancestors: [Int32]
 
   package init(role: Role, process: Int32 = 0, ancestors: [Int32] = []) {
@@ -30,7 +34,7 @@ package struct Identity: Equatable, Sendable {
   }
 }
 
-/// An event, and when it happened. That can be long before it is read.
+/// An event and the time at which it happened, which can be long before the event is read.
 package struct Update {
   package var event: Event
   package var time: Seconds
@@ -48,31 +52,37 @@ package struct Update {
 struct Job {
   let id: JobID
   let identity: Identity
-  /// When its command started. Nil for all but a run that has no outcome yet.
+  /// When the job's command started. This is nil unless the job is a run with no outcome yet.
   var underWaySince: Seconds?
-  /// The step or span that it entered itself.
+  /// The step or span that this job entered itself, if any.
   var span: Span?
+  /// When the job entered `span`.
   var enteredAt: Seconds = 0
-  /// Its last value and message, to show again when the job that replaced them has ended.
+  /// The job's last value, which is shown again when the job that replaced it has ended.
   var value: Event?
+  /// The job's last message, which is kept for the same purpose as `value`.
   var message: String?
+  /// When the job last started a command, entered a span or reported a value.
   var heardAt: Seconds = 0
-  /// The last run inside it filled a step that reaches to the end of the bar.
+  /// Whether the last run inside this one filled a step that reaches to the end of the bar.
   var hasFilledLastStep = false
-  /// The failure of a run beside it. A run inside it may clear that from the screen, but its own
-  /// success must not show Done.
+  /// The failure of a run that ran beside this one. A run inside this one may clear that failure
+  /// from the screen, but this run's own success must still not show Done.
   var failureBeside: ShownFailure?
 
   var isUnderWay: Bool { underWaySince != nil }
 
-  /// Drops what it said before a `@reset` at `time`.
+  /// Drops what the job said before a `@reset` that happened at `time`.
   mutating func forget(upTo time: Seconds) {
     if enteredAt <= time { span = nil }
-    if failureBeside?.time ?? time <= time { failureBeside = nil }
+    if let failure = failureBeside, failure.time <= time { failureBeside = nil }
     guard heardAt <= time else { return }
     value = nil
     message = nil
   }
 
-  func isInside(_ other: Job) -> Bool { identity.ancestors.contains(other.identity.process) }
+  /// Whether this job's process descends from the process of `other`.
+  func isInside(_ other: Job) -> Bool {
+    identity.ancestors.contains(other.identity.process)
+  }
 }

@@ -12,16 +12,19 @@ import System
 ///
 ///     @title A, @step 1/2, Copying, 30%, @fail, 50%
 ///
-/// 30% stays because the failure freezes the bar there. 50% counts if someone clears the failure.
+/// The 30% stays because the failure freezes the bar there. The 50% counts if someone clears the
+/// failure.
 package struct JobState {
+  /// One update that the job's state still depends on.
   package struct Entry {
     package let serial: Int64
     package let update: Update
     fileprivate let kind: Kind
-    /// It removes an `@info` row that the listener has never been told of by this job.
+    /// Whether this entry removes an `@info` row that this job never sent to the listener.
     fileprivate var isLikelyNeedless = false
   }
 
+  /// The kind of an entry, which decides what earlier entries it replaces.
   fileprivate enum Kind {
     case progress
     case amount
@@ -40,25 +43,27 @@ package struct JobState {
     case failure
     case success
     case reset
+    /// A `@quit` or a `@release`.
     case order
   }
 
+  /// The most removals of `@info` rows that are held.
   private static let infoRemovalLimit = 32
 
   package private(set) var entries: [Entry] = []
   /// What the job would show if it were alone.
   package private(set) var alone = ProgressState()
   package private(set) var lastSerial: Int64 = 0
-  /// The last entry that is more than a passing value, message or log line.
+  /// The serial of the last entry that is more than a passing value, message or log line.
   package private(set) var lastUrgentSerial: Int64 = 0
-  /// The listener has been sent all entries up to this one.
+  /// The listener has been sent all entries up to and including this serial.
   package private(set) var sentSerial: Int64 = 0
 
   package init() {}
 
   package var hasUnsentEntries: Bool { sentSerial < lastSerial }
 
-  /// Returns why the update was left out, where a user would want to be told.
+  /// Adds one update. Returns a warning for the user if a limit kept it out, and otherwise nil.
   package mutating func apply(_ update: Update) -> String? {
     let hadOutcome = alone.status.isOutcome
     if let objection = alone.apply(update.event) { return objection }
@@ -74,7 +79,7 @@ package struct JobState {
     return nil
   }
 
-  /// The entries that the listener lacks, which from now on count as sent.
+  /// Returns the updates that the listener lacks, and counts them as sent.
   package mutating func takeUnsent() -> [Update] {
     let unsent = entries.filter { $0.serial > sentSerial }.map { $0.update }
     sentSerial = lastSerial
@@ -82,12 +87,14 @@ package struct JobState {
     return unsent
   }
 
-  /// For a listener that knows nothing yet.
+  /// Makes `takeUnsent` return every entry, for a listener that knows nothing yet.
   package mutating func markAllUnsent() { sentSerial = 0 }
 
-  /// `@release` and `@quit` are no state. They are for the present listener, and never a later one.
+  /// Drops `@release` and `@quit`. These orders are not part of the state: they are meant for the
+  /// present listener, and never for a later one.
   package mutating func dropOrders() { remove([.order]) }
 
+  /// Adds an entry for the update, and removes the entries that it replaces.
   private mutating func append(_ update: Update) {
     let kind = Kind(update.event)
     lastSerial += 1
@@ -112,15 +119,17 @@ package struct JobState {
     entries.append(entry)
   }
 
-  /// A row's first entry stays, since it gives the row its place among the others.
+  /// Removes the entry that a new text for an `@info` row replaces. The row's first entry stays,
+  /// because it gives the row its place among the others.
   private mutating func makeRoomForRow(of event: Event) {
-    let same = entries.indices.filter {
+    let indicesOfRow = entries.indices.filter {
       entries[$0].kind == .infoRow && entries[$0].update.event.rowName == event.rowName
     }
-    if let previous = same.dropFirst().last { entries.remove(at: previous) }
+    if let previous = indicesOfRow.dropFirst().last { entries.remove(at: previous) }
   }
 
-  /// Returns whether the row was added after the last entries were sent.
+  /// Removes all entries of the `@info` row that `event` removes, and keeps the number of removals
+  /// within its limit. Returns whether the row was added after the last entries were sent.
   private mutating func makeRoomForRemoval(of event: Event) -> Bool {
     let first = entries.first { $0.update.event.rowName == event.rowName }
     entries.removeAll { $0.update.event.rowName == event.rowName }
@@ -128,7 +137,8 @@ package struct JobState {
       let hasNeedless = entries.contains { $0.isLikelyNeedless }
       removeFirst { hasNeedless ? $0.isLikelyNeedless : $0.kind == .infoRemoval }
     }
-    return first.map { $0.kind == .infoRow && $0.serial > sentSerial } ?? false
+    guard let first else { return false }
+    return first.kind == .infoRow && first.serial > sentSerial
   }
 
   private func count(of kind: Kind) -> Int { entries.count { $0.kind == kind } }
@@ -139,7 +149,8 @@ package struct JobState {
     if let index = entries.firstIndex(where: isChosen) { entries.remove(at: index) }
   }
 
-  /// Spares the first failure and all that came before it.
+  /// Removes the entries of the kinds that `isReplaced` picks. The first failure and all that came
+  /// before it are spared, because they make up the picture that the failure froze.
   private mutating func removeUnfrozen(_ isReplaced: (Kind) -> Bool) {
     let lastFrozen = entries.first { $0.kind == .failure }?.serial ?? 0
     entries.removeAll { $0.serial > lastFrozen && isReplaced($0.kind) }
@@ -170,6 +181,7 @@ extension JobState.Kind {
       }
   }
 
+  /// Whether entries of this kind can come in a flood, and so may wait to be sent.
   fileprivate var isPassing: Bool {
     switch self {
     case .progress, .amount, .busy, .caption, .message, .log: true
@@ -186,6 +198,7 @@ extension JobState.Kind {
 }
 
 extension Event {
+  /// The name of the `@info` row that this event sets or removes, or nil for other events.
   fileprivate var rowName: String? {
     if case .info(let name, _) = self { name } else { nil }
   }

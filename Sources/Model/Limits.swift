@@ -1,23 +1,27 @@
 /// Bounds on what a producer can make vitrine hold.
 package enum Limits {
-  /// Bytes of a line that are read; the rest is dropped.
+  /// The most bytes of a line that are read. The rest of the line is dropped.
   package static let line = 4096
-  /// Bytes kept of a title or a message.
+  /// The most bytes that are kept of a title or a message.
   package static let text = 1024
-  /// Bytes of an `@info` row, name and text together.
+  /// The most bytes of an `@info` row, with its name and its text together.
   package static let infoRow = 256
+  /// The most `@info` rows.
   package static let infoRows = 4
+  /// The most bytes that are kept of a log line.
   package static let logLine = 256
+  /// The most log lines that are kept.
   package static let logLines = 20
-  /// Lines of a failed command's stderr that are shown.
+  /// The most lines of a failed command's stderr that are shown.
   package static let failureLines = 3
-  /// `@release CONNECTOR` lines that can wait to be carried out.
+  /// The most `@release CONNECTOR` lines that can wait to be carried out.
   package static let releases = 16
+  /// The warning for a `@release` beyond that limit.
   package static var tooManyReleases: String {
     "more than \(releases) @release lines came at once; the later ones are dropped"
   }
-  /// How far up a `run` looks for other runs that it is inside of.
+  /// The most ancestor processes among which a `run` looks for other runs that it is inside of.
   package static let ancestors = 64
-  /// Bytes of one message between two vitrine processes. A whole state fits.
+  /// The most bytes of one message between two vitrine processes. A whole state fits in this.
   package static let packet = 16384
 }

@@ -1,15 +1,26 @@
 /// All that there is to show: the sum of the events so far.
 package struct ProgressState: Equatable, Sendable {
   package enum Status: UInt8, Sendable {
+    /// The work goes on, but its progress is unknown.
     case busy
+    /// The work goes on, and the bar shows its progress.
     case running
     case done
     case failed
 
-    package var name: String { ["busy", "running", "done", "failed"][Int(rawValue)] }
+    package var name: String {
+      switch self {
+      case .busy: "busy"
+      case .running: "running"
+      case .done: "done"
+      case .failed: "failed"
+      }
+    }
+
     package var isOutcome: Bool { self == .done || self == .failed }
   }
 
+  /// A row that `@info NAME: TEXT` has set.
   package struct InfoRow: Equatable, Sendable {
     package var name: String
     package var text: String
@@ -21,25 +32,32 @@ package struct ProgressState: Equatable, Sendable {
   }
 
   package var status = Status.busy
-  /// The producer's last value, within its own phase.
+  /// The producer's last value within its own phase, from 0 to 1, or nil if there is none.
   package var value: Double?
-  /// What the bar shows.
+  /// The share of the whole bar that is filled, from 0 to 1.
   package var overall: Double = 0
+  /// The number of bytes handled so far, or nil if the producer does not count bytes.
   package var bytes: Int64?
+  /// The part of the bar that values fill, or nil if they fill the whole bar.
   package var span: Span?
   package var title = ""
   package var message = ""
   package var info: [InfoRow] = []
   package var imagePath = ""
+  /// The last lines that were not progress, with the oldest first.
   package var log: [String] = []
-  /// A failed command's exit status, and the last lines of its stderr.
+  /// The exit status of the command that failed, if one did.
   package var exitStatus: Int?
+  /// The last lines of that command's stderr.
   package var failureLines: [String] = []
   package var isHidden = false
-  /// Changes when the work starts again, so that the bar jumps instead of running backwards.
+  /// A counter that changes when the work starts again, so that the bar jumps instead of running
+  /// backwards.
   package var generation: UInt32 = 0
 
+  /// Whether the bar ignores a value that would move it backwards.
   private var isMonotonic = false
+  /// The most lines that `log` holds.
   private var logLength = 0
 
   package init(isMonotonic: Bool = false, logLength: Int = 0) {
@@ -47,7 +65,7 @@ package struct ProgressState: Equatable, Sendable {
     self.logLength = logLength
   }
 
-  /// Returns why the event was left out, where a user would want to be told.
+  /// Applies one event. Returns a warning for the user if a limit kept it out, and otherwise nil.
   @discardableResult
   package mutating func apply(_ event: Event) -> String? {
     switch event {
@@ -71,13 +89,13 @@ package struct ProgressState: Equatable, Sendable {
       exitStatus = code
       failureLines = lines
     case .quit, .release: break
-    default: if status != .failed { advance(event) }
+    default: if status != .failed { applyProgress(event) }
     }
     return nil
   }
 
-  /// The events that a failure shuts out.
-  private mutating func advance(_ event: Event) {
+  /// Applies one of the events that are ignored while a failure stands.
+  private mutating func applyProgress(_ event: Event) {
     var newMessage: String?
     switch event {
     case .progress(let position, let text):
@@ -85,7 +103,7 @@ package struct ProgressState: Equatable, Sendable {
       value = position.value
       bytes = position.bytes
       newMessage = text
-      move(to: span?.place(position.share) ?? position.share)
+      move(to: span?.overall(at: position.share) ?? position.share)
     case .caption(let text): newMessage = text
     case .amount(let count):
       status = .busy
@@ -108,7 +126,7 @@ package struct ProgressState: Equatable, Sendable {
       overall = 1
       bytes = nil
       newMessage = text
-    case .commandSucceeded: advance(span == nil ? .done() : .progress(Position(1)))
+    case .commandSucceeded: applyProgress(span == nil ? .done() : .progress(Position(1)))
     default: break
     }
     if let newMessage { message = newMessage }
@@ -119,7 +137,7 @@ package struct ProgressState: Equatable, Sendable {
   }
 
   private mutating func startCommand() {
-    // The last outcome's words do not describe this command.
+    // The message of the last outcome does not describe this command.
     if status.isOutcome { message = "" }
     if span == nil && overall > 0 {
       overall = 0
@@ -141,9 +159,14 @@ package struct ProgressState: Equatable, Sendable {
     self = fresh
   }
 
+  /// Adds, changes or removes a row. Returns a warning if there is no room for a new one.
   private mutating func setInfo(_ row: InfoRow) -> String? {
     if let index = info.firstIndex(where: { $0.name == row.name }) {
-      if row.text.isEmpty { info.remove(at: index) } else { info[index] = row }
+      if row.text.isEmpty {
+        info.remove(at: index)
+      } else {
+        info[index] = row
+      }
     } else if !row.text.isEmpty {
       guard info.count < Limits.infoRows else {
         return "no room for '@info \(row.name)': there are \(Limits.infoRows) rows already"

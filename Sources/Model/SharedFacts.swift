@@ -1,17 +1,18 @@
 import System
 
-/// What a job's outcome depends on, but which came from other producers.
+/// The facts that a job's outcome depends on, but which came from other producers.
 ///
-/// The listener tells it to every feeder, and a feeder hands it to a listener that was restarted.
-/// Otherwise that one would show Done for a run that was only one step, or beside which another
-/// had failed.
+/// The listener tells these facts to every feeder, and a feeder hands them to a listener that was
+/// restarted. Without them, the new listener would show Done for a run that was only one step, or
+/// beside which another run had failed.
 package struct SharedFacts: Equatable {
   /// The last step or span that anyone entered. A job with none of its own fills this one.
   package var span: Span?
+  /// When `span` was last set or cleared.
   package var spanChangedAt: Seconds = 0
   /// The failure that stands, if any.
   package var failure: ShownFailure?
-  /// A failure from before this time has been cleared.
+  /// Every failure from before this time has been cleared.
   package var clearedAt: Seconds = 0
   /// The time of the last `@reset`. Steps, values and messages from before it no longer count.
   package var resetAt: Seconds = 0
@@ -19,12 +20,14 @@ package struct SharedFacts: Equatable {
   package init() {}
 }
 
-/// A failure as it is shown.
+/// A failure with all that the screen shows of it, so that it can be shown again.
 package struct ShownFailure: Equatable {
   package var time: Seconds
+  /// The share of the bar that was filled, from 0 to 1.
   package var overall: Double
   package var message: String
   package var exitStatus: Int?
+  /// The last lines of the failed command's stderr.
   package var lastLines: [String]
 
   package init(

@@ -23,9 +23,10 @@ private enum EventTag: UInt8 {
   case commandFailed = 18
 }
 
-// Every event is its tag, an optional text, and then whatever else it holds.
+// On the wire, every event is its tag, an optional text, and then whatever else it holds.
 extension Event {
-  /// A caption is written as a message, which is the nearest that version 1 has.
+  /// Writes this event. A caption is written as a message, which is the nearest thing that version
+  /// 1 has.
   func write(to wire: inout WireWriter) {
     func put(_ tag: EventTag, _ text: String? = nil) {
       wire.byte(tag.rawValue)
@@ -36,7 +37,7 @@ extension Event {
       put(.progress, text)
       wire.number(position.value)
       wire.number(position.share)
-      wire.integer(position.bytes ?? -1)
+      wire.optionalCount(position.bytes)
     case .amount(let bytes):
       put(.amount)
       wire.integer(bytes)
@@ -67,31 +68,32 @@ extension Event {
     }
   }
 
+  /// Reads an event. Returns nil if its tag is unknown, or if its amount or span is invalid.
   static func read(from wire: inout WireReader) -> Event? {
     guard let tag = EventTag(rawValue: wire.byte()) else { return nil }
     let text = wire.optionalText()
-    let words = text ?? ""
+    let textOrEmpty = text ?? ""
     switch tag {
     case .progress:
       return .progress(
         Position(wire.number(), share: wire.number(), bytes: wire.optionalCount()), text)
     case .amount: return wire.optionalCount().map { .amount($0) }
-    case .message: return .message(words)
-    case .title: return .title(words)
+    case .message: return .message(textOrEmpty)
+    case .title: return .title(textOrEmpty)
     case .enter: return wire.span().map { .enter($0, text) }
     case .busy: return .busy(text)
     case .done: return .done(text)
     case .fail: return .fail(text)
     case .info:
-      return .info(
-        name: words.displayable(limit: Limits.infoRow), text: wire.text(limit: Limits.infoRow))
-    case .image: return .image(path: words)
-    case .log: return .log(words.displayable(limit: Limits.logLine))
+      let name = textOrEmpty.displayable(limit: Limits.infoRow)
+      return .info(name: name, text: wire.text(limit: Limits.infoRow))
+    case .image: return .image(path: textOrEmpty)
+    case .log: return .log(textOrEmpty.displayable(limit: Limits.logLine))
     case .hide: return .hide
     case .show: return .show
     case .reset: return .reset
     case .quit: return .quit
-    case .release: return .release(connector: words)
+    case .release: return .release(connector: textOrEmpty)
     case .commandStarted: return .commandStarted
     case .commandSucceeded: return .commandSucceeded
     case .commandFailed:
@@ -99,34 +101,5 @@ extension Event {
       return .commandFailed(
         status: status, text, lastLines: wire.texts(atMost: Limits.failureLines))
     }
-  }
-}
-
-extension SharedFacts {
-  func write(to wire: inout WireWriter) {
-    wire.span(span)
-    wire.number(spanChangedAt)
-    wire.number(clearedAt)
-    wire.number(resetAt)
-    wire.flag(failure != nil)
-    guard let failure else { return }
-    wire.number(failure.time)
-    wire.number(failure.overall)
-    wire.text(failure.message)
-    wire.integer(Int64(failure.exitStatus ?? -1))
-    wire.texts(failure.lastLines)
-  }
-
-  init(from wire: inout WireReader) {
-    self.init()
-    span = wire.span()
-    spanChangedAt = wire.seconds()
-    clearedAt = wire.seconds()
-    resetAt = wire.seconds()
-    guard wire.flag() else { return }
-    failure = ShownFailure(
-      time: wire.seconds(), overall: wire.number().asShare, message: wire.text(),
-      exitStatus: wire.optionalCount().map { Int(UInt8(clamping: $0)) },
-      lastLines: wire.texts(atMost: Limits.failureLines))
   }
 }

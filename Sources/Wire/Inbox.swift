@@ -1,94 +1,82 @@
 import Model
 import System
 
-/// One thing that a producer did, with who did it and when.
-package struct Envelope {
-  package enum Content {
-    case greeting(Identity)
-    /// With the picture that an `image` event names.
-    case event(Event, image: File? = nil)
-    /// Still to be decoded, which the listener does before it hands the envelope on.
-    case lines([UInt8])
-    case facts(SharedFacts)
-    case confirm(Request.Confirmation)
-    /// Something that it sent could not be used.
-    case refusal(Refusal)
-    case hangUp
-  }
-
-  package enum Timing {
-    case exact(Seconds)
-    /// The sender gave no time. It counts as newer than all that has been applied.
-    case notBefore(Seconds)
-
-    package var seconds: Seconds {
-      switch self {
-      case .exact(let time), .notBefore(let time): time
-      }
-    }
-  }
-
-  /// Nil for the FIFO, whose writers cannot be told apart.
-  package let sender: JobID?
-  package let timing: Timing
-  package var content: Content
-
-  package init(_ content: Content, from sender: JobID?, _ timing: Timing) {
-    self.content = content
-    self.sender = sender
-    self.timing = timing
-  }
-}
-
 /// Puts what several clients sent into the order in which it happened.
 ///
 /// A listener that was stalled finds packets waiting in many sockets, and the kernel does not say
 /// which came first. If one client sent `@reset` and then another `@fail`, reading them in the
 /// wrong order would lose the failure.
+///
+/// The listener makes one inbox for each round of reading. For example, a listener that last read
+/// at time 10 and wakes at time 14 may read this from three clients:
+///
+///     client            request                  counts as
+///     A, a feeder       @fail, stamped with 13   exactly 13
+///                       confirm                  last
+///     B, a script       greeting, sent at 12     first
+///                       @reset, with no stamp    exactly 12, the time of B's greeting
+///     C, of version 1   50%, with no stamp       not before 12, since C connected after B
+///
+/// `inOrder` then gives B's greeting, `@reset`, `50%`, `@fail`, and A's request to confirm.
 package struct Inbox {
   /// What must be remembered of a client from one round of reading to the next.
   package struct Sender {
     package let id: JobID
+    /// The time that was given to the client's last request.
     fileprivate var lastTime: Seconds = 0
 
     package init(_ id: JobID) { self.id = id }
   }
 
-  /// Nothing that is read now was sent before this.
+  private struct Greeting {
+    let sender: JobID
+    let time: Seconds
+  }
+
+  /// Nothing that is read in this round was sent before this time.
   private let earliest: Seconds
   private var envelopes: [Envelope] = []
-  /// The last client that greeted in this round, and when. Those read after it connected later.
-  private var greeted: (id: JobID, time: Seconds)?
+  /// The last greeting of this round. The clients that are read after its sender connected later.
+  private var lastGreeting: Greeting?
 
   package init(earliest: Seconds) { self.earliest = earliest }
 
-  /// Clients must be added in the order in which they connected.
+  /// Adds one request, with the file that was passed along with it. Clients must be added in the
+  /// order in which they connected.
   package mutating func add(
     _ request: Request, passing file: File?, from sender: inout Sender, at now: Seconds
   ) {
-    // A sender whose clock differs from ours, as in a container, is taken to have sent in time.
-    let possible = earliest...max(earliest, now)
-    var stamp: Seconds?
+    // A sender's clock may differ from ours, as in a container. So the time of sending is moved
+    // into the range in which it must have been.
+    let possibleTimes = earliest...max(earliest, now)
+    var knownTime: Seconds?
     let content: Envelope.Content
     switch request {
     case .greeting(let identity, let sentAt):
-      greeted = (sender.id, sentAt.clamped(to: possible))
-      // Ahead of everything, since the events that follow it may be older than it is.
-      return add(Envelope(.greeting(identity), from: sender.id, .exact(-.infinity)))
+      lastGreeting = Greeting(sender: sender.id, time: sentAt.clamped(to: possibleTimes))
+      addAheadOfAll(.greeting(identity), from: sender.id)
+      return
     case .facts(let facts):
-      return add(Envelope(.facts(facts.noLater(than: now)), from: sender.id, .exact(-.infinity)))
-    case .event(let event, let given):
-      stamp = given.map { $0.sentAt.clamped(to: possible) - $0.age }
+      addAheadOfAll(.facts(facts.noLater(than: now)), from: sender.id)
+      return
+    case .event(let event, let stamp):
+      knownTime = stamp.map { $0.sentAt.clamped(to: possibleTimes) - $0.age }
       content = .event(event, image: file)
     case .lines(let bytes): content = .lines(bytes)
     case .confirm(let kind): content = .confirm(kind)
     }
-    if stamp == nil && greeted?.id == sender.id { stamp = greeted?.time }
+    if knownTime == nil && lastGreeting?.sender == sender.id { knownTime = lastGreeting?.time }
     // A client's own messages keep their order, whatever times they give.
-    sender.lastTime = max(sender.lastTime, stamp ?? greeted?.time ?? earliest)
-    let timing: Envelope.Timing =
-      stamp == nil ? .notBefore(sender.lastTime) : .exact(sender.lastTime)
+    let time = max(sender.lastTime, knownTime ?? lastGreeting?.time ?? earliest)
+    sender.lastTime = time
+    let timing: Envelope.Timing = knownTime == nil ? .notBefore(time) : .exact(time)
     add(Envelope(content, from: sender.id, timing))
+  }
+
+  /// Adds a greeting or facts. These go first, because the events that a client sends after them
+  /// may have happened before them.
+  package mutating func addAheadOfAll(_ content: Envelope.Content, from sender: JobID) {
+    add(Envelope(content, from: sender, .exact(-.infinity)))
   }
 
   package mutating func addHangUp(of sender: Sender, at now: Seconds) {
@@ -97,21 +85,24 @@ package struct Inbox {
 
   package mutating func add(_ envelope: Envelope) { envelopes.append(envelope) }
 
-  /// Those of the same time stay in the order in which they were added. A confirmation comes
-  /// last, so that it covers all that others sent before it.
+  /// The envelopes in the order of their times. Envelopes of the same time stay in the order in
+  /// which they were added. Requests to confirm come last, with the hang-ups, so that a
+  /// confirmation covers all that other clients sent before it.
   package var inOrder: [Envelope] {
-    func place(_ index: Int) -> Seconds {
+    func sortingTime(_ index: Int) -> Seconds {
       switch envelopes[index].content {
       case .confirm, .hangUp: .infinity
       default: envelopes[index].timing.seconds
       }
     }
-    return envelopes.indices.sorted { (place($0), $0) < (place($1), $1) }.map { envelopes[$0] }
+    let sortedIndices = envelopes.indices.sorted { (sortingTime($0), $0) < (sortingTime($1), $1) }
+    return sortedIndices.map { envelopes[$0] }
   }
 }
 
 extension SharedFacts {
-  /// A time in the future would shut out all that comes before it.
+  /// Returns these facts with no time later than `now`. A time in the future would make the
+  /// listener ignore all that happens until then.
   fileprivate func noLater(than now: Seconds) -> SharedFacts {
     var facts = self
     facts.spanChangedAt = min(spanChangedAt, now)

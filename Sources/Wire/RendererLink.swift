@@ -1,48 +1,19 @@
 import Model
 import System
 
-// The messages between a session and its renderer. The renderer is a fork of the same program, so
-// these may change freely from one release to the next.
+// These are the messages between a session and its renderer. The renderer is a fork of the same
+// program, so they may change freely from one release to the next.
 
-/// What stays on screen after vitrine.
+/// What stays on screen after vitrine has finished.
 package enum ExitPolicy: UInt8 {
+  /// The console comes back.
   case restore
+  /// The last picture stays.
   case keep
   case blank
 }
 
-/// What a renderer has done to a virtual terminal, so that the session can undo it after a crash.
-package struct ConsoleClaim: Equatable {
-  package let number: Int
-  /// The bits that it cleared in the terminal's local and input modes.
-  package var clearedLocalModes: UInt32 = 0
-  package var clearedInputModes: UInt32 = 0
-
-  package init(number: Int) { self.number = number }
-}
-
-/// What a renderer has found to draw on.
-package struct DisplayReport: Equatable {
-  package enum Presence: UInt8 {
-    case present
-    case missing
-    /// Another program is DRM master.
-    case taken
-  }
-
-  package let presence: Presence
-  /// Why there is no display.
-  package let reason: String
-  package let console: ConsoleClaim?
-
-  package init(_ presence: Presence, reason: String = "", console: ConsoleClaim? = nil) {
-    self.presence = presence
-    self.reason = reason
-    self.console = console
-  }
-}
-
-/// From the session to its renderer.
+/// A message from the session to its renderer.
 package enum Order: Equatable {
   private enum Tag: UInt8 {
     case show
@@ -52,16 +23,17 @@ package enum Order: Equatable {
     case finish
   }
 
-  /// Answered with `received` at once, and with `shown` later. A new picture for `@image` is
-  /// passed along with it.
+  /// Shows this state. The renderer replies with `received` at once, and with `shown` later. A new
+  /// picture for `@image` is passed along with the message.
   case show(Snapshot)
-  /// Answered with `received`.
+  /// Asks whether the renderer is alive. It replies with `received`.
   case ping
-  /// The end is near: the bar has so long to arrive, whatever its animation and frame rate are.
+  /// The bar must arrive at its value within this time, whatever its animation and frame rate are,
+  /// because the end is near.
   case hurry(within: Seconds)
-  /// Hand over the card of this connector. Answered with `released`.
+  /// Hands over the card of this connector. The renderer replies with `released`.
   case release(connector: String)
-  /// Answered with `finished`.
+  /// Gives the display back. The renderer replies with `finished`.
   case finish(ExitPolicy)
 
   package var bytes: [UInt8] {
@@ -84,6 +56,7 @@ package enum Order: Equatable {
     return wire.bytes
   }
 
+  /// Reads an order. Returns nil if its kind is unknown or its snapshot is damaged.
   package init?(_ bytes: ArraySlice<UInt8>) {
     var wire = WireReader(bytes)
     switch Tag(rawValue: wire.byte()) {
@@ -99,7 +72,7 @@ package enum Order: Equatable {
   }
 }
 
-/// From a renderer to its session.
+/// A message from a renderer to its session.
 package enum Reply: Equatable {
   private enum Tag: UInt8 {
     case received
@@ -109,13 +82,17 @@ package enum Reply: Equatable {
     case finished
   }
 
+  /// The renderer has read a `show` or a `ping`.
   case received
   /// This snapshot, or a later one, is on screen and has had the time to come to rest.
   case shown(serial: Int64)
+  /// What the renderer draws on has changed.
   case displays(DisplayReport)
-  /// The devices that it gave up. There are none where no screen has that name.
+  /// The renderer has given up these devices. The list is empty if no screen has the name that was
+  /// asked for.
   case released(devices: [String])
-  /// With `keepsPicture`, the process stays until a successor shows something.
+  /// The renderer has stopped drawing. With `keepsPicture`, its process stays until a successor
+  /// shows something.
   case finished(statistics: String, keepsPicture: Bool)
 
   package var bytes: [UInt8] {
@@ -127,11 +104,7 @@ package enum Reply: Equatable {
       wire.integer(serial)
     case .displays(let report):
       wire.byte(Tag.displays.rawValue)
-      wire.byte(report.presence.rawValue)
-      wire.text(report.reason.displayable())
-      wire.integer(Int64(report.console?.number ?? 0))
-      wire.integer(Int64(report.console?.clearedLocalModes ?? 0))
-      wire.integer(Int64(report.console?.clearedInputModes ?? 0))
+      report.write(to: &wire)
     case .released(let devices):
       wire.byte(Tag.released.rawValue)
       wire.texts(devices)
@@ -143,19 +116,13 @@ package enum Reply: Equatable {
     return wire.bytes
   }
 
+  /// Reads a reply. Returns nil if its kind is unknown.
   package init?(_ bytes: ArraySlice<UInt8>) {
     var wire = WireReader(bytes)
     switch Tag(rawValue: wire.byte()) {
     case .received: self = .received
     case .shown: self = .shown(serial: wire.integer())
-    case .displays:
-      let presence = DisplayReport.Presence(rawValue: wire.byte()) ?? .missing
-      let reason = wire.text()
-      var claim = ConsoleClaim(number: Int(clamping: wire.integer()))
-      claim.clearedLocalModes = UInt32(clamping: wire.integer())
-      claim.clearedInputModes = UInt32(clamping: wire.integer())
-      self = .displays(
-        DisplayReport(presence, reason: reason, console: claim.number > 0 ? claim : nil))
+    case .displays: self = .displays(DisplayReport(from: &wire))
     case .released: self = .released(devices: wire.paths())
     case .finished: self = .finished(statistics: wire.text(), keepsPicture: wire.flag())
     case nil: return nil

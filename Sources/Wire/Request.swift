@@ -10,16 +10,18 @@ package let protocolVersion: UInt8 = 2
 /// message only ever grows at its end, and a reader skips the kinds and the endings that it does
 /// not know.
 package enum Request: Equatable {
-  /// What a client wants to be told of.
+  /// The moment at which a client wants its request to confirm answered.
   package enum Confirmation: UInt8 {
+    /// The listener has read all that the client sent.
     case read = 0
+    /// All that the client sent is on screen.
     case shown = 1
   }
 
   /// When an event happened, by the sender's monotonic clock.
   package struct Stamp: Equatable {
     package let sentAt: Seconds
-    /// How old the event was then.
+    /// How old the event was when it was sent.
     package let age: Seconds
 
     package init(sentAt: Seconds, age: Seconds) {
@@ -38,6 +40,7 @@ package enum Request: Equatable {
 
   /// Whole lines, to be read with the listener's `--format` and `--total`.
   case lines([UInt8])
+  /// Asks for a `Response.confirmed`.
   case confirm(Confirmation)
   case event(Event, Stamp? = nil)
   case greeting(Identity, sentAt: Seconds)
@@ -55,7 +58,7 @@ package enum Request: Equatable {
       guard let stamp else { break }
       wire.number(stamp.sentAt)
       wire.number(stamp.age)
-      if case .caption = event { wire.flag(true) } else { wire.flag(false) }
+      wire.flag(event.isCaption)
     case .greeting(let identity, let sentAt):
       wire.byte(Tag.greeting.rawValue)
       wire.byte(protocolVersion)
@@ -71,6 +74,7 @@ package enum Request: Equatable {
     return wire.bytes
   }
 
+  /// Reads a request. Returns nil if its kind is unknown, or if it is cut short or invalid.
   package init?(_ bytes: ArraySlice<UInt8>) {
     var wire = WireReader(bytes)
     let request: Request? =
@@ -88,19 +92,28 @@ package enum Request: Equatable {
 
   private static func readEvent(from wire: inout WireReader) -> Request? {
     guard let event = Event.read(from: &wire) else { return nil }
+    // An event from a script, or from a client of version 1, ends here.
     guard !wire.isAtEnd else { return .event(event) }
     let stamp = Stamp(sentAt: wire.seconds(), age: wire.seconds())
-    if wire.flag(), case .message(let text) = event { return .event(.caption(text), stamp) }
+    let isCaption = wire.flag()
+    if isCaption, case .message(let text) = event { return .event(.caption(text), stamp) }
     return .event(event, stamp)
   }
 
   private static func readGreeting(from wire: inout WireReader) -> Request? {
-    // The version. No answer depends on it yet.
+    // The first byte is the client's version, on which no answer depends.
     _ = wire.byte()
     let role = Identity.Role(rawValue: wire.byte()) ?? .script
     let sentAt = wire.seconds()
     let process = Int32(clamping: wire.integer())
-    let ancestors = (0..<wire.byte()).map { _ in Int32(clamping: wire.integer()) }
+    let ancestorCount = wire.byte()
+    let ancestors = (0..<ancestorCount).map { _ in Int32(clamping: wire.integer()) }
     return .greeting(Identity(role: role, process: process, ancestors: ancestors), sentAt: sentAt)
+  }
+}
+
+extension Event {
+  fileprivate var isCaption: Bool {
+    if case .caption = self { true } else { false }
   }
 }

@@ -4,7 +4,7 @@ import System
 /// Something that a client asked for and did not get.
 package struct Refusal: Equatable {
   package enum Kind: UInt8 {
-    /// From a listener of version 1, or of a kind that this build does not know.
+    /// The refusal comes from a listener of version 1, or this build does not know its kind.
     case other = 0
     case pastLimit = 1
     case unknownScreen = 2
@@ -12,10 +12,11 @@ package struct Refusal: Equatable {
     case tooManyClients = 4
   }
 
-  /// So many are reported in one response.
+  /// The most refusals that one response reports.
   package static let limit = 12
 
   package let kind: Kind
+  /// The reason, in words for the user.
   package let text: String
 
   package init(_ kind: Kind, _ text: String) {
@@ -23,26 +24,28 @@ package struct Refusal: Equatable {
     self.text = text
   }
 
-  /// The listener is dropping this client to make room. Version 1 says so only in words.
+  /// Whether the listener is dropping this client to make room for others.
   package var isEviction: Bool {
-    kind == .tooManyClients || (kind == .other && text == "the listener has more than 64 clients")
+    // A listener of version 1 sends no kind, so its eviction is known by its words.
+    let version1Text = "the listener has more than 64 clients"
+    return kind == .tooManyClients || (kind == .other && text == version1Text)
   }
 }
 
 /// A message from a listener to one client.
 package enum Response: Equatable {
   private enum Tag: UInt8 {
-    case plainConfirmation = 0
+    case version1Confirmation = 0
     case confirmation = 1
     case welcome = 2
     case facts = 3
   }
 
-  /// Answers `confirm`, with what this client has had refused since its last one.
+  /// Answers `confirm`, and lists what this client was refused since its last confirmation.
   case confirmed([Refusal])
   /// Answers the greeting. A listener of version 1 never sends it.
   case welcome(version: UInt8)
-  /// For a feeder to keep, in case the listener is restarted.
+  /// The current facts, which a feeder keeps in case the listener is restarted.
   case facts(SharedFacts)
 
   package var bytes: [UInt8] {
@@ -65,24 +68,28 @@ package enum Response: Equatable {
     return wire.bytes
   }
 
-  /// For a client that sent no greeting. It takes any packet for a confirmation, so it must be
-  /// sent nothing else.
+  /// The bytes for a client that sent no greeting, or nil if it must not get this response. Such a
+  /// client takes any packet for a confirmation, so it must be sent nothing else.
   package var version1Bytes: [UInt8]? {
     guard case .confirmed(let refusals) = self else { return nil }
-    return [Tag.plainConfirmation.rawValue] + refusals.map { $0.text }.joined(separator: "; ").utf8
+    let text = refusals.map { $0.text }.joined(separator: "; ")
+    return [Tag.version1Confirmation.rawValue] + text.utf8
   }
 
+  /// Reads a response. Returns nil if its kind is unknown or it is cut short.
   package init?(_ bytes: ArraySlice<UInt8>) {
     var wire = WireReader(bytes)
     switch Tag(rawValue: wire.byte()) {
-    case .plainConfirmation:
+    case .version1Confirmation:
       let text = String(displayable: wire.remainder(), limit: Limits.text)
       self = .confirmed(text.isEmpty ? [] : [Refusal(.other, text)])
     case .confirmation:
-      self = .confirmed(
-        (0..<wire.byte()).map { _ in
-          Refusal(Refusal.Kind(rawValue: wire.byte()) ?? .other, wire.text())
-        })
+      let count = wire.byte()
+      let refusals = (0..<count).map { _ in
+        let kind = Refusal.Kind(rawValue: wire.byte()) ?? .other
+        return Refusal(kind, wire.text())
+      }
+      self = .confirmed(refusals)
     case .welcome: self = .welcome(version: wire.byte())
     case .facts: self = .facts(SharedFacts(from: &wire))
     case nil: return nil

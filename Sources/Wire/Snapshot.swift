@@ -3,7 +3,7 @@ import Model
 /// All that a renderer needs, however much it has missed. Whatever must outlive a renderer
 /// belongs here.
 package struct Snapshot: Equatable {
-  /// Grows with each change of the state.
+  /// A number that grows with each change of the state.
   package let serial: Int64
   package let state: ProgressState
   /// Devices that were handed over, which no renderer may open again.
@@ -32,12 +32,12 @@ package struct Snapshot: Equatable {
 extension ProgressState {
   package func write(to wire: inout WireWriter) {
     wire.byte(status.rawValue)
-    wire.byte(isHidden ? 1 : 0)
+    wire.flag(isHidden)
     wire.integer(Int64(generation))
-    wire.number(value ?? -1)
+    wire.optionalShare(value)
     wire.number(overall)
-    wire.integer(bytes ?? -1)
-    wire.integer(Int64(exitStatus ?? -1))
+    wire.optionalCount(bytes)
+    wire.exitStatus(exitStatus)
     wire.span(span)
     for text in [title, message, imagePath] { wire.text(text) }
     wire.texts(info.map { $0.name })
@@ -46,14 +46,14 @@ extension ProgressState {
     wire.texts(failureLines)
   }
 
+  /// Reads a state. Returns nil if its status is unknown or the message is cut short.
   package init?(from wire: inout WireReader) {
     self.init()
     guard let status = Status(rawValue: wire.byte()) else { return nil }
     self.status = status
-    isHidden = wire.byte() != 0
+    isHidden = wire.flag()
     generation = UInt32(truncatingIfNeeded: wire.integer())
-    let value = wire.number()
-    self.value = value >= 0 ? value.asShare : nil
+    value = wire.optionalShare()
     overall = wire.number().asShare
     bytes = wire.optionalCount()
     exitStatus = wire.optionalCount().map { Int(clamping: $0) }
@@ -61,8 +61,9 @@ extension ProgressState {
     title = wire.text()
     message = wire.text()
     imagePath = wire.text()
-    info = zip(wire.texts(atMost: Limits.infoRows), wire.texts(atMost: Limits.infoRows))
-      .map { InfoRow(name: $0, text: $1) }
+    let rowNames = wire.texts(atMost: Limits.infoRows)
+    let rowTexts = wire.texts(atMost: Limits.infoRows)
+    info = zip(rowNames, rowTexts).map { InfoRow(name: $0, text: $1) }
     log = wire.texts(atMost: Limits.logLines)
     failureLines = wire.texts(atMost: Limits.failureLines)
     guard wire.isIntact else { return nil }

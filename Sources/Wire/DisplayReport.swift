@@ -1,0 +1,58 @@
+import Model
+
+/// What a renderer has done to a virtual terminal, so that the session can undo it after a crash.
+package struct ConsoleClaim: Equatable {
+  /// The terminal's number, such as 1 for /dev/tty1.
+  package let number: Int
+  /// The bits that the renderer cleared in the terminal's local modes (`c_lflag`).
+  package var clearedLocalModes: UInt32 = 0
+  /// The bits that the renderer cleared in the terminal's input modes (`c_iflag`).
+  package var clearedInputModes: UInt32 = 0
+
+  package init(number: Int) { self.number = number }
+}
+
+/// What a renderer has found to draw on.
+package struct DisplayReport: Equatable {
+  package enum Presence: UInt8 {
+    case present
+    case missing
+    /// Another program is DRM master.
+    case taken
+  }
+
+  package let presence: Presence
+  /// Why there is no display, in words for the user.
+  package let reason: String
+  /// What the renderer has done to a virtual terminal, or nil if it has claimed none.
+  package let console: ConsoleClaim?
+
+  package init(_ presence: Presence, reason: String = "", console: ConsoleClaim? = nil) {
+    self.presence = presence
+    self.reason = reason
+    self.console = console
+  }
+}
+
+extension DisplayReport {
+  /// The terminal number that stands for "no claim" on the wire. Real terminals count from 1.
+  private static let noConsole = 0
+
+  func write(to wire: inout WireWriter) {
+    wire.byte(presence.rawValue)
+    wire.text(reason.displayable())
+    wire.integer(Int64(console?.number ?? DisplayReport.noConsole))
+    wire.integer(Int64(console?.clearedLocalModes ?? 0))
+    wire.integer(Int64(console?.clearedInputModes ?? 0))
+  }
+
+  init(from wire: inout WireReader) {
+    let presence = Presence(rawValue: wire.byte()) ?? .missing
+    let reason = wire.text()
+    var claim = ConsoleClaim(number: Int(clamping: wire.integer()))
+    claim.clearedLocalModes = UInt32(clamping: wire.integer())
+    claim.clearedInputModes = UInt32(clamping: wire.integer())
+    let hasClaim = claim.number > DisplayReport.noConsole
+    self.init(presence, reason: reason, console: hasClaim ? claim : nil)
+  }
+}

@@ -1,0 +1,42 @@
+import Model
+import System
+
+/// One thing that a producer did, with who did it and when.
+package struct Envelope {
+  package enum Content {
+    case greeting(Identity)
+    /// An event, with the picture that it names if it is an `image` event.
+    case event(Event, image: File? = nil)
+    /// Lines that are not decoded yet. The listener decodes them before it hands the envelope on.
+    case lines([UInt8])
+    case facts(SharedFacts)
+    case confirm(Request.Confirmation)
+    /// Something that the producer sent could not be used.
+    case refusal(Refusal)
+    case hangUp
+  }
+
+  /// What is known of the time at which the content happened.
+  package enum Timing {
+    case exact(Seconds)
+    /// The sender gave no time. The content counts as newer than all that has been applied.
+    case notBefore(Seconds)
+
+    package var seconds: Seconds {
+      switch self {
+      case .exact(let time), .notBefore(let time): time
+      }
+    }
+  }
+
+  /// The sender's job, or nil for the FIFO, whose writers cannot be told apart.
+  package let sender: JobID?
+  package let timing: Timing
+  package var content: Content
+
+  package init(_ content: Content, from sender: JobID?, _ timing: Timing) {
+    self.content = content
+    self.sender = sender
+    self.timing = timing
+  }
+}
