@@ -5,7 +5,7 @@ import System
 
 /// Reads a FIFO through one writer after another.
 final class FIFOReader {
-  /// So many reads empty a pipe, and a flood cannot starve the loop.
+  /// This many reads empty a pipe. The limit keeps a flood from starving the loop.
   private static let mostReadsInATurn = 5
   private static let retryInterval: Seconds = 0.1
 
@@ -14,7 +14,8 @@ final class FIFOReader {
   private let folder: File?
   private var decoder: Decoder
   private var buffer = [UInt8](roomFor: 16384)
-  /// When to try again to reopen it. Never, once it has been removed. Nil while all is well.
+  /// When to try again to reopen the FIFO. This is nil while all is well, and infinity once the
+  /// FIFO has been removed.
   private var retryAt: Seconds?
 
   init(name: String, in folder: File?, decoder: Decoder) throws(Errno) {
@@ -25,11 +26,19 @@ final class FIFOReader {
   }
 
   func prepare(_ turn: inout Turn) {
-    if let retryAt { turn.wake(at: retryAt) } else { turn.watch(file) }
+    if let retryAt {
+      turn.wake(at: retryAt)
+    } else {
+      turn.watch(file)
+    }
   }
 
-  func needsReading(_ turn: Turn) -> Bool { turn.isReady(file) || turn.now >= retryAt ?? .infinity }
+  func needsReading(_ turn: Turn) -> Bool {
+    turn.isReady(file) || turn.now >= (retryAt ?? .infinity)
+  }
 
+  /// Reads and decodes what is waiting. When the last writer has gone, this ends its last line and
+  /// reopens the FIFO.
   func drain(_ turn: Turn, emit: Emit) {
     var hasHadWriter = needsReading(turn)
     for _ in 0..<FIFOReader.mostReadsInATurn {
@@ -41,18 +50,22 @@ final class FIFOReader {
         retryAt = nil
         return
       case .end:
+        // A FIFO that has had no writer since it was opened also reads as ended.
         guard hasHadWriter else { return }
         decoder.endLine(emit: emit)
-        return reopen(at: turn.now)
+        reopen(at: turn.now)
+        return
       }
     }
   }
 
-  /// Whether some process still has it open for writing. It throws away what it reads.
+  /// Returns whether some process may still have the FIFO open for writing. This throws away what
+  /// it reads.
   func probeForWriter() -> Bool { file.read(into: &buffer) != .end }
 
-  /// A descriptor that has seen its writers go reports that for ever. The new one is opened
-  /// before the old one closes, so that no writer finds the FIFO without a reader.
+  /// Replaces the descriptor, because one that has seen its writers go reports that for ever. The
+  /// new one is opened before the old one closes, so that no writer finds the FIFO without a
+  /// reader.
   private func reopen(at now: Seconds) {
     guard let ours = file.status, FileStatus(path: name, in: folder)?.isSameFile(as: ours) == true
     else {

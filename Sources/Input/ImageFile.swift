@@ -2,18 +2,22 @@ import CSystem
 import Model
 import System
 
-/// An `@image` line with its picture, which from here on travels as an open file.
+/// An `@image` line with its picture. From here on the picture travels as an open file, and its
+/// path is not opened again.
 package struct ImageFile {
+  /// The most bytes that a picture's file may have, which is 256 MiB.
   private static let sizeLimit: Int64 = 256 << 20
-  /// As the kernel's own limit.
+  /// The most symbolic links that a path may lead through. The kernel has the same limit.
   private static let mostLinks = 40
 
-  /// With an absolute path; with none, where the picture cannot be used.
+  /// The event to pass on. Its path is absolute, or is empty if the picture cannot be used.
   package private(set) var event = Event.image(path: "")
+  /// A copy of the picture in memory, or nil if there is no picture.
   package private(set) var file: File?
+  /// Why the picture cannot be used, in words for the user, or nil if nothing is wrong.
   package private(set) var problem: String?
 
-  /// Opens `path` only if it is a regular file that all `senders` could read for themselves.
+  /// Opens `path`, but only if it is a regular file that all `senders` could read for themselves.
   package init(path: String, from senders: Senders) {
     guard !path.isEmpty else { return }
     let absolute = Path.absolute(path)
@@ -21,7 +25,7 @@ package struct ImageFile {
       let original =
         senders.hasOurRights
         ? try ImageFile.openRegular(absolute, in: nil, shownAs: absolute, followsLinks: true)
-        : try ImageFile.walk(to: absolute, as: senders)
+        : try ImageFile.openCheckingRights(absolute, of: senders)
       file = try ImageFile.copy(original, name: absolute)
       event = .image(path: absolute)
     } catch {
@@ -29,7 +33,8 @@ package struct ImageFile {
     }
   }
 
-  /// It looks before it opens, because opening a device such as a watchdog has effects.
+  /// Opens a regular file. The kind of file is checked before the opening too, because opening a
+  /// device such as a watchdog has effects.
   private static func openRegular(
     _ name: String, in folder: File?, shownAs path: String, followsLinks: Bool
   ) throws(Failure) -> File {
@@ -43,9 +48,13 @@ package struct ImageFile {
     return file
   }
 
-  /// Goes from folder to folder by descriptor, so that no part of the path can be swapped between
-  /// its check and its use.
-  private static func walk(to path: String, as senders: Senders) throws(Failure) -> File {
+  /// Opens a regular file if all `senders` may search each folder on the way and read the file.
+  ///
+  /// This goes from folder to folder by descriptor, so that no part of the path can be swapped
+  /// between its check and its use.
+  private static func openCheckingRights(
+    _ path: String, of senders: Senders
+  ) throws(Failure) -> File {
     let refusal = Failure("\(path) is not readable by everyone who may send lines here")
     func enter(_ name: String, from folder: File?) throws(Failure) -> File {
       let flags = O_RDONLY | O_DIRECTORY | O_NOFOLLOW
@@ -77,7 +86,8 @@ package struct ImageFile {
     Array(path.utf8).split(separator: UInt8(ascii: "/")).map { String(bytes: $0) }
   }
 
-  /// A copy in memory pins no mount, and outlives the file for a renderer that starts later.
+  /// Copies a file into memory. The copy keeps no file system from being unmounted, and outlives
+  /// the original for a renderer that starts later.
   private static func copy(_ original: File, name: String) throws(Failure) -> File {
     let size = original.status?.size ?? 0
     guard size > 0 else { throw Failure("\(name) is empty") }

@@ -1,25 +1,36 @@
 import CSystem
 import System
 
-/// Leaves a process behind that reads `source` to its end, so that whoever still writes to it
-/// gets no SIGPIPE when vitrine is gone. It does get one once the reader of `target` has gone.
+/// Leaves a process behind that copies `source` to `target` until `source` ends, so that whoever
+/// still writes to `source` gets no SIGPIPE when vitrine is gone. The writer does get one once the
+/// reader of `target` has gone. With no `target`, the bytes are discarded.
 package func passOnInBackground(from source: File, to target: File?) throws(Errno) {
   _ = try Child.fork {
     setsid()
     _ = chdir("/")
     Signals.unblock([SIGTERM])
-    Descriptors.silence([0, 1, 2].filter { $0 != source.descriptor && $0 != target?.descriptor })
+    let standardStreams = [STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO]
+    let unused = standardStreams.filter { $0 != source.descriptor && $0 != target?.descriptor }
+    Descriptors.silence(unused)
     Descriptors.closeAll(except: [source])
-    var buffer = [UInt8](roomFor: 65536)
-    while true {
-      _ = source.wait(for: .reading, atMost: .infinity)
-      switch source.read(into: &buffer) {
-      case .end: return 0
-      case .nothingYet: break
-      case .bytes(let count):
-        do throws(Errno) { try target?.write(all: Array(buffer[..<count])) } catch {
-          if error.code == EPIPE { return 0 }
-        }
+    copyUntilEnd(from: source, to: target)
+    return EXIT_SUCCESS
+  }
+}
+
+/// Returns when `source` has ended or the reader of `target` has gone.
+private func copyUntilEnd(from source: File, to target: File?) {
+  var buffer = [UInt8](roomFor: 65536)
+  while true {
+    _ = source.wait(for: .reading, atMost: .infinity)
+    switch source.read(into: &buffer) {
+    case .end: return
+    case .nothingYet: break
+    case .bytes(let count):
+      do throws(Errno) {
+        try target?.write(all: Array(buffer[..<count]))
+      } catch {
+        if error.code == EPIPE { return }
       }
     }
   }

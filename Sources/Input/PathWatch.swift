@@ -1,22 +1,31 @@
 import CSystem
 import System
 
-/// Tells when a path may lead to another file, or the file has been written to.
+/// Tells when a path may have come to lead to another file, or when its file has been written to.
 final class PathWatch {
-  private static let ends = UInt32(IN_DELETE_SELF | IN_MOVE_SELF)
+  /// The inotify events for the watched file or folder itself being deleted or moved.
+  private static let departures = UInt32(IN_DELETE_SELF | IN_MOVE_SELF)
+  /// The inotify events for a new name in the watched folder.
   private static let arrivals = UInt32(IN_CREATE | IN_MOVED_TO)
+  /// The watch descriptor that stands for no watch, as `inotify_add_watch` returns it.
+  private static let noWatch: Int32 = -1
 
+  /// The inotify instance, or nil if there is none to be had.
   private let events: File?
-  /// inotify says nothing of a mount on a folder. This file does.
+  /// inotify says nothing of a mount on a folder, but this file signals each change of the mounts.
   private let mounts = try? File.open("/proc/self/mountinfo", O_RDONLY)
   private let path: String
-  private var fileWatch: Int32 = -1
+  /// The watch descriptor of the file itself.
+  private var fileWatch = PathWatch.noWatch
   private var buffer = [UInt8](roomFor: 4096)
-  /// Whether the last thing that a writer did was close the file; nil before any did anything.
+  /// Whether the last thing that a writer did was to close the file, or nil if no writer has done
+  /// anything yet.
   private(set) var isClosedByWriter: Bool?
-  /// The changes that the first writer since `countChanges` has made; nil where that is unknown.
-  private(set) var changes: Int?
+  /// How many changes the first writer since `startCounting` has made, or nil if that is unknown.
+  private(set) var changeCount: Int?
   private var isCounting = false
+
+  private var isFileWatched: Bool { fileWatch != PathWatch.noWatch }
 
   init(_ path: String) {
     self.path = path
@@ -29,66 +38,82 @@ final class PathWatch {
     turn.watch(mounts, for: .change)
   }
 
-  func hasNews(_ turn: Turn) -> Bool {
-    (turn.isReady(events) && readEvents()) || turn.isReady(mounts, for: .change)
+  /// Reads the events that are waiting, and returns whether anything may have changed.
+  func takeNews(_ turn: Turn) -> Bool {
+    let hadEvents = turn.isReady(events) && readEvents()
+    return hadEvents || turn.isReady(mounts, for: .change)
   }
 
-  /// Whether every change will now be told of.
+  /// Sets the watches up for the path as it is now. Returns whether every change will be reported.
+  /// If not, the caller must poll.
+  ///
+  /// With `followsWrites`, the file's content is watched too. `isNewFile` says that the path leads
+  /// to another file than before.
   func renew(followsWrites: Bool, isNewFile: Bool) -> Bool {
     // The kernel's own files change without a write.
     guard let events, !path.starts(withText: "/proc/"), !path.starts(withText: "/sys/") else {
       return false
     }
     if isNewFile {
-      if fileWatch >= 0 { inotify_rm_watch(events.descriptor, fileWatch) }
-      fileWatch = -1
+      if isFileWatched { inotify_rm_watch(events.descriptor, fileWatch) }
+      fileWatch = PathWatch.noWatch
       isClosedByWriter = nil
       stopCounting()
     }
-    let hasFolder = watchFolders()
-    // A link to a file that is not there yet: that file's folder is not the one we watch.
-    guard followsWrites else { return hasFolder && (Path.exists(path) || !PathWatch.isLink(path)) }
-    fileWatch = add(path, UInt32(IN_MODIFY | IN_CLOSE_WRITE | IN_ATTRIB) | PathWatch.ends)
-    return hasFolder && fileWatch >= 0
+    let isFolderWatched = watchFolders()
+    guard followsWrites else { return isFolderWatched && !isDanglingLink }
+    let writes = UInt32(IN_MODIFY | IN_CLOSE_WRITE | IN_ATTRIB)
+    fileWatch = addWatch(on: path, for: writes | PathWatch.departures)
+    return isFolderWatched && isFileWatched
   }
 
-  /// Returns whether the nearest one is watched.
+  /// Whether the path is a link to a file that is not there yet. That file's arrival would be
+  /// missed, because its folder is not the one that is watched.
+  private var isDanglingLink: Bool { !Path.exists(path) && PathWatch.isLink(path) }
+
+  /// Watches the folders on the way to the path. Returns whether the nearest existing one is
+  /// watched.
   private func watchFolders() -> Bool {
     // A folder that is missing will arrive in the nearest one above it.
     guard let nearest = Path.folders(above: path).first(where: Path.exists) else { return false }
-    // The kernel merges equal events in a row. Those from the folder keep the file's apart.
+    // The kernel merges equal events in a row, which would spoil the count of changes. If the
+    // folder reports each change too, its events come between the file's and keep them apart.
     let separators = isCounting ? UInt32(IN_MODIFY) : 0
-    let isWatched = add(nearest, PathWatch.arrivals | PathWatch.ends | separators) >= 0
-    // Any folder on the way may be moved, and any link replaced.
+    let watch = addWatch(on: nearest, for: PathWatch.arrivals | PathWatch.departures | separators)
+    // Any folder on the way may be moved, and any link may be replaced.
     let resolved = Path.resolved(nearest) ?? nearest
     for folder in Path.folders(above: path) + Path.folders(above: resolved) {
-      _ = add(folder, PathWatch.ends | UInt32(IN_MASK_ADD))
+      _ = addWatch(on: folder, for: PathWatch.departures | UInt32(IN_MASK_ADD))
       guard PathWatch.isLink(folder) else { continue }
-      _ = add(Path.folder(of: folder), PathWatch.arrivals | UInt32(IN_MASK_ADD))
+      _ = addWatch(on: Path.folder(of: folder), for: PathWatch.arrivals | UInt32(IN_MASK_ADD))
     }
-    return isWatched
+    return watch != PathWatch.noWatch
   }
 
-  private func add(_ path: String, _ mask: UInt32) -> Int32 {
-    events.map { inotify_add_watch($0.descriptor, path, mask) } ?? -1
+  /// Returns the watch descriptor, or `noWatch` after an error.
+  private func addWatch(on path: String, for mask: UInt32) -> Int32 {
+    events.map { inotify_add_watch($0.descriptor, path, mask) } ?? PathWatch.noWatch
   }
 
   private static func isLink(_ path: String) -> Bool {
     FileStatus(path: path, followsLinks: false)?.kind == .link
   }
 
-  /// Starts `changes` at 0.
-  func countChanges() {
-    isCounting = fileWatch >= 0 && !PathWatch.isLink(path)
-    changes = isCounting && watchFolders() ? 0 : nil
+  /// Starts `changeCount` at 0, or sets it to nil if this file's changes cannot be counted.
+  func startCounting() {
+    isCounting = isFileWatched && !PathWatch.isLink(path)
+    changeCount = nil
+    guard isCounting else { return }
+    let isFolderWatched = watchFolders()
+    if isFolderWatched { changeCount = 0 }
   }
 
   func stopCounting() {
     isCounting = false
-    changes = nil
+    changeCount = nil
   }
 
-  /// Whether there were any.
+  /// Reads the waiting inotify events, and returns whether there were any.
   func readEvents() -> Bool {
     guard case .bytes(let count) = events?.read(into: &buffer) else { return false }
     let headSize = MemoryLayout<inotify_event>.size
@@ -106,11 +131,12 @@ final class PathWatch {
   private func note(mask: UInt32) {
     if mask & UInt32(IN_MODIFY) != 0 {
       isClosedByWriter = false
-      if isCounting { changes = changes.map { $0 + 1 } }
+      if isCounting { changeCount = changeCount.map { $0 + 1 } }
     }
     if mask & UInt32(IN_CLOSE_WRITE) != 0 {
       isClosedByWriter = true
-      if changes != 0 { isCounting = false }
+      // The count ends with the first writer that has changed anything.
+      if changeCount != 0 { isCounting = false }
     }
   }
 }

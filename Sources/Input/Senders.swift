@@ -10,26 +10,43 @@ package struct Senders {
     case read = 4
   }
 
-  /// Nil where the owner is root or this process's own user, who gain nothing through vitrine.
+  /// The file's owner. This is nil if the owner is root or this process's own user, who gain
+  /// nothing through vitrine.
   private var owner: UInt32?
+  /// The file's group, or nil if the group may not write.
   private var group: UInt32?
   private var includesEveryone = false
 
-  /// This process's own user alone.
+  /// Stands for this process's own user alone.
   package init() {}
 
+  /// Stands for all who may write to `file`. If its mode does not tell, that is taken to be
+  /// everyone.
   init(writersOf file: File) {
     guard let status = file.status, !file.hasAccessList else {
       includesEveryone = true
       return
     }
-    if status.owner != 0 && status.owner != geteuid() { owner = status.owner }
+    let rootUser: UInt32 = 0
+    if status.owner != rootUser && status.owner != geteuid() { owner = status.owner }
     if status.groupHas(.write) { group = status.group }
     includesEveryone = status.othersHave(.write)
   }
 
+  /// Whether every sender has at least this process's rights, so that there is nothing to check.
   var hasOurRights: Bool { owner == nil && group == nil && !includesEveryone }
 
+  /// Whether the mode of `file` proves that every sender has this right to it. In doubt, the answer
+  /// is no.
+  ///
+  /// For example, a FIFO that belongs to root:video with mode 0660 has the members of video as its
+  /// senders. Whether they all may read a picture depends on the picture's file:
+  ///
+  ///     owner       mode  answer
+  ///     root:root   0644  Yes, because everyone may.
+  ///     root:video  0640  Yes, because their group may.
+  ///     root:root   0640  No, because they need not be in the group root.
+  ///     root:staff  0604  No, because one of them may be in staff, which is shut out.
   func allHave(_ right: Right, to file: File) -> Bool {
     guard let status = file.status, !file.hasAccessList else { return false }
     // Someone about whom nothing is known may or may not be in the file's group.
@@ -41,7 +58,19 @@ package struct Senders {
 }
 
 extension FileStatus {
-  fileprivate func ownerHas(_ right: Senders.Right) -> Bool { mode >> 6 & right.rawValue != 0 }
-  fileprivate func groupHas(_ right: Senders.Right) -> Bool { mode >> 3 & right.rawValue != 0 }
-  fileprivate func othersHave(_ right: Senders.Right) -> Bool { mode & right.rawValue != 0 }
+  // A mode has three bits for the owner, then three for the group, and then three for all others.
+  private static let ownerShift: UInt32 = 6
+  private static let groupShift: UInt32 = 3
+
+  fileprivate func ownerHas(_ right: Senders.Right) -> Bool {
+    (mode >> FileStatus.ownerShift) & right.rawValue != 0
+  }
+
+  fileprivate func groupHas(_ right: Senders.Right) -> Bool {
+    (mode >> FileStatus.groupShift) & right.rawValue != 0
+  }
+
+  fileprivate func othersHave(_ right: Senders.Right) -> Bool {
+    mode & right.rawValue != 0
+  }
 }

@@ -2,9 +2,10 @@ import Formats
 import Model
 import System
 
+/// A function that takes the events of one producer.
 package typealias Emit = (Event) -> Void
 
-/// Reads a stream to its end.
+/// Reads a stream to its end, and emits the events that it decodes.
 package final class StreamSource: Watcher {
   private let file: File
   private var decoder: Decoder
@@ -18,7 +19,9 @@ package final class StreamSource: Watcher {
     self.emit = emit
   }
 
-  package func prepare(_ turn: inout Turn) { if !hasEnded { turn.watch(file) } }
+  package func prepare(_ turn: inout Turn) {
+    if !hasEnded { turn.watch(file) }
+  }
 
   package func handle(_ turn: Turn) {
     guard turn.isReady(file) else { return }

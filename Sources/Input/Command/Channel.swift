@@ -1,13 +1,15 @@
 import CSystem
 import System
 
-/// A pipe or a pseudo-terminal, in place of one of a command's output streams.
+/// A pipe or a pseudo-terminal that takes the place of one of a command's output streams.
 struct Channel {
   private static let defaultSize = winsize(ws_row: 24, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0)
 
-  /// 1 or 2.
+  /// The descriptor of the stream that is replaced, which is that of stdout or of stderr.
   let stream: Int32
+  /// The end that vitrine reads.
   let ours: File
+  /// The end that the command writes to.
   let theirs: File
   let isTerminal: Bool
 
@@ -26,13 +28,14 @@ struct Channel {
     let slave = try File.open(String(cString: name), O_RDWR)
     var modes = termios()
     try systemCall { tcgetattr(slave.descriptor, &modes) }
-    // It would turn each LF into CR LF.
+    // Output processing would turn each LF into CR LF.
     modes.c_oflag &= ~tcflag_t(OPOST)
     try systemCall { tcsetattr(slave.descriptor, TCSANOW, &modes) }
     return (master, slave)
   }
 
-  /// Where that stream of ours is no terminal, another may be one.
+  /// Gives `terminal` the window size of one of our standard streams. If that stream is not a
+  /// terminal, the size comes from another that is, or else is the default.
   static func copySize(ofStream stream: Int32, to terminal: File) {
     var size = winsize()
     for candidate in [stream, STDOUT_FILENO, STDERR_FILENO, STDIN_FILENO] where size.ws_col == 0 {

@@ -1,21 +1,28 @@
 import CSystem
 import System
 
-/// `--ctty`: passes what is typed on our terminal to the command's.
+/// Passes what is typed on our terminal to the command's terminal, for `--ctty`.
 ///
-/// The command's terminal edits lines and echoes, so ours must do neither. Ours still turns Ctrl-C
-/// into a signal, so that the calling script gets that too.
+/// The command's terminal edits lines and echoes, so ours must do neither. Our terminal still turns
+/// Ctrl-C into a signal, so that the calling script gets that signal too.
 final class KeyRelay {
+  private static let bufferSize = 1024
+
+  /// Our own terminal.
   private let keyboard: File
+  /// The command's terminal.
   private let terminal: File
+  /// The modes to restore on our terminal, or nil while we have not taken the keyboard.
   private var savedModes: termios?
-  private var buffer = [UInt8](repeating: 0, count: 1024)
+  private var buffer = [UInt8](repeating: 0, count: KeyRelay.bufferSize)
+  /// The part of the buffer that the command's terminal has not taken yet.
   private var pending = 0..<0
   private var hasHungUp = false
 
-  /// Nil where we have no terminal.
+  /// Returns nil if this process has no terminal.
   init?(to terminal: File) {
-    // Opened anew, so that it can be non-blocking without being so for other processes.
+    // The terminal is opened anew, so that it can be non-blocking here without being so for other
+    // processes.
     let path = ttyname(STDIN_FILENO).map { String(cString: $0) } ?? "/dev/tty"
     guard let keyboard = try? File.open(path, O_RDONLY | O_NONBLOCK) else { return nil }
     self.keyboard = keyboard
@@ -23,7 +30,8 @@ final class KeyRelay {
     takeKeyboard()
   }
 
-  /// Does nothing in the background, where the keys are another job's.
+  /// Turns line editing and echo off on our terminal. This does nothing in the background, where
+  /// the keys belong to another of the shell's jobs.
   func takeKeyboard() {
     var modes = termios()
     guard savedModes == nil, isInForeground, tcgetattr(keyboard.descriptor, &modes) == 0 else {
@@ -40,7 +48,7 @@ final class KeyRelay {
     savedModes = nil
   }
 
-  /// A terminal that does not control us has no background.
+  /// Whether we may read our terminal. A terminal that does not control us has no background.
   private var isInForeground: Bool {
     let group = tcgetpgrp(keyboard.descriptor)
     return group < 0 || group == getpgrp()
@@ -48,12 +56,19 @@ final class KeyRelay {
 
   func prepare(_ turn: inout Turn) {
     guard savedModes != nil && !hasHungUp else { return }
-    if pending.isEmpty { turn.watch(keyboard) } else { turn.watch(terminal, for: .writing) }
+    if pending.isEmpty {
+      turn.watch(keyboard)
+    } else {
+      turn.watch(terminal, for: .writing)
+    }
   }
 
   func handle(_ turn: Turn) {
     if turn.isReady(keyboard) {
-      guard isInForeground else { return giveKeyboardBack() }
+      guard isInForeground else {
+        giveKeyboardBack()
+        return
+      }
       switch keyboard.read(into: &buffer) {
       case .bytes(let count): pending = 0..<count
       case .nothingYet: break
@@ -61,6 +76,8 @@ final class KeyRelay {
       }
     }
     guard !pending.isEmpty else { return }
-    pending = pending.dropFirst((try? terminal.write(some: buffer[pending])) ?? pending.count)
+    // After an error, the pending keys are dropped.
+    let written = (try? terminal.write(some: buffer[pending])) ?? pending.count
+    pending = pending.dropFirst(written)
   }
 }

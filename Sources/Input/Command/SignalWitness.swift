@@ -4,22 +4,27 @@ import System
 /// A process beside the command, in the same group, that tells which signals it gets.
 ///
 /// The kernel does not say whether a signal was sent to us alone, and must be passed on, or to the
-/// whole group, in which case the command has it already. Only one sent to the group reaches the
-/// witness. It is a shell and not a copy of vitrine, so that `killall vitrine` passes it over.
+/// whole group, in which case the command has it already. Only a signal to the group reaches the
+/// witness. The witness is a shell and not a copy of vitrine, so that `killall vitrine` spares it.
 final class SignalWitness {
   enum Statement: Equatable {
     case received(signal: Int32)
-    /// It has told of all signals that it got before `ask`.
+    /// The witness has reported all signals that it got before `ask`.
     case nothingMore
   }
 
-  /// It prints each signal's number, and answers each line with 0. A signal ends `read` as the
-  /// end of input does, so the trap leaves a mark to tell the two apart.
+  /// The script prints the number of each signal that it gets, and answers each line of input with
+  /// 0. A signal makes `read` fail just as the end of input does, so the trap leaves a mark to tell
+  /// the two apart.
   private static let script = """
     for n; do trap "echo $n; mark=1" "$n"; done
     while mark=; if read -r line; then echo 0; else [ "$mark" ]; fi; do :; done
     """
+  /// The number with which the script answers a question. No signal has this number.
+  private static let answer: Int32 = 0
+  private static let bufferSize = 512
 
+  /// The socket that is the shell's stdin and stdout.
   let link: File
   private let child: Child
   private var unfinishedLine: [UInt8] = []
@@ -28,22 +33,27 @@ final class SignalWitness {
   init(watching signals: [Int32]) throws(Errno) {
     let (ours, theirs) = try Socket.pair(.stream)
     link = ours
-    child = try Child.fork {
-      _ = chdir("/")
-      Descriptors.silence([STDERR_FILENO])
-      for stream in [STDIN_FILENO, STDOUT_FILENO] { dup2(theirs.descriptor, stream) }
-      _ = shim_fcntl(STDIN_FILENO, F_SETFL, 0)
-      Descriptors.closeAll(except: [])
-      // A shell cannot trap a signal that it finds ignored.
-      Signals.useDefaultAction(for: signals)
-      Signals.ignore([SIGTTIN, SIGTTOU])
-      Signals.unblock(signals)
-      let words = ["sh", "-c", SignalWitness.script, "sh"] + signals.map { String($0) }
-      execve("/bin/sh", words.map { strdup($0) } + [nil], [nil])
-      return 1
-    }
+    child = try Child.fork { SignalWitness.becomeShell(link: theirs, watching: signals) }
   }
 
+  /// Runs in the new process, and returns an exit status only if the shell cannot be started.
+  private static func becomeShell(link: File, watching signals: [Int32]) -> Int32 {
+    _ = chdir("/")
+    Descriptors.silence([STDERR_FILENO])
+    for stream in [STDIN_FILENO, STDOUT_FILENO] { dup2(link.descriptor, stream) }
+    // This clears O_NONBLOCK, so that the shell's `read` waits.
+    _ = shim_fcntl(STDIN_FILENO, F_SETFL, 0)
+    Descriptors.closeAll(except: [])
+    // A shell cannot trap a signal that it finds ignored.
+    Signals.useDefaultAction(for: signals)
+    Signals.ignore([SIGTTIN, SIGTTOU])
+    Signals.unblock(signals)
+    let words = ["sh", "-c", SignalWitness.script, "sh"] + signals.map { String($0) }
+    execve("/bin/sh", words.map { strdup($0) } + [nil], [nil])
+    return EXIT_FAILURE
+  }
+
+  /// Asks the witness to answer with `nothingMore` when it has reported all its signals.
   func ask() { _ = try? link.write(some: [UInt8(ascii: "\n")]) }
 
   func dismiss() {
@@ -51,27 +61,26 @@ final class SignalWitness {
     isGone = true
   }
 
-  /// What it has said since the last call.
-  func statements() -> [Statement] {
-    var buffer = [UInt8](repeating: 0, count: 512)
-    var found: [Statement] = []
-    if case .bytes(let count) = link.read(into: &buffer) {
-      for byte in buffer[..<count] {
-        guard byte == UInt8(ascii: "\n") else {
-          unfinishedLine.append(byte)
-          continue
-        }
-        let number = Int32(String(bytes: unfinishedLine)) ?? 0
-        found.append(number == 0 ? .nothingMore : .received(signal: number))
-        unfinishedLine = []
+  /// Returns what the witness has said since the last call.
+  func readStatements() -> [Statement] {
+    var buffer = [UInt8](repeating: 0, count: SignalWitness.bufferSize)
+    guard case .bytes(let count) = link.read(into: &buffer) else { return [] }
+    var statements: [Statement] = []
+    for byte in buffer[..<count] {
+      guard byte == UInt8(ascii: "\n") else {
+        unfinishedLine.append(byte)
+        continue
       }
+      let number = Int32(String(bytes: unfinishedLine)) ?? SignalWitness.answer
+      statements.append(number == SignalWitness.answer ? .nothingMore : .received(signal: number))
+      unfinishedLine = []
     }
-    return found
+    return statements
   }
 
-  /// Whether it has ended. A signal that came before its traps were set has killed it, which
-  /// tells as much as a line would have.
-  func lastStatement() -> Statement? {
+  /// Returns what the witness's end tells, or nil unless it has just ended. A signal that comes
+  /// before the traps are set kills the shell, which tells as much as a line would have.
+  func checkForEnd() -> Statement? {
     guard !isGone, let change = try? child.change(), change != .stopped else { return nil }
     isGone = true
     if case .killed(let signal) = change { return .received(signal: signal) }

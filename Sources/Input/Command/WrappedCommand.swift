@@ -5,31 +5,38 @@ import System
 
 /// A command that runs as it would without vitrine, while its output is read for progress.
 package final class WrappedCommand: Watcher {
+  /// How the command is to be run and watched.
   package struct Options {
+    /// The pseudo-terminal that the command gets, if any.
     package enum Terminal {
+      /// The command writes to pipes.
       case none
-      /// `--pty`. It is no controlling terminal, so the command keeps its place in job control.
+      /// With `--pty`, the terminal only takes the output. It is not a controlling terminal, so the
+      /// command keeps its place in job control.
       case forOutput
-      /// `--ctty`.
+      /// With `--ctty`, the terminal is also the command's controlling terminal.
       case controlling
     }
 
     package var arguments: [String] = []
     package var terminal = Terminal.none
+    /// Whether the command keeps our stdout as it is, so that only its stderr is read.
     package var leavesStdout = false
-    /// The file whose reading is the progress.
+    /// The path of a file whose reading is the progress, for `--reading`.
     package var reading: String?
-    /// Those that `receive` will be given.
+    /// The signals that `receive` will be given.
     package var signals: [Int32] = []
 
     package init() {}
   }
 
+  // These are the exit statuses that a shell gives for a command that it cannot run.
   private static let notFoundStatus: Int32 = 127
   private static let cannotStartStatus: Int32 = 126
-  /// Where the kernel would not say how the command is, it is asked again after this time.
+  /// If the kernel fails to report the command's state, it is asked again after this time.
   private static let retryInterval: Seconds = 0.02
 
+  /// How the command has ended, or nil while it runs.
   package private(set) var ending: Child.Change?
   /// The last lines of stderr that were neither progress nor statistics.
   package private(set) var lastErrors: [String] = []
@@ -37,33 +44,30 @@ package final class WrappedCommand: Watcher {
   private let terminal: Options.Terminal
   private let router: SignalRouter
   private let emit: Emit
-  private var relays: [(stream: Int32, relay: Relay)] = []
+  private var relays: [Relay] = []
   private var keys: KeyRelay?
   private var monitor: ReadingMonitor?
   private var retryAt = Seconds.infinity
+  /// Whether a signal has stopped the command.
   private var isStopped = false
-  private var isAskedToStop = false
+  /// Whether we got a SIGTSTP, and have not yet stopped for it or been continued.
+  private var isAskedToSuspend = false
 
-  /// `rawArguments` are the command's words as the kernel gave them, which need not be UTF-8.
+  /// Starts the command. `rawArguments` are its words as the kernel gave them, which need not be
+  /// UTF-8.
   package init(
     _ options: Options, rawArguments: [UnsafeMutablePointer<CChar>?],
     makeDecoder: (_ isStderr: Bool) -> Decoder, emit: @escaping Emit
   ) throws(Failure) {
     let router = SignalRouter(watching: options.signals)
-    var channels: [Channel] = []
-    for stream in options.leavesStdout ? [STDERR_FILENO] : [STDOUT_FILENO, STDERR_FILENO]
-    where !Descriptors.closedAtStart.contains(stream) {
-      channels.append(
-        try attempt(
-          "make a channel for the command",
-          Channel(for: stream, isTerminal: options.terminal != .none)))
-    }
+    let channels = try WrappedCommand.makeChannels(options)
     func fork() throws(Errno) -> Child {
       try Child.fork { WrappedCommand.execute(rawArguments, options, channels) }
     }
     if let started = try? fork() {
       child = started
     } else {
+      // The witness may have taken the last place in the process table.
       router.dismissWitness()
       child = try attempt("start the command", fork())
     }
@@ -77,15 +81,29 @@ package final class WrappedCommand: Watcher {
       let relay = Relay(channel, decoder: makeDecoder(isStderr)) {
         self.pass($0, isFromStderr: isStderr)
       }
-      relays.append((channel.stream, relay))
+      relays.append(relay)
     }
-    // Whoever is at their other ends must notice when the command closes them.
+    // Whoever is at the other end of these descriptors must notice when the command closes them, so
+    // this process lets go of its own copies.
     Descriptors.release(STDIN_FILENO)
     if options.leavesStdout { Descriptors.release(STDOUT_FILENO) }
     Descriptors.closeInherited()
   }
 
-  /// Runs in the new process, and returns only if the command cannot be started.
+  /// Makes a channel for each output stream that is to be read, unless our caller had closed it.
+  private static func makeChannels(_ options: Options) throws(Failure) -> [Channel] {
+    let streams = options.leavesStdout ? [STDERR_FILENO] : [STDOUT_FILENO, STDERR_FILENO]
+    let isTerminal = options.terminal != .none
+    var channels: [Channel] = []
+    for stream in streams where !Descriptors.closedAtStart.contains(stream) {
+      let channel = try attempt(
+        "make a channel for the command", Channel(for: stream, isTerminal: isTerminal))
+      channels.append(channel)
+    }
+    return channels
+  }
+
+  /// Runs in the new process, and returns an exit status only if the command cannot be started.
   private static func execute(
     _ rawArguments: [UnsafeMutablePointer<CChar>?], _ options: Options, _ channels: [Channel]
   ) -> Int32 {
@@ -107,65 +125,77 @@ package final class WrappedCommand: Watcher {
     }
   }
 
+  /// Emits an event that was found in the command's output, as far as a command may cause it.
   private func pass(_ event: Event, isFromStderr: Bool) {
     switch event {
     case .log(let line):
       if isFromStderr { lastErrors = lastErrors.suffix(Limits.failureLines - 1) + [line] }
       emit(event)
     case .progress, .amount, .busy: if monitor == nil { emit(event) }
-    // The exit status alone decides the outcome, and when all is over.
+    // Only the command's exit decides the outcome and ends the job, so of these events only the
+    // message is kept.
     case .done(let text), .fail(let text): if let text { emit(.message(text)) }
     case .quit, .commandStarted: break
     default: emit(event)
     }
   }
 
-  /// It has ended, and all its output has been passed on.
-  package var isOver: Bool { ending != nil && relays.allSatisfy { $0.relay.isDrained } }
-  /// Why some of its output did not arrive, if so.
-  package var loss: Errno? { relays.compactMap { $0.relay.loss }.first }
+  /// Whether the command has ended, and all its output has been passed on.
+  package var isOver: Bool { ending != nil && relays.allSatisfy { $0.isDrained } }
 
-  /// Sees to it that the command gets, exactly once, a signal that we got.
+  /// Why some of the command's output did not arrive, or nil if none was lost.
+  package var loss: Errno? { relays.compactMap { $0.loss }.first }
+
+  /// Makes sure that the command gets, exactly once, a signal that we got.
   package func receive(_ signal: Signals.Received) {
     switch signal.number {
-    case SIGWINCH where terminal != .none: return resize()
-    case SIGTSTP: isAskedToStop = true
+    case SIGWINCH where terminal != .none:
+      resize()
+      return
+    case SIGTSTP: isAskedToSuspend = true
     case SIGCONT:
-      isAskedToStop = false
+      isAskedToSuspend = false
       isStopped = false
       keys?.takeKeyboard()
     default: break
     }
-    // A terminal sends these to the whole group, which is known even with no witness.
+    // A terminal sends these signals to the whole group, which is known even with no witness.
     let isFromTerminal =
       signal.isFromKernel && [SIGINT, SIGQUIT, SIGTSTP, SIGWINCH].contains(signal.number)
-    router.add(signal.number, isKnownToBeGroups: isFromTerminal, at: monotonicTime())
+    router.add(signal.number, isKnownToReachGroup: isFromTerminal, at: monotonicTime())
   }
 
+  /// Sends a signal on to the command, unless the command has got it as a member of our group.
   private func passOn(_ arrival: SignalRouter.Arrival) {
     if arrival.addressee == .wholeGroup {
-      guard getpgid(child.id) != getpgrp() else { return }
-      // We took the command out of our group, so its children have missed the signal too.
-      if terminal == .controlling && killpg(child.id, arrival.signal) == 0 { return }
+      let isInOurGroup = getpgid(child.id) == getpgrp()
+      if isInOurGroup { return }
+      if terminal == .controlling {
+        // We took the command out of our group, so its children have missed the signal too.
+        let hasReachedItsGroup = killpg(child.id, arrival.signal) == 0
+        if hasReachedItsGroup { return }
+      }
     }
     send(arrival.signal)
   }
 
-  /// For a signal that the command cannot have got.
+  /// Sends a signal straight to the command. This is for a signal that it cannot have got already.
   package func send(_ signal: Int32) {
     if ending == nil { child.send(signal: signal) }
   }
 
+  /// Copies our window size to the command's terminals.
   private func resize() {
-    for (stream, relay) in relays {
-      if let source = relay.source { Channel.copySize(ofStream: stream, to: source) }
+    for relay in relays {
+      if let source = relay.source { Channel.copySize(ofStream: relay.stream, to: source) }
     }
-    // The command may have asked for the size before it was copied. Its own terminal tells it.
+    // The command may have asked for the size before it was copied, so it is signalled again. A
+    // controlling terminal sends that signal by itself.
     if terminal == .forOutput { send(SIGWINCH) }
   }
 
   package func prepare(_ turn: inout Turn) {
-    for (_, relay) in relays { relay.prepare(&turn) }
+    for relay in relays { relay.prepare(&turn) }
     guard ending == nil else { return }
     router.prepare(&turn)
     keys?.prepare(&turn)
@@ -174,25 +204,34 @@ package final class WrappedCommand: Watcher {
 
   package func handle(_ turn: Turn) {
     if ending == nil { watchCommand(turn) }
-    for (_, relay) in relays { relay.handle(turn) }
+    for relay in relays { relay.handle(turn) }
   }
 
   private func watchCommand(_ turn: Turn) {
     for arrival in router.handle(turn) { passOn(arrival) }
     keys?.handle(turn)
     if let event = monitor?.look(at: turn.now) { emit(event) }
-    do {
-      retryAt = .infinity
-      let change = try child.change()
-      if change == .stopped { isStopped = true } else if let change { end(change) }
-    } catch {
-      retryAt = turn.now + WrappedCommand.retryInterval
-    }
+    checkChild(at: turn.now)
     // The calling shell sees only us, so we stop if the command does, and not otherwise.
-    guard isStopped && isAskedToStop && ending == nil else { return }
-    isAskedToStop = false
+    guard isStopped && isAskedToSuspend && ending == nil else { return }
+    isAskedToSuspend = false
     keys?.giveKeyboardBack()
     Signals.suspend()
+  }
+
+  /// Asks the kernel whether the command has stopped or ended.
+  private func checkChild(at now: Seconds) {
+    retryAt = .infinity
+    do {
+      guard let change = try child.change() else { return }
+      if change == .stopped {
+        isStopped = true
+      } else {
+        end(change)
+      }
+    } catch {
+      retryAt = now + WrappedCommand.retryInterval
+    }
   }
 
   private func end(_ change: Child.Change) {
@@ -200,12 +239,13 @@ package final class WrappedCommand: Watcher {
     keys?.giveKeyboardBack()
     keys = nil
     router.dismissWitness()
-    for (_, relay) in relays { relay.drain() }
+    for relay in relays { relay.startDraining() }
   }
 
-  /// Called once it `isOver`, or to give the rest of its output up.
+  /// Stops passing output on. Call this once `isOver` is true, or earlier to give up the rest of
+  /// the output.
   package func finish() {
-    for (_, relay) in relays { relay.finish() }
+    for relay in relays { relay.finish() }
     Descriptors.release(STDOUT_FILENO)
   }
 }

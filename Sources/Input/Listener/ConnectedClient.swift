@@ -6,23 +6,27 @@ import Wire
 
 /// The listener's end of one connection.
 final class ConnectedClient {
-  /// More than a socket holds, and still an end for a client that never stops.
+  /// This is more than a socket holds. The limit keeps a client that never stops sending from
+  /// holding up the loop.
   private static let mostPacketsInATurn = 1024
-  /// A client that asks for more without reading them loses the later ones.
+  /// A client that asks for more responses than this without reading them loses the later ones.
   private static let mostUnsentResponses = 16
 
   let file: File
+  /// When the client last sent a packet, or else when it connected.
   private(set) var lastHeard: Seconds
   private(set) var hasLeft = false
   private(set) var isRun = false
   private var sender: Inbox.Sender
   private var hasGreeted = false
+  /// The responses that the socket has not accepted yet.
   private var outbox: [Response] = []
-  /// Made for its first lines, since most clients send events.
+  /// The decoder is made only when the first lines come, since most clients send events.
   private var decoder: Decoder?
   private var decoded = Decoded()
 
-  /// Shared with the decoder, which tells of a refused line through a closure.
+  /// Collects the decoder's results. This is a class because it is shared with the closure through
+  /// which the decoder reports a refused line.
   private final class Decoded {
     var contents: [Envelope.Content] = []
   }
@@ -40,13 +44,15 @@ final class ConnectedClient {
     if !outbox.isEmpty { turn.watch(file, for: .writing) }
   }
 
+  /// Adds the client's waiting requests to `inbox`. `packet` is a buffer that all clients share.
   func read(into inbox: inout Inbox, using packet: inout [UInt8]) {
     for _ in 0..<ConnectedClient.mostPacketsInATurn {
       switch file.receivePacket(into: &packet) {
       case .nothingYet: return
       case .hungUp:
         hasLeft = true
-        return inbox.addHangUp(of: sender, at: monotonicTime())
+        inbox.addHangUp(of: sender, at: monotonicTime())
+        return
       case .packet(let bytes, let passed):
         lastHeard = monotonicTime()
         if let request = Request(bytes) { add(request, passing: passed, to: &inbox) }
@@ -63,14 +69,15 @@ final class ConnectedClient {
     case .event(.commandStarted, _) where !hasGreeted && !isRun:
       guard let identity = identityOfVersion1Run else { break }
       isRun = true
-      inbox.add(Envelope(.greeting(identity), from: id, .exact(-.infinity)))
+      inbox.addAheadOfAll(.greeting(identity), from: id)
     default: break
     }
-    let regular = passed?.status?.kind == .regular ? passed : nil
-    inbox.add(request, passing: regular, from: &sender, at: lastHeard)
+    let regularFile = passed?.status?.kind == .regular ? passed : nil
+    inbox.add(request, passing: regularFile, from: &sender, at: lastHeard)
   }
 
-  /// A `run` of version 1 does not say what it is, and an updater's feeder sends the same events.
+  /// The client's identity if its command line shows it to be a `run`, and otherwise nil. A `run`
+  /// of version 1 does not say what it is, and an updater's feeder sends the same events.
   private var identityOfVersion1Run: Identity? {
     guard let process = Socket.peer(of: file),
       Processes.arguments(of: process).dropFirst().first == "run"
@@ -78,32 +85,42 @@ final class ConnectedClient {
     return Identity(role: .run, of: process)
   }
 
+  /// Decodes a packet of whole lines into events, and into refusals for lines past a limit.
   func decode(_ lines: [UInt8], makeDecoder: Listener.MakeDecoder) -> [Envelope.Content] {
+    // The closures capture this object and not the client, which the decoder must not keep alive.
     let decoded = decoded
-    decoder =
-      decoder ?? makeDecoder(false) { decoded.contents.append(.refusal(Refusal(.pastLimit, $0))) }
+    if decoder == nil {
+      decoder = makeDecoder(false) { decoded.contents.append(.refusal(Refusal(.pastLimit, $0))) }
+    }
     decoder?.feed(lines[...]) { decoded.contents.append(.event($0)) }
     decoder?.endLine { decoded.contents.append(.event($0)) }
-    defer { decoded.contents = [] }
-    return decoded.contents
+    let contents = decoded.contents
+    decoded.contents = []
+    return contents
   }
 
+  /// Sends a response, or queues it if the socket is full. New facts replace any that are queued.
   func send(_ response: Response) {
-    if case .facts = response {
-      outbox.removeAll { if case .facts = $0 { true } else { false } }
-    }
+    if response.isFacts { outbox.removeAll { $0.isFacts } }
     if outbox.count < ConnectedClient.mostUnsentResponses { outbox.append(response) }
     flush()
   }
 
+  /// Sends queued responses until the socket is full. A response is dropped if sending it fails, or
+  /// if the client's version does not know it.
   func flush() {
     while let response = outbox.first {
-      if let bytes = hasGreeted ? response.bytes : response.version1Bytes,
-        (try? file.send(packet: bytes)) == false
-      {
-        return
+      if let bytes = hasGreeted ? response.bytes : response.version1Bytes {
+        let hadRoom = try? file.send(packet: bytes)
+        if hadRoom == false { return }
       }
       outbox.removeFirst()
     }
+  }
+}
+
+extension Response {
+  fileprivate var isFacts: Bool {
+    if case .facts = self { true } else { false }
   }
 }

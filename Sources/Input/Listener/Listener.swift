@@ -7,26 +7,31 @@ import Wire
 /// Takes lines from a FIFO and requests from the clients of a socket, and hands them on in the
 /// order in which they happened.
 package final class Listener: Watcher {
+  /// Makes a decoder for the FIFO or for one client. `refuse` gets the reason for each refused
+  /// line.
   package typealias MakeDecoder = (_ isFIFO: Bool, _ refuse: @escaping (String) -> Void) -> Decoder
 
+  /// The most clients that are not runs.
   private static let clientLimit = 64
-  /// Runs are counted apart, since one that is dropped counts as failed.
+  /// The most runs. They have a limit of their own, because a run that is dropped counts as failed.
   private static let runLimit = 1024
   private static let mostAcceptedInATurn = 256
-  /// How long it stops accepting when it has no descriptor left.
+  /// How long the listener stops accepting clients when it has no descriptor left.
   private static let acceptingPause: Seconds = 0.1
 
+  /// The FIFO and the socket in the file system, or nil once they have been removed.
   private var files: ListenerFiles?
   private let fifo: FIFOReader
   private let senders: Senders
   private let makeDecoder: MakeDecoder
   private let deliver: (Envelope) -> Void
-  /// In the order in which they connected.
+  /// The clients, in the order in which they connected.
   private var clients: [ConnectedClient] = []
   private var lastID = JobID(0)
   private var packet = [UInt8](roomFor: Limits.packet)
   /// All that was sent before this time has been read.
   private var lastRound: Seconds
+  /// When the pause in accepting ends, or nil if there is no pause.
   private var acceptsFrom: Seconds?
 
   /// `start` is a time before the files were made.
@@ -45,7 +50,7 @@ package final class Listener: Watcher {
     senders = Senders(writersOf: fifo.file)
   }
 
-  /// Removes the FIFO and the socket. Those who have them open can go on.
+  /// Removes the FIFO and the socket. Processes that already have them open can go on.
   package func withdraw() {
     files?.remove()
     accept(at: monotonicTime())
@@ -53,7 +58,8 @@ package final class Listener: Watcher {
     acceptsFrom = nil
   }
 
-  /// For the end of this process: a script that still has the FIFO open must not die of SIGPIPE.
+  /// Leaves a process behind to read the FIFO after this one has ended, because a script that still
+  /// has the FIFO open must not die of SIGPIPE.
   package func leaveReaderBehind() {
     if fifo.probeForWriter() { try? passOnInBackground(from: fifo.file, to: nil) }
   }
@@ -63,28 +69,36 @@ package final class Listener: Watcher {
   }
 
   package func prepare(_ turn: inout Turn) {
-    if let acceptsFrom { turn.wake(at: acceptsFrom) } else { turn.watch(files?.socket) }
+    if let acceptsFrom {
+      turn.wake(at: acceptsFrom)
+    } else {
+      turn.watch(files?.socket)
+    }
     fifo.prepare(&turn)
     for client in clients { client.prepare(&turn) }
   }
 
   package func handle(_ turn: Turn) {
     for client in clients { client.flush() }
-    let isCalled = turn.isReady(files?.socket) || turn.now >= acceptsFrom ?? .infinity
-    let isAsked = isCalled || clients.contains { turn.isReady($0.file) }
-    guard isAsked || fifo.needsReading(turn) else { return }
-    if isCalled { accept(at: turn.now) }
+    let shouldAccept = turn.isReady(files?.socket) || turn.now >= (acceptsFrom ?? .infinity)
+    let shouldReadClients = shouldAccept || clients.contains { turn.isReady($0.file) }
+    guard shouldReadClients || fifo.needsReading(turn) else { return }
+    if shouldAccept { accept(at: turn.now) }
 
-    // Everything is read, ready or not, so that a confirmation covers all that came before it.
+    // Every client and the FIFO are read, whether ready or not, so that a confirmation covers all
+    // that came before it.
     var inbox = Inbox(earliest: lastRound)
-    if isAsked { for client in clients { client.read(into: &inbox, using: &packet) } }
+    if shouldReadClients {
+      for client in clients { client.read(into: &inbox, using: &packet) }
+    }
     readFIFO(turn, into: &inbox)
-    if isAsked { lastRound = turn.now }
+    if shouldReadClients { lastRound = turn.now }
     for envelope in inbox.inOrder { handOn(envelope) }
     clients.removeAll { $0.hasLeft }
     makeRoom(at: turn.now)
   }
 
+  /// Accepts the clients that are waiting to connect, and pauses accepting after an error.
   private func accept(at now: Seconds) {
     guard let socket = files?.socket else { return }
     acceptsFrom = nil
@@ -99,41 +113,50 @@ package final class Listener: Watcher {
     }
   }
 
-  /// A FIFO keeps no time but that of its last write. So its last line counts from then, and the
-  /// others as early as they can have been. Only a failure that no later line clears counts as
-  /// late as it can have been, so that no doubt about the order can clear it.
+  /// Reads the FIFO, and decides when its lines count as having been written.
+  ///
+  /// A FIFO keeps no time but that of its last write. So its last line counts from that time, and
+  /// the other lines count as early as they can have been. The exception is a failure that no later
+  /// line clears. It counts as late as it can have been, along with the lines after it, so that no
+  /// doubt about the order can clear it.
+  ///
+  /// For example, of `10`, `20`, `@fail` and `30`, the first two are handed on at once. `@fail` and
+  /// `30` go into the inbox with the time of the last write.
   private func readFIFO(_ turn: Turn, into inbox: inout Inbox) {
-    var late: [Event] = []
+    var heldBack: [Event] = []
     fifo.drain(turn) { event in
-      if late.first?.isFailure != true || event == .reset || event == .commandStarted {
-        for early in late { handOn(Envelope(.event(early), from: nil, .notBefore(lastRound))) }
-        late.removeAll(keepingCapacity: true)
+      let holdsFailure = heldBack.first?.isFailure == true
+      if !holdsFailure || event == .reset || event == .commandStarted {
+        for early in heldBack { handOn(Envelope(.event(early), from: nil, .notBefore(lastRound))) }
+        heldBack.removeAll(keepingCapacity: true)
       }
-      late.append(event)
+      heldBack.append(event)
     }
-    guard !late.isEmpty else { return }
+    guard !heldBack.isEmpty else { return }
     let now = monotonicTime()
-    let written = (now - (fifo.file.status?.age ?? 0)).clamped(to: lastRound...max(lastRound, now))
-    for event in late { inbox.add(Envelope(.event(event), from: nil, .notBefore(written))) }
+    let age = fifo.file.status?.age ?? 0
+    let writtenAt = (now - age).clamped(to: lastRound...max(lastRound, now))
+    for event in heldBack { inbox.add(Envelope(.event(event), from: nil, .notBefore(writtenAt))) }
   }
 
-  /// Decodes lines, and opens a picture that came as a path.
+  /// Delivers an envelope. Before that, it decodes lines, and opens a picture that came as a path.
   private func handOn(_ envelope: Envelope) {
-    func handOn(_ content: Envelope.Content) {
+    func handOnInstead(_ content: Envelope.Content) {
       self.handOn(Envelope(content, from: envelope.sender, envelope.timing))
     }
     switch envelope.content {
     case .lines(let bytes):
       guard let client = clients.first(where: { $0.id == envelope.sender }) else { return }
-      for content in client.decode(bytes, makeDecoder: makeDecoder) { handOn(content) }
+      for content in client.decode(bytes, makeDecoder: makeDecoder) { handOnInstead(content) }
     case .event(.image(let path), nil) where !path.isEmpty:
       let image = ImageFile(path: path, from: senders)
-      handOn(.event(image.event, image: image.file))
-      if let problem = image.problem { handOn(.refusal(Refusal(.unreadableImage, problem))) }
+      handOnInstead(.event(image.event, image: image.file))
+      if let problem = image.problem { handOnInstead(.refusal(Refusal(.unreadableImage, problem))) }
     default: deliver(envelope)
     }
   }
 
+  /// Drops clients while there are too many, and drops an idle one if descriptors have run out.
   private func makeRoom(at now: Seconds) {
     while clients.count(where: { !$0.isRun }) > Listener.clientLimit {
       evict(at: now, because: "has more than \(Listener.clientLimit) clients") { !$0.isRun }
@@ -141,7 +164,8 @@ package final class Listener: Watcher {
     while clients.count(where: { $0.isRun }) > Listener.runLimit {
       evict(at: now, because: "has more than \(Listener.runLimit) runs") { $0.isRun }
     }
-    guard acceptsFrom == now + Listener.acceptingPause else { return }
+    let hasJustFailedToAccept = acceptsFrom == now + Listener.acceptingPause
+    guard hasJustFailedToAccept else { return }
     let hasMadeRoom = evict(at: now, because: "has no descriptor left for more clients") {
       !$0.isRun && $0.lastHeard < now - Listener.acceptingPause
     }

@@ -6,56 +6,108 @@ import System
 
 /// A listener's FIFO and socket in the file system.
 package struct ListenerFiles {
-  /// Held open, since the path stops working when switch_root moves /run.
+  /// Permissions and their masks, as `chmod` and `umask` take them.
+  package enum Mode {
+    /// The owner may write to the folder, and everyone may read and search it.
+    static let folder: UInt32 = 0o755
+    /// The owner alone may read and write.
+    package static let ownerOnly: UInt32 = 0o600
+    /// The owner and the group may read and write.
+    static let ownerAndGroup: UInt32 = 0o660
+    /// The mask under which a new file gets at most `ownerOnly`.
+    static let ownerOnlyMask: UInt32 = 0o177
+  }
+
+  private static let lockAttempts = 100
+  private static let lockRetryInterval: Seconds = 0.005
+  /// The user ID that makes `lchown` leave the owner as it is.
+  private static let unchangedOwner = UInt32.max
+  /// A file of more bytes than this is never taken for a script's stray output.
+  private static let largestStrayFile = 1 << 20
+
+  /// The folder is held open, because its path stops working when switch_root moves /run.
   let folder: File
   let fifoName: String
   let socket: File
   private let socketName: String
 
-  package init(_ address: ListenerAddress, group: String?, fifoMode: UInt32 = 0o600) throws(Failure)
-  {
+  /// Makes the FIFO and the socket, or takes over those that an earlier listener left. Throws if
+  /// another listener is still using them.
+  ///
+  /// With a `group`, its members may use both files. Without one, the socket is the owner's alone,
+  /// and the FIFO gets `fifoMode`.
+  package init(
+    _ address: ListenerAddress, group: String?, fifoMode: UInt32 = Mode.ownerOnly
+  ) throws(Failure) {
     let groupID = try group.map { name throws(Failure) in try ListenerFiles.groupID(name) }
     let path = Path.folder(of: address.fifo)
-    mkdir(path, 0o755)
+    mkdir(path, Mode.folder)
     let folder = try attempt("use the folder \(path)", File.open(path, O_RDONLY | O_DIRECTORY))
     self.folder = folder
     fifoName = Path.name(of: address.fifo)
     socketName = Path.name(of: address.socket)
 
-    // Two that start at once must not both find the place free.
-    for _ in 0..<100 where flock(folder.descriptor, LOCK_EX | LOCK_NB) != 0 { sleep(for: 0.005) }
+    // Two listeners that start at once must not both find the place free.
+    ListenerFiles.tryToLock(folder)
     defer { flock(folder.descriptor, LOCK_UN) }
     ListenerFiles.setStrayFileAside(at: address)
-    let hasFIFO = try ListenerFiles.isOurs(address.fifo, .fifo)
-    if try ListenerFiles.isOurs(address.socket, .socket) {
-      var isAlive = true
-      do { _ = try Socket.connect(to: address.socket, .packets) } catch {
-        isAlive = error.code == EAGAIN
-      }
-      if isAlive { throw Failure("another vitrine is already listening on \(address.fifo)") }
-      unlink(address.socket)
-    }
+    let hasFIFO = try ListenerFiles.isLeftOver(address.fifo, .fifo)
+    try ListenerFiles.removeDeadSocket(at: address)
 
-    let previousMask = umask(0o177)
+    let previousMask = umask(Mode.ownerOnlyMask)
     defer { umask(previousMask) }
     socket = try attempt("make the socket \(address.socket)", Socket.listen(at: address.socket))
     do throws(Failure) {
       if !hasFIFO {
-        try attempt("make the FIFO \(address.fifo)", systemCall { mkfifo(address.fifo, 0o600) })
+        try attempt(
+          "make the FIFO \(address.fifo)", systemCall { mkfifo(address.fifo, Mode.ownerOnly) })
       }
-      for (file, mode) in [(address.fifo, fifoMode), (address.socket, 0o600)] {
-        if let groupID {
-          try attempt("give \(file) to the group", systemCall { lchown(file, .max, groupID) })
-        }
-        chmod(file, groupID == nil ? mode : 0o660)
-      }
+      try ListenerFiles.setRights(of: address.fifo, group: groupID, modeWithoutGroup: fifoMode)
+      try ListenerFiles.setRights(
+        of: address.socket, group: groupID, modeWithoutGroup: Mode.ownerOnly)
     } catch {
       remove()
       throw error
     }
   }
 
-  /// A script's `echo 100 >FIFO` that comes after the last listener has gone makes a plain file.
+  /// Locks the folder, or gives up after about half a second.
+  private static func tryToLock(_ folder: File) {
+    for _ in 0..<lockAttempts {
+      let isLocked = flock(folder.descriptor, LOCK_EX | LOCK_NB) == 0
+      if isLocked { return }
+      sleep(for: lockRetryInterval)
+    }
+  }
+
+  /// Removes a socket that an earlier listener left. Throws if that listener is still alive.
+  private static func removeDeadSocket(at address: ListenerAddress) throws(Failure) {
+    guard try isLeftOver(address.socket, .socket) else { return }
+    var isAlive = true
+    do throws(Errno) {
+      _ = try Socket.connect(to: address.socket, .packets)
+    } catch {
+      // EAGAIN means that a listener is there, but that its queue of new connections is full.
+      isAlive = error.code == EAGAIN
+    }
+    if isAlive { throw Failure("another vitrine is already listening on \(address.fifo)") }
+    unlink(address.socket)
+  }
+
+  private static func setRights(
+    of path: String, group: UInt32?, modeWithoutGroup: UInt32
+  ) throws(Failure) {
+    guard let group else {
+      chmod(path, modeWithoutGroup)
+      return
+    }
+    try attempt("give \(path) to the group", systemCall { lchown(path, unchangedOwner, group) })
+    chmod(path, Mode.ownerAndGroup)
+  }
+
+  /// Renames a regular file that is in the FIFO's place. A script's `echo 100 >FIFO` makes such a
+  /// file if it comes after the last listener has gone. At a path that the user chose, the file is
+  /// moved only if it holds nothing but progress.
   private static func setStrayFileAside(at address: ListenerAddress) {
     let status = FileStatus(path: address.fifo, followsLinks: false)
     guard status?.kind == .regular, address.isDefault || holdsOnlyProgress(address.fifo) else {
@@ -65,7 +117,7 @@ package struct ListenerFiles {
   }
 
   private static func holdsOnlyProgress(_ path: String) -> Bool {
-    guard let bytes = try? Path.read(path, limit: 1 << 20) else { return false }
+    guard let bytes = try? Path.read(path, limit: largestStrayFile) else { return false }
     var hasOtherLine = false
     var decoder = Decoder(isFIFO: true, reportsOtherLines: true)
     decoder.feed((bytes + [UInt8(ascii: "\n")])[...]) { event in
@@ -74,8 +126,9 @@ package struct ListenerFiles {
     return !hasOtherLine
   }
 
-  /// False where nothing is there. Throws for anything that an earlier listener did not leave.
-  private static func isOurs(_ path: String, _ kind: FileStatus.Kind) throws(Failure) -> Bool {
+  /// Returns true if a file of this kind and of our own user is at `path`, as an earlier listener
+  /// would leave it, and false if nothing is there. Throws if anything else is there.
+  private static func isLeftOver(_ path: String, _ kind: FileStatus.Kind) throws(Failure) -> Bool {
     guard let status = FileStatus(path: path, followsLinks: false) else { return false }
     if status.kind == .link {
       throw Failure("\(path) is a symbolic link; remove it, or choose another --fifo")
@@ -89,12 +142,16 @@ package struct ListenerFiles {
     return true
   }
 
-  /// Read from the file, because the static build has no name service.
+  /// Returns the ID of a group that is given by its name or its number. This reads /etc/group
+  /// itself, because the static build has no name service.
   private static func groupID(_ name: String) throws(Failure) -> UInt32 {
     let entry = Path.text(of: "/etc/group").fields(separatedBy: "\n").first {
       $0.starts(withText: name + ":")
     }
-    let number = entry?.cut(at: ":")?.after.cut(at: ":")?.after.cut(at: ":")?.before
+    // An entry has the form NAME:PASSWORD:ID:MEMBERS.
+    let afterName = entry?.cut(at: ":")?.after
+    let afterPassword = afterName?.cut(at: ":")?.after
+    let number = afterPassword?.cut(at: ":")?.before
     guard let id = UInt32(number ?? name) else { throw Failure("there is no group '\(name)'") }
     return id
   }

@@ -1,10 +1,11 @@
 import Model
 import System
 
-/// systemd's boot progress. It sends no signal of a change, so it is asked until it says 1.
+/// Follows systemd's boot progress. systemd sends no signal when that changes, so it is asked again
+/// and again until the progress is 1.
 final class BootProgressSource: Watcher {
   private static let interval: Seconds = 0.25
-  /// It is there before any bus daemon is, but only for root.
+  /// systemd's own socket is there before any bus daemon is, but only root may use it.
   private static let directAddress = "unix:path=/run/systemd/private"
 
   private let library: BusLibrary
@@ -12,6 +13,7 @@ final class BootProgressSource: Watcher {
   private var bus: Bus?
   private var nextQuestion: Seconds = 0
   private var isAwaitingAnswer = false
+  /// The highest progress that was reported. It starts below 0, so that a first 0 is reported too.
   private var highest = -1.0
 
   init(library: BusLibrary, emit: @escaping Emit) {
@@ -29,7 +31,8 @@ final class BootProgressSource: Watcher {
       nextQuestion = turn.now + BootProgressSource.interval
       ask()
     }
-    if bus?.process(receive) == false {
+    let isConnected = bus?.process(receive)
+    if isConnected == false {
       bus = nil
       isAwaitingAnswer = false
     }
@@ -39,6 +42,7 @@ final class BootProgressSource: Watcher {
     }
   }
 
+  /// Connects if need be, and asks for the progress unless an answer is still due.
   private func ask() {
     if bus == nil && environment("DBUS_SYSTEM_BUS_ADDRESS") == nil {
       bus = Bus(library, address: BootProgressSource.directAddress, isDirect: true)
@@ -47,15 +51,15 @@ final class BootProgressSource: Watcher {
     guard let bus, !isAwaitingAnswer else { return }
     isAwaitingAnswer = true
     bus.call(
-      "org.freedesktop.systemd1", "/org/freedesktop/systemd1", "org.freedesktop.DBus.Properties",
-      "Get",
-      ["org.freedesktop.systemd1.Manager", "Progress"])
+      service: "org.freedesktop.systemd1", path: "/org/freedesktop/systemd1",
+      interface: Bus.propertiesInterface, method: "Get",
+      arguments: ["org.freedesktop.systemd1.Manager", "Progress"])
   }
 
   private func receive(_ message: BusMessage) {
-    guard message.signal == nil else { return }
+    guard message.kind == .reply else { return }
     isAwaitingAnswer = false
-    // It falls when new jobs are queued.
+    // systemd's progress falls when it queues new jobs, and such a fall is not shown.
     guard let value = message.values.first?.number, value > highest else { return }
     highest = value
     emit(.progress(Position(value)))

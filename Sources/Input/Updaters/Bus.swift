@@ -1,35 +1,30 @@
 import CSystem
 import System
 
-/// A D-Bus signal or reply, with its containers flattened.
-struct BusMessage {
-  enum Value: Equatable {
-    /// The key of a dictionary entry.
-    case key(String)
-    case text(String)
-    case number(Double)
-
-    var text: String? { if case .text(let text) = self { text } else { nil } }
-    var number: Double? { if case .number(let number) = self { number } else { nil } }
-  }
-
-  /// Nil for a reply.
-  let signal: String?
-  let values: [Value]
-
-  /// What follows a dictionary's key.
-  func property(_ name: String) -> [Value]? {
-    values.firstIndex(of: .key(name)).map { Array(values[($0 + 1)...]) }
-  }
-}
-
 /// A D-Bus connection that never waits.
 final class Bus {
+  /// The letters of the D-Bus types that vitrine uses, as sd-bus spells them.
+  private enum TypeLetter: Unicode.Scalar {
+    case string = "s"
+    case int32 = "i"
+    case double = "d"
+    case dictionaryEntry = "e"
+
+    init?(code: CChar) { self.init(rawValue: Unicode.Scalar(UInt8(truncatingIfNeeded: code))) }
+
+    var code: CChar { CChar(truncatingIfNeeded: rawValue.value) }
+  }
+
+  /// The name of the bus daemon, which is also the name of its interface.
+  static let daemon = "org.freedesktop.DBus"
+  /// The interface through which any object's properties are read.
+  static let propertiesInterface = "org.freedesktop.DBus.Properties"
+
   static var systemAddress: String {
     environment("DBUS_SYSTEM_BUS_ADDRESS") ?? "unix:path=/run/dbus/system_bus_socket"
   }
 
-  /// The socket of an address, where it is in the file system.
+  /// Returns the paths of those sockets of an address that are in the file system.
   static func paths(of address: String) -> [String] {
     address.fields(separatedBy: ";,").compactMap { $0.removing(prefix: "unix:path=") }
   }
@@ -38,7 +33,8 @@ final class Bus {
   private var raw: BusLibrary.Handle
   private let file: File
 
-  /// `isDirect`: the peer is the service itself, with no bus daemon between.
+  /// Begins to connect, or returns nil if that fails. `isDirect` means that the peer is the service
+  /// itself, with no bus daemon between.
   init?(_ library: BusLibrary, address: String, isDirect: Bool = false) {
     var raw: BusLibrary.Handle = nil
     guard library.new(&raw) >= 0, library.setAddress(raw, address) >= 0,
@@ -54,77 +50,95 @@ final class Bus {
 
   deinit { _ = library.close(raw) }
 
-  /// It never starts the service.
-  func call(
-    _ service: String, _ path: String, _ interface: String, _ method: String, _ arguments: [String]
-  ) {
+  /// Sends a method call, whose reply comes later through `process`. The call never starts a
+  /// service that is not running.
+  func call(service: String, path: String, interface: String, method: String, arguments: [String]) {
     var message: BusLibrary.Handle = nil
     var cookie: UInt64 = 0
     guard library.newCall(raw, &message, service, path, interface, method) >= 0 else { return }
     _ = library.setAutoStart(message, 0)
-    for argument in arguments { _ = library.append(message, CChar(UInt8(ascii: "s")), argument) }
+    for argument in arguments { _ = library.append(message, TypeLetter.string.code, argument) }
     _ = library.send(raw, message, &cookie)
     _ = library.releaseMessage(message)
   }
 
+  /// Asks the bus daemon for the signals that fit a match rule.
   func subscribe(_ rule: String) {
     call(
-      "org.freedesktop.DBus", "/org/freedesktop/DBus", "org.freedesktop.DBus", "AddMatch",
-      ["type='signal'," + rule])
+      service: Bus.daemon, path: "/org/freedesktop/DBus", interface: Bus.daemon, method: "AddMatch",
+      arguments: ["type='signal'," + rule])
   }
 
   func prepare(_ turn: inout Turn) {
     turn.watch(file)
-    if case let events = library.events(raw), events > 0, events & POLLOUT != 0 {
-      turn.watch(file, for: .writing)
-    }
+    let wantedEvents = library.events(raw)
+    if wantedEvents > 0 && wantedEvents & POLLOUT != 0 { turn.watch(file, for: .writing) }
   }
 
-  /// False once the connection is lost.
+  /// Passes each waiting reply and broadcast signal to `receive`. Returns false once the connection
+  /// is lost.
   func process(_ receive: (BusMessage) -> Void) -> Bool {
     while true {
       var message: BusLibrary.Handle = nil
-      var cookie: UInt64 = 0
+      // The result is positive after progress, 0 if there is nothing to do, and negative after an
+      // error.
       let result = library.process(raw, &message)
       guard result > 0 else { return result == 0 }
       guard message != nil else { continue }
-      // Anyone may send a signal to us alone; only broadcasts have passed our rules.
-      if library.replyCookie(message, &cookie) >= 0 || library.destination(message) == nil {
+      if isReplyOrBroadcast(message) {
         var values: [BusMessage.Value] = []
         flatten(message, isEntry: false, into: &values)
-        receive(
-          BusMessage(signal: library.member(message).map { String(cString: $0) }, values: values))
+        let member = library.member(message).map { String(cString: $0) }
+        receive(BusMessage(kind: BusMessage.Kind(member: member), values: values))
       }
       _ = library.releaseMessage(message)
     }
   }
 
+  /// Anyone may send a signal to us alone, so such signals are ignored. Only a broadcast has passed
+  /// our match rules.
+  private func isReplyOrBroadcast(_ message: BusLibrary.Handle) -> Bool {
+    var cookie: UInt64 = 0
+    let isReply = library.replyCookie(message, &cookie) >= 0
+    return isReply || library.destination(message) == nil
+  }
+
+  /// Appends the values of the message's current container, and of all containers inside it.
+  /// `isEntry` says that this container is a dictionary entry, whose first value is a key.
   private func flatten(
     _ message: BusLibrary.Handle, isEntry: Bool, into values: inout [BusMessage.Value]
   ) {
-    var type: CChar = 0
+    var code: CChar = 0
     var contents: BusLibrary.Text = nil
-    var isFirst: Bool = true
-    while library.peek(message, &type, &contents) > 0 {
-      let letter = Unicode.Scalar(UInt8(truncatingIfNeeded: type))
-      var bits: UInt64 = 0
-      if contents != nil {
-        guard library.enterContainer(message, type, contents) > 0 else { return }
-        flatten(message, isEntry: letter == "e", into: &values)
+    var isKey = isEntry
+    while library.peek(message, &code, &contents) > 0 {
+      let type = TypeLetter(code: code)
+      let isContainer = contents != nil
+      if isContainer {
+        guard library.enterContainer(message, code, contents) > 0 else { return }
+        flatten(message, isEntry: type == .dictionaryEntry, into: &values)
         guard library.exitContainer(message) >= 0 else { return }
-      } else if library.read(message, type, &bits) <= 0 {
-        return
-      } else if letter == "s",
-        let text = UnsafePointer<CChar>(bitPattern: UInt(truncatingIfNeeded: bits))
-      {
-        values.append(
-          isEntry && isFirst ? .key(String(cString: text)) : .text(String(cString: text)))
-      } else if letter == "d" || letter == "i" {
-        values.append(
-          .number(
-            letter == "d" ? Double(bitPattern: bits) : Double(Int32(truncatingIfNeeded: bits))))
+      } else {
+        var bits: UInt64 = 0
+        guard library.read(message, code, &bits) > 0 else { return }
+        if let value = Bus.value(of: type, bits: bits, isKey: isKey) { values.append(value) }
       }
-      isFirst = false
+      isKey = false
+    }
+  }
+
+  /// Converts what sd-bus has read, which for a string is a pointer. Returns nil for a type that
+  /// vitrine does not use.
+  private static func value(of type: TypeLetter?, bits: UInt64, isKey: Bool) -> BusMessage.Value? {
+    switch type {
+    case .string:
+      let address = UInt(truncatingIfNeeded: bits)
+      guard let start = UnsafePointer<CChar>(bitPattern: address) else { return nil }
+      let text = String(cString: start)
+      return isKey ? .key(text) : .text(text)
+    case .int32: return .number(Double(Int32(truncatingIfNeeded: bits)))
+    case .double: return .number(Double(bitPattern: bits))
+    case .dictionaryEntry, nil: return nil
     }
   }
 }

@@ -1,8 +1,11 @@
 import System
 
-/// The functions of libsystemd's sd-bus. Swift cannot call its variadic ones.
+/// The functions of libsystemd's sd-bus, which is loaded at run time. Swift cannot call variadic
+/// functions, so messages are built and read one value at a time.
 struct BusLibrary {
+  /// An `sd_bus *` or an `sd_bus_message *`.
   typealias Handle = OpaquePointer?
+  /// The place in which a function stores a new handle.
   typealias Result = UnsafeMutablePointer<Handle>?
   typealias Text = UnsafePointer<CChar>?
   typealias Call = @convention(c) (Handle) -> Int32
@@ -30,6 +33,7 @@ struct BusLibrary {
   let enterContainer: @convention(c) (Handle, CChar, Text) -> Int32
   let read: @convention(c) (Handle, CChar, UnsafeMutablePointer<UInt64>) -> Int32
 
+  /// Throws if libsystemd cannot be loaded, or lacks one of the functions.
   init() throws(Failure) {
     let library = try SharedLibrary("libsystemd.so.0")
     new = try library.function("sd_bus_new")

@@ -2,49 +2,79 @@ import Formats
 import Model
 import System
 
-/// SWUpdate's progress socket, and its control socket, which alone has the text of an error.
-/// Both are read at once, always: SWUpdate waits for a client that does not read.
+/// Follows SWUpdate through its progress socket, and through its control socket, which alone has
+/// the text of an error. Both are always read without delay, because SWUpdate waits for a client
+/// that does not read.
 final class SWUpdateSource: Watcher {
-  /// An updater that stays away so long in the middle of an update has not finished it.
-  private static let absenceLimit: Seconds = 10
-  /// Errors come this soon after a connection, as history, or after a failure, as its echo.
-  private static let echoTime: Seconds = 0.3
+  /// The message that subscribes to the notifications of the control socket.
+  private enum ControlRequest {
+    /// SWUpdate's IPC_MAGIC, with which every control message starts.
+    static let magic: UInt32 = 0x1405_2001
+    /// SWUpdate's message type NOTIFY_STREAM.
+    static let notifyStream: UInt32 = 11
+    /// The message is padded with zeroes to this many bytes, which is past its size in any release.
+    static let size = 4096
 
+    static var bytes: [UInt8] {
+      var bytes: [UInt8] = []
+      for field in [magic, notifyStream] {
+        withUnsafeBytes(of: field.littleEndian) { bytes += $0 }
+      }
+      return bytes + [UInt8](repeating: 0, count: size - bytes.count)
+    }
+  }
+
+  /// An updater that stays away this long in the middle of an update has not finished that update.
+  private static let absenceLimit: Seconds = 10
+  /// Errors are ignored for this long after connecting, when they are history, and after an
+  /// outcome, when they are the echo of a failure.
+  private static let echoTime: Seconds = 0.3
+  private static let mostControlReadsInATurn = 64
+
+  /// The places at which the progress socket may be.
   private let paths: [String]
   private let emit: Emit
-  private let wait: ServiceWait
-  private var socket: File?
-  private var control: File?
+  private let reconnection: ServiceWait
+  private var progressSocket: File?
+  private var controlSocket: File?
   private var connectedPath = ""
   private var buffer = [UInt8](roomFor: 16384)
   private var records = SWUpdateRecords()
   private var progress = SWUpdateProgress()
   private var errors = SWUpdateErrors()
-  /// The first is the cause, and the later ones its effects.
+  /// The first error of this update. It is the cause of a failure, and later errors are its
+  /// effects.
   private var firstError: String?
   private var ignoresErrorsUntil: Seconds = 0
+  /// When an update whose updater has gone counts as failed, or infinity.
   private var givesUpAt = Seconds.infinity
 
+  /// `socket` is the path of the progress socket. If it is nil, the usual places are tried.
   init(socket: String?, emit: @escaping Emit) {
-    let folders = [
-      environment("RUNTIME_DIRECTORY"), environment("TMPDIR"), "/run/swupdate", "/tmp",
-    ]
-    paths = socket.map { [$0] } ?? folders.compactMap { $0.map { $0 + "/swupdateprog" } }
+    if let socket {
+      paths = [socket]
+    } else {
+      let folders = [
+        environment("RUNTIME_DIRECTORY"), environment("TMPDIR"), "/run/swupdate", "/tmp",
+      ]
+      paths = folders.compactMap { folder in folder.map { $0 + "/swupdateprog" } }
+    }
     self.emit = emit
-    wait = ServiceWait(paths: paths)
+    reconnection = ServiceWait(paths: paths)
   }
 
   func prepare(_ turn: inout Turn) {
-    if socket == nil { wait.prepare(&turn) }
-    turn.watch(socket)
-    turn.watch(control)
+    if progressSocket == nil { reconnection.prepare(&turn) }
+    turn.watch(progressSocket)
+    turn.watch(controlSocket)
     turn.wake(at: givesUpAt)
   }
 
   func handle(_ turn: Turn) {
-    if socket == nil && wait.isDue(turn) { connect(at: turn.now) }
-    if turn.isReady(control) || turn.isReady(socket) { readErrors(at: turn.now) }
-    if turn.isReady(socket) { readProgress(at: turn.now) }
+    if progressSocket == nil && reconnection.isDue(turn) { connect(at: turn.now) }
+    // Errors are read first, so that a failure can be shown with its text.
+    if turn.isReady(controlSocket) || turn.isReady(progressSocket) { readErrors(at: turn.now) }
+    if turn.isReady(progressSocket) { readProgress(at: turn.now) }
     if turn.now >= givesUpAt {
       progress = SWUpdateProgress()
       givesUpAt = .infinity
@@ -52,60 +82,68 @@ final class SWUpdateSource: Watcher {
     }
   }
 
+  /// Connects to the first of the paths that accepts, if any does.
   private func connect(at now: Seconds) {
-    for path in paths where socket == nil {
-      socket = try? Socket.connect(to: path, .stream)
+    for path in paths where progressSocket == nil {
+      progressSocket = try? Socket.connect(to: path, .stream)
       connectedPath = path
     }
-    guard socket != nil else { return }
-    wait.connected()
+    guard progressSocket != nil else { return }
+    reconnection.connected()
     records = SWUpdateRecords()
     firstError = nil
-    subscribe(at: now)
+    subscribeToErrors(at: now)
   }
 
-  private func subscribe(at now: Seconds) {
-    control = try? Socket.connect(to: Path.folder(of: connectedPath) + "/sockinstctrl", .stream)
-    // The magic number and NOTIFY_STREAM, padded past the size of any release's message.
-    let request: [UInt8] = [0x01, 0x20, 0x05, 0x14, 11] + [UInt8](repeating: 0, count: 4091)
-    _ = try? control?.write(some: request[...])
+  /// Connects to the control socket, which lies beside the progress socket.
+  private func subscribeToErrors(at now: Seconds) {
+    let path = Path.folder(of: connectedPath) + "/sockinstctrl"
+    controlSocket = try? Socket.connect(to: path, .stream)
+    _ = try? controlSocket?.write(some: ControlRequest.bytes[...])
     if !progress.isUpdating { ignoresErrorsUntil = now + SWUpdateSource.echoTime }
   }
 
   private func readErrors(at now: Seconds) {
-    for _ in 0..<64 {
-      guard let result = control?.read(into: &buffer), result != .nothingYet else { return }
-      guard case .bytes(let count) = result else {
-        control = nil
+    for _ in 0..<SWUpdateSource.mostControlReadsInATurn {
+      switch controlSocket?.read(into: &buffer) {
+      case .bytes(let count):
+        errors.feed(buffer[..<count]) { text in
+          if now >= ignoresErrorsUntil { firstError = firstError ?? text }
+        }
+      case .end:
+        controlSocket = nil
         return
-      }
-      errors.feed(buffer[..<count]) {
-        if now >= ignoresErrorsUntil { firstError = firstError ?? $0 }
+      case .nothingYet, nil: return
       }
     }
   }
 
   private func readProgress(at now: Seconds) {
-    let result = socket?.read(into: &buffer)
-    if case .bytes(let count) = result { records.feed(buffer[..<count]) { read($0, at: now) } }
+    let result = progressSocket?.read(into: &buffer)
+    if case .bytes(let count) = result {
+      records.feed(buffer[..<count]) { record in receive(record, at: now) }
+    }
     if records.isBroken {
       warnOnce("\(connectedPath) sent something that is not a progress record")
     }
-    guard result == .end || records.isBroken else { return }
-    socket = nil
-    control = nil
-    wait.disconnected(at: now)
+    if result == .end || records.isBroken { disconnect(at: now) }
+  }
+
+  private func disconnect(at now: Seconds) {
+    progressSocket = nil
+    controlSocket = nil
+    reconnection.disconnected(at: now)
     if progress.isUpdating { givesUpAt = min(givesUpAt, now + SWUpdateSource.absenceLimit) }
   }
 
-  private func read(_ record: SWUpdateRecord, at now: Seconds) {
+  private func receive(_ record: SWUpdateRecord, at now: Seconds) {
     givesUpAt = .infinity
     progress.read(record, errorText: firstError, emit: emit)
     if record.status == .start {
       firstError = nil
       ignoresErrorsUntil = 0
-      // The control socket may have come up after the other.
-      if control == nil { subscribe(at: now) }
+      // The control socket may have come up after the progress socket.
+      if controlSocket == nil { subscribeToErrors(at: now) }
     } else if record.status == .failure || record.status == .success {
       firstError = nil
       ignoresErrorsUntil = now + SWUpdateSource.echoTime

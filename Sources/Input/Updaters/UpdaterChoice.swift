@@ -1,11 +1,13 @@
 import System
 
-/// What `--source` says.
+/// The updater or service that `--source` names.
 package enum UpdaterChoice {
+  /// SWUpdate, with the path of its progress socket if the user gave one.
   case swupdate(socket: String?)
   case rauc
   case systemd
 
+  /// Reads the flag's value, and returns nil if it names no source.
   package init?(_ text: String) {
     switch text {
     case "swupdate": self = .swupdate(socket: nil)
@@ -17,14 +19,17 @@ package enum UpdaterChoice {
     }
   }
 
-  /// Throws where it needs a library that is not there.
+  /// Throws if this source needs a library that is not there.
   package func checkAvailable() throws(Failure) {
     if case .swupdate = self { return }
-    do { _ = try BusLibrary() } catch {
+    do {
+      _ = try BusLibrary()
+    } catch {
       throw Failure("--source rauc and --source systemd need libsystemd: \(error.message)")
     }
   }
 
+  /// Starts to follow this source. The caller adds the result to its loop.
   package func open(emit: @escaping Emit) throws(Failure) -> any Watcher {
     switch self {
     case .swupdate(let socket): return SWUpdateSource(socket: socket, emit: emit)
