@@ -4,19 +4,20 @@ import System
 /// Where this process's events go: to a session of its own, or to a listener.
 package protocol Destination: Watcher {
   var state: ProgressState { get }
-  /// `@quit` came.
+  /// Whether a `@quit` has been received.
   var hasQuit: Bool { get }
-  /// Nil while that is not known yet.
+  /// Whether a display is wanted and there is none, or nil while that is not known yet.
   var lacksDisplay: Bool? { get }
-  /// There is nothing left to do, and the process can exit.
+  /// Whether there is nothing left to do, so that the process can exit.
   var hasEnded: Bool { get }
 
+  /// Adds a producer of this process, and returns the ID to pass with its events.
   func addJob(_ role: Identity.Role) -> JobID
-  /// `image` is the picture that an `image` event names.
+  /// Takes in one event. `image` is the picture that an `image` event names.
   func receive(_ event: Event, image: File?, from job: JobID)
-  /// Acts on what it has received, without waiting for the loop.
+  /// Acts on the events received so far, without waiting for the loop.
   func start()
-  /// Begins an orderly end.
+  /// Begins an orderly end, because the input is over.
   func endInput()
   /// Begins a quick end, because of a signal.
   func interrupt()

@@ -5,46 +5,54 @@ import Model
 import System
 import Wire
 
-/// Carries a `Feeder`'s messages to a listener, and connects again when that is restarted.
+/// Carries a `Feeder`'s messages to a listener, and connects again if the listener is restarted.
 package final class Forwarder: Destination {
   /// How long the job's end waits for a listener that is not reading.
   private static let patience: Seconds = 0.25
-  /// More than a listener sends between two turns, and still an end for one that never stops.
+  /// This is more than a listener sends between two turns. The limit keeps a listener that never
+  /// stops sending from holding up the loop.
   private static let mostResponsesInATurn = 256
+  /// How long to sleep after a passing error in sending.
+  private static let pauseAfterError: Seconds = 0.002
 
   package private(set) var hasQuit = false
   package private(set) var hasEnded = false
   package let lacksDisplay: Bool? = false
   private let address: ListenerAddress
-  private let wait: ServiceWait
+  private let reconnection: ServiceWait
   private var feeder: Feeder
   private var connection: ListenerConnection?
-  /// Taken from the feeder, and not yet by the socket.
+  /// The messages that have been taken from the feeder, but which the socket has not accepted yet.
   private var outbox: ArraySlice<Message> = []
+  /// The time at which to give up on the listener. This is nil until the input is over.
   private var endsBy: Seconds?
 
-  /// Nil where no listener is up.
+  /// Returns nil if no listener is up.
   package init?(_ address: ListenerAddress, role: Identity.Role) {
-    do { connection = try ListenerConnection(address) } catch {
+    do {
+      connection = try ListenerConnection(address)
+    } catch {
+      // EAGAIN means that a listener is there, but that its queue of new connections is full.
       guard error.code == EAGAIN else { return nil }
     }
     self.address = address
-    wait = ServiceWait(paths: [address.socket])
+    reconnection = ServiceWait(paths: [address.socket])
     feeder = Feeder(Identity(role: role, of: getpid()))
     if let connection { use(connection) }
   }
 
   package var state: ProgressState { feeder.state }
 
-  /// To the listener, this process is one job.
+  /// Returns the same ID for every producer, because to the listener this process is one job.
   package func addJob(_ role: Identity.Role) -> JobID { JobID(0) }
 
   package func receive(_ event: Event, image: File?, from job: JobID) {
     if event == .quit { hasQuit = true }
-    let wasWaiting = feeder.wantsConnection
+    let wantedConnection = feeder.wantsConnection
     let now = monotonicTime()
     if let objection = feeder.apply(Update(event, at: now, image: image)) { warnOnce(objection) }
-    if feeder.wantsConnection && !wasWaiting { wait.tryAtOnce() }
+    // A feeder that was evicted wants to connect again as soon as it has news.
+    if feeder.wantsConnection && !wantedConnection { reconnection.tryAtOnce() }
   }
 
   package func start() { send(at: monotonicTime()) }
@@ -53,7 +61,7 @@ package final class Forwarder: Destination {
     guard endsBy == nil else { return }
     endsBy = monotonicTime() + Forwarder.patience
     feeder.finish()
-    wait.tryAtOnce()
+    reconnection.tryAtOnce()
   }
 
   package func interrupt() { endInput() }
@@ -61,41 +69,46 @@ package final class Forwarder: Destination {
 
   package func prepare(_ turn: inout Turn) {
     turn.watch(connection?.file)
-    if feeder.wantsConnection { wait.prepare(&turn) }
+    if feeder.wantsConnection { reconnection.prepare(&turn) }
     if outbox.isEmpty {
       turn.wake(at: feeder.deadline)
     } else {
       turn.watch(connection?.file, for: .writing)
     }
-    if let endsBy { turn.wake(at: isOver ? 0 : endsBy) }
+    if let endsBy { turn.wake(at: isAllDelivered ? 0 : endsBy) }
     if hasQuit && endsBy == nil { turn.wake(at: 0) }
   }
 
   package func handle(_ turn: Turn) {
     if hasQuit { endInput() }
     if turn.isReady(connection?.file) { readResponses(at: turn.now) }
-    var isAbsent = false
-    if feeder.wantsConnection && (endsBy != nil || wait.isDue(turn)) { isAbsent = !connect() }
+    var isListenerAbsent = false
+    if feeder.wantsConnection {
+      let shouldTry = endsBy != nil || reconnection.isDue(turn)
+      if shouldTry { isListenerAbsent = !connect() }
+    }
     send(at: monotonicTime())
-    // What the script does next must come after all this, even through the FIFO.
-    if let endsBy { hasEnded = isOver || isAbsent || turn.now >= endsBy }
+    // The process stays until the listener has read everything, so that whatever the calling script
+    // sends next comes later, even if it goes through the FIFO.
+    if let endsBy { hasEnded = isAllDelivered || isListenerAbsent || turn.now >= endsBy }
   }
 
-  private var isOver: Bool { feeder.isDelivered && !feeder.wantsConnection }
+  private var isAllDelivered: Bool { feeder.isDelivered && !feeder.wantsConnection }
 
+  /// Tries once to connect, and returns whether that worked.
   private func connect() -> Bool {
-    guard let new = try? ListenerConnection(address) else {
+    guard let opened = try? ListenerConnection(address) else {
       feeder.failedToConnect()
       return false
     }
-    use(new)
+    use(opened)
     return true
   }
 
-  private func use(_ new: ListenerConnection) {
-    Socket.enlargeBuffer(of: new.file)
-    connection = new
-    wait.connected()
+  private func use(_ opened: ListenerConnection) {
+    Socket.enlargeBuffer(of: opened.file)
+    connection = opened
+    reconnection.connected()
     feeder.connected()
   }
 
@@ -103,7 +116,7 @@ package final class Forwarder: Destination {
     connection = nil
     outbox = []
     feeder.disconnected()
-    wait.disconnected(at: now)
+    reconnection.disconnected(at: now)
   }
 
   private func readResponses(at now: Seconds) {
@@ -111,12 +124,15 @@ package final class Forwarder: Destination {
       switch connection?.receive() {
       case .response(let response):
         for refusal in feeder.receive(response) { warnOnce(refusal.text) }
-      case .hungUp: return disconnect(at: now)
+      case .hungUp:
+        disconnect(at: now)
+        return
       case .nothingYet, nil: return
       }
     }
   }
 
+  /// Sends as many of the feeder's messages as the socket has room for.
   private func send(at now: Seconds) {
     if outbox.isEmpty || endsBy != nil { outbox += feeder.takeMessages(at: now) }
     while let message = outbox.first, let connection {
@@ -124,16 +140,17 @@ package final class Forwarder: Destination {
         guard try connection.send(message) else { return }
         outbox.removeFirst()
       } catch {
-        // A listener that is still there would take a hang-up for the job's death. So after an
-        // error such as ENOBUFS, the message is tried again.
-        guard error.code == EPIPE || error.code == ECONNRESET else { return pause() }
+        guard error.code == EPIPE || error.code == ECONNRESET else {
+          // A listener that is still there would take a hang-up for the job's death. So after an
+          // error such as ENOBUFS, the message is tried again. The socket says that it has room, so
+          // without a pause the loop would spin.
+          sleep(for: Forwarder.pauseAfterError)
+          return
+        }
         readResponses(at: now)
         if self.connection != nil { disconnect(at: now) }
       }
     }
     outbox = []
   }
-
-  /// The socket says that it has room, so the loop would otherwise spin.
-  private func pause() { sleep(for: 0.002) }
 }

@@ -3,11 +3,12 @@ import Renderer
 import System
 import Wire
 
-/// One renderer, and the socket to it. Nothing here ever waits for it.
+/// One renderer, and the socket to it. Nothing here ever waits for the renderer to answer.
 final class RendererProcess {
   let link: File
+  /// The renderer's process, or nil with `--no-fork`.
   private let child: Child?
-  /// With `--no-fork`, it runs in this process's loop.
+  /// The renderer itself if it runs in this process's loop, as it does with `--no-fork`.
   let inline: Renderer?
   private var packet = [UInt8](roomFor: 4096)
   private(set) var hasHungUp = false
@@ -28,11 +29,13 @@ final class RendererProcess {
 
   var processorTime: Seconds? { child?.processorTime }
 
-  /// An order that is lost leaves the renderer silent, and the session deals with that.
+  /// Sends an order. Errors are ignored: a lost order leaves the renderer silent, and the session
+  /// deals with silence.
   func tell(_ order: Order, image: File?) {
     _ = try? link.send(packet: order.bytes, passing: image)
   }
 
+  /// Returns the next reply, or nil if none is waiting.
   func nextReply() -> Reply? {
     let result = link.receivePacket(into: &packet)
     if case .hungUp = result { hasHungUp = true }
@@ -40,8 +43,8 @@ final class RendererProcess {
     return Reply(bytes)
   }
 
-  /// How it has ended, if it has.
-  func end() -> RendererEnd? {
+  /// Returns how the renderer has ended, or nil if it is still running.
+  func checkForEnd() -> RendererEnd? {
     if let inline { return inline.isFinished ? .exited(status: 0) : nil }
     switch try? child?.change() {
     case .exited(let status): return .exited(status: status)
@@ -51,6 +54,7 @@ final class RendererProcess {
     }
   }
 
+  /// Asks a renderer that is keeping a picture up to take it down and exit.
   func dismiss() {
     child?.send(signal: SIGTERM)
     inline?.dismiss()

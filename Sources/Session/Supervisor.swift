@@ -5,16 +5,18 @@ import Renderer
 import System
 import Wire
 
-/// Performs a `Session`'s actions, and tells it what happens. It decides nothing.
+/// Performs a `Session`'s actions, and tells the session what happens. All decisions are the
+/// session's.
 package final class Supervisor: Destination {
   package var listener: Listener?
   private var session: Session
   private let configuration: Renderer.Configuration
   private let root: RootFollower
   private var renderer: RendererProcess?
-  /// Our own jobs count down from 0, and the listener's clients up.
+  /// The ID of the newest job of this process. These IDs count down from 0, and those of the
+  /// listener's clients count up, so the two never meet.
   private var lastJob = JobID(0)
-  /// When the present turn of the loop first needed the time.
+  /// The cached value of `now`, or nil if this turn of the loop has not needed the time yet.
   private var timeOfTurn: Seconds?
 
   package init(_ session: Session, renderer: Renderer.Configuration, root: RootFollower) {
@@ -31,7 +33,8 @@ package final class Supervisor: Destination {
   package var statistics: String { session.statistics ?? Statistics(start: 0).json }
   package var inlineRenderer: Renderer? { renderer?.inline }
 
-  /// A flood of input would otherwise read the clock for each line.
+  /// The time, which is read once in each turn. A flood of input would otherwise read the clock for
+  /// each line.
   private var now: Seconds {
     let time = timeOfTurn ?? monotonicTime()
     timeOfTurn = time
@@ -62,21 +65,25 @@ package final class Supervisor: Destination {
   }
 
   package func handle(_ turn: Turn) {
-    if let renderer {
-      renderer.inline?.handle(turn)
-      let end = renderer.end()
-      // Its last words come before its end.
-      if end != nil || turn.isReady(renderer.link) {
-        while let reply = renderer.nextReply() { session.receive(reply, at: turn.now) }
-      }
-      if let end {
-        if end != .stopped { self.renderer = nil }
-        session.rendererEnded(end, at: turn.now)
-      }
-    }
+    if let renderer { listen(to: renderer, in: turn) }
     advance()
   }
 
+  /// Tells the session of the renderer's replies, and of its end.
+  private func listen(to renderer: RendererProcess, in turn: Turn) {
+    renderer.inline?.handle(turn)
+    let end = renderer.checkForEnd()
+    // The session must get a renderer's last replies before it hears of the renderer's end.
+    if end != nil || turn.isReady(renderer.link) {
+      while let reply = renderer.nextReply() { session.receive(reply, at: turn.now) }
+    }
+    guard let end else { return }
+    // A stopped process still exists, and is kept until the session has it killed.
+    if end != .stopped { self.renderer = nil }
+    session.rendererEnded(end, at: turn.now)
+  }
+
+  /// Advances the session until it has nothing more to do at present.
   private func advance() {
     let time = monotonicTime()
     while session.deadline <= time {
@@ -87,7 +94,9 @@ package final class Supervisor: Destination {
   private func perform(_ action: Action, at time: Seconds) {
     switch action {
     case .startRenderer:
-      do { renderer = try RendererProcess(configuration, root: root) } catch {
+      do {
+        renderer = try RendererProcess(configuration, root: root)
+      } catch {
         session.rendererFailedToStart(Failure("cannot start the renderer", error), at: time)
       }
     case .tellRenderer(let order, let image): renderer?.tell(order, image: image)

@@ -1,20 +1,9 @@
-/// A socket, as both its ends see it.
-final class Connection {
-  /// What a socket holds with the kernel's default buffer.
-  static let capacity = 270
-
-  var requests: [[UInt8]] = []
-  var responses: [[UInt8]] = []
-  var isClosedByClient = false
-  var isClosedByListener = false
-  var sender: Inbox.Sender
-  var notifyClient: () -> Void = {}
-
-  init(_ id: JobID) { sender = Inbox.Sender(id) }
-}
-
-/// A process with a session: it does what `Supervisor` and `Listener` do, on the stage's clock.
+/// A process with a real `Session`. It does what `Supervisor` and `Listener` do, on the stage's
+/// clock.
 final class Host: Actor {
+  /// A session that must be advanced more often than this at one instant counts as spinning.
+  private static let mostAdvancesAtOnce = 100
+
   var session: Session
   private(set) var renderer: FakeRenderer?
   private(set) var connections: [Connection] = []
@@ -24,13 +13,17 @@ final class Host: Actor {
   var handedOver: [String] = []
   /// What the last renderer showed when it finished.
   var lastPicture: ProgressState?
+  /// The process does not run until this time.
   var stalledUntil: Seconds = 0
+  /// Whether attempts to start a renderer fail.
   var failsToFork = false
 
   private let stage: Stage
   private var wakeAt: Seconds = 0
+  /// When the clients were last read.
   private var lastRound: Seconds
   private var lastID: Int64 = 0
+  /// Whether a renderer has gone while it held the console, which has not been restored since.
   private var isConsoleBroken = false
 
   init(_ plan: SessionPlan, on stage: Stage) {
@@ -44,13 +37,15 @@ final class Host: Actor {
     endedAt == nil ? max(stalledUntil, min(wakeAt, session.deadline)) : .infinity
   }
 
-  /// It has read all that was sent, and sent all that it has to say.
+  /// Whether all packets in both directions have been read, and all hang-ups noticed.
   var isCaughtUp: Bool {
     connections.allSatisfy { $0.requests.isEmpty && $0.responses.isEmpty && !$0.isClosedByClient }
   }
 
+  /// Wakes the process soon, because there is something for it to read.
   func notify() { wakeAt = min(wakeAt, stage.soon()) }
 
+  /// Returns a new connection, or nil if the socket has been removed.
   func connect() -> Connection? {
     guard isListening else { return nil }
     lastID += 1
@@ -77,7 +72,9 @@ final class Host: Actor {
     while session.deadline <= stage.now && stage.breach == nil {
       for action in session.advance(to: stage.now) { perform(action) }
       rounds += 1
-      if rounds > 100 { stage.require(.rest, false, "The session never comes to rest.") }
+      if rounds > Host.mostAdvancesAtOnce {
+        stage.require(.rest, false, "The session never comes to rest.")
+      }
     }
     if isConsoleBroken { stage.require(.consoleRestored, false) }
     if session.phase == .ended { exit() }
@@ -137,7 +134,10 @@ final class Host: Actor {
   private func startRenderer() {
     stage.trace("  renderer starts")
     stage.require(.releasedStaysReleased, session.handover != .done && renderer == nil)
-    guard !failsToFork else { return session.rendererFailedToStart(Failure("no"), at: stage.now) }
+    guard !failsToFork else {
+      session.rendererFailedToStart(Failure("no"), at: stage.now)
+      return
+    }
     let started = FakeRenderer(for: self, on: stage)
     renderer = started
     stage.actors.append(started)

@@ -1,10 +1,16 @@
-/// A `run` or a pipe that has the display itself, with a renderer that fails at any moment.
+/// The scenario of a `run` or a pipe that has the display itself, with a renderer that may fail at
+/// any moment.
 final class OwnDisplay {
+  /// `run` promises to return within the hold and this time.
+  private static let longestEndOfRun: Seconds = 2
+  /// A pipe waits for a renderer that is slow, which here lasts at most 15 s at a time.
+  private static let longestEndOfPipe: Seconds = 25
+
   private let stage: Stage
   private let plan: SessionPlan
   private let host: Host
   private let job = JobID(-1)
-  private var isTroubled = false
+  private var hasHadFault = false
 
   init(_ stage: Stage) {
     var plan = SessionPlan(stage.chance(0.7) ? .command : .pipe)
@@ -17,6 +23,7 @@ final class OwnDisplay {
     host.session.addOwnJob(job, role: plan.kind == .command ? .run : .stream)
   }
 
+  /// Plays one schedule: a command starts, reports some values and ends.
   func play() {
     emit(.commandStarted)
     for _ in 0..<stage.count(0...8) {
@@ -29,17 +36,20 @@ final class OwnDisplay {
     for _ in 0..<3 { passTime(atMost: 1) }
     let isInterrupted = host.endedAt == nil && stage.chance(0.1)
     if isInterrupted { host.session.interrupt(at: stage.now) }
-    stage.run(until: stage.now + 500) {}
+    stage.run(until: stage.now + Stage.timeToComeToRest) {}
+    checkEnd(inputEnd: inputEnd, isInterrupted: isInterrupted)
+    stage.actors = []
+  }
 
-    // A pipe waits for a renderer that is slow, which it is here for at most 15 s at a time.
+  private func checkEnd(inputEnd: Seconds, isInterrupted: Bool) {
     let taken = (host.endedAt ?? .infinity) - inputEnd
-    let allowed = plan.hold + (plan.kind == .command ? 2 : 25)
-    stage.require(.endsInTime, taken <= allowed, "It took \(taken) s.")
-    if !isTroubled && !isInterrupted {
-      let isShown = host.lastPicture.map(asSent) == asSent(host.session.state)
+    let longestEnd =
+      plan.kind == .command ? OwnDisplay.longestEndOfRun : OwnDisplay.longestEndOfPipe
+    stage.require(.endsInTime, taken <= plan.hold + longestEnd, "It took \(taken) s.")
+    if !hasHadFault && !isInterrupted {
+      let isShown = host.lastPicture?.wireBytes == host.session.state.wireBytes
       stage.require(.holds, isShown && taken >= plan.hold)
     }
-    stage.actors = []
   }
 
   private func emit(_ event: Event) {
@@ -47,11 +57,12 @@ final class OwnDisplay {
     host.session.receive(envelope, at: stage.now)
   }
 
+  /// Lets a random time pass, and then sometimes makes the renderer fail.
   private func passTime(atMost longest: Seconds) {
     stage.run(until: stage.now + stage.number(0...longest)) {}
     guard stage.chance(0.15), let renderer = host.renderer else { return }
-    isTroubled = true
-    _ = renderer.suffer(on: stage)
+    hasHadFault = true
+    _ = renderer.injectFault()
     host.failsToFork = stage.chance(0.1)
   }
 }

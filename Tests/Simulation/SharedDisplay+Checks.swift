@@ -1,9 +1,12 @@
-// The promises that a listener must keep.
+// These checks hold a listener to its promises.
 extension SharedDisplay {
-  /// Two animations for the state, one for each `@release` in the queue, and time to spare.
+  /// The longest that `send --wait` may take. It allows two animations for the state, one for each
+  /// `@release` in the queue, and time to spare.
   private static let longestWait: Seconds = 6
+  /// How far the bar may be from the true value because of rounding.
+  private static let tolerance = 1e-9
 
-  /// After every step.
+  /// Checks the promises that must hold after every step.
   func checkPromises() {
     guard let host else { return }
     checkWaiters(of: host)
@@ -13,6 +16,7 @@ extension SharedDisplay {
     if hasKnownRun { stage.require(.noEarlyDone, state.status != .done) }
     if usesSteps && !hasLeftSteps { stage.require(.stepIsNotDone, state.status != .done) }
 
+    // The state can be compared with the truth only when nothing is on its way to the listener.
     guard isQuiet else { return }
     switch truth.failure {
     case .standing: stage.require(.failureStays, state.status == .failed)
@@ -20,10 +24,12 @@ extension SharedDisplay {
     case .unknowable: break
     }
     if let value = truth.value?.overall {
-      stage.require(.latestValue, abs(state.overall - value) < 1e-9, "\(state.overall) ≠ \(value)")
+      let isRight = abs(state.overall - value) < SharedDisplay.tolerance
+      stage.require(.latestValue, isRight, "\(state.overall) ≠ \(value)")
     }
     // A new listener waits a moment for other runs, and `--on-demand` takes Done down again.
-    if truth.isDone && !usesSteps && !isOnDemand && host.session.board.deadline == .infinity {
+    let mayLackDone = usesSteps || isOnDemand || host.session.board.deadline != .infinity
+    if truth.isDone && !mayLackDone {
       stage.require(.doneAtLast, state.status == .done)
     }
   }
@@ -41,12 +47,14 @@ extension SharedDisplay {
     waiters.removeAll { $0.answer != nil }
   }
 
+  /// Checks the answer that a waiter has got.
   private func check(_ waiter: Waiter, refusals: [Refusal], host: Host) {
     switch waiter.event {
-    case .release("nowhere"):
-      stage.require(
-        .ownRefusals, refusals.count == 1 || host.session.phase != .open || isHandingOver)
-    case .release("A"): if refusals.isEmpty && !isHandingOver { host.handedOver.append("A") }
+    case .release(SharedDisplay.unknownScreen):
+      let isLeaving = host.session.phase != .open || isHandingOver
+      stage.require(.ownRefusals, refusals.count == 1 || isLeaving)
+    case .release(SharedDisplay.releasedScreen):
+      if refusals.isEmpty && !isHandingOver { host.handedOver.append(SharedDisplay.releasedScreen) }
     case .title(let number):
       stage.require(.ownRefusals, refusals.isEmpty)
       guard let renderer = host.renderer, renderer.end == nil else { break }
@@ -58,20 +66,23 @@ extension SharedDisplay {
 
   private var isHandingOver: Bool { host?.session.handover != Session.Handover.none }
 
-  /// Long after the last thing has happened.
+  /// Checks the promises that must hold long after the last thing has happened.
   func checkEnd() {
     guard let host else { return }
     stage.require(.waitEnds, waiters.isEmpty)
     stage.require(.rest, stage.actors.allSatisfy { $0.wakeTime == .infinity })
     if host.session.hasQuit { stage.require(.endsInTime, host.endedAt != nil) }
     guard let renderer = host.renderer, !renderer.isStuck, !isHandingOver else { return }
-    stage.require(.screenCatchesUp, renderer.picture.map(asSent) == asSent(host.session.state))
+    stage.require(.screenCatchesUp, renderer.picture?.wireBytes == host.session.state.wireBytes)
   }
 }
 
-/// Without the settings that a state carries and a renderer is not sent.
-func asSent(_ state: ProgressState) -> [UInt8] {
-  var wire = WireWriter()
-  state.write(to: &wire)
-  return wire.bytes
+extension ProgressState {
+  /// This state as a renderer is sent it. States are compared by these bytes, which leave out the
+  /// settings that a state carries and that a renderer is not sent.
+  var wireBytes: [UInt8] {
+    var wire = WireWriter()
+    write(to: &wire)
+    return wire.bytes
+  }
 }

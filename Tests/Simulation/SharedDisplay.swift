@@ -1,18 +1,28 @@
-/// A listener with runs, pipes and scripts that overlap, stall and die, a renderer that dies and
-/// sticks, and restarts of the listener itself.
+/// The scenario of a listener with runs, pipes and scripts that overlap, stall and die. Its
+/// renderer may die or stick, and the listener itself may be restarted.
 final class SharedDisplay {
+  /// The screen that scripts release, which is one of `FakeRenderer.connectors`.
+  static let releasedScreen = "A"
+  /// A name that no screen has, so that its release must be refused.
+  static let unknownScreen = "nowhere"
+  private static let mostFeeders = 6
+  /// The number of lines in a burst, which is more than a socket holds.
+  private static let burstLength = 300
+
   let stage: Stage
+  /// The listener, or nil while none is up.
   private(set) var host: Host?
   private(set) var feeders: [FakeFeeder] = []
   var waiters: [Waiter] = []
   private(set) var truth = Truth()
-  /// Every job has a step of its own, or none has.
+  /// Whether every job has a step of its own. Otherwise no job has one.
   let usesSteps: Bool
-  /// A `@reset` has ended the steps of the jobs that were under way.
+  /// Whether a `@reset` has ended the steps of the jobs that were under way.
   private(set) var hasLeftSteps = false
   let isOnDemand: Bool
-  /// Until then the listener or its renderer was hindered, so a wait may be long.
+  /// Until this time the listener or its renderer is hindered, so a wait may be long.
   var troubledUntil: Seconds = 0
+  /// Titles are rising numbers, so that a check can tell whether a title or a later one is shown.
   private(set) var lastTitle = 0
   private var lastProcess: Int32 = 1
   /// The connections of runs that were killed.
@@ -24,50 +34,59 @@ final class SharedDisplay {
     isOnDemand = stage.chance(0.15)
   }
 
+  /// Plays one schedule of random happenings, with random pauses between them.
   func play() {
     startListener()
     for _ in 0..<stage.count(5...40) {
       let pause = stage.chance(0.4) ? stage.number(0...0.01) : stage.number(0...1.2)
       stage.run(until: stage.now + pause, check: checkPromises)
       feeders.removeAll { $0.isGone }
-      doSomething()
+      makeSomethingHappen()
     }
     if host == nil { startListener() }
     host?.failsToFork = false
     if stage.chance(0.3) { send(stage.chance(0.5) ? .quit : .release(connector: ""), waits: true) }
-    stage.run(until: stage.now + 500, check: checkPromises)
+    stage.run(until: stage.now + Stage.timeToComeToRest, check: checkPromises)
     checkEnd()
     stage.actors = []
   }
 
-  private func doSomething() {
+  private func makeSomethingHappen() {
     let feeder = stage.pick(feeders.filter { $0.isLive })
+    // The more numbers a case has, the more often it happens.
     switch stage.count(0...21) {
     case 0...3: startRun()
     case 4: startPipe()
     case 5...8: if let feeder { end(feeder) }
     case 9, 10: if let feeder { sendValue(from: feeder) }
     case 11: if let feeder { startFlood(from: feeder) }
-    case 12: if let feeder { speak(as: feeder) }
+    case 12: if let feeder { failOrReset(from: feeder) }
     case 13: if let feeder, feeder.isRun { kill(feeder) }
     case 14...17: runScriptLine()
     case 18: stall()
     case 19: troubleRenderer()
-    default: if host == nil { startListener() } else if stage.chance(0.4) { killListener() }
+    default:
+      if host == nil {
+        startListener()
+      } else if stage.chance(0.4) {
+        killListener()
+      }
     }
   }
 
   // MARK: Producers
 
+  /// Whether a run has been killed, and the listener has not noticed yet.
   private var hasUnreadDeath: Bool {
     orphans.contains { orphan in host?.connections.contains { $0 === orphan } == true }
   }
 
+  /// Whether a living feeder is not connected to the present listener.
   private var hasAbsentFeeder: Bool { feeders.contains { !$0.isGone && !$0.isConnected } }
 
   private func startFeeder(_ role: Identity.Role, ancestors: [Int32]) -> FakeFeeder? {
-    // With no listener it would take the display itself.
-    guard host != nil, feeders.count < 6 else { return nil }
+    // With no listener, a real feeder would take the display itself.
+    guard host != nil, feeders.count < SharedDisplay.mostFeeders else { return nil }
     lastProcess += 1
     feeders.append(
       FakeFeeder(Identity(role: role, process: lastProcess, ancestors: ancestors), in: self))
@@ -77,8 +96,8 @@ final class SharedDisplay {
   private func startRun() {
     let outer = stage.chance(0.25) ? stage.pick(truth.underWay) : nil
     let isInDoubt = hasUnreadDeath || hasAbsentFeeder
-    guard let run = startFeeder(.run, ancestors: outer.map { [$0.process] + $0.ancestors } ?? [])
-    else { return }
+    let ancestors = outer.map { [$0.process] + $0.ancestors } ?? []
+    guard let run = startFeeder(.run, ancestors: ancestors) else { return }
     run.emit(.commandStarted)
     truth.runStarts(run.identity, isInDoubt: isInDoubt)
     enterStep(run)
@@ -100,17 +119,20 @@ final class SharedDisplay {
   func sendValue(from feeder: FakeFeeder) {
     let share = stage.number(0...1)
     feeder.emit(.progress(Position(share), stage.chance(0.3) ? "Writing" : nil))
-    let overall = feeder.span.map { $0.start + ($0.end - $0.start) * share }
-    truth.move(to: overall ?? (usesSteps ? nil : share), by: feeder.identity.process)
+    // A job that has lost its step fills whichever step is shared, which `Truth` does not follow.
+    var overall: Double? = usesSteps ? nil : share
+    if let span = feeder.span { overall = span.start + (span.end - span.start) * share }
+    truth.move(to: overall, by: feeder.identity.process)
   }
 
   private func startFlood(from feeder: FakeFeeder) {
     let isFast = stage.chance(0.05)
-    feeder.flood = (stage.now + (isFast ? 4 : stage.number(1...12)), isFast ? 0.01 : 0.25, 0)
+    let duration = isFast ? 4 : stage.number(1...12)
+    feeder.flood = FakeFeeder.Flood(until: stage.now + duration, interval: isFast ? 0.01 : 0.25)
   }
 
-  /// `@fail` or `@reset`, perhaps with a burst of other lines after it.
-  private func speak(as feeder: FakeFeeder) {
+  /// Has a feeder say `@fail` or `@reset`, perhaps with a burst of other lines after it.
+  private func failOrReset(from feeder: FakeFeeder) {
     if !feeder.isRun && stage.chance(0.6) {
       feeder.emit(.fail("Bad block"))
       truth.fail()
@@ -119,7 +141,9 @@ final class SharedDisplay {
       truth.reset(isInDoubt: hasUnreadDeath)
     }
     guard stage.chance(0.15) else { return }
-    for number in 0..<300 { feeder.emit(.info(name: "File", text: String(number))) }
+    for number in 0..<SharedDisplay.burstLength {
+      feeder.emit(.info(name: "File", text: String(number)))
+    }
   }
 
   private func end(_ feeder: FakeFeeder) {
@@ -143,6 +167,7 @@ final class SharedDisplay {
     run.exit()
   }
 
+  /// Has a script send one random line.
   private func runScriptLine() {
     guard host != nil else { return }
     switch stage.count(0...9) {
@@ -158,8 +183,8 @@ final class SharedDisplay {
       let share = stage.number(0...1)
       send(.progress(Position(share)), waits: stage.chance(0.5))
       truth.move(to: usesSteps ? nil : share, by: nil)
-    case 4: send(.release(connector: "nowhere"), waits: true)
-    case 5: send(.release(connector: "A"), waits: true)
+    case 4: send(.release(connector: SharedDisplay.unknownScreen), waits: true)
+    case 5: send(.release(connector: SharedDisplay.releasedScreen), waits: true)
     default:
       lastTitle += 1
       send(.title(String(lastTitle)), waits: true)
@@ -168,9 +193,8 @@ final class SharedDisplay {
 
   private func send(_ event: Event, waits: Bool) {
     stage.trace("send \(event)")
-    if let waiter = Waiter(event, waits: waits, to: host, at: stage.now), waits {
-      waiters.append(waiter)
-    }
+    guard let waiter = Waiter(event, waits: waits, to: host, at: stage.now) else { return }
+    if waits { waiters.append(waiter) }
   }
 
   // MARK: Faults
@@ -184,7 +208,8 @@ final class SharedDisplay {
 
   private func troubleRenderer() {
     guard let host, let renderer = host.renderer else { return }
-    troubledUntil = max(troubledUntil, stage.now + renderer.suffer(on: stage))
+    let delay = renderer.injectFault()
+    troubledUntil = max(troubledUntil, stage.now + delay)
     host.failsToFork = stage.chance(0.1)
   }
 
@@ -207,32 +232,8 @@ final class SharedDisplay {
     waiters = []
   }
 
-  /// Nothing is on its way between the listener and its clients.
+  /// Whether nothing is on its way between the listener and its clients.
   var isQuiet: Bool {
     host?.isCaughtUp == true && feeders.allSatisfy { $0.isGone || $0.isDelivered }
-  }
-}
-
-extension FakeRenderer {
-  /// Has one thing go wrong with it, and returns for how long that may hold others up.
-  func suffer(on stage: Stage) -> Seconds {
-    switch stage.count(0...4) {
-    case 0, 1:
-      stage.trace("the renderer dies")
-      exit(.killed(signal: 9))
-    case 2:
-      stage.trace("the renderer is stopped")
-      stick()
-      exit(.stopped)
-    case 3:
-      stage.trace("the renderer sticks")
-      stick()
-      return 70
-    default:
-      stage.trace("the renderer is slow")
-      work(for: stage.number(1...15))
-      return busyUntil - stage.now
-    }
-    return 0.1
   }
 }

@@ -4,23 +4,31 @@ struct Truth {
   enum Failure {
     case standing
     case none
-    /// The listener cannot know: a message was lost with its predecessor, or the order of a
-    /// run's death and another event cannot be told.
+    /// The listener cannot know whether a failure stands. Either a message was lost with an earlier
+    /// listener, or the order of a run's death and another event cannot be told.
     case unknowable
   }
 
+  /// A position of the bar, and who reported it.
+  struct Value {
+    let overall: Double
+    /// The process ID of the feeder, or nil for a script.
+    let job: Int32?
+  }
+
   private(set) var failure = Failure.none
-  /// The last thing that happened was the success of the last run.
+  /// Whether the last thing that happened was the success of the last run.
   private(set) var isDone = false
-  /// Where the bar must stand, if the last thing that happened was a value, and whose that was.
-  private(set) var value: (overall: Double, job: Int32?)?
+  /// Where the bar must stand. This is nil unless the last thing that happened was a value.
+  private(set) var value: Value?
   private(set) var underWay: [Identity] = []
-  /// The runs that have had another fail beside them, since the last `@reset`.
+  /// The runs that have had another run fail beside them since the last `@reset`.
   private var besideFailure: [Identity] = []
-  /// The runs for which the listener cannot know that.
+  /// The runs for which the listener cannot know whether another run has failed beside them.
   private var perhapsBesideFailure: [Identity] = []
 
-  /// `isInDoubt`: the listener does not know yet of a run that is under way, or that one has died.
+  /// `isInDoubt` means that the listener does not know yet of a run that is under way, or of a
+  /// run's death.
   mutating func runStarts(_ run: Identity, isInDoubt: Bool) {
     forgetBar()
     let isAlone = underWay.allSatisfy { run.ancestors.contains($0.process) }
@@ -58,20 +66,27 @@ struct Truth {
     besideFailure = []
   }
 
+  /// Notes a value. `overall` is nil if its place on the bar is not known.
   mutating func move(to overall: Double?, by job: Int32?) {
     forgetBar()
-    if failure == .none, let overall { value = (overall, job) }
+    if failure == .none, let overall { value = Value(overall: overall, job: job) }
   }
 
-  /// `survivors` are the feeders that knew all that the listener knew.
+  /// `survivors` are the feeders that knew all that the listener knew. It is nil if messages were
+  /// still on their way.
   mutating func listenerDies(survivors: [Int32]?) {
     isDone = false
     perhapsBesideFailure += besideFailure
-    if survivors?.contains(where: { $0 == value?.job }) != true { value = nil }
-    guard let survivors else { return loseTrack() }
+    let isValueRemembered = survivors?.contains { $0 == value?.job } ?? false
+    if !isValueRemembered { value = nil }
+    guard let survivors else {
+      loseTrack()
+      return
+    }
     if survivors.isEmpty { failure = .none }
   }
 
+  /// Notes that something has happened which the listener cannot know of.
   mutating func loseTrack() {
     forgetBar()
     failure = .unknowable

@@ -2,16 +2,26 @@
 // scripts/simulate compiles this into one module with the state machines that it drives.
 import CSystem
 
+/// One seed in this many plays `OwnDisplay`, and the others play `SharedDisplay`.
+let ownDisplayPeriod: UInt64 = 4
+/// With this many schedules, every promise must have been checked at least once.
+let schedulesForFullCoverage = 1000
+
 let numbers = CommandLine.arguments.dropFirst().compactMap { UInt64($0) }
 guard numbers.count == 2 else { fatalError("usage: simulation FIRST-SEED COUNT") }
-let seeds = numbers[0]..<numbers[0] + numbers[1]
-// One schedule alone is run to be looked at.
+let firstSeed = numbers[0]
+let seeds = firstSeed..<firstSeed + numbers[1]
+// Someone who runs a single schedule wants to see its steps.
 let isTracing = seeds.count == 1
 var tally = Tally()
 
 for seed in seeds {
   let stage = Stage(seed: seed, isTracing: isTracing)
-  if seed % 4 == 0 { OwnDisplay(stage).play() } else { SharedDisplay(stage).play() }
+  if seed % ownDisplayPeriod == 0 {
+    OwnDisplay(stage).play()
+  } else {
+    SharedDisplay(stage).play()
+  }
   if let breach = stage.breach {
     print("seed \(seed): \(breach)")
     print("To see its steps: scripts/simulate \(seed) 1")
@@ -22,7 +32,8 @@ for seed in seeds {
 print("\(seeds.count) schedules kept every promise.")
 print(tally.text)
 // A promise that was never put to the test proves nothing.
-if seeds.count >= 1000, let unused = Check.allCases.first(where: { tally[$0] == 0 }) {
-  print("No schedule checked: \(unused.rawValue)")
+let uncheckedPromise = Check.allCases.first { tally[$0] == 0 }
+if seeds.count >= schedulesForFullCoverage, let uncheckedPromise {
+  print("No schedule checked: \(uncheckedPromise.rawValue)")
   exit(1)
 }

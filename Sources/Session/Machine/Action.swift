@@ -2,22 +2,23 @@ import Model
 import System
 import Wire
 
-/// Something that the session wants done. It does nothing itself.
+/// Something that a `Session` asks its owner to do, since the session does no I/O itself.
 package enum Action {
   case startRenderer
-  /// With the picture of `@image`, where the renderer does not have that yet.
+  /// Sends an order, with the picture of `@image` if the renderer does not have that yet.
   case tellRenderer(Order, image: File? = nil)
-  /// Answered with `Session.rendererHasUsed`.
+  /// Reads the renderer's processor time, and reports it through `Session.rendererHasUsed`.
   case measureRenderer
-  /// The session counts it as gone at once, and wants no report of its end.
+  /// Kills the renderer. The session counts it as gone at once, and wants no report of its end.
   case killRenderer
   /// Asks a renderer that only keeps a picture up to take that down and exit.
   case dismissRenderer
+  /// Undoes what a renderer that has died did to a virtual terminal.
   case restoreConsole(ConsoleClaim)
   /// Removes the FIFO and the socket.
   case stopListening
   case respond(to: JobID, Response)
   case warn(String)
-  /// For a warning whose cause may come again and again.
+  /// Gives a warning whose cause may come again and again, unless it was given recently.
   case warnOnce(String)
 }

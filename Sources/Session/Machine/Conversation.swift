@@ -2,49 +2,43 @@ import Model
 import System
 import Wire
 
-/// What a session wants of its renderer at present. It is a state and not a list of steps, so a
-/// renderer that replaces another needs no special care.
-struct RendererGoal {
-  let snapshot: Snapshot
-  let image: File?
-  /// A renderer should be started if there is none.
-  let wantsRenderer: Bool
-  /// When the bar must have arrived, if there is a hurry.
-  let arrivalTime: Seconds?
-  /// The next `release` or `finish`.
-  let order: Order?
-  /// Someone waits for vitrine to go or to hand over.
-  let isLeaving: Bool
-}
-
-/// What one renderer has been told and has answered. It is sent nothing new until it has answered
-/// the last message, so a slow renderer only misses states.
+/// What one renderer has been told and has answered. The renderer is sent nothing new until it has
+/// answered the last message, so a slow renderer only misses states.
+///
+/// A renderer that owes an answer is checked every 0.5 s. With a patience of 10 s, it counts as
+/// stuck after 20 checks in a row at which its processor time has not grown, or after 120 checks
+/// (60 s) even if it keeps computing.
 struct Conversation {
-  /// A time in which the renderer owes an answer. It is counted in looks and not read off the
-  /// clock, so that a pause of the whole machine is not held against the renderer.
+  /// A time in which the renderer owes an answer. Its length is counted in checks and not read off
+  /// the clock, so that a pause of the whole machine is not held against the renderer.
   private struct Silence {
-    var nextLook: Seconds
+    var nextCheck: Seconds
     var length: Seconds = 0
-    /// The last part of it, in which the renderer has not computed either.
+    /// The length of the last part of the silence, in which the renderer has not computed either.
     var idleLength: Seconds = 0
+    /// The renderer's processor time at the last check, or nil before the first.
     var processorTime: Seconds?
   }
 
-  /// Faster than any display, and slow enough that a flood of input costs the renderer little.
+  /// The least time between two sendings. It is shorter than a frame of any display, and long
+  /// enough that a flood of input costs the renderer little.
   private static let sendingInterval: Seconds = 0.008
   private static let pingInterval: Seconds = 2
-  private static let lookInterval: Seconds = 0.5
+  private static let checkInterval: Seconds = 0.5
   /// A renderer that keeps computing gets this many times the patience of one that does not.
   private static let allowanceForWork: Double = 6
   private static let patienceWhenLeaving: Seconds = 2.5
 
   let startedAt: Seconds
-  private(set) var shownSerial: Int64 = -1
+  /// The serial of the last snapshot that the renderer has reported as shown.
+  private(set) var shownSerial = Session.noSerial
+  /// How long the renderer may be both silent and idle before it counts as stuck.
   private let patience: Seconds
-  private var sent: Snapshot?
+  private var sentSnapshot: Snapshot?
   private var sentImage: File?
   private var sentArrivalTime: Seconds?
   private var sentAt = -Seconds.infinity
+  /// The `release` or `finish` order that the renderer is carrying out, if any.
   private var orderUnderWay: Order?
   private var silence: Silence?
 
@@ -57,33 +51,46 @@ struct Conversation {
 
   func isStuck(_ goal: RendererGoal) -> Bool {
     guard let silence else { return false }
-    return silence.idleLength >= (goal.isLeaving ? Conversation.patienceWhenLeaving : patience)
-      || silence.length >= patience * Conversation.allowanceForWork
+    let idleLimit = goal.isLeaving ? Conversation.patienceWhenLeaving : patience
+    let silenceLimit = patience * Conversation.allowanceForWork
+    return silence.idleLength >= idleLimit || silence.length >= silenceLimit
   }
 
-  /// When `advance` has something to do.
+  /// Returns the time at which `advance` next has something to do, or infinity.
   func deadline(_ goal: RendererGoal) -> Seconds {
-    if let silence { return silence.nextLook }
+    if let silence { return silence.nextCheck }
     if needsSnapshot(goal) || needsOrder(goal) || needsHurry(goal) {
       return sentAt + Conversation.sendingInterval
     }
-    // While it has work to report on, it is asked now and then whether it still lives.
-    guard orderUnderWay != nil || shownSerial != sent?.serial else { return .infinity }
-    return sentAt + (goal.isLeaving ? Conversation.lookInterval : Conversation.pingInterval)
+    // While the renderer has work to report on, it is asked now and then whether it still lives.
+    let hasWorkToReport = orderUnderWay != nil || shownSerial != sentSnapshot?.serial
+    guard hasWorkToReport else { return .infinity }
+    return sentAt + (goal.isLeaving ? Conversation.checkInterval : Conversation.pingInterval)
   }
 
   mutating func advance(to now: Seconds, _ goal: RendererGoal, actions: inout [Action]) {
     guard now >= deadline(goal) else { return }
-    guard silence == nil else {
-      silence?.nextLook = now + Conversation.lookInterval
-      silence?.length += Conversation.lookInterval
-      silence?.idleLength += Conversation.lookInterval
-      return actions.append(.measureRenderer)
+    if owesAnswer {
+      checkSilentRenderer(at: now, actions: &actions)
+    } else {
+      send(goal, at: now, actions: &actions)
     }
+  }
+
+  private mutating func checkSilentRenderer(at now: Seconds, actions: inout [Action]) {
+    silence?.nextCheck = now + Conversation.checkInterval
+    silence?.length += Conversation.checkInterval
+    silence?.idleLength += Conversation.checkInterval
+    actions.append(.measureRenderer)
+  }
+
+  /// Sends the parts of the goal that the renderer lacks. The first message is always a snapshot or
+  /// a ping, because the renderer answers those at once.
+  private mutating func send(_ goal: RendererGoal, at now: Seconds, actions: inout [Action]) {
     if needsSnapshot(goal) {
       let newImage = goal.image === sentImage ? nil : goal.image
       actions.append(.tellRenderer(.show(goal.snapshot), image: newImage))
-      sent = goal.snapshot
+      sentSnapshot = goal.snapshot
       sentImage = goal.image
       sentArrivalTime = nil
     } else {
@@ -98,7 +105,7 @@ struct Conversation {
       orderUnderWay = order
     }
     sentAt = now
-    silence = Silence(nextLook: now + Conversation.lookInterval)
+    silence = Silence(nextCheck: now + Conversation.checkInterval)
   }
 
   mutating func receive(_ reply: Reply) {
@@ -110,17 +117,19 @@ struct Conversation {
     }
   }
 
+  /// Notes the renderer's total processor time. If that has grown, the renderer is not idle.
   mutating func note(processorTime: Seconds) {
     if let before = silence?.processorTime, processorTime > before { silence?.idleLength = 0 }
     silence?.processorTime = processorTime
   }
 
-  /// An order waits for the bar to rest, which it never would if values kept coming. A failure
-  /// still gets through, since the picture that is left standing must not hide it.
+  /// Whether to send the goal's snapshot. Snapshots are held back during an order, because the
+  /// order waits for the bar to rest, which it never would if values kept coming. A failure still
+  /// gets through, since the picture that is left standing must not hide it.
   private func needsSnapshot(_ goal: RendererGoal) -> Bool {
-    guard goal.snapshot.serial != sent?.serial else { return false }
-    return orderUnderWay == nil
-      || (goal.snapshot.state.status == .failed && sent?.state.status != .failed)
+    guard goal.snapshot.serial != sentSnapshot?.serial else { return false }
+    guard orderUnderWay != nil else { return true }
+    return goal.snapshot.state.status == .failed && sentSnapshot?.state.status != .failed
   }
 
   private func needsHurry(_ goal: RendererGoal) -> Bool {

@@ -1,14 +1,16 @@
 import Model
 import System
 
-/// `--on-demand`: hides the picture while nothing is going on, and shows it when work begins.
+/// The state machine of `--on-demand`. It hides the picture while nothing is going on, and shows
+/// the picture when work begins.
 struct OnDemand {
   private enum Activity: Equatable {
-    /// Hidden because nothing is going on, and not by `@hide`.
+    /// The picture is hidden because nothing is going on, and not because of `@hide`.
     case idle
     case working
-    /// The hold starts when the outcome is on screen.
+    /// An outcome is on its way to the screen. The hold starts when `serial` has been shown.
     case showingOutcome(ProgressState.Status, serial: Int64)
+    /// The outcome is on screen, and stays there until the given time.
     case holdingOutcome(ProgressState.Status, until: Seconds)
   }
 
@@ -18,11 +20,13 @@ struct OnDemand {
 
   var isIdle: Bool { activity == .idle }
 
+  /// The time at which the hold ends, or infinity if no outcome is being held.
   var deadline: Seconds {
     if case .holdingOutcome(_, let until) = activity { until } else { .infinity }
   }
 
-  /// Comes before the update is applied.
+  /// Gets the board ready for an update, and must be called before that update is applied. New work
+  /// clears the last outcome, and any sign of work shows the picture.
   mutating func prepare(_ board: inout JobBoard, for update: Update, from sender: JobID?) {
     switch update.event {
     case .progress, .amount, .enter, .busy:
@@ -42,10 +46,12 @@ struct OnDemand {
     activity = .working
   }
 
-  /// Returns whether the state changed. `serial` is that of the board's present state.
+  /// Holds an outcome on screen, and then hides the picture. Returns whether the state changed.
+  ///
+  /// `serial` is the serial of the board's present state, and everything up to `shownSerial` counts
+  /// as being on screen.
   mutating func advance(
-    _ board: inout JobBoard, to now: Seconds, serial: Int64, plan: SessionPlan,
-    isShown: (Int64) -> Bool
+    _ board: inout JobBoard, to now: Seconds, serial: Int64, shownSerial: Int64, plan: SessionPlan
   ) -> Bool {
     let status = board.state.status
     guard status.isOutcome && !board.hasRunUnderWay else {
@@ -53,10 +59,11 @@ struct OnDemand {
       return false
     }
     switch activity {
+    // These patterns match only if the outcome is still the same one.
     case .showingOutcome(status, _), .holdingOutcome(status, _): break
     default: activity = .showingOutcome(status, serial: serial)
     }
-    if case .showingOutcome(_, let awaited) = activity, isShown(awaited) {
+    if case .showingOutcome(_, let awaited) = activity, awaited <= shownSerial {
       activity = .holdingOutcome(status, until: now + plan.hold(after: status))
     }
     guard now >= deadline else { return false }

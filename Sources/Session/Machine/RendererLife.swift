@@ -5,9 +5,12 @@ import Wire
 package enum RendererEnd: Equatable {
   case exited(status: Int32)
   case killed(signal: Int32)
+  /// A signal such as SIGSTOP has stopped the process.
   case stopped
+  /// The process has not answered or exited in time.
   case stuck
 
+  /// The words that follow "the renderer" in a warning.
   fileprivate var text: String {
     switch self {
     case .exited(let status): "exited with status \(status)"
@@ -22,36 +25,44 @@ package enum RendererEnd: Equatable {
 struct RendererLife {
   enum Phase {
     case absent
-    /// There was no process or descriptor to be had.
+    /// The last start failed for lack of a process or a descriptor. `delay` is the length of the
+    /// wait that ends at `retryAt`.
     case unstartable(retryAt: Seconds, delay: Seconds)
     case running(Conversation)
-    /// It has finished, and its process is about to go.
+    /// The renderer has finished, and its process must exit by the deadline.
     case exiting(deadline: Seconds)
-    /// It has finished, and stays until a successor shows something.
+    /// The renderer has finished, and its process stays until a successor shows something.
     case keepingPicture
+    /// No more renderers are started, and the job goes on without a picture.
     case givenUp
   }
 
   private static let mostRestarts = 5
-  /// One that has lived this long has its restarts forgiven.
+  /// When a renderer has lived this long, the restarts before it no longer count.
   private static let healthyLife: Seconds = 60
+  /// How long a renderer that has finished may take to exit.
   private static let exitingTime: Seconds = 1
+  private static let firstPatience: Seconds = 10
+  private static let mostPatience: Seconds = 60
   private static let retryDelays: ClosedRange<Seconds> = 0.25...8
 
   private(set) var phase = Phase.absent
   private(set) var hasEverStarted = false
-  /// Nil until a renderer has looked.
+  /// Whether there is a display. This is nil until a renderer has looked, or none could be run.
   private(set) var presence: DisplayReport.Presence?
+  /// The statistics of the last renderer that finished, if one has.
   private(set) var statistics: String?
+  /// What must be undone on the console if the renderer dies.
   private var console: ConsoleClaim?
   private var restarts = 0
-  /// It doubles for each renderer that sticks, in case the board is only very slow.
-  private var patience: Seconds = 10
+  /// How long a renderer may be silent and idle. This doubles for each renderer that sticks, in
+  /// case the machine is only very slow.
+  private var patience = RendererLife.firstPatience
   /// How long the last start was put off.
   private var retryDelay: Seconds = 0
-  private var hasComplained = false
+  private var hasWarnedOfNoDisplay = false
 
-  /// There is a process that still draws, or is just giving the display back.
+  /// Whether there is a process that still draws, or is just giving the display back.
   var isActive: Bool {
     switch phase {
     case .running, .exiting: true
@@ -59,9 +70,14 @@ struct RendererLife {
     }
   }
 
-  var isKeepingPicture: Bool { if case .keepingPicture = phase { true } else { false } }
+  var isKeepingPicture: Bool {
+    if case .keepingPicture = phase { true } else { false }
+  }
+
   var owesAnswer: Bool { conversation?.owesAnswer ?? false }
-  var shownSerial: Int64 { conversation?.shownSerial ?? -1 }
+
+  /// The serial of the last snapshot that the running renderer has shown.
+  var shownSerial: Int64 { conversation?.shownSerial ?? Session.noSerial }
 
   /// Whether there is a renderer, or is about to be one.
   func isExpected(isWanted: Bool) -> Bool {
@@ -69,12 +85,13 @@ struct RendererLife {
     return isActive
   }
 
+  /// The conversation, or nil if no renderer is running. Assigning nil does nothing.
   private var conversation: Conversation? {
     get { if case .running(let conversation) = phase { conversation } else { nil } }
     set { if let newValue { phase = .running(newValue) } }
   }
 
-  /// When `advance` has something to do.
+  /// Returns the time at which `advance` next has something to do, or infinity.
   func deadline(_ goal: RendererGoal) -> Seconds {
     switch phase {
     case .absent: goal.wantsRenderer ? -.infinity : .infinity
@@ -122,10 +139,12 @@ struct RendererLife {
     case .displays(let report):
       presence = report.presence
       console = report.console
-      // Displays may come and go all day, but another master is news the first time.
-      if report.presence == .taken || (report.presence == .missing && !hasComplained) {
+      // Displays may come and go all day, so only the first absence gets a warning. Another DRM
+      // master is worth a warning even after that.
+      let isFirstAbsence = report.presence == .missing && !hasWarnedOfNoDisplay
+      if report.presence == .taken || isFirstAbsence {
         actions.append(.warnOnce("no display: \(report.reason)"))
-        hasComplained = true
+        hasWarnedOfNoDisplay = true
       }
     case .finished(let figures, let keepsPicture):
       statistics = figures
@@ -135,13 +154,15 @@ struct RendererLife {
     }
   }
 
-  /// Has a renderer that keeps a picture up take it down.
+  /// Asks a renderer that is keeping a picture up to take it down and exit.
   mutating func dismiss(at now: Seconds, actions: inout [Action]) {
     guard isKeepingPicture else { return }
     actions.append(.dismissRenderer)
     phase = .exiting(deadline: now + RendererLife.exitingTime)
   }
 
+  /// Deals with the end of a renderer. If the renderer had not finished, this restores the console
+  /// and decides whether another may be started.
   mutating func end(
     _ end: RendererEnd, at now: Seconds, _ goal: RendererGoal, actions: inout [Action]
   ) {
@@ -152,10 +173,12 @@ struct RendererLife {
     }
     if let console { actions.append(.restoreConsole(console)) }
     console = nil
-    restarts = now - conversation.startedAt > RendererLife.healthyLife ? 1 : restarts + 1
-    if end == .stuck { patience = min(patience * 2, RendererLife.healthyLife) }
-    // Another would most likely stick in the same place, and someone is waiting.
-    let givesUp = restarts > RendererLife.mostRestarts || (end == .stuck && goal.isLeaving)
+    let wasHealthy = now - conversation.startedAt > RendererLife.healthyLife
+    restarts = wasHealthy ? 1 : restarts + 1
+    if end == .stuck { patience = min(patience * 2, RendererLife.mostPatience) }
+    // Another renderer would most likely stick in the same place, and someone is waiting.
+    let isStuckWhileLeaving = end == .stuck && goal.isLeaving
+    let givesUp = restarts > RendererLife.mostRestarts || isStuckWhileLeaving
     phase = givesUp ? .givenUp : .absent
     if givesUp { presence = presence ?? .missing }
     let sequel =

@@ -2,27 +2,34 @@ import Model
 import System
 import Wire
 
-// The way from `open` to `ended`: settle, hold, finish. Each phase has a deadline.
+// A session goes from `open` to `ended` by settling, holding and finishing. Each of these phases
+// has a deadline.
 extension Session {
   /// How long the steps of leaving may take.
   private struct Allowance {
-    /// For the bar to arrive.
+    /// The time for the bar to arrive at its last value.
     let arrival: Seconds
-    /// Beyond that, for the frame that shows it.
+    /// The further time for the frame that shows the arrival.
     let lastFrame: Seconds
+    /// The time for the renderer to give the display back.
     let finishing: Seconds
 
     var settling: Seconds { arrival + lastFrame }
   }
 
+  /// The time that the bar gets to arrive beyond the length of its longest animation.
+  private static let animationMargin: Seconds = 1
+
   private var allowance: Allowance {
-    // `run` promises to return within the hold and 2 s. Its exit needs a little of that.
+    // `run` promises to return within the hold and 2 s. These add up to 1.8 s, which leaves a
+    // little for its exit.
     if plan.kind == .command { return Allowance(arrival: 1, lastFrame: 0.4, finishing: 0.4) }
-    let arrival = hasQuit ? Session.arrivalAfterOrder : plan.longestAnimation + 1
+    let usualArrival = plan.longestAnimation + Session.animationMargin
+    let arrival = hasQuit ? Session.arrivalAfterOrder : usualArrival
     return Allowance(arrival: arrival, lastFrame: 2.5, finishing: 3)
   }
 
-  /// The pipe, the command or the demo is over.
+  /// Begins an orderly end, because the pipe, the command or the demo is over.
   package mutating func endInput(at now: Seconds) {
     guard phase == .open else { return }
     hasNews = true
@@ -31,13 +38,14 @@ extension Session {
     arrivalTime = now + allowance.arrival
   }
 
-  /// A signal asks vitrine to stop, so there is no hold.
+  /// Ends without a hold, because a signal asks vitrine to stop.
   package mutating func interrupt(at now: Seconds) {
     isInterrupted = true
     leaveAtOnce(plan.exitPolicy, at: now)
   }
 
-  /// There is no display, and the user required one.
+  /// Ends without a hold and restores the console, because the user required a display and there is
+  /// none.
   package mutating func cancel(at now: Seconds) { leaveAtOnce(.restore, at: now) }
 
   private mutating func leaveAtOnce(_ policy: ExitPolicy, at now: Seconds) {
@@ -49,18 +57,21 @@ extension Session {
     }
   }
 
+  /// The time at which the present phase ends at the latest, or infinity.
   var phaseDeadline: Seconds {
     switch phase {
     case .open, .ended: .infinity
-    // Only `run` is in too much of a hurry for a slow renderer. One that sticks is found out.
+    // Only `run` is in too much of a hurry to wait for a slow renderer. The others can wait with no
+    // deadline here, because `RendererLife` detects a renderer that is stuck.
     case .settling where plan.kind != .command && renderer.owesAnswer: .infinity
     case .settling(_, let until), .holding(let until, _), .finishing(_, let until): until
     }
   }
 
+  /// Moves on through as many phases as are over.
   mutating func advancePhase(to now: Seconds) {
-    let isReplaced = handover == .done && !renderer.isKeepingPicture && plan.kind.isResident
-    if hasQuit || isReplaced { endInput(at: now) }
+    let hasSuccessorTakenOver = handover == .done && !renderer.isKeepingPicture
+    if hasQuit || (hasSuccessorTakenOver && plan.kind.isResident) { endInput(at: now) }
 
     if case .settling(let awaited, let until) = phase, isShown(awaited) || now >= phaseDeadline {
       phase = .holding(until: now + holdingTime, spareTime: until - now)
@@ -69,7 +80,7 @@ extension Session {
     if case .holding(let until, let spareTime) = phase, now >= until || handover != .none {
       finish(plan.exitPolicy, spareTime: spareTime, at: now)
     }
-    // Asked to stop after a hand-over, we take the picture down too.
+    // If vitrine is asked to stop after a hand-over, it takes the kept picture down too.
     if isInterrupted, case .finishing(.restore, _) = phase {
       renderer.dismiss(at: now, actions: &actions)
     }
@@ -79,17 +90,21 @@ extension Session {
     }
   }
 
+  /// How long the last picture stays up before the session finishes.
   private var holdingTime: Seconds {
     let hold = plan.hold(after: board.state.status)
     if hasQuit && (plan.kind == .listener || hold.isInfinite) { return 0 }
     return onDemand?.isIdle == true ? 0 : hold
   }
 
+  /// Enters the finishing phase. Under `run`, the renderer also gets the `spareTime` that settling
+  /// did not use.
   private mutating func finish(_ policy: ExitPolicy, spareTime: Seconds, at now: Seconds) {
     hasNews = true
-    let time = allowance.finishing + (plan.kind == .command ? max(0, spareTime) : 0)
-    phase = .finishing(policy, until: now + time)
-    // The other half is for giving the display back.
-    arrivalTime = now + time / 2
+    let extraTime = plan.kind == .command ? max(0, spareTime) : 0
+    let allowedTime = allowance.finishing + extraTime
+    phase = .finishing(policy, until: now + allowedTime)
+    // The bar gets half of the time, and the other half is for giving the display back.
+    arrivalTime = now + allowedTime / 2
   }
 }

@@ -2,7 +2,7 @@ import Model
 import System
 import Wire
 
-// What producers say, and what that does to the session.
+// These methods take in what producers say.
 extension Session {
   /// The bar gets this long to arrive after `@release` or `@quit`, which fits `send`'s timeout.
   static let arrivalAfterOrder: Seconds = 3
@@ -12,6 +12,7 @@ extension Session {
     board.add(id, Identity(role: role))
   }
 
+  /// Takes in one thing that a producer did.
   package mutating func receive(_ envelope: Envelope, at now: Seconds) {
     hasNews = true
     let sender = envelope.sender
@@ -36,9 +37,11 @@ extension Session {
     case .hangUp:
       guard let sender else { break }
       clients.remove(sender)
-      guard board.remove(sender, at: time) else { break }
+      let hasStateChanged = board.remove(sender, at: time)
+      guard hasStateChanged else { break }
       latestTime = max(latestTime, time)
       serial += 1
+    // The listener decodes lines into events before they get here.
     case .lines: break
     }
   }
@@ -57,6 +60,7 @@ extension Session {
     }
   }
 
+  /// Queues the release of one connector, or begins the hand-over if `connector` is empty.
   private mutating func release(_ connector: String, for sender: JobID?, at now: Seconds) {
     guard handover == .none else { return }
     let arrival = now + Session.arrivalAfterOrder

@@ -4,34 +4,40 @@ import Wire
 
 /// The life of a vitrine that has the display, as a state machine with no I/O and no clock.
 ///
-/// Its owner tells it what happened, calls `advance`, and performs the actions that it returns.
-/// `advance` must be called again by `deadline`. docs/architecture.md draws the phases.
+/// The owner tells the session what happened, calls `advance`, and performs the actions that come
+/// back. `advance` must be called again by `deadline`. docs/architecture.md describes the phases.
 package struct Session {
   package enum Phase: Equatable {
+    /// The session takes input.
     case open
     /// The input is over, and the last state is on its way to the screen.
     case settling(serial: Int64, until: Seconds)
-    /// `spareTime` is what settling has left of the time allowed for leaving.
+    /// The last state stays on screen for the hold. `spareTime` is the part of its allowance that
+    /// settling did not use.
     case holding(until: Seconds, spareTime: Seconds)
     /// The renderer is giving the display back.
     case finishing(ExitPolicy, until: Seconds)
     case ended
   }
 
-  /// `@release` with no connector.
+  /// How far a `@release` with no connector has come. It hands all screens to a successor.
   package enum Handover: Equatable {
     case none
+    /// The order has this serial, and the bar must have arrived by `arrivalTime`.
     case underWay(serial: Int64, arrivalTime: Seconds)
     case done
   }
 
-  /// `@release CONNECTOR`.
+  /// A `@release CONNECTOR` that the renderer has not answered yet.
   struct Release {
     let connector: String
     let sender: JobID?
     let serial: Int64
     let arrivalTime: Seconds
   }
+
+  /// A number below every real serial, which stands for "nothing yet".
+  static let noSerial: Int64 = -1
 
   package internal(set) var phase = Phase.open
   package internal(set) var handover = Handover.none
@@ -40,19 +46,24 @@ package struct Session {
   var renderer = RendererLife()
   var clients = Clients()
   var onDemand: OnDemand?
-  /// Grows with each change of the state and each order, which puts them in one sequence.
+  /// A number that grows with each change of the state and with each order, which puts them in one
+  /// sequence.
   var serial: Int64 = 0
+  /// The serial of the first `@quit`, or nil if there has been none.
   var quitSerial: Int64?
-  /// A signal has asked vitrine to stop.
+  /// Whether a signal has asked vitrine to stop.
   var isInterrupted = false
+  /// The releases that are waiting, with the oldest first.
   var releases: [Release] = []
+  /// The devices that were handed over, which no renderer may open again.
   var releasedDevices: [String] = []
-  /// When the bar must have arrived because the session is ending.
+  /// The time by which the bar must have arrived because the session is ending, if there is one.
   var arrivalTime: Seconds?
+  /// The actions that the next `advance` will return.
   var actions: [Action] = []
   /// The time of the newest update so far.
   var latestTime: Seconds
-  /// Something has happened since the last `advance`.
+  /// Whether something has happened since the last `advance`.
   var hasNews = true
 
   package init(_ plan: SessionPlan, initial: ProgressState, at now: Seconds) {
@@ -66,7 +77,7 @@ package struct Session {
   package var hasQuit: Bool { quitSerial != nil }
   package var statistics: String? { renderer.statistics }
 
-  /// Nil while that is not known yet. A session that wants no display lacks none.
+  /// Whether a display is wanted and there is none, or nil while that is not known yet.
   package var lacksDisplay: Bool? {
     if let presence = renderer.presence { return presence != .present }
     return isRendererExpected ? nil : false
@@ -100,16 +111,18 @@ package struct Session {
 
   // MARK: Time
 
-  /// When `advance` must be called next.
+  /// The time by which `advance` must be called next. Minus infinity means at once.
   package var deadline: Seconds {
     if hasNews { return -.infinity }
     guard phase != .ended else { return .infinity }
     return min(phaseDeadline, board.deadline, onDemand?.deadline ?? .infinity, rendererDeadline)
   }
 
+  /// Does all that is due at `now`, and returns the actions for the owner to perform.
   package mutating func advance(to now: Seconds) -> [Action] {
     hasNews = false
-    if board.advance(to: now) {
+    let hasShownPostponedSuccess = board.advance(to: now)
+    if hasShownPostponedSuccess {
       serial += 1
       clients.extendWaits(to: serial)
     }
@@ -118,44 +131,47 @@ package struct Session {
     advancePhase(to: now)
     if phase != .ended && now >= rendererDeadline {
       renderer.advance(to: now, goal, actions: &actions)
-      // Its start or end can change any of the above.
+      // A renderer's start or end can change the result of any step above.
       hasNews = true
     }
-    var answered = clients
-    var all = actions
-    answered.answer(facts: board.facts, actions: &all, isComplete: isComplete)
-    clients = answered
+    clients.answer(facts: board.facts, completedSerial: completedSerial, actions: &actions)
+    let dueActions = actions
     actions = []
-    return all
+    return dueActions
   }
 
   private mutating func advanceOnDemand(to now: Seconds) {
-    guard var advanced = onDemand, phase == .open, handover == .none else {
-      // The last picture is now the ending's business.
-      onDemand = onDemand?.isIdle == true ? onDemand : nil
+    guard phase == .open && handover == .none else {
+      // From here on, the ending or the hand-over decides what becomes of the last picture. An idle
+      // machine is kept, because it tells the ending that there is nothing to hold.
+      if onDemand?.isIdle == false { onDemand = nil }
       return
     }
-    var changed = board
-    if advanced.advance(&changed, to: now, serial: serial, plan: plan, isShown: isShown) {
-      board = changed
-      serial += 1
-    }
-    onDemand = advanced
+    let shown = shownSerial
+    let hasChanged = onDemand?.advance(
+      &board, to: now, serial: serial, shownSerial: shown, plan: plan)
+    if hasChanged == true { serial += 1 }
   }
 
+  /// Settles the waiting releases and the hand-over when there is no renderer to carry them out.
   private mutating func advanceReleases() {
     guard !isRendererExpected else { return }
-    if handover == .none { for release in releases { refuse(release) } }
+    if handover == .none {
+      for release in releases { refuse(release) }
+    } else {
+      handover = .done
+    }
     releases = []
-    if handover != .none { handover = .done }
   }
 
   private mutating func refuse(_ release: Release) {
     let refusal = Refusal(.unknownScreen, "no screen in use is called '\(release.connector)'")
-    // Its sender may have left while it waited.
-    refuse(refusal, to: release.sender.flatMap { clients.contains($0) ? $0 : nil })
+    // The sender may have left while its release waited.
+    let sender = release.sender.flatMap { clients.contains($0) ? $0 : nil }
+    refuse(refusal, to: sender)
   }
 
+  /// Warns of a refusal, and keeps it for the sender's next confirmation.
   mutating func refuse(_ refusal: Refusal, to sender: JobID?) {
     actions.append(.warnOnce(refusal.text))
     if let sender { clients.refuse(sender, refusal) }
@@ -163,7 +179,8 @@ package struct Session {
 
   // MARK: What is wanted of the renderer
 
-  /// A resident vitrine is hidden nearly all its life, and one process is half the memory.
+  /// Whether `--on-demand` has nothing to show, so that no renderer is wanted. A resident vitrine
+  /// is hidden nearly all its life, and with one process it needs half the memory.
   private var isDormant: Bool { plan.isOnDemand && board.state.isHidden }
 
   private var wantsRenderer: Bool {
@@ -174,9 +191,12 @@ package struct Session {
     }
   }
 
+  /// Whether there is a renderer, or is about to be one.
   var isRendererExpected: Bool { renderer.isExpected(isWanted: wantsRenderer) }
+
   private var rendererDeadline: Seconds { renderer.deadline(goal) }
 
+  /// What the renderer should show and do at present.
   var goal: RendererGoal {
     var order: Order?
     var arrival = arrivalTime
@@ -197,16 +217,26 @@ package struct Session {
       isLeaving: phase != .open || handover != .none)
   }
 
-  /// Whether this state or a later one is on screen, or no picture is to come.
-  func isShown(_ awaited: Int64) -> Bool { renderer.shownSerial >= awaited || !isRendererExpected }
+  // MARK: What has had its effect
 
-  /// Whether all states and orders up to this serial have had their effect. Later ones do not
-  /// count, so other clients cannot prolong a wait.
-  private func isComplete(_ awaited: Int64) -> Bool {
-    if phase == .ended { return true }
-    if let quitSerial, quitSerial <= awaited { return false }
-    if case .underWay(let asked, _) = handover, asked <= awaited { return false }
-    if let release = releases.first, release.serial <= awaited { return false }
-    return isShown(awaited) && board.deadline == .infinity
+  /// The serial up to which every state, or a later one, is on screen. If no picture is to come,
+  /// every serial counts as shown.
+  private var shownSerial: Int64 { isRendererExpected ? renderer.shownSerial : .max }
+
+  /// Whether this state or a later one is on screen, or no picture is to come.
+  func isShown(_ awaited: Int64) -> Bool { awaited <= shownSerial }
+
+  /// The serial up to which all states and orders have had their effect. A client waits only for
+  /// its own serial to be reached, so other clients cannot prolong its wait.
+  private var completedSerial: Int64 {
+    if phase == .ended { return .max }
+    // A success that is still postponed may be the effect that a client waits for.
+    guard board.deadline == .infinity else { return Session.noSerial }
+    var completed = shownSerial
+    // An order that is still being carried out holds up its own serial and all later ones.
+    if let quitSerial { completed = min(completed, quitSerial - 1) }
+    if case .underWay(let asked, _) = handover { completed = min(completed, asked - 1) }
+    if let release = releases.first { completed = min(completed, release.serial - 1) }
+    return completed
   }
 }

@@ -5,25 +5,28 @@ import Wire
 /// What the flags and the settings say about a session's life.
 package struct SessionPlan {
   package enum Kind {
-    /// It shows its standard input, and ends with that.
+    /// The session shows its standard input, and ends when that ends.
     case pipe
-    /// It shows a wrapped command, whose caller is waiting.
+    /// The session shows a wrapped command, whose caller is waiting.
     case command
-    /// It follows a file or an updater until it is told to go.
+    /// The session follows a file or an updater until it is told to go.
     case follower
-    /// As a follower, and it has a FIFO and a socket.
+    /// The session stays up as a follower does, and also has a FIFO and a socket.
     case listener
 
+    /// Whether the session stays up until it is told to go.
     package var isResident: Bool { self == .follower || self == .listener }
   }
 
   package let kind: Kind
+  /// How long the last picture stays up, unless it shows a failure.
   package var hold: Seconds = 0
+  /// How long the last picture stays up if it shows a failure.
   package var holdAfterFailure: Seconds = 0
   package var exitPolicy = ExitPolicy.restore
   package var isOnDemand = false
   package var showsLog = false
-  /// The most that the bar takes to reach a new value.
+  /// The longest time that the bar takes to reach a new value.
   package var longestAnimation: Seconds = 1
 
   package init(_ kind: Kind) { self.kind = kind }

@@ -1,0 +1,18 @@
+import System
+import Wire
+
+/// What a session wants of its renderer at present. A goal is a state and not a list of steps, so a
+/// renderer that replaces another needs no special care.
+struct RendererGoal {
+  let snapshot: Snapshot
+  /// The picture of `@image`, if there is one.
+  let image: File?
+  /// Whether a renderer should be started if there is none.
+  let wantsRenderer: Bool
+  /// The time by which the bar must have arrived at its value, or nil if there is no hurry.
+  let arrivalTime: Seconds?
+  /// The next `release` or `finish` order, if there is one.
+  let order: Order?
+  /// Whether someone is waiting for vitrine to exit or to hand the display over.
+  let isLeaving: Bool
+}

@@ -1,0 +1,41 @@
+/// The promises, as the simulation checks them.
+enum Check: String, CaseIterable {
+  case noEarlyDone = "Done never shows while a known run is under way"
+  case doneAtLast = "the last run's success shows Done"
+  case stepIsNotDone = "a step's success does not show Done"
+  case failureStays = "a failure stays until it is cleared"
+  case noFalseFailure = "no failure shows where there is none"
+  case latestValue = "the latest value shows, within its job's span"
+  case socketHasRoom = "a feeder never fills its socket"
+  case waitEnds = "other clients cannot prolong a wait"
+  case waitMeansShown = "a wait ends only when its line is on screen"
+  case ownRefusals = "a refusal goes to its sender alone"
+  case releasedStaysReleased = "a screen that was handed over is never opened again"
+  case consoleRestored = "the console is restored after a renderer's death"
+  case slowRendererLives = "a renderer that is only slow is not killed"
+  case screenCatchesUp = "the screen ends up showing the state"
+  case rest = "nothing wakes at rest"
+  case endsInTime = "the session ends in time"
+  case holds = "the last picture is shown and held"
+}
+
+/// How many steps were taken, and how often each promise was checked.
+struct Tally {
+  var steps = 0
+  private var counts = [Check: Int]()
+
+  subscript(check: Check) -> Int {
+    get { counts[check] ?? 0 }
+    set { counts[check] = newValue }
+  }
+
+  mutating func add(_ other: Tally) {
+    steps += other.steps
+    counts.merge(other.counts, uniquingKeysWith: +)
+  }
+
+  var text: String {
+    let checkLines = Check.allCases.map { "\(self[$0]) checks that \($0.rawValue)" }
+    return (["\(steps) steps"] + checkLines).joined(separator: "\n")
+  }
+}
