@@ -225,9 +225,9 @@ package struct JobBoard {
     state.apply(.reset)
     facts.failure = nil
     facts.clearedAt = max(facts.clearedAt, time)
-    forgetSuccesses()
 
     // What happened after the reset stays, even if it was read first.
+    if time >= postponedSuccess?.heardAt ?? time { forgetSuccesses() }
     if time >= facts.spanChangedAt {
       facts.span = nil
       facts.spanChangedAt = time

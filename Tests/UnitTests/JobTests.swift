@@ -34,6 +34,17 @@ import Testing
     #expect(found == wanted)
   }
 
+  /// A restarted listener hears of a run's success first, and of an older `@reset` after that.
+  @Test func aLateResetDoesNotUndoANewerSuccess() {
+    var board = JobBoard(ProgressState(), at: 10)
+    board.add(JobID(1), Identity(role: .run))
+    _ = board.apply(Update(.commandStarted, at: 5), from: JobID(1))
+    _ = board.apply(Update(.commandSucceeded, at: 10.1), from: JobID(1))
+    _ = board.apply(Update(.reset, at: 6), from: nil)
+    _ = board.advance(to: 11)
+    #expect(board.state.status == .done)
+  }
+
   @Test func aFeedersStateStaysSmall() {
     var job = JobState()
     let flood = (1...5000).map { "\($0)/5000 File \($0)\n@info n\($0): x\n@info n\($0)\n@step 1/2" }
