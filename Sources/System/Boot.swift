@@ -1,18 +1,22 @@
 import CSystem
 
-/// What early boot needs.
+/// The dealings with the initramfs and with systemd that a program needs in early boot.
 package enum Boot {
   /// Whether the root file system is the one that switch_root will empty.
   package static var isInInitramfs: Bool { shim_root_is_in_memory() != 0 }
 
-  /// systemd spares a process from its kills at switch_root if its name starts with `@`.
+  /// Asks systemd to spare this process when it kills the others at switch_root.
+  ///
+  /// systemd spares a process whose name starts with `@`, so this overwrites the first byte of
+  /// `name`, which must be `argv[0]` itself. Outside an initramfs, the name is left alone.
   package static func surviveSwitchRoot(name: UnsafeMutablePointer<CChar>) {
-    // dracut marks its initramfs with the first, and initramfs-tools with the second.
-    let isMarked = Path.exists("/etc/initrd-release") || Path.exists("/conf/initramfs.conf")
+    let dracutMarker = "/etc/initrd-release"
+    let initramfsToolsMarker = "/conf/initramfs.conf"
+    let isMarked = Path.exists(dracutMarker) || Path.exists(initramfsToolsMarker)
     if isMarked && name.pointee != 0 { name.pointee = CChar(UInt8(ascii: "@")) }
   }
 
-  /// For a unit of `Type=notify`.
+  /// Tells systemd that this process is ready, if it runs as a unit of `Type=notify`.
   package static func notifyReady() {
     guard let path = environment("NOTIFY_SOCKET"),
       let socket = try? Socket.connect(to: path, .datagrams)

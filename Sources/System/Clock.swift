@@ -1,19 +1,30 @@
 import CSystem
 
-/// A duration, or a time on the monotonic clock. Infinity is "never".
+/// A duration, or a time on the monotonic clock. Infinity means "never".
 package typealias Seconds = Double
 
-/// The clock of vblank timestamps, which all processes share. Setting the date does not move it.
+/// The current time on the monotonic clock.
+///
+/// All processes share this clock, and the kernel stamps vblanks with it. Setting the date does not
+/// move it.
 package func monotonicTime() -> Seconds { time(on: CLOCK_MONOTONIC) }
 
+/// The current reading of one of the kernel's clocks.
 func time(on clock: clockid_t) -> Seconds {
-  var time = timespec()
-  clock_gettime(clock, &time)
-  return Seconds(time)
+  var reading = timespec()
+  clock_gettime(clock, &reading)
+  return Seconds(reading)
 }
 
 extension Seconds {
-  init(_ time: timespec) { self = Seconds(time.tv_sec) + Seconds(time.tv_nsec) / 1e9 }
+  init(_ time: timespec) {
+    let nanosecondsPerSecond = 1e9
+    self = Seconds(time.tv_sec) + Seconds(time.tv_nsec) / nanosecondsPerSecond
+  }
 }
 
-package func sleep(for duration: Seconds) { usleep(useconds_t(duration.clamped(to: 0...1) * 1e6)) }
+/// Pauses this process for `duration`, but for one second at most.
+package func sleep(for duration: Seconds) {
+  let microseconds = duration.clamped(to: 0...1) * 1e6
+  usleep(useconds_t(microseconds))
+}

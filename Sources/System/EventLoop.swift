@@ -1,11 +1,13 @@
 import CSystem
 
+/// What a file can become ready for.
 package enum Interest {
   case reading
   case writing
-  /// How a file in /proc tells that its content has changed.
+  /// The content of a file in /proc has changed.
   case change
 
+  /// The bits that ask `poll` for this interest.
   var events: Int16 {
     switch self {
     case .reading: Int16(POLLIN)
@@ -15,33 +17,61 @@ package enum Interest {
   }
 }
 
-/// A part of a process that waits for something. Each turn of the loop asks it anew, so there
-/// is nothing to register or cancel.
+/// A part of a process that waits for files or for a time.
+///
+/// Each turn of the loop asks every watcher anew what it waits for, so there is nothing to register
+/// or to cancel.
 package protocol Watcher: AnyObject {
+  /// Tells `turn` which files and which time this watcher waits for.
   func prepare(_ turn: inout Turn)
-  /// Called after every wait, whatever ended it.
+  /// Acts on whatever is ready or due. This is called after every wait, whatever ended the wait.
   func handle(_ turn: Turn)
 }
 
-/// One turn of an event loop: what to wait for, and then what became ready.
+/// One turn of an event loop: first what to wait for, and then what became ready.
+///
+/// A process keeps one `Turn` and runs it again and again:
+///
+///     var turn = Turn()
+///     while !isFinished { turn.run([reader, animation]) }
+///
+/// Suppose that a turn starts at the time 10.000.
+///
+/// 1. In `prepare`, the reader calls `watch(socket)` and the animation calls `wake(at: 10.016)`.
+/// 2. The turn sleeps in `ppoll` for 16 ms at most. A packet ends the sleep after 5 ms, so `now`
+///    becomes 10.005.
+/// 3. In `handle`, the reader finds that `isReady(socket)` is true, and reads the packet. The
+///    animation finds that `now` is before 10.016, and does nothing.
+///
+/// The next turn starts with no requests. The animation asks for 10.016 again, and that turn sleeps
+/// for the remaining 11 ms.
 package struct Turn {
+  /// How long a turn sleeps at most after `ppoll` itself has failed.
+  private static let pauseAfterFailure: Seconds = 0.01
+
   private var requests: [pollfd] = []
+  /// The earliest time at which any watcher has asked to be woken.
   package private(set) var deadline: Seconds = .infinity
   /// When the last wait ended.
   package private(set) var now: Seconds
 
   package init(now: Seconds = monotonicTime()) { self.now = now }
 
+  /// Makes the wait end when `file` is ready. A nil file is ignored.
   package mutating func watch(_ file: File?, for interest: Interest = .reading) {
     guard let file else { return }
     requests.append(pollfd(fd: file.descriptor, events: interest.events, revents: 0))
   }
 
+  /// Makes the wait end at `time` at the latest.
   package mutating func wake(at time: Seconds) { deadline = min(deadline, time) }
 
+  /// Whether any watched file became ready.
   var isAnyReady: Bool { requests.contains { $0.revents != 0 } }
 
-  /// Also true after a hang-up or an error, which the next read or write then reports.
+  /// Whether `file` was watched for `interest` and became ready.
+  ///
+  /// A file also counts as ready after a hang-up or an error, which the next read or write reports.
   package func isReady(_ file: File?, for interest: Interest = .reading) -> Bool {
     guard let descriptor = file?.descriptor else { return false }
     return requests.contains {
@@ -49,19 +79,24 @@ package struct Turn {
     }
   }
 
-  /// Waits once for any of `watchers`, but not past `limit`, and lets them all act.
+  /// Waits once for any of `watchers`, but not past `limit`, and then lets each act in order.
   package mutating func run(_ watchers: [any Watcher], limit: Seconds = .infinity) {
     requests.removeAll(keepingCapacity: true)
     deadline = limit
     for watcher in watchers { watcher.prepare(&self) }
-    let timeout = deadline.isFinite ? max(0, deadline - monotonicTime()) : max(0, deadline)
-    let count = UInt32(requests.count)
-    if shim_wait(&requests, count, timeout) < 0 && Errno.last.code != EINTR {
-      // The kernel cannot tell what is ready, so everything is tried, at a modest pace.
-      sleep(for: min(timeout, 0.01))
-      for index in requests.indices { requests[index].revents = requests[index].events }
-    }
+    waitForRequests()
     now = monotonicTime()
     for watcher in watchers { watcher.handle(self) }
+  }
+
+  private mutating func waitForRequests() {
+    let timeLeft = deadline.isFinite ? deadline - monotonicTime() : deadline
+    let timeout = max(0, timeLeft)
+    let count = UInt32(requests.count)
+    let result = shim_wait(&requests, count, timeout)
+    guard result < 0 && Errno.last.code != EINTR else { return }
+    // The kernel cannot tell what is ready, so every file is tried, at a modest pace.
+    sleep(for: min(timeout, Turn.pauseAfterFailure))
+    for index in requests.indices { requests[index].revents = requests[index].events }
   }
 }

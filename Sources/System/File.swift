@@ -1,34 +1,42 @@
 import CSystem
 
-/// An open file descriptor, closed with its last reference.
+/// An open file descriptor. A file that owns its descriptor closes it with its last reference.
 package final class File {
   package let descriptor: Int32
   private let isOwned: Bool
 
-  package static var standardInput: File { File(borrowing: 0) }
-  package static var standardOutput: File { File(borrowing: 1) }
-  package static var standardError: File { File(borrowing: 2) }
+  package static var standardInput: File { File(borrowing: STDIN_FILENO) }
+  package static var standardOutput: File { File(borrowing: STDOUT_FILENO) }
+  package static var standardError: File { File(borrowing: STDERR_FILENO) }
 
   package init(owning descriptor: Int32) {
     self.descriptor = descriptor
     isOwned = true
   }
 
+  /// Wraps a descriptor that this file will never close.
   package init(borrowing descriptor: Int32) {
     self.descriptor = descriptor
     isOwned = false
   }
 
-  deinit { if isOwned { close(descriptor) } }
+  deinit {
+    if isOwned { close(descriptor) }
+  }
 
+  /// Opens `path`, which is relative to `folder` or else to the working folder.
+  ///
+  /// The file is closed on `exec`, and never becomes the controlling terminal. `mode` holds the
+  /// permission bits for a file that the call creates.
   package static func open(
     _ path: String, _ flags: Int32, mode: UInt32 = 0o666, in folder: File? = nil
   ) throws(Errno) -> File {
     let base = folder?.descriptor ?? AT_FDCWD
-    return File(
-      owning: try systemCall { shim_openat(base, path, flags | O_CLOEXEC | O_NOCTTY, mode) })
+    let descriptor = try systemCall { shim_openat(base, path, flags | O_CLOEXEC | O_NOCTTY, mode) }
+    return File(owning: descriptor)
   }
 
+  /// Makes a pipe whose ends are closed on `exec`.
   package static func pipe() throws(Errno) -> (reading: File, writing: File) {
     var ends: [Int32] = [0, 0]
     try systemCall { pipe2(&ends, O_CLOEXEC) }
@@ -37,67 +45,85 @@ package final class File {
 
   package var isTerminal: Bool { isatty(descriptor) == 1 }
 
+  /// What `fstat` tells about the file, or nil if that call fails.
   package var status: FileStatus? {
     var raw = stat()
-    return fstat(descriptor, &raw) == 0 ? FileStatus(raw) : nil
+    guard fstat(descriptor, &raw) == 0 else { return nil }
+    return FileStatus(raw)
   }
 
-  /// Whether an access control list gives or denies rights beyond those in its mode.
+  /// Whether an access control list gives or denies rights beyond those in the file's mode.
   package var hasAccessList: Bool { fgetxattr(descriptor, "system.posix_acl_access", nil, 0) > 0 }
 
+  /// Sets O_NONBLOCK, which also affects every process that shares this open file.
   package func stopBlocking() throws(Errno) {
     let flags = try systemCall { shim_fcntl(descriptor, F_GETFL, 0) }
     try systemCall { shim_fcntl(descriptor, F_SETFL, flags | O_NONBLOCK) }
   }
 
+  // MARK: Reading
+
+  /// What an attempt to read found.
   package enum ReadResult: Equatable {
+    /// This many bytes were read, and at least one.
     case bytes(Int)
+    /// The read would have blocked, or a signal interrupted it.
     case nothingYet
-    /// The end of input, or an error that leaves nothing more to read.
+    /// The input has ended, or an error leaves nothing more to read.
     case end
   }
 
-  /// Reads into the start of `buffer`, from `offset` if there is one.
+  /// Reads into the start of `buffer`, from `offset` in the file or else from the current position.
   package func read(into buffer: inout [UInt8], at offset: Int64? = nil) -> ReadResult {
     (try? readOrThrow(into: &buffer, at: offset)) ?? .end
   }
 
-  /// As `read`, for a caller that must tell an error from the end of input.
+  /// Reads as `read(into:at:)` does, for a caller that must tell an error from the end of input.
   package func readOrThrow(into buffer: inout [UInt8], at offset: Int64? = nil) throws(Errno)
     -> ReadResult
   {
     let room = buffer.count
-    let count =
-      if let offset { pread(descriptor, &buffer, room, off_t(offset)) } else {
-        CSystem.read(descriptor, &buffer, room)
-      }
-    if count >= 0 { return count > 0 ? .bytes(count) : .end }
+    let count: Int
+    if let offset {
+      count = pread(descriptor, &buffer, room, off_t(offset))
+    } else {
+      count = CSystem.read(descriptor, &buffer, room)
+    }
+    if count > 0 { return .bytes(count) }
+    if count == 0 { return .end }
     if Errno.last.meansTryAgain { return .nothingYet }
     throw Errno.last
   }
 
-  /// One write, which a full pipe or a signal may cut short, even to 0.
+  // MARK: Writing
+
+  /// Writes once, and returns how many bytes were taken. A full pipe or a signal may cut the write
+  /// short, even to 0 bytes.
   package func write(some bytes: ArraySlice<UInt8>) throws(Errno) -> Int {
-    try File.written(bytes.withUnsafeBytes { CSystem.write(descriptor, $0.baseAddress, $0.count) })
+    let result = bytes.withUnsafeBytes { CSystem.write(descriptor, $0.baseAddress, $0.count) }
+    return try File.writtenCount(from: result)
   }
 
-  /// One write that gives up after a few milliseconds, for a pipe, socket or terminal that this
-  /// process inherited. Other processes share its O_NONBLOCK flag, so that must not be set.
+  /// Writes once, gives up after a few milliseconds, and returns how many bytes were taken.
+  ///
+  /// This is for a pipe, socket or terminal that this process inherited. Other processes share the
+  /// O_NONBLOCK flag of such a file, so the flag must not be set.
   package func write(briefly bytes: ArraySlice<UInt8>) throws(Errno) -> Int {
-    let nanoseconds = 5_000_000
-    return try File.written(
-      bytes.withUnsafeBytes {
-        shim_write_briefly(descriptor, $0.baseAddress, $0.count, nanoseconds)
-      }
-    )
+    let patienceInNanoseconds = 5_000_000
+    let result = bytes.withUnsafeBytes {
+      shim_write_briefly(descriptor, $0.baseAddress, $0.count, patienceInNanoseconds)
+    }
+    return try File.writtenCount(from: result)
   }
 
-  static func written(_ result: Int) throws(Errno) -> Int {
+  /// Turns the result of a write into a count of bytes, which is 0 if the write should be retried.
+  static func writtenCount(from result: Int) throws(Errno) -> Int {
     if result >= 0 { return result }
     if Errno.last.meansTryAgain { return 0 }
     throw Errno.last
   }
 
+  /// Writes all of `bytes`, and waits for room as long as that takes.
   package func write(all bytes: [UInt8]) throws(Errno) {
     var rest = bytes[...]
     while !rest.isEmpty {
@@ -107,13 +133,15 @@ package final class File {
     }
   }
 
-  /// Whether it became ready in time.
+  // MARK: Waiting and device control
+
+  /// Waits for the file to become ready, and returns whether it did so in time.
   package func wait(for interest: Interest, atMost timeout: Seconds) -> Bool {
     var request = pollfd(fd: descriptor, events: interest.events, revents: 0)
     return shim_wait(&request, 1, max(0, timeout)) > 0
   }
 
-  /// `ioctl` with a structure.
+  /// Calls `ioctl` with a pointer to `argument`, and returns whether the call succeeded.
   @discardableResult
   package func control<Argument: BitwiseCopyable>(
     _ request: some BinaryInteger, _ argument: inout Argument
@@ -123,7 +151,7 @@ package final class File {
     }
   }
 
-  /// `ioctl` with a number.
+  /// Calls `ioctl` with a plain number, and returns whether the call succeeded.
   @discardableResult
   package func control(_ request: Int32, value: Int32) -> Bool {
     shim_ioctl_value(descriptor, UInt32(request), Int(value)) == 0

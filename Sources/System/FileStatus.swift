@@ -1,5 +1,6 @@
 import CSystem
 
+/// What `stat` tells about a file.
 package struct FileStatus {
   package enum Kind {
     case regular
@@ -10,13 +11,20 @@ package struct FileStatus {
     case device
   }
 
+  /// The two numbers that tell a file from all others, whatever names it has.
+  private struct FileID: Equatable {
+    let device: UInt64
+    let inode: UInt64
+  }
+
   package let kind: Kind
+  /// The length in bytes.
   package let size: Int64
   package let owner: UInt32
   package let group: UInt32
   /// The permission bits.
   package let mode: UInt32
-  private let identity: (device: UInt64, inode: UInt64)
+  private let id: FileID
   private let modified: timespec
 
   init(_ raw: stat) {
@@ -33,10 +41,12 @@ package struct FileStatus {
     owner = raw.st_uid
     group = raw.st_gid
     mode = UInt32(raw.st_mode) & ~UInt32(S_IFMT)
-    identity = (UInt64(raw.st_dev), UInt64(raw.st_ino))
+    id = FileID(device: UInt64(raw.st_dev), inode: UInt64(raw.st_ino))
     modified = raw.st_mtim
   }
 
+  /// Looks up `path`, which is relative to `folder` or else to the working folder. Returns nil if
+  /// the file is missing or out of reach.
   package init?(path: String, in folder: File? = nil, followsLinks: Bool = true) {
     var raw = stat()
     let flags = followsLinks ? 0 : AT_SYMLINK_NOFOLLOW
@@ -44,8 +54,9 @@ package struct FileStatus {
     self.init(raw)
   }
 
-  package func isSameFile(as other: FileStatus) -> Bool { identity == other.identity }
+  package func isSameFile(as other: FileStatus) -> Bool { id == other.id }
 
-  /// How long ago it was last written to. The kernel's stamp can make that a few milliseconds more.
+  /// How long ago the file was last written to. The kernel's time stamp can make the age a few
+  /// milliseconds too high.
   package var age: Seconds { time(on: CLOCK_REALTIME) - Seconds(modified) }
 }

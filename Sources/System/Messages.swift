@@ -1,32 +1,45 @@
-/// Writes one line to stderr. A warning that would have to wait is dropped: waiting could stall
-/// the job.
+/// A warning is cut off after this many Unicode scalars.
+private let longestWarning = 1000
+/// `warnOnce` remembers this many different warnings.
+private let rememberedWarningCount = 32
+
+nonisolated(unsafe) private var recentWarnings: [String] = []
+
+/// Writes one line to stderr, after the program's name.
+///
+/// A warning for which stderr has no room is dropped, because waiting could stall the job.
 package func warn(_ message: String) {
-  // A message may quote a producer's text, which must not reach a terminal as an escape.
+  // A message may quote a producer's text, which must not reach a terminal as an escape sequence.
   var line = "vitrine: "
-  for scalar in message.unicodeScalars.prefix(1000) {
-    let isControl = scalar.value < 0x20 || (0x7F..<0xA0).contains(scalar.value)
-    line.unicodeScalars.append(isControl ? "?" : scalar)
+  for scalar in message.unicodeScalars.prefix(longestWarning) {
+    line.unicodeScalars.append(isControlCharacter(scalar) ? "?" : scalar)
   }
   writeToStandardError(line, waitingAtMost: 0)
 }
 
-/// Writes a line that is dropped if stderr has no room for it in time.
+/// Whether `scalar` is one of the C0 controls, DEL, or one of the C1 controls.
+private func isControlCharacter(_ scalar: Unicode.Scalar) -> Bool {
+  let space: UInt32 = 0x20
+  let delete: UInt32 = 0x7F
+  let lastC1Control: UInt32 = 0x9F
+  return scalar.value < space || (delete...lastC1Control).contains(scalar.value)
+}
+
+/// Warns unless the same warning was given recently. This suits a fault that every retry meets.
+package func warnOnce(_ message: String) {
+  guard !recentWarnings.contains(message) else { return }
+  recentWarnings = recentWarnings.suffix(rememberedWarningCount - 1) + [message]
+  warn(message)
+}
+
+/// Writes a line to stderr, or drops the line if stderr has no room for it within `patience`.
 package func writeToStandardError(_ line: String, waitingAtMost patience: Seconds) {
   guard File.standardError.wait(for: .writing, atMost: patience) else { return }
-  // Under `stty tostop`, a write from the background would stop the whole process group, job and
-  // all. The kernel lets it through while SIGTTOU is blocked.
+  // Under `stty tostop`, a write from the background would stop the whole process group, including
+  // the job. The kernel lets the write through while SIGTTOU is blocked.
   Signals.whileBlocked {
     _ = try? File.standardError.write(briefly: Array((line + "\n").utf8)[...])
   }
-}
-
-nonisolated(unsafe) private var recentWarnings: [String] = []
-
-/// For a condition that is met again on every retry.
-package func warnOnce(_ message: String) {
-  guard !recentWarnings.contains(message) else { return }
-  recentWarnings = recentWarnings.suffix(31) + [message]
-  warn(message)
 }
 
 /// Writes a command's result to stdout.

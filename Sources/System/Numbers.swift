@@ -1,33 +1,45 @@
 import CSystem
 
 extension String {
-  /// A finite decimal number, with a point or a comma.
+  /// The finite decimal number that the whole text spells, or nil if it spells none.
+  ///
+  /// The decimal separator may be a point or a comma.
   package var number: Double? {
-    let digits = utf8.map { $0 == UInt8(ascii: ",") ? CChar(46) : CChar(truncatingIfNeeded: $0) }
     guard !isEmpty, utf8.allSatisfy({ "0123456789.,+-eE".utf8.contains($0) }) else { return nil }
-    return (digits + [0]).withUnsafeBufferPointer { text in
-      guard let start = text.baseAddress else { return nil }
+    let characters = utf8.map { byte in
+      CChar(truncatingIfNeeded: byte == UInt8(ascii: ",") ? UInt8(ascii: ".") : byte)
+    }
+    return (characters + [0]).withUnsafeBufferPointer { cString in
+      guard let start = cString.baseAddress else { return nil }
       var end: UnsafeMutablePointer<CChar>?
       let value = strtod(start, &end)
-      return end?.pointee == 0 && value.isFinite ? value : nil
+      let usedWholeText = end?.pointee == 0
+      return usedWholeText && value.isFinite ? value : nil
     }
   }
 }
 
 extension Double {
-  /// In decimal with at most `places` digits after the point, and at least `padding`.
+  /// This number in decimal, with at most `places` digits after the point and at least `padding`.
+  ///
+  /// With three places, 2.05 gives "2.05" and 2 gives "2". With a padding of 1, 2 gives "2.0".
   package func decimal(places: Int, padding: Int = 0) -> String {
     var scale: Int64 = 1
     for _ in 0..<places { scale *= 10 }
     let scaled = Int64(exactly: (abs(self) * Double(scale)).rounded()) ?? 0
-    var fraction = Array(String(scale + scaled % scale).utf8.dropFirst())
-    while fraction.count > padding && fraction.last == UInt8(ascii: "0") { fraction.removeLast() }
-    return (self < 0 && scaled > 0 ? "-" : "") + String(scaled / scale)
-      + (fraction.isEmpty ? "" : "." + String(bytes: fraction))
+
+    // Adding `scale` keeps the fraction's leading zeros: 50 thousandths give "1050", and so "050".
+    var digits = Array(String(scale + scaled % scale).utf8.dropFirst())
+    while digits.count > padding && digits.last == UInt8(ascii: "0") { digits.removeLast() }
+
+    let sign = self < 0 && scaled > 0 ? "-" : ""
+    let fraction = digits.isEmpty ? "" : "." + String(bytes: digits)
+    return sign + String(scaled / scale) + fraction
   }
 }
 
 extension Comparable {
+  /// The value within `range` that is nearest to this one.
   package func clamped(to range: ClosedRange<Self>) -> Self {
     min(max(self, range.lowerBound), range.upperBound)
   }

@@ -1,22 +1,28 @@
 import CSystem
 
-// Whole messages on a packet socket. A message may carry one open file.
+// A packet socket carries whole messages, and each message may carry one open file.
 extension File {
+  /// What an attempt to receive a packet found.
   package enum PacketResult {
     case packet(ArraySlice<UInt8>, passed: File?)
     case nothingYet
+    /// The peer has gone, or an error leaves nothing more to receive.
     case hungUp
   }
 
-  /// False where the socket has no room for it now.
+  /// The shims take and give this number in place of a descriptor when no file is passed.
+  private static let noDescriptor: Int32 = -1
+
+  /// Sends one packet. Returns false if the socket has no room for the packet now.
   package func send(packet: [UInt8], passing file: File? = nil) throws(Errno) -> Bool {
-    try File.written(shim_send(descriptor, packet, packet.count, file?.descriptor ?? -1)) > 0
+    let result = shim_send(descriptor, packet, packet.count, file?.descriptor ?? File.noDescriptor)
+    return try File.writtenCount(from: result) > 0
   }
 
-  /// What does not fit in `buffer` is lost.
+  /// Receives one packet. The part of a packet that does not fit in `buffer` is lost.
   package func receivePacket(into buffer: inout [UInt8]) -> PacketResult {
     let room = buffer.count
-    var passed: Int32 = -1
+    var passed = File.noDescriptor
     var count = shim_receive(descriptor, &buffer, room, &passed)
     // If the peer left with packets of ours unread, the kernel reports that once, and only then
     // gives out the last packets that the peer sent.

@@ -1,24 +1,34 @@
 import CSystem
 
-/// Paths, and whole files by their paths.
+/// Takes paths apart, and reads and writes whole files by their paths.
 package enum Path {
-  package static func exists(_ path: String) -> Bool { FileStatus(path: path) != nil }
+  /// How long `read` waits for a pipe to end.
+  private static let pipeTimeout: Seconds = 2
+  /// How many bytes `read` asks for at a time.
+  private static let chunkSize = 4096
+  /// The size in bytes of the largest file that `text(of:)` reads.
+  private static let textLimit = 65536
 
+  // MARK: Names
+
+  /// The part of `path` before its last slash: "/a" for "/a/b", "/" for "/a", and "." for "a".
   package static func folder(of path: String) -> String {
     guard let slash = path.utf8.lastIndex(of: UInt8(ascii: "/")) else { return "." }
     return slash == path.startIndex ? "/" : String(bytes: path.utf8[..<slash])
   }
 
-  /// The nearest first.
+  /// The folders that contain `path`, with the nearest first: "/a/b", "/a" and "/" for "/a/b/c".
   package static func folders(above path: String) -> [String] {
     var found = [folder(of: path)]
     while let last = found.last, folder(of: last) != last { found.append(folder(of: last)) }
     return found
   }
 
+  /// The last component of `path`, or an empty text if it has none.
   package static func name(of path: String) -> String { path.fields(separatedBy: "/").last ?? "" }
 
-  /// `path` as seen from `folder`, or from the working folder.
+  /// The absolute form of `path`, which is relative to `folder` or else to the working folder. An
+  /// empty path stays empty.
   package static func absolute(_ path: String, from folder: String? = nil) -> String {
     if path.isEmpty || path.starts(withText: "/") { return path }
     if let folder { return absolute(folder) + "/" + path }
@@ -27,7 +37,13 @@ package enum Path {
     return String(cString: working) + (path == "." ? "" : "/" + path)
   }
 
-  /// The names in a folder, with shorter names first so that card2 comes before card10.
+  // MARK: Looking things up
+
+  package static func exists(_ path: String) -> Bool { FileStatus(path: path) != nil }
+
+  /// The names in a folder, apart from those that start with a dot.
+  ///
+  /// Shorter names come first, so that card2 comes before card10.
   package static func names(in folder: String) -> [String] {
     guard let stream = opendir(folder) else { return [] }
     defer { closedir(stream) }
@@ -40,16 +56,36 @@ package enum Path {
     return names.sorted { ($0.utf8.count, $0) < ($1.utf8.count, $1) }
   }
 
-  /// Throws EFBIG past `limit` bytes, and ETIMEDOUT for a pipe that has not ended in two seconds.
+  /// The path that the symbolic link `name` in `folder` points to.
+  package static func target(ofLink name: String, in folder: File) throws(Errno) -> String {
+    var target = [CChar](repeating: 0, count: Int(PATH_MAX))
+    let count = try systemCall { readlinkat(folder.descriptor, name, &target, Int(PATH_MAX)) }
+    return String(bytes: target[..<count].map { UInt8(truncatingIfNeeded: $0) })
+  }
+
+  /// The path with no symbolic link left in it, or nil if the path leads nowhere.
+  package static func resolved(_ path: String) -> String? {
+    guard let result = realpath(path, nil) else { return nil }
+    defer { free(result) }
+    return String(cString: result)
+  }
+
+  // MARK: Whole files
+
+  /// Reads a whole file.
+  ///
+  /// Throws EFBIG if the file has more than `limit` bytes, and ETIMEDOUT if it is a pipe that has
+  /// not ended within `pipeTimeout`.
   package static func read(_ path: String, limit: Int) throws(Errno) -> [UInt8] {
-    let deadline = monotonicTime() + 2
+    let deadline = monotonicTime() + pipeTimeout
     let file = try File.open(path, O_RDONLY | O_NONBLOCK)
-    // A FIFO reads as empty until its writer has opened it.
-    if file.status?.kind == .fifo && !file.wait(for: .reading, atMost: deadline - monotonicTime()) {
-      throw Errno(ETIMEDOUT)
+    if file.status?.kind == .fifo {
+      // A FIFO reads as empty until its writer has opened it.
+      let isReady = file.wait(for: .reading, atMost: deadline - monotonicTime())
+      guard isReady else { throw Errno(ETIMEDOUT) }
     }
     var bytes: [UInt8] = []
-    var chunk = [UInt8](roomFor: 4096)
+    var chunk = [UInt8](roomFor: chunkSize)
     while bytes.count <= limit {
       switch try file.readOrThrow(into: &chunk) {
       case .bytes(let count): bytes += chunk[..<count]
@@ -62,29 +98,19 @@ package enum Path {
     throw Errno(EFBIG)
   }
 
-  /// What a symbolic link points to.
-  package static func target(ofLink name: String, in folder: File) throws(Errno) -> String {
-    var target = [CChar](repeating: 0, count: Int(PATH_MAX))
-    let count = try systemCall { readlinkat(folder.descriptor, name, &target, Int(PATH_MAX)) }
-    return String(bytes: target[..<count].map { UInt8(truncatingIfNeeded: $0) })
-  }
-
-  /// The path with no symbolic link left in it; nil where it leads nowhere.
-  package static func resolved(_ path: String) -> String? {
-    guard let result = realpath(path, nil) else { return nil }
-    defer { free(result) }
-    return String(cString: result)
-  }
-
-  /// A small file of /proc or /sys; empty where there is none.
+  /// The trimmed text of a small file in /proc or /sys, or an empty text if it cannot be read.
   package static func text(of path: String) -> String {
-    String(bytes: (try? read(path, limit: 1 << 16)) ?? []).trimmed
+    let bytes = (try? read(path, limit: textLimit)) ?? []
+    return String(bytes: bytes).trimmed
   }
 
-  /// Readers see the old file or the new one, never a part. A device or pipe is just written to.
+  /// Replaces a file in one step, so that readers see the old content or the new, but never a part.
+  ///
+  /// Anything other than a regular file, such as a device or a pipe, is simply written to.
   package static func replace(_ path: String, with bytes: [UInt8]) throws(Errno) {
     if let kind = FileStatus(path: path, followsLinks: false)?.kind, kind != .regular {
-      return try File.open(path, O_WRONLY | O_TRUNC | O_CREAT).write(all: bytes)
+      try File.open(path, O_WRONLY | O_TRUNC | O_CREAT).write(all: bytes)
+      return
     }
     let draft = "\(path).\(getpid()).tmp"
     do {

@@ -1,26 +1,31 @@
 import CSystem
 
-/// switch_root leaves a process of the initramfs in an empty root, with no /dev and no libraries.
-/// This moves it into the root that init has, the first time that it wakes after that.
+/// Moves a process of the initramfs into the real root file system after switch_root.
 ///
-/// It must be made before the switch. A child that is forked later uses its parent's.
+/// switch_root leaves such a process in an empty root, with no /dev and no libraries. The first
+/// time that the process wakes after the switch, this watcher moves it into the root that init has.
+///
+/// A follower must be made before the switch. A child that is forked later uses its parent's.
 package final class RootFollower: Watcher {
-  private static let interval: Seconds = 0.15
-  private static let initsRoot = "1/root"
+  /// While only timers wake the loop, the roots are compared at most this often.
+  private static let checkInterval: Seconds = 0.15
+  /// The root folder of init, relative to /proc.
+  private static let rootOfInit = "1/root"
 
-  /// /proc, held open since it moves too. Nil once there is nothing to follow.
+  /// The folder /proc, which is held open because switch_root moves it too. This is nil once there
+  /// is nothing to follow.
   package private(set) var processes: File?
-  private var nextLook: Seconds = 0
+  private var nextCheck: Seconds = 0
 
   package init() {
     guard Boot.isInInitramfs else { return }
     processes = try? File.open("/proc", O_RDONLY | O_DIRECTORY)
     // A process that was put in a root of its own must stay there.
-    if isApartFromInit && Path.exists("/dev/null") { processes = nil }
+    if hasOtherRootThanInit && Path.exists("/dev/null") { processes = nil }
   }
 
-  private var isApartFromInit: Bool {
-    guard let processes, let theirs = FileStatus(path: RootFollower.initsRoot, in: processes),
+  private var hasOtherRootThanInit: Bool {
+    guard let processes, let theirs = FileStatus(path: RootFollower.rootOfInit, in: processes),
       let ours = FileStatus(path: "/")
     else { return false }
     return !theirs.isSameFile(as: ours)
@@ -29,13 +34,17 @@ package final class RootFollower: Watcher {
   package func prepare(_ turn: inout Turn) {}
 
   package func handle(_ turn: Turn) {
-    // An animation wakes it for every frame, and needs no file.
-    guard processes != nil, turn.isAnyReady || turn.now >= nextLook else { return }
-    nextLook = turn.now + RootFollower.interval
-    guard isApartFromInit,
-      let root = try? File.open(RootFollower.initsRoot, O_RDONLY | O_DIRECTORY, in: processes)
+    // An animation wakes the loop for every frame and needs no file, so such turns seldom check.
+    guard processes != nil, turn.isAnyReady || turn.now >= nextCheck else { return }
+    nextCheck = turn.now + RootFollower.checkInterval
+    if hasOtherRootThanInit { enterRootOfInit() }
+  }
+
+  private func enterRootOfInit() {
+    guard let root = try? File.open(RootFollower.rootOfInit, O_RDONLY | O_DIRECTORY, in: processes)
     else { return }
-    if withExtendedLifetime(root, { fchdir(root.descriptor) }) == 0 { _ = chroot(".") }
+    let hasEntered = withExtendedLifetime(root) { fchdir(root.descriptor) == 0 }
+    if hasEntered { _ = chroot(".") }
     processes = nil
   }
 }

@@ -1,12 +1,14 @@
 import CSystem
 
-/// A library that is loaded only when it is needed, and then stays.
+/// A library that is loaded only when it is needed, and is never unloaded.
 package struct SharedLibrary {
+  /// Whether this binary is linked statically, and so cannot load any library.
   package static var isStaticBuild: Bool { shim_is_static() != 0 }
 
   private let name: String
   private let handle: UnsafeMutableRawPointer
 
+  /// Loads the library with this file name, such as "libsystemd.so.0".
   package init(_ name: String) throws(Failure) {
     guard let handle = shim_dlopen(name) else {
       throw Failure(
@@ -25,7 +27,7 @@ package struct SharedLibrary {
     return address
   }
 
-  /// `Function` must be the symbol's `@convention(c)` type.
+  /// Looks up a C function. `Function` must be the symbol's `@convention(c)` type.
   package func function<Function>(_ symbol: String) throws(Failure) -> Function {
     unsafeBitCast(try address(of: symbol), to: Function.self)
   }

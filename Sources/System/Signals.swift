@@ -1,38 +1,49 @@
 import CSystem
 
-/// Turns signals into events of the loop. While it lives they are blocked, so no handler runs.
+/// Turns signals into events of the loop.
+///
+/// The caught signals are blocked, so no handler runs. They are read from `file` instead.
 package final class Signals {
+  /// One signal that has arrived.
   package struct Received {
     package let number: Int32
-    /// Raised by the kernel, for example for a key on a terminal, and not sent with `kill`.
+    /// Whether the kernel raised the signal, as it does for a key on a terminal. This is false for
+    /// a signal that was sent with `kill`.
     package let isFromKernel: Bool
-    /// The process that sent it, or 0.
+    /// The ID of the process that sent the signal, or 0 if no process did.
     package let sender: Int32
   }
 
   /// The signals that mean a crash. The kernel does not let them wait.
   package static var faults: [Int32] { [SIGILL, SIGTRAP, SIGSEGV, SIGBUS, SIGABRT, SIGFPE] }
+  /// The signals from SIGRTMIN to SIGRTMAX.
   package static var realTime: [Int32] {
     Array(shim_first_real_time_signal()...shim_last_real_time_signal())
   }
 
-  /// Those whose action `setUp` changes.
+  /// The signals whose action `setUp` changes.
   private static var adjusted: [Int32] { [SIGPIPE, SIGXFSZ, SIGCHLD, SHIM_WAKE_SIGNAL] }
-  /// The signals below this one are remembered in `ignoredAtStart`, a bit for each.
+  /// `ignoredAtStart` has room for the signals below this number.
   private static let firstUnremembered: Int32 = 32
+  /// A shell reports death by a signal as this number plus the signal's.
+  private static let shellStatusBase: Int32 = 128
 
+  /// Bit N is set if signal N was ignored when this process started.
   nonisolated(unsafe) private static var ignoredAtStart: UInt32 = 0
   nonisolated(unsafe) private static var blockedAtStart = sigset_t()
 
+  /// This file is ready for reading while a caught signal is waiting.
   package let file: File
 
+  /// Blocks these signals, so that from here on they wait until `next` takes them.
   package init(catching numbers: [Int32]) throws(Errno) {
     var caught = Signals.set(of: numbers)
-    file = File(
-      owning: try systemCall { signalfd(-1, &caught, Int32(SFD_NONBLOCK | SFD_CLOEXEC)) })
+    let descriptor = try systemCall { signalfd(-1, &caught, Int32(SFD_NONBLOCK | SFD_CLOEXEC)) }
+    file = File(owning: descriptor)
     try systemCall { sigprocmask(SIG_BLOCK, &caught, nil) }
   }
 
+  /// Takes the next waiting signal, or returns nil if none is waiting.
   package func next() -> Received? {
     var details = signalfd_siginfo()
     let size = MemoryLayout<signalfd_siginfo>.size
@@ -43,24 +54,29 @@ package final class Signals {
       sender: Int32(truncatingIfNeeded: details.ssi_pid))
   }
 
-  /// Remembers what this process inherited, and makes a failed write an error instead of a death.
+  // MARK: The settings of the whole process
+
+  /// Remembers which signals were ignored or blocked at the start, and makes a failed write return
+  /// an error instead of killing this process.
   package static func setUp() {
     for number in 1..<firstUnremembered where shim_is_ignored(number) != 0 {
       ignoredAtStart |= 1 << UInt32(number)
     }
+    // The wake signal only has to interrupt `File.write(briefly:)`, so its handler is empty.
     var wake = set(of: [SHIM_WAKE_SIGNAL])
     sigprocmask(SIG_UNBLOCK, &wake, &blockedAtStart)
     shim_catch(SHIM_WAKE_SIGNAL) { _, _, _ in }
     ignore([SIGPIPE, SIGXFSZ])
-    // While this one is ignored, the kernel throws a child's exit status away.
+    // While SIGCHLD is ignored, the kernel throws a child's exit status away.
     shim_default(SIGCHLD)
   }
 
   package static func wasIgnoredAtStart(_ number: Int32) -> Bool {
-    ignoredAtStart & 1 << UInt32(number) != 0
+    ignoredAtStart & (1 << UInt32(number)) != 0
   }
 
-  /// For a command, which should start as it would have without vitrine.
+  /// Puts back the signal actions and the mask that this process inherited, so that a command
+  /// starts as it would have without vitrine.
   package static func restoreInherited() {
     for number in adjusted {
       if wasIgnoredAtStart(number) {
@@ -100,12 +116,13 @@ package final class Signals {
   /// Stops this process as Ctrl-Z does, and returns when it is continued.
   package static func suspend() {
     var stop = set(of: [SIGTSTP])
+    // The signal waits while it is blocked, so the process stops at the moment of unblocking.
     raise(SIGTSTP)
     sigprocmask(SIG_UNBLOCK, &stop, nil)
     sigprocmask(SIG_BLOCK, &stop, nil)
   }
 
-  /// Ends this process so that its parent sees which signal did it.
+  /// Ends this process by a signal, so that its parent sees that signal as the cause.
   package static func die(of number: Int32) -> Never {
     shim_default(number)
     unblock([number])
@@ -114,29 +131,11 @@ package final class Signals {
   }
 
   /// The exit status that a shell gives for a process that this signal killed.
-  package static func shellStatus(forSignal number: Int32) -> Int32 { 128 + number }
+  package static func shellStatus(forSignal number: Int32) -> Int32 { shellStatusBase + number }
 
   private static func set(of numbers: [Int32]) -> sigset_t {
     var set = sigset_t()
     for number in numbers { sigaddset(&set, number) }
     return set
-  }
-}
-
-/// Passes each signal to a closure, in the loop.
-package final class SignalWatcher: Watcher {
-  private let signals: Signals?
-  private let receive: (Signals.Received) -> Void
-
-  package init(_ signals: Signals?, receive: @escaping (Signals.Received) -> Void) {
-    self.signals = signals
-    self.receive = receive
-  }
-
-  package func prepare(_ turn: inout Turn) { turn.watch(signals?.file) }
-
-  package func handle(_ turn: Turn) {
-    guard turn.isReady(signals?.file) else { return }
-    while let signal = signals?.next() { receive(signal) }
   }
 }

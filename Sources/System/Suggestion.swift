@@ -1,31 +1,60 @@
 extension String {
-  /// "; did you mean 'x'?" for the one of `choices` that this is most likely a slip of, if any is
-  /// close.
+  /// Returns "; did you mean 'x'?" for the choice of which this text is most likely a misspelling,
+  /// or an empty text if no choice is close.
+  ///
+  /// A choice is close if it is at most two edits away, or half as many edits as this text has
+  /// bytes. Among equally close choices, the first wins.
   package func suggestion(from choices: [String]) -> String {
-    let typed = Array(utf8.prefix(100))
-    let letters = typed.sorted()
-    var best = (text: "", distance: Swift.max(2, typed.count / 2) + 1)
-    for choice in choices where abs(choice.utf8.count - typed.count) < best.distance {
+    let longestCompared = 100
+    let typed = Array(utf8.prefix(longestCompared))
+    let sortedLetters = typed.sorted()
+    let mostEdits = Swift.max(2, typed.count / 2)
+
+    var suggestion = ""
+    var distanceToBeat = mostEdits + 1
+    // Two texts are at least as many edits apart as their lengths differ.
+    for choice in choices where abs(choice.utf8.count - typed.count) < distanceToBeat {
       let meant = Array(choice.utf8)
-      // Swapped letters are the commonest slip, though they are two edits.
-      let isSwap = meant.count == typed.count && meant.sorted() == letters
-      let distance = editDistance(typed, meant) - (isSwap ? 1 : 0)
-      if distance < best.distance { best = ("; did you mean '\(choice)'?", distance) }
+      // Swapped letters are the commonest slip, so a swap counts as one edit instead of two.
+      let hasSameLetters = meant.count == typed.count && meant.sorted() == sortedLetters
+      let distance = editDistance(typed, meant) - (hasSameLetters ? 1 : 0)
+      if distance < distanceToBeat {
+        suggestion = "; did you mean '\(choice)'?"
+        distanceToBeat = distance
+      }
     }
-    return best.text
+    return suggestion
   }
 }
 
-private func editDistance(_ first: [UInt8], _ second: [UInt8]) -> Int {
-  var row = Array(0...second.count)
-  for (index, byte) in first.enumerated() {
-    var diagonal = row[0]
+/// The Levenshtein distance: how many bytes must be inserted, deleted or replaced to turn `source`
+/// into `target`.
+///
+/// Each cell of a table holds the distance from a prefix of `source` (its row) to a prefix of
+/// `target` (its column). This is the table from "snd" to "send":
+///
+///            s  e  n  d
+///         0  1  2  3  4
+///      s  1  0  1  2  3
+///      n  2  1  1  1  2
+///      d  3  2  2  2  1
+///
+/// A cell is the least of three sums: the cell above plus 1 for a deletion, the cell to the left
+/// plus 1 for an insertion, and the cell above that one plus 1 if the two bytes differ. The last
+/// cell is the answer, which is 1 here for the missing "e". Only one row is kept, and it is
+/// overwritten from left to right.
+private func editDistance(_ source: [UInt8], _ target: [UInt8]) -> Int {
+  var row = Array(0...target.count)
+  for (index, byte) in source.enumerated() {
+    var aboveLeft = row[0]
     row[0] = index + 1
-    for column in second.indices {
-      let replacing = diagonal + (byte == second[column] ? 0 : 1)
-      diagonal = row[column + 1]
-      row[column + 1] = min(replacing, diagonal + 1, row[column] + 1)
+    for column in target.indices {
+      let above = row[column + 1]
+      let left = row[column]
+      let replacementCost = byte == target[column] ? 0 : 1
+      row[column + 1] = min(aboveLeft + replacementCost, above + 1, left + 1)
+      aboveLeft = above
     }
   }
-  return row[second.count]
+  return row[target.count]
 }

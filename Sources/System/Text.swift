@@ -1,62 +1,82 @@
-// These work on UTF-8, because the separators are ASCII and `Character` is slow and large.
+// These operations work on UTF-8 bytes, because all separators are ASCII and `Character` is slow
+// and adds much code.
 extension String {
+  /// Decodes UTF-8, and puts U+FFFD in place of any invalid bytes.
   package init(bytes: some Collection<UInt8>) { self.init(decoding: bytes, as: UTF8.self) }
 
+  /// The text without the spaces, tabs, line breaks and other C0 controls at either end.
   package var trimmed: String {
-    var bytes = utf8.drop { $0 <= 32 }
-    while let last = bytes.last, last <= 32 { bytes = bytes.dropLast() }
+    var bytes = utf8.drop { $0 <= UInt8(ascii: " ") }
+    while let last = bytes.last, last <= UInt8(ascii: " ") { bytes = bytes.dropLast() }
     return bytes.count == utf8.count ? self : String(bytes: bytes)
   }
 
+  /// The text with the letters A to Z in lower case. Other letters stay as they are.
   package var asciiLowercased: String {
-    String(bytes: utf8.map { $0 >= 65 && $0 <= 90 ? $0 + 32 : $0 })
+    let lowercased = utf8.map { byte in
+      let isUppercase = byte >= UInt8(ascii: "A") && byte <= UInt8(ascii: "Z")
+      return isUppercase ? byte - UInt8(ascii: "A") + UInt8(ascii: "a") : byte
+    }
+    return String(bytes: lowercased)
   }
 
   package func starts(withText prefix: String) -> Bool { utf8.starts(with: prefix.utf8) }
 
+  /// The text after `prefix`, or nil if the text does not start with it.
   package func removing(prefix: String) -> String? {
-    starts(withText: prefix) ? String(bytes: utf8.dropFirst(prefix.utf8.count)) : nil
+    guard starts(withText: prefix) else { return nil }
+    return String(bytes: utf8.dropFirst(prefix.utf8.count))
   }
 
+  /// The text before `suffix`, or nil if the text does not end with it.
   package func removing(suffix: String) -> String? {
-    utf8.reversed().starts(with: suffix.utf8.reversed())
-      ? String(bytes: utf8.dropLast(suffix.utf8.count)) : nil
+    guard utf8.reversed().starts(with: suffix.utf8.reversed()) else { return nil }
+    return String(bytes: utf8.dropLast(suffix.utf8.count))
   }
 
-  /// Split at each of the ASCII `separators`, trimmed, without the empty ones.
+  /// Splits the text at each of the ASCII `separators`, trims the pieces, and drops the empty ones.
   package func fields(separatedBy separators: String) -> [String] {
-    Array(utf8).split { separators.utf8.contains($0) }.map { String(bytes: $0).trimmed }
-      .filter { !$0.isEmpty }
+    let pieces = Array(utf8).split { separators.utf8.contains($0) }
+    return pieces.map { String(bytes: $0).trimmed }.filter { !$0.isEmpty }
   }
 
-  /// The text on either side of the first `separator`.
+  /// The text on either side of the first `separator`, or nil if the separator does not occur.
   package func cut(at separator: String) -> (before: String, after: String)? {
     let bytes = Array(utf8)
     let wanted = Array(separator.utf8)
     guard let start = bytes.indices.first(where: { bytes[$0...].starts(with: wanted) }) else {
       return nil
     }
-    return (String(bytes: bytes[..<start]), String(bytes: bytes[(start + wanted.count)...]))
+    let end = start + wanted.count
+    return (String(bytes: bytes[..<start]), String(bytes: bytes[end...]))
   }
 
+  /// The text with `new` in place of every occurrence of `old`.
   package func replacingText(_ old: String, with new: String) -> String {
     var rest = Array(utf8)[...]
     var result = [UInt8]()
     let wanted = Array(old.utf8)
     while let byte = rest.first {
       let isMatch = byte == wanted.first && rest.starts(with: wanted)
-      if isMatch { result += new.utf8 } else { result.append(byte) }
+      if isMatch {
+        result += new.utf8
+      } else {
+        result.append(byte)
+      }
       rest = rest.dropFirst(isMatch ? wanted.count : 1)
     }
     return String(bytes: result)
   }
 
-  /// For quoting in a message, whose end must not be crowded out.
+  /// The first `length` Unicode scalars, followed by "…" if there are more.
+  ///
+  /// A message quotes text in this form, so that the text cannot crowd out the message's end.
   package func abridged(to length: Int = 200) -> String {
     let start = unicodeScalars.prefix(length)
     return start.endIndex == endIndex ? self : String(start) + "…"
   }
 
+  /// The text followed by enough spaces to make it at least `width` bytes long.
   package func padded(to width: Int) -> String {
     self + String(repeating: " ", count: Swift.max(0, width - utf8.count))
   }

@@ -1,0 +1,80 @@
+import CSystem
+
+/// A child of this process.
+package struct Child {
+  /// How a child has ended or paused.
+  package enum Change: Equatable {
+    case exited(Int32)
+    case killed(signal: Int32)
+    case stopped
+  }
+
+  /// The process ID.
+  package let id: Int32
+
+  /// Runs `body` in a copy of this process, which exits with the status that `body` returns.
+  ///
+  /// The copy starts with its signals blocked, and must unblock those that it wants.
+  package static func fork(_ body: () -> Int32) throws(Errno) -> Child {
+    var cause = Errno(0)
+    let id = Signals.whileBlocked {
+      let id = shim_fork()
+      cause = Errno.last
+      if id == 0 { _exit(body()) }
+      return id
+    }
+    if id < 0 { throw cause }
+    return Child(id: id)
+  }
+
+  package func send(signal: Int32) { kill(id, signal) }
+
+  /// What has happened to the child since the last call, or nil if nothing has. This never waits.
+  package func change() throws(Errno) -> Change? {
+    var status: Int32 = 0
+    let changedProcess = try systemCall { waitpid(id, &status, WNOHANG | WUNTRACED) }
+    return changedProcess == id ? Change(waitStatus: status) : nil
+  }
+
+  /// Kills the child and waits briefly for it to go, so that it leaves no entry in the process
+  /// table.
+  package func killAndCollect() {
+    let pause: Seconds = 0.0002
+    let patience: Seconds = 0.05
+    let deadline = monotonicTime() + patience
+    send(signal: SIGKILL)
+    while waitpid(id, nil, WNOHANG) == 0 && monotonicTime() < deadline { sleep(for: pause) }
+  }
+
+  /// The processor time that the child has used so far, or nil if the kernel does not tell.
+  package var processorTime: Seconds? {
+    var clock = clockid_t()
+    guard clock_getcpuclockid(id, &clock) == 0 else { return nil }
+    return time(on: clock)
+  }
+}
+
+extension Child.Change {
+  /// The layout of the status that `waitpid` gives. Swift cannot import `WIFEXITED` and its kin.
+  private enum WaitStatus {
+    /// These bits hold the signal that killed the child, or else one of the two marks.
+    static let signalMask: Int32 = 0x7F
+    static let exitedMark: Int32 = 0
+    static let stoppedMark: Int32 = 0x7F
+    /// The exit status is the second byte.
+    static let exitStatusShift: Int32 = 8
+    static let exitStatusMask: Int32 = 0xFF
+  }
+
+  fileprivate init(waitStatus: Int32) {
+    let signal = waitStatus & WaitStatus.signalMask
+    switch signal {
+    case WaitStatus.exitedMark:
+      self = .exited((waitStatus >> WaitStatus.exitStatusShift) & WaitStatus.exitStatusMask)
+    case WaitStatus.stoppedMark:
+      self = .stopped
+    default:
+      self = .killed(signal: signal)
+    }
+  }
+}
