@@ -1,5 +1,6 @@
 import System
 
+/// The ways of getting a picture out: DRM, fbdev, Wayland and a PNG file.
 enum BackendKind {
   case card
   case framebuffer
@@ -7,23 +8,23 @@ enum BackendKind {
   case file
 }
 
-/// A device or a connection, with its outputs.
+/// An open device or connection, which has an output for each of its screens.
 protocol Backend: Watcher {
   var kind: BackendKind { get }
-  /// The device's path.
+  /// The path of the device, socket or file.
   var path: String { get }
   var outputs: [any Output] { get }
-  /// Changes when `handle` changes the outputs.
+  /// A number that changes whenever `handle` changes the outputs.
   var revision: Int { get }
-  /// It is of no more use, and should be closed.
+  /// Whether the backend is of no more use, and should be closed.
   var isGone: Bool { get }
 
   /// Looks for screens that came, went or changed.
   func rescan()
-  /// While another virtual terminal has the display.
+  /// Stops drawing while another virtual terminal has the display, or starts drawing again.
   func setSuspended(_ isSuspended: Bool)
-  /// Stops drawing and lets a successor in, with the picture left up. It is gone once the picture
-  /// no longer depends on it.
+  /// Stops drawing and lets a successor in, with the picture left up. `isGone` becomes true once
+  /// the picture no longer depends on this backend.
   func handOver()
 }
 

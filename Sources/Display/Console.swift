@@ -2,27 +2,41 @@ import CSystem
 import System
 import Wire
 
-/// The virtual terminal that the picture is on, kept from drawing text, kernel messages or its
-/// cursor, and from taking keys. A system may have none, and a serial console is never touched.
+/// The virtual terminal that the picture is on.
+///
+/// While the terminal is taken, it draws no text, kernel messages or cursor, and it may be kept
+/// from acting on keys. A system may have no such terminal, and a serial console is never touched.
 package final class Console {
-  /// The kernel asks with the first to switch away, and tells with the second that it is back.
+  /// What the crash handler needs in order to repair a terminal.
+  private struct CrashRepair {
+    let descriptor: Int32
+    let claim: ConsoleClaim
+  }
+
+  /// The kernel sends this signal to ask whether it may switch to another terminal.
   package static let leaveSignal = SIGUSR1
+  /// The kernel sends this signal when it has switched back to our terminal.
   package static let returnSignal = SIGUSR2
 
-  /// With these off, a key is not echoed, sends no signal, and stops no output.
+  /// With these modes off, a key is not echoed, sends no signal, and stops no output.
   private static let localModes = UInt32(ECHO | ICANON | ISIG)
   private static let inputModes = UInt32(IXON)
   /// The device numbers of /dev/tty1 to /dev/tty63.
-  private static let devices: ClosedRange<UInt32> = 0x401...0x43F
+  private static let deviceNumbers: ClosedRange<UInt32> = 0x401...0x43F
+  /// The argument of VT_RELDISP that agrees to a switch away from our terminal.
+  private static let switchAllowed: Int32 = 1
 
-  /// For the crash handler, which can reach nothing else.
-  nonisolated(unsafe) private static var taken: (descriptor: Int32, claim: ConsoleClaim)?
+  /// This is set while a terminal is taken. It is global because a crash handler can reach nothing
+  /// else.
+  nonisolated(unsafe) private static var crashRepair: CrashRepair?
 
+  /// Which terminal this is, and which of its modes must be turned on again.
   package private(set) var claim: ConsoleClaim
   private var file: File
+  /// Whether the keys are to be kept silent, and restored at the end.
   private var guardsKeys = false
 
-  /// The one that a renderer had taken.
+  /// Opens the terminal that a renderer had taken, or returns nil if it cannot be opened.
   package init?(_ claim: ConsoleClaim) {
     guard let file = try? File.open("/dev/tty\(claim.number)", O_RDWR) else { return nil }
     self.claim = claim
@@ -30,37 +44,46 @@ package final class Console {
     guardsKeys = claim.clearedLocalModes != 0
   }
 
-  /// The active one.
+  /// Opens the active terminal, or returns nil if there is none that this user can open.
   package convenience init?() {
+    guard let active = try? File.open("/dev/tty0", O_RDWR) else { return nil }
     var state = vt_stat()
-    guard let any = try? File.open("/dev/tty0", O_RDWR), any.control(VT_GETSTATE, &state) else {
-      return nil
-    }
+    guard active.control(VT_GETSTATE, &state) else { return nil }
     self.init(ConsoleClaim(number: Int(state.v_active)))
   }
 
-  /// The virtual terminals on which whoever started vitrine may read keys. It must be asked before
-  /// a daemon detaches.
+  /// The numbers of the virtual terminals on which whoever started vitrine may read keys.
+  ///
+  /// A daemon must call this before it detaches.
   package static func callersTerminals(isDaemon: Bool) -> [Int] {
     var terminals = [try? File.open("/dev/tty", O_RDONLY | O_NONBLOCK)]
     // Everything that init starts inherits /dev/console, which does not make it a daemon's own.
-    let input = ttyname(STDIN_FILENO).map { String(cString: $0) }
-    if !isDaemon || (input != "/dev/console" && input != "/dev/tty0") {
-      terminals.append(.standardInput)
-    }
-    return terminals.compactMap { terminal in
-      guard let terminal, case let device = shim_terminal_device(terminal.descriptor),
-        devices.contains(device)
-      else { return nil }
-      return Int(device - devices.lowerBound) + 1
-    }
+    let inputPath = ttyname(STDIN_FILENO).map { String(cString: $0) }
+    let isSystemConsole = inputPath == "/dev/console" || inputPath == "/dev/tty0"
+    if !(isDaemon && isSystemConsole) { terminals.append(.standardInput) }
+    return terminals.compactMap { terminal in terminal.flatMap(virtualTerminalNumber) }
   }
 
-  var isGraphics: Bool {
+  /// The N of the /dev/ttyN that `file` leads to, or nil if the file is no virtual terminal.
+  private static func virtualTerminalNumber(of file: File) -> Int? {
+    let device = shim_terminal_device(file.descriptor)
+    guard deviceNumbers.contains(device) else { return nil }
+    return Int(device - deviceNumbers.lowerBound) + 1
+  }
+
+  var isInGraphicsMode: Bool {
     var mode: Int32 = 0
-    return file.control(KDGETMODE, &mode) && mode == KD_GRAPHICS
+    guard file.control(KDGETMODE, &mode) else { return false }
+    return mode == KD_GRAPHICS
   }
 
+  /// The terminal opened anew, or the old file if that fails. A getty that starts on this terminal
+  /// hangs up every file that was open on it.
+  private func reopened() -> File { (try? File.open("/dev/tty\(claim.number)", O_RDWR)) ?? file }
+
+  // MARK: Taking the terminal
+
+  /// Puts the terminal in graphics mode, and silences its keys if `guardingKeys` is true.
   func take(guardingKeys: Bool) {
     adoptLeftoverModes()
     guardsKeys = guardsKeys || guardingKeys
@@ -70,77 +93,93 @@ package final class Console {
       acqsig: Int16(Console.returnSignal), frsig: 0)
     file.control(VT_SETMODE, &mode)
     file.control(KDSETMODE, value: KD_GRAPHICS)
-    Console.taken = (file.descriptor, claim)
-    quietKeys()
-    // The parent repairs the console too, but may be dying with us.
+    Console.crashRepair = CrashRepair(descriptor: file.descriptor, claim: claim)
+    silenceKeys()
+    Console.installCrashHandlers()
+  }
+
+  /// The parent repairs the console after a crash too, but it may be dying along with this process.
+  private static func installCrashHandlers() {
     for signal in Signals.faults {
       shim_catch(signal) { signal, _, _ in
-        if let (descriptor, claim) = Console.taken {
-          if claim.clearedLocalModes != 0 { Console.restoreKeys(descriptor, claim) }
-          Console.restoreText(descriptor)
+        if let repair = Console.crashRepair {
+          if repair.claim.clearedLocalModes != 0 {
+            Console.restoreKeys(repair.descriptor, repair.claim)
+          }
+          Console.restoreText(repair.descriptor)
         }
         Signals.die(of: signal)
       }
     }
   }
 
-  /// Where a vitrine was killed with the keys turned off, makes it our task to turn them on again.
-  /// No shell turns all of these modes off.
+  /// Takes on the task of turning the keys on again, if a vitrine was killed with them turned off.
+  ///
+  /// That case can be recognised because no shell turns all of `localModes` off.
   package func adoptLeftoverModes() {
     var modes = termios()
-    guard isGraphics, tcgetattr(file.descriptor, &modes) == 0,
-      modes.c_lflag & Console.localModes == 0
-    else { return }
+    guard isInGraphicsMode, tcgetattr(file.descriptor, &modes) == 0 else { return }
+    guard modes.c_lflag & Console.localModes == 0 else { return }
     claim.clearedLocalModes = Console.localModes
     claim.clearedInputModes = Console.inputModes
     guardsKeys = true
   }
 
-  /// Can be called again, because systemd turns the echo back on as it starts.
-  func quietKeys() {
-    guard guardsKeys && Console.taken != nil else { return }
+  /// Turns off the modes that make keys act, and notes in `claim` which of them were on.
+  ///
+  /// This can be called again and again, because systemd turns the echo back on as it starts.
+  func silenceKeys() {
+    guard guardsKeys && Console.crashRepair != nil else { return }
     var modes = termios()
-    if tcgetattr(file.descriptor, &modes) != 0 { file = current }
-    guard tcgetattr(file.descriptor, &modes) == 0,
-      modes.c_lflag & UInt32(ECHO) != 0 || claim.clearedLocalModes == 0
-    else { return }
+    if tcgetattr(file.descriptor, &modes) != 0 { file = reopened() }
+    guard tcgetattr(file.descriptor, &modes) == 0 else { return }
+    let isEchoing = modes.c_lflag & UInt32(ECHO) != 0
+    let hasClearedModes = claim.clearedLocalModes != 0
+    guard isEchoing || !hasClearedModes else { return }
+
     claim.clearedLocalModes |= modes.c_lflag & Console.localModes
     claim.clearedInputModes |= modes.c_iflag & Console.inputModes
-    Console.taken = (file.descriptor, claim)
+    Console.crashRepair = CrashRepair(descriptor: file.descriptor, claim: claim)
     modes.c_lflag &= ~Console.localModes
     modes.c_iflag &= ~Console.inputModes
     tcsetattr(file.descriptor, TCSANOW, &modes)
   }
 
-  func allowLeaving() { current.control(VT_RELDISP, value: 1) }
-  func acknowledgeReturn() { current.control(VT_RELDISP, value: VT_ACKACQ) }
+  // MARK: Switching terminals
 
-  /// A getty that starts on this terminal hangs up all that were open on it.
-  private var current: File { (try? File.open("/dev/tty\(claim.number)", O_RDWR)) ?? file }
+  /// Answers `leaveSignal`.
+  func allowLeaving() { reopened().control(VT_RELDISP, value: Console.switchAllowed) }
 
-  /// Gives the keys back, but leaves it in graphics mode, for a successor.
+  /// Answers `returnSignal`.
+  func acknowledgeReturn() { reopened().control(VT_RELDISP, value: VT_ACKACQ) }
+
+  // MARK: Giving the terminal back
+
+  /// Gives the keys back, but leaves the terminal in graphics mode for a successor.
   func abandon() {
-    Console.taken = nil
-    file = current
+    Console.crashRepair = nil
+    file = reopened()
     if guardsKeys { Console.restoreKeys(file.descriptor, claim) }
     claim = ConsoleClaim(number: claim.number)
   }
 
+  /// Gives the keys back, and puts the terminal in text mode.
   package func restore() {
     abandon()
     Console.restoreText(file.descriptor)
   }
 
-  /// What was typed meanwhile is thrown away first, so that it does not reach the next reader.
   private static func restoreKeys(_ descriptor: Int32, _ claim: ConsoleClaim) {
-    var modes = termios()
+    // What was typed in the meantime is thrown away, so that it does not reach the next reader.
     tcflush(descriptor, TCIFLUSH)
+    var modes = termios()
     guard tcgetattr(descriptor, &modes) == 0 else { return }
     modes.c_lflag |= claim.clearedLocalModes
     modes.c_iflag |= claim.clearedInputModes
     tcsetattr(descriptor, TCSANOW, &modes)
   }
 
+  /// Puts the terminal in text mode, and lets the kernel switch terminals without asking.
   private static func restoreText(_ descriptor: Int32) {
     var mode = vt_mode(mode: CChar(VT_AUTO), waitv: 0, relsig: 0, acqsig: 0, frsig: 0)
     _ = shim_ioctl_value(descriptor, UInt32(KDSETMODE), Int(KD_TEXT))

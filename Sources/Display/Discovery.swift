@@ -6,13 +6,13 @@ import System
 struct Discovery {
   let choice: OutputChoice
   let settings: Settings.Display
-  /// Devices that were handed over, which are never taken back.
-  var givenUp: [String] = []
-  /// Why the last search found no more.
+  /// The paths of the devices that were handed over, which are never taken back.
+  var releasedDevices: [String] = []
+  /// The reasons why the last search found no more than it did.
   private(set) var reasons: [String] = []
-  /// Another process is master of a card.
+  /// Whether the last search found that another process is master of a card.
   private(set) var foundBusyCard = false
-  /// A compositor was there. While it restarts, its card is not ours to take.
+  /// Whether any search has found a compositor. While that restarts, its card is not ours to take.
   private(set) var knowsCompositor = false
 
   init(choice: OutputChoice, settings: Settings.Display) {
@@ -20,12 +20,16 @@ struct Discovery {
     self.settings = settings
   }
 
-  /// Whether what is awaited comes without a device event, and so must be looked for often.
+  /// Whether the awaited display comes without a device event, and so must be looked for often.
   var needsPolling: Bool {
     if case .wayland = choice { return true }
     return foundBusyCard || knowsCompositor
   }
 
+  /// Searches once, and adds what it could open to `backends`.
+  ///
+  /// Under `auto`, a compositor comes before the cards, and a card that has a screen displaces all
+  /// framebuffer devices.
   mutating func extend(_ backends: inout [any Backend]) {
     reasons = []
     foundBusyCard = false
@@ -48,19 +52,22 @@ struct Discovery {
       let hasCard = openCards(CardDevice.allPaths, into: &backends)
       if backends.contains(where: { $0.kind == .card && !$0.outputs.isEmpty }) {
         backends.removeAll { $0.kind == .framebuffer }
-      } else if givenUp.isEmpty {
+      } else if releasedDevices.isEmpty {
         openFramebuffers(Framebuffer.allPaths, besideCard: hasCard, into: &backends)
       }
     }
   }
 
+  /// Calls `make` for each path that is neither open nor released, and notes why any call fails.
   private mutating func open(
     _ paths: [String], into backends: inout [any Backend],
     _ make: (String) throws(Failure) -> (any Backend)?
   ) {
     for path in paths
-    where !givenUp.contains(path) && !backends.contains(where: { $0.path == path }) {
-      do { if let backend = try make(path) { backends.append(backend) } } catch {
+    where !releasedDevices.contains(path) && !backends.contains(where: { $0.path == path }) {
+      do {
+        if let backend = try make(path) { backends.append(backend) }
+      } catch {
         reasons.append(error.message)
       }
     }
@@ -70,7 +77,8 @@ struct Discovery {
     let paths = WaylandConnection.socketPaths(named: socket)
     let settings = settings
     guard !SharedLibrary.isStaticBuild else {
-      return reasons.append("this static build cannot load libwayland-client; use the full build")
+      reasons.append("this static build cannot load libwayland-client; use the full build")
+      return
     }
     if paths.isEmpty { reasons.append("no Wayland compositor was found") }
     for path in paths where backends.isEmpty {

@@ -5,197 +5,229 @@ import Wire
 
 /// All screens that are in use, as they come and go, and the console that they share.
 package final class Displays: Watcher {
-  /// With no screen, a search is also made this often: device events do not reach a container,
-  /// and do not tell of new permissions.
+  /// While there is no screen, a search is made this often even without a device event. Such events
+  /// do not reach a container, and do not tell of new permissions.
   private static let idleInterval: Seconds = 2
+  /// A search is made this soon when a backend has gone, or while `Discovery.needsPolling` is true.
   private static let pollingInterval: Seconds = 0.2
-  /// The console's modes are looked at this often at most, and only while awake for other reasons.
-  private static let keysInterval: Seconds = 0.25
+  /// The console's modes are checked at most this often, and only while awake for other reasons.
+  private static let keyCheckInterval: Seconds = 0.25
 
+  /// The screens to draw on.
   package private(set) var outputs: [any Output] = []
   private var backends: [any Backend] = []
-  /// Handed over, and only keeping their pictures up.
+  /// The backends that were handed over, and only keep their pictures up.
   private var handedOver: [any Backend] = []
-  private var discovery: Discovery
-  private var deviceEvents: File?
-  private var event: [UInt8] = []
-  private var nextSearch = Seconds.infinity
-  private var console: Console?
+  /// Whether screens are wanted. This is true from `open` until `close` or a full hand-over.
   private var isOpen = false
+
+  private var discovery: Discovery
+  private var nextSearch = Seconds.infinity
+  private var deviceEvents: DeviceEvents?
+  /// Whether a display device has come, gone or changed since `open`.
   private var hasSeenDeviceEvent = false
+
+  private var console: Console?
+  /// Whether another virtual terminal than ours has the display.
   private var isSwitchedAway = false
   private let callersTerminals: [Int]
-  private var nextLookAtKeys: Seconds = 0
+  private var nextKeyCheck: Seconds = 0
 
-  /// Keys are left alone on `callersTerminals`.
+  /// `callersTerminals` holds the numbers of the virtual terminals whose keys must be left alone.
   package init(choice: OutputChoice, settings: Settings.Display, callersTerminals: [Int]) {
     discovery = Discovery(choice: choice, settings: settings)
     self.callersTerminals = callersTerminals
   }
 
-  /// The virtual terminal to repair, should this process die.
+  /// The virtual terminal that must be repaired if this process dies, or nil if there is none.
   package var consoleClaim: ConsoleClaim? { isOpen ? console?.claim : nil }
+
+  /// Whether a picture that was handed over still depends on this process.
   package var isKeepingPicture: Bool { !handedOver.isEmpty }
 
-  /// A screen is wanted, and there is none.
-  private var lacksScreen: Bool { isOpen && outputs.isEmpty && discovery.givenUp.isEmpty }
+  /// Whether a screen is wanted and there is none, although none was handed over.
+  private var lacksScreen: Bool { isOpen && outputs.isEmpty && discovery.releasedDevices.isEmpty }
 
+  /// Whether a wanted screen is lacking, and if so, whether another program has it.
   package var presence: DisplayReport.Presence {
     guard lacksScreen else { return .present }
     return discovery.foundBusyCard ? .taken : .missing
   }
 
-  /// Why there is no screen.
+  /// The reason why there is no screen, in words for the user.
   package var complaint: String {
     discovery.reasons.isEmpty ? "no screen is connected" : discovery.reasons.joined(separator: "; ")
   }
 
-  /// For devices that an earlier renderer handed over.
+  // MARK: Taking and giving back
+
+  /// Keeps every search away from the devices that an earlier renderer handed over.
   package func neverOpen(_ devices: [String]) {
-    discovery.givenUp += devices.filter { !discovery.givenUp.contains($0) }
+    discovery.releasedDevices += devices.filter { !discovery.releasedDevices.contains($0) }
   }
 
+  /// Takes the screens that are there, and goes on to take those that come later.
   package func open() {
     guard !isOpen, discovery.choice != .none else { return }
     isOpen = true
     switch discovery.choice {
     case .auto, .drm, .fbdev:
-      // Before the first search, or a device could come between the two.
-      deviceEvents = try? Socket.deviceEvents()
-      event = [UInt8](repeating: 0, count: 512)
-    default: break
+      // Listening starts before the first search, or a device could come unseen between the two.
+      deviceEvents = DeviceEvents()
+    case .wayland, .png, .none:
+      break
     }
     search(at: monotonicTime())
   }
 
-  /// Gives all screens back, and the console.
+  /// Gives back all screens and the console.
   package func close() {
     // After a hand-over, text mode would force the console over the successor's picture.
     if let console, isOpen || !isAnyCardInUse() {
       // A console that came up behind the picture wakes only once its card has no master.
       // Otherwise master is kept to the end, so that no successor starts under the console.
-      if hasSeenDeviceEvent { for backend in backends { backend.setSuspended(true) } }
+      if hasSeenDeviceEvent {
+        for backend in backends { backend.setSuspended(true) }
+      }
       console.restore()
     }
     hasSeenDeviceEvent = false
-    isOpen = false
     isSwitchedAway = false
     console = nil
-    deviceEvents = nil
-    nextSearch = .infinity
+    stopSearching()
     outputs = []
     backends = []
     handedOver = []
   }
 
-  /// Hands over the card of one connector, or everything, and returns the devices' paths.
+  /// Hands over the card of one connector, or everything if `connector` is nil. Returns the paths
+  /// of the devices that were handed over.
   package func handOver(connector: String?) -> [String] {
     let name = connector?.asciiLowercased
-    let leaving = backends.filter {
-      name == nil || $0.outputs.contains { $0.name.asciiLowercased == name }
+    let leaving = backends.filter { backend in
+      name == nil || backend.outputs.contains { $0.name.asciiLowercased == name }
     }
+    let paths = leaving.map { $0.path }
     for backend in leaving { backend.handOver() }
-    discovery.givenUp += leaving.map { $0.path }
+    discovery.releasedDevices += paths
     handedOver += leaving.filter { !$0.isGone }
     backends.removeAll { backend in leaving.contains { $0 === backend } }
     if connector == nil {
-      isOpen = false
-      deviceEvents = nil
-      nextSearch = .infinity
+      stopSearching()
       console?.abandon()
     }
-    listOutputs()
-    return leaving.map { $0.path }
+    updateOutputs()
+    return paths
   }
 
-  /// Takes one of the console's two signals.
+  private func stopSearching() {
+    isOpen = false
+    deviceEvents = nil
+    nextSearch = .infinity
+  }
+
+  // MARK: The console
+
+  /// Acts on `Console.leaveSignal` or `Console.returnSignal`.
   package func switchTerminal(signal: Int32) {
     guard let console else { return }
-    isSwitchedAway = signal == Console.leaveSignal
-    if !isSwitchedAway { console.acknowledgeReturn() }
-    for backend in backends { backend.setSuspended(isSwitchedAway) }
-    if isSwitchedAway { console.allowLeaving() } else { nextSearch = 0 }
-    // The successor has a terminal of its own, so ours can go back to text unseen.
-    if isSwitchedAway && !isOpen {
+    if signal == Console.leaveSignal {
+      switchAway(from: console)
+    } else {
+      switchBack(to: console)
+    }
+  }
+
+  private func switchAway(from console: Console) {
+    isSwitchedAway = true
+    for backend in backends { backend.setSuspended(true) }
+    console.allowLeaving()
+    if !isOpen {
+      // The successor has a terminal of its own, so ours can go back to text unseen.
       console.restore()
       self.console = nil
     }
   }
 
+  private func switchBack(to console: Console) {
+    isSwitchedAway = false
+    console.acknowledgeReturn()
+    for backend in backends { backend.setSuspended(false) }
+    nextSearch = 0
+  }
+
+  /// Takes the active virtual terminal, once there is a device on which its text could show.
+  private func takeConsole() {
+    let hasCard = backends.contains { $0.kind == .card }
+    let hasFramebuffer = backends.contains { $0.kind == .framebuffer }
+    guard console == nil, hasCard || hasFramebuffer, let active = Console() else { return }
+    // A terminal in graphics mode may belong to a program that is still running.
+    if active.isInGraphicsMode && (discovery.foundBusyCard || hasFramebuffer) { return }
+    active.take(guardingKeys: !callersTerminals.contains(active.claim.number))
+    console = active
+  }
+
+  // MARK: Searching
+
+  /// Drops the screens that have gone, takes those that have come, and plans the next search.
   private func search(at now: Seconds) {
     for backend in backends { backend.rescan() }
     outputs = []
     backends.removeAll { $0.isGone }
     if isOpen && !isSwitchedAway { discovery.extend(&backends) }
-    listOutputs()
+    updateOutputs()
     takeConsole()
     let interval = discovery.needsPolling ? Displays.pollingInterval : Displays.idleInterval
     nextSearch = lacksScreen && !isSwitchedAway ? now + interval : .infinity
   }
 
-  private func listOutputs() { outputs = backends.flatMap { $0.outputs } }
+  private func updateOutputs() { outputs = backends.flatMap { $0.outputs } }
 
-  private func takeConsole() {
-    let kinds = backends.map { $0.kind }
-    guard console == nil, kinds.contains(.card) || kinds.contains(.framebuffer),
-      let active = Console()
-    else { return }
-    // In graphics mode it may belong to a program that is still running.
-    if active.isGraphics && (discovery.foundBusyCard || kinds.contains(.framebuffer)) { return }
-    active.take(guardingKeys: !callersTerminals.contains(active.claim.number))
-    console = active
-  }
+  // MARK: The loop
 
   package func prepare(_ turn: inout Turn) {
-    turn.watch(deviceEvents)
+    turn.watch(deviceEvents?.socket)
     turn.wake(at: nextSearch)
     for backend in backends { backend.prepare(&turn) }
     for backend in handedOver { backend.prepare(&turn) }
   }
 
   package func handle(_ turn: Turn) {
-    if isOpen && turn.now >= nextLookAtKeys {
-      console?.quietKeys()
-      nextLookAtKeys = turn.now + Displays.keysInterval
+    if isOpen && turn.now >= nextKeyCheck {
+      console?.silenceKeys()
+      nextKeyCheck = turn.now + Displays.keyCheckInterval
     }
+
     var isAnyGone = false
-    var hasChanged = false
+    var hasAnyChanged = false
     for backend in backends {
-      let before = backend.revision
+      let revisionBefore = backend.revision
       backend.handle(turn)
       isAnyGone = isAnyGone || backend.isGone
-      hasChanged = hasChanged || backend.revision != before
+      hasAnyChanged = hasAnyChanged || backend.revision != revisionBefore
     }
     for backend in handedOver { backend.handle(turn) }
     if handedOver.contains(where: { $0.isGone }) { handedOver.removeAll { $0.isGone } }
-    let hasNews = turn.isReady(deviceEvents) && readDeviceEvents()
-    hasSeenDeviceEvent = hasSeenDeviceEvent || hasNews
-    if hasNews || turn.now >= nextSearch {
+
+    let hasDeviceEvent = readDeviceEvents(turn)
+    if hasDeviceEvent { hasSeenDeviceEvent = true }
+    if hasDeviceEvent || turn.now >= nextSearch {
       search(at: turn.now)
-    } else if isAnyGone || hasChanged {
-      // Not at once: what has just failed might fail again and again.
+    } else if isAnyGone || hasAnyChanged {
       backends.removeAll { $0.isGone }
-      listOutputs()
-      if isAnyGone || outputs.isEmpty {
-        nextSearch = turn.now + (isAnyGone ? Displays.pollingInterval : Displays.idleInterval)
+      updateOutputs()
+      // The search is put off, because what has just failed might fail again and again.
+      if isAnyGone {
+        nextSearch = turn.now + Displays.pollingInterval
+      } else if outputs.isEmpty {
+        nextSearch = turn.now + Displays.idleInterval
       }
     }
   }
 
-  /// Whether any may concern a display. An event only causes a search, so its sender needs no trust.
-  private func readDeviceEvents() -> Bool {
-    var isRelevant = false
-    for _ in 0..<256 {
-      switch deviceEvents?.read(into: &event) {
-      case .bytes(let count):
-        let heading = String(bytes: event[..<count].prefix { $0 != 0 })
-        isRelevant =
-          isRelevant || heading.cut(at: "/drm/") != nil || heading.cut(at: "/graphics/") != nil
-      // The queue ran over, and any event may have been lost.
-      case .end: return true
-      default: return isRelevant
-      }
-    }
-    return isRelevant
+  /// Returns whether an event has come that may concern a display.
+  private func readDeviceEvents(_ turn: Turn) -> Bool {
+    guard turn.isReady(deviceEvents?.socket) else { return false }
+    return deviceEvents?.readAll() ?? false
   }
 }

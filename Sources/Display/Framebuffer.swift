@@ -8,7 +8,7 @@ final class Framebuffer: Output, Backend {
   let kind = BackendKind.framebuffer
   let path: String
   let rotation: Rotation
-  /// The driver's name for itself.
+  /// The name that the driver gives itself.
   let driver: String
   private let file: File
   let pixels: PixelBuffer
@@ -16,6 +16,7 @@ final class Framebuffer: Output, Backend {
   private(set) var wantsFrame = true
   private var isSuspended = false
 
+  /// The paths of all framebuffer devices, in numerical order.
   static var allPaths: [String] {
     Path.names(in: "/dev").filter { $0.removing(prefix: "fb")?.number != nil }.map { "/dev/" + $0 }
   }
@@ -28,46 +29,38 @@ final class Framebuffer: Output, Backend {
     else {
       throw Failure("\(path) is not a framebuffer")
     }
-    let own = settings.screen(named: Path.name(of: path))
-    guard own.isEnabled != false else { throw Failure("the settings turn \(path) off") }
-    guard fixed.type == FB_TYPE_PACKED_PIXELS, var format = Framebuffer.format(of: variable) else {
+    let screenSettings = settings.screen(named: Path.name(of: path))
+    guard screenSettings.isEnabled != false else { throw Failure("the settings turn \(path) off") }
+    guard fixed.type == FB_TYPE_PACKED_PIXELS, var format = variable.pixelFormat else {
       throw Failure(
         "\(path) has \(variable.bits_per_pixel) bits a pixel in a layout that vitrine cannot draw")
     }
-    format.isSixBit = own.format == .rgb666 && format.bytes > 2
-    // The mapping starts at a page, and the pixels need not.
+    format.isSixBit = screenSettings.format == .rgb666 && format.bytes > 2
+
+    // The mapping starts at a page boundary, but the device's memory may start within that page.
     let lead = Int(fixed.smem_start % UInt(getpagesize()))
     let memory = try attempt(
       "map \(path)", Mapping.shared(file, count: lead + Int(clamping: fixed.smem_len)))
+    // The visible part may be panned to anywhere within that memory.
     let stride = Int(clamping: fixed.line_length)
-    let offset =
-      lead + Int(clamping: variable.yoffset) * stride + Int(clamping: variable.xoffset)
-      * format.bytes
-    let size = Size(Int(clamping: variable.xres), Int(clamping: variable.yres))
+    let rowOffset = Int(clamping: variable.yoffset) * stride
+    let columnOffset = Int(clamping: variable.xoffset) * format.bytes
     guard
-      let pixels = PixelBuffer(memory, offset: offset, stride: stride, size: size, format: format)
+      let pixels = PixelBuffer(
+        memory, offset: lead + rowOffset + columnOffset, stride: stride, size: variable.visibleSize,
+        format: format)
     else {
       throw Failure("\(path) has less memory than its size needs")
     }
+
     self.path = path
     self.file = file
     self.pixels = pixels
-    rotation = own.fixedRotation ?? .none
+    rotation = screenSettings.fixedRotation ?? .none
     driver = withUnsafeBytes(of: fixed.id) { String(bytes: $0.prefix { $0 != 0 }) }
   }
 
-  private static func format(of variable: fb_var_screeninfo) -> PixelFormat? {
-    let format = PixelFormat(
-      bytes: Int(clamping: variable.bits_per_pixel &+ 7) / 8, red: variable.red.offset,
-      green: variable.green.offset, blue: variable.blue.offset)
-    let lengths = (variable.red.length, variable.green.length, variable.blue.length)
-    guard (2...4).contains(format.bytes), max(format.red, format.green, format.blue) < 32 else {
-      return nil
-    }
-    return format.depth == lengths ? format : nil
-  }
-
-  /// It stands in for a DRM card, and must not be driven along with it.
+  /// Whether the device only stands in for a DRM card, and so must not be driven along with it.
   var isEmulated: Bool { driver.cut(at: "drm") != nil || driver.cut(at: "DRM") != nil }
 
   var name: String { Path.name(of: path) }
@@ -81,7 +74,7 @@ final class Framebuffer: Output, Backend {
   func present(_ damage: Damage, at now: Seconds) {
     if wantsFrame {
       file.control(FBIOBLANK, value: Int32(FB_BLANK_UNBLANK))
-      // A driver that uploads written pages would otherwise wait a while.
+      // A driver that uploads written pages would otherwise wait a while before it does so.
       fsync(file.descriptor)
     }
     wantsFrame = false
@@ -90,8 +83,7 @@ final class Framebuffer: Output, Backend {
   func rescan() {
     var variable = fb_var_screeninfo()
     let isThere = file.control(FBIOGET_VSCREENINFO, &variable)
-    isGone =
-      isGone || !isThere || Size(Int(clamping: variable.xres), Int(clamping: variable.yres)) != size
+    if !isThere || variable.visibleSize != size { isGone = true }
   }
 
   func setSuspended(_ isSuspended: Bool) {
@@ -106,4 +98,19 @@ final class Framebuffer: Output, Backend {
 
   func prepare(_ turn: inout Turn) {}
   func handle(_ turn: Turn) {}
+}
+
+extension fb_var_screeninfo {
+  fileprivate var visibleSize: Size { Size(Int(clamping: xres), Int(clamping: yres)) }
+
+  /// The layout of a pixel, or nil if vitrine cannot draw in that layout.
+  fileprivate var pixelFormat: PixelFormat? {
+    let bytesRoundedUp = Int(clamping: bits_per_pixel &+ 7) / 8
+    let format = PixelFormat(
+      bytes: bytesRoundedUp, red: red.offset, green: green.offset, blue: blue.offset)
+    let highestShift = max(format.red, format.green, format.blue)
+    guard (2...4).contains(format.bytes), highestShift < UInt32.bitWidth else { return nil }
+    let hasExpectedDepth = format.depth == (red.length, green.length, blue.length)
+    return hasExpectedDepth ? format : nil
+  }
 }

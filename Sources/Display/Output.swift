@@ -1,20 +1,22 @@
 import Graphics
 import System
 
+/// Whether an output can take a frame now.
 package enum Readiness {
   case ready
   /// The last frame is still on its way.
   case busy
-  /// Nobody can see it now, so nothing should wait for it.
+  /// Nobody can see the output now, so nothing should wait for it.
   case away
 }
 
+/// The rhythm in which an output shows new frames.
 package struct Refresh: Equatable {
-  /// Between two frames of the display.
+  /// The time between two frames of the display.
   package var interval: Seconds
-  /// The latest real vblank. Nil where there is none, and a timer must set the pace.
+  /// The time of the latest real vblank. If this is nil, a timer must set the pace.
   package var lastVblank: Seconds?
-  /// It takes only pictures at rest.
+  /// Whether the output takes only pictures at rest, and no animation.
   package var isStill: Bool
 
   package init(interval: Seconds = 1.0 / 60, lastVblank: Seconds? = nil, isStill: Bool = false) {
@@ -24,19 +26,21 @@ package struct Refresh: Equatable {
   }
 }
 
-/// One screen of one size. When its size changes, it is replaced by another.
+/// One screen of one size. When the screen's size changes, another output replaces this one.
 package protocol Output: AnyObject {
   var name: String { get }
-  /// That of its buffers, before rotation.
+  /// The size of the output's buffers, before rotation.
   var size: Size { get }
   var rotation: Rotation { get }
   var refresh: Refresh { get }
   var readiness: Readiness { get }
-  /// It has lost its picture, and wants a frame even if nothing changed.
+  /// Whether the output has lost its picture, and so wants a frame even if nothing has changed.
   var wantsFrame: Bool { get }
 
-  /// The buffer for the next frame, and how many frames ago it was painted: 0 for never.
+  /// The buffer for the next frame, or nil if none can be had now. `age` tells how many frames ago
+  /// the buffer was painted, and is 0 if it never was.
   func nextBuffer() -> (pixels: PixelBuffer, age: Int)?
-  /// Shows that buffer. `damage` is the change since the last frame, in the buffer's coordinates.
+  /// Shows the buffer that `nextBuffer` gave. `damage` is the change since the last frame, in the
+  /// buffer's coordinates.
   func present(_ damage: Damage, at now: Seconds)
 }

@@ -1,8 +1,11 @@
 import Graphics
 import System
 
-/// A file that is replaced whenever the picture comes to rest.
+/// A PNG file that is replaced whenever the picture comes to rest.
 final class PNGOutput: Output, Backend {
+  /// The file is replaced at most this often.
+  private static let shortestInterval: Seconds = 0.05
+
   let kind = BackendKind.file
   let path: String
   let rotation: Rotation
@@ -22,7 +25,7 @@ final class PNGOutput: Output, Backend {
   var name: String { path }
   var size: Size { pixels.size }
   var outputs: [any Output] { [self] }
-  var refresh: Refresh { Refresh(interval: 0.05, isStill: true) }
+  var refresh: Refresh { Refresh(interval: PNGOutput.shortestInterval, isStill: true) }
   var readiness: Readiness { .ready }
   var wantsFrame: Bool { !isPainted }
 

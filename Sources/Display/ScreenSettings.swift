@@ -2,6 +2,6 @@ import Graphics
 import Settings
 
 extension Settings.Screen {
-  /// Nil for `auto`.
+  /// The rotation that the settings ask for, or nil if they say `auto`.
   package var fixedRotation: Rotation? { rotation.flatMap { Rotation(rawValue: $0) } }
 }

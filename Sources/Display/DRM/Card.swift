@@ -11,16 +11,25 @@ final class Card: Backend {
     let output: KMSOutput
   }
 
+  private enum Phase: Equatable {
+    case active
+    /// Another virtual terminal has the display.
+    case suspended
+    /// The card only keeps its picture up, and checks at this time whether that is still needed.
+    case handedOver(nextCheck: Seconds)
+  }
+
   /// How often a card that was handed over is asked whether the picture is still ours. The
   /// kernel has no event for that.
   private static let successorInterval: Seconds = 0.1
+  /// How many bytes of events one read can take.
+  private static let eventBufferSize = 1024
 
   private let device: CardDevice
   private let settings: Settings.Display
   private var screens: [Screen] = []
-  private var events = [UInt8](roomFor: 1024)
-  private var isSuspended = false
-  private var nextSuccessorCheck: Seconds?
+  private var eventBuffer = [UInt8](roomFor: Card.eventBufferSize)
+  private var phase = Phase.active
   private(set) var revision = 0
   private(set) var isGone = false
 
@@ -34,63 +43,85 @@ final class Card: Backend {
   var path: String { device.path }
   var outputs: [any Output] { screens.map { $0.output } }
 
+  // MARK: Finding screens
+
   func rescan() {
     guard device.driver != nil else {
       isGone = true
       return
     }
-    guard !isSuspended, nextSuccessorCheck == nil else { return }
+    guard phase == .active else { return }
     let topology = Topology(of: device.file, probing: true)
-    screens.removeAll { screen in
-      guard let now = topology.connectors.first(where: { $0.id == screen.route.connector.id })
-      else { return true }
-      if now.properties.value("link-status") == 1 { screen.output.setUpAgain() }
-      // Another preferred mode means another monitor.
-      return topology.objection(to: now, settings: settings) != nil || screen.output.failure != nil
-        || now.preferredMode != screen.route.connector.preferredMode
-    }
+    screens.removeAll { !revalidate($0, in: topology) }
     addScreens(in: topology, keepsActiveMode: false)
   }
 
+  /// Has a screen set up again if its link has failed, and returns whether the screen can stay.
+  private func revalidate(_ screen: Screen, in topology: Topology) -> Bool {
+    let known = screen.route.connector
+    guard let current = topology.connectors.first(where: { $0.id == known.id }) else {
+      return false
+    }
+    if current.hasBadLink { screen.output.setUpAgain() }
+    // Another preferred mode means that another monitor has been plugged in.
+    let isSameMonitor = current.preferredMode == known.preferredMode
+    let isUsable = topology.objection(to: current, settings: settings) == nil
+    return isUsable && isSameMonitor && screen.output.failure == nil
+  }
+
+  /// Adds a screen for each usable connector that has none yet.
   private func addScreens(in topology: Topology, keepsActiveMode: Bool) {
-    for connector in topology.connectors
-    where topology.objection(to: connector, settings: settings) == nil
-      && !screens.contains(where: { $0.route.connector.id == connector.id })
-    {
-      guard let route = topology.route(for: connector, avoiding: screens.map { $0.route }) else {
+    for connector in topology.connectors {
+      let isUsable = topology.objection(to: connector, settings: settings) == nil
+      let isInUse = screens.contains { $0.route.connector.id == connector.id }
+      guard isUsable && !isInUse else { continue }
+      if let route = topology.route(for: connector, avoiding: screens.map { $0.route }) {
+        addScreen(on: route, keepsActiveMode: keepsActiveMode)
+      } else {
         warnOnce("\(path) has no CRTC left for \(connector.name)")
-        continue
-      }
-      do {
-        if let output = try makeOutput(route, keepsActiveMode: keepsActiveMode) {
-          screens.append(Screen(route: route, output: output))
-        }
-      } catch {
-        warnOnce(Failure("cannot get a buffer for \(connector.name)", error).message)
       }
     }
   }
 
-  private func makeOutput(_ route: Route, keepsActiveMode: Bool) throws(Errno) -> KMSOutput? {
-    guard
-      let (mode, setup) = device.plan(route, settings: settings, keepsActiveMode: keepsActiveMode)
-    else { return nil }
-    return try KMSOutput(
-      KernelScanout(card: device.file, route: route, mode: mode, isAtomic: device.isAtomic), setup)
+  private func addScreen(on route: Route, keepsActiveMode: Bool) {
+    guard let plan = device.plan(route, settings: settings, keepsActiveMode: keepsActiveMode) else {
+      return
+    }
+    let scanout = KernelScanout(
+      card: device.file, route: route, mode: plan.mode, isAtomic: device.isAtomic)
+    do {
+      let output = try KMSOutput(scanout, plan.setup)
+      screens.append(Screen(route: route, output: output))
+    } catch {
+      warnOnce(Failure("cannot get a buffer for \(route.connector.name)", error).message)
+    }
   }
+
+  // MARK: Giving the display up
 
   func setSuspended(_ isSuspended: Bool) {
-    guard nextSuccessorCheck == nil else { return }
-    self.isSuspended = isSuspended
+    if case .handedOver = phase { return }
     if isSuspended {
-      for screen in screens { screen.output.suspend() }
-      device.dropMaster()
-    } else if device.becomeMaster() {
-      for screen in screens { screen.output.setUpAgain() }
-      rescan()
+      suspend()
     } else {
-      isGone = true
+      resume()
     }
+  }
+
+  private func suspend() {
+    phase = .suspended
+    for screen in screens { screen.output.suspend() }
+    device.dropMaster()
+  }
+
+  private func resume() {
+    phase = .active
+    guard device.becomeMaster() else {
+      isGone = true
+      return
+    }
+    for screen in screens { screen.output.setUpAgain() }
+    rescan()
   }
 
   func handOver() {
@@ -99,13 +130,23 @@ final class Card: Backend {
     for screen in screens {
       _ = shim_close_framebuffer(device.file.descriptor, screen.output.shownFramebuffer)
     }
-    nextSuccessorCheck = 0
+    phase = .handedOver(nextCheck: 0)
   }
+
+  /// Whether any screen still shows one of our buffers.
+  private var isShowingOurPicture: Bool {
+    screens.contains {
+      $0.route.currentContent(on: device.file)?.framebuffer == $0.output.shownFramebuffer
+    }
+  }
+
+  // MARK: The loop
 
   func prepare(_ turn: inout Turn) {
     turn.watch(device.file)
-    turn.wake(at: nextSuccessorCheck ?? .infinity)
+    if case .handedOver(let nextCheck) = phase { turn.wake(at: nextCheck) }
     for screen in screens {
+      // A failed screen is to be dropped at once.
       turn.wake(at: screen.output.failure == nil ? screen.output.deadline : 0)
     }
   }
@@ -114,41 +155,45 @@ final class Card: Backend {
     if turn.isReady(device.file) { readEvents() }
     for screen in screens { screen.output.checkTime(turn.now) }
     if screens.contains(where: { $0.output.failure != nil }) { dropFailedScreens() }
-    if let due = nextSuccessorCheck, turn.now >= due {
-      nextSuccessorCheck = turn.now + Card.successorInterval
-      isGone = !screens.contains {
-        $0.route.current(on: device.file)?.framebuffer == $0.output.shownFramebuffer
-      }
+    if case .handedOver(let nextCheck) = phase, turn.now >= nextCheck {
+      phase = .handedOver(nextCheck: turn.now + Card.successorInterval)
+      isGone = !isShowingOurPicture
     }
   }
 
   private func dropFailedScreens() {
     revision += 1
-    screens.removeAll { screen in
-      guard let cause = screen.output.failure else { return false }
+    for screen in screens {
+      guard let cause = screen.output.failure else { continue }
+      // These two errors mean that the device has gone, or that we are no longer its master.
       if cause.code == ENODEV || cause.code == EACCES {
         isGone = true
       } else {
         warnOnce(Failure("cannot show on \(screen.output.name)", cause).message)
       }
-      return true
     }
+    screens.removeAll { $0.output.failure != nil }
   }
 
   private func readEvents() {
-    let result = device.file.read(into: &events)
-    guard case .bytes(let count) = result else {
-      isGone = isGone || result == .end
-      return
+    switch device.file.read(into: &eventBuffer) {
+    case .bytes(let count): handleFlipEvents(byteCount: count)
+    case .nothingYet: break
+    case .end: isGone = true
     }
-    // Flip events are the only kind that we ask for.
+  }
+
+  /// Flip events are the only kind that we ask for, so all events in the buffer have one size.
+  private func handleFlipEvents(byteCount: Int) {
     let size = MemoryLayout<drm_event_vblank>.size
-    for offset in stride(from: 0, through: count - size, by: size) {
-      let event = events.withUnsafeBytes {
+    let microsecondsPerSecond = 1e6
+    for offset in stride(from: 0, through: byteCount - size, by: size) {
+      let event = eventBuffer.withUnsafeBytes {
         $0.loadUnaligned(fromByteOffset: offset, as: drm_event_vblank.self)
       }
-      screens.first { $0.route.crtc == event.crtc_id }?.output
-        .commitFinished(at: Seconds(event.tv_sec) + Seconds(event.tv_usec) / 1e6)
+      let time = Seconds(event.tv_sec) + Seconds(event.tv_usec) / microsecondsPerSecond
+      let screen = screens.first { $0.route.crtc == event.crtc_id }
+      screen?.output.commitFinished(at: time)
     }
   }
 }

@@ -8,8 +8,10 @@ import System
 struct CardDevice {
   let path: String
   let file: File
+  /// Whether the card is driven with atomic commits and not with the legacy calls.
   let isAtomic: Bool
 
+  /// The paths of all cards, in numerical order.
   static var allPaths: [String] {
     Path.names(in: "/dev/dri").filter { $0.starts(withText: "card") }.map { "/dev/dri/" + $0 }
   }
@@ -21,11 +23,15 @@ struct CardDevice {
       throw Failure("\(path) only renders; it has no outputs")
     }
     drmSetClientCap(file.descriptor, UInt64(DRM_CLIENT_CAP_UNIVERSAL_PLANES), 1)
-    isAtomic =
-      allowsAtomic && drmSetClientCap(file.descriptor, UInt64(DRM_CLIENT_CAP_ATOMIC), 1) == 0
+    if allowsAtomic {
+      isAtomic = drmSetClientCap(file.descriptor, UInt64(DRM_CLIENT_CAP_ATOMIC), 1) == 0
+    } else {
+      isAtomic = false
+    }
     guard capability(DRM_CAP_DUMB_BUFFER) != 0 else { throw Failure("\(path) has no dumb buffers") }
   }
 
+  /// The value of one of the `DRM_CAP_…` capabilities, or 0 if the driver does not know it.
   private func capability(_ which: Int32) -> UInt64 {
     var value: UInt64 = 0
     return drmGetCap(file.descriptor, UInt64(which), &value) == 0 ? value : 0
@@ -33,45 +39,61 @@ struct CardDevice {
 
   var prefers16Bits: Bool { capability(DRM_CAP_DUMB_PREFERRED_DEPTH) == 16 }
 
-  /// Nil once the driver has let go of the device.
+  /// The driver's name, or nil once the driver has let go of the device.
   var driver: String? {
     guard let version = drmGetVersion(file.descriptor) else { return nil }
     defer { drmFreeVersion(version) }
     return String(cString: version.pointee.name)
   }
 
+  /// Whether the driver uploads the whole screen whenever it is given another buffer.
+  private var uploadsWholeScreenOnFlip: Bool { driver == "virtio_gpu" || driver == "vmwgfx" }
+
+  /// Tries to become the one process that may change the card's screens. Returns whether this
+  /// process is that master now.
   func becomeMaster() -> Bool {
     drmIsMaster(file.descriptor) != 0 || drmSetMaster(file.descriptor) == 0
   }
+
   func dropMaster() { drmDropMaster(file.descriptor) }
 
+  /// What to tell the user when `becomeMaster` fails.
   var busyMessage: String { "another program is showing on \(path) (it is DRM master)" }
 }
 
 extension CardDevice {
-  /// How a route would be driven.
-  func plan(_ route: Route, settings: Settings.Display, keepsActiveMode: Bool) -> (
-    mode: Mode, setup: KMSOutput.Setup
-  )? {
+  /// How a route is to be driven.
+  struct Plan {
+    let mode: Mode
+    let setup: KMSOutput.Setup
+  }
+
+  /// Chooses the mode, rotation, pixel formats and buffers for a route, and changes nothing on the
+  /// card. Returns nil if the connector has no mode.
+  ///
+  /// `keepsActiveMode` lets the screen stay in the mode that it shows already.
+  func plan(_ route: Route, settings: Settings.Display, keepsActiveMode: Bool) -> Plan? {
     let connector = route.connector
-    let own = settings.screen(named: route.connector.name)
-    let active =
-      keepsActiveMode && connector.currentCRTC == route.crtc ? route.current(on: file)?.mode : nil
-    guard let mode = connector.mode(for: own.mode ?? .current, active: active) else { return nil }
+    let screenSettings = settings.screen(named: connector.name)
+    let mayKeepMode = keepsActiveMode && connector.currentCRTC == route.crtc
+    let activeMode = mayKeepMode ? route.currentContent(on: file)?.mode : nil
+    guard let mode = connector.mode(for: screenSettings.mode ?? .current, active: activeMode) else {
+      return nil
+    }
     var setup = KMSOutput.Setup(name: connector.name, hertz: mode.hertz)
-    setup.rotation = own.fixedRotation ?? connector.orientation
+    setup.rotation = screenSettings.fixedRotation ?? connector.uprightRotation
     setup.formats = ScanoutFormat.ranked(
-      for: route, choice: own.format, prefers16Bits: prefers16Bits)
-    setup.isSixBit = own.format == .rgb666
-    // These two upload the whole screen whenever the buffer changes.
-    setup.bufferCount = settings.buffers ?? (driver == "virtio_gpu" || driver == "vmwgfx" ? 1 : nil)
-    return (mode, setup)
+      for: route, choice: screenSettings.format, prefers16Bits: prefers16Bits)
+    setup.isSixBit = screenSettings.format == .rgb666
+    setup.bufferCount = settings.buffers ?? (uploadsWholeScreenOnFlip ? 1 : nil)
+    return Plan(mode: mode, setup: setup)
   }
 }
 
-/// Whether a compositor or the like has any card.
+/// Whether another program, such as a compositor, is master of any card.
 package func isAnyCardInUse() -> Bool {
-  CardDevice.allPaths.contains {
-    (try? CardDevice(path: $0, allowsAtomic: false))?.becomeMaster() == false
+  CardDevice.allPaths.contains { path in
+    guard let device = try? CardDevice(path: path, allowsAtomic: false) else { return false }
+    return !device.becomeMaster()
   }
 }

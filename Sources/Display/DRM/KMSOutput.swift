@@ -2,15 +2,35 @@ import CSystem
 import Graphics
 import System
 
-/// One connector's buffers, and the one commit that may be under way.
+/// The screen on one connector: its one or two buffers, and the one commit that may be under way.
+///
+/// This example follows a screen of 60 Hz through the usual states:
+///
+///     Time   What happens                                      State afterwards
+///            The output is made.                               off
+///     0.000  `present` enables the screen, and waits for it.   idle
+///     0.010  `present` starts a commit.                        committed
+///     0.017  The flip event leads to `commitFinished`.         idle
+///     0.020  `present` finds the driver busy.                  retrying, half a refresh later
+///     0.028  `checkTime` repeats the commit, with success.     committed
+///     3.028  `checkTime` finds that no event has come.         off
+///
+/// In the state `off`, `wantsFrame` is true, so the presenter draws a frame that enables the screen
+/// again. A driver that stays busy for three seconds also leads to `off`, and any other error leads
+/// to `failed`. The card calls `suspend` when it gives up the display, and `setUpAgain` when it has
+/// the display back.
 package final class KMSOutput: Output {
+  /// How a screen is to be driven.
   package struct Setup {
     package var name: String
     package var rotation = Rotation.none
+    /// The refresh rate that the mode claims.
     package var hertz: Double
+    /// The pixel formats to try, in order.
     package var formats = ScanoutFormat.all
+    /// Whether the panel shows only six bits of each colour.
     package var isSixBit = false
-    /// Nil: two where there is a vblank.
+    /// How many buffers to use. Nil means two if the screen has a vblank, and otherwise one.
     package var bufferCount: Int?
 
     package init(name: String, hertz: Double) {
@@ -22,16 +42,37 @@ package final class KMSOutput: Output {
   private enum State {
     /// The next frame must set everything up.
     case off
+    /// The last frame is on screen.
     case idle
+    /// A commit started at this time, and its event has not come yet.
     case committed(at: Seconds)
-    /// The driver was busy.
-    case retrying(at: Seconds, since: Seconds, Damage)
+    /// The driver was busy, so the commit must be repeated.
+    case retrying(Retry)
+    /// Another virtual terminal or a successor has the display.
     case suspended
     case failed(Errno)
   }
 
-  /// Long enough for e-paper.
-  private static let eventTimeout: Seconds = 3
+  /// A commit that is to be repeated.
+  private struct Retry {
+    let due: Seconds
+    let firstAttempt: Seconds
+    let damage: Damage
+  }
+
+  /// One of the buffers that take turns on the screen.
+  private struct Slot {
+    let buffer: DumbBuffer
+    /// The number of the frame that the buffer holds, or nil if its content is unknown.
+    var frame: Int?
+  }
+
+  /// How long a commit may take, or a driver may stay busy. This is long enough for e-paper.
+  private static let commitTimeout: Seconds = 3
+  /// SPI panels make up their timings, and some come to one frame a minute. A refresh rate outside
+  /// this range is therefore replaced by `fallbackHertz`.
+  private static var plausibleHertz: ClosedRange<Double> { 20...240.5 }
+  private static let fallbackHertz: Double = 30
 
   package let size: Size
   package private(set) var refresh: Refresh
@@ -39,37 +80,54 @@ package final class KMSOutput: Output {
   private let scanout: any Scanout
   private let format: ScanoutFormat
   private var state = State.off
-  /// With the number of the frame that each last got.
-  private var buffers: [(buffer: DumbBuffer, frame: Int?)]
+  private var slots: [Slot]
+  /// The index of the slot that was last given to the screen.
   private var front = 0
-  private var frames = 0
-  private var hasChosenBuffers = false
-  /// A modeset may have cleared the video memory: it does on bochs.
-  private var isWiped = false
+  private var frameCount = 0
+  private var hasChosenBufferCount = false
+  /// Whether the last frame took a modeset, which may clear the video memory. It does so on bochs.
+  private var mayBeWiped = false
 
+  /// Makes the first buffer, in the first of the setup's formats for which there is memory.
   package init(_ scanout: any Scanout, _ setup: Setup) throws(Errno) {
-    // A small pool of contiguous memory may hold 16 bits a pixel where it cannot hold 32.
-    var made: (buffer: DumbBuffer, format: ScanoutFormat)?
-    var cause = Errno(ENOTSUP)
-    for format in setup.formats where made == nil {
-      do { made = (try scanout.makeBuffer(format), format) } catch { cause = error }
-    }
-    guard let made else { throw cause }
+    let (buffer, format) = try KMSOutput.makeFirstBuffer(on: scanout, formats: setup.formats)
     self.scanout = scanout
     self.setup = setup
-    format = made.format
-    buffers = [(made.buffer, nil)]
-    size = made.buffer.pixels.size
-    // SPI panels make up their timings: some come to a frame a minute.
-    refresh = Refresh(interval: 1 / ((20...240.5).contains(setup.hertz) ? setup.hertz : 30))
+    self.format = format
+    slots = [Slot(buffer: buffer)]
+    size = buffer.pixels.size
+    let isPlausible = KMSOutput.plausibleHertz.contains(setup.hertz)
+    let hertz = isPlausible ? setup.hertz : KMSOutput.fallbackHertz
+    refresh = Refresh(interval: 1 / hertz)
+  }
+
+  private static func makeFirstBuffer(on scanout: any Scanout, formats: [ScanoutFormat])
+    throws(Errno) -> (buffer: DumbBuffer, format: ScanoutFormat)
+  {
+    // A small pool of contiguous memory may hold 16 bits a pixel where it cannot hold 32.
+    var lastError = Errno(ENOTSUP)
+    for format in formats {
+      do {
+        return (try scanout.makeBuffer(format), format)
+      } catch {
+        lastError = error
+      }
+    }
+    throw lastError
   }
 
   package var name: String { setup.name }
   package var rotation: Rotation { setup.rotation }
-  var shownFramebuffer: UInt32 { buffers[front].buffer.framebuffer }
-  package var failure: Errno? { if case .failed(let cause) = state { cause } else { nil } }
-  package var wantsFrame: Bool { isOff || isWiped }
-  private var isOff: Bool { if case .off = state { true } else { false } }
+  package var wantsFrame: Bool { isOff || mayBeWiped }
+
+  /// The ID of the framebuffer that was last given to the screen.
+  var shownFramebuffer: UInt32 { slots[front].buffer.framebuffer }
+
+  /// The error that has made this output unusable, or nil if there was none.
+  package var failure: Errno? {
+    guard case .failed(let cause) = state else { return nil }
+    return cause
+  }
 
   package var readiness: Readiness {
     switch state {
@@ -79,77 +137,108 @@ package final class KMSOutput: Output {
     }
   }
 
-  private var back: Int { (front + 1) % buffers.count }
+  private var isOff: Bool {
+    guard case .off = state else { return false }
+    return true
+  }
+
+  /// The index of the slot for the next frame. With a single buffer, this equals `front`.
+  private var back: Int { (front + 1) % slots.count }
+
+  // MARK: Frames
 
   package func nextBuffer() -> (pixels: PixelBuffer, age: Int)? {
-    var pixels = buffers[back].buffer.pixels
+    var pixels = slots[back].buffer.pixels
     pixels.format.isSixBit = setup.isSixBit && pixels.format.bytes > 2
-    return (pixels, buffers[back].frame.map { frames &- $0 &+ 1 } ?? 0)
+    guard let heldFrame = slots[back].frame else { return (pixels, age: 0) }
+    let nextFrame = frameCount &+ 1
+    return (pixels, age: nextFrame &- heldFrame)
   }
 
   package func present(_ damage: Damage, at now: Seconds) {
-    frames &+= 1
-    buffers[back].frame = frames
-    isWiped = false
-    if isOff { enable(at: now) } else { commit(damage, at: now, since: now) }
+    frameCount &+= 1
+    slots[back].frame = frameCount
+    mayBeWiped = false
+    if isOff {
+      enable(at: now)
+    } else {
+      commit(damage, at: now, firstAttempt: now)
+    }
   }
 
   private func enable(at now: Seconds) {
-    do { isWiped = try scanout.enable(buffers[back].buffer) } catch {
+    do {
+      mayBeWiped = try scanout.enable(slots[back].buffer)
+    } catch {
       state = .failed(error)
       return
     }
-    if isWiped { for index in buffers.indices { buffers[index].frame = nil } }
+    if mayBeWiped {
+      for index in slots.indices { slots[index].frame = nil }
+    }
     front = back
     state = .idle
     refresh.lastVblank = scanout.hasVblank ? now : nil
-    guard !hasChosenBuffers else { return }
-    hasChosenBuffers = true
-    if setup.bufferCount ?? (scanout.hasVblank ? 2 : 1) == 2,
-      let second = try? scanout.makeBuffer(format)
-    {
-      buffers.append((second, nil))
-    }
+    if !hasChosenBufferCount { chooseBufferCount() }
   }
 
-  private func commit(_ damage: Damage, at now: Seconds, since: Seconds) {
+  /// Adds a second buffer if one is wanted and there is memory for it. This cannot be done sooner,
+  /// because only an enabled screen tells whether it has a vblank.
+  private func chooseBufferCount() {
+    hasChosenBufferCount = true
+    let wantedCount = setup.bufferCount ?? (scanout.hasVblank ? 2 : 1)
+    guard wantedCount == 2, let second = try? scanout.makeBuffer(format) else { return }
+    slots.append(Slot(buffer: second))
+  }
+
+  private func commit(_ damage: Damage, at now: Seconds, firstAttempt: Seconds) {
     do {
       let awaitsEvent = try scanout.update(
-        buffers[back].buffer, damage: damage, isFlip: buffers.count > 1)
+        slots[back].buffer, damage: damage, isFlip: slots.count > 1)
       front = back
       state = awaitsEvent ? .committed(at: now) : .idle
     } catch {
-      if error.code == EBUSY && now - since < KMSOutput.eventTimeout {
-        state = .retrying(at: now + refresh.interval / 2, since: since, damage)
+      if error.code != EBUSY {
+        state = .failed(error)
+      } else if now - firstAttempt < KMSOutput.commitTimeout {
+        let due = now + refresh.interval / 2
+        state = .retrying(Retry(due: due, firstAttempt: firstAttempt, damage: damage))
       } else {
-        state = error.code == EBUSY ? .off : .failed(error)
+        state = .off
       }
     }
   }
 
+  // MARK: Events from the card
+
+  /// Notes that the kernel has reported the end of a commit, with the time of its vblank.
   package func commitFinished(at time: Seconds) {
     if scanout.hasVblank { refresh.lastVblank = time }
     if case .committed = state { state = .idle }
   }
 
-  /// When `checkTime` has something to do.
+  /// When `checkTime` next has something to do.
   package var deadline: Seconds {
     switch state {
-    case .committed(let time): time + KMSOutput.eventTimeout
-    case .retrying(let time, _, _): time
-    default: .infinity
+    case .committed(let time): time + KMSOutput.commitTimeout
+    case .retrying(let retry): retry.due
+    case .off, .idle, .suspended, .failed: .infinity
     }
   }
 
+  /// Once `deadline` has come, repeats a refused commit or gives up on an event that is overdue.
   package func checkTime(_ now: Seconds) {
     guard now >= deadline else { return }
-    if case .retrying(_, let since, let damage) = state {
-      commit(damage, at: now, since: since)
+    if case .retrying(let retry) = state {
+      commit(retry.damage, at: now, firstAttempt: retry.firstAttempt)
     } else {
       state = .off
     }
   }
 
+  /// Stops taking frames until `setUpAgain` is called.
   func suspend() { state = .suspended }
+
+  /// Asks for a frame that sets the whole screen up anew.
   func setUpAgain() { state = .off }
 }

@@ -2,28 +2,36 @@ import Graphics
 import Settings
 import System
 
+/// A pixel format that vitrine can draw in and that a card may be able to show.
 package struct ScanoutFormat: Equatable {
   package let name: String
+  /// The kernel's four-character code, with the first character in the lowest byte.
   let code: UInt32
   package let pixels: PixelFormat
 
   private init(_ name: String, _ fourcc: String, _ pixels: PixelFormat) {
     self.name = name
     self.pixels = pixels
-    code = fourcc.utf8.reversed().reduce(0) { $0 << 8 | UInt32($1) }
+    code = fourcc.utf8.reversed().reduce(0) { code, byte in (code << 8) | UInt32(byte) }
   }
 
-  /// Best first.
+  /// All formats, with the best first.
   package static var all: [ScanoutFormat] {
     [
-      .init("xrgb8888", "XR24", .xrgb8888), .init("rgb565", "RG16", .rgb565),
-      .init("xbgr8888", "XB24", .xbgr8888), .init("argb8888", "AR24", .xrgb8888),
-      .init("abgr8888", "AB24", .xbgr8888), .init("rgb888", "RG24", .rgb888),
-      .init("bgr888", "BG24", .bgr888), .init("bgr565", "BG16", .bgr565),
+      ScanoutFormat("xrgb8888", "XR24", .xrgb8888),
+      ScanoutFormat("rgb565", "RG16", .rgb565),
+      ScanoutFormat("xbgr8888", "XB24", .xbgr8888),
+      ScanoutFormat("argb8888", "AR24", .xrgb8888),
+      ScanoutFormat("abgr8888", "AB24", .xbgr8888),
+      ScanoutFormat("rgb888", "RG24", .rgb888),
+      ScanoutFormat("bgr888", "BG24", .bgr888),
+      ScanoutFormat("bgr565", "BG16", .bgr565),
     ]
   }
 
-  /// Those that a plane takes, in the order to try them.
+  /// The formats that the route's plane takes, in the order in which to try them.
+  ///
+  /// `choice` is what the settings ask for, or nil if they leave the format open.
   static func ranked(for route: Route, choice: FormatChoice?, prefers16Bits: Bool)
     -> [ScanoutFormat]
   {
@@ -34,7 +42,7 @@ package struct ScanoutFormat: Equatable {
       case .xbgr8888: .xbgr8888
       case .rgb888: .rgb888
       case .rgb565: .rgb565
-      // Such a driver would only cut 32 bits down to 16, without dither.
+      // A driver that prefers 16 bits would only cut 32 bits down to 16, without dither.
       case nil: prefers16Bits ? .rgb565 : .xrgb8888
       }
     let matching = offered.filter { $0.pixels == wanted }

@@ -2,38 +2,21 @@ import CDRM
 import Settings
 import System
 
-struct Plane {
-  let id: UInt32
-  let possibleCRTCs: UInt32
-  let currentCRTC: UInt32
-  let formats: [UInt32]
-  let properties: Properties
+/// A set of CRTCs in the kernel's form: bit N stands for the CRTC at index N of the card's list.
+struct CRTCMask {
+  var bits: UInt32
 
-  var isPrimary: Bool { properties.value("type") == UInt64(DRM_PLANE_TYPE_PRIMARY) }
-
-  static func all(on card: File) -> [Plane] {
-    guard let list = drmModeGetPlaneResources(card.descriptor) else { return [] }
-    defer { drmModeFreePlaneResources(list) }
-    return (0..<Int(list.pointee.count_planes)).compactMap { index in
-      guard let pointer = drmModeGetPlane(card.descriptor, list.pointee.planes[index]) else {
-        return nil
-      }
-      defer { drmModeFreePlane(pointer) }
-      let raw = pointer.pointee
-      return Plane(
-        id: raw.plane_id, possibleCRTCs: raw.possible_crtcs, currentCRTC: raw.crtc_id,
-        formats: (0..<Int(raw.count_formats)).map { raw.formats[$0] },
-        properties: Properties(of: raw.plane_id, on: card))
-    }
-  }
+  func contains(index: Int) -> Bool { (bits >> index) & 1 == 1 }
 }
 
-/// What a card has, at one time.
+/// The connectors, CRTCs and planes that a card had at one moment.
 struct Topology {
   private(set) var connectors: [Connector] = []
+  /// The IDs of the CRTCs, in the order to which a `CRTCMask` refers.
   private(set) var crtcs: [UInt32] = []
   let planes: [Plane]
 
+  /// Reads a card. `probing` makes the kernel ask each screen anew, which can take long.
   init(of card: File, probing: Bool) {
     planes = Plane.all(on: card)
     guard let pointer = drmModeGetResources(card.descriptor) else { return }
@@ -45,11 +28,11 @@ struct Topology {
     }
   }
 
-  /// Why nothing should be drawn on it, if so.
+  /// The reason why nothing should be drawn on `connector`, or nil if the connector can be used.
   func objection(to connector: Connector, settings: Settings.Display) -> String? {
     if connector.status == .disconnected { return "nothing is connected" }
     if connector.modes.isEmpty { return "it offers no mode" }
-    if connector.properties.value("non-desktop") == 1 { return "it is a headset or the like" }
+    if connector.isNonDesktop { return "it is a headset or the like" }
     if settings.screen(named: connector.name).isEnabled == false {
       return "the settings turn it off"
     }
@@ -57,39 +40,43 @@ struct Topology {
     return isDoubtful ? "its state is unknown, and another is connected" : nil
   }
 
-  /// The CRTC it has, or else a free one, and that CRTC's primary plane.
+  /// Finds a CRTC and a primary plane for `connector` that none of the `taken` routes uses. Returns
+  /// nil if either is lacking.
+  ///
+  /// The best CRTC is the one that drives the connector already. The next best is one that drives
+  /// no connected screen, and the last resort is any other. Likewise, the best plane is the one
+  /// that is on the chosen CRTC already.
+  ///
+  /// Suppose that a card has the CRTCs 40, 41 and 42, and that no route is taken yet. The firmware
+  /// has left HDMI-A-1 on CRTC 40. DP-1 has no CRTC, and its mask of 0b011 allows 40 and 41.
+  ///
+  /// - DP-1 gets CRTC 41, because 40 drives a connected screen. Its plane is a primary one whose
+  ///   mask has bit 1 set, since 41 is at index 1.
+  /// - HDMI-A-1 then keeps CRTC 40, and can keep its mode.
+  /// - If the mask of DP-1 were 0b001, DP-1 would take CRTC 40, and HDMI-A-1 would need another.
   func route(for connector: Connector, avoiding taken: [Route]) -> Route? {
+    guard let index = indexOfBestCRTC(for: connector, avoiding: taken),
+      let plane = bestPlane(forCRTCAt: index, avoiding: taken)
+    else { return nil }
+    return Route(connector: connector, crtc: crtcs[index], plane: plane)
+  }
+
+  private func indexOfBestCRTC(for connector: Connector, avoiding taken: [Route]) -> Int? {
     let free = crtcs.indices.filter { index in
-      connector.possibleCRTCs >> index & 1 == 1 && !taken.contains { $0.crtc == crtcs[index] }
+      connector.possibleCRTCs.contains(index: index) && !taken.contains { $0.crtc == crtcs[index] }
     }
-    let unclaimed = free.first { index in
+    let current = free.first { crtcs[$0] == connector.currentCRTC }
+    let unused = free.first { index in
       !connectors.contains { $0.status == .connected && $0.currentCRTC == crtcs[index] }
     }
-    guard
-      let index = free.first(where: { crtcs[$0] == connector.currentCRTC }) ?? unclaimed
-        ?? free.first
-    else { return nil }
+    return current ?? unused ?? free.first
+  }
+
+  private func bestPlane(forCRTCAt index: Int, avoiding taken: [Route]) -> Plane? {
     let usable = planes.filter { plane in
-      plane.isPrimary && plane.possibleCRTCs >> index & 1 == 1
+      plane.isPrimary && plane.possibleCRTCs.contains(index: index)
         && !taken.contains { $0.plane.id == plane.id }
     }
-    return (usable.first { $0.currentCRTC == crtcs[index] } ?? usable.first).map {
-      Route(connector: connector, crtc: crtcs[index], plane: $0)
-    }
-  }
-}
-
-/// The way from a buffer to a screen.
-struct Route {
-  let connector: Connector
-  let crtc: UInt32
-  let plane: Plane
-
-  /// What the CRTC is showing, whoever set it.
-  func current(on card: File) -> (mode: Mode?, framebuffer: UInt32)? {
-    guard let pointer = drmModeGetCrtc(card.descriptor, crtc) else { return nil }
-    defer { drmModeFreeCrtc(pointer) }
-    let raw = pointer.pointee
-    return (raw.mode_valid != 0 ? Mode(raw: raw.mode) : nil, raw.buffer_id)
+    return usable.first { $0.currentCRTC == crtcs[index] } ?? usable.first
   }
 }
