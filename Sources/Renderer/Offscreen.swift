@@ -17,11 +17,12 @@ package struct Offscreen {
     scene = Scene(size: rotation.rotate(size), settings: settings, assets: assets)
   }
 
-  /// Returns the part of the pixels that changed.
+  /// Brings `pixels` up to `moment`, and returns a rectangle around the pixels that changed.
   @discardableResult
   package func paint(_ moment: Moment, of timeline: Timeline) -> Rect {
     let damage = scene.advance(to: moment, of: timeline)
     painter.paint(damage, into: pixels, rotation: rotation) { scene.draw(on: $0) }
-    return rotation.rotate(damage.bounds, within: rotation.rotate(pixels.size))
+    let uprightSize = rotation.rotate(pixels.size)
+    return rotation.rotate(damage.bounds, within: uprightSize)
   }
 }

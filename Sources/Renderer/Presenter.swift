@@ -5,51 +5,77 @@ import Scene
 import Settings
 import System
 
-/// Joins the timeline to the outputs, each with its own scene and pace. It neither waits nor
-/// reads a clock of its own.
+/// Joins the timeline to the outputs, each of which has its own scene and its own pace.
+///
+/// The presenter never waits, and has no clock but the one that it is given.
 package final class Presenter {
-  /// One state of the timeline, and when the bar will have reached its value.
+  /// One state of the timeline, and the time when the bar will have reached that state's value.
+  ///
+  /// A milestone lets the renderer tell a waiting client that its state is on screen, even while
+  /// later states keep the bar moving. Suppose that the bar takes 0.8 s to arrive:
+  ///
+  /// - At 1.0, a state of 40% becomes revision 7. Its milestone is revision 7 at 1.8.
+  /// - At 1.5, a state of 60% becomes revision 8. Its milestone is revision 8 at 2.3.
+  /// - A frame that shows revision 8 at the time 1.7 is too early for either milestone.
+  /// - A frame that shows revision 8 at 1.8 reaches the first milestone, although the bar moves on.
+  ///   The second is reached at 2.3.
+  ///
+  /// If the animation is cut short, both milestones are reached once the bar is shown at rest.
   package struct Milestone {
     let revision: Int
     let restTime: Seconds
   }
 
-  /// A frame: the time that it shows, and the state.
-  private typealias Frame = (time: Seconds, revision: Int)
+  /// What a frame shows: one revision of the timeline, at one time.
+  private struct Frame {
+    /// This revision is below every real one, so a frame that has it must be drawn again.
+    static let outdatedRevision = -1
 
+    let time: Seconds
+    var revision: Int
+  }
+
+  /// An output, with all that the presenter keeps for it.
   private final class Screen {
     let output: any Output
     let scene: Scene
-    let frame: Rect
+    /// The whole picture, upright.
+    let bounds: Rect
     var pacer: Pacer
     var history = DamageHistory()
-    /// Its last frame.
-    var shown: Frame?
-    /// The last one that has reached the glass.
-    var arrived: Frame?
-    /// When memory was last given back, and the scene's count of layouts then.
-    var tidied = (time: -Seconds.infinity, layouts: 0)
+    /// The last frame that was drawn, or nil if the next frame must be drawn whole.
+    var drawn: Frame?
+    /// The last frame that is known to have reached the screen.
+    var visible: Frame?
+    /// When free memory was last given back, and how many layouts the scene had made by then.
+    var lastTidyTime = -Seconds.infinity
+    var layoutsAtLastTidy = 0
 
     init(_ output: any Output, _ settings: Settings, _ assets: Assets) {
       self.output = output
-      frame = Rect(output.rotation.rotate(output.size))
-      scene = Scene(size: frame.size, settings: settings, assets: assets)
+      bounds = Rect(output.rotation.rotate(output.size))
+      scene = Scene(size: bounds.size, settings: settings, assets: assets)
       pacer = Pacer(frameRate: settings.display.frameRate)
     }
   }
 
+  /// While the picture keeps moving, free memory is given back at most this often.
+  private static let tidyInterval: Seconds = 1
+
   package private(set) var statistics: Statistics
-  /// A screen that takes only still pictures gets one for this milestone, even if the bar never rests.
+  /// The oldest milestone that a client may be waiting for. A screen that takes only still pictures
+  /// gets a picture at this milestone, even if the bar never rests.
   var awaited: Milestone?
   private let settings: Settings
   private let assets: Assets
   private let clock: () -> Seconds
   private let timeline: Timeline
   private var screens: [Screen] = []
+  /// All screens share the painter, which exists only while there is a screen.
   private var painter: Painter?
   private var isBlank = false
 
-  /// `start` is when the program started.
+  /// `start` is when the program started. `clock` is read only to measure how long a frame took.
   package init(settings: Settings, assets: Assets, start: Seconds, clock: @escaping () -> Seconds) {
     self.settings = settings
     self.assets = assets
@@ -58,106 +84,133 @@ package final class Presenter {
     statistics = Statistics(start: start)
   }
 
+  // MARK: What to show
+
+  /// Sets the outputs to draw on. An output that is in use already keeps its scene and its pace.
   package func use(_ outputs: [any Output]) {
     guard !screens.elementsEqual(outputs, by: { $0.output === $1 }) else { return }
     screens.removeAll { screen in !outputs.contains { $0 === screen.output } }
     screens = outputs.map { output in
       screens.first { $0.output === output } ?? Screen(output, settings, assets)
     }
-    painter = screens.isEmpty ? nil : painter ?? Painter()
+    if screens.isEmpty {
+      painter = nil
+    } else if painter == nil {
+      painter = Painter()
+    }
   }
 
+  /// Makes `state` the one to show. The bar moves to its value, unless this is the first state or
+  /// there is no screen.
   package func show(_ state: ProgressState, at now: Seconds) {
     // A frame on its way may already show a later time, and the bar must go on from there.
-    let moving = screens.lazy.filter { !$0.output.refresh.isStill }
-    let time = moving.reduce(now) { max($0, $1.shown?.time ?? now) }
+    var time = now
+    for screen in screens where !screen.output.refresh.isStill {
+      time = max(time, screen.drawn?.time ?? now)
+    }
     timeline.update(to: state, at: time, animated: timeline.revision > 0 && !screens.isEmpty)
   }
 
-  /// The picture is to be left standing: it loses its shimmer, and then nothing more is drawn.
+  /// Whether the picture is to be left standing. It then loses its shimmer and its note, and once
+  /// the bar has arrived, nothing more is drawn.
   var isStopping = false {
     didSet {
       guard isStopping && !oldValue else { return }
       for screen in screens {
-        screen.shown?.revision = -1
-        screen.arrived = nil
+        screen.drawn?.revision = Frame.outdatedRevision
+        screen.visible = nil
       }
     }
   }
 
-  /// From now on, all screens are black.
+  /// Makes all screens black for good.
   package func blank() {
     isBlank = true
     for screen in screens {
-      screen.shown = nil
-      screen.arrived = nil
+      screen.drawn = nil
+      screen.visible = nil
     }
   }
 
-  /// Cuts the animation short if it would end later, and lifts a low frame rate's wait.
+  /// Cuts the animation short if it would end after `time`, and lifts a low frame rate's wait.
   func hurry(toArriveBy time: Seconds) {
     let isSlow = screens.contains { $0.pacer.isSlow }
     if timeline.restTime > time || isSlow { timeline.arriveAtOnce() }
     for screen in screens where screen.pacer.isSlow { screen.pacer.skipWait() }
   }
 
-  /// That of the last state.
-  var milestone: Milestone { Milestone(revision: timeline.revision, restTime: timeline.restTime) }
+  // MARK: What has been shown
 
-  /// Whether every screen that can be seen shows that state or a later one, and the bar has had
-  /// the time to arrive.
+  /// The milestone of the latest state.
+  var latestMilestone: Milestone {
+    Milestone(revision: timeline.revision, restTime: timeline.restTime)
+  }
+
+  /// Whether every screen that can be seen shows the milestone's state or a later one, and the bar
+  /// has had the time to arrive.
   func hasShown(_ milestone: Milestone) -> Bool {
     screens.allSatisfy { $0.output.readiness == .away || hasShown(milestone, on: $0) }
   }
 
   private func hasShown(_ milestone: Milestone, on screen: Screen) -> Bool {
-    guard let frame = screen.arrived else { return false }
-    return frame.revision >= milestone.revision
-      && frame.time >= min(milestone.restTime, timeline.restTime)
+    guard let frame = screen.visible else { return false }
+    let arrivalTime = min(milestone.restTime, timeline.restTime)
+    return frame.revision >= milestone.revision && frame.time >= arrivalTime
   }
 
-  /// Whether every screen that can be seen shows the last state, with the bar arrived.
-  package var isSettled: Bool { hasShown(milestone) }
+  /// Whether every screen that can be seen shows the latest state, with the bar arrived.
+  package var isSettled: Bool { hasShown(latestMilestone) }
 
+  /// Whether any output is still busy with the last frame that it was given.
   var hasFrameUnderWay: Bool { screens.contains { $0.output.readiness == .busy } }
+
+  // MARK: When to draw
 
   /// When `draw` next has something to do.
   package func nextFrame() -> Seconds {
-    screens.reduce(.infinity) { min($0, due($1)) }
+    screens.reduce(.infinity) { min($0, nextFrame(on: $1)) }
   }
 
-  private func due(_ screen: Screen) -> Seconds {
-    guard screen.output.readiness == .ready, !isStopping || !hasShown(milestone, on: screen) else {
-      return .infinity
-    }
-    var change = -Seconds.infinity
-    if let shown = screen.shown, shown.revision == timeline.revision, !screen.output.wantsFrame {
-      if screen.output.refresh.isStill || isBlank { return .infinity }
-      change = timeline.nextChange(after: shown.time)
-      // The frame that shows a time starts before that time.
-      if change <= shown.time { change = -.infinity }
-    } else if screen.output.refresh.isStill {
-      change = min(timeline.restTime, awaited?.restTime ?? .infinity)
-    }
-    return max(change, screen.pacer.earliest)
+  private func nextFrame(on screen: Screen) -> Seconds {
+    guard screen.output.readiness == .ready else { return .infinity }
+    if isStopping && hasShown(latestMilestone, on: screen) { return .infinity }
+    return max(nextChange(on: screen), screen.pacer.earliestStart)
   }
 
+  /// When the screen next needs a frame, whatever its pace. Minus infinity means at once.
+  private func nextChange(on screen: Screen) -> Seconds {
+    let isStill = screen.output.refresh.isStill
+    guard let drawn = screen.drawn, drawn.revision == timeline.revision, !screen.output.wantsFrame
+    else {
+      // The screen lacks the latest state. One that takes only still pictures waits for the bar.
+      guard isStill else { return -.infinity }
+      return min(timeline.restTime, awaited?.restTime ?? .infinity)
+    }
+    if isStill || isBlank { return .infinity }
+    let change = timeline.nextChange(after: drawn.time)
+    // A frame starts before the time that it shows, so a moving picture is due at once.
+    return change <= drawn.time ? -.infinity : change
+  }
+
+  // MARK: Drawing
+
+  /// Draws a frame on each screen that is due for one.
   package func draw(at now: Seconds) {
     for screen in screens {
-      noteArrival(screen)
-      if now >= due(screen) { draw(screen, at: now) }
-      noteArrival(screen)
+      noteVisibleFrame(on: screen)
+      if now >= nextFrame(on: screen) { draw(screen, at: now) }
+      noteVisibleFrame(on: screen)
     }
   }
 
-  private func noteArrival(_ screen: Screen) {
+  /// An output that is ready and has not lost its picture is showing the last frame that was drawn.
+  private func noteVisibleFrame(on screen: Screen) {
     guard screen.output.readiness == .ready, !screen.output.wantsFrame else { return }
-    screen.arrived = screen.shown
+    screen.visible = screen.drawn
   }
 
   @_optimize(speed)
   private func draw(_ screen: Screen, at now: Seconds) {
-    let output = screen.output
     let refresh = screen.output.refresh
     let (time, missed) = screen.pacer.begin(at: now, refresh: refresh)
     var moment = refresh.isStill ? timeline.restingMoment : timeline.moment(at: time)
@@ -166,32 +219,41 @@ package final class Presenter {
       moment.note = nil
     }
     var damage = screen.scene.advance(to: moment, of: timeline)
+    if screen.output.wantsFrame || screen.drawn == nil { damage = Damage(screen.bounds) }
+
     let comesToRest = refresh.isStill || timeline.nextChange(after: time) > time
     if comesToRest { screen.pacer.rest() }
-    defer { if comesToRest || now >= screen.tidied.time + 1 { tidy(screen, at: now) } }
-    if output.wantsFrame || screen.shown == nil { damage = Damage(screen.frame) }
     // A still picture shows the bar as it will be when it has arrived.
-    screen.shown = (refresh.isStill ? .infinity : time, timeline.revision)
-    guard !damage.isEmpty else { return }
+    screen.drawn = Frame(time: refresh.isStill ? .infinity : time, revision: timeline.revision)
+
+    if !damage.isEmpty { paintAndPresent(damage, on: screen, at: now, missed: missed) }
+    if comesToRest || now >= screen.lastTidyTime + Presenter.tidyInterval { tidy(screen, at: now) }
+  }
+
+  @_optimize(speed)
+  private func paintAndPresent(_ damage: Damage, on screen: Screen, at now: Seconds, missed: Int) {
+    let output = screen.output
     guard let (pixels, age) = output.nextBuffer() else {
-      screen.shown = nil
+      screen.drawn = nil
       return
     }
-
-    let repaint = screen.history.repaint(damage, age: age, whole: screen.frame)
+    let stale = screen.history.repaint(damage, age: age, whole: screen.bounds)
     if isBlank {
       pixels.clear()
     } else {
-      painter?.paint(repaint, into: pixels, rotation: output.rotation) { screen.scene.draw(on: $0) }
+      painter?.paint(stale, into: pixels, rotation: output.rotation) { screen.scene.draw(on: $0) }
     }
-    output.present(damage.map { output.rotation.rotate($0, within: screen.frame.size) }, at: now)
+    let damageInBuffer = damage.map { output.rotation.rotate($0, within: screen.bounds.size) }
+    output.present(damageInBuffer, at: now)
     statistics.addFrame(from: now, to: clock(), pixels: damage.area, missed: missed)
   }
 
-  /// Laying out, and FreeType above all, leaves much behind that is never needed again.
+  /// Gives free memory back if the scene has made a new layout. Laying out, and FreeType above all,
+  /// leaves much behind that is never needed again.
   private func tidy(_ screen: Screen, at now: Seconds) {
-    guard screen.tidied.layouts != screen.scene.layouts else { return }
-    screen.tidied = (now, screen.scene.layouts)
+    guard screen.layoutsAtLastTidy != screen.scene.layouts else { return }
+    screen.lastTidyTime = now
+    screen.layoutsAtLastTidy = screen.scene.layouts
     returnFreeMemory()
   }
 }

@@ -4,19 +4,14 @@ import Graphics
 import Settings
 import System
 
-// The renderer as a process of its own.
+// This extension runs the renderer as a process of its own.
 extension Renderer {
-  /// The whole life of a renderer process, which starts with all signals blocked.
+  /// Runs the whole life of a renderer process, and returns its exit status.
+  ///
+  /// The process must have just been forked, with all signals blocked.
   package static func run(_ configuration: Configuration, link: File, root: RootFollower) -> Int32 {
-    // Signals to the job's group are for the parent, which ends us in good order.
-    setpgid(0, 0)
-    Signals.unblock(Signals.faults)
-    // It may stay after its parent, and must pin no mount then.
-    _ = chdir("/")
-    Descriptors.silence([STDIN_FILENO, STDOUT_FILENO])
-    Descriptors.closeAll(except: [link] + [root.processes].compactMap { $0 })
-    // When memory runs out, the picture goes before the job does.
-    _ = try? File.open("/proc/self/oom_score_adj", O_WRONLY).write(some: Array("1000".utf8)[...])
+    separateFromParent(keeping: [link] + [root.processes].compactMap { $0 })
+    volunteerForOutOfMemoryKill()
 
     let signals = try? Signals(catching: [SIGTERM, Console.leaveSignal, Console.returnSignal])
     let renderer = Renderer(configuration, link: link)
@@ -33,7 +28,28 @@ extension Renderer {
     return 0
   }
 
-  /// switch_root deletes the initramfs, and a renderer may start or find its display after that.
+  /// Leaves the parent's process group and working folder, and closes its files apart from stderr
+  /// and `kept`.
+  private static func separateFromParent(keeping kept: [File]) {
+    // Signals to the job's group are meant for the parent, which ends the renderer in good order.
+    setpgid(0, 0)
+    Signals.unblock(Signals.faults)
+    // The renderer may outlive its parent, and must not keep a mount busy then.
+    _ = chdir("/")
+    Descriptors.silence([STDIN_FILENO, STDOUT_FILENO])
+    Descriptors.closeAll(except: kept)
+  }
+
+  /// Asks the kernel to kill this process first when memory runs out, so that the picture goes
+  /// before the job does.
+  private static func volunteerForOutOfMemoryKill() {
+    let highestScore = Array("1000".utf8)
+    _ = try? File.open("/proc/self/oom_score_adj", O_WRONLY).write(some: highestScore[...])
+  }
+
+  /// In an initramfs, keeps the settings' fonts and images in memory.
+  ///
+  /// switch_root deletes those files, and a renderer may start or find its display after that.
   package static func keepFilesOfInitramfs(for settings: Settings) {
     let paths = settings.assetPaths
     if !paths.isEmpty && Boot.isInInitramfs { Asset.keep(paths) }

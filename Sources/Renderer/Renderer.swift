@@ -6,14 +6,18 @@ import Settings
 import System
 import Wire
 
-/// The drawing side: it takes orders from a socket, and shows them on whatever displays there are.
+/// The drawing side of vitrine. It takes the session's orders from a socket, shows each state on
+/// whatever displays there are, and reports back what is on screen.
 package final class Renderer: Watcher {
+  /// All that a renderer must know before its first order.
   package struct Configuration {
     package let settings: Settings
     package let output: OutputChoice
+    /// When the program started.
     package let start: Seconds
-    /// It may outlive the mounts that its files are on.
+    /// Whether the renderer may outlive the mounts that its fonts and images are on.
     package var isResident = false
+    /// Whether the renderer gets a process of its own. `--no-fork` makes this false.
     package var forks = true
     /// The virtual terminals on which the caller reads keys.
     package var callersTerminals: [Int] = []
@@ -26,34 +30,44 @@ package final class Renderer: Watcher {
   }
 
   private enum Phase {
+    /// No state has come yet, so no display has been opened.
     case awaitingState
     case showing
-    /// A `release` or `finish` waits for the picture to settle, but not past `until`.
+    /// A `release` or `finish` order waits for the picture to settle, but not past `until`.
     case stopping(Order, until: Seconds)
-    /// It has finished, with the picture left up for a successor.
+    /// The renderer has finished, and has left the picture up for a successor.
     case handedOver
+    /// The renderer has finished, and has given the displays back.
     case closed
   }
 
-  /// A state that the session has not been told is on screen.
-  private struct Unshown {
+  /// A state for which the session has not had the reply `shown` yet.
+  private struct PendingState {
     let serial: Int64
     let milestone: Presenter.Milestone
   }
 
+  /// The facts about the displays that the session is told whenever they change.
+  private struct DisplayFacts: Equatable {
+    let console: ConsoleClaim?
+    let presence: DisplayReport.Presence
+  }
+
   /// How long an order waits for its last frame, once the bar has arrived.
-  private static let lastFrameTime: Seconds = 1.5
+  private static let lastFrameTimeout: Seconds = 1.5
 
   private var phase = Phase.awaitingState
+  /// The socket to the session, or nil once the renderer has finished.
   private var link: File?
   private let displays: Displays
   private let assets: Assets
   private let presenter: Presenter
   private var packet = [UInt8](roomFor: Limits.packet)
-  /// The oldest is kept beside the newest, so that a stream of states cannot put a report off.
-  private var oldest: Unshown?
-  private var newest: Unshown?
-  private var reported: (console: ConsoleClaim?, presence: DisplayReport.Presence)?
+  /// The oldest pending state is kept beside the newest, so that a steady stream of states cannot
+  /// put off the reply `shown` for ever.
+  private var oldestPending: PendingState?
+  private var newestPending: PendingState?
+  private var reportedFacts: DisplayFacts?
 
   package init(_ configuration: Configuration, link: File) {
     let settings = configuration.settings
@@ -61,18 +75,27 @@ package final class Renderer: Watcher {
     displays = Displays(
       choice: configuration.output, settings: settings.display,
       callersTerminals: configuration.callersTerminals)
-    assets = Assets(settings, isResident: configuration.isResident) { warnOnce("\($0): \($1)") }
+    assets = Assets(settings, isResident: configuration.isResident) { key, problem in
+      warnOnce("\(key): \(problem)")
+    }
     presenter = Presenter(
       settings: settings, assets: assets, start: configuration.start, clock: monotonicTime)
   }
 
+  /// Whether the renderer has finished and no picture depends on it, so that its process can exit.
   package var isFinished: Bool { link == nil && !displays.isKeepingPicture }
 
-  /// Takes down a picture that it was only keeping up. Before that, its session decides.
-  package func dismiss() { if link == nil { close() } }
+  /// Takes down a picture that the renderer was only keeping up for a successor.
+  ///
+  /// Until the renderer has finished, this does nothing, because the session decides when it ends.
+  package func dismiss() {
+    if link == nil { closeDisplays() }
+  }
 
-  /// For the two signals of `Console`.
+  /// Acts on `Console.leaveSignal` or `Console.returnSignal`.
   package func switchTerminal(signal: Int32) { displays.switchTerminal(signal: signal) }
+
+  // MARK: The loop
 
   package func prepare(_ turn: inout Turn) {
     turn.watch(link)
@@ -93,8 +116,11 @@ package final class Renderer: Watcher {
     presenter.draw(at: turn.now)
     reportShown()
     guard case .stopping(let order, let until) = phase else { return }
-    if (presenter.isSettled && !presenter.hasFrameUnderWay) || turn.now >= until { carryOut(order) }
+    let isLastFrameUp = presenter.isSettled && !presenter.hasFrameUnderWay
+    if isLastFrameUp || turn.now >= until { stop(for: order) }
   }
+
+  // MARK: Orders
 
   private func readOrders(at now: Seconds) {
     while let link {
@@ -109,50 +135,62 @@ package final class Renderer: Watcher {
 
   private func obey(_ order: Order, image: File?, at now: Seconds) {
     switch order {
-    case .ping: reply(.received)
+    case .ping:
+      reply(.received)
     case .show(let snapshot):
       reply(.received)
       show(snapshot, image: image, at: now)
-    case .hurry(let time): presenter.hurry(toArriveBy: now + time)
-    case .finish(.restore): finish(keepingPicture: false)
+    case .hurry(let time):
+      presenter.hurry(toArriveBy: now + time)
+    case .finish(.restore):
+      finish(keepingPicture: false)
     case .finish, .release:
       if order == .finish(.blank) { presenter.blank() }
       presenter.isStopping = true
-      phase = .stopping(
-        order, until: max(now, presenter.milestone.restTime) + Renderer.lastFrameTime)
+      let arrivalTime = max(now, presenter.latestMilestone.restTime)
+      phase = .stopping(order, until: arrivalTime + Renderer.lastFrameTimeout)
     }
   }
 
   private func show(_ snapshot: Snapshot, image: File?, at now: Seconds) {
     if case .awaitingState = phase { phase = .showing }
     let state = snapshot.state
+    // Only a new picture comes with a file. A path without a file names the picture in use.
     if image != nil || state.imagePath.isEmpty { assets.usePicture(image, name: state.imagePath) }
     presenter.show(state, at: now)
-    newest = Unshown(serial: snapshot.serial, milestone: presenter.milestone)
-    oldest = oldest ?? newest
-    presenter.awaited = oldest?.milestone
+
+    newestPending = PendingState(serial: snapshot.serial, milestone: presenter.latestMilestone)
+    if oldestPending == nil { oldestPending = newestPending }
+    presenter.awaited = oldestPending?.milestone
+
     displays.neverOpen(snapshot.releasedDevices)
-    if state.isHidden { close() } else { displays.open() }
+    if state.isHidden {
+      closeDisplays()
+    } else {
+      displays.open()
+    }
   }
 
-  private func reportShown() {
-    guard let shown = presenter.isSettled ? newest : oldest, presenter.hasShown(shown.milestone)
-    else { return }
-    reply(.shown(serial: shown.serial))
-    if shown.serial == newest?.serial { newest = nil }
-    oldest = newest
-    presenter.awaited = oldest?.milestone
-  }
+  // MARK: Stopping
 
-  private func close() {
+  private func closeDisplays() {
     let hadScreens = !displays.outputs.isEmpty
     displays.close()
     presenter.use([])
     if hadScreens { returnFreeMemory() }
   }
 
-  private func carryOut(_ order: Order) {
-    guard case .release(let connector) = order else { return finish(keepingPicture: true) }
+  /// Carries out the `release` or `finish` order that was waiting for the picture to settle.
+  private func stop(for order: Order) {
+    if case .release(let connector) = order {
+      release(connector: connector)
+    } else {
+      finish(keepingPicture: true)
+    }
+  }
+
+  /// Hands over the card of one connector, and goes on showing on the others.
+  private func release(connector: String) {
     let devices = displays.handOver(connector: connector)
     phase = .showing
     presenter.isStopping = false
@@ -166,21 +204,34 @@ package final class Renderer: Watcher {
       _ = displays.handOver(connector: nil)
       presenter.use([])
     } else {
-      close()
+      closeDisplays()
     }
     phase = keepingPicture ? .handedOver : .closed
     reply(.finished(statistics: presenter.statistics.json, keepsPicture: displays.isKeepingPicture))
-    // Whoever reads our stderr must not wait for as long as the picture stays.
+    // Whoever reads our stderr to its end must not have to wait as long as the picture stays.
     if displays.isKeepingPicture { Descriptors.silence([STDERR_FILENO]) }
     link = nil
   }
 
+  // MARK: Replies
+
+  /// Tells the session if a pending state has reached the screen.
+  private func reportShown() {
+    let candidate = presenter.isSettled ? newestPending : oldestPending
+    guard let shown = candidate, presenter.hasShown(shown.milestone) else { return }
+    reply(.shown(serial: shown.serial))
+    if shown.serial == newestPending?.serial { newestPending = nil }
+    oldestPending = newestPending
+    presenter.awaited = oldestPending?.milestone
+  }
+
+  /// Tells the session about the displays and the console, if anything about them has changed.
   private func reportDisplays() {
-    let present = (console: displays.consoleClaim, presence: displays.presence)
-    guard reported.map({ $0 != present }) ?? true else { return }
-    reported = present
-    let reason = present.presence == .present ? "" : displays.complaint
-    reply(.displays(DisplayReport(present.presence, reason: reason, console: present.console)))
+    let facts = DisplayFacts(console: displays.consoleClaim, presence: displays.presence)
+    guard facts != reportedFacts else { return }
+    reportedFacts = facts
+    let reason = facts.presence == .present ? "" : displays.complaint
+    reply(.displays(DisplayReport(facts.presence, reason: reason, console: facts.console)))
   }
 
   private func reply(_ reply: Reply) { _ = try? link?.send(packet: reply.bytes) }
