@@ -1,44 +1,25 @@
 import Scene
-import Settings
 import System
 
-/// Settings and assets, for the commands in which a problem is an error.
-final class CheckedSettings {
-  let settings: Settings
-  private let loader: SettingsLoader
-  private var problems: [String]
-  private(set) lazy var assets = Assets(settings) { key, problem in
-    self.problems.append("\(self.loader.origin(of: key) ?? key): \(problem)")
-  }
-
-  init(_ options: Options) {
-    loader = options.loadSettings()
-    settings = loader.settings
-    problems = loader.problems
-  }
-
-  /// Prints the problems found since the last call. True if there were none.
-  func report() -> Bool {
-    _ = assets
-    defer { problems = [] }
-    for problem in problems { warn(problem) }
-    return problems.isEmpty
-  }
-}
-
-/// `vitrine check`.
+/// Runs `vitrine check`, which reports every problem with the settings, images and fonts.
 func check(_ options: Options) throws(Failure) -> Int32 {
   guard options.operands.count <= 1 else { throw Failure("check takes one file") }
-  let named = [options.configFile].compactMap { $0 } + options.operands
-  var isFine = true
-  for file in named.isEmpty ? [nil] : named.map(Optional.some) {
+  // A file may be named with `--config` or as the operand. Nil stands for the default file.
+  var files: [String?] = []
+  if let file = options.configFile { files.append(file) }
+  if let file = options.operands.first { files.append(file) }
+  if files.isEmpty { files.append(nil) }
+
+  var areAllFine = true
+  for file in files {
     var options = options
     options.configFile = file
     let checked = CheckedSettings(options)
     checked.assets.verify()
-    isFine = checked.report() && isFine
+    let isFine = checked.reportProblems()
+    if !isFine { areAllFine = false }
   }
-  guard isFine else { return ExitStatus.usage }
+  guard areAllFine else { return ExitStatus.usage }
   try output("The settings, images and fonts are fine.\n")
-  return 0
+  return ExitStatus.success
 }

@@ -3,26 +3,38 @@ import Display
 import Settings
 import System
 
+/// The words of `argv` as C strings.
 typealias RawArguments = [UnsafeMutablePointer<CChar>?]
 
+/// The names under which vitrine stands in for other programs.
+private enum Alias: String {
+  case psplash
+  case psplashWrite = "psplash-write"
+}
+
+/// The start of the program, which `main` in Sources/vitrine calls.
 @_cdecl("vitrine_main")
 public func vitrineMain(
   _ count: Int32, _ vector: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>
 ) -> Int32 {
   Descriptors.fillStandardStreams()
   Signals.setUp()
+  let rawArguments = RawArguments(UnsafeBufferPointer(start: vector, count: Int(count)))
+  let status = dispatch(rawArguments)
   // `exit` would run code of the libraries, whose files the job may have overwritten by now.
-  _exit(dispatch(RawArguments(UnsafeBufferPointer(start: vector, count: Int(count)))))
+  _exit(status)
 }
 
-private func dispatch(_ raw: RawArguments) -> Int32 {
-  let words = raw.compactMap { $0.map { String(cString: $0) } }
+/// Acts as the program whose name vitrine was started under, and returns the exit status.
+private func dispatch(_ rawArguments: RawArguments) -> Int32 {
+  let words = rawArguments.compactMap { pointer in pointer.map { String(cString: $0) } }
+  let programName = Path.name(of: words.first ?? "")
   let arguments = Array(words.dropFirst())
   do {
-    switch Path.name(of: words.first ?? "") {
-    case "psplash": return try show(Options(psplashArguments: arguments), rawArguments: raw)
-    case "psplash-write": return try writeToPsplash(arguments)
-    default: return try perform(Options(arguments), rawArguments: raw)
+    switch Alias(rawValue: programName) {
+    case .psplash: return try show(Options(psplashArguments: arguments), rawArguments: rawArguments)
+    case .psplashWrite: return try writeToPsplash(arguments)
+    case nil: return try perform(Options(arguments), rawArguments: rawArguments)
     }
   } catch {
     warn(error.message)
@@ -30,11 +42,10 @@ private func dispatch(_ raw: RawArguments) -> Int32 {
   }
 }
 
+/// Runs the command that `options` names, and returns the exit status.
 private func perform(_ options: Options, rawArguments: RawArguments) throws(Failure) -> Int32 {
-  if options.wantsHelp || options.wantsVersion {
-    try output(options.wantsHelp ? options.command.help : "vitrine \(version)\n")
-    return 0
-  }
+  if options.wantsHelp { return try succeed(printing: options.command.help) }
+  if options.wantsVersion { return try succeed(printing: "vitrine \(version)\n") }
   switch options.command {
   case .show: return try show(options, rawArguments: rawArguments)
   case .run: return try run(options, command: rawArguments.suffix(options.operands.count))
@@ -43,12 +54,16 @@ private func perform(_ options: Options, rawArguments: RawArguments) throws(Fail
   case .parse: return try parse(options)
   case .demo: return try demo(options)
   case .check: return try check(options)
-  case .assets: try output(assetList(options))
   case .restore: return restore()
-  case .keys: try output(settingsReference())
+  case .assets: return try succeed(printing: assetList(options))
+  case .keys: return try succeed(printing: settingsReference())
   case .outputs:
-    try output(
-      describeOutputs(choice: options.output, settings: options.settingsWithWarnings().display))
+    let settings = options.settingsWithWarnings().display
+    return try succeed(printing: describeOutputs(choice: options.output, settings: settings))
   }
-  return 0
+}
+
+private func succeed(printing text: String) throws(Failure) -> Int32 {
+  try output(text)
+  return ExitStatus.success
 }

@@ -2,7 +2,7 @@ import Model
 import Settings
 
 extension ProgressState {
-  /// The state before any input.
+  /// Makes the state that the settings and the flags give before any input has come.
   init(_ settings: Settings, _ options: Options) {
     self.init(isMonotonic: settings.bar.isMonotonic, logLength: settings.logLines)
     title = settings.title.text.displayable()

@@ -2,7 +2,7 @@ import Scene
 import Settings
 import System
 
-/// `vitrine keys`, which is also docs/settings-reference.md.
+/// The text of `vitrine keys`, which is also the page docs/settings-reference.md.
 func settingsReference() -> String {
   var text = """
     # Settings reference
@@ -17,8 +17,8 @@ func settingsReference() -> String {
       section = name
       text += "\n## [\(name)]\n\n| Key | Default | Meaning | Takes |\n|---|---|---|---|\n"
     }
-    let initial = key.defaultText.isEmpty ? "" : "`\(key.defaultText)`"
-    text += "| `\(key.name)` | \(initial) | \(key.help) | \(key.expectation) |\n"
+    let defaultCell = key.defaultText.isEmpty ? "" : "`\(key.defaultText)`"
+    text += "| `\(key.name)` | \(defaultCell) | \(key.help) | \(key.expectation) |\n"
   }
   return text + """
 

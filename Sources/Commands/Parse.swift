@@ -1,40 +1,54 @@
 import Model
 import System
 
-/// Each line of input can make one of several kilobytes.
+/// The output is written once this many bytes have gathered, even in the middle of one read. Each
+/// short line of input can make a line of several kilobytes.
 private let mostHeldBytes = 65536
 
-/// `vitrine parse`.
+/// Runs `vitrine parse`, which prints the state as a line of JSON after each event on stdin.
 func parse(_ options: Options) throws(Failure) -> Int32 {
   var state = ProgressState(options.settingsWithWarnings(), options)
-  var text = ""
+  var heldText = ""
   var isWritable = true
+
+  /// Writes the held text, and returns whether every write so far has succeeded.
+  @discardableResult
   func flush() -> Bool {
-    isWritable = isWritable && (try? output(text)) != nil
-    text = ""
+    if isWritable {
+      do throws(Failure) {
+        try output(heldText)
+      } catch {
+        isWritable = false
+      }
+    }
+    heldText = ""
     return isWritable
   }
+
   readStandardInput(options, afterRead: flush) { event in
     if let objection = state.apply(event) { warnOnce(objection) }
-    text += state.json + "\n"
-    if text.utf8.count >= mostHeldBytes { _ = flush() }
+    heldText += state.json + "\n"
+    if heldText.utf8.count >= mostHeldBytes { flush() }
   }
-  return !isWritable ? ExitStatus.usage : state.status == .failed ? ExitStatus.failed : 0
+  return isWritable ? ExitStatus.after(state) : ExitStatus.usage
 }
 
 extension ProgressState {
+  /// The state as one JSON object. The first five fields are always there.
   fileprivate var json: String {
+    let places = 9
     var fields = [
-      "\"value\":" + (value?.decimal(places: 9) ?? "null"),
-      "\"overall\":" + overall.decimal(places: 9),
-      "\"state\":\"\(status.name)\"", "\"title\":" + title.quoted, "\"message\":" + message.quoted,
+      "\"value\":" + (value?.decimal(places: places) ?? "null"),
+      "\"overall\":" + overall.decimal(places: places),
+      "\"state\":\"\(status.name)\"",
+      "\"title\":" + title.quoted,
+      "\"message\":" + message.quoted,
     ]
     if let bytes { fields.append("\"bytes\":\(bytes)") }
     if let span, span.steps > 0 { fields.append("\"step\":\(span.step),\"steps\":\(span.steps)") }
     if !info.isEmpty {
-      fields.append(
-        "\"info\":{" + info.map { $0.name.quoted + ":" + $0.text.quoted }.joined(separator: ",")
-          + "}")
+      let rows = info.map { $0.name.quoted + ":" + $0.text.quoted }
+      fields.append("\"info\":{" + rows.joined(separator: ",") + "}")
     }
     if !imagePath.isEmpty { fields.append("\"image\":" + imagePath.quoted) }
     if isHidden { fields.append("\"hidden\":true") }
@@ -43,8 +57,17 @@ extension ProgressState {
 }
 
 extension String {
-  /// The state's text holds no control characters, so two escapes are all that JSON needs.
+  /// The text as a JSON string. The state's text holds no control characters, so only quotation
+  /// marks and backslashes need an escape.
   fileprivate var quoted: String {
-    "\"" + String(bytes: utf8.flatMap { $0 == 0x22 || $0 == 0x5C ? [0x5C, $0] : [$0] }) + "\""
+    let quote = UInt8(ascii: "\"")
+    let backslash = UInt8(ascii: "\\")
+    var escaped: [UInt8] = []
+    escaped.reserveCapacity(utf8.count)
+    for byte in utf8 {
+      if byte == quote || byte == backslash { escaped.append(backslash) }
+      escaped.append(byte)
+    }
+    return "\"" + String(bytes: escaped) + "\""
   }
 }

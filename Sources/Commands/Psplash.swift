@@ -5,13 +5,27 @@ import Model
 import Settings
 import System
 
-// vitrine under the names `psplash` and `psplash-write`.
+// This file lets vitrine stand in for the programs `psplash` and `psplash-write`.
 
+/// The path at which psplash keeps its FIFO.
 private var psplashFIFO: String {
   (environment("PSPLASH_FIFO_DIR") ?? "/run") + "/psplash_fifo"
 }
 
+/// Turns an angle of psplash, which is counter-clockwise, into a value for `display.rotate`, which
+/// is clockwise. Any other text is left for the settings to accept or refuse.
+private func clockwiseAngle(fromPsplashAngle angle: String) -> String {
+  let quarterTurn = "90"
+  let threeQuarterTurn = "270"
+  switch angle {
+  case quarterTurn: return threeQuarterTurn
+  case threeQuarterTurn: return quarterTurn
+  default: return angle
+  }
+}
+
 extension Options {
+  /// Reads psplash's command line, and makes the options of a listener on psplash's FIFO.
   init(psplashArguments: [String]) throws(Failure) {
     self.init()
     listens = true
@@ -20,7 +34,7 @@ extension Options {
     format = .named("psplash")
     var rest = psplashArguments[...]
     while let word = rest.popFirst() {
-      func value() throws(Failure) -> String {
+      func takeValue() throws(Failure) -> String {
         guard let value = rest.popFirst() else { throw Failure("\(word) needs a value") }
         return value
       }
@@ -30,12 +44,9 @@ extension Options {
       switch word {
       // vitrine never switches terminals.
       case "-n", "--no-console-switch": break
-      case "-a", "--angle":
-        // psplash turns counter-clockwise.
-        let angle = try value()
-        set("display.rotate", angle == "90" ? "270" : angle == "270" ? "90" : angle)
-      case "-f", "--fbdev": namedOutput = OutputChoice("fbdev:" + (try value()))
-      case "-d", "--dev": namedOutput = OutputChoice("drm:" + (try value()))
+      case "-a", "--angle": set("display.rotate", clockwiseAngle(fromPsplashAngle: try takeValue()))
+      case "-f", "--fbdev": namedOutput = OutputChoice("fbdev:" + (try takeValue()))
+      case "-d", "--dev": namedOutput = OutputChoice("drm:" + (try takeValue()))
       case "--drm": namedOutput = namedOutput ?? .drm(nil)
       case "-p", "--no-progress": set("bar.style", "none")
       case "-l", "--no-logo": set("logo.image", "")
@@ -48,10 +59,14 @@ extension Options {
   }
 }
 
-/// As the original does, it fails without a word where nobody is reading.
+/// Runs `psplash-write`, which writes one command to the FIFO.
+///
+/// Like the original, this fails without a message if no process is reading the FIFO.
 func writeToPsplash(_ arguments: [String]) throws(Failure) -> Int32 {
   guard arguments.count == 1 else { throw Failure("usage: psplash-write COMMAND") }
+  // A command ends with a zero byte. A pipe takes up to PIPE_BUF bytes in one piece.
   let command = Array(arguments[0].utf8.prefix(Int(PIPE_BUF) - 1)) + [0]
   let written = try? File.open(psplashFIFO, O_WRONLY | O_NONBLOCK).write(some: command[...])
-  return written == command.count ? 0 : 255
+  let psplashFailureStatus: Int32 = 255
+  return written == command.count ? ExitStatus.success : psplashFailureStatus
 }

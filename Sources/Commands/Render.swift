@@ -6,10 +6,10 @@ import Scene
 import Settings
 import System
 
-/// `vitrine render`: one frame, drawn in this process.
+/// Runs `vitrine render`, which reads stdin to its end and draws one frame in this process.
 func render(_ options: Options) throws(Failure) -> Int32 {
   let checked = CheckedSettings(options)
-  guard checked.report() else { return ExitStatus.usage }
+  guard checked.reportProblems() else { return ExitStatus.usage }
   let settings = checked.settings
 
   var state = ProgressState(settings, options)
@@ -26,9 +26,10 @@ func render(_ options: Options) throws(Failure) -> Int32 {
   timeline.update(to: state, at: 0)
 
   let picture = try Offscreen(size: options.pictureSize, settings: settings, assets: checked.assets)
-  picture.paint(
-    options.time.map { timeline.moment(at: $0) } ?? timeline.restingMoment, of: timeline)
-  guard checked.report() else { return ExitStatus.usage }
-  try write(picture.pixels.png(), to: options.picturePath ?? "-")
-  return state.status == .failed ? ExitStatus.failed : 0
+  let moment = options.time.map { timeline.moment(at: $0) } ?? timeline.restingMoment
+  picture.paint(moment, of: timeline)
+  // Some problems with the assets show only when they are drawn.
+  guard checked.reportProblems() else { return ExitStatus.usage }
+  try write(picture.pixels.png(), to: options.picturePath ?? standardOutputPath)
+  return ExitStatus.after(state)
 }

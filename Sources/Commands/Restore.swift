@@ -1,7 +1,8 @@
 import Display
 import System
 
-/// `vitrine restore`: puts the console back in text mode after a SIGKILL of both processes.
+/// Runs `vitrine restore`, which puts the console back in text mode after both of vitrine's
+/// processes were killed with SIGKILL.
 func restore() -> Int32 {
   // Text mode would force the console over a successor's picture.
   if isAnyCardInUse() {
@@ -12,5 +13,5 @@ func restore() -> Int32 {
   } else {
     warn("there is no virtual terminal that this user can restore")
   }
-  return 0
+  return ExitStatus.success
 }

@@ -1,58 +1,67 @@
 import CSystem
 import Client
-import Formats
-import Graphics
-import Input
 import Model
 import System
 import Wire
 
-/// `vitrine send`.
+/// Runs `vitrine send`, which gives lines to the listener.
+///
+/// Without `--strict`, problems are only printed, and the exit status is always 0.
 func send(_ options: Options) -> Int32 {
-  let lines = Lines(options.operands, checksImages: options.isStrict)
+  let lines = OutgoingLines(options.operands, checksImages: options.isStrict)
   var problems = lines.problems
   do {
+    let refusals = try deliver(lines, options).map { $0.text }
     // The listener may find fault with a line that was found faulty here too.
-    problems += try deliver(lines, options).map { $0.text }.filter { !problems.contains($0) }
+    problems += refusals.filter { !lines.problems.contains($0) }
   } catch {
     if options.isStrict || !error.isExpected { problems.append(error.message) }
   }
   for problem in problems { warn(problem) }
-  return options.isStrict && !problems.isEmpty ? ExitStatus.failed : 0
+  return options.isStrict && !problems.isEmpty ? ExitStatus.failed : ExitStatus.success
 }
 
+/// The reason why the lines may not have reached a listener.
 private struct Undelivered: Error {
   let message: String
-  /// A script must work the same with no splash, so this is not worth a word.
+  /// Whether only `--strict` reports this, because a script must work the same with no splash.
   var isExpected = false
 }
 
-/// Long enough for a listener that is awake, so that a script's next line comes after this one.
+/// This wait is long enough for a listener that is awake, so that a script's next line comes after
+/// this one.
 private let briefWait: Seconds = 0.05
 /// With `--strict`, the answer matters more than a quick return.
 private let strictWait: Seconds = 0.5
 
-/// Returns what the listener refused.
-private func deliver(_ lines: Lines, _ options: Options) throws(Undelivered) -> [Refusal] {
+/// Sends the lines, waits for the listener's answer, and returns what the listener refused.
+private func deliver(_ lines: OutgoingLines, _ options: Options) throws(Undelivered) -> [Refusal] {
   let address = ListenerAddress.find(fifo: options.fifo)
-  let waits = options.waits || lines.endsShowing
+  let waitsUntilShown = options.waits || lines.endsShowing
+  let waitUntilRead = options.isStrict ? strictWait : briefWait
   let now = monotonicTime()
-  let deadline = now + (waits ? options.timeout : options.isStrict ? strictWait : briefWait)
-  let silence = Undelivered(
-    message: "the listener at \(address.fifo) did not answer in time", isExpected: !waits)
+  let deadline = now + (waitsUntilShown ? options.timeout : waitUntilRead)
+  let timeout = Undelivered(
+    message: "the listener at \(address.fifo) did not answer in time", isExpected: !waitsUntilShown)
 
   var connection = try connect(to: address)
-  for message in [Message(.greeting(Identity(role: .script), sentAt: now))] + lines.messages
-  where (try? connection.send(message, by: deadline)) == false {
-    throw silence
+  let greeting = Message(.greeting(Identity(role: .script), sentAt: now))
+  for message in [greeting] + lines.messages {
+    // An error is passed over here, and the wait for the answer decides what is reported.
+    let wasSentInTime = try? connection.send(message, by: deadline)
+    if wasSentInTime == false { throw timeout }
   }
-  switch connection.confirm(waits ? .shown : .read, by: deadline) {
-  case .response(.confirmed(let refusals)): return refusals
+  switch connection.confirm(waitsUntilShown ? .shown : .read, by: deadline) {
+  case .response(.confirmed(let refusals)):
+    return refusals
   case .hungUp where !lines.endsShowing:
     throw Undelivered(message: "the listener at \(address.fifo) has gone", isExpected: true)
-  case .nothingYet where waits: throw silence
-  // The lines are in its socket, and it will read them when it runs again.
-  default: return []
+  case .nothingYet where waitsUntilShown:
+    throw timeout
+  default:
+    // Either the listener has ended as it was told to, or the lines are in its socket and it will
+    // read them when it runs again.
+    return []
   }
 }
 
@@ -60,68 +69,10 @@ private func connect(to address: ListenerAddress) throws(Undelivered) -> Listene
   do throws(Errno) {
     return try ListenerConnection(address)
   } catch {
-    let isAbsent = error.code == ENOENT || error.code == ECONNREFUSED
-    throw Undelivered(
-      message: isAbsent
-        ? "there is no listener at \(address.fifo)"
-        : Failure("cannot reach the listener at \(address.fifo)", error).message,
-      isExpected: isAbsent)
-  }
-}
-
-/// The lines as messages. `@` commands are read here, so that mistakes are found and a picture is
-/// opened with the sender's rights. The rest go as they are, for the listener's own `--format` and
-/// `--total`.
-private final class Lines {
-  private(set) var messages: [Message] = []
-  private(set) var problems: [String] = []
-  /// There is a `@quit` or a `@release`, which is always waited for.
-  private(set) var endsShowing = false
-  private let checksImages: Bool
-
-  init(_ arguments: [String], checksImages: Bool) {
-    self.checksImages = checksImages
-    var decoder = Decoder(format: .lines) { self.note($0) }
-    decoder.complainsOfUnknownCommands = true
-    for line in arguments.flatMap({ $0.fields(separatedBy: "\n") }) {
-      let bytes = Array(line.utf8.prefix(Limits.line + 1))
-      var events: [Event] = []
-      decoder.feed((bytes + [UInt8(ascii: "\n")])[...]) { events.append($0) }
-      if !events.isEmpty && (line.starts(withText: "@") || events.contains(where: Lines.isOrder)) {
-        for event in events { add(event) }
-      } else {
-        messages.append(Message(.lines(bytes)))
-      }
+    if error.code == ENOENT || error.code == ECONNREFUSED {
+      throw Undelivered(message: "there is no listener at \(address.fifo)", isExpected: true)
     }
-  }
-
-  private static func isOrder(_ event: Event) -> Bool {
-    switch event {
-    case .quit, .release: true
-    default: false
-    }
-  }
-
-  private func add(_ event: Event) {
-    if case .image(let path) = event { return messages.append(imageMessage(for: path)) }
-    endsShowing = endsShowing || Lines.isOrder(event)
-    messages.append(Message(.event(event)))
-  }
-
-  private func imageMessage(for path: String) -> Message {
-    let image = ImageFile(path: path, from: Senders())
-    if let problem = image.problem { note(problem) }
-    if checksImages, let file = image.file {
-      do throws(Failure) {
-        try PNGReader(Asset.read(file, name: path, copying: false), name: path).verify()
-      } catch {
-        note("@image: " + error.message)
-      }
-    }
-    return Message(.event(image.event), passing: image.file)
-  }
-
-  private func note(_ problem: String) {
-    if !problems.contains(problem) { problems.append(problem) }
+    let failure = Failure("cannot reach the listener at \(address.fifo)", error)
+    throw Undelivered(message: failure.message)
   }
 }

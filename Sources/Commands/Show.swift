@@ -7,87 +7,80 @@ import Session
 import Settings
 import System
 
-/// Plain `vitrine`: shows stdin, or stays up for a file, a listener's clients or an updater.
+/// Runs plain `vitrine`, which shows stdin, or else stays up for a file, for a listener's clients
+/// or for an updater.
 func show(_ options: Options, rawArguments: RawArguments) throws(Failure) -> Int32 {
+  // These steps come before a daemon detaches, while their errors can still reach the caller.
   let settings = options.settingsWithWarnings()
   for source in options.sources { try source.checkAvailable() }
   if options.isDaemon { Descriptors.closeAll(except: []) }
-  let address = ListenerAddress(fifo: options.fifo)
-  let files =
-    options.listens
-    ? try ListenerFiles(address, group: options.group, fifoMode: options.isPsplash ? 0o660 : 0o600)
-    : nil
-  if options.listens, let name = rawArguments.first ?? nil { Boot.surviveSwitchRoot(name: name) }
+  let listenerFiles = try makeListenerFiles(options)
+  if options.listens, let programName = rawArguments.first ?? nil {
+    Boot.surviveSwitchRoot(name: programName)
+  }
   let callersTerminals = Console.callersTerminals(isDaemon: options.isDaemon)
   var daemon = options.isDaemon ? try Daemon.detach() : nil
 
-  let follows = options.file != nil || !options.sources.isEmpty
-  let kind: SessionPlan.Kind = options.listens ? .listener : follows ? .follower : .pipe
+  let kind = sessionKind(for: options)
   let program = try Program(options, settings, kind: kind, callersTerminals: callersTerminals)
   program.forwardFlags()
-  try addSources(to: program, files, options)
+  try addSources(to: program, listenerFiles, options)
 
   var input: StandardInput?
   let outcome = program.run {
-    daemon.take()?.report(status: 0)
-    if kind.isResident { Boot.notifyReady() } else { input = StandardInput(feeding: program) }
+    daemon?.report(status: ExitStatus.success)
+    daemon = nil
+    if kind.isResident {
+      Boot.notifyReady()
+    } else {
+      input = StandardInput(feeding: program)
+    }
   }
+
   input?.leaveReaderBehind()
   program.supervisor?.listener?.leaveReaderBehind()
-  daemon?.report(status: outcome == .noDisplay ? ExitStatus.noDisplay : 0)
+  // A daemon whose work never began has not reported yet.
+  daemon?.report(status: outcome == .noDisplay ? ExitStatus.noDisplay : ExitStatus.success)
   if let signal = program.interruption { Signals.die(of: signal) }
   if outcome == .noDisplay { return ExitStatus.noDisplay }
-  return program.destination.state.status == .failed ? ExitStatus.failed : 0
+  return ExitStatus.after(program.destination.state)
 }
 
-private func addSources(to program: Program, _ files: ListenerFiles?, _ options: Options)
+private func sessionKind(for options: Options) -> SessionPlan.Kind {
+  if options.listens { return .listener }
+  if options.file != nil || !options.sources.isEmpty { return .follower }
+  return .pipe
+}
+
+/// Makes the listener's FIFO and socket, or returns nil if this process is not to listen.
+private func makeListenerFiles(_ options: Options) throws(Failure) -> ListenerFiles? {
+  guard options.listens else { return nil }
+  let ownerOnly: UInt32 = 0o600
+  let ownerAndGroup: UInt32 = 0o660
+  return try ListenerFiles(
+    ListenerAddress(fifo: options.fifo), group: options.group,
+    fifoMode: options.isPsplash ? ownerAndGroup : ownerOnly)
+}
+
+/// Adds the listener, the followed file and the updaters that the options ask for.
+private func addSources(to program: Program, _ listenerFiles: ListenerFiles?, _ options: Options)
   throws(Failure)
 {
-  if let files, let supervisor = program.supervisor {
+  if let listenerFiles, let supervisor = program.supervisor {
     let listener = try Listener(
-      files, start: options.start, makeDecoder: program.makeDecoder, deliver: supervisor.receive)
+      listenerFiles, start: options.start, makeDecoder: program.makeDecoder,
+      deliver: supervisor.receive)
     supervisor.listener = listener
     program.add(listener)
   }
   if let path = options.file {
-    program.add(
-      FileFollower(
-        path: path, makeDecoder: { program.makeDecoder(isFIFO: $0, refuse: warnOnce) },
-        deliver: program.addSharedJob(.stream)))
+    let follower = FileFollower(
+      path: path, makeDecoder: { program.makeDecoder(isFIFO: $0, refuse: warnOnce) },
+      deliver: program.addSharedJob(.stream))
+    program.add(follower)
   }
-  for source in options.sources { program.add(try source.open(emit: program.addJob(.stream))) }
-}
-
-/// Reads it until it ends or says `@quit`.
-private final class StandardInput: Watcher {
-  private let source: StreamSource
-  private let destination: any Destination
-
-  init(feeding program: Program) {
-    if File.standardInput.isTerminal {
-      warn(
-        "waiting for progress on standard input: type 42, '42% Writing' or @done, and Ctrl-D to end"
-      )
-    }
-    source = StreamSource(
-      .standardInput, decoder: program.makeDecoder(isFIFO: false, refuse: warnOnce),
-      emit: program.addJob(.stream))
-    destination = program.destination
-    program.add(self)
-  }
-
-  func prepare(_ turn: inout Turn) { if !destination.hasQuit { source.prepare(&turn) } }
-
-  func handle(_ turn: Turn) {
-    source.handle(turn)
-    if source.hasEnded { destination.endInput() }
-  }
-
-  /// A producer may go on after its `@quit`.
-  func leaveReaderBehind() {
-    guard destination.hasQuit && !source.hasEnded && File.standardInput.status?.kind == .fifo else {
-      return
-    }
-    try? passOnInBackground(from: .standardInput, to: nil)
+  for source in options.sources {
+    let updater = try source.open(emit: program.addJob(.stream))
+    program.add(updater)
   }
 }

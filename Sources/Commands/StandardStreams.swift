@@ -3,13 +3,21 @@ import Input
 import Model
 import System
 
-func write(_ file: [UInt8], to path: String) throws(Failure) {
-  try attempt(
-    "write \(path)",
-    path == "-" ? File.standardOutput.write(all: file) : Path.replace(path, with: file))
+/// In place of the path of a file to write, this word stands for stdout.
+var standardOutputPath: String { "-" }
+
+/// Writes a whole file, or writes the bytes to stdout if `path` is `standardOutputPath`.
+func write(_ bytes: [UInt8], to path: String) throws(Failure) {
+  if path == standardOutputPath {
+    try attempt("write \(path)", File.standardOutput.write(all: bytes))
+  } else {
+    try attempt("write \(path)", Path.replace(path, with: bytes))
+  }
 }
 
-/// Reads it to its end, or until `afterRead` says to stop.
+/// Decodes stdin to its end, for the commands that have no `Program`.
+///
+/// `afterRead` is called after each read, and returns false to stop early.
 func readStandardInput(
   _ options: Options, reportsOtherLines: Bool = false, afterRead: () -> Bool = { true },
   emit: @escaping Emit
@@ -20,5 +28,9 @@ func readStandardInput(
   let decoder = options.makeDecoder(reportsOtherLines: reportsOtherLines)
   let source = StreamSource(.standardInput, decoder: decoder, emit: emit)
   var turn = Turn()
-  repeat { turn.run([source]) } while afterRead() && !source.hasEnded
+  repeat {
+    turn.run([source])
+    let wantsMore = afterRead()
+    if !wantsMore { return }
+  } while !source.hasEnded
 }

@@ -1,15 +1,21 @@
 import System
 
-/// One option. The table of them feeds parsing and `--help`.
+/// One flag of the command line. Both the parser and `--help` work from the table of all flags.
 struct Flag {
+  /// The spellings of the flag, such as "-h" and "--help".
   let names: [String]
-  /// Empty for a switch.
+  /// The word that stands for the value in `--help`, such as "PATH". It is empty for a switch.
   let placeholder: String
+  /// The commands that the flag goes with.
   let commands: [Command]
   let help: String
-  /// Returns what it expected, where the value is not that.
+  /// Stores a value in the options. Returns nil if the value is good, and otherwise a description
+  /// of what was expected.
   let apply: (inout Options, String) -> String?
 
+  var takesValue: Bool { !placeholder.isEmpty }
+
+  /// `usage` is the flag as `--help` shows it, such as "-h, --help" or "--file PATH".
   init(
     _ usage: String, _ commands: [Command], _ help: String,
     apply: @escaping (inout Options, String) -> String?
@@ -22,7 +28,19 @@ struct Flag {
     self.apply = apply
   }
 
-  static func plain(
+  /// Makes a flag that takes no value.
+  static func toggle(
+    _ usage: String, _ commands: [Command], _ help: String,
+    _ store: @escaping (inout Options) -> Void
+  ) -> Flag {
+    Flag(usage, commands, help) { options, _ in
+      store(&options)
+      return nil
+    }
+  }
+
+  /// Makes a flag whose value may be any text.
+  static func text(
     _ usage: String, _ commands: [Command], _ help: String,
     _ store: @escaping (inout Options, String) -> Void
   ) -> Flag {
@@ -32,6 +50,8 @@ struct Flag {
     }
   }
 
+  /// Makes a flag whose value `parse` must accept. If `parse` returns nil, the user is told the
+  /// `expectation`.
   static func parsed<Value>(
     _ usage: String, _ commands: [Command], _ help: String,
     expecting expectation: @autoclosure @escaping () -> String,

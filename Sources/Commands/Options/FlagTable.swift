@@ -1,96 +1,75 @@
 import Display
 import Formats
-import Graphics
 import Input
-import Model
-import Renderer
 import Settings
 import System
-import Wire
 
-// Every option.
+// This is the table of all flags. In each closure, `$0` is the options and `$1` is the value.
 extension Flag {
-  /// A flag that is short for `--set key=…`.
-  private static func setting(
-    _ usage: String, _ key: String, _ help: String,
-    _ also: @escaping (inout Options, String) -> Void = { _, _ in }
-  ) -> Flag {
-    plain(usage, configured, help) { options, text in
-      options.assignments.append(
-        Assignment(key: key, value: text, origin: usage.cut(at: " ")?.before ?? usage))
-      also(&options, text)
-    }
-  }
-
-  private static func whole<Value>(_ read: @escaping (inout Cursor) -> Value?) -> (String) -> Value?
-  {
-    { text in
-      var cursor = Cursor(Array(text.utf8))
-      let value = read(&cursor)
-      return cursor.isAtEnd ? value : nil
-    }
-  }
-
-  private static func seconds(_ text: String) -> Seconds? {
-    Kinds.seconds(0...1e8).parse(text, nil)
-  }
-  private static func holdTime(_ text: String) -> Seconds? {
-    text == "forever" ? .infinity : seconds(text)
-  }
-
-  private static var showing: [Command] { [.show, .run, .demo] }
-  private static var decoding: [Command] { [.show, .run, .render, .parse] }
-  private static var configured: [Command] {
-    [.show, .run, .demo, .render, .parse, .check, .assets, .outputs]
-  }
-
+  /// All flags, in the order in which `--help` lists them.
   static var all: [Flag] { inputFlags + lookFlags + outputFlags + commandFlags }
 
-  /// Those that only the vitrine that has the display can obey.
+  /// The names of the flags that only the vitrine that has the display can obey. A feeder ignores
+  /// them.
   static var forOwnDisplay: [String] {
     let forwarded = ["--title", "--message"]
     let others = ["--size", "--hold", "--hold-failed", "--on-demand", "--on-exit", "--stats"]
     return lookFlags.flatMap { $0.names }.filter { !forwarded.contains($0) } + others
   }
 
+  /// The commands that draw on a display.
+  private static var showing: [Command] { [.show, .run, .demo] }
+  /// The commands that decode input.
+  private static var decoding: [Command] { [.show, .run, .render, .parse] }
+  /// The commands that read the settings.
+  private static var configured: [Command] {
+    [.show, .run, .demo, .render, .parse, .check, .assets, .outputs]
+  }
+
+  /// Makes a flag that is short for `--set key=…`. `alsoStore` can keep the value in a field too.
+  private static func setting(
+    _ usage: String, _ key: String, _ help: String,
+    _ alsoStore: @escaping (inout Options, String) -> Void = { _, _ in }
+  ) -> Flag {
+    text(usage, configured, help) { options, value in
+      let flagName = usage.cut(at: " ")?.before ?? usage
+      options.assignments.append(Assignment(key: key, value: value, origin: flagName))
+      alsoStore(&options, value)
+    }
+  }
+
   private static var inputFlags: [Flag] {
     [
-      plain("--file PATH", [.show], "Follow a status file, a log or a FIFO") {
+      text("--file PATH", [.show], "Follow a status file, a log or a FIFO") {
         $0.file = Path.absolute($1)
       },
-      plain("--listen", [.show], "Stay up, and read a FIFO and a socket") { options, _ in
-        options.listens = true
-      },
-      plain("--daemon", [.show], "Detach, once ready") { options, _ in options.isDaemon = true },
-      plain(
+      toggle("--listen", [.show], "Stay up, and read a FIFO and a socket") { $0.listens = true },
+      toggle("--daemon", [.show], "Detach, once ready") { $0.isDaemon = true },
+      text(
         "--fifo PATH", [.show, .run, .send, .demo],
         "The listener's FIFO (default /run/vitrine/fifo)"
       ) { $0.fifo = $1 },
-      plain("--group NAME", [.show], "Let this group write to the listener") { $0.group = $1 },
+      text("--group NAME", [.show], "Let this group write to the listener") { $0.group = $1 },
       parsed(
         "--source NAME", [.show], "Follow swupdate[:SOCKET], rauc or systemd",
         expecting: "swupdate[:SOCKET], rauc or systemd", UpdaterChoice.init
       ) { $0.sources.append($1) },
       Flag("--format NAME", decoding, "How to read the input (default auto)") { options, name in
         options.format = name == "auto" ? nil : Format.named(name)
-        return name == "auto" || options.format != nil
-          ? nil : "one of " + Format.names.joined(separator: ", ")
+        let isKnown = name == "auto" || options.format != nil
+        return isKnown ? nil : "one of " + Format.names.joined(separator: ", ")
       },
       parsed(
         "--total N", decoding, "What bare numbers and byte counts are a part of",
-        expecting: "a number above 0, such as 1, 250 or 4G"
-      ) { text in
-        (text.number ?? whole { $0.size() }(text)).flatMap { $0 > 0 ? $0 : nil }
-      } store: {
-        $0.total = $1
-      },
+        expecting: "a number above 0, such as 1, 250 or 4G", FlagValue.total
+      ) { $0.total = $1 },
       parsed(
-        "--step I/N", decoding, "Fill one of N equal parts", expecting: "a step such as 2/5",
-        whole { $0.step() }
+        "--step I/N", decoding, "Fill one of N equal parts",
+        expecting: "a step such as 2/5", FlagValue.step
       ) { $0.span = $1 },
       parsed(
         "--span A-B", decoding, "Fill the part from A% to B%",
-        expecting: "two percentages such as 10-80", whole { $0.span() }
+        expecting: "two percentages such as 10-80", FlagValue.span
       ) { $0.span = $1 },
     ]
   }
@@ -103,64 +82,49 @@ extension Flag {
       setting("--theme NAME", "theme.name", "default, aqua, classic, light, or a file"),
       setting("--rotate DEGREES", "display.rotate", "0, 90, 180 or 270, clockwise"),
       setting("--log N", "text.log-lines", "Show the last N lines that were not progress"),
-      plain("--config FILE", configured, "The settings (default /etc/vitrine/vitrine.conf)") {
+      text("--config FILE", configured, "The settings (default /etc/vitrine/vitrine.conf)") {
         $0.configFile = $1
       },
       parsed(
         "--set KEY=VALUE", configured, "One setting; 'vitrine keys' lists them",
-        expecting: "section.key=value"
-      ) {
-        $0.cut(at: "=")
-      } store: {
-        $0.assignments.append(Assignment(key: $1.before, value: $1.after, origin: "--set"))
-      },
+        expecting: "section.key=value", FlagValue.assignment
+      ) { $0.assignments.append($1) },
     ]
   }
 
   private static var outputFlags: [Flag] {
     let outputs = "auto, drm[:CARD], wayland[:SOCKET], fbdev[:DEVICE], png:PATH or none"
-    let policies = [("restore", ExitPolicy.restore), ("keep", .keep), ("blank", .blank)]
     return [
       parsed(
-        "--output WHERE", showing + [.outputs], outputs, expecting: outputs,
-        OutputChoice.init
+        "--output WHERE", showing + [.outputs], outputs,
+        expecting: outputs, OutputChoice.init
       ) { $0.namedOutput = $1 },
       parsed(
         "--size WxH", showing + [.render], "The size of a PNG (default 1280x800; demo 800x480)",
-        expecting: Kinds.size.expectation
-      ) {
-        Kinds.size.parse($0, nil)
-      } store: {
-        $0.size = Size($1.width, $1.height)
-      },
+        expecting: Kinds.size.expectation, FlagValue.size
+      ) { $0.size = $1 },
       parsed(
         "--hold SECONDS", showing, "Keep the last picture so long, or forever",
-        expecting: "seconds, from 0 to 1e8, or forever", holdTime
+        expecting: "seconds, from 0 to 1e8, or forever", FlagValue.holdTime
       ) { $0.hold = $1 },
       parsed(
         "--hold-failed SECONDS", showing, "The same, after a failure",
-        expecting: "seconds, from 0 to 1e8, or forever", holdTime
+        expecting: "seconds, from 0 to 1e8, or forever", FlagValue.holdTime
       ) { $0.holdFailed = $1 },
-      plain("--on-demand", [.show], "Stay hidden but while an update is under way") { options, _ in
-        options.isOnDemand = true
+      toggle("--on-demand", [.show], "Stay hidden but while an update is under way") {
+        $0.isOnDemand = true
       },
       parsed(
         "--on-exit WHAT", showing, "restore the console, keep the picture, or blank it",
-        expecting: "restore, keep or blank"
-      ) { text in
-        policies.first { $0.0 == text }?.1
-      } store: {
-        $0.exitPolicy = $1
+        expecting: "restore, keep or blank", FlagValue.exitPolicy
+      ) { $0.exitPolicy = $1 },
+      toggle("--require-display", showing, "Exit with 3 if there is no display") {
+        $0.requiresDisplay = true
       },
-      plain("--require-display", showing, "Exit with 3 if there is no display") { options, _ in
-        options.requiresDisplay = true
+      toggle("--stats", showing, "Print frame statistics to stderr at exit") {
+        $0.printsStatistics = true
       },
-      plain("--stats", showing, "Print frame statistics to stderr at exit") { options, _ in
-        options.printsStatistics = true
-      },
-      plain("--no-fork", showing, "Draw in the same process, for debugging") { options, _ in
-        options.forks = false
-      },
+      toggle("--no-fork", showing, "Draw in the same process, for debugging") { $0.forks = false },
     ]
   }
 
@@ -168,49 +132,36 @@ extension Flag {
     [
       parsed(
         "--ok LIST", [.run], "Exit statuses that are success, such as 0,1",
-        expecting: "exit statuses such as 0,1"
-      ) { text -> [Int32]? in
-        let fields = text.fields(separatedBy: ",")
-        let statuses = fields.compactMap { UInt8($0).map { Int32($0) } }
-        return statuses.count == fields.count && !fields.isEmpty ? statuses : nil
-      } store: {
-        $0.goodStatuses = $1
-      },
-      plain("--fail-message TEXT", [.run], "The message after a failure") { $0.failMessage = $1 },
-      plain("--reading FILE", [.run], "Take progress from how far FILE has been read") {
+        expecting: "exit statuses such as 0,1", FlagValue.exitStatuses
+      ) { $0.goodStatuses = $1 },
+      text("--fail-message TEXT", [.run], "The message after a failure") { $0.failMessage = $1 },
+      text("--reading FILE", [.run], "Take progress from how far FILE has been read") {
         $0.wrapped.reading = $1
       },
-      plain("--pty", [.run], "Give the command a terminal to print to") { options, _ in
-        if options.wrapped.terminal == .none { options.wrapped.terminal = .forOutput }
+      toggle("--pty", [.run], "Give the command a terminal to print to") {
+        if $0.wrapped.terminal == .none { $0.wrapped.terminal = .forOutput }
       },
-      plain("--ctty", [.run], "As --pty, and make it the command's controlling terminal") {
-        options, _ in
-        options.wrapped.terminal = .controlling
+      toggle("--ctty", [.run], "As --pty, and make it the command's controlling terminal") {
+        $0.wrapped.terminal = .controlling
       },
-      plain("--stderr-only", [.run], "Leave the command's stdout alone") { options, _ in
-        options.wrapped.leavesStdout = true
+      toggle("--stderr-only", [.run], "Leave the command's stdout alone") {
+        $0.wrapped.leavesStdout = true
       },
-      plain("--wait", [.send], "Return once the lines are on screen") { options, _ in
-        options.waits = true
-      },
-      plain("--strict", [.send], "Exit with 1 if the listener is missing or reports a problem") {
-        options, _ in
-        options.isStrict = true
+      toggle("--wait", [.send], "Return once the lines are on screen") { $0.waits = true },
+      toggle("--strict", [.send], "Exit with 1 if the listener is missing or reports a problem") {
+        $0.isStrict = true
       },
       parsed(
         "--timeout SECONDS", [.send], "How long to wait at most (default 5)",
-        expecting: "seconds, from 0 to 1e8",
-        seconds
+        expecting: "seconds, from 0 to 1e8", FlagValue.seconds
       ) { $0.timeout = $1 },
-      plain("-o FILE.png", [.render, .demo], "The picture to write") { $0.picturePath = $1 },
+      text("-o FILE.png", [.render, .demo], "The picture to write") { $0.picturePath = $1 },
       parsed(
         "--time SECONDS", [.render], "The frame at this time (default: at rest)",
-        expecting: "seconds, from 0 to 1e8", seconds
+        expecting: "seconds, from 0 to 1e8", FlagValue.seconds
       ) { $0.time = $1 },
-      plain("-h, --help", Command.allCases, "This text") { options, _ in options.wantsHelp = true },
-      plain("--version", Command.allCases, "The version") { options, _ in
-        options.wantsVersion = true
-      },
+      toggle("-h, --help", Command.allCases, "This text") { $0.wantsHelp = true },
+      toggle("--version", Command.allCases, "The version") { $0.wantsVersion = true },
     ]
   }
 }

@@ -2,9 +2,11 @@ import Formats
 import Scene
 import System
 
+/// The build reads the version from this line, so the line must keep its form.
 let version = "0.1.0"
 
 extension Command {
+  /// How the command is called, after the word "vitrine", and what it does.
   private var synopsis: (usage: String, purpose: String) {
     switch self {
     case .show: ("[options]", "Show progress from stdin, a file, a FIFO or an updater")
@@ -21,30 +23,52 @@ extension Command {
     }
   }
 
+  /// The text that `--help` prints for this command. Plain `vitrine` lists all commands.
   var help: String {
-    let commands = (self == .show ? Command.allCases : [self]).map {
-      "  vitrine \($0.synopsis.usage)".padded(to: 39) + $0.synopsis.purpose
-    }
+    let listedCommands = self == .show ? Command.allCases : [self]
     let flags = Flag.all.filter { $0.commands.contains(self) }
-    var lines = ["Usage:"] + commands + ["", "Options:"]
-    lines += flags.map {
-      "  \($0.names.joined(separator: ", ")) \($0.placeholder)".padded(to: 25) + $0.help
-    }
-    if self == .show {
-      lines += [
-        "", "Input lines:",
-        "  42   42%   3/8   42% Writing   # message   @title TEXT   @step 2/5   @span 10 80",
-        "  @busy   @done   @fail   @info NAME: TEXT   @image PATH",
-        "  @hide   @show   @reset   @release   @quit",
-        "", "Styles:", "  " + BarStyles.names.joined(separator: " "),
-        "", "Formats:", "  " + Format.names.prefix(13).joined(separator: " "),
-        "  " + Format.names.dropFirst(13).joined(separator: " "),
-        "", "Exit status:",
-        "  0; 1 if the last state was failed; 2 for wrong usage; 3 see --require-display",
-        "", "Example:",
-        "  pv -n image.bin 2>&1 >/dev/mmcblk0 | vitrine --title \"Installing update\"",
-      ]
-    }
+    var lines = ["Usage:"]
+    lines += listedCommands.map { $0.helpLine }
+    lines += ["", "Options:"]
+    lines += flags.map { $0.helpLine }
+    if self == .show { lines += Command.overview }
     return lines.map { $0 + "\n" }.joined()
+  }
+
+  private var helpLine: String {
+    let purposeColumn = 39
+    return "  vitrine \(synopsis.usage)".padded(to: purposeColumn) + synopsis.purpose
+  }
+
+  /// The lines that end the help of plain `vitrine`.
+  private static var overview: [String] {
+    let formatsOnFirstLine = 13
+    return [
+      "",
+      "Input lines:",
+      "  42   42%   3/8   42% Writing   # message   @title TEXT   @step 2/5   @span 10 80",
+      "  @busy   @done   @fail   @info NAME: TEXT   @image PATH",
+      "  @hide   @show   @reset   @release   @quit",
+      "",
+      "Styles:",
+      "  " + BarStyles.names.joined(separator: " "),
+      "",
+      "Formats:",
+      "  " + Format.names.prefix(formatsOnFirstLine).joined(separator: " "),
+      "  " + Format.names.dropFirst(formatsOnFirstLine).joined(separator: " "),
+      "",
+      "Exit status:",
+      "  0; 1 if the last state was failed; 2 for wrong usage; 3 see --require-display",
+      "",
+      "Example:",
+      "  pv -n image.bin 2>&1 >/dev/mmcblk0 | vitrine --title \"Installing update\"",
+    ]
+  }
+}
+
+extension Flag {
+  fileprivate var helpLine: String {
+    let helpColumn = 25
+    return "  \(names.joined(separator: ", ")) \(placeholder)".padded(to: helpColumn) + help
   }
 }

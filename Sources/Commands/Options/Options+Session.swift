@@ -4,8 +4,9 @@ import Settings
 import System
 import Wire
 
-// What the flags mean for a session and its renderer.
+// This extension turns the flags into what a session and its renderer need to know.
 extension Options {
+  /// The rules that a session of this `kind` is to follow.
   func plan(_ settings: Settings, kind: SessionPlan.Kind) -> SessionPlan {
     var plan = SessionPlan(kind)
     plan.hold = hold
@@ -25,6 +26,7 @@ extension Options {
     return configuration
   }
 
+  /// Warns of the given flags that a feeder cannot obey. `listener` is the path of the FIFO.
   func warnOfFlagsWithoutEffect(listener: String) {
     guard !givenFlags.isEmpty else { return }
     let ignored = Flag.forOwnDisplay.filter { givenFlags.contains($0) }

@@ -1,0 +1,176 @@
+import CSystem
+import Formats
+import Input
+import Model
+import Session
+import System
+
+/// Joins the command of `vitrine run` to the program. It passes events from the command, passes
+/// signals to the command, and works out the exit status.
+final class CommandJob: Watcher {
+  private enum Phase {
+    case notStarted
+    case running(WrappedCommand)
+    /// `status` is vitrine's exit status. `ending` is nil if the command could not be started.
+    case over(status: Int32, ending: Child.Change?)
+  }
+
+  private let options: Options
+  private let rawArguments: RawArguments
+  private let program: Program
+  private let emit: Emit
+  private var phase = Phase.notStarted
+  /// The last signal that asked the command to stop, or nil if none has.
+  private var stopSignal: Int32?
+
+  init(_ options: Options, rawArguments: RawArguments, program: Program) {
+    self.options = options
+    self.rawArguments = rawArguments
+    self.program = program
+    emit = program.addJob(.run)
+    emit(.commandStarted)
+    // This comes before the command starts, so that a listener learns of this run before it learns
+    // of any run that is nested in it.
+    program.forwardFlags()
+    program.add(self)
+  }
+
+  /// The signals that are passed on to the command. These are all that can be caught, apart from
+  /// those with which a terminal stops a whole background group.
+  static func passedSignals(_ options: Options) -> [Int32] {
+    let ordinary = [
+      SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGPIPE, SIGCONT, SIGTSTP,
+      SIGURG,
+      SIGXCPU, SIGXFSZ, SIGVTALRM, SIGPROF, SIGWINCH, SIGIO, SIGPWR, SIGSYS,
+    ]
+    // A renderer in this process needs the faults for its crash handlers.
+    let faults = options.forks ? Signals.faults : []
+    return ordinary + Signals.realTime + faults
+  }
+
+  // MARK: Starting
+
+  /// Starts the command. A second call does nothing.
+  func start() {
+    guard case .notStarted = phase else { return }
+    var wrapped = options.wrapped
+    wrapped.arguments = options.operands
+    wrapped.signals = CommandJob.passedSignals(options)
+    do {
+      let command = try WrappedCommand(
+        wrapped, rawArguments: rawArguments, makeDecoder: makeDecoder, emit: emit)
+      phase = .running(command)
+      passWaitingSignals(to: command)
+      program.signalHandler = { self.receive($0, for: command) }
+    } catch {
+      warn(error.message)
+      conclude(status: ExitStatus.usage, ending: nil, lastLines: [error.message])
+    }
+  }
+
+  /// The signals that are waiting came before there was a command. So the command gets each of
+  /// them, even one that was sent to the whole process group.
+  private func passWaitingSignals(to command: WrappedCommand) {
+    program.signalHandler = { signal in
+      if signal.asksToStop { self.stopSignal = signal.number }
+      command.send(signal.number)
+    }
+    program.takeSignals()
+  }
+
+  private func makeDecoder(isStderr: Bool) -> Decoder {
+    let hint = toolHint(isStderr: isStderr)
+    return options.makeDecoder(fallback: .toolsOnly(hint: hint), reportsOtherLines: true)
+  }
+
+  /// The name of the tool that the command is, if its output alone would not tell.
+  private func toolHint(isStderr: Bool) -> String? {
+    let name = Path.name(of: options.operands.first ?? "")
+    switch name {
+    // The stdout of pv is the data, in which a number means nothing.
+    case "pv": return isStderr ? name : nil
+    case "mender", "mender-update": return "mender"
+    case "rauc": return name
+    default: return nil
+    }
+  }
+
+  // MARK: Running
+
+  private func receive(_ signal: Signals.Received, for command: WrappedCommand) {
+    if signal.asksToStop { stopSignal = signal.number }
+    if command.ending == nil {
+      command.receive(signal)
+    } else if signal.asksToStop {
+      // The command has ended, and only a slow reader of its output was keeping this process.
+      finish(command)
+    }
+  }
+
+  func prepare(_ turn: inout Turn) {
+    if case .running(let command) = phase { command.prepare(&turn) }
+  }
+
+  func handle(_ turn: Turn) {
+    guard case .running(let command) = phase else { return }
+    command.handle(turn)
+    if command.isOver { finish(command) }
+  }
+
+  // MARK: Ending
+
+  private func finish(_ command: WrappedCommand) {
+    command.finish()
+    var status = shellStatus(for: command.ending)
+    if options.goodStatuses.contains(status) { status = ExitStatus.success }
+    if let loss = command.loss {
+      // A reader that has gone is an everyday thing, of which a command says nothing either.
+      if loss.code != EPIPE { warn(Failure("cannot pass the command's output on", loss).message) }
+      if status == ExitStatus.success { status = exitStatus(afterLoss: loss) }
+    }
+    conclude(status: status, ending: command.ending, lastLines: command.lastErrors)
+  }
+
+  /// The status that a shell would give for a command that ended in this way.
+  private func shellStatus(for ending: Child.Change?) -> Int32 {
+    switch ending {
+    case .exited(let status): status
+    case .killed(let signal): Signals.shellStatus(forSignal: signal)
+    case .stopped, nil: ExitStatus.success
+    }
+  }
+
+  /// The status for a command that succeeded, but whose output could not all be passed on.
+  private func exitStatus(afterLoss loss: Errno) -> Int32 {
+    if loss.code == EPIPE { return Signals.shellStatus(forSignal: SIGPIPE) }
+    if loss.code == EINTR, let stopSignal { return Signals.shellStatus(forSignal: stopSignal) }
+    return ExitStatus.failed
+  }
+
+  /// Shows the outcome, and lets the program end. `lastLines` are shown with a failure.
+  private func conclude(status: Int32, ending: Child.Change?, lastLines: [String]) {
+    phase = .over(status: status, ending: ending)
+    program.signalHandler = nil
+    if status == ExitStatus.success {
+      emit(.commandSucceeded)
+    } else {
+      let message = options.failMessage?.displayable()
+      emit(.commandFailed(status: Int(status), message, lastLines: lastLines))
+    }
+    program.destination.endInput()
+    // Whoever asked the command to stop does not want to wait for a hold.
+    if let stopSignal { program.interrupt(by: stopSignal) }
+  }
+
+  /// The status for vitrine to exit with. If vitrine must die of a signal instead, this does not
+  /// return.
+  func exitStatus() -> Int32 {
+    guard case .over(let status, let ending) = phase else {
+      // A signal came during the wait for the display, so the command never started.
+      Signals.die(of: program.interruption ?? SIGTERM)
+    }
+    // A shell goes on with its script after Ctrl-C, unless its child died of that signal.
+    if stopSignal == SIGINT && ending == .killed(signal: SIGINT) { Signals.die(of: SIGINT) }
+    return status
+  }
+}

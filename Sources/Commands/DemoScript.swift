@@ -1,0 +1,51 @@
+import Input
+import Model
+import System
+
+/// One event of the demo, and how long after it the next one comes.
+struct Cue {
+  let event: Event
+  let pause: Seconds
+
+  /// The sample update that `vitrine demo` shows.
+  static var script: [Cue] {
+    var cues = [Cue(event: .busy("Checking for updates"), pause: 1.8)]
+    cues += stage("Downloading", values: [0.06, 0.15, 0.22, 0.33, 0.41])
+    cues += stage("Writing the system image", values: [0.48, 0.57, 0.63, 0.72, 0.8, 0.86])
+    cues += stage("Verifying", values: [0.92, 0.97])
+    cues.append(Cue(event: .done("The device will now restart"), pause: 2.2))
+    return cues
+  }
+
+  /// A message, followed by values at an even pace.
+  private static func stage(_ message: String, values: [Double]) -> [Cue] {
+    let progress = values.map { Cue(event: .progress(Position($0)), pause: 0.35) }
+    return [Cue(event: .message(message), pause: 0)] + progress
+  }
+}
+
+/// Emits the events of the demo's script in real time.
+final class DemoPlayer: Watcher {
+  private var remaining = Cue.script[...]
+  private var nextTime: Seconds = 0
+  private let emit: Emit
+  private let whenOver: () -> Void
+
+  init(emit: @escaping Emit, whenOver: @escaping () -> Void) {
+    self.emit = emit
+    self.whenOver = whenOver
+  }
+
+  func prepare(_ turn: inout Turn) { turn.wake(at: nextTime) }
+
+  func handle(_ turn: Turn) {
+    guard turn.now >= nextTime else { return }
+    guard let cue = remaining.popFirst() else {
+      nextTime = .infinity
+      whenOver()
+      return
+    }
+    emit(cue.event)
+    nextTime = turn.now + cue.pause
+  }
+}

@@ -1,0 +1,15 @@
+import Model
+
+/// The exit statuses that are vitrine's own. `vitrine run` otherwise passes on its command's.
+enum ExitStatus {
+  static let success: Int32 = 0
+  /// The last state was a failure, or `send --strict` met a problem.
+  static let failed: Int32 = 1
+  /// The command line or the settings were wrong, or vitrine could not do its own work.
+  static let usage: Int32 = 2
+  /// `--require-display` was not met.
+  static let noDisplay: Int32 = 3
+
+  /// The status for a command whose input has led to `state`.
+  static func after(_ state: ProgressState) -> Int32 { state.status == .failed ? failed : success }
+}

@@ -1,0 +1,104 @@
+import System
+
+extension Options {
+  /// Reads the words that follow the program's name.
+  ///
+  /// A flag cannot be abbreviated, or else a new flag could break an old script.
+  init(_ arguments: [String]) throws(Failure) {
+    self.init()
+    var rest = arguments[...]
+    if let word = rest.first, !word.starts(withText: "-") {
+      try takeCommand(word)
+      rest = rest.dropFirst()
+    }
+    try takeFlagsAndOperands(rest)
+    if !wantsHelp && !wantsVersion { try validate() }
+  }
+
+  private mutating func takeCommand(_ word: String) throws(Failure) {
+    if word == "help" {
+      wantsHelp = true
+      return
+    }
+    // Plain `vitrine` has no word of its own.
+    guard let named = Command(rawValue: word), named != .show else {
+      let names = Command.allCases.filter { $0 != .show }.map { $0.rawValue }
+      throw Failure("there is no command '\(word)'" + word.suggestion(from: names))
+    }
+    command = named
+  }
+
+  private mutating func takeFlagsAndOperands(_ words: ArraySlice<String>) throws(Failure) {
+    let flags = Flag.all
+    var rest = words
+    while let word = rest.popFirst() {
+      if word == "--" { break }
+      // A negative number is no flag: `send -5` sends a line, if an odd one.
+      let isFlag = word.starts(withText: "-") && word.utf8.count > 1 && word.number == nil
+      if isFlag {
+        try takeFlag(word, from: flags, rest: &rest)
+      } else {
+        operands.append(word)
+        // Everything after the name of the wrapped command belongs to that command.
+        if command == .run { break }
+      }
+    }
+    operands += rest
+  }
+
+  /// Applies one flag. Its value follows an equals sign in `word`, or else is taken from `rest`.
+  private mutating func takeFlag(_ word: String, from flags: [Flag], rest: inout ArraySlice<String>)
+    throws(Failure)
+  {
+    let parts = word.cut(at: "=")
+    let name = parts?.before ?? word
+    let attachedValue = parts?.after
+    let flag = try findFlag(named: name, in: flags)
+
+    var value = ""
+    if flag.takesValue {
+      guard let given = attachedValue ?? rest.popFirst() else {
+        throw Failure("\(name) needs a value: \(flag.placeholder)")
+      }
+      value = given
+    } else if attachedValue != nil {
+      throw Failure("\(name) takes no value")
+    }
+
+    givenFlags.append(name)
+    if let expectation = flag.apply(&self, value) {
+      throw Failure("bad value '\(value)' for \(name): expected \(expectation)")
+    }
+  }
+
+  /// Throws unless the flag exists and goes with the command.
+  private func findFlag(named name: String, in flags: [Flag]) throws(Failure) -> Flag {
+    guard let flag = flags.first(where: { $0.names.contains(name) }) else {
+      let names = flags.flatMap { $0.names }
+      throw Failure("there is no option \(name)" + name.suggestion(from: names))
+    }
+    guard flag.commands.contains(command) else {
+      let commandName = command == .show ? "plain 'vitrine'" : "'vitrine \(command.rawValue)'"
+      throw Failure("\(name) does not go with \(commandName)")
+    }
+    return flag
+  }
+
+  /// Throws if the command lacks something that it needs, or has operands that it does not take.
+  private func validate() throws(Failure) {
+    let takesOperands = command == .run || command == .send || command == .check
+    if let extra = operands.first, !takesOperands {
+      throw Failure("unexpected argument '\(extra)'")
+    }
+    if command == .run && operands.isEmpty {
+      throw Failure("run needs a command: vitrine run -- COMMAND")
+    }
+    if command == .send && operands.isEmpty && !waits {
+      throw Failure("send needs a line: vitrine send '42% Writing'")
+    }
+    if command == .render && picturePath == nil { throw Failure("render needs -o FILE.png") }
+    if isDaemon && !listens && file == nil && sources.isEmpty {
+      throw Failure("--daemon needs --listen, --file or --source")
+    }
+  }
+}
