@@ -1,34 +1,46 @@
 import CSystem
 import System
 
-/// The bytes of an image or font file.
+/// Loads the bytes of image and font files.
 package enum Asset {
+  private struct KeptFile {
+    let path: String
+    let bytes: Mapping
+  }
+
+  /// The size of the largest file that is loaded, in bytes.
   static let sizeLimit: Int64 = 256 << 20
 
-  nonisolated(unsafe) private static var kept: [(path: String, bytes: Mapping)] = []
+  nonisolated(unsafe) private static var keptFiles: [KeptFile] = []
 
   /// Maps files that are about to be deleted, so that this process and its forks can still `load`
-  /// them. One that cannot be read is reported when it is loaded.
+  /// them. A file that cannot be read is skipped here, and is reported when it is loaded.
   package static func keep(_ paths: [String]) {
     for path in paths {
-      if let bytes = try? load(path, copying: false) { kept.append((path, bytes)) }
+      guard let bytes = try? load(path, copying: false) else { continue }
+      keptFiles.append(KeptFile(path: path, bytes: bytes))
     }
   }
 
-  /// A mapping costs no memory but pins the file's mount; a copy is the other way round.
+  /// Returns the bytes of the file at `path`.
+  ///
+  /// - Parameter copying: Whether to copy the file instead of mapping it. A mapping costs no
+  ///   memory, but keeps the file's mount busy. A copy costs memory, but leaves the mount free.
   package static func load(_ path: String, copying: Bool) throws(Failure) -> Mapping {
-    if let entry = kept.first(where: { $0.path == path }) { return entry.bytes }
-    // Non-blocking, so that a FIFO in its place cannot hang the renderer.
+    if let kept = keptFiles.first(where: { $0.path == path }) { return kept.bytes }
+    // The file is opened without blocking, so that a FIFO in its place cannot hang the renderer.
     let file = try attempt("open \(path)", File.open(path, O_RDONLY | O_NONBLOCK))
     return try read(file, name: path, copying: copying)
   }
 
+  /// Returns the bytes of a file that is already open, as `load` does. Errors call it `name`.
   package static func read(_ file: File, name: String, copying: Bool) throws(Failure) -> Mapping {
     guard let status = file.status, status.kind == .regular else {
       throw Failure("\(name) is not a file")
     }
     guard status.size > 0 else { throw Failure("\(name) is empty") }
     guard status.size <= sizeLimit else { throw Failure("\(name) is larger than 256 MiB") }
+
     let mapped = try attempt("read \(name)", Mapping.reading(file, count: Int(status.size)))
     guard copying else { return mapped }
     let copy = try attempt("read \(name)", Mapping.memory(count: mapped.count))

@@ -1,46 +1,59 @@
-/// A flat colour or a vertical gradient over a whole screen. It is dithered from floating
-/// point, because eight bits show bands in a dark gradient, and so repeats every eight columns:
-/// those are all that is kept.
+/// A flat colour or a vertical gradient over a whole screen.
+///
+/// The colours are dithered from floating point, because eight bits show bands in a dark gradient.
+/// The dither repeats every eight columns, so only one such period of each row is kept.
 package struct Backdrop {
   private typealias Period = SIMD8<UInt32>
 
+  /// The screen's first `Dither.period` columns.
   private let pattern: Image
 
+  /// Spaces `colors` evenly from the top to the bottom of a screen that has `height` rows.
   package init(colors: [Color], height: Int) {
-    pattern = Image(size: Size(8, height))
+    pattern = Image(size: Size(Dither.period, height))
     for y in 0..<height {
-      var levels = Color.along(colors, at: (Float(y) + 0.5) / Float(height)).premultiplied * 255
+      let position = (Float(y) + 0.5) / Float(height)
+      var levels = Color.along(colors, at: position).premultiplied * 255
+      // Nothing lies behind the backdrop, so it is opaque whatever the colours' alpha is.
       levels.w = 255
       let row = pattern.pixels(row: y)
-      for x in 0..<8 {
-        row[x] = packPixel(levels, threshold: (Float(ditherThreshold(x: x, y: y)) + 0.5) / 64)
+      for x in 0..<Dither.period {
+        let threshold = (Float(Dither.threshold(x: x, y: y)) + 0.5) / Float(Dither.thresholdCount)
+        row[x] = packPixel(levels, threshold: threshold)
       }
     }
   }
 
-  /// Replaces all that the canvas shows, which must lie on the screen.
+  /// Replaces every pixel in the canvas's clip, which must lie on the screen.
   @_optimize(speed)
   package func draw(on canvas: Canvas) {
     let clip = canvas.clip
     let target = canvas.target
+    let pixelsPerRow = target.image.pixelsPerRow
     var source = pattern.pixels(row: clip.y)
     var row = target.image.pixels(row: clip.y - target.y) + (clip.x - target.x)
-    // The columns before the first whole period, and those after the last.
-    let lead = min(clip.width, -clip.x & 7)
-    let (periods, tail) = (clip.width - lead).quotientAndRemainder(dividingBy: 8)
-    let stride = target.image.stride / 4
-    let phase = clip.x & 7
+
+    // Each row is some leading columns, then whole periods, then some trailing columns.
+    let firstPhase = Dither.phase(of: clip.x)
+    let leadingCount = min(clip.width, Dither.phase(of: -clip.x))
+    let (periodCount, trailingCount) = (clip.width - leadingCount)
+      .quotientAndRemainder(dividingBy: Dither.period)
+
     for _ in 0..<clip.height {
       let period = UnsafeRawPointer(source).loadUnaligned(as: Period.self)
-      var next = row + lead
-      for x in 0..<lead { row[x] = source[(phase &+ x) & 7] }
-      for _ in 0..<periods {
-        UnsafeMutableRawPointer(next).storeBytes(of: period, as: Period.self)
-        next += 8
+      var next = row + leadingCount
+      for x in 0..<leadingCount {
+        row[x] = source[Dither.phase(of: firstPhase &+ x)]
       }
-      for x in 0..<tail { next[x] = source[x & 7] }
-      source += 8
-      row += stride
+      for _ in 0..<periodCount {
+        UnsafeMutableRawPointer(next).storeBytes(of: period, as: Period.self)
+        next += Dither.period
+      }
+      for x in 0..<trailingCount {
+        next[x] = source[Dither.phase(of: x)]
+      }
+      source += Dither.period
+      row += pixelsPerRow
     }
   }
 }

@@ -1,75 +1,57 @@
 import CPixman
 
-/// Room for the masks of shapes that change from frame to frame.
-package final class Scratch {
-  /// Small enough to stay in the processor's cache, with the pixels that are painted through it.
-  static let size = Size(384, 24)
-
-  fileprivate let mask = Image(maskOf: Scratch.size)
-  fileprivate let firstRow: Image
-
-  package init() { firstRow = Image(repeatingFirstRowOf: mask) }
-}
-
-/// Draws, in screen coordinates, into an image that holds one part of the screen. Whatever falls
-/// outside `clip` costs nothing, and a pixel comes out the same whatever the clip.
+/// Draws, in screen coordinates, into an image that holds one part of the screen.
+///
+/// Whatever falls outside `clip` costs nothing, and a pixel comes out the same whatever the clip.
 package struct Canvas {
+  /// The image that is drawn into, at its place on the screen.
   let target: Paint
   private let scratch: Scratch
+  /// The part of the screen that drawing may change.
   package private(set) var clip: Rect
 
-  /// `image` holds the pixels of `frame`.
+  /// Makes a canvas on `image`, which holds the pixels of the screen's part `frame`.
   package init(_ image: Image, showing frame: Rect, scratch: Scratch) {
     target = Paint(image, x: frame.x, y: frame.y)
     self.scratch = scratch
     clip = frame
   }
 
+  /// Returns a canvas on the same image that draws only where both `clip` and `rect` allow.
   package func clipped(to rect: Rect) -> Canvas {
     var canvas = self
     canvas.clip = clip.intersection(rect)
     return canvas
   }
 
-  private func composite(_ paint: Paint, mask: Image?, maskX: Int, maskY: Int, in rect: Rect) {
-    let part = rect.intersection(clip)
-    guard !part.isEmpty else { return }
-    let isSolid = paint.image.size.width == 0
-    var x = part.x
-    while x < part.right {
-      // A run ends at a multiple of 16 bytes, since pixman takes what is not aligned pixel by pixel.
-      let run = paint.hasEqualColumns ? paint.image.size.width - (x - target.x) & 3 : part.width
-      let width = min(run, part.right - x)
-      pixman_image_composite32(
-        paint.isOpaque && mask == nil ? PIXMAN_OP_SRC : PIXMAN_OP_OVER, paint.image.raw, mask?.raw,
-        target.image.raw,
-        Int32(isSolid || paint.hasEqualColumns ? 0 : x - paint.x),
-        Int32(isSolid ? 0 : part.y - paint.y), Int32(x - maskX), Int32(part.y - maskY),
-        Int32(x - target.x), Int32(part.y - target.y), Int32(width), Int32(part.height))
-      x += width
-    }
-  }
+  // MARK: Rectangles and cached masks
 
   package func fill(_ paint: Paint, in rect: Rect) {
     composite(paint, mask: nil, maskX: rect.x, maskY: rect.y, in: rect)
   }
 
-  package func draw(_ picture: Paint) { fill(picture, in: picture.frame) }
+  /// Draws a whole picture at its own place.
+  package func draw(_ picture: Paint) {
+    fill(picture, in: picture.frame)
+  }
 
   package func fill(_ paint: Paint, through mask: Mask) {
     fill(paint, through: mask.image, x: mask.frame.x, y: mask.frame.y)
   }
 
+  /// Fills through a mask whose top left corner is at (`x`, `y`).
   func fill(_ paint: Paint, through mask: Image, x: Int, y: Int) {
     composite(paint, mask: mask, maskX: x, maskY: y, in: Rect(mask.size, x: x, y: y))
   }
 
-  /// Fills a shape whose `coverage`, 0...1, is asked at the centre of each pixel.
+  // MARK: Shapes that are computed for each frame
+
+  /// Fills a shape. `coverage` gets the centre of each pixel in `rect`, and returns 0...1.
   @_optimize(speed) @inline(__always)
   package func fill(_ paint: Paint, in rect: Rect, coverage: (Float, Float) -> Float) {
-    fillRows(paint, in: rect) { part, y, levels in
-      for index in 0..<part.width {
-        levels[index] = level(coverage(Float(part.x &+ index) + 0.5, Float(y) + 0.5))
+    fillRows(paint, in: rect) { tile, y, levels in
+      for index in 0..<tile.width {
+        levels[index] = Mask.level(of: coverage(Float(tile.x &+ index) + 0.5, Float(y) + 0.5))
       }
     }
   }
@@ -77,53 +59,97 @@ package struct Canvas {
   /// Fills the part of a cached `mask` that `coverage` lets through.
   @_optimize(speed) @inline(__always)
   package func fill(_ paint: Paint, through mask: Mask, coverage: (Float, Float) -> Float) {
-    fillRows(paint, in: mask.frame) { part, y, levels in
-      mask.scaleRow(x: part.x, y: y, count: part.width, into: levels) {
-        coverage(Float($0) + 0.5, Float(y) + 0.5)
+    fillRows(paint, in: mask.frame) { tile, y, levels in
+      mask.scaleRow(x: tile.x, y: y, count: tile.width, into: levels) { x in
+        coverage(Float(x) + 0.5, Float(y) + 0.5)
       }
     }
   }
 
-  /// Fills with a coverage that is `peak`, 0...1, at `center` and falls by `slope` a pixel to each side.
-  /// It is the same in every row, so only one is worked out.
+  /// Fills with a coverage that is `peak`, 0...1, at the column `center`, and that falls by `slope`
+  /// for each pixel to either side. All rows have the same coverage, so only one is computed.
   @_optimize(speed)
   package func fill(_ paint: Paint, in rect: Rect, peak: Float, at center: Float, slope: Float) {
     let levels = scratch.mask.bytes(row: 0)
-    rect.intersection(clip).forEachTile(of: Scratch.size) { part in
+    rect.intersection(clip).forEachTile(of: Scratch.size) { tile in
       Canvas.writeRamp(
-        levels, from: part.x, count: part.width, peak: peak, at: center, slope: slope)
-      composite(paint, mask: scratch.firstRow, maskX: part.x, maskY: part.y, in: part)
+        levels, from: tile.x, count: tile.width, peak: peak, at: center, slope: slope)
+      composite(paint, mask: scratch.repeatedFirstRow, maskX: tile.x, maskY: tile.y, in: tile)
     }
   }
 
-  /// Writes up to the next multiple of eight.
+  /// Writes the mask levels of `count` columns from `x` on. Eight are written at a time, so
+  /// `levels` must have room up to the next multiple of eight.
   @_optimize(speed) @inline(never)
   private static func writeRamp(
     _ levels: UnsafeMutablePointer<UInt8>, from x: Int, count: Int, peak: Float, at center: Float,
     slope: Float
   ) {
-    typealias Eight = SIMD8<Float>
-    var columns = Eight(0.5, 1.5, 2.5, 3.5, 4.5, 5.5, 6.5, 7.5) + Float(x)
-    for index in 0..<(count + 7) / 8 {
-      let distances = unsafeBitCast(columns - center, to: SIMD8<UInt32>.self) & 0x7FFF_FFFF
-      let ramp = peak * 255 - unsafeBitCast(distances, to: Eight.self) * (slope * 255)
-      // As in `level`. The sign, spread over its lane, turns what is negative into 0.
+    typealias Floats = SIMD8<Float>
+    let laneCount = Floats.scalarCount
+    let allButSignBit: UInt32 = 0x7FFF_FFFF
+
+    var columns = Floats(0.5, 1.5, 2.5, 3.5, 4.5, 5.5, 6.5, 7.5) + Float(x)
+    for index in 0..<(count + laneCount - 1) / laneCount {
+      let distanceBits = unsafeBitCast(columns - center, to: SIMD8<UInt32>.self) & allButSignBit
+      let distances = unsafeBitCast(distanceBits, to: Floats.self)
+      let ramp = peak * 255 - distances * (slope * 255)
+      // The shift spreads each sign over its lane, which gives a mask that turns negatives into 0.
       let isNegative = unsafeBitCast(ramp, to: SIMD8<Int32>.self) &>> 31
-      let rounded = unsafeBitCast(ramp + 0x1p23, to: SIMD8<Int32>.self) & ~isNegative
-      UnsafeMutableRawPointer(levels + index &* 8)
+      let rounded = unsafeBitCast(ramp + Mask.roundingBias, to: SIMD8<Int32>.self) & ~isNegative
+      UnsafeMutableRawPointer(levels + index &* laneCount)
         .storeBytes(of: SIMD8<UInt8>(truncatingIfNeeded: rounded), as: SIMD8<UInt8>.self)
-      columns += 8
+      columns += Float(laneCount)
     }
   }
 
+  /// Fills `rect` through the scratch mask, a tile at a time. `writeRow` gets the tile, the y of
+  /// one of its rows, and the place to write that row's mask levels to.
   @_optimize(speed) @inline(__always)
   private func fillRows(
-    _ paint: Paint, in rect: Rect, row: (Rect, Int, UnsafeMutablePointer<UInt8>) -> Void
+    _ paint: Paint, in rect: Rect, writeRow: (Rect, Int, UnsafeMutablePointer<UInt8>) -> Void
   ) {
-    let start = scratch.mask.bytes(row: 0)
-    rect.intersection(clip).forEachTile(of: Scratch.size) { part in
-      for line in 0..<part.height { row(part, part.y + line, start + line * Scratch.size.width) }
-      composite(paint, mask: scratch.mask, maskX: part.x, maskY: part.y, in: part)
+    let levels = scratch.mask.bytes(row: 0)
+    rect.intersection(clip).forEachTile(of: Scratch.size) { tile in
+      for row in 0..<tile.height {
+        writeRow(tile, tile.y + row, levels + row * Scratch.size.width)
+      }
+      composite(paint, mask: scratch.mask, maskX: tile.x, maskY: tile.y, in: tile)
     }
+  }
+
+  // MARK: Compositing
+
+  /// Has pixman lay `paint` over `rect`, through a mask whose top left is at (`maskX`, `maskY`).
+  private func composite(_ paint: Paint, mask: Image?, maskX: Int, maskY: Int, in rect: Rect) {
+    let part = rect.intersection(clip)
+    guard !part.isEmpty else { return }
+    let isSolid = paint.image.isSolidColor
+    let operation = paint.isOpaque && mask == nil ? PIXMAN_OP_SRC : PIXMAN_OP_OVER
+    let sourceY = isSolid ? 0 : part.y - paint.y
+
+    // A paint with equal columns keeps only a few of them, so it is laid down in several runs.
+    var x = part.x
+    while x < part.right {
+      let width = min(longestRun(of: paint, from: x), part.right - x)
+      let sourceX = isSolid || paint.hasEqualColumns ? 0 : x - paint.x
+      pixman_image_composite32(
+        operation, paint.image.raw, mask?.raw, target.image.raw,
+        Int32(sourceX), Int32(sourceY),
+        Int32(x - maskX), Int32(part.y - maskY),
+        Int32(x - target.x), Int32(part.y - target.y),
+        Int32(width), Int32(part.height))
+      x += width
+    }
+  }
+
+  /// Returns how many columns from `x` on one call of pixman may fill with `paint`.
+  @inline(__always)
+  private func longestRun(of paint: Paint, from x: Int) -> Int {
+    guard paint.hasEqualColumns else { return .max }
+    // A run ends at a multiple of 16 bytes, because pixman handles unaligned pixels one by one.
+    let pixelsPerAlignment = 4
+    let misalignment = (x - target.x) & (pixelsPerAlignment - 1)
+    return paint.image.size.width - misalignment
   }
 }

@@ -1,51 +1,56 @@
-/// sRGB, each channel 0...1, not premultiplied.
+/// An sRGB colour with an alpha. Each channel is in 0...1, and is not premultiplied.
 package struct Color: Equatable, Sendable {
-  /// Blue, green, red, alpha: the order of a pixel's bytes.
+  /// Blue, green, red and alpha, which is the order of a pixel's bytes.
   var channels: SIMD4<Float>
 
   package static let white = Color(argb: 0xFFFF_FFFF)
 
-  init(channels: SIMD4<Float>) { self.channels = channels }
+  init(channels: SIMD4<Float>) {
+    self.channels = channels
+  }
 
+  /// Makes a colour from 0xAARRGGBB.
   package init(argb: UInt32) {
-    channels = SIMD4<Float>(SIMD4(argb, argb >> 8, argb >> 16, argb >> 24) & 255) / 255
+    let levels = SIMD4(argb, argb >> 8, argb >> 16, argb >> 24) & 0xFF
+    channels = SIMD4<Float>(levels) / 255
   }
 
   package var alpha: Float { channels.w }
 
-  package func faded(to opacity: Float) -> Color { Color(channels: channels * [1, 1, 1, opacity]) }
+  /// The channels with blue, green and red multiplied by the alpha.
+  var premultiplied: SIMD4<Float> { channels * [alpha, alpha, alpha, 1] }
 
+  /// Returns this colour with its alpha multiplied by `opacity`.
+  package func faded(to opacity: Float) -> Color {
+    Color(channels: channels * [1, 1, 1, opacity])
+  }
+
+  /// Returns this colour with its red, green and blue multiplied by `share`.
   package func darkened(to share: Float) -> Color {
     Color(channels: channels * [share, share, share, 1])
   }
 
+  /// Returns this colour with `amount` added to its red, green and blue, each up to 1.
   package func lightened(by amount: Float) -> Color {
     Color(channels: pointwiseMin(channels + [amount, amount, amount, 0], .one))
   }
 
-  var premultiplied: SIMD4<Float> { channels * [alpha, alpha, alpha, 1] }
-
-  /// The colour at `position` 0...1 of evenly spaced `stops`.
+  /// Returns the colour at `position`, 0...1, of a gradient with evenly spaced `stops`.
   static func along(_ stops: [Color], at position: Float) -> Color {
     guard stops.count > 1 else { return stops.first ?? Color(argb: 0) }
     let place = position * Float(stops.count - 1)
     let index = min(Int(place), stops.count - 2)
-    let from = stops[index].channels
-    let to = stops[index + 1].channels
-    return Color(channels: from + (to - from) * (place - Float(index)))
+    let before = stops[index].channels
+    let after = stops[index + 1].channels
+    return Color(channels: before + (after - before) * (place - Float(index)))
   }
 }
 
-/// Premultiplied channels of 0...255 as a pixel. Each rounds up from `1 - threshold`.
+/// Packs premultiplied channels of 0...255 into a pixel. A channel is rounded up if its fraction
+/// is at least `1 - threshold`.
 func packPixel(_ levels: SIMD4<Float>, threshold: Float = 0.5) -> UInt32 {
-  func level(_ value: Float) -> UInt32 { UInt32(max(0, min(value + threshold, 255))) }
-  return level(levels.x) | level(levels.y) << 8 | level(levels.z) << 16 | level(levels.w) << 24
-}
-
-/// The 8x8 Bayer matrix: 0..<64, evenly spread. It is fixed to the screen, so that a partial
-/// repaint matches what lies around it.
-func ditherThreshold(x: Int, y: Int) -> Int {
-  let mixed = x ^ y
-  return (mixed & 1) << 5 | (y & 1) << 4 | (mixed & 2) << 2 | (y & 2) << 1 | (mixed & 4) >> 1
-    | (y & 4) >> 2
+  func byte(_ level: Float) -> UInt32 {
+    UInt32(max(0, min(level + threshold, 255)))
+  }
+  return byte(levels.x) | byte(levels.y) << 8 | byte(levels.z) << 16 | byte(levels.w) << 24
 }

@@ -1,27 +1,19 @@
 import CSystem
 
-/// A pixel's coverage from how far its centre lies inside an edge.
+/// Returns the share of a pixel, 0...1, that a shape covers. The pixel's centre lies `distance`
+/// pixels inside the shape's edge, or outside it if the distance is negative.
 @inline(__always)
 package func coverage(inside distance: Float) -> Float {
-  distance > 0.5 ? 1 : distance > -0.5 ? distance + 0.5 : 0
+  if distance > 0.5 { return 1 }
+  return distance > -0.5 ? distance + 0.5 : 0
 }
 
-@inline(__always)
-package func length(_ x: Float, _ y: Float) -> Float { (x * x + y * y).squareRoot() }
-
-/// The same for an edge blurred as CSS and Core Graphics do: a Gaussian of half `blur`.
+/// Returns a pixel's coverage where the edge is blurred as CSS and Core Graphics blur it: with a
+/// Gaussian whose standard deviation is half of `blur`.
 package func coverage(inside distance: Float, blur: Float) -> Float {
-  blur < 0.5 ? coverage(inside: distance) : 0.5 + 0.5 * erff(distance / (blur / 2 * 1.414_213_6))
-}
-
-/// How far a point is from the line between two others.
-package func distance(
-  _ x: Float, _ y: Float, toLineFrom from: (x: Float, y: Float), to: (x: Float, y: Float)
-) -> Float {
-  let dx = to.x - from.x
-  let dy = to.y - from.y
-  let px = x - from.x
-  let py = y - from.y
-  let along = max(0, min(1, (px * dx + py * dy) / (dx * dx + dy * dy)))
-  return length(px - dx * along, py - dy * along)
+  let smallestBlur: Float = 0.5
+  if blur < smallestBlur { return coverage(inside: distance) }
+  let squareRootOfTwo: Float = 1.414_213_6
+  let deviation = blur / 2
+  return 0.5 + 0.5 * erff(distance / (deviation * squareRootOfTwo))
 }

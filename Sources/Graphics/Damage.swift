@@ -1,21 +1,44 @@
-/// The parts of a picture that changed: a few rectangles, held without allocating. They may
-/// cover more than changed, never less.
+/// The parts of a picture that have changed, as a few rectangles that are held without allocating.
+///
+/// The rectangles may cover more than has changed, but never less.
 package struct Damage {
+  /// The largest number of rectangles.
   package static let capacity = 16
-  /// Painting a rectangle costs about as much as painting this many pixels more.
-  private static let overhead = 200
+  /// Painting one more rectangle costs about as much as painting this many more pixels.
+  private static let costOfRectangle = 200
 
   private var rects = InlineArray<16, Rect>(repeating: .empty)
   package private(set) var count = 0
 
   package init() {}
-  package init(_ rect: Rect) { add(rect) }
+
+  package init(_ rect: Rect) {
+    add(rect)
+  }
 
   package subscript(index: Int) -> Rect { rects[index] }
-  package var isEmpty: Bool { count == 0 }
-  package var area: Int { (0..<count).reduce(0) { $0 + rects[$1].area } }
-  package var bounds: Rect { (0..<count).reduce(.empty) { $0.union(rects[$1]) } }
 
+  package var isEmpty: Bool { count == 0 }
+
+  /// The number of pixels to paint. A pixel that lies in two rectangles counts twice.
+  package var area: Int {
+    (0..<count).reduce(0) { $0 + rects[$1].area }
+  }
+
+  /// The smallest rectangle around all of the damage.
+  package var bounds: Rect {
+    (0..<count).reduce(.empty) { $0.union(rects[$1]) }
+  }
+
+  /// Adds a rectangle, and merges it with another one where that is cheaper to paint.
+  ///
+  /// The waste of a merge is the area of the box around both rectangles, less their own areas. The
+  /// merge with the least waste is made if the waste is at most `costOfRectangle`, or if there is
+  /// no room for another rectangle.
+  ///
+  /// For example, take three squares of 10x10 in a row, at x = 0, 20 and 100. The box around the
+  /// first two is 30x10 and wastes 300 - 100 - 100 = 100 pixels, so they are merged. Taking in the
+  /// third would waste 1100 - 300 - 100 = 700 pixels, so the third stays a rectangle of its own.
   package mutating func add(_ rect: Rect) {
     guard !rect.isEmpty else { return }
     var nearest = 0
@@ -27,7 +50,9 @@ package struct Damage {
         leastWaste = waste
       }
     }
-    if leastWaste <= Damage.overhead || count == Damage.capacity {
+
+    if leastWaste <= Damage.costOfRectangle || count == Damage.capacity {
+      // The merged rectangle is added afresh, because it may be worth merging with a further one.
       let merged = rects[nearest].union(rect)
       count -= 1
       rects[nearest] = rects[count]
@@ -38,11 +63,18 @@ package struct Damage {
     }
   }
 
-  package mutating func add(_ other: Damage) { for index in 0..<other.count { add(other[index]) } }
+  package mutating func add(_ other: Damage) {
+    for index in 0..<other.count {
+      add(other[index])
+    }
+  }
 
+  /// Returns the damage that the transformed rectangles add up to.
   package func map(_ transform: (Rect) -> Rect) -> Damage {
     var result = Damage()
-    for index in 0..<count { result.add(transform(rects[index])) }
+    for index in 0..<count {
+      result.add(transform(rects[index]))
+    }
     return result
   }
 }

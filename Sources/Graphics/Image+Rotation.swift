@@ -1,76 +1,102 @@
 extension Image {
-  private typealias Four = SIMD4<UInt32>
+  private typealias FourPixels = SIMD4<UInt32>
 
-  /// Copies the top left `size` of this, turned, to the top left of `result`.
+  /// Copies the top left `size` of this image, turned, to the top left of `result`. The rotation
+  /// must not be `.none`.
+  ///
+  /// A quarter turn is a transposition, which makes each row a column. A right turn reads the
+  /// source's rows from the bottom up, and a left turn writes the result's rows from the bottom up:
+  ///
+  ///     right:  1 2 3   read upward   4 5 6   transposed   4 1
+  ///             4 5 6                 1 2 3                5 2
+  ///                                                        6 3
+  ///
+  ///     left:   1 2 3   transposed    1 4   written upward   3 6
+  ///             4 5 6                 2 5                    2 5
+  ///                                   3 6                    1 4
+  ///
+  /// A half turn reads the rows from the bottom up, and reverses each of them.
   @_optimize(speed)
   func copy(_ size: Size, turned rotation: Rotation, into result: Image) {
-    let from = pixels(row: 0)
-    let to = result.pixels(row: 0)
-    let fromStride = stride / 4
-    let toStride = result.stride / 4
-    guard rotation != .half else {
+    let source = pixels(row: 0)
+    let target = result.pixels(row: 0)
+    let sourceStep = pixelsPerRow
+    let targetStep = result.pixelsPerRow
+
+    if rotation == .half {
       for y in 0..<size.height {
-        Image.reverse(
-          size.width, from: from + (size.height - 1 - y) * fromStride, to: to + y * toStride)
+        let sourceRow = source + (size.height - 1 - y) * sourceStep
+        Image.reverse(size.width, from: sourceRow, to: target + y * targetStep)
       }
-      return
+    } else if rotation == .right {
+      let lastSourceRow = source + (size.height - 1) * sourceStep
+      Image.transpose(size, from: lastSourceRow, step: -sourceStep, to: target, step: targetStep)
+    } else {
+      let lastTargetRow = target + (size.width - 1) * targetStep
+      Image.transpose(size, from: source, step: sourceStep, to: lastTargetRow, step: -targetStep)
     }
-    // A quarter turn is a transposition that reads or writes its rows from the bottom up.
-    let isRight = rotation == .right
-    Image.transpose(
-      size, from: isRight ? from + (size.height - 1) * fromStride : from,
-      step: isRight ? -fromStride : fromStride, to: isRight ? to : to + (size.width - 1) * toStride,
-      step: isRight ? toStride : -toStride)
   }
 
+  /// Copies `count` pixels in reverse order, four at a time as far as possible.
   @_optimize(speed) @inline(never)
   private static func reverse(
-    _ count: Int, from: UnsafePointer<UInt32>, to: UnsafeMutablePointer<UInt32>
+    _ count: Int, from sourceRow: UnsafePointer<UInt32>, to targetRow: UnsafeMutablePointer<UInt32>
   ) {
-    var source = from + count
-    var target = to
-    for _ in 0..<count >> 2 {
+    let groupCount = count >> 2
+    let leftoverCount = count & 3
+    var source = sourceRow + count
+    var target = targetRow
+    for _ in 0..<groupCount {
       source -= 4
-      let four = UnsafeRawPointer(source).loadUnaligned(as: Four.self)
-      UnsafeMutableRawPointer(target).storeBytes(
-        of: Four(four.w, four.z, four.y, four.x), as: Four.self)
+      let group = UnsafeRawPointer(source).loadUnaligned(as: FourPixels.self)
+      let reversed = FourPixels(group.w, group.z, group.y, group.x)
+      UnsafeMutableRawPointer(target).storeBytes(of: reversed, as: FourPixels.self)
       target += 4
     }
-    for x in 0..<count & 3 { target[x] = source[~x] }
+    for x in 0..<leftoverCount {
+      target[x] = source[-1 &- x]
+    }
   }
 
+  /// Copies each row of a source of `size` to a column of the target, in squares of 4x4 pixels as
+  /// far as possible. A step is the number of pixels from one row to the next, and may be negative.
   @_optimize(speed) @inline(never)
   private static func transpose(
-    _ size: Size, from: UnsafeMutablePointer<UInt32>, step fromStep: Int,
-    to: UnsafeMutablePointer<UInt32>, step toStep: Int
+    _ size: Size, from sourceStart: UnsafeMutablePointer<UInt32>, step sourceStep: Int,
+    to targetStart: UnsafeMutablePointer<UInt32>, step targetStep: Int
   ) {
-    let wholeWidth = size.width & ~3
-    let wholeHeight = size.height & ~3
-    for y in Swift.stride(from: 0, to: wholeHeight, by: 4) {
-      var source = from + y * fromStep
-      var target = to + y
-      for _ in 0..<wholeWidth / 4 {
-        func load(_ row: Int) -> Four {
-          UnsafeRawPointer(source + row &* fromStep).loadUnaligned(as: Four.self)
+    // The whole squares cover the size rounded down to multiples of four.
+    let coveredWidth = size.width & ~3
+    let coveredHeight = size.height & ~3
+    for y in Swift.stride(from: 0, to: coveredHeight, by: 4) {
+      var source = sourceStart + y * sourceStep
+      var target = targetStart + y
+      for _ in 0..<coveredWidth / 4 {
+        func load(row: Int) -> FourPixels {
+          UnsafeRawPointer(source + row &* sourceStep).loadUnaligned(as: FourPixels.self)
         }
-        func store(_ row: Int, _ four: Four) {
-          UnsafeMutableRawPointer(target + row &* toStep).storeBytes(of: four, as: Four.self)
+        func store(row: Int, _ pixels: FourPixels) {
+          UnsafeMutableRawPointer(target + row &* targetStep)
+            .storeBytes(of: pixels, as: FourPixels.self)
         }
-        let a = load(0)
-        let b = load(1)
-        let c = load(2)
-        let d = load(3)
-        store(0, Four(a.x, b.x, c.x, d.x))
-        store(1, Four(a.y, b.y, c.y, d.y))
-        store(2, Four(a.z, b.z, c.z, d.z))
-        store(3, Four(a.w, b.w, c.w, d.w))
+        let first = load(row: 0)
+        let second = load(row: 1)
+        let third = load(row: 2)
+        let fourth = load(row: 3)
+        store(row: 0, FourPixels(first.x, second.x, third.x, fourth.x))
+        store(row: 1, FourPixels(first.y, second.y, third.y, fourth.y))
+        store(row: 2, FourPixels(first.z, second.z, third.z, fourth.z))
+        store(row: 3, FourPixels(first.w, second.w, third.w, fourth.w))
         source += 4
-        target += toStep &* 4
+        target += targetStep &* 4
       }
     }
+
+    // The pixels to the right of the squares and below them are copied one by one.
     for y in 0..<size.height {
-      for x in (y < wholeHeight ? wholeWidth : 0)..<size.width {
-        to[x &* toStep &+ y] = from[y &* fromStep &+ x]
+      let firstLeftover = y < coveredHeight ? coveredWidth : 0
+      for x in firstLeftover..<size.width {
+        targetStart[x &* targetStep &+ y] = sourceStart[y &* sourceStep &+ x]
       }
     }
   }

@@ -1,10 +1,12 @@
 import CPixman
 
-/// A pixman image: premultiplied ARGB pixels, an 8-bit mask, or one colour without end.
+/// A pixman image, which holds premultiplied ARGB pixels, an 8-bit mask, or one endless colour.
 package final class Image {
+  /// The `pixman_image_t`.
   let raw: OpaquePointer
+  /// The size in pixels, which is 0x0 for an endless colour.
   package let size: Size
-  /// What holds the pixels, where this only looks at them.
+  /// The image that holds the pixels, if this one is only a view of them.
   private let owner: Image?
 
   private init(_ raw: OpaquePointer?, size: Size, owner: Image? = nil) {
@@ -15,7 +17,9 @@ package final class Image {
     self.owner = owner
   }
 
-  deinit { pixman_image_unref(raw) }
+  deinit {
+    pixman_image_unref(raw)
+  }
 
   private convenience init(_ format: pixman_format_code_t, _ size: Size) {
     let width = Int32(max(1, size.width))
@@ -23,49 +27,66 @@ package final class Image {
     self.init(pixman_image_create_bits(format, width, height, nil, 0), size: size)
   }
 
-  /// Transparent at first.
-  package convenience init(size: Size) { self.init(PIXMAN_a8r8g8b8, size) }
-
-  package convenience init(maskOf size: Size) { self.init(PIXMAN_a8, size) }
-
-  package convenience init(color: Color) {
-    var wide = pixman_color_t(color.premultiplied)
-    self.init(pixman_image_create_solid_fill(&wide), size: Size(0, 0))
+  /// Makes an image of transparent pixels.
+  package convenience init(size: Size) {
+    self.init(PIXMAN_a8r8g8b8, size)
   }
 
-  /// A mask whose every row is the first row of `mask`.
+  /// Makes a mask that lets nothing through.
+  package convenience init(maskOf size: Size) {
+    self.init(PIXMAN_a8, size)
+  }
+
+  /// Makes an endless image of one colour.
+  package convenience init(color: Color) {
+    var pixmanColor = pixman_color_t(color.premultiplied)
+    self.init(pixman_image_create_solid_fill(&pixmanColor), size: Size(0, 0))
+  }
+
+  /// Makes a view of `mask` in which every row is its first row.
   convenience init(repeatingFirstRowOf mask: Image) {
     let width = Int32(mask.size.width)
     let height = Int32(mask.size.height)
-    self.init(
-      pixman_image_create_bits(PIXMAN_a8, width, height, pixman_image_get_data(mask.raw), 0),
-      size: mask.size, owner: mask)
+    let levels = pixman_image_get_data(mask.raw)
+    // With a stride of 0, every row starts at the same address.
+    let view = pixman_image_create_bits(PIXMAN_a8, width, height, levels, 0)
+    self.init(view, size: mask.size, owner: mask)
   }
 
-  /// Pixels of one colour a row.
+  /// Makes an image in which each row has the one colour that `rowColor` gives for its y.
   package convenience init(size: Size, rowColor: (Int) -> Color) {
     self.init(size: size)
     for y in 0..<size.height {
-      pixels(row: y).update(
-        repeating: packPixel(rowColor(y).premultiplied * 255), count: size.width)
+      let pixel = packPixel(rowColor(y).premultiplied * 255)
+      pixels(row: y).update(repeating: pixel, count: size.width)
     }
   }
 
-  var stride: Int { Int(pixman_image_get_stride(raw)) }
+  var isSolidColor: Bool { size.width == 0 }
 
+  /// The distance from one row to the next, in bytes.
+  var bytesPerRow: Int { Int(pixman_image_get_stride(raw)) }
+
+  /// The distance from one row of an ARGB image to the next, in pixels.
+  var pixelsPerRow: Int { bytesPerRow / MemoryLayout<UInt32>.size }
+
+  /// Returns the start of a row of a mask.
   func bytes(row: Int) -> UnsafeMutablePointer<UInt8> {
-    (UnsafeMutableRawPointer(pixman_image_get_data(raw)) + row * stride)
-      .assumingMemoryBound(to: UInt8.self)
+    let start = UnsafeMutableRawPointer(pixman_image_get_data(raw)) + row * bytesPerRow
+    return start.assumingMemoryBound(to: UInt8.self)
   }
 
+  /// Returns the start of a row of an ARGB image.
   func pixels(row: Int) -> UnsafeMutablePointer<UInt32> {
-    pixman_image_get_data(raw) + row * (stride / 4)
+    pixman_image_get_data(raw) + row * pixelsPerRow
   }
 }
 
 extension pixman_color_t {
+  /// Rounds blue, green, red and alpha of 0...1 to 8 bits, and widens them to pixman's 16 bits.
   fileprivate init(_ channels: SIMD4<Float>) {
-    let wide = SIMD4<UInt16>(channels * 255 + 0.5) &* 257
+    let byteRepeater: UInt16 = 0x0101
+    let wide = SIMD4<UInt16>(channels * 255 + 0.5) &* byteRepeater
     self.init(red: wide.z, green: wide.y, blue: wide.x, alpha: wide.w)
   }
 }

@@ -1,41 +1,53 @@
-/// A cached 8-bit mask at its place on the screen.
+/// A shape that has been rasterised once, at its place on the screen. Each pixel has a level, from
+/// 0 where the shape is absent to 255 where it covers the pixel.
 package struct Mask {
   let image: Image
   package let frame: Rect
-  private let start: UnsafeMutablePointer<UInt8>
-  private let stride: Int
+  private let firstLevel: UnsafeMutablePointer<UInt8>
+  private let bytesPerRow: Int
 
-  /// Rasterises `coverage`, which gets the centre of each pixel and gives 0...1.
+  /// Rasterises a shape. `coverage` gets the centre of each pixel in `frame`, and returns 0...1.
   package init(_ frame: Rect, coverage: (Float, Float) -> Float) {
     self.frame = frame
     image = Image(maskOf: frame.size)
-    start = image.bytes(row: 0)
-    stride = image.stride
+    firstLevel = image.bytes(row: 0)
+    bytesPerRow = image.bytesPerRow
     for y in 0..<frame.height {
       for x in 0..<frame.width {
-        start[y * stride + x] = level(coverage(Float(frame.x + x) + 0.5, Float(frame.y + y) + 0.5))
+        let covered = coverage(Float(frame.x + x) + 0.5, Float(frame.y + y) + 0.5)
+        firstLevel[y * bytesPerRow + x] = Mask.level(of: covered)
       }
     }
   }
 
-  /// Sets `count` levels from (x, y) on, which must lie inside the frame, to this mask's own,
-  /// scaled by `factor`. That is only asked where the mask is not empty.
+  /// Writes `count` of this mask's levels from (`x`, `y`) on to `levels`, each multiplied by the
+  /// `factor` for its column.
+  ///
+  /// The pixels must lie inside the frame. `factor` is not called where the mask is empty.
   @inline(__always)
   func scaleRow(
     x: Int, y: Int, count: Int, into levels: UnsafeMutablePointer<UInt8>, by factor: (Int) -> Float
   ) {
-    let own = start + (y - frame.y) * stride + (x - frame.x)
+    let ownLevels = firstLevel + (y - frame.y) * bytesPerRow + (x - frame.x)
     for index in 0..<count {
-      levels[index] =
-        own[index] == 0 ? 0 : level(Float(own[index]) * (1 / 255) * factor(x &+ index))
+      if ownLevels[index] == 0 {
+        levels[index] = 0
+      } else {
+        let ownCoverage = Float(ownLevels[index]) * (1 / 255)
+        levels[index] = Mask.level(of: ownCoverage * factor(x &+ index))
+      }
     }
   }
-}
 
-/// Coverage as a mask's level. NaN is 0.
-@inline(__always)
-func level(_ coverage: Float) -> UInt8 {
-  let positive = coverage > 0 ? coverage : 0
-  // Adding 2^23 leaves the rounded number in the lowest bits, with no branch and no trap.
-  return UInt8(truncatingIfNeeded: ((positive < 1 ? positive : 1) * 255 + 0x1p23).bitPattern)
+  /// A `Float` of 2^23 has no bits left for a fraction. Adding it to a small number therefore
+  /// leaves that number, rounded, in the lowest bits of the sum, with no branch and no trap.
+  static var roundingBias: Float { 0x1p23 }
+
+  /// Converts a coverage to a level. The coverage is clamped to 0...1, and NaN gives 0.
+  @inline(__always)
+  static func level(of coverage: Float) -> UInt8 {
+    let positive = coverage > 0 ? coverage : 0
+    let clamped = positive < 1 ? positive : 1
+    return UInt8(truncatingIfNeeded: (clamped * 255 + roundingBias).bitPattern)
+  }
 }

@@ -1,43 +1,63 @@
-/// Paints damage into a display's buffer. It composites a small tile at a time in ordinary
-/// memory, then turns and converts that tile on its way out, so no copy of the screen exists.
+/// Paints damage into a display's buffer.
+///
+/// The painter composites one small tile at a time in ordinary memory, and then turns and converts
+/// that tile on its way to the buffer. No copy of the whole screen exists.
 package final class Painter {
   private let tile = Image(size: Scratch.size)
   private let scratch = Scratch()
-  private var turned: Image?
+  /// Room for the turned tile, which is made when a rotation first needs it.
+  private var turnedTile: Image?
   private var packer = RowPacker(format: .xrgb8888)
 
   package init() {}
 
-  /// `damage` and `draw` are in the coordinates of the upright picture. `draw` must cover its
-  /// canvas with opaque pixels.
+  /// Calls `draw` for each tile of `damage`, and writes the result to `buffer`.
+  ///
+  /// `damage` and `draw` use the coordinates of the upright picture. `draw` must cover its canvas
+  /// with opaque pixels.
   @_optimize(speed)
   package func paint(
     _ damage: Damage, into buffer: PixelBuffer, rotation: Rotation, draw: (Canvas) -> Void
   ) {
-    let upright = rotation.rotate(buffer.size)
-    if packer.format != buffer.format { packer = RowPacker(format: buffer.format) }
+    let uprightSize = rotation.rotate(buffer.size)
+    if packer.format != buffer.format {
+      packer = RowPacker(format: buffer.format)
+    }
     for index in 0..<damage.count {
-      damage[index].intersection(Rect(upright)).forEachTile(of: Scratch.size) { part in
+      let visible = damage[index].intersection(Rect(uprightSize))
+      visible.forEachTile(of: Scratch.size) { part in
         draw(Canvas(tile, showing: part, scratch: scratch))
-        let place = rotation.rotate(part, within: upright)
-        let source = rotation == .none ? tile : rotate(part.size, rotation)
-        var from = source.pixels(row: 0)
-        var to = buffer.address(x: place.x, y: place.y)
-        let stride = source.stride / 4
-        for y in place.y..<place.bottom {
-          packer.pack(from, count: place.width, x: place.x, y: y, into: to)
-          from += stride
-          to += buffer.stride
-        }
+        let place = rotation.rotate(part, within: uprightSize)
+        let image = rotation == .none ? tile : turnTile(part.size, by: rotation)
+        write(image, to: place, in: buffer)
       }
     }
   }
 
-  private func rotate(_ size: Size, _ rotation: Rotation) -> Image {
-    let wanted = rotation.rotate(Scratch.size)
-    let result = turned.flatMap { $0.size == wanted ? $0 : nil } ?? Image(size: wanted)
-    turned = result
+  /// Returns an image that holds the top left `size` of the tile, turned.
+  private func turnTile(_ size: Size, by rotation: Rotation) -> Image {
+    let neededSize = rotation.rotate(Scratch.size)
+    let result: Image
+    if let turnedTile, turnedTile.size == neededSize {
+      result = turnedTile
+    } else {
+      result = Image(size: neededSize)
+      turnedTile = result
+    }
     tile.copy(size, turned: rotation, into: result)
     return result
+  }
+
+  /// Converts the top left of `image` to the buffer's format, and writes it to `place`.
+  @_optimize(speed) @inline(__always)
+  private func write(_ image: Image, to place: Rect, in buffer: PixelBuffer) {
+    var source = image.pixels(row: 0)
+    var target = buffer.address(x: place.x, y: place.y)
+    let pixelsPerRow = image.pixelsPerRow
+    for y in place.y..<place.bottom {
+      packer.pack(source, count: place.width, x: place.x, y: y, into: target)
+      source += pixelsPerRow
+      target += buffer.stride
+    }
   }
 }

@@ -1,15 +1,19 @@
-/// Quarter turns, clockwise.
+/// How far a picture is turned clockwise. The raw value is in degrees.
 package enum Rotation: Int, Sendable {
   case none = 0
   case right = 90
   case half = 180
   case left = 270
 
+  /// Returns the size that a picture has once it is turned.
   package func rotate(_ size: Size) -> Size {
-    self == .right || self == .left ? Size(size.height, size.width) : size
+    switch self {
+    case .none, .half: size
+    case .right, .left: Size(size.height, size.width)
+    }
   }
 
-  /// Where a part of a picture of `size` is once the picture is turned.
+  /// Returns where the part `rect` of a picture of `size` lies once the picture is turned.
   package func rotate(_ rect: Rect, within size: Size) -> Rect {
     switch self {
     case .none: rect

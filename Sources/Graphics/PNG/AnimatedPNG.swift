@@ -1,61 +1,77 @@
-import CPNG
 import System
 
-/// Builds an animated PNG. libpng knows none, so each frame's data is taken out of a still one.
+/// Builds an animated PNG. libpng cannot write one, so each frame is encoded as a still PNG, and
+/// its compressed data is taken out of that.
 package struct AnimatedPNG {
-  private var frames: [(rect: Rect, still: [UInt8], ticks: UInt16)] = []
+  private struct Frame {
+    /// The part of the picture that the frame replaces.
+    let rect: Rect
+    /// That part as a PNG file of its own.
+    let still: [UInt8]
+    /// How long the frame is shown.
+    var ticks: UInt16
+  }
+
+  /// The number of plays that stands for an endless loop.
+  private static let playsForever = 0
+  /// `APNG_DISPOSE_OP_NONE` leaves a frame's pixels in place for the next frame.
+  private static let disposeNone: UInt8 = 0
+  /// `APNG_BLEND_OP_SOURCE` has a frame replace the pixels below it.
+  private static let blendSource: UInt8 = 0
+
+  private var frames: [Frame] = []
   private let ticksPerSecond: UInt16
 
-  package init(framesPerSecond: UInt16) { ticksPerSecond = framesPerSecond }
+  package init(framesPerSecond: UInt16) {
+    ticksPerSecond = framesPerSecond
+  }
 
-  /// The first frame must be the whole picture. An empty `changed` shows the last frame longer.
+  /// Adds the part `changed` of `picture` as a frame. The first frame must be the whole picture.
+  /// If `changed` is empty, the last frame is shown for longer instead.
   package mutating func add(_ picture: PixelBuffer, changed: Rect) throws(Failure) {
     if changed.isEmpty, !frames.isEmpty {
       frames[frames.count - 1].ticks += 1
     } else {
-      frames.append((changed, try picture.png(of: changed), 1))
+      frames.append(Frame(rect: changed, still: try picture.png(of: changed), ticks: 1))
     }
   }
 
+  /// The whole file, which is empty if no frame has been added.
   package var bytes: [UInt8] {
     guard let first = frames.first else { return [] }
-    var file = Array(first.still[..<8])
-    var sequence = -1
-    func nextNumber() -> [UInt8] {
-      sequence += 1
-      return bigEndian(sequence)
+    var file = Array(first.still[..<PNGChunk.signatureSize])
+    var sequenceNumber = 0
+
+    func append(_ type: String, _ data: [UInt8]) {
+      file += PNGChunk.encode(type, data)
     }
-    func chunk(_ type: String, _ data: [UInt8]) {
-      let body = Array(type.utf8) + data
-      file += bigEndian(data.count) + body + bigEndian(crc32(0, body, uInt(body.count)))
+    // The chunks fcTL and fdAT begin with a number from one sequence that they share.
+    func appendNumbered(_ type: String, _ data: [UInt8]) {
+      append(type, PNGChunk.bigEndian(sequenceNumber) + data)
+      sequenceNumber += 1
     }
-    chunk("IHDR", contents(of: "IHDR", in: first.still))
-    chunk("acTL", bigEndian(frames.count) + bigEndian(0))
+
+    append("IHDR", PNGChunk.data(ofType: "IHDR", in: first.still))
+    append("acTL", PNGChunk.bigEndian(frames.count) + PNGChunk.bigEndian(AnimatedPNG.playsForever))
     for (index, frame) in frames.enumerated() {
-      let place = [frame.rect.width, frame.rect.height, frame.rect.x, frame.rect.y].flatMap(
-        bigEndian)
-      let delay = bigEndian(UInt32(frame.ticks) << 16 | UInt32(ticksPerSecond))
-      chunk("fcTL", nextNumber() + place + delay + [0, 0])
-      let data = contents(of: "IDAT", in: frame.still)
-      if index == 0 { chunk("IDAT", data) } else { chunk("fdAT", nextNumber() + data) }
+      appendNumbered("fcTL", frameControl(of: frame))
+      let pixels = PNGChunk.data(ofType: "IDAT", in: frame.still)
+      if index == 0 {
+        append("IDAT", pixels)
+      } else {
+        appendNumbered("fdAT", pixels)
+      }
     }
-    chunk("IEND", [])
+    append("IEND", [])
     return file
   }
 
-  private func bigEndian(_ value: some BinaryInteger) -> [UInt8] {
-    [24, 16, 8, 0].map { UInt8(truncatingIfNeeded: value >> $0) }
-  }
-
-  /// The data of all chunks of one type, joined.
-  private func contents(of type: String, in png: [UInt8]) -> [UInt8] {
-    var rest = png.dropFirst(8)
-    var data = [UInt8]()
-    while !rest.isEmpty {
-      let count = rest.prefix(4).reduce(0) { $0 << 8 | Int($1) }
-      if rest.dropFirst(4).starts(with: type.utf8) { data += rest.dropFirst(8).prefix(count) }
-      rest = rest.dropFirst(count + 12)
-    }
-    return data
+  /// Returns the data of a frame's fcTL chunk that follows the sequence number.
+  private func frameControl(of frame: Frame) -> [UInt8] {
+    let rect = frame.rect
+    let place = [rect.width, rect.height, rect.x, rect.y].flatMap(PNGChunk.bigEndian)
+    // The delay in seconds is a fraction of two 16-bit numbers.
+    let delay = PNGChunk.bigEndian(UInt32(frame.ticks) << 16 | UInt32(ticksPerSecond))
+    return place + delay + [AnimatedPNG.disposeNone, AnimatedPNG.blendSource]
   }
 }

@@ -1,71 +1,146 @@
 import System
 
-/// The source pixels that make up one result pixel along one axis: a tent as wide as the scale
-/// needs, so that shrinking skips none and enlarging is bilinear.
+extension PNGReader {
+  /// Reads the picture and scales it to `scaledSize`. Only the part `kept` of the scaled picture
+  /// is returned, or all of it if `kept` is nil.
+  @_optimize(speed)
+  package func image(scaledTo scaledSize: Size, keeping kept: Rect? = nil) throws(Failure) -> Image
+  {
+    var scaler = RowScaler(from: size, to: scaledSize, keeping: kept ?? Rect(scaledSize))
+    try forEachRow { y, pixels in scaler.add(pixels, y: y) }
+    return scaler.image
+  }
+}
+
+/// The source pixels that make up one result pixel along one axis, and their weights.
+///
+/// The weights form a tent that is as wide as the scale needs, so that shrinking skips no source
+/// pixel and enlarging is bilinear.
 private struct Taps {
+  /// No weight is smaller than this, so the sum that the weights are divided by is never 0.
+  private static let smallestWeight = 1e-6
+
+  /// The index of the first source pixel.
   let first: Int
+  /// The weights of the source pixels from `first` on, which add up to 1.
   let weights: [Float]
 
-  init(result index: Int, from source: Int, to result: Int) {
-    let ratio = Double(source) / Double(result)
-    let center = (Double(index) + 0.5) * ratio - 0.5
+  init(resultIndex: Int, sourceCount: Int, resultCount: Int) {
+    let ratio = Double(sourceCount) / Double(resultCount)
+    let center = (Double(resultIndex) + 0.5) * ratio - 0.5
     let reach = max(1, ratio)
     first = max(0, Int(floorOf: center - reach) + 1)
-    let last = max(first, min(source - 1, Int(ceilingOf: center + reach) - 1))
-    let raw = (first...last).map { Float(max(1e-6, 1 - abs(Double($0) - center) / reach)) }
-    let sum = raw.reduce(0, +)
-    weights = raw.map { $0 / sum }
+    let last = max(first, min(sourceCount - 1, Int(ceilingOf: center + reach) - 1))
+    let heights = (first...last).map { index in
+      let distance = abs(Double(index) - center)
+      return Float(max(Taps.smallestWeight, 1 - distance / reach))
+    }
+    let sum = heights.reduce(0, +)
+    weights = heights.map { $0 / sum }
   }
 
+  /// The index of the last source pixel.
   var last: Int { first + weights.count - 1 }
 }
 
-extension PNGReader {
-  /// Premultiplied, so that the colour of a transparent pixel cannot bleed into its neighbours.
-  @inline(__always)
-  private static func levels(_ rgba: SIMD4<UInt8>) -> SIMD4<Float> {
-    let opacity = Float(rgba.w) / 255
-    return SIMD4(Float(rgba.z), Float(rgba.y), Float(rgba.x), 255) * opacity
+/// Scales a picture whose rows arrive one by one, from the top down.
+///
+/// Each source row is scaled to the result's width, and is then added to the result rows that it
+/// has a share in. A result row is open from its first source row to its last, and only the open
+/// rows are held in floating point.
+///
+/// For example, when four rows shrink to two, the tents are centred on 0.5 and 2.5, and reach two
+/// rows to either side:
+///
+///     source row   weight in result row 0   weight in result row 1
+///     0            3/7, and the row opens
+///     1            3/7                      1/7, and the row opens
+///     2            1/7, and it is written   3/7
+///     3                                     3/7, and it is written
+private struct RowScaler {
+  /// Blue, green, red and alpha, each in 0...255. The colours are premultiplied, so that the colour
+  /// of a transparent pixel cannot bleed into its neighbours.
+  private typealias Levels = SIMD4<Float>
+
+  let image: Image
+  private let columnTaps: [Taps]
+  private let rowTaps: [Taps]
+  /// The newest source row, at its own width and at the result's width.
+  private var sourceRow: [Levels]
+  private var scaledRow: [Levels]
+  /// The sums so far of the open result rows, which follow the written ones.
+  private var openRows: [[Levels]] = []
+  private var writtenCount = 0
+
+  init(from source: Size, to result: Size, keeping kept: Rect) {
+    image = Image(size: kept.size)
+    columnTaps = (kept.x..<kept.right).map {
+      Taps(resultIndex: $0, sourceCount: source.width, resultCount: result.width)
+    }
+    rowTaps = (kept.y..<kept.bottom).map {
+      Taps(resultIndex: $0, sourceCount: source.height, resultCount: result.height)
+    }
+    sourceRow = [Levels](repeating: .zero, count: source.width)
+    scaledRow = [Levels](repeating: .zero, count: kept.width)
   }
 
-  /// The part `kept` of the picture as it is when scaled to `scaled`.
+  /// Takes the RGBA pixels of the source row `y`.
   @_optimize(speed)
-  package func image(scaledTo scaled: Size, keeping kept: Rect? = nil) throws(Failure) -> Image {
-    let kept = kept ?? Rect(scaled)
-    let image = Image(size: kept.size)
-    let columns = (kept.x..<kept.right).map { Taps(result: $0, from: size.width, to: scaled.width) }
-    let rows = (kept.y..<kept.bottom).map { Taps(result: $0, from: size.height, to: scaled.height) }
-    var source = [SIMD4<Float>](repeating: .zero, count: size.width)
-    var narrowed = [SIMD4<Float>](repeating: .zero, count: kept.width)
-    // The sums of the result rows that have begun and not ended, from row `finished` on.
-    var open: [[SIMD4<Float>]] = []
-    var finished = 0
+  mutating func add(_ pixels: UnsafePointer<SIMD4<UInt8>>, y: Int) {
+    openRows(startingBy: y)
+    guard !openRows.isEmpty else { return }
+    scaleToResultWidth(pixels)
+    addToOpenRows(y: y)
+    writeRows(endingAt: y)
+  }
 
-    try forEachRow { y, rgba in
-      while finished + open.count < rows.count && rows[finished + open.count].first <= y {
-        open.append([SIMD4<Float>](repeating: .zero, count: kept.width))
+  @inline(__always)
+  private mutating func openRows(startingBy y: Int) {
+    var next = writtenCount + openRows.count
+    while next < rowTaps.count && rowTaps[next].first <= y {
+      openRows.append([Levels](repeating: .zero, count: scaledRow.count))
+      next += 1
+    }
+  }
+
+  @inline(__always)
+  private mutating func scaleToResultWidth(_ pixels: UnsafePointer<SIMD4<UInt8>>) {
+    for x in sourceRow.indices {
+      let rgba = pixels[x]
+      let opacity = Float(rgba.w) / 255
+      sourceRow[x] = Levels(Float(rgba.z), Float(rgba.y), Float(rgba.x), 255) * opacity
+    }
+    for x in columnTaps.indices {
+      var sum = Levels.zero
+      var sourceX = columnTaps[x].first
+      for weight in columnTaps[x].weights {
+        sum += sourceRow[sourceX] * weight
+        sourceX += 1
       }
-      guard !open.isEmpty else { return }
-      for x in source.indices { source[x] = PNGReader.levels(rgba[x]) }
-      for x in columns.indices {
-        var sum = SIMD4<Float>.zero
-        var index = columns[x].first
-        for weight in columns[x].weights {
-          sum += source[index] * weight
-          index += 1
-        }
-        narrowed[x] = sum
-      }
-      for index in open.indices {
-        let weight = rows[finished + index].weights[y - rows[finished + index].first]
-        for x in narrowed.indices { open[index][x] += narrowed[x] * weight }
-      }
-      while !open.isEmpty && rows[finished].last == y {
-        let row = image.pixels(row: finished)
-        for (x, levels) in open.removeFirst().enumerated() { row[x] = packPixel(levels) }
-        finished += 1
+      scaledRow[x] = sum
+    }
+  }
+
+  @inline(__always)
+  private mutating func addToOpenRows(y: Int) {
+    for index in openRows.indices {
+      let taps = rowTaps[writtenCount + index]
+      let weight = taps.weights[y - taps.first]
+      for x in scaledRow.indices {
+        openRows[index][x] += scaledRow[x] * weight
       }
     }
-    return image
+  }
+
+  @inline(__always)
+  private mutating func writeRows(endingAt y: Int) {
+    while !openRows.isEmpty && rowTaps[writtenCount].last == y {
+      let sums = openRows.removeFirst()
+      let target = image.pixels(row: writtenCount)
+      for (x, levels) in sums.enumerated() {
+        target[x] = packPixel(levels)
+      }
+      writtenCount += 1
+    }
   }
 }

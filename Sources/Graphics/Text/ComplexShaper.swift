@@ -1,165 +1,104 @@
 import System
 
-/// HarfBuzz's font for one face.
-final class ShapingFont {
-  let raw: OpaquePointer?
-  private let destroy: ComplexShaper.Destroy
-
-  init(_ raw: OpaquePointer?, destroy: ComplexShaper.Destroy) {
-    self.raw = raw
-    self.destroy = destroy
-  }
-
-  deinit { destroy(raw) }
-}
-
-/// Orders text with FriBidi and shapes it with HarfBuzz. Both are loaded when the first text
-/// needs them, since most screens never do.
+/// Sets text whose letters join, stack or run from right to left. FriBidi orders the text, and
+/// HarfBuzz shapes it.
+///
+/// Both libraries are loaded when the first text needs them, because most screens never do.
 final class ComplexShaper {
-  typealias Handle = OpaquePointer?
-  typealias Destroy = @convention(c) (Handle) -> Void
-  private typealias Opaque = UnsafeMutableRawPointer?
-  /// Gives `hb_glyph_info_t` or `hb_glyph_position_t`, each five 32-bit fields a glyph.
-  private typealias Results =
-    @convention(c) (Handle, UnsafeMutablePointer<UInt32>) -> UnsafePointer<Int32>?
-
+  /// Consecutive characters that have one direction, one face and one script.
   private struct Run {
     var range: Range<Int>
-    let level: Int8
-    let face: Int
-    var script: UInt32
+    let level: FriBidi.Level
+    let faceIndex: Int
+    /// The script of its letters, or nil if none of them needs shaping.
+    var script: Unicode.Scalar.Script?
+
+    var direction: HarfBuzz.Direction { level % 2 == 0 ? .leftToRight : .rightToLeft }
+
+    /// Returns whether the next character, which has this level and face, belongs to the run.
+    func continues(with scalar: Unicode.Scalar, level: FriBidi.Level, faceIndex: Int) -> Bool {
+      guard level == self.level else { return false }
+      if scalar.isCombiningAccent || scalar.isInvisible { return true }
+      guard faceIndex == self.faceIndex else { return false }
+      guard let script, let nextScript = scalar.shapedScript else { return true }
+      return script == nextScript
+    }
   }
 
+  /// The one shaper, or nil if a library cannot be loaded. That failure is reported once.
   nonisolated(unsafe) static let shared: ComplexShaper? = {
-    do throws(Failure) { return try ComplexShaper() } catch {
+    do throws(Failure) {
+      return try ComplexShaper()
+    } catch {
       warn("cannot join or order this text: \(error.message)")
       return nil
     }
   }()
 
-  private let findLevels:
-    @convention(c) (
-      UnsafePointer<UInt32>, Int32, UnsafeMutablePointer<UInt32>, Opaque, Opaque, Opaque,
-      UnsafeMutablePointer<Int8>
-    ) -> Int8
-  private let makeBlob: @convention(c) (UnsafeRawPointer?, UInt32, Int32, Opaque, Opaque) -> Handle
-  private let makeFace: @convention(c) (Handle, UInt32) -> Handle
-  private let makeFont: @convention(c) (Handle) -> Handle
-  private let makeBuffer: @convention(c) () -> Handle
-  private let destroyBlob: Destroy
-  private let destroyFace: Destroy
-  private let destroyFont: Destroy
-  private let destroyBuffer: Destroy
-  private let addText: @convention(c) (Handle, UnsafePointer<UInt32>, Int32, UInt32, Int32) -> Void
-  private let setDirection: @convention(c) (Handle, Int32) -> Void
-  private let guessScript: @convention(c) (Handle) -> Void
-  private let shapeBuffer: @convention(c) (Handle, Handle, Opaque, UInt32) -> Void
-  private let glyphs: Results
-  private let positions: Results
+  private let friBidi: FriBidi
+  private let harfBuzz: HarfBuzz
 
   private init() throws(Failure) {
-    findLevels = try SharedLibrary("libfribidi.so.0").function("fribidi_log2vis")
-    let harfBuzz = try SharedLibrary("libharfbuzz.so.0")
-    makeBlob = try harfBuzz.function("hb_blob_create")
-    makeFace = try harfBuzz.function("hb_face_create")
-    makeFont = try harfBuzz.function("hb_font_create")
-    makeBuffer = try harfBuzz.function("hb_buffer_create")
-    destroyBlob = try harfBuzz.function("hb_blob_destroy")
-    destroyFace = try harfBuzz.function("hb_face_destroy")
-    destroyFont = try harfBuzz.function("hb_font_destroy")
-    destroyBuffer = try harfBuzz.function("hb_buffer_destroy")
-    addText = try harfBuzz.function("hb_buffer_add_utf32")
-    setDirection = try harfBuzz.function("hb_buffer_set_direction")
-    guessScript = try harfBuzz.function("hb_buffer_guess_segment_properties")
-    shapeBuffer = try harfBuzz.function("hb_shape")
-    glyphs = try harfBuzz.function("hb_buffer_get_glyph_infos")
-    positions = try harfBuzz.function("hb_buffer_get_glyph_positions")
+    friBidi = try FriBidi()
+    harfBuzz = try HarfBuzz()
   }
 
-  func shape(_ text: Scalars, paragraph: Scalars, font: Font) -> (
-    glyphs: [PlacedGlyph], width: Double
-  ) {
-    // FRIBIDI_PAR_ON: the first call replaces it with the direction of the first strong letter.
-    var direction: UInt32 = 0x40
-    _ = levels(of: paragraph.map { $0.value }, direction: &direction)
-    let codes = text.map { $0.value }
-    let runs = runs(of: Array(text), levels: levels(of: codes, direction: &direction), in: font.set)
-    var placed = [PlacedGlyph]()
-    var pen = 0.0
+  /// Shapes one line of `paragraph`, in the direction of the paragraph's first strong letter.
+  func shape(_ text: Scalars, paragraph: Scalars, font: Font) -> ShapedLine {
+    // The first call serves only to decide the direction.
+    var direction = FriBidi.undecidedDirection
+    _ = friBidi.levels(of: paragraph.map { $0.value }, direction: &direction)
+    let codePoints = text.map { $0.value }
+    let levels = friBidi.levels(of: codePoints, direction: &direction)
+    let runs = runs(of: Array(text), levels: levels, in: font.set)
+
+    var line = ShapedLine()
     for run in inVisualOrder(runs) {
-      let face = font.set.faces[run.face]
-      let buffer = makeBuffer()
-      let scale = Double(font.size) / face.unitsPerEm
-      defer { destroyBuffer(buffer) }
-      addText(
-        buffer, codes, Int32(codes.count), UInt32(run.range.lowerBound), Int32(run.range.count))
-      // HB_DIRECTION_LTR and HB_DIRECTION_RTL.
-      setDirection(buffer, run.level % 2 == 0 ? 4 : 5)
-      guessScript(buffer)
-      shapeBuffer(shapingFont(of: face), buffer, nil, 0)
-      var count: UInt32 = 0
-      guard let ids = glyphs(buffer, &count), let places = positions(buffer, &count) else {
-        continue
-      }
-      for index in stride(from: 0, to: Int(count) * 5, by: 5) {
-        placed.append(
-          PlacedGlyph(
-            face: run.face, id: UInt32(bitPattern: ids[index]),
-            x: pen + Double(places[index + 2]) * scale, y: -Double(places[index + 3]) * scale))
-        pen += Double(places[index]) * scale
+      let face = font.set.faces[run.faceIndex]
+      let pixelsPerUnit = Double(font.size) / face.unitsPerEm
+      harfBuzz.shape(codePoints, run: run.range, direction: run.direction, face: face) { glyph in
+        let x = line.width + Double(glyph.xOffset) * pixelsPerUnit
+        let y = -Double(glyph.yOffset) * pixelsPerUnit
+        line.glyphs.append(PlacedGlyph(faceIndex: run.faceIndex, id: glyph.id, x: x, y: y))
+        line.width += Double(glyph.advance) * pixelsPerUnit
       }
     }
-    return (placed, pen)
+    return line
   }
 
-  private func levels(of codes: [UInt32], direction: inout UInt32) -> [Int8] {
-    var levels = [Int8](repeating: 0, count: codes.count)
-    _ = findLevels(codes, Int32(codes.count), &direction, nil, nil, nil, &levels)
-    return levels
-  }
-
-  /// Stretches of one direction, face and script.
-  private func runs(of text: [Unicode.Scalar], levels: [Int8], in set: FontSet) -> [Run] {
+  /// Splits `text` into runs, in the order in which they are read.
+  private func runs(of text: [Unicode.Scalar], levels: [FriBidi.Level], in set: FontSet) -> [Run] {
     var runs: [Run] = []
     for (index, scalar) in text.enumerated() {
-      let isAccent = (0x300...0x36F).contains(scalar.value)
-      // Each of these scripts has a Unicode block of 128, near enough for telling them apart.
-      let script = scalar.needsShaping && !isAccent ? scalar.value >> 7 : 0
-      let face = set.find(scalar).face
-      if let last = runs.last, last.level == levels[index],
-        isAccent || scalar.isInvisible
-          || (last.face == face && (script == 0 || last.script == 0 || last.script == script))
-      {
+      let level = levels[index]
+      let script = scalar.shapedScript
+      let faceIndex = set.find(scalar).faceIndex
+      if let last = runs.last, last.continues(with: scalar, level: level, faceIndex: faceIndex) {
         runs[runs.count - 1].range = last.range.lowerBound..<index + 1
-        if script != 0 { runs[runs.count - 1].script = script }
+        runs[runs.count - 1].script = script ?? last.script
       } else {
-        runs.append(Run(range: index..<index + 1, level: levels[index], face: face, script: script))
+        runs.append(
+          Run(range: index..<index + 1, level: level, faceIndex: faceIndex, script: script))
       }
     }
     return runs
   }
 
-  /// Rule L2 of the Unicode bidirectional algorithm.
-  private func inVisualOrder(_ logical: [Run]) -> [Run] {
-    var runs = logical
-    for level in stride(from: runs.map { $0.level }.max() ?? 0, to: 0, by: -1) {
-      var start = 0
-      while let first = runs[start...].firstIndex(where: { $0.level >= level }) {
-        start = runs[first...].firstIndex { $0.level < level } ?? runs.count
-        runs[first..<start].reverse()
+  /// Orders runs from left to right, by rule L2 of the Unicode bidirectional algorithm: for each
+  /// level from the highest down to 1, every sequence of runs at that level or above is reversed.
+  ///
+  /// For example, let the runs A to E have the levels 0, 1, 2, 2 and 1. Level 2 turns ABCDE into
+  /// ABDCE, and level 1 turns that into AECDB.
+  private func inVisualOrder(_ runsInReadingOrder: [Run]) -> [Run] {
+    var runs = runsInReadingOrder
+    let highestLevel = runs.map { $0.level }.max() ?? 0
+    for level in stride(from: highestLevel, to: 0, by: -1) {
+      var end = 0
+      while let start = runs[end...].firstIndex(where: { $0.level >= level }) {
+        end = runs[start...].firstIndex { $0.level < level } ?? runs.count
+        runs[start..<end].reverse()
       }
     }
     return runs
-  }
-
-  private func shapingFont(of face: Face) -> Handle {
-    if let font = face.shapingFont { return font.raw }
-    // 1 is HB_MEMORY_MODE_READONLY.
-    let blob = makeBlob(face.bytes.baseAddress, UInt32(face.bytes.count), 1, nil, nil)
-    let shapingFace = makeFace(blob, 0)
-    face.shapingFont = ShapingFont(makeFont(shapingFace), destroy: destroyFont)
-    destroyFace(shapingFace)
-    destroyBlob(blob)
-    return face.shapingFont?.raw
   }
 }

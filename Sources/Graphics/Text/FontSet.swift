@@ -1,43 +1,68 @@
-/// Faces in the order that they are tried for each character, and a cache of their glyphs.
+/// Faces in the order in which they are tried for each character, and a cache of their glyphs.
 package final class FontSet {
-  private struct Entry {
+  private struct CacheSlot {
+    /// The key of the glyph in the slot. No glyph has the initial key.
     var key: UInt64 = .max
     var bitmap: GlyphBitmap?
   }
 
   /// A glyph takes the one slot that its key picks, which bounds the cache with no bookkeeping.
-  private static let slots = 251
-  /// Larger glyphs are few and would make the cache large. They also need no finer placing.
-  private static let largeSize = 48
+  private static let slotCount = 251
+  /// Glyphs of this size in pixels or more count as large. They are placed on whole pixels, since
+  /// they need no finer placing.
+  private static let smallestLargeSize = 48
+  /// Large glyphs use only this many slots, because they are few and would make the cache large.
+  private static let slotCountForLargeGlyphs = 61
+  private static let quartersPerPixel = 4
 
   let faces: [Face]
-  private var cache = [Entry](repeating: Entry(), count: FontSet.slots)
+  private var cache = [CacheSlot](repeating: CacheSlot(), count: FontSet.slotCount)
 
-  /// The built-in font comes after `faces`.
+  /// Makes a set of `faces`, followed by the regular or the bold built-in font.
   package init(_ faces: [Face], bold: Bool) {
     self.faces = faces + [Face.builtIn(bold: bold)].compactMap { $0 }
   }
 
-  /// The first face that has it, or else the last, which draws a box.
-  func find(_ scalar: Unicode.Scalar) -> (face: Int, glyph: UInt32) {
+  /// Finds a character in the first face that has it. If none has, the last face draws a box.
+  func find(_ scalar: Unicode.Scalar) -> (faceIndex: Int, glyph: UInt32) {
     for index in faces.indices {
       let glyph = faces[index].glyph(for: scalar)
-      if glyph != 0 { return (index, glyph) }
+      if glyph != Face.missingGlyph { return (index, glyph) }
     }
-    return (faces.count - 1, 0)
+    return (faces.count - 1, Face.missingGlyph)
   }
 
-  /// The glyph's bitmap, and the whole pixel that it is drawn from.
+  /// Returns a glyph's bitmap and the whole pixel to put its origin at, or nil for a blank glyph.
+  ///
+  /// A small glyph is placed to a quarter of a pixel. For example, a glyph at x = 10.3 gets a
+  /// bitmap that is moved right by one quarter, to be drawn at x = 10.
   func bitmap(of glyph: PlacedGlyph, size: Int) -> (bitmap: GlyphBitmap, x: Int)? {
-    let isLarge = size >= FontSet.largeSize
-    let quarters = isLarge ? Int(nearest: glyph.x) * 4 : Int(nearest: glyph.x * 4)
-    let key =
-      UInt64(glyph.face) << 48 | UInt64(size) << 34 | UInt64(glyph.id) << 2 | UInt64(quarters & 3)
-    let slot = Int(key % UInt64(isLarge ? 61 : FontSet.slots))
+    let isLarge = size >= FontSet.smallestLargeSize
+    let xInQuarters =
+      isLarge
+      ? Int(nearest: glyph.x) * FontSet.quartersPerPixel
+      : Int(nearest: glyph.x * Double(FontSet.quartersPerPixel))
+    // Unlike a division, the shift rounds a negative x down too.
+    let wholePixels = xInQuarters >> 2
+    let quarterPixels = xInQuarters & 3
+
+    let key = FontSet.key(of: glyph, size: size, quarterPixels: quarterPixels)
+    let usableSlots = isLarge ? FontSet.slotCountForLargeGlyphs : FontSet.slotCount
+    let slot = Int(key % UInt64(usableSlots))
     if cache[slot].key != key {
-      cache[slot] = Entry(
-        key: key, bitmap: faces[glyph.face].render(glyph.id, size: size, quarters: quarters & 3))
+      let bitmap = faces[glyph.faceIndex].render(glyph.id, size: size, quarterPixels: quarterPixels)
+      cache[slot] = CacheSlot(key: key, bitmap: bitmap)
     }
-    return cache[slot].bitmap.map { ($0, quarters >> 2) }
+    guard let bitmap = cache[slot].bitmap else { return nil }
+    return (bitmap, wholePixels)
+  }
+
+  /// Packs all that a bitmap depends on into one number. From the top down, the face has 16 bits,
+  /// the size 14, the glyph's ID 32, and the quarter pixels 2.
+  private static func key(of glyph: PlacedGlyph, size: Int, quarterPixels: Int) -> UInt64 {
+    let faceField = UInt64(glyph.faceIndex) << 48
+    let sizeField = UInt64(size) << 34
+    let idField = UInt64(glyph.id) << 2
+    return faceField | sizeField | idField | UInt64(quarterPixels)
   }
 }

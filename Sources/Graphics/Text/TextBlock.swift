@@ -1,38 +1,52 @@
-/// Text that is broken into centred lines and rasterised, ready to be drawn anywhere.
+/// Text that has been broken into centred lines and rasterised, ready to be drawn anywhere.
 package final class TextBlock: Equatable {
-  private var glyphs: [(image: Image, frame: Rect)] = []
-  /// The box of its lines.
+  private struct Glyph {
+    let mask: Image
+    /// The mask's place, measured from the block's top left corner.
+    let frame: Rect
+  }
+
+  private var glyphs: [Glyph] = []
+  /// The size of the box around the lines.
   package private(set) var size = Size(0, 0)
-  /// What it really covers, from the box's top left. Tall accents reach outside the box.
+  /// The pixels that the glyphs cover, measured from the box's top left corner. Tall accents reach
+  /// outside the box.
   package private(set) var ink = Rect.empty
 
-  /// With `lines` nil it takes as many as it needs.
+  /// Sets `text` in lines of at most `width` pixels. If `lines` is nil, the text takes as many
+  /// lines as it needs.
   package init(_ text: String, font: Font, width: Int = .max, lines limit: Int? = 1) {
     let paragraph = Array(text.unicodeScalars)[...]
-    let lines = LineBreaker(font: font, width: width).lines(of: paragraph, atMost: limit)
+    let lines = LineBreaker(font: font, width: width)
+      .lines(of: paragraph, atMost: limit)
       .map { font.shape($0[...], paragraph: paragraph) }
     let widest = Int(ceilingOf: lines.map { $0.width }.max() ?? 0)
     size = Size(widest, lines.count * font.lineHeight)
+
     for (index, line) in lines.enumerated() {
       let left = Int(nearest: (Double(widest) - line.width) / 2)
       let baseline = index * font.lineHeight + font.baseline
       for glyph in line.glyphs {
         guard let (bitmap, x) = font.set.bitmap(of: glyph, size: font.size) else { continue }
         let frame = bitmap.frame.moved(x: left + x, y: baseline + Int(nearest: glyph.y))
-        glyphs.append((bitmap.mask, frame))
+        glyphs.append(Glyph(mask: bitmap.mask, frame: frame))
         ink = ink.union(frame)
       }
     }
   }
 
-  package static func == (a: TextBlock, b: TextBlock) -> Bool { a === b }
+  /// A block is equal only to itself, even if another one has the same text.
+  package static func == (left: TextBlock, right: TextBlock) -> Bool {
+    left === right
+  }
 
+  /// Draws the text with the top left corner of its box at (`x`, `y`).
   package func draw(on canvas: Canvas, x: Int, y: Int, with paint: Paint) {
     let clip = canvas.clip.moved(x: -x, y: -y)
     guard ink.intersects(clip) else { return }
     for index in glyphs.indices where glyphs[index].frame.intersects(clip) {
-      let (image, frame) = glyphs[index]
-      canvas.fill(paint, through: image, x: x + frame.x, y: y + frame.y)
+      let glyph = glyphs[index]
+      canvas.fill(paint, through: glyph.mask, x: x + glyph.frame.x, y: y + glyph.frame.y)
     }
   }
 }

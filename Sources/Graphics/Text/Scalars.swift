@@ -1,0 +1,72 @@
+/// A piece of text, as the code points that fonts and line breaking work on.
+typealias Scalars = ArraySlice<Unicode.Scalar>
+
+/// The code points that the setting of text treats specially.
+private enum CodePoints {
+  typealias Span = ClosedRange<UInt32>
+
+  static var combiningAccents: Span { 0x0300...0x036F }
+  /// These blocks include Arabic, the scripts of India, Thai, Lao and Tibetan.
+  static var hebrewToMyanmar: Span { 0x0590...0x109F }
+  static var khmerAndMongolian: Span { 0x1780...0x18AF }
+  static var hebrewAndArabicPresentationForms: Span { 0xFB1D...0xFDFF }
+  static var arabicPresentationFormsB: Span { 0xFE70...0xFEFC }
+
+  static var softHyphen: UInt32 { 0x00AD }
+  static var zeroWidthSpaceToDirectionMarks: Span { 0x200B...0x200F }
+  static var wordJoinerToDirectionIsolates: Span { 0x2060...0x2069 }
+  static var variationSelectors: Span { 0xFE00...0xFE0F }
+
+  static var noBreakSpace: UInt32 { 0x00A0 }
+  static var narrowNoBreakSpace: UInt32 { 0x202F }
+  static var fixedWidthSpaces: Span { 0x2000...0x200A }
+
+  /// These blocks include kana and the punctuation of Chinese and Japanese.
+  static var radicalsToUnifiedIdeographs: Span { 0x2E80...0x9FFF }
+  static var halfwidthAndFullwidthForms: Span { 0xFF00...0xFFEF }
+}
+
+extension Unicode.Scalar {
+  /// A number that is the same for the letters of one script.
+  typealias Script = UInt32
+
+  var isCombiningAccent: Bool { CodePoints.combiningAccents.contains(value) }
+
+  /// Whether this is a combining accent, or belongs to a script that joins, stacks or runs from
+  /// right to left.
+  var needsShaping: Bool {
+    isCombiningAccent
+      || CodePoints.hebrewToMyanmar.contains(value)
+      || CodePoints.khmerAndMongolian.contains(value)
+      || CodePoints.hebrewAndArabicPresentationForms.contains(value)
+      || CodePoints.arabicPresentationFormsB.contains(value)
+  }
+
+  /// The script of a letter that needs shaping, or nil for an accent or any other character.
+  var shapedScript: Script? {
+    guard needsShaping, !isCombiningAccent else { return nil }
+    // Each of these scripts has a block of about this size, which is enough to tell them apart.
+    let blockSize: UInt32 = 128
+    return value / blockSize
+  }
+
+  /// Whether this is a joiner, a direction mark, a variation selector or the soft hyphen.
+  var isInvisible: Bool {
+    value == CodePoints.softHyphen
+      || CodePoints.zeroWidthSpaceToDirectionMarks.contains(value)
+      || CodePoints.wordJoinerToDirectionIsolates.contains(value)
+      || CodePoints.variationSelectors.contains(value)
+  }
+
+  /// Whether this is a space that does not break or that has a fixed width.
+  var isSpecialSpace: Bool {
+    value == CodePoints.noBreakSpace
+      || value == CodePoints.narrowNoBreakSpace
+      || CodePoints.fixedWidthSpaces.contains(value)
+  }
+
+  var isChineseOrJapanese: Bool {
+    CodePoints.radicalsToUnifiedIdeographs.contains(value)
+      || CodePoints.halfwidthAndFullwidthForms.contains(value)
+  }
+}
