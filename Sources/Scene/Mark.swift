@@ -1,22 +1,50 @@
 import Graphics
 
+/// A straight line of a mark. Its ends are measured from the mark's centre, in shares of its side.
+private struct Stroke {
+  /// Half of a stroke's width, as a share of the mark's side.
+  static let halfWidthAlone: Float = 0.04
+  static let halfWidthOnDisc: Float = 0.06
+  /// The least that half of a stroke's width may be, in pixels.
+  static let smallestHalfWidth: Float = 0.8
+
+  let start: Vector
+  let end: Vector
+
+  static var tick: [Stroke] {
+    [
+      Stroke(start: Vector(-0.23, 0.02), end: Vector(-0.07, 0.18)),
+      Stroke(start: Vector(-0.07, 0.18), end: Vector(0.23, -0.17)),
+    ]
+  }
+
+  static var cross: [Stroke] {
+    [
+      Stroke(start: Vector(-0.18, -0.18), end: Vector(0.18, 0.18)),
+      Stroke(start: Vector(-0.18, 0.18), end: Vector(0.18, -0.18)),
+    ]
+  }
+}
+
 extension Mask {
-  /// A tick or a cross, so that the outcome does not rest on colour: by itself, or knocked out
-  /// of a disc.
+  /// Makes a tick or a cross in the square `frame`, so that the outcome is not told by colour
+  /// alone. With `onDisc` the mark is cut out of a disc, and without it the mark stands alone.
   init(markIn frame: Rect, succeeded: Bool, onDisc: Bool) {
-    typealias Point = (x: Float, y: Float)
-    let strokes: [(Point, Point)] =
-      succeeded
-      ? [((-0.23, 0.02), (-0.07, 0.18)), ((-0.07, 0.18), (0.23, -0.17))]
-      : [((-0.18, -0.18), (0.18, 0.18)), ((-0.18, 0.18), (0.18, -0.18))]
+    let strokes = succeeded ? Stroke.tick : Stroke.cross
     let side = Float(frame.width)
-    let halfWidth = max(0.8, side * (onDisc ? 0.06 : 0.04))
-    self.init(frame) { x, y in
-      let u = (x - Float(frame.x)) / side - 0.5
-      let v = (y - Float(frame.y)) / side - 0.5
-      let away = strokes.reduce(1) { min($0, distance(u, v, toLineFrom: $1.0, to: $1.1)) }
-      let stroke = coverage(inside: halfWidth - away * side)
-      return onDisc ? coverage(inside: (0.5 - length(u, v)) * side) * (1 - stroke) : stroke
+    let halfWidthShare = onDisc ? Stroke.halfWidthOnDisc : Stroke.halfWidthAlone
+    let halfWidth = max(Stroke.smallestHalfWidth, side * halfWidthShare)
+
+    self.init(frame) { screenX, screenY in
+      let x = (screenX - Float(frame.x)) / side - 0.5
+      let y = (screenY - Float(frame.y)) / side - 0.5
+      let distanceToMark = strokes.reduce(1) { nearest, stroke in
+        min(nearest, distance(x, y, toLineFrom: stroke.start, to: stroke.end))
+      }
+      let mark = coverage(inside: halfWidth - distanceToMark * side)
+      guard onDisc else { return mark }
+      let disc = coverage(inside: (0.5 - length(x, y)) * side)
+      return disc * (1 - mark)
     }
   }
 }

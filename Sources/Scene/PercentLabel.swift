@@ -2,70 +2,109 @@ import Graphics
 import Model
 import System
 
-/// The percentage. Its digits are set once and stand in cells of equal width, so it neither
-/// jitters nor allocates as it counts.
+/// The percentage, with the words around it.
+///
+/// The ten digits are set once and stand in cells of equal width, so the label neither jitters nor
+/// allocates as it counts.
 struct PercentLabel {
-  let font: Font
-  let frame: Rect
-  private let digits: [TextBlock]
-  private let cell: Int
-  /// The words on either side of the number, and their widths with any spaces.
-  private let before: (text: TextBlock, width: Int)
-  private let after: (text: TextBlock, width: Int)
-  private let digitInk: Rect
-  /// As high as any of its pieces reaches.
-  private let rows: Rect
+  /// The words on one side of the number.
+  private struct Affix {
+    let text: TextBlock
+    /// The width in pixels. Unlike the text's own width, it includes any leading spaces.
+    let width: Int
 
-  /// `pattern` holds `{percent}`.
-  init(font: Font, frame: Rect, pattern: String) {
-    let words = pattern.displayable().cut(at: "{percent}") ?? ("", pattern.displayable())
-    self.font = font
-    self.frame = frame
-    digits = (0...9).map { TextBlock(String($0), font: font) }
-    // Measured in tens, since rounding one digit's width up would set small ones far apart.
-    let cell =
-      ((0...9).map { font.width(of: String(repeating: String($0), count: 10)) }.max() ?? 0) / 10
-    self.cell = cell
-    before = (TextBlock(words.before, font: font), font.width(of: words.before))
-    after = (TextBlock(words.after, font: font), font.width(of: words.after))
-    digitInk = digits.reduce(.empty) { $0.union($1.ink.moved(x: (cell - $1.size.width) / 2, y: 0)) }
-    rows = digitInk.union(before.text.ink).union(after.text.ink).moved(x: 0, y: frame.y)
-  }
-
-  private func length(of percent: Int) -> Int { percent < 10 ? 1 : percent < 100 ? 2 : 3 }
-
-  private func start(ofDigits count: Int) -> Int {
-    frame.x + (frame.width - before.width - count * cell - after.width) / 2 + before.width
-  }
-
-  /// Calls `body` with each piece and its left edge.
-  private func forEachPiece(of percent: Int, _ body: (TextBlock, Int) -> Void) {
-    let count = length(of: percent)
-    let left = start(ofDigits: count)
-    body(before.text, left - before.width)
-    body(after.text, left + count * cell + after.width - after.text.size.width)
-    var rest = percent
-    for place in (0..<count).reversed() {
-      body(digits[rest % 10], left + place * cell + (cell - digits[rest % 10].size.width) / 2)
-      rest /= 10
+    init(_ words: String, font: Font) {
+      text = TextBlock(words, font: font)
+      width = font.width(of: words)
     }
   }
 
+  let font: Font
+  let frame: Rect
+  /// The digits from 0 to 9.
+  private let digits: [TextBlock]
+  private let cellWidth: Int
+  private let prefix: Affix
+  private let suffix: Affix
+  /// The box that holds the ink of every digit, measured from the top left corner of its cell.
+  private let digitInk: Rect
+  /// The rows of the screen that any of the pieces reaches. Its columns mean nothing.
+  private let inkRows: Rect
+
+  /// Makes a label that is centred in `frame`. The number replaces `{percent}` in `pattern`, or
+  /// comes first if the pattern has no such place.
+  init(font: Font, frame: Rect, pattern: String) {
+    let words = pattern.displayable().cut(at: "{percent}") ?? ("", pattern.displayable())
+    let cellWidth = PercentLabel.widthOfWidestDigit(in: font)
+    self.font = font
+    self.frame = frame
+    self.cellWidth = cellWidth
+    digits = (0...9).map { TextBlock(String($0), font: font) }
+    prefix = Affix(words.before, font: font)
+    suffix = Affix(words.after, font: font)
+    digitInk = digits.reduce(.empty) { ink, digit in
+      ink.union(digit.ink.moved(x: (cellWidth - digit.size.width) / 2, y: 0))
+    }
+    inkRows = digitInk.union(prefix.text.ink).union(suffix.text.ink).moved(x: 0, y: frame.y)
+  }
+
+  /// Returns the box around all that is drawn for `percent`.
   func bounds(of percent: Int) -> Rect {
     var bounds = Rect.empty
-    forEachPiece(of: percent) { bounds = bounds.union($0.ink.moved(x: $1, y: frame.y)) }
+    forEachPiece(of: percent) { piece, x in
+      bounds = bounds.union(piece.ink.moved(x: x, y: frame.y))
+    }
     return bounds
   }
 
+  /// Returns a box around the pixels that differ between two percentages.
   func change(from old: Int, to new: Int) -> Rect {
     guard old != new else { return .empty }
-    guard old / 10 == new / 10 else { return bounds(of: old).union(bounds(of: new)) }
-    let count = length(of: new)
-    return digitInk.moved(x: start(ofDigits: count) + (count - 1) * cell, y: frame.y)
+    let onlyLastDigitDiffers = old / 10 == new / 10
+    guard onlyLastDigitDiffers else { return bounds(of: old).union(bounds(of: new)) }
+    let count = digitCount(of: new)
+    let lastCellX = firstCellX(digitCount: count) + (count - 1) * cellWidth
+    return digitInk.moved(x: lastCellX, y: frame.y)
   }
 
   func draw(_ percent: Int, with paint: Paint, on canvas: Canvas) {
-    guard canvas.clip.y < rows.bottom, canvas.clip.bottom > rows.y else { return }
-    forEachPiece(of: percent) { $0.draw(on: canvas, x: $1, y: frame.y, with: paint) }
+    guard canvas.clip.y < inkRows.bottom, canvas.clip.bottom > inkRows.y else { return }
+    forEachPiece(of: percent) { piece, x in
+      piece.draw(on: canvas, x: x, y: frame.y, with: paint)
+    }
+  }
+
+  private static func widthOfWidestDigit(in font: Font) -> Int {
+    // Each digit is measured in a row of copies, because rounding a single digit's width up would
+    // set small digits too far apart.
+    let copies = 10
+    let widths = (0...9).map { font.width(of: String(repeating: String($0), count: copies)) }
+    return (widths.max() ?? 0) / copies
+  }
+
+  private func digitCount(of percent: Int) -> Int {
+    if percent < 10 { return 1 }
+    return percent < 100 ? 2 : 3
+  }
+
+  private func firstCellX(digitCount: Int) -> Int {
+    let spareWidth = frame.width - prefix.width - digitCount * cellWidth - suffix.width
+    return frame.x + spareWidth / 2 + prefix.width
+  }
+
+  /// Calls `body` with the prefix, the suffix and each digit, and with the x of its left edge.
+  private func forEachPiece(of percent: Int, _ body: (TextBlock, Int) -> Void) {
+    let count = digitCount(of: percent)
+    let numberLeft = firstCellX(digitCount: count)
+    let numberRight = numberLeft + count * cellWidth
+    body(prefix.text, numberLeft - prefix.width)
+    body(suffix.text, numberRight + suffix.width - suffix.text.size.width)
+
+    var rest = percent
+    for cell in (0..<count).reversed() {
+      let digit = digits[rest % 10]
+      body(digit, numberLeft + cell * cellWidth + (cellWidth - digit.size.width) / 2)
+      rest /= 10
+    }
   }
 }

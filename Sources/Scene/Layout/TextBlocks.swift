@@ -2,148 +2,216 @@ import Graphics
 import Model
 import Settings
 
-// The blocks of text.
+/// The proportions of the layout's text.
+private enum TextSize {
+  /// The size of the log's font, as a share of the size of small text.
+  static let logScale = 0.85
+  // These three lengths are fractions of an em.
+  static func markInset(_ font: Font) -> Int { font.size / 12 }
+  static func gapAfterMark(_ font: Font) -> Int { font.size * 2 / 5 }
+  static func gapAfterInfoName(_ font: Font) -> Int { font.size * 2 / 3 }
+}
+
+// These are the blocks of text. Each `width` is the most that a block may take, in pixels.
 extension Layout {
-  private func block(
-    _ text: String, as label: Settings.Label, lines: Int, width: Int, bold: Bool, gap points: Double
-  ) -> Block? {
-    guard !text.isEmpty, lines > 0 else { return nil }
-    let set = typesetter.set(
-      text, font(label.size, bold: bold), width: width, lines: min(label.lines, lines))
-    return Block([Part(set, isSecondary: !bold)], gap: gap(points), place: label.place)
-  }
+  private static var detailSeparator: String { "  ·  " }
+
+  // MARK: The centred column
 
   func titleBlock(width: Int) -> Block? {
-    block(
-      content.title, as: settings.title, lines: fit.titleLines, width: width, bold: true, gap: 22)
+    labelBlock(
+      content.title, as: settings.title, lineLimit: fit.titleLines, width: width, bold: true,
+      gapAbove: Gap.aboveTitle)
   }
 
-  func footerBlock(width: Int) -> Block? {
-    block(
-      content.footer, as: settings.footer, lines: fit.footerLines, width: width, bold: false,
-      gap: 10)
-  }
-
-  /// What stands below the bar follows it sideways.
-  private func belowBar(_ place: Settings.Place) -> Settings.Place {
-    var place = place
-    place.x = place.x ?? settings.bar.place.x
-    return place
-  }
-
-  /// The percentage, amount or outcome. Its row stays when it is empty, so that nothing jumps.
-  func captionBlock(width: Int, barHoldsIt: Bool) -> Block? {
+  /// Returns the percentage, the amount or the outcome. The block stays even when it is empty, so
+  /// that nothing jumps when the caption appears.
+  func captionBlock(width: Int, barHoldsCaption: Bool) -> Block? {
     guard fit.showsCaption else { return nil }
     let font = font(settings.percent.size, bold: true)
-    var parts: [Part] = []
-    switch content.caption {
-    case .percent where style != nil && !barHoldsIt:
-      parts = [Part(.percent(font), size: Size(min(width, font.size * 3), font.lineHeight))]
-    case .amount(let text) where style != nil:
-      parts = [Part(typesetter.set(text, font, width: width, lines: 1))]
-    case .outcome(let text, _) where barHoldsIt:
-      parts = [Part(typesetter.set(text, font, width: width, lines: 1))]
-    case .outcome(let text, let succeeded):
-      let side = font.lineHeight - 2 * (font.size / 12)
-      let lead = side + font.size * 2 / 5
-      let words = typesetter.set(text, font, width: width - lead, lines: 1)
-      let left = -(lead + words.size.width) / 2
-      parts = [
-        Part(
-          .mark(succeeded: succeeded, onDisc: true),
-          frame: Rect(x: left, y: font.size / 12, width: side, height: side)),
-        Part(.text(words, isSecondary: false), frame: Rect(words.size, x: left + lead)),
-      ]
-    default: break
-    }
-    var block = Block(
-      parts, gap: gap(barHoldsIt ? 14 : 12), place: belowBar(settings.percent.place))
-    block.isPassing = style == nil || barHoldsIt
-    if block.isPassing && parts.isEmpty {
-      block.reserve = font.lineHeight + gap(4)
-      block.gap = max(0, block.gap - gap(4))
+    let parts = captionParts(font: font, width: width, barHoldsCaption: barHoldsCaption)
+    let gapAbove = gap(barHoldsCaption ? Gap.aboveCaptionOfRing : Gap.aboveCaption)
+
+    var block = Block(parts, gap: gapAbove, place: followingBar(settings.percent.place))
+    block.isTransient = style == nil || barHoldsCaption
+    if block.isTransient && parts.isEmpty {
+      // The message moves up to where the caption would be, and the difference is kept in reserve.
+      block.reserve = font.lineHeight + gap(Gap.aboveMessage)
+      block.gap = max(0, gapAbove - gap(Gap.aboveMessage))
     } else {
       block.height = font.lineHeight
     }
     return block
   }
 
-  /// The message, a failed command's last lines, and the line of details.
-  func messageBlocks(width: Int) -> [Block?] {
+  private func captionParts(font: Font, width: Int, barHoldsCaption: Bool) -> [Part] {
+    switch content.caption {
+    case .none:
+      return []
+    case .percent:
+      guard style != nil, !barHoldsCaption else { return [] }
+      let size = Size(min(width, font.size * Layout.percentWidthInEms), font.lineHeight)
+      return [Part(.percent(font), size: size)]
+    case .amount(let text):
+      guard style != nil else { return [] }
+      return [Part(typesetter.set(text, font, width: width, lines: 1))]
+    case .outcome(let text, let succeeded):
+      // A bar that holds the caption shows the mark itself.
+      if barHoldsCaption { return [Part(typesetter.set(text, font, width: width, lines: 1))] }
+      return markAndWords(text, succeeded: succeeded, font: font, width: width)
+    }
+  }
+
+  /// Returns a mark on a disc with the outcome's words to its right, centred together.
+  private func markAndWords(_ text: String, succeeded: Bool, font: Font, width: Int) -> [Part] {
+    let markInset = TextSize.markInset(font)
+    let markSide = font.lineHeight - 2 * markInset
+    let indent = markSide + TextSize.gapAfterMark(font)
+    let words = typesetter.set(text, font, width: width - indent, lines: 1)
+    let left = -(indent + words.size.width) / 2
+    let markFrame = Rect(x: left, y: markInset, width: markSide, height: markSide)
+    return [
+      Part(.mark(succeeded: succeeded, onDisc: true), frame: markFrame),
+      Part(.text(words, isSecondary: false), frame: Rect(words.size, x: left + indent)),
+    ]
+  }
+
+  /// Returns the message, with room in reserve for all the lines that it may come to have.
+  func messageBlock(width: Int) -> Block {
     let label = settings.message
-    let lines = min(label.lines, fit.messageLines)
-    let small = font(settings.text.smallSize)
-    var message =
-      block(content.message, as: label, lines: lines, width: width, bold: false, gap: 4)
-      ?? Block([], gap: gap(4), place: label.place)
-    message.reserve = lines * font(label.size).lineHeight - message.height
+    let lineLimit = min(label.lines, fit.messageLines)
+    let message = labelBlock(
+      content.message, as: label, lineLimit: lineLimit, width: width, bold: false,
+      gapAbove: Gap.aboveMessage)
+    var block = message ?? Block([], gap: gap(Gap.aboveMessage), place: label.place)
+    block.reserve = lineLimit * font(label.size).lineHeight - block.height
+    return inMessageGroup(block)
+  }
 
+  /// Returns as many details as fit on one line. If there are none, the line is kept in reserve.
+  func detailsBlock(width: Int) -> Block {
+    guard fit.showsDetails else { return inMessageGroup(Block([], gap: gap(Gap.aboveDetails))) }
+    let font = font(settings.text.smallSize)
     var details = content.details[...]
-    while details.count > 1 && small.width(of: details.joined(separator: "  ·  ")) > width {
+    var line = details.joined(separator: Layout.detailSeparator)
+    while details.count > 1 && font.width(of: line) > width {
       details.removeLast()
+      line = details.joined(separator: Layout.detailSeparator)
     }
-    var detail = column(
-      fit.showsDetails ? [details.joined(separator: "  ·  ")] : [], small, width: width, gap: 5)
-    if fit.showsDetails { detail.reserve = small.lineHeight - detail.height }
-
-    let failure = column(content.failureLines.suffix(fit.failureLines), small, width: width, gap: 8)
-    return [message, detail, failure.parts.isEmpty ? nil : failure].map { block in
-      guard var block else { return nil }
-      block.isPassing = true
-      block.place = belowBar(block.place)
-      block.place.x = label.place.x ?? block.place.x
-      return block
-    }
+    var block = linesBlock([line], font: font, width: width, gapAbove: Gap.aboveDetails)
+    block.reserve = font.lineHeight - block.height
+    return inMessageGroup(block)
   }
 
-  private func column(_ lines: [String], _ font: Font, width: Int, gap points: Double) -> Block {
-    let parts = lines.enumerated().map { index, line in
-      Part(typesetter.set(line, font, width: width, lines: 1), isSecondary: true)
-        .moved(y: index * font.lineHeight)
-    }
-    return Block(parts.filter { !$0.frame.isEmpty }, gap: gap(points))
+  /// Returns a failed command's last lines, or nil if there are none to show.
+  func failureBlock(width: Int) -> Block? {
+    let block = linesBlock(
+      content.failureLines.suffix(fit.failureLines), font: font(settings.text.smallSize),
+      width: width, gapAbove: Gap.aboveFailureLines)
+    return block.parts.isEmpty ? nil : inMessageGroup(block)
   }
 
-  /// Flush left, like a terminal. All its lines are kept free from the start.
-  func logBlock(width: Int) -> Block? {
-    let count = min(settings.logLines, fit.logLines)
-    let font = font(settings.text.smallSize, scale: 0.85)
-    guard count > 0 else { return nil }
-    var block = column(content.log.suffix(count), font, width: width, gap: 10)
-    block.parts = block.parts.map { $0.moved(x: -width / 2 - $0.frame.x) }
-    block.height = count * font.lineHeight
+  /// Marks a block as transient, and has it follow the message sideways, or else the bar.
+  private func inMessageGroup(_ block: Block) -> Block {
+    var block = block
+    block.isTransient = true
+    block.place.x = settings.message.place.x ?? settings.bar.place.x
     return block
   }
 
-  /// Names and texts in two columns where they fit; else each row wraps as far as it needs.
+  /// Gives a place that has no x of its own the bar's x.
+  private func followingBar(_ place: Settings.Place) -> Settings.Place {
+    var place = place
+    place.x = place.x ?? settings.bar.place.x
+    return place
+  }
+
+  // MARK: The bottom of the screen
+
+  /// Returns the rows of `@info`, or nil if there are none. Names and texts stand in two columns if
+  /// those fit. Otherwise each row wraps onto as many lines as it needs.
   func infoBlock(width: Int) -> Block? {
     guard !content.info.isEmpty else { return nil }
     let font = font(settings.message.size)
+    let parts = infoTable(font: font, width: width) ?? wrappedInfoRows(font: font, width: width)
+    return Block(parts, gap: 0)
+  }
+
+  /// Sets the names flush right and the texts flush left. Returns nil if that is too wide.
+  private func infoTable(font: Font, width: Int) -> [Part]? {
     let names = content.info.map { typesetter.set($0.name, font, width: .max, lines: 1) }
     let texts = content.info.map { typesetter.set($0.text, font, width: .max, lines: 1) }
-    let nameWidth = names.map { $0.size.width }.max() ?? 0
-    let whole = nameWidth + font.size * 2 / 3 + (texts.map { $0.size.width }.max() ?? 0)
-    var parts = [Part]()
+    let namesWidth = names.map { $0.size.width }.max() ?? 0
+    let textsWidth = texts.map { $0.size.width }.max() ?? 0
+    let gapBetween = TextSize.gapAfterInfoName(font)
+    let tableWidth = namesWidth + gapBetween + textsWidth
+    guard tableWidth <= width else { return nil }
+
+    let namesRight = namesWidth - tableWidth / 2
+    var parts: [Part] = []
     var y = 0
-    for (index, row) in content.info.enumerated() {
-      if whole <= width {
-        let name = names[index]
-        let text = texts[index]
-        parts.append(
-          Part(
-            .text(name, isSecondary: true),
-            frame: Rect(name.size, x: nameWidth - whole / 2 - name.size.width, y: y)))
-        parts.append(
-          Part(
-            .text(text, isSecondary: false),
-            frame: Rect(text.size, x: nameWidth - whole / 2 + font.size * 2 / 3, y: y)))
-      } else {
-        parts.append(
-          Part(typesetter.set("\(row.name): \(row.text)", font, width: width, lines: nil)).moved(
-            y: y))
-      }
-      y = parts.last?.frame.bottom ?? y
+    for (name, text) in zip(names, texts) {
+      let nameFrame = Rect(name.size, x: namesRight - name.size.width, y: y)
+      let textFrame = Rect(text.size, x: namesRight + gapBetween, y: y)
+      parts.append(Part(.text(name, isSecondary: true), frame: nameFrame))
+      parts.append(Part(.text(text, isSecondary: false), frame: textFrame))
+      y = textFrame.bottom
     }
-    return Block(parts, gap: 0)
+    return parts
+  }
+
+  private func wrappedInfoRows(font: Font, width: Int) -> [Part] {
+    var parts: [Part] = []
+    var y = 0
+    for row in content.info {
+      let text = typesetter.set("\(row.name): \(row.text)", font, width: width, lines: nil)
+      let part = Part(text).moved(y: y)
+      parts.append(part)
+      y = part.frame.bottom
+    }
+    return parts
+  }
+
+  /// Returns the log, flush left as in a terminal, or nil if no log is shown. The block has its
+  /// full height from the start.
+  func logBlock(width: Int) -> Block? {
+    let lineCount = min(settings.logLines, fit.logLines)
+    guard lineCount > 0 else { return nil }
+    let font = font(settings.text.smallSize, scale: TextSize.logScale)
+    var block = linesBlock(
+      content.log.suffix(lineCount), font: font, width: width, gapAbove: Gap.aboveLog)
+    let left = -width / 2
+    block.parts = block.parts.map { $0.moved(x: left - $0.frame.x) }
+    block.height = lineCount * font.lineHeight
+    return block
+  }
+
+  func footerBlock(width: Int) -> Block? {
+    labelBlock(
+      content.footer, as: settings.footer, lineLimit: fit.footerLines, width: width, bold: false,
+      gapAbove: Gap.aboveFooter)
+  }
+
+  // MARK: Setting text
+
+  /// Wraps `text` with the size and the place of `label`. Text that is not bold is secondary.
+  /// Returns nil if the text is empty or may have no lines.
+  private func labelBlock(
+    _ text: String, as label: Settings.Label, lineLimit: Int, width: Int, bold: Bool,
+    gapAbove: Double
+  ) -> Block? {
+    guard !text.isEmpty, lineLimit > 0 else { return nil }
+    let font = font(label.size, bold: bold)
+    let wrapped = typesetter.set(text, font, width: width, lines: min(label.lines, lineLimit))
+    return Block([Part(wrapped, isSecondary: !bold)], gap: gap(gapAbove), place: label.place)
+  }
+
+  /// Sets each of `lines` as one line of secondary text, which is shortened if it is too wide.
+  private func linesBlock(_ lines: [String], font: Font, width: Int, gapAbove: Double) -> Block {
+    let parts = lines.enumerated().map { index, line in
+      let text = typesetter.set(line, font, width: width, lines: 1)
+      return Part(text, isSecondary: true).moved(y: index * font.lineHeight)
+    }
+    return Block(parts.filter { !$0.frame.isEmpty }, gap: gap(gapAbove))
   }
 }

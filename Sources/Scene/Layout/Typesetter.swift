@@ -1,7 +1,8 @@
 import Graphics
 import Model
 
-/// Sets text, and keeps what the last layout used: from one to the next, little changes.
+/// Sets text, and keeps the blocks that the last layout used, because little changes from one
+/// layout to the next.
 final class Typesetter {
   private struct Request: Equatable {
     let width: Int
@@ -10,22 +11,29 @@ final class Typesetter {
     let text: String
   }
 
-  private var current: [(request: Request, block: TextBlock)] = []
-  private var previous: [(request: Request, block: TextBlock)] = []
+  private struct Entry {
+    let request: Request
+    let block: TextBlock
+  }
 
+  /// The blocks that the current layout has asked for.
+  private var current: [Entry] = []
+  /// The blocks that the layout before it asked for.
+  private var previous: [Entry] = []
+
+  /// Begins a new layout, and forgets the blocks that the last one did not use.
   func startLayout() {
     previous = current
     current = []
   }
 
-  /// With `lines` nil, nothing is cut.
+  /// Returns `text` in at most `lines` lines of `width` pixels. If `lines` is nil, nothing is cut.
   func set(_ text: String, _ font: Font, width: Int, lines: Int?) -> TextBlock {
     let request = Request(width: width, lines: lines, font: font, text: text)
-    if let known = current.first(where: { $0.request == request }) { return known.block }
-    let block =
-      previous.first { $0.request == request }?.block
-      ?? TextBlock(text.displayable(), font: font, width: width, lines: lines)
-    current.append((request, block))
+    if let entry = current.first(where: { $0.request == request }) { return entry.block }
+    let keptBlock = previous.first { $0.request == request }?.block
+    let block = keptBlock ?? TextBlock(text.displayable(), font: font, width: width, lines: lines)
+    current.append(Entry(request: request, block: block))
     return block
   }
 }

@@ -1,43 +1,63 @@
 import Graphics
 
-/// An arc that grows along a cached band, over a track if it has one: `ring`, `segmented-ring`
-/// and `donut`.
+/// A round bar whose fill is an arc that grows along a cached band, over a track if it has one.
+/// The styles `ring`, `segmented-ring` and `donut` are made of it.
 final class ArcBar: BarStyle {
-  typealias Stretches = (fill: Stretch, runner: Stretch?)
+  /// The parts of the band that are lit in one frame.
+  struct Stretches {
+    let fill: Stretch
+    let runner: Stretch?
+  }
+
+  private struct Track {
+    let shape: Annulus
+    let mask: Mask
+  }
 
   private let band: Annulus
   private let bandMask: Mask
-  private let track: (shape: Annulus, mask: Mask)?
+  private let track: Track?
   private let hasRoundCaps: Bool
   private let stretches: (BarState) -> Stretches
   private let trackPaint: Paint
-  private let fill: Paint
-  private let runner: Paint
+  private let fillPaint: Paint
+  private let runnerPaint: Paint
 
-  /// `pattern` cuts both track and band by angle.
+  /// Makes a bar.
+  ///
+  /// - Parameters:
+  ///   - context: The bar's colours.
+  ///   - band: The annulus that the fill and the runner move along.
+  ///   - track: The annulus behind the band, which must contain it, or nil for no track.
+  ///   - roundCaps: Whether the fill and the runner have round ends.
+  ///   - pattern: Cuts both the track and the band, as in `Annulus.mask`.
+  ///   - stretches: Gives what is lit in a state. By default, the fill ends exactly at the value.
   init(
     _ context: BarContext, band: Annulus, track: Annulus?, roundCaps: Bool = true,
     pattern: (Float, Float) -> Float = { _, _ in 1 },
-    stretches: @escaping (BarState) -> Stretches = {
-      (Stretch(start: 0, end: $0.value), $0.runner(orbits: true))
+    stretches: @escaping (BarState) -> Stretches = { bar in
+      Stretches(fill: bar.fill, runner: bar.runner(orbits: true))
     }
   ) {
     self.band = band
-    bandMask = band.mask(angular: pattern)
-    self.track = track.map { ($0, $0.mask(angular: pattern)) }
+    bandMask = band.mask(pattern: pattern)
+    self.track = track.map { Track(shape: $0, mask: $0.mask(pattern: pattern)) }
     hasRoundCaps = roundCaps
     self.stretches = stretches
-    trackPaint = Paint(context.track)
-    fill = Paint(context.color)
-    runner = Paint(context.runnerColor)
+    trackPaint = Paint(context.trackColor)
+    fillPaint = Paint(context.color)
+    runnerPaint = Paint(context.runnerColor)
   }
 
   func draw(_ bar: BarState, on canvas: Canvas) {
-    guard (track?.shape ?? band).mayTouch(canvas.clip) else { return }
-    let stretches = stretches(bar)
-    if let track { canvas.fill(trackPaint, through: track.mask) }
-    band.fill(stretches.fill, of: bandMask, with: fill, roundCaps: hasRoundCaps, on: canvas)
-    band.fill(stretches.runner, of: bandMask, with: runner, roundCaps: hasRoundCaps, on: canvas)
+    let widestShape = track?.shape ?? band
+    guard widestShape.mayTouch(canvas.clip) else { return }
+    let lit = stretches(bar)
+    if let track {
+      canvas.fill(trackPaint, through: track.mask)
+    }
+    band.fill(lit.fill, of: bandMask, with: fillPaint, roundCaps: hasRoundCaps, on: canvas)
+    band.fill(lit.runner, of: bandMask, with: runnerPaint, roundCaps: hasRoundCaps, on: canvas)
   }
 
   func addDamage(from old: BarState, to new: BarState, to damage: inout Damage) {

@@ -1,13 +1,16 @@
 import Graphics
 import Settings
 
-/// Draws a bar of one size and colour. It rasterises what it can when it is made.
+/// Draws a bar of one size and colour. A style rasterises all that it can when it is made, so that
+/// a frame costs little.
 protocol BarStyle: AnyObject {
-  /// Stays inside the bar's frame.
+  /// Draws the bar. The canvas is clipped to the bar's frame.
   func draw(_ bar: BarState, on canvas: Canvas)
-  /// Adds every pixel that differs between the two, and as few others as it can.
+
+  /// Adds every pixel that differs between the two states, and as few others as it can.
   func addDamage(from old: BarState, to new: BarState, to damage: inout Damage)
-  /// Where the background never shows through, and so need not be drawn.
+
+  /// The part in which the background never shows through, and so need not be drawn.
   var opaquePart: Rect { get }
 }
 
@@ -15,39 +18,52 @@ extension BarStyle {
   var opaquePart: Rect { .empty }
 }
 
-/// What the layout needs to know of a style.
+/// What the layout and the timeline need to know about a style, and the way to make a bar of it.
 struct StyleEntry {
+  /// The shape of a bar, which decides how it is laid out.
   enum Form {
     case straight
-    /// Square, with the percentage in its centre.
+    /// The bar's frame is square, and has the percentage in its centre.
     case round
-    /// Square, with the logo inside and the percentage below.
+    /// The bar's frame is square, with the logo inside it and the percentage below it.
     case tile
   }
 
+  /// The value of `bar.style` that chooses the style.
   let name: String
   let form: Form
-  /// In points.
+  /// The thickness in points, where the settings give none.
   var thickness: Double = 8
+  /// Whether the style draws a shimmer.
   var shimmers = false
   let make: (BarContext) -> any BarStyle
 }
 
-/// What a style is made from.
+/// Everything that a bar is made from.
 struct BarContext {
+  private static let runnerLightening: Float = 0.15
+  private static let runnerOpacity: Float = 0.5
+
   let frame: Rect
-  /// In pixels: a straight bar's height, or a ring's stroke.
+  /// A straight bar's height or a ring's stroke, in pixels.
   let thickness: Int
-  /// That of the fill, which the outcome changes.
+  /// The colour of the fill, which changes with the outcome.
   let color: Color
-  /// Only for a tile, and already in its place.
+  /// The logo at its place on the screen, if there is one and the bar is a tile.
   let logo: Paint?
   let settings: Settings
   let metrics: Metrics
 
-  var track: Color { Color(argb: settings.bar.track) }
-  /// Faint, so that it is not taken for progress, and pale, so that it shows on the fill too.
-  var runnerColor: Color { color.lightened(by: 0.15).faded(to: 0.5) }
+  var trackColor: Color { Color(argb: settings.bar.track) }
 
-  func pixels(_ length: Length) -> Double { metrics.pixels(length, of: frame.width) }
+  /// The runner is faint, so that it is not taken for progress, and pale, so that it shows on the
+  /// fill too.
+  var runnerColor: Color {
+    color.lightened(by: BarContext.runnerLightening).faded(to: BarContext.runnerOpacity)
+  }
+
+  /// Converts a length to pixels. A percentage is taken of the bar's width.
+  func pixels(_ length: Length) -> Double {
+    metrics.pixels(length, of: frame.width)
+  }
 }

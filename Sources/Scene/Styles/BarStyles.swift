@@ -1,5 +1,8 @@
-/// Every style. A new one is a file beside this, and a line here.
+/// The list of all styles. A new style needs a file beside this one, and a line in `all`.
 package enum BarStyles {
+  /// The value of `bar.style` that stands for no bar.
+  static var nameOfNoBar: String { "none" }
+
   static var all: [StyleEntry] {
     [
       RetroStyle.entry,
@@ -15,5 +18,8 @@ package enum BarStyles {
 
   package static var names: [String] { all.map { $0.name } }
 
-  static func named(_ name: String) -> StyleEntry? { all.first { $0.name == name } }
+  /// Returns the style with this name, or nil if there is none, as for `nameOfNoBar`.
+  static func named(_ name: String) -> StyleEntry? {
+    all.first { $0.name == name }
+  }
 }

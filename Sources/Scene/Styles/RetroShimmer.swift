@@ -1,56 +1,82 @@
 import Graphics
 import Settings
 
-/// The long soft shimmer that crosses the fill of `retro`: a cached profile from top to bottom,
-/// through a one-row mask that slides.
+/// The long, soft shimmer that crosses the fill of `retro`.
+///
+/// The shimmer's colours from top to bottom are cached. They are drawn through a mask of one row,
+/// which slides along the bar.
 struct RetroShimmer {
+  /// Where the shimmer is in one frame, in pixels.
+  private struct Extent {
+    /// The x of the brightest column.
+    let center: Double
+    /// How far the shimmer reaches to each side, which is half the glare's width.
+    let reach: Double
+  }
+
+  /// The shimmer fades out in this many seconds at the end of a crossing.
   private static let fadeTime = 0.1
+  /// The number of columns of `profile` that are kept, and painted at a time.
+  private static let runWidth = 192
 
   private let geometry: RetroGeometry
+  /// The time that one crossing takes, in seconds.
   private let crossingTime: Double
+  /// The shimmer's colour in each row, where it is brightest.
   private let profile: Paint
 
   init(_ geometry: RetroGeometry, _ retro: Settings.Retro) {
     self.geometry = geometry
     crossingTime = retro.shimmerTime
     let color = Color(argb: retro.shimmer)
-    let half = Float(geometry.frame.height / 2)
+    let halfHeight = Float(geometry.frame.height / 2)
     let blur = Float(retro.shimmerGlow * geometry.unit)
-    profile = Paint(rows: geometry.frame, run: 192) { row in
+    // The shimmer fills the upper half of the bar, over a glow that is a blurred copy of it.
+    profile = Paint(rows: geometry.frame, runWidth: RetroShimmer.runWidth) { row in
       let y = Float(row) + 0.5
-      let glow = coverage(inside: y, blur: blur) + coverage(inside: half - y, blur: blur) - 1
-      return color.faded(to: y < half ? 1 + (1 - color.alpha) * glow : glow)
+      let belowTop = coverage(inside: y, blur: blur)
+      let aboveMiddle = coverage(inside: halfHeight - y, blur: blur)
+      let glow = belowTop + aboveMiddle - 1
+      guard y < halfHeight else { return color.faded(to: glow) }
+      return color.faded(to: 1 + (1 - color.alpha) * glow)
     }
   }
 
-  /// Its brightest column, and how far it reaches to each side: half the glare's width.
-  private func extent(_ bar: BarState) -> (center: Double, reach: Double)? {
-    guard let age = bar.shimmerAge else { return nil }
-    let glare = geometry.glare(at: bar.value)
-    let width = glare.right - glare.left
-    return width < 1 ? nil : (glare.left + width * (2 * age / crossingTime - 0.5), width / 2)
-  }
-
+  /// Returns the box that the shimmer is drawn in, which is empty if there is no shimmer.
   func bounds(_ bar: BarState) -> Rect {
-    guard let (center, reach) = extent(bar) else { return .empty }
-    return geometry.fill(at: bar.value).bounds
-      .columns(Int(floorOf: center - reach), Int(ceilingOf: center + reach))
+    guard let extent = extent(bar) else { return .empty }
+    let left = Int(floorOf: extent.center - extent.reach)
+    let right = Int(ceilingOf: extent.center + extent.reach)
+    return geometry.fillBody(at: bar.value).bounds.columns(left, right)
   }
 
   @_optimize(speed)
   func draw(_ bar: BarState, on canvas: Canvas) {
     guard let extent = extent(bar), let age = bar.shimmerAge else { return }
     let canvas = canvas.clipped(to: bounds(bar))
-    let fill = geometry.fill(at: bar.value)
+    let fill = geometry.fillBody(at: bar.value)
     let peak = Float(min(1, (crossingTime - age) / RetroShimmer.fadeTime))
     let center = Float(extent.center)
     let slope = peak / Float(extent.reach)
+
     canvas.fill(profile, in: fill.middle, peak: peak, at: center, slope: slope)
     fill.forEachEnd { end in
       guard end.intersects(canvas.clip) else { return }
       canvas.fill(profile, in: end) { x, y in
-        max(0, peak - abs(x - center) * slope) * fill.coverage(x, y)
+        let brightness = max(0, peak - abs(x - center) * slope)
+        return brightness * fill.coverage(x, y)
       }
     }
+  }
+
+  /// Returns where the shimmer is, or nil if it is resting or the glare is under a pixel wide.
+  private func extent(_ bar: BarState) -> Extent? {
+    guard let age = bar.shimmerAge else { return nil }
+    let glare = geometry.fill(at: bar.value).glare
+    let width = glare.right - glare.left
+    if width < 1 { return nil }
+    // The centre goes from half a width before the glare to half a width after it.
+    let position = 2 * age / crossingTime - 0.5
+    return Extent(center: glare.left + width * position, reach: width / 2)
   }
 }

@@ -1,24 +1,44 @@
 import Settings
 import System
 
-/// The value on screen as a function of time, on its way to the reported one.
+/// The value on screen as a function of time, on its way to the reported value.
+///
+/// The easing `smooth` is a cubic that leaves at the bar's present speed and arrives at rest, so a
+/// stream of reports gives one fluid movement. The cubic would overshoot if it left at more than
+/// three times its mean speed, so in that case the movement is made shorter.
+///
+/// For example, with a duration of 0.8 s, a bar at rest sets out from 0 to 0.5. After 0.4 s it is
+/// at 0.25 and moves at 0.9375 a second. If the target then becomes 0.4, the distance left is 0.15,
+/// and the new movement takes 3 * 0.15 / 0.9375 = 0.48 s instead of 0.8 s. Halfway through, the bar
+/// is at 0.25 + 0.075 + 0.056 = 0.381: its origin, half the distance, and what its speed has added.
 package struct Motion {
+  /// The cubic does not overshoot as long as it starts at no more than this times its mean speed.
+  private static let largestSpeedRatio = 3.0
+  /// How often the search for a point on a Bézier curve halves its interval.
+  private static let bisectionCount = 40
+
   private let easing: Easing
-  private let pace: MotionDuration
+  /// How long the settings want a movement to take.
+  private let wantedDuration: MotionDuration
+
+  // These describe the current movement, or the last one. Values are shares of the bar.
   private var origin: Double = 0
+  /// The speed at `start`, in shares of the bar a second.
   private var initialSpeed: Double = 0
   private var start: Seconds = -.infinity
   private var duration: Seconds = 0
+  /// The value that the bar comes to rest at.
   package private(set) var target: Double = 0
 
   package init(easing: Easing, duration: MotionDuration) {
     self.easing = easing
-    pace = duration
+    wantedDuration = duration
   }
 
-  /// When it comes to rest.
+  /// The time at which the bar comes to rest. After a jump it is minus infinity.
   package var end: Seconds { start + duration }
 
+  /// Puts the bar at `value` with no movement.
   package mutating func jump(to value: Double) {
     origin = value
     target = value
@@ -27,54 +47,78 @@ package struct Motion {
     duration = 0
   }
 
-  /// Starts from the value on screen at `time`.
+  /// Starts a movement to `newTarget` from the value that is on screen at `time`.
   package mutating func move(to newTarget: Double, at time: Seconds) {
     guard newTarget != target else { return }
-    guard easing != .none else { return jump(to: newTarget) }
-    let current = value(at: time)
-    let speed = speed(at: time)
-    let distance = newTarget - current
-    origin = current
+    guard easing != .none else {
+      jump(to: newTarget)
+      return
+    }
+    let currentValue = value(at: time)
+    let currentSpeed = speed(at: time)
+    let distance = newTarget - currentValue
+    let isHeadingForTarget = currentSpeed * distance > 0
+
+    origin = currentValue
     target = newTarget
     start = time
-    initialSpeed = speed * distance > 0 ? speed : 0
-    if case .seconds(let seconds) = pace { duration = seconds } else { duration = abs(distance) }
-    // `smooth` is a cubic that leaves at the present speed and arrives at rest. It overshoots
-    // if that speed is over three times the mean, so then it arrives sooner.
-    if initialSpeed != 0 { duration = min(duration, 3 * distance / initialSpeed) }
+    initialSpeed = isHeadingForTarget ? currentSpeed : 0
+    switch wantedDuration {
+    case .seconds(let seconds): duration = seconds
+    case .distance: duration = abs(distance)
+    }
+    if initialSpeed != 0 {
+      duration = min(duration, Motion.largestSpeedRatio * distance / initialSpeed)
+    }
   }
 
   package func value(at time: Seconds) -> Double {
     guard time < end else { return target }
     guard time > start else { return origin }
-    let t = (time - start) / duration
-    var value = origin
-    if case .bezier(let x1, let y1, let x2, let y2) = easing {
-      value += (target - origin) * Motion.bezier(y1, y2, at: Motion.solveBezier(x1, x2, for: t))
-    } else {
-      value +=
-        (target - origin) * t * t * (3 - 2 * t) + initialSpeed * duration * t * (1 - t) * (1 - t)
-    }
-    // A curve may be made to overshoot, but the bar must not.
+    let value = origin + displacement(at: (time - start) / duration)
+    // The settings may give a curve that overshoots, but the bar must not.
     return value.clamped(to: min(origin, target)...max(origin, target))
   }
 
+  /// Returns how far the bar is from its origin once `share`, 0...1, of the duration has passed.
+  private func displacement(at share: Double) -> Double {
+    let distance = target - origin
+    if case .bezier(let x1, let y1, let x2, let y2) = easing {
+      let parameter = Motion.solveBezier(x1, x2, for: share)
+      return distance * Motion.bezier(y1, y2, at: parameter)
+    }
+    let fromRest = distance * share * share * (3 - 2 * share)
+    let fromInitialSpeed = initialSpeed * duration * share * (1 - share) * (1 - share)
+    return fromRest + fromInitialSpeed
+  }
+
+  /// Returns the derivative of the `smooth` curve. Every other easing counts as standing still.
   private func speed(at time: Seconds) -> Double {
     guard easing == .smooth, time < end, duration > 0 else { return 0 }
-    let t = max(0, (time - start) / duration)
-    return (target - origin) / duration * 6 * t * (1 - t) + initialSpeed * (1 - t) * (1 - 3 * t)
+    let share = max(0, (time - start) / duration)
+    let fromRest = (target - origin) / duration * 6 * share * (1 - share)
+    let fromInitialSpeed = initialSpeed * (1 - share) * (1 - 3 * share)
+    return fromRest + fromInitialSpeed
   }
 
-  private static func bezier(_ first: Double, _ second: Double, at t: Double) -> Double {
-    3 * (1 - t) * t * ((1 - t) * first + t * second) + t * t * t
+  /// Returns one coordinate of the cubic Bézier curve with the points 0, `first`, `second` and 1.
+  private static func bezier(_ first: Double, _ second: Double, at parameter: Double) -> Double {
+    let rest = 1 - parameter
+    let fromControlPoints = 3 * rest * parameter * (rest * first + parameter * second)
+    return fromControlPoints + parameter * parameter * parameter
   }
 
+  /// Returns the parameter, 0...1, at which `bezier` reaches `x`.
   private static func solveBezier(_ first: Double, _ second: Double, for x: Double) -> Double {
     var low = 0.0
     var high = 1.0
-    for _ in 0..<40 {
+    for _ in 0..<bisectionCount {
       let middle = (low + high) / 2
-      if bezier(first, second, at: middle) < x { low = middle } else { high = middle }
+      if bezier(first, second, at: middle) < x {
+        low = middle
+      } else {
+        high = middle
+      }
     }
     return high
   }

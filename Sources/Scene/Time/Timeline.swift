@@ -3,119 +3,145 @@ import Model
 import Settings
 import System
 
-/// All that depends on time, at one time.
-package struct Moment: Equatable {
-  package enum Note: Equatable {
-    case estimate(Estimate)
-    case stalled(seconds: Int)
-  }
-
-  package var bar: BarState
-  /// Success shows only once the bar has arrived.
-  package var status: ProgressState.Status
-  package var note: Note?
-}
-
-/// The state and its motion, which all screens share. It knows no clock: times are handed in.
+/// The state and its motion, which all screens share. A timeline has no clock: its callers hand in
+/// the times.
 package final class Timeline {
   package private(set) var state = ProgressState()
-  /// Counts the states so far.
+  /// The number of states so far, by which a scene can tell that there is a new one.
   package private(set) var revision = 0
   private var motion: Motion
   private var estimator = Estimator()
+
+  /// Whether the runner moves, and a stall is shown, while no progress is reported.
   private let hasIdleMotion: Bool
   private let showsEstimate: Bool
+  /// The time that the runner takes for one round.
   private let busyPeriod: Seconds
+  /// How long the work may stand still before it counts as stalled. The delay may be infinite.
   private let stallDelay: Seconds
-  private let shimmerTime: Seconds
-  private let shimmerPeriod: Seconds
+  /// Whether both the settings and the style want a shimmer.
   private let shimmers: Bool
+  /// The time that the shimmer takes for one crossing.
+  private let shimmerTime: Seconds
+  /// The time from the start of one crossing to the start of the next.
+  private let shimmerPeriod: Seconds
+
+  /// The time at which the timeline began, from which the shimmer's periods are counted.
   private let start: Seconds
+  /// The time at which the status last became busy.
   private var busySince: Seconds
+  /// The time at which the value, the bytes or the status last changed.
   private var movedAt: Seconds
 
   package init(settings: Settings, start: Seconds) {
-    hasIdleMotion = settings.bar.hasIdleMotion && settings.bar.style != "none"
+    let bar = settings.bar
+    motion = Motion(easing: bar.easing, duration: bar.duration)
+    hasIdleMotion = bar.hasIdleMotion && bar.style != BarStyles.nameOfNoBar
     showsEstimate = settings.text.showsEstimate
-    busyPeriod = settings.bar.busyPeriod
-    stallDelay = hasIdleMotion && settings.bar.stallTime > 0 ? settings.bar.stallTime : .infinity
+    busyPeriod = bar.busyPeriod
+    stallDelay = hasIdleMotion && bar.stallTime > 0 ? bar.stallTime : .infinity
+    shimmers = bar.shimmers && BarStyles.named(bar.style)?.shimmers == true
     shimmerTime = settings.retro.shimmerTime
     shimmerPeriod = shimmerTime + settings.retro.shimmerRest
     self.start = start
     busySince = start
     movedAt = start
-    motion = Motion(easing: settings.bar.easing, duration: settings.bar.duration)
-    shimmers = settings.bar.shimmers && BarStyles.named(settings.bar.style)?.shimmers == true
   }
 
-  /// Without `animated`, the bar is at its value at once.
+  /// Takes in a new state. If `animated` is false, the bar is at its value at once.
   package func update(to new: ProgressState, at time: Seconds, animated: Bool = true) {
-    if new.generation != state.generation { motion.jump(to: 0) }
-    if new.generation != state.generation || new.span != state.span { estimator = Estimator() }
-    if new.status == .busy && state.status != .busy { busySince = time }
+    let hasStartedAgain = new.generation != state.generation
+    if hasStartedAgain {
+      motion.jump(to: 0)
+    }
+    if hasStartedAgain || new.span != state.span {
+      estimator = Estimator()
+    }
+    if new.status == .busy && state.status != .busy {
+      busySince = time
+    }
     if new.overall != state.overall || new.status != state.status || new.bytes != state.bytes {
       movedAt = time
     }
-    if animated { motion.move(to: new.overall, at: time) } else { motion.jump(to: new.overall) }
+    if animated {
+      motion.move(to: new.overall, at: time)
+    } else {
+      motion.jump(to: new.overall)
+    }
     estimator.note(new, at: time)
     state = new
     revision &+= 1
   }
 
-  /// Ends the bar's animation. That counts as a new state, so the screens draw it.
+  /// Ends the bar's animation. This counts as a new state, so that the screens draw it.
   package func arriveAtOnce() {
     guard motion.end > -.infinity else { return }
     motion.jump(to: motion.target)
     revision &+= 1
   }
 
-  /// When the bar will have arrived.
+  /// The time at which the bar arrives at its value.
   package var restTime: Seconds { motion.end }
 
-  /// The picture with the bar arrived, and nothing that only passes the time.
+  /// The moment for a still picture. The bar has arrived, the runner stands still, and there is no
+  /// shimmer and no note.
   package var restingMoment: Moment {
-    let runner = state.status == .busy ? BarState.restingPhase : nil
-    return Moment(bar: BarState(value: motion.target, runnerPhase: runner), status: state.status)
+    let runnerPhase = state.status == .busy ? BarState.restingPhase : nil
+    let bar = BarState(value: motion.target, runnerPhase: runnerPhase)
+    return Moment(bar: bar, status: state.status)
   }
 
   package func moment(at time: Seconds) -> Moment {
     var moment = restingMoment
     moment.bar.value = motion.value(at: time)
-    if state.status == .done && time < motion.end { moment.status = .running }
+    if state.status == .done && time < motion.end {
+      moment.status = .running
+    }
     if runnerMoves {
       let rounds = max(0, time - busySince) / busyPeriod
       moment.bar.runnerPhase = rounds - rounds.rounded(.down)
     }
-    if showsShimmer, case let age = time - shimmerStart(before: time), age < shimmerTime {
-      moment.bar.shimmerAge = age
+    if showsShimmer {
+      let age = time - shimmerStart(before: time)
+      moment.bar.shimmerAge = age < shimmerTime ? age : nil
     }
     if time >= stallTime {
       moment.note = .stalled(seconds: Int(floorOf: time - movedAt))
-    } else if showsEstimate {
-      moment.note = estimator.estimate(at: time).map { .estimate($0) }
+    } else if showsEstimate, let estimate = estimator.estimate(at: time) {
+      moment.note = .estimate(estimate)
     }
     return moment
   }
 
-  /// When the picture next differs from that at `time`: `time` itself while something moves,
-  /// and never once all is still.
+  /// Returns when the picture next differs from the one at `time`. The result is `time` itself
+  /// while something moves, and infinity once everything is still.
   package func nextChange(after time: Seconds) -> Seconds {
     if time < motion.end || runnerMoves { return time }
-    var next = time < stallTime ? stallTime : movedAt + (time - movedAt).rounded(.down) + 1
-    if showsEstimate && time < estimator.expiry { next = min(next, estimator.expiry) }
+
+    // Once the work has stalled, the note counts whole seconds.
+    let nextWholeSecond = movedAt + (time - movedAt).rounded(.down) + 1
+    var next = time < stallTime ? stallTime : nextWholeSecond
+    if showsEstimate && time < estimator.expiry {
+      next = min(next, estimator.expiry)
+    }
     if showsShimmer {
-      let began = shimmerStart(before: time)
-      next = min(next, time - began < shimmerTime ? time : began + shimmerPeriod)
+      let crossingStart = shimmerStart(before: time)
+      let isCrossing = time - crossingStart < shimmerTime
+      next = min(next, isCrossing ? time : crossingStart + shimmerPeriod)
     }
     return next
   }
 
   private var runnerMoves: Bool { state.status == .busy && hasIdleMotion }
+
   private var showsShimmer: Bool { shimmers && state.status == .running && state.overall > 0 }
 
-  private func shimmerStart(before time: Seconds) -> Seconds {
-    start + ((time - start) / shimmerPeriod).rounded(.down) * shimmerPeriod
-  }
-
+  /// The time from which the work counts as stalled, unless it moves before then.
   private var stallTime: Seconds { state.status == .running ? movedAt + stallDelay : .infinity }
+
+  /// Returns the time at which the shimmer last set out, up to and including `time`.
+  private func shimmerStart(before time: Seconds) -> Seconds {
+    let wholePeriods = ((time - start) / shimmerPeriod).rounded(.down)
+    return start + wholePeriods * shimmerPeriod
+  }
 }

@@ -1,0 +1,16 @@
+import Model
+
+/// Everything on screen that depends on the time, as it is at one time.
+package struct Moment: Equatable {
+  /// What the line of details says about the pace of the work.
+  package enum Note: Equatable {
+    case estimate(Estimate)
+    /// The work has not moved for this long.
+    case stalled(seconds: Int)
+  }
+
+  package var bar: BarState
+  /// The status to show. Success shows only once the bar has arrived.
+  package var status: ProgressState.Status
+  package var note: Note?
+}
