@@ -5,7 +5,9 @@ import PackageDescription
 /// The toolchain's Embedded Swift libraries. Without them the release is ordinary Swift.
 let embeddedLibraries: String? = {
   // A manifest is not told where its toolchain is, but it runs with a library of it loaded.
-  let maps = (try? String(contentsOfFile: "/proc/self/maps", encoding: .utf8)) ?? ""
+  // `String(contentsOfFile:)` would stop after the first page of a file in /proc.
+  let bytes = FileHandle(forReadingAtPath: "/proc/self/maps")?.readDataToEndOfFile() ?? Data()
+  let maps = String(decoding: bytes, as: UTF8.self)
   guard let line = maps.split(separator: "\n").first(where: { $0.hasSuffix("Description.so") }),
     let start = line.firstIndex(of: "/"), let end = line.range(of: "/pm/", options: .backwards)
   else { return nil }
@@ -37,7 +39,8 @@ func library(_ name: String, _ dependencies: [Target.Dependency] = []) -> Target
     }
   }
   return .target(
-    name: name, dependencies: dependencies, cSettings: gnuSource, swiftSettings: settings)
+    name: name, dependencies: dependencies, exclude: ["README.md"], cSettings: gnuSource,
+    swiftSettings: settings)
 }
 
 func tests(_ name: String, _ dependencies: [Target.Dependency] = []) -> Target {
@@ -59,7 +62,7 @@ let package = Package(
     .systemLibrary(name: "CFreeType", pkgConfig: "freetype2"),
     .systemLibrary(name: "CPNG", pkgConfig: "libpng"),
     .systemLibrary(name: "CJSMN"),
-    .target(name: "CAssets"),
+    .target(name: "CAssets", exclude: ["README.md"]),
 
     library("System", ["CSystem"]),
     library("Model", ["System"]),
@@ -75,7 +78,7 @@ let package = Package(
     library("Session", ["Input", "Renderer"]),
     library("Commands", ["Session"]),
     .executableTarget(
-      name: "vitrine", dependencies: ["Commands"],
+      name: "vitrine", dependencies: ["Commands"], exclude: ["README.md"],
       linkerSettings: [
         // Embedded Swift does not link what module maps name, and pkg-config omits these.
         .linkedLibrary("m"), .linkedLibrary("z"),

@@ -1,4 +1,4 @@
-// Linked into the static file only, where it keeps about 300 KB of font formats out: WOFF2,
+// Linked into the static binary only, where it keeps about 300 KB of font formats out: WOFF2,
 // Type 1 and the bitmap fonts. TrueType and OpenType stay.
 #include <ft2build.h>
 #include <stdlib.h>

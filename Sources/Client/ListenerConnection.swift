@@ -12,7 +12,7 @@ package struct ListenerConnection {
   }
 
   package let file: File
-  private var packet = [UInt8](roomFor: Limits.packet)
+  private var packet = [UInt8](roomFor: Limits.packetBytes)
 
   package init(_ address: ListenerAddress) throws(Errno) {
     file = try Socket.connect(to: address.socket, .packets)

@@ -128,7 +128,7 @@ final class CommandJob: Watcher {
       if loss.code != EPIPE { warn(Failure("cannot pass the command's output on", loss).message) }
       if status == ExitStatus.success { status = exitStatus(afterLoss: loss) }
     }
-    conclude(status: status, ending: command.ending, lastLines: command.lastErrors)
+    conclude(status: status, ending: command.ending, lastLines: command.lastErrorLines)
   }
 
   /// The status that a shell would give for a command that ended in this way.

@@ -13,13 +13,13 @@ struct Daemon {
     let child = try attempt("detach", systemCall { shim_fork() })
     guard child == 0 else {
       // With our own writing end closed, the wait also ends if the copy dies.
-      Descriptors.silence([writing.descriptor])
+      Descriptors.redirectToNull([writing.descriptor])
       exitWithStatus(from: reading)
     }
     setsid()
     // A daemon must not keep a mount busy.
     _ = chdir("/")
-    Descriptors.silence([STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO])
+    Descriptors.redirectToNull([STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO])
     let statusPipe = withExtendedLifetime(writing) {
       shim_fcntl(writing.descriptor, F_DUPFD_CLOEXEC, Descriptors.firstAfterStandardStreams)
     }

@@ -40,6 +40,8 @@ private func play(_ options: Options, _ settings: Settings) throws(Failure) -> P
     program.add(DemoPlayer(emit: program.addJob(.stream), whenOver: program.destination.endInput))
   }
   if let signal = program.interruption { Signals.die(of: signal) }
+  // A recording may follow, which has no loop that would take these signals.
+  Signals.unblock(Program.stopSignals)
   return outcome
 }
 

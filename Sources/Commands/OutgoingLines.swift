@@ -26,7 +26,7 @@ final class OutgoingLines {
     decoder.complainsOfUnknownCommands = true
     for line in arguments.flatMap({ $0.fields(separatedBy: "\n") }) {
       // One byte beyond the limit is kept, so that a decoder can tell that the line is too long.
-      let bytes = Array(line.utf8.prefix(Limits.line + 1))
+      let bytes = Array(line.utf8.prefix(Limits.lineBytes + 1))
       var events: [Event] = []
       decoder.feed((bytes + [UInt8(ascii: "\n")])[...]) { events.append($0) }
       let isCommand = line.starts(withText: "@") || events.contains { $0.endsShowing }

@@ -15,6 +15,9 @@ import System
 /// The destination is a listener if one is up, and otherwise a session of this process's own. A
 /// command makes a program, adds its sources of events, and calls `run`.
 final class Program: Watcher {
+  /// The signals that every program catches, in order to end in good order.
+  static var stopSignals: [Int32] { [SIGTERM, SIGHUP, SIGINT] }
+
   enum Outcome {
     case finished
     /// `--require-display` was not met.
@@ -59,7 +62,7 @@ final class Program: Watcher {
   /// A daemon passes the `callersTerminals` that it found before it detached.
   init(
     _ options: Options, _ settings: Settings, kind: SessionPlan.Kind,
-    catching caught: [Int32] = [SIGTERM, SIGHUP, SIGINT], callersTerminals: [Int]? = nil
+    catching caught: [Int32] = Program.stopSignals, callersTerminals: [Int]? = nil
   ) throws(Failure) {
     self.options = options
     // With `--no-fork`, the renderer runs in this process and needs the console's signals.

@@ -55,11 +55,9 @@ private func sessionKind(for options: Options) -> SessionPlan.Kind {
 /// Makes the listener's FIFO and socket, or returns nil if this process is not to listen.
 private func makeListenerFiles(_ options: Options) throws(Failure) -> ListenerFiles? {
   guard options.listens else { return nil }
-  let ownerOnly: UInt32 = 0o600
-  let ownerAndGroup: UInt32 = 0o660
   return try ListenerFiles(
     ListenerAddress(fifo: options.fifo), group: options.group,
-    fifoMode: options.isPsplash ? ownerAndGroup : ownerOnly)
+    fifoMode: options.isPsplash ? ListenerFiles.Mode.ownerAndGroup : ListenerFiles.Mode.ownerOnly)
 }
 
 /// Adds the listener, the followed file and the updaters that the options ask for.

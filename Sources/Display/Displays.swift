@@ -55,7 +55,7 @@ package final class Displays: Watcher {
   }
 
   /// The reason why there is no screen, in words for the user.
-  package var complaint: String {
+  package var reasonForNoScreen: String {
     discovery.reasons.isEmpty ? "no screen is connected" : discovery.reasons.joined(separator: "; ")
   }
 

@@ -17,12 +17,14 @@ package struct Refresh: Equatable {
   /// The time of the latest real vblank. If this is nil, a timer must set the pace.
   package var lastVblank: Seconds?
   /// Whether the output takes only pictures at rest, and no animation.
-  package var isStill: Bool
+  package var takesOnlyStills: Bool
 
-  package init(interval: Seconds = 1.0 / 60, lastVblank: Seconds? = nil, isStill: Bool = false) {
+  package init(
+    interval: Seconds = 1.0 / 60, lastVblank: Seconds? = nil, takesOnlyStills: Bool = false
+  ) {
     self.interval = interval
     self.lastVblank = lastVblank
-    self.isStill = isStill
+    self.takesOnlyStills = takesOnlyStills
   }
 }
 

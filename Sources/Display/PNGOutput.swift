@@ -25,7 +25,7 @@ final class PNGOutput: Output, Backend {
   var name: String { path }
   var size: Size { pixels.size }
   var outputs: [any Output] { [self] }
-  var refresh: Refresh { Refresh(interval: PNGOutput.shortestInterval, isStill: true) }
+  var refresh: Refresh { Refresh(interval: PNGOutput.shortestInterval, takesOnlyStills: true) }
   var readiness: Readiness { .ready }
   var wantsFrame: Bool { !isPainted }
 

@@ -35,7 +35,7 @@ package struct Cursor {
   var text: String? {
     var trimmed = self
     trimmed.trim()
-    return trimmed.isAtEnd ? nil : String(displayable: trimmed.rest, limit: Limits.text)
+    return trimmed.isAtEnd ? nil : String(displayable: trimmed.rest, limit: Limits.textBytes)
   }
 
   /// Returns the byte at `offset` from the next one, or 0 if that is outside the line. A negative

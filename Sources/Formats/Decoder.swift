@@ -131,7 +131,7 @@ package struct Decoder {
     let isWholeLine = record.ending != .backspace
     // A wrapped command's lines are not meant for vitrine, so their length is no fault.
     if record.isCut && isWholeLine && format.lines != .none {
-      refuse("a line is longer than \(Limits.line) bytes; the rest of it is dropped")
+      refuse("a line is longer than \(Limits.lineBytes) bytes; the rest of it is dropped")
     }
 
     if isWholeLine && format.readsGauge {
@@ -203,7 +203,7 @@ package struct Decoder {
       reportOtherLine(line, emit: emit)
       return
     }
-    if line.count > Limits.text { refuseCutText(of: event) }
+    if line.count > Limits.textBytes { refuseCutText(of: event) }
     switch event {
     case .enter, .reset: tools.forget()
     default: break
@@ -231,7 +231,7 @@ package struct Decoder {
       default: nil
       }
     guard let event else { return nil }
-    if line.count > Limits.text { refuseCutText(of: event) }
+    if line.count > Limits.textBytes { refuseCutText(of: event) }
     tools.expectsTextAfterValue = line.last != UInt8(ascii: "%")
     return event
   }
@@ -240,8 +240,8 @@ package struct Decoder {
   private func refuseCutText(of event: Event) {
     // Text is cut between characters, so a cut text can be a little shorter than the limit.
     let length = event.text?.utf8.count ?? 0
-    guard length > Limits.text - Decoder.longestCharacter else { return }
-    refuse("a text has reached its limit of \(Limits.text) bytes; any more is cut")
+    guard length > Limits.textBytes - Decoder.longestCharacter else { return }
+    refuse("a text has reached its limit of \(Limits.textBytes) bytes; any more is cut")
   }
 
   /// Handles a line that no reader has taken.

@@ -51,7 +51,7 @@ struct Gauge {
     let space = UInt8(ascii: " ")
     var line = line
     if !message.isEmpty { message.append(space) }
-    while !line.isAtEnd && message.count < Limits.text {
+    while !line.isAtEnd && message.count < Limits.textBytes {
       // dialog reads a backslash and an n as a line break.
       if line.take("\\n") {
         message.append(space)

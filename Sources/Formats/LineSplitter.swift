@@ -66,7 +66,7 @@ struct LineSplitter {
       var count = 0
       while count < buffer.count && !buffer[count].isBelowSpace { count &+= 1 }
       guard count > 0 else { return 0 }
-      let kept = min(count, Limits.line - line.count)
+      let kept = min(count, Limits.lineBytes - line.count)
       line.append(contentsOf: UnsafeBufferPointer(rebasing: buffer[..<kept]))
       if kept < count && !isCut { isCut = buffer[kept..<count].contains { !$0.isSpace } }
       isErasing = false
@@ -106,7 +106,7 @@ struct LineSplitter {
   @inline(__always)
   private mutating func append(_ byte: UInt8) {
     isErasing = false
-    if line.count < Limits.line {
+    if line.count < Limits.lineBytes {
       line.append(byte)
     } else if !byte.isSpace {
       isCut = true

@@ -17,7 +17,7 @@ struct Record {
   var isRedrawn: Bool
   /// Whether backspaces have erased a part of the line.
   var isEdited: Bool
-  /// Whether the line was longer than `Limits.line`, so that its end is missing.
+  /// Whether the line was longer than `Limits.lineBytes`, so that its end is missing.
   var isCut: Bool
 
   /// Whether only spaces follow `cursor`, and no more of the record can arrive.

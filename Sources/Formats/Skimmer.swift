@@ -31,7 +31,7 @@ package struct Skimmer {
   private static let samplingInterval: Seconds = 0.05
   /// The bytes that are kept when the tail is shortened. They are enough for the last lines of a
   /// failed command.
-  private static let tailLength = Limits.line
+  private static let tailLength = Limits.lineBytes
   /// The bytes that progress records tend to contain.
   private static let marks = [UInt8(ascii: "%"), ControlByte.carriageReturn, ControlByte.escape]
 
@@ -139,8 +139,8 @@ package struct Skimmer {
   /// record with a CR and others end it with one. The result is nil if the line is incomplete,
   /// because a number that is cut short would mean something else.
   private static func lines(around place: Int, in text: ArraySlice<UInt8>) -> ArraySlice<UInt8>? {
-    let start = text[..<place].suffix(Limits.line).lastIndex(where: endsLine)
-    let end = text[(place + 1)...].prefix(Limits.line).firstIndex(where: endsLine)
+    let start = text[..<place].suffix(Limits.lineBytes).lastIndex(where: endsLine)
+    let end = text[(place + 1)...].prefix(Limits.lineBytes).firstIndex(where: endsLine)
     let isComplete = start != nil && end != nil
     guard isComplete || endsLine(text[place]) else { return nil }
     return text[(start ?? place)...(end ?? place)]

@@ -11,7 +11,7 @@ package func passOnInBackground(from source: File, to target: File?) throws(Errn
     Signals.unblock([SIGTERM])
     let standardStreams = [STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO]
     let unused = standardStreams.filter { $0 != source.descriptor && $0 != target?.descriptor }
-    Descriptors.silence(unused)
+    Descriptors.redirectToNull(unused)
     Descriptors.closeAll(except: [source])
     copyUntilEnd(from: source, to: target)
     return EXIT_SUCCESS

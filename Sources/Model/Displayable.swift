@@ -16,7 +16,7 @@ extension String {
   }
 
   /// Returns this text, cleaned and shortened as by `init(displayable:limit:)`.
-  package func displayable(limit: Int = Limits.text) -> String {
+  package func displayable(limit: Int = Limits.textBytes) -> String {
     String(displayable: Array(utf8)[...], limit: limit)
   }
 

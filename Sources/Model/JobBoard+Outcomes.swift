@@ -186,10 +186,15 @@ extension JobBoard {
     }
   }
 
-  /// Shows the value of the job that reported last. This is needed when a failure has kept a value
+  /// Shows the value that was reported last. This is needed when a failure has kept a value
   /// off the screen, and then turns out to have been cleared before that value came.
   mutating func showNewestValue() {
-    if let job = jobs.first(where: { $0.id == valueChange.author }) { showValue(of: job) }
+    if let job = jobs.first(where: { $0.id == valueChange.author }) {
+      showValue(of: job)
+    } else if let scriptValue, scriptValue.time == valueChange.time {
+      state.span = facts.span
+      state.apply(scriptValue.event)
+    }
   }
 
   /// Moves the bar to the job's own span and value, unless a failure has frozen the bar.

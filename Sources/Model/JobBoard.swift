@@ -39,6 +39,8 @@ package struct JobBoard {
 
   var jobs: [Job] = []
   var valueChange = Change()
+  /// The last value from `send` or the FIFO, which no job remembers.
+  var scriptValue: Update?
   var messageChange = Change()
   private var titleChange = Change()
   private var imageChange = Change()
@@ -180,6 +182,7 @@ package struct JobBoard {
       span = jobs[index].span ?? span
     }
     let isNewest = valueChange.claim(at: time, by: author)
+    if isNewest && author == nil { scriptValue = Update(value, at: time) }
     guard isNewest && state.status != .failed else { return }
     state.span = span
     state.apply(value)

@@ -1,9 +1,9 @@
 /// Bounds on what a producer can make vitrine hold.
 package enum Limits {
   /// The most bytes of a line that are read. The rest of the line is dropped.
-  package static let line = 4096
+  package static let lineBytes = 4096
   /// The most bytes that are kept of a title or a message.
-  package static let text = 1024
+  package static let textBytes = 1024
   /// The most bytes of an `@info` row, with its name and its text together.
   package static let infoRow = 256
   /// The most `@info` rows.
@@ -23,5 +23,5 @@ package enum Limits {
   /// The most ancestor processes among which a `run` looks for other runs that it is inside of.
   package static let ancestors = 64
   /// The most bytes of one message between two vitrine processes. A whole state fits in this.
-  package static let packet = 16384
+  package static let packetBytes = 16384
 }

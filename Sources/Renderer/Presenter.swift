@@ -23,7 +23,7 @@ package final class Presenter {
   /// If the animation is cut short, both milestones are reached once the bar is shown at rest.
   package struct Milestone {
     let revision: Int
-    let restTime: Seconds
+    let arrivalTime: Seconds
   }
 
   /// What a frame shows: one revision of the timeline, at one time.
@@ -105,7 +105,7 @@ package final class Presenter {
   package func show(_ state: ProgressState, at now: Seconds) {
     // A frame on its way may already show a later time, and the bar must go on from there.
     var time = now
-    for screen in screens where !screen.output.refresh.isStill {
+    for screen in screens where !screen.output.refresh.takesOnlyStills {
       time = max(time, screen.drawn?.time ?? now)
     }
     timeline.update(to: state, at: time, animated: timeline.revision > 0 && !screens.isEmpty)
@@ -135,7 +135,7 @@ package final class Presenter {
   /// Cuts the animation short if it would end after `time`, and lifts a low frame rate's wait.
   func hurry(toArriveBy time: Seconds) {
     let isSlow = screens.contains { $0.pacer.isSlow }
-    if timeline.restTime > time || isSlow { timeline.arriveAtOnce() }
+    if timeline.arrivalTime > time || isSlow { timeline.arriveAtOnce() }
     for screen in screens where screen.pacer.isSlow { screen.pacer.skipWait() }
   }
 
@@ -143,7 +143,7 @@ package final class Presenter {
 
   /// The milestone of the latest state.
   var latestMilestone: Milestone {
-    Milestone(revision: timeline.revision, restTime: timeline.restTime)
+    Milestone(revision: timeline.revision, arrivalTime: timeline.arrivalTime)
   }
 
   /// Whether every screen that can be seen shows the milestone's state or a later one, and the bar
@@ -154,7 +154,7 @@ package final class Presenter {
 
   private func hasShown(_ milestone: Milestone, on screen: Screen) -> Bool {
     guard let frame = screen.visible else { return false }
-    let arrivalTime = min(milestone.restTime, timeline.restTime)
+    let arrivalTime = min(milestone.arrivalTime, timeline.arrivalTime)
     return frame.revision >= milestone.revision && frame.time >= arrivalTime
   }
 
@@ -167,7 +167,7 @@ package final class Presenter {
   // MARK: When to draw
 
   /// When `draw` next has something to do.
-  package func nextFrame() -> Seconds {
+  package func nextFrameTime() -> Seconds {
     screens.reduce(.infinity) { min($0, nextFrame(on: $1)) }
   }
 
@@ -179,14 +179,14 @@ package final class Presenter {
 
   /// When the screen next needs a frame, whatever its pace. Minus infinity means at once.
   private func nextChange(on screen: Screen) -> Seconds {
-    let isStill = screen.output.refresh.isStill
+    let takesOnlyStills = screen.output.refresh.takesOnlyStills
     guard let drawn = screen.drawn, drawn.revision == timeline.revision, !screen.output.wantsFrame
     else {
       // The screen lacks the latest state. One that takes only still pictures waits for the bar.
-      guard isStill else { return -.infinity }
-      return min(timeline.restTime, awaited?.restTime ?? .infinity)
+      guard takesOnlyStills else { return -.infinity }
+      return min(timeline.arrivalTime, awaited?.arrivalTime ?? .infinity)
     }
-    if isStill || isBlank { return .infinity }
+    if takesOnlyStills || isBlank { return .infinity }
     let change = timeline.nextChange(after: drawn.time)
     // A frame starts before the time that it shows, so a moving picture is due at once.
     return change <= drawn.time ? -.infinity : change
@@ -213,7 +213,7 @@ package final class Presenter {
   private func draw(_ screen: Screen, at now: Seconds) {
     let refresh = screen.output.refresh
     let (time, missed) = screen.pacer.begin(at: now, refresh: refresh)
-    var moment = refresh.isStill ? timeline.restingMoment : timeline.moment(at: time)
+    var moment = refresh.takesOnlyStills ? timeline.restingMoment : timeline.moment(at: time)
     if isStopping {
       moment.bar.shimmerAge = nil
       moment.note = nil
@@ -221,10 +221,11 @@ package final class Presenter {
     var damage = screen.scene.advance(to: moment, of: timeline)
     if screen.output.wantsFrame || screen.drawn == nil { damage = Damage(screen.bounds) }
 
-    let comesToRest = refresh.isStill || timeline.nextChange(after: time) > time
+    let comesToRest = refresh.takesOnlyStills || timeline.nextChange(after: time) > time
     if comesToRest { screen.pacer.rest() }
     // A still picture shows the bar as it will be when it has arrived.
-    screen.drawn = Frame(time: refresh.isStill ? .infinity : time, revision: timeline.revision)
+    screen.drawn = Frame(
+      time: refresh.takesOnlyStills ? .infinity : time, revision: timeline.revision)
 
     if !damage.isEmpty { paintAndPresent(damage, on: screen, at: now, missed: missed) }
     if comesToRest || now >= screen.lastTidyTime + Presenter.tidyInterval { tidy(screen, at: now) }

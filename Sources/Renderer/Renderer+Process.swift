@@ -36,7 +36,7 @@ extension Renderer {
     Signals.unblock(Signals.faults)
     // The renderer may outlive its parent, and must not keep a mount busy then.
     _ = chdir("/")
-    Descriptors.silence([STDIN_FILENO, STDOUT_FILENO])
+    Descriptors.redirectToNull([STDIN_FILENO, STDOUT_FILENO])
     Descriptors.closeAll(except: kept)
   }
 

@@ -62,7 +62,7 @@ package final class Renderer: Watcher {
   private let displays: Displays
   private let assets: Assets
   private let presenter: Presenter
-  private var packet = [UInt8](roomFor: Limits.packet)
+  private var packet = [UInt8](roomFor: Limits.packetBytes)
   /// The oldest pending state is kept beside the newest, so that a steady stream of states cannot
   /// put off the reply `shown` for ever.
   private var oldestPending: PendingState?
@@ -100,7 +100,7 @@ package final class Renderer: Watcher {
   package func prepare(_ turn: inout Turn) {
     turn.watch(link)
     displays.prepare(&turn)
-    turn.wake(at: presenter.nextFrame())
+    turn.wake(at: presenter.nextFrameTime())
     if case .stopping(_, let until) = phase { turn.wake(at: until) }
   }
 
@@ -147,7 +147,7 @@ package final class Renderer: Watcher {
     case .finish, .release:
       if order == .finish(.blank) { presenter.blank() }
       presenter.isStopping = true
-      let arrivalTime = max(now, presenter.latestMilestone.restTime)
+      let arrivalTime = max(now, presenter.latestMilestone.arrivalTime)
       phase = .stopping(order, until: arrivalTime + Renderer.lastFrameTimeout)
     }
   }
@@ -209,7 +209,7 @@ package final class Renderer: Watcher {
     phase = keepingPicture ? .handedOver : .closed
     reply(.finished(statistics: presenter.statistics.json, keepsPicture: displays.isKeepingPicture))
     // Whoever reads our stderr to its end must not have to wait as long as the picture stays.
-    if displays.isKeepingPicture { Descriptors.silence([STDERR_FILENO]) }
+    if displays.isKeepingPicture { Descriptors.redirectToNull([STDERR_FILENO]) }
     link = nil
   }
 
@@ -230,7 +230,7 @@ package final class Renderer: Watcher {
     let facts = DisplayFacts(console: displays.consoleClaim, presence: displays.presence)
     guard facts != reportedFacts else { return }
     reportedFacts = facts
-    let reason = facts.presence == .present ? "" : displays.complaint
+    let reason = facts.presence == .present ? "" : displays.reasonForNoScreen
     reply(.displays(DisplayReport(facts.presence, reason: reason, console: facts.console)))
   }
 

@@ -46,7 +46,7 @@ final class RendererProcess {
   /// Returns how the renderer has ended, or nil if it is still running.
   func checkForEnd() -> RendererEnd? {
     if let inline { return inline.isFinished ? .exited(status: 0) : nil }
-    switch try? child?.change() {
+    switch try? child?.pollChange() {
     case .exited(let status): return .exited(status: status)
     case .killed(let signal): return .killed(signal: signal)
     case .stopped: return .stopped

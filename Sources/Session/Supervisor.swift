@@ -107,7 +107,7 @@ package final class Supervisor: Destination {
       renderer = nil
     case .dismissRenderer: renderer?.dismiss()
     case .restoreConsole(let claim): Console(claim)?.restore()
-    case .stopListening: listener?.withdraw()
+    case .stopListening: listener?.removeFiles()
     case .respond(let client, let response): listener?.respond(to: client, response)
     case .warn(let text): warn(text)
     case .warnOnce(let text): warnOnce(text)

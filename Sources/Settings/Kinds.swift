@@ -85,7 +85,7 @@ package enum Kinds {
   // MARK: Numbers
 
   /// Returns a kind that takes a whole number in `range`.
-  package static func whole(_ range: ClosedRange<Int>) -> ValueKind<Int> {
+  package static func wholeNumber(_ range: ClosedRange<Int>) -> ValueKind<Int> {
     caseless("a whole number from \(range.lowerBound) to \(range.upperBound)") { text in
       guard let number = text.number, let whole = Int(exactly: number) else { return nil }
       return range.contains(whole) ? whole : nil
@@ -180,7 +180,7 @@ package enum Kinds {
   /// A size in pixels.
   package static var size: ValueKind<(width: Int, height: Int)> {
     caseless("a size such as 1280x800, of at most 8192x8192") { text in
-      let side = whole(1...largestSide)
+      let side = wholeNumber(1...largestSide)
       guard let (first, second) = text.cut(at: "x"),
         let width = side.parse(first.trimmed, nil),
         let height = side.parse(second.trimmed, nil)

@@ -59,7 +59,7 @@ package struct Settings: Equatable, Sendable {
     package var stallTime: Double = 0
 
     /// Whether the busy look moves, with `auto` resolved.
-    package var hasIdleMotion: Bool { busyMoves ?? shimmers }
+    package var busyLookMoves: Bool { busyMoves ?? shimmers }
   }
 
   /// The settings of `[retro]`. Its lengths are in tenths of the bar's thickness.

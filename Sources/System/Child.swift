@@ -30,7 +30,7 @@ package struct Child {
   package func send(signal: Int32) { kill(id, signal) }
 
   /// What has happened to the child since the last call, or nil if nothing has. This never waits.
-  package func change() throws(Errno) -> Change? {
+  package func pollChange() throws(Errno) -> Change? {
     var status: Int32 = 0
     let changedProcess = try systemCall { waitpid(id, &status, WNOHANG | WUNTRACED) }
     return changedProcess == id ? Change(waitStatus: status) : nil

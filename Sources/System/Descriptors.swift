@@ -25,7 +25,7 @@ package enum Descriptors {
   }
 
   /// Makes each of these descriptors lead to /dev/null, which closes what it led to before.
-  package static func silence(_ numbers: [Int32]) {
+  package static func redirectToNull(_ numbers: [Int32]) {
     // An early initramfs may have no /dev/null; a pipe with no other end does as well.
     guard let null = (try? File.open("/dev/null", O_RDWR)) ?? (try? File.pipe().reading) else {
       return
@@ -34,8 +34,8 @@ package enum Descriptors {
   }
 
   /// Lets go of a standard stream, so that its other end sees it close. A terminal is kept.
-  package static func release(_ number: Int32) {
-    if !File(borrowing: number).isTerminal { silence([number]) }
+  package static func closeUnlessTerminal(_ number: Int32) {
+    if !File(borrowing: number).isTerminal { redirectToNull([number]) }
   }
 
   /// Closes the descriptors that our parent left open, apart from the standard streams.

@@ -56,7 +56,7 @@ package final class File {
   package var hasAccessList: Bool { fgetxattr(descriptor, "system.posix_acl_access", nil, 0) > 0 }
 
   /// Sets O_NONBLOCK, which also affects every process that shares this open file.
-  package func stopBlocking() throws(Errno) {
+  package func makeNonBlocking() throws(Errno) {
     let flags = try systemCall { shim_fcntl(descriptor, F_GETFL, 0) }
     try systemCall { shim_fcntl(descriptor, F_SETFL, flags | O_NONBLOCK) }
   }

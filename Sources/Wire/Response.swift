@@ -81,7 +81,7 @@ package enum Response: Equatable {
     var wire = WireReader(bytes)
     switch Tag(rawValue: wire.byte()) {
     case .version1Confirmation:
-      let text = String(displayable: wire.remainder(), limit: Limits.text)
+      let text = String(displayable: wire.remainder(), limit: Limits.textBytes)
       self = .confirmed(text.isEmpty ? [] : [Refusal(.other, text)])
     case .confirmation:
       let count = wire.byte()

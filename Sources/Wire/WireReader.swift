@@ -46,7 +46,7 @@ package struct WireReader {
   }
 
   /// Reads a text, and makes it safe to show and at most `limit` bytes long.
-  package mutating func text(limit: Int = Limits.text) -> String {
+  package mutating func text(limit: Int = Limits.textBytes) -> String {
     String(displayable: takeCounted(), limit: limit)
   }
 

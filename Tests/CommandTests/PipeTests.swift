@@ -130,6 +130,22 @@ import Testing
     #expect(try box.picture("vitrine-demo.png").width == 320)
   }
 
+  @Test func aSignalEndsTheDemosRecording() throws {
+    let result = try box.run(
+      """
+      vitrine demo --output drm:./none --size 8192x8192 2>errors &
+      is_recording() { [ $(awk '/VmRSS/ { print $2 }' /proc/$!/status) -gt 100000 ]; }
+      await is_recording; kill $!; wait $!
+      """)
+    #expect(result.status == 128 + SIGTERM && !box.exists("vitrine-demo.png"))
+  }
+
+  /// Package.swift falls back to ordinary Swift where it finds no Embedded libraries.
+  @Test func theReleaseIsEmbeddedSwift() throws {
+    let libraries = try box.sh("ldd $(command -v vitrine)")
+    #expect(libraries.contains("libpixman") && !libraries.contains("libstdc++"))
+  }
+
   @Test func checkReadsEveryFileThatItIsGiven() throws {
     try box.sh("echo bar.colour=1 >bad; : >good")
     let statuses = try ["--config bad good", "--config good bad", "--config good good"].map {

@@ -9,7 +9,7 @@ func emulator(for architecture: String) -> String {
   ["arm64": "qemu-aarch64", "armhf": "qemu-arm"][architecture] ?? "qemu-x86_64"
 }
 
-/// The command that runs the static file.
+/// The command that runs the static binary.
 private func vitrine(_ architecture: String) -> String {
   "\(architecture == "amd64" ? "" : emulator(for: architecture)) \(dist)/vitrine-\(architecture)"
 }

@@ -31,12 +31,13 @@ private func check(_ events: [Event]) {
     precondition(state.overall >= 0 && state.overall <= 1)
   }
   for text in [state.title, state.message] + state.log + state.failureLines {
-    precondition(text.utf8.count <= Limits.text && text.utf8.allSatisfy { $0 >= 32 && $0 != 127 })
+    precondition(
+      text.utf8.count <= Limits.textBytes && text.utf8.allSatisfy { $0 >= 32 && $0 != 127 })
   }
   precondition(state.log.allSatisfy { $0.utf8.count <= Limits.logLine })
   var wire = WireWriter()
   state.write(to: &wire)
-  precondition(wire.bytes.count < Limits.packet)
+  precondition(wire.bytes.count < Limits.packetBytes)
 }
 
 private func decode(_ bytes: [UInt8], format: Format, choice: Int, piece: Int) -> [Event] {
@@ -87,9 +88,9 @@ private func records(outlinedBy bytes: [UInt8]) -> [UInt8] {
 }
 
 private func readRecords(_ bytes: [UInt8]) {
-  var records = SWUpdateRecords()
+  var records = SWUpdateRecordSplitter()
   var progress = SWUpdateProgress()
-  var errors = SWUpdateErrors()
+  var errors = SWUpdateErrorFinder()
   var events: [Event] = []
   records.feed(bytes[...]) { progress.read($0, errorText: nil) { events.append($0) } }
   errors.feed(bytes[...]) { events.append(.fail($0)) }

@@ -45,6 +45,14 @@ import Testing
     #expect(board.state.status == .done)
   }
 
+  @Test func aScriptsValueShowsOnceAFailureIsKnownToHaveBeenCleared() {
+    var board = JobBoard(ProgressState(), at: 10)
+    _ = board.apply(Update(.fail(), at: 5), from: nil)
+    _ = board.apply(Update(.progress(Position(0.7)), at: 11), from: nil)
+    _ = board.apply(Update(.reset, at: 6), from: nil)
+    #expect(board.state.status == .running && board.state.overall == 0.7)
+  }
+
   @Test func aFeedersStateStaysSmall() {
     var job = JobState()
     let flood = (1...5000).map { "\($0)/5000 File \($0)\n@info n\($0): x\n@info n\($0)\n@step 1/2" }

@@ -87,13 +87,13 @@ private final class Bench {
       let finish =
         output.readiness == .busy && output.deadline > now + 1
         ? delay.map { now + $0 } ?? ((now * 60 + 0.01).rounded(.down) + 1) / 60 : .infinity
-      now = max(now, min(finish, presenter.nextFrame(), output.deadline))
+      now = max(now, min(finish, presenter.nextFrameTime(), output.deadline))
       guard now <= end else {
         now = end
         return
       }
       if now == finish { output.commitFinished(at: now) }
-      output.checkTime(now)
+      output.handleDeadline(now)
       presenter.draw(at: now + 1e-9)
     }
   }
@@ -153,7 +153,7 @@ private final class Bench {
     bench.presenter.show(state(after: "80"), at: 0)
     bench.run(for: 5)
     #expect((46...49).contains(bench.card.updates) && bench.presenter.statistics.missed == 0)
-    #expect(bench.presenter.nextFrame() == .infinity && bench.presenter.isSettled)
+    #expect(bench.presenter.nextFrameTime() == .infinity && bench.presenter.isSettled)
     #expect(bench.card.glass.elementsEqual(bench.card.shown!.memory.bytes))
   }
 

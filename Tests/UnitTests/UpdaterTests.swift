@@ -37,7 +37,7 @@ private struct Layout {
   }
 
   func events(_ records: [[UInt8]]) -> [Event] {
-    var splitter = SWUpdateRecords()
+    var splitter = SWUpdateRecordSplitter()
     var progress = SWUpdateProgress()
     var found = [Event]()
     splitter.feed((greeting + records.joined())[...]) {

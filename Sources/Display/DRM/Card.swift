@@ -153,7 +153,7 @@ final class Card: Backend {
 
   func handle(_ turn: Turn) {
     if turn.isReady(device.file) { readEvents() }
-    for screen in screens { screen.output.checkTime(turn.now) }
+    for screen in screens { screen.output.handleDeadline(turn.now) }
     if screens.contains(where: { $0.output.failure != nil }) { dropFailedScreens() }
     if case .handedOver(let nextCheck) = phase, turn.now >= nextCheck {
       phase = .handedOver(nextCheck: turn.now + Card.successorInterval)

@@ -12,8 +12,8 @@ import System
 ///     0.010  `present` starts a commit.                        committed
 ///     0.017  The flip event leads to `commitFinished`.         idle
 ///     0.020  `present` finds the driver busy.                  retrying, half a refresh later
-///     0.028  `checkTime` repeats the commit, with success.     committed
-///     3.028  `checkTime` finds that no event has come.         off
+///     0.028  `handleDeadline` repeats the commit, with success.     committed
+///     3.028  `handleDeadline` finds that no event has come.         off
 ///
 /// In the state `off`, `wantsFrame` is true, so the presenter draws a frame that enables the screen
 /// again. A driver that stays busy for three seconds also leads to `off`, and any other error leads
@@ -217,7 +217,7 @@ package final class KMSOutput: Output {
     if case .committed = state { state = .idle }
   }
 
-  /// When `checkTime` next has something to do.
+  /// When `handleDeadline` next has something to do.
   package var deadline: Seconds {
     switch state {
     case .committed(let time): time + KMSOutput.commitTimeout
@@ -227,7 +227,7 @@ package final class KMSOutput: Output {
   }
 
   /// Once `deadline` has come, repeats a refused commit or gives up on an event that is overdue.
-  package func checkTime(_ now: Seconds) {
+  package func handleDeadline(_ now: Seconds) {
     guard now >= deadline else { return }
     if case .retrying(let retry) = state {
       commit(retry.damage, at: now, firstAttempt: retry.firstAttempt)

@@ -48,7 +48,7 @@ final class Compositor: Backend {
 
   func handle(_ turn: Turn) {
     if turn.isReady(connection.file) { connection.receive { receive($0) } }
-    for window in windows { window.output?.checkTime(turn.now) }
+    for window in windows { window.output?.handleDeadline(turn.now) }
   }
 
   /// Offers the event to every object. Each ignores the events of the others.

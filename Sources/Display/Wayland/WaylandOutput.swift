@@ -31,7 +31,7 @@ final class WaylandOutput: Output {
   let size: Size
   let rotation: Rotation
   var wantsFrame = true
-  /// When `checkTime` has something to do.
+  /// When `handleDeadline` has something to do.
   private(set) var deadline = Seconds.infinity
 
   private let surface: WlSurface
@@ -128,7 +128,7 @@ final class WaylandOutput: Output {
     if readiness == .ready { deadline = .infinity }
   }
 
-  func checkTime(_ now: Seconds) {
+  func handleDeadline(_ now: Seconds) {
     guard now >= deadline else { return }
     delay = .overdue
     deadline = .infinity

@@ -17,7 +17,7 @@ struct Channel {
     self.stream = stream
     self.isTerminal = isTerminal
     (ours, theirs) = isTerminal ? try Channel.openTerminal() : try File.pipe()
-    try ours.stopBlocking()
+    try ours.makeNonBlocking()
     if isTerminal { Channel.copySize(ofStream: stream, to: ours) }
   }
 

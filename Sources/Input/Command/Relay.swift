@@ -117,7 +117,7 @@ final class Relay {
     case .end:
       source = nil
       // Whoever reads the command's output must see its end when the command closes it.
-      if stream == STDOUT_FILENO { Descriptors.release(STDOUT_FILENO) }
+      if stream == STDOUT_FILENO { Descriptors.closeUnlessTerminal(STDOUT_FILENO) }
     }
   }
 

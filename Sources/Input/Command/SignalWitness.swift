@@ -39,7 +39,7 @@ final class SignalWitness {
   /// Runs in the new process, and returns an exit status only if the shell cannot be started.
   private static func becomeShell(link: File, watching signals: [Int32]) -> Int32 {
     _ = chdir("/")
-    Descriptors.silence([STDERR_FILENO])
+    Descriptors.redirectToNull([STDERR_FILENO])
     for stream in [STDIN_FILENO, STDOUT_FILENO] { dup2(link.descriptor, stream) }
     // This clears O_NONBLOCK, so that the shell's `read` waits.
     _ = shim_fcntl(STDIN_FILENO, F_SETFL, 0)
@@ -81,7 +81,7 @@ final class SignalWitness {
   /// Returns what the witness's end tells, or nil unless it has just ended. A signal that comes
   /// before the traps are set kills the shell, which tells as much as a line would have.
   func checkForEnd() -> Statement? {
-    guard !isGone, let change = try? child.change(), change != .stopped else { return nil }
+    guard !isGone, let change = try? child.pollChange(), change != .stopped else { return nil }
     isGone = true
     if case .killed(let signal) = change { return .received(signal: signal) }
     return .nothingMore

@@ -39,7 +39,7 @@ package final class WrappedCommand: Watcher {
   /// How the command has ended, or nil while it runs.
   package private(set) var ending: Child.Change?
   /// The last lines of stderr that were neither progress nor statistics.
-  package private(set) var lastErrors: [String] = []
+  package private(set) var lastErrorLines: [String] = []
   private let child: Child
   private let terminal: Options.Terminal
   private let router: SignalRouter
@@ -85,8 +85,8 @@ package final class WrappedCommand: Watcher {
     }
     // Whoever is at the other end of these descriptors must notice when the command closes them, so
     // this process lets go of its own copies.
-    Descriptors.release(STDIN_FILENO)
-    if options.leavesStdout { Descriptors.release(STDOUT_FILENO) }
+    Descriptors.closeUnlessTerminal(STDIN_FILENO)
+    if options.leavesStdout { Descriptors.closeUnlessTerminal(STDOUT_FILENO) }
     Descriptors.closeInherited()
   }
 
@@ -129,7 +129,7 @@ package final class WrappedCommand: Watcher {
   private func pass(_ event: Event, isFromStderr: Bool) {
     switch event {
     case .log(let line):
-      if isFromStderr { lastErrors = lastErrors.suffix(Limits.failureLines - 1) + [line] }
+      if isFromStderr { lastErrorLines = lastErrorLines.suffix(Limits.failureLines - 1) + [line] }
       emit(event)
     case .progress, .amount, .busy: if monitor == nil { emit(event) }
     // Only the command's exit decides the outcome and ends the job, so of these events only the
@@ -223,7 +223,7 @@ package final class WrappedCommand: Watcher {
   private func checkChild(at now: Seconds) {
     retryAt = .infinity
     do {
-      guard let change = try child.change() else { return }
+      guard let change = try child.pollChange() else { return }
       if change == .stopped {
         isStopped = true
       } else {
@@ -246,6 +246,6 @@ package final class WrappedCommand: Watcher {
   /// the output.
   package func finish() {
     for relay in relays { relay.finish() }
-    Descriptors.release(STDOUT_FILENO)
+    Descriptors.closeUnlessTerminal(STDOUT_FILENO)
   }
 }

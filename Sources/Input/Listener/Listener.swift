@@ -28,7 +28,7 @@ package final class Listener: Watcher {
   /// The clients, in the order in which they connected.
   private var clients: [ConnectedClient] = []
   private var lastID = JobID(0)
-  private var packet = [UInt8](roomFor: Limits.packet)
+  private var packet = [UInt8](roomFor: Limits.packetBytes)
   /// All that was sent before this time has been read.
   private var lastRound: Seconds
   /// When the pause in accepting ends, or nil if there is no pause.
@@ -51,7 +51,7 @@ package final class Listener: Watcher {
   }
 
   /// Removes the FIFO and the socket. Processes that already have them open can go on.
-  package func withdraw() {
+  package func removeFiles() {
     files?.remove()
     accept(at: monotonicTime())
     files = nil

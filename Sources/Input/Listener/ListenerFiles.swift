@@ -13,7 +13,7 @@ package struct ListenerFiles {
     /// The owner alone may read and write.
     package static let ownerOnly: UInt32 = 0o600
     /// The owner and the group may read and write.
-    static let ownerAndGroup: UInt32 = 0o660
+    package static let ownerAndGroup: UInt32 = 0o660
     /// The mask under which a new file gets at most `ownerOnly`.
     static let ownerOnlyMask: UInt32 = 0o177
   }

@@ -39,9 +39,9 @@ final class SWUpdateSource: Watcher {
   private var controlSocket: File?
   private var connectedPath = ""
   private var buffer = [UInt8](roomFor: 16384)
-  private var records = SWUpdateRecords()
+  private var records = SWUpdateRecordSplitter()
   private var progress = SWUpdateProgress()
-  private var errors = SWUpdateErrors()
+  private var errors = SWUpdateErrorFinder()
   /// The first error of this update. It is the cause of a failure, and later errors are its
   /// effects.
   private var firstError: String?
@@ -90,7 +90,7 @@ final class SWUpdateSource: Watcher {
     }
     guard progressSocket != nil else { return }
     reconnection.connected()
-    records = SWUpdateRecords()
+    records = SWUpdateRecordSplitter()
     firstError = nil
     subscribeToErrors(at: now)
   }

@@ -13,7 +13,7 @@ package final class Timeline {
   private var estimator = Estimator()
 
   /// Whether the runner moves, and a stall is shown, while no progress is reported.
-  private let hasIdleMotion: Bool
+  private let busyLookMoves: Bool
   private let showsEstimate: Bool
   /// The time that the runner takes for one round.
   private let busyPeriod: Seconds
@@ -36,10 +36,10 @@ package final class Timeline {
   package init(settings: Settings, start: Seconds) {
     let bar = settings.bar
     motion = Motion(easing: bar.easing, duration: bar.duration)
-    hasIdleMotion = bar.hasIdleMotion && bar.style != BarStyles.nameOfNoBar
+    busyLookMoves = bar.busyLookMoves && bar.style != BarStyles.nameOfNoBar
     showsEstimate = settings.text.showsEstimate
     busyPeriod = bar.busyPeriod
-    stallDelay = hasIdleMotion && bar.stallTime > 0 ? bar.stallTime : .infinity
+    stallDelay = busyLookMoves && bar.stallTime > 0 ? bar.stallTime : .infinity
     shimmers = bar.shimmers && BarStyles.named(bar.style)?.shimmers == true
     shimmerTime = settings.retro.shimmerTime
     shimmerPeriod = shimmerTime + settings.retro.shimmerRest
@@ -81,7 +81,7 @@ package final class Timeline {
   }
 
   /// The time at which the bar arrives at its value.
-  package var restTime: Seconds { motion.end }
+  package var arrivalTime: Seconds { motion.end }
 
   /// The moment for a still picture. The bar has arrived, the runner stands still, and there is no
   /// shimmer and no note.
@@ -132,7 +132,7 @@ package final class Timeline {
     return next
   }
 
-  private var runnerMoves: Bool { state.status == .busy && hasIdleMotion }
+  private var runnerMoves: Bool { state.status == .busy && busyLookMoves }
 
   private var showsShimmer: Bool { shimmers && state.status == .running && state.overall > 0 }
 

@@ -44,7 +44,7 @@ extension KeyTable {
   private static var barShapeKeys: [Key] {
     [
       Key(
-        "bar.segments", Kinds.whole(1...360), default: "12",
+        "bar.segments", Kinds.wholeNumber(1...360), default: "12",
         help: "How many the segmented styles have.",
         store: { $0.bar.segments = $1 }),
       Key(

@@ -14,7 +14,7 @@ extension KeyTable {
         help: "The most frames a second. `auto` is the display's rate, or 60 without a vblank.",
         store: { $0.display.frameRate = $1 }),
       Key(
-        "display.buffers", Kinds.whole(1...2).orAuto, default: "auto",
+        "display.buffers", Kinds.wholeNumber(1...2).orAuto, default: "auto",
         help: "DRM buffers. `auto` is two with a vblank, and one where the driver uploads.",
         store: { $0.display.buffers = $1 }),
       Key(

@@ -31,7 +31,7 @@ extension KeyTable {
         help: "Size of the step, the estimate and error lines.",
         store: { $0.text.smallSize = $1 }),
       Key(
-        "text.log-lines", Kinds.whole(0...20), default: "0",
+        "text.log-lines", Kinds.wholeNumber(0...20), default: "0",
         help: "Show so many of the last lines that were not progress.",
         store: { $0.logLines = $1 }),
     ]
@@ -49,7 +49,7 @@ extension KeyTable {
         help: "Its size.",
         store: { $0.title.size = $1 }),
       Key(
-        "title.lines", Kinds.whole(1...10), default: "2",
+        "title.lines", Kinds.wholeNumber(1...10), default: "2",
         help: "The most lines it takes.",
         store: { $0.title.lines = $1 }),
     ]
@@ -79,7 +79,7 @@ extension KeyTable {
         help: "Its size, and that of `@info` rows.",
         store: { $0.message.size = $1 }),
       Key(
-        "message.lines", Kinds.whole(1...10), default: "3",
+        "message.lines", Kinds.wholeNumber(1...10), default: "3",
         help: "The most lines it takes.",
         store: { $0.message.lines = $1 }),
     ]
@@ -98,7 +98,7 @@ extension KeyTable {
         help: "Its size.",
         store: { $0.footer.size = $1 }),
       Key(
-        "footer.lines", Kinds.whole(1...10), default: "2",
+        "footer.lines", Kinds.wholeNumber(1...10), default: "2",
         help: "The most lines it takes.",
         store: { $0.footer.lines = $1 }),
     ]

@@ -4,8 +4,8 @@ import Model
 ///
 /// The size of a notification differs between releases and machines, but the text in it does not.
 /// So the stream is searched for strings that start with `ERROR ` and end with a NUL.
-package struct SWUpdateErrors {
-  /// The bytes since the last NUL, up to `Limits.text` of them.
+package struct SWUpdateErrorFinder {
+  /// The bytes since the last NUL, up to `Limits.textBytes` of them.
   private var pending: [UInt8] = []
 
   package init() {}
@@ -14,9 +14,9 @@ package struct SWUpdateErrors {
   package mutating func feed(_ bytes: ArraySlice<UInt8>, found: (String) -> Void) {
     for byte in bytes {
       if byte != ControlByte.null {
-        if pending.count < Limits.text { pending.append(byte) }
+        if pending.count < Limits.textBytes { pending.append(byte) }
       } else if !pending.isEmpty {
-        if let text = SWUpdateErrors.errorText(in: pending) { found(text) }
+        if let text = SWUpdateErrorFinder.errorText(in: pending) { found(text) }
         pending = []
       }
     }

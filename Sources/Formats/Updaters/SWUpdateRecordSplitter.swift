@@ -16,7 +16,7 @@ import Model
 /// At 2408 bytes the layout is still unknown. The words from 16 to 28 make sense as packed fields,
 /// so the record is read as a packed one. At 2416 bytes the version has come again, which proves
 /// that the records are packed. An unpacked stream has the end of `info` at 2408, usually zeros.
-package struct SWUpdateRecords {
+package struct SWUpdateRecordSplitter {
   /// How the fields of a record are laid out.
   private enum Layout {
     case packed
@@ -65,7 +65,7 @@ package struct SWUpdateRecords {
   package mutating func feed(_ input: ArraySlice<UInt8>, found: (SWUpdateRecord) -> Void) {
     for byte in input where !isBroken {
       bytes.append(byte)
-      if !isPastGreeting && bytes.count == SWUpdateRecords.greetingSize {
+      if !isPastGreeting && bytes.count == SWUpdateRecordSplitter.greetingSize {
         isPastGreeting = true
         let isGreeting = bytes[FieldSize.word...].elementsEqual("ACK\0".utf8)
         if isGreeting { bytes = [] }
@@ -85,8 +85,8 @@ package struct SWUpdateRecords {
   private mutating func checkVersion() {
     let found = word(at: Layout.version)
     let hasChanged = version != nil && version != found
-    let majorVersion = found >> SWUpdateRecords.majorVersionShift
-    isBroken = hasChanged || majorVersion > SWUpdateRecords.newestMajorVersion
+    let majorVersion = found >> SWUpdateRecordSplitter.majorVersionShift
+    isBroken = hasChanged || majorVersion > SWUpdateRecordSplitter.newestMajorVersion
     version = found
   }
 
@@ -109,7 +109,7 @@ package struct SWUpdateRecords {
     let packed = Layout.packed
     let steps = word(at: packed.steps)
     let downloadUpperHalf = word(at: packed.downloadBytes + FieldSize.word)
-    guard steps > 0, downloadUpperHalf < SWUpdateRecords.downloadUpperHalfLimit else {
+    guard steps > 0, downloadUpperHalf < SWUpdateRecordSplitter.downloadUpperHalfLimit else {
       return .unpacked
     }
     // Some releases end with a step past the last.
@@ -129,7 +129,7 @@ package struct SWUpdateRecords {
       step: word(at: layout.step),
       percent: word(at: layout.percent),
       image: text(at: layout.image, length: FieldSize.image, limit: Limits.logLine),
-      info: text(at: layout.info, length: infoLength, limit: Limits.text))
+      info: text(at: layout.info, length: infoLength, limit: Limits.textBytes))
   }
 
   /// Returns the little-endian 32-bit number at `offset`.
