@@ -159,8 +159,8 @@ static inline int shim_accept(int fd) {
   return accept4(fd, (struct sockaddr *)NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
 }
 
-// The pages below the caller's, which deeper calls left behind. Nothing is mapped just past a
-// stack's end, so the range may reach there.
+// Frees the stack's pages below the caller's frame, which deeper calls have left behind. Nothing is
+// mapped just past a stack's end, so the range may safely reach there.
 __attribute__((noinline, unused)) static void shim_drop_dead_stack(size_t size) {
   uintptr_t page = (uintptr_t)getpagesize();
   uintptr_t end = ((uintptr_t)__builtin_frame_address(0) - 1024) & ~(page - 1);

@@ -1,5 +1,7 @@
-// Embedded Swift inlines 200 bytes of `append` for every piece of every message. These shadow the
-// standard library's versions, and make that one call.
+// Embedded Swift inlines about 200 bytes of `String.append` for every piece of every interpolated
+// or joined string. These functions shadow the standard library's, and make each piece one call.
+//
+// Measured with `make release` on amd64: the binary is 105 kB (9%) larger without this file.
 extension DefaultStringInterpolation {
   @inline(never)
   package mutating func appendLiteral(_ literal: String) { write(literal) }

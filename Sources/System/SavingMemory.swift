@@ -1,0 +1,25 @@
+import CSystem
+
+// Ways to keep fewer pages in memory. Each figure is the sum of Pss_Anon over a listener and its
+// renderer at 1280x800, measured with and without that one call. The sum is about 900 kB in all.
+
+/// How far below the current frame the stack may hold pages that are no longer used.
+private let deadStackBytes = 128 * 1024
+
+/// Gives the unused pages of the heap and of the stack back to the kernel.
+package func returnFreeMemory() {
+  // This saves 330 kB once a screen with a logo is hidden, and 50 kB after a background is scaled.
+  malloc_trim(0)
+  // This saves 35 kB, since laying text out needs a far deeper stack than drawing a frame does.
+  shim_drop_dead_stack(deadStackBytes)
+}
+
+extension [UInt8] {
+  /// Creates a buffer to read into. It is not filled with zeroes, so its pages cost nothing until
+  /// they are used. This saves 35 kB.
+  package init(roomFor count: Int) {
+    self.init(unsafeUninitializedCapacity: count) { _, initializedCount in
+      initializedCount = count
+    }
+  }
+}
