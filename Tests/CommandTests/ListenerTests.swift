@@ -63,6 +63,21 @@ import Testing
         && state.hasSuffix("600\n600"))
   }
 
+  @Test func systemdIsToldWhenItIsReady() throws {
+    try box.write(
+      "manager.py",
+      """
+      import socket
+      server = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)
+      server.bind("notify")
+      print(server.recv(100).decode())
+      """)
+    let manager = try box.start("python3 manager.py")
+    try box.start("await test -S notify; NOTIFY_SOCKET=$PWD/notify \(listen)")
+    #expect(try manager.wait().lines == ["READY=1"])
+    try box.sh("vitrine send --strict 5")
+  }
+
   @Test func aSecondIsRefusedAndOneAfterAKillStarts() throws {
     let result = try box.run(
       "\(listen) & await test -p fifo; vitrine send --wait 5; \(listen); echo $?; kill -9 $!; wait; \(listen) --daemon --group $(id -gn); stat -c %a fifo"

@@ -40,6 +40,41 @@ import Testing
       "\(result.errors)")
   }
 
+  @Test func parseHasTheOptionalFieldsOnlyWhereTheyApply() throws {
+    let objects = try box.run(
+      "printf '%s\\n' @busy '@step 2/4' '@info A: b' '@image /p' @hide 5000 | vitrine parse"
+    ).lines.map {
+      try #require(try JSONSerialization.jsonObject(with: Data($0.utf8)) as? [String: Any])
+    }
+    #expect(Set(objects[0].keys) == ["value", "overall", "state", "title", "message"])
+    let last = try #require(objects.last)
+    #expect(last["step"] as? Int == 2 && last["steps"] as? Int == 4)
+    #expect(last["info"] as? [String: String] == ["A": "b"])
+    #expect(last["image"] as? String == "/p")
+    #expect(last["hidden"] as? Bool == true)
+    #expect(last["bytes"] as? Int == 5000)
+  }
+
+  @Test(arguments: ["4G", "4GiB", "4GB", "4096kB", "4096k"])
+  func aTotalCountsAsItDoesInDd(total: String) throws {
+    // numfmt writes dd's `4GB` as `4G`, and its `4G` as `4Gi`.
+    let isDecimal = total.hasSuffix("B") && !total.hasSuffix("iB")
+    let figure = total.uppercased().prefix { $0 != "I" && $0 != "B" } + (isDecimal ? "" : "i")
+    let line = try box.sh(
+      "echo $(($(numfmt --from=auto \(figure)) / 2)) | vitrine parse --total \(total)")
+    #expect(line.contains("\"overall\":0.5,"))
+  }
+
+  @Test func aWarningCannotCarryATerminalEscape() throws {
+    let errors = try box.run(#"vitrine "--$(printf '\033[2J\302\233')""#).errors
+    #expect(errors.contains("--?[2J?"))
+  }
+
+  @Test func aFailureHasAHoldOfItsOwn() throws {
+    let show = "vitrine --output none --hold-failed forever"
+    try box.sh("echo @done | \(show); echo @fail | \(show) & rests $!")
+  }
+
   @Test func withNoDisplayItSaysSoOnceAndDrains() throws {
     let result = try box.run(
       """

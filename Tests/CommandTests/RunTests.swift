@@ -108,6 +108,13 @@ import Testing
     try expectScreen("@done")
   }
 
+  @Test func readingTakesNoNoticeOfAWriterOfTheFile() throws {
+    let job =
+      "exec 3>>data <data; head -c 1000000 /dev/zero >&3; head -c 250000 >/dev/null; sleep 600"
+    try box.start(": >data; \(run) --reading data -- sh -c '\(job)'")
+    try expectScreen("25")
+  }
+
   @Test(arguments: [
     "pv -n -i 0.1 -L 9M data 2>&1 >/dev/null", "dd if=data of=copy status=progress 2>&1",
     "curl -o copy file://$PWD/data 2>&1",

@@ -46,6 +46,19 @@ import Testing
     #expect(try guest.sh("await test -s word; cat word") == "ok")
   }
 
+  /// Only root can give files to other groups, and the guest's shell is root.
+  @Test func aPathFromTheFIFOIsOpenedOnlyIfItsGroupCouldReadIt() throws {
+    let guest = try Guest("", prepare: "convert -size 9x9 xc:red root/a.png")
+    let errors = try guest.sh(
+      """
+      chmod 755 /
+      for group in 7 8; do cp /a.png /$group.png; chgrp $group /$group.png; chmod 640 /$group.png; done
+      vitrine --listen --group 7 --output none 2>errors & await vitrine send --strict --wait
+      printf '@image /%s.png\\n' 7 8 >/run/vitrine/fifo; vitrine send --wait; cat errors
+      """)
+    #expect(errors.contains("/8.png is not readable") && !errors.contains("/7.png"))
+  }
+
   /// An installer's whole life. Its listener starts in an initramfs that is gone a moment later.
   @Test func thePictureIsTrueAtEveryMomentOfAJobWithFaults() throws {
     let look = "\(still) --set text.font=$FILES/font.ttc --set logo.image=$FILES/logo.png"

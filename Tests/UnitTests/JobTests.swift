@@ -53,6 +53,19 @@ import Testing
     #expect(board.state.status == .running && board.state.overall == 0.7)
   }
 
+  @Test func parallelStepsEndAtTheFurthestOneWhicheverFinishesLast() throws {
+    var board = JobBoard(ProgressState(), at: 0)
+    for step in [1, 2] {
+      let id = JobID(Int64(step))
+      board.add(id, Identity(role: .run, process: Int32(step)))
+      _ = board.apply(Update(.commandStarted, at: 1), from: id)
+      _ = board.apply(Update(.enter(try #require(Span(step: step, of: 4))), at: 1), from: id)
+    }
+    _ = board.apply(Update(.commandSucceeded, at: 2), from: JobID(2))
+    _ = board.apply(Update(.commandSucceeded, at: 3), from: JobID(1))
+    #expect(board.state.overall == 0.5)
+  }
+
   @Test func aFeedersStateStaysSmall() {
     var job = JobState()
     let flood = (1...5000).map { "\($0)/5000 File \($0)\n@info n\($0): x\n@info n\($0)\n@step 1/2" }

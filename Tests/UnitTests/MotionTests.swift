@@ -70,6 +70,22 @@ import Testing
     )
   }
 
+  @Test func doneShowsOnlyOnceTheBarHasArrived() {
+    let timeline = Timeline(settings: settings(["bar.duration=2"]), start: 0)
+    timeline.update(to: state(after: "@done"), at: 0)
+    #expect(timeline.moment(at: 1.9).status == .running)
+    #expect(timeline.moment(at: 2).status == .done)
+  }
+
+  @Test func theTimeLeftIsThatOfTheCurrentStep() {
+    var estimator = Estimator()
+    // At 2% a second, the step's last 58% take 29 s, which is rounded up to a multiple of five.
+    for second in 0...21 {
+      estimator.note(state(after: "@step 1/4\n\(2 * second)"), at: Double(second))
+    }
+    #expect(estimator.estimate(at: 21)?.secondsLeft == 30)
+  }
+
   @Test func theEstimateIsSteadyAndHiddenUntilItMeansSomethingOrWhenStalled() throws {
     var random = Seeded(1)
     var estimator = Estimator()

@@ -174,6 +174,12 @@ private final class Bench {
     #expect((48...50).contains(bench.card.updates))
   }
 
+  @Test func aFlipThatTakesTwoRefreshesCountsAsOneMissedFrame() throws {
+    let bench = try Bench()
+    bench.run(for: 1, delay: 2.0 / 60)
+    #expect((28...30).contains(bench.presenter.statistics.missed))
+  }
+
   @Test func aBusyDriverIsAskedAgain() throws {
     let bench = try Bench(["bar.shimmer=no", "bar.easing=none"])
     bench.card.refusals = [EBUSY, EBUSY, EBUSY]

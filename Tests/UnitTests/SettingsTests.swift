@@ -1,3 +1,4 @@
+import Display
 import Foundation
 import Rig
 import Scene
@@ -95,6 +96,15 @@ import Testing
     #expect(examples.problems == [] && examples.settings.bar.style == "ring")
     for key in KeyTable(styles: BarStyles.names).keys {
       #expect(load(["\(key.name)=\(key.defaultText)"]).problems == [])
+    }
+  }
+
+  @Test func aDeviceIsNamedByItsNumberNameOrPath() {
+    for card in ["1", "card1", "/dev/dri/card1"] {
+      #expect(OutputChoice("drm:" + card) == .drm("/dev/dri/card1"))
+    }
+    for framebuffer in ["1", "fb1", "/dev/fb1"] {
+      #expect(OutputChoice("fbdev:" + framebuffer) == .fbdev("/dev/fb1"))
     }
   }
 

@@ -146,6 +146,12 @@ private func expectSameWhereverSplit(_ all: [UInt8], total: Double? = nil) {
         && events(line, format: .named("percent")!).positions.map(\.value) == [0.125])
   }
 
+  @Test func aStrayGaugeBlockEndsAfterSixteenLines() {
+    let block = "XXX\n" + String(repeating: "text\n", count: 15)
+    #expect(state(after: block + "@fail").status == .busy)
+    #expect(state(after: block + "text\n@fail").status == .failed)
+  }
+
   @Test func gaugeTextAndTerminalStates() {
     #expect(events("XXX\n10\nTwo\nlines\nXXX\n") == [.progress(Position(0.1), "Two lines")])
     #expect(state(after: "\u{1B}]9;4;2;30\u{1B}\\").status == .failed)

@@ -91,6 +91,15 @@ private struct Layout {
     #expect(found.positions.map(\.share) == [0.25, 0.5, 0.75])
   }
 
+  @Test func theBarDoesNotGoBackWhenADownloadIsReportedLate() {
+    let layout = Layout.all[0]
+    let found = layout.events([
+      layout.record(1, of: 1), layout.record(8, step: 1, of: 1, percent: 50),
+      layout.record(5, download: 10),
+    ])
+    #expect(found.positions.map(\.share) == [0.5, 0.5])
+  }
+
   @Test(arguments: 0..<5) func badRecordsMoveNothing(index: Int) {
     let layout = Layout.all[index]
     let start = layout.record(1, of: 2)
