@@ -60,6 +60,7 @@ extension JobBoard {
       jobs[index].heardAt = time
       if jobs[index].identity.role == .run {
         jobs[index].underWaySince = time
+        jobs[index].failureBeside = earlyFailure(beside: jobs[index], since: time)
         furthestSpan = Span.further(furthestSpan, postponedSuccess?.span)
         postponedSuccess = nil
       }
@@ -114,6 +115,15 @@ extension JobBoard {
     for index in jobs.indices where jobs[index].isUnderWay && !job.isInside(jobs[index]) {
       jobs[index].failureBeside = facts.failure
     }
+    if time < createdAt + JobBoard.reconnectionTime, let failure = facts.failure {
+      earlyFailures.append((job, failure))
+    }
+  }
+
+  /// Finds a failure that happened beside `job` before that job had reconnected.
+  private func earlyFailure(beside job: Job, since start: Seconds) -> ShownFailure? {
+    let earliest = max(start, facts.resetAt)
+    return earlyFailures.last { $0.failure.time > earliest && !$0.run.isInside(job) }?.failure
   }
 
   /// Decides what a command's success shows. `ended` is the job as it was while under way, or nil

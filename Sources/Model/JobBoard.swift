@@ -52,6 +52,8 @@ package struct JobBoard {
   /// A success that is not shown yet, because more runs may be about to reconnect. The job's
   /// `heardAt` is the time of the success.
   var postponedSuccess: Job?
+  /// The runs that failed while others may not have reconnected yet.
+  var earlyFailures: [(run: Job, failure: ShownFailure)] = []
   let createdAt: Seconds
   private let initialMessage: String
   private let initialSpan: Span?

@@ -4,7 +4,7 @@ import Testing
 @testable import Graphics
 
 @Suite struct GraphicsTests {
-  @Test(arguments: stride(from: 40, through: 160, by: 7))
+  @Test(arguments: Array(stride(from: 40, through: 160, by: 7)))
   func noLineOfChineseStartsWithPunctuation(width: Int) {
     let text = Array(String(repeating: "正在安装，请稍候。", count: 3).unicodeScalars)
     let breaker = LineBreaker(font: Font(FontSet([], bold: false), size: 16), width: width)
