@@ -86,6 +86,7 @@ simulate-briefly:
 	scripts/simulate 1 20000
 
 clean:
+	[ ! -e .build/boot ] || $(AS_ROOT) rm -rf .build/boot
 	rm -rf .build
 
 build-packages:

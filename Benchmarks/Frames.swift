@@ -5,7 +5,7 @@ import Rig
 private func frameCost(in guest: Guest, _ flags: String) throws -> (
   microseconds: Double, pixels: Double, heap: Double
 ) {
-  // Two runs that differ only in their number of steps, so that start and exit drop out.
+  // The two runs differ only in their number of steps, so that start and exit drop out.
   let runs = try [10, 40].map { last in
     let output = try guest.sh(
       probes
@@ -73,7 +73,7 @@ func measureVblank() throws {
     [[text(moving["frames"]!), text(moving["missed"]!)]])
 }
 
-/// The same four seconds, busy and then moving, drawn in few frames and in many.
+/// Counts the allocations of the same four seconds, drawn in few frames and then in many.
 func countAllocations() throws {
   let compile = "cc -shared -fPIC $PROJECT/Tests/Support/count-allocations.c -o "
   let guest = try countedGuest("", prepare: compile + "root/tmp/count.so")

@@ -1,7 +1,7 @@
 import Foundation
 import Rig
 
-/// Start; 50 steps in 10 s; 9 s of rest. Both programs do it in the same guest.
+/// In one guest, each program starts, shows 50 steps in 10 s, and then idles for 9 s.
 func compareWithPlymouth() throws {
   let guest = try countedGuest(
     "-device VGA", skipsSleep: false,
@@ -36,8 +36,8 @@ func compareWithPlymouth() throws {
     stop: "finish")
 
   let names = [
-    "Start to picture, ms", "50 steps, ms", "of that in its own processes, ms", "9 s of rest, ms",
-    "Wake-ups in that rest", "Heap, MB", "with shared pages counted once, MB",
+    "Start to picture, ms", "50 steps, ms", "of that in its own processes, ms", "9 s idle, ms",
+    "Wake-ups while idle", "Heap, MB", "with shared pages counted once, MB",
   ]
   printTable(
     "Processor time of all tasks, bochs at 1280x800",

@@ -1,7 +1,7 @@
 import Foundation
 import Rig
 
-/// On the host, in real time: the best of five, with `cat` or the bare command as the peer.
+/// Times the reading of input on the host, beside `cat` or the bare command, as the best of five.
 func measureInput() throws {
   let box = try Sandbox()
   func seconds(_ commands: [String]) throws -> [Double] {
@@ -36,7 +36,7 @@ func measureInput() throws {
     [[text(times[0], 3), text(times[1], 3), text((times[1] / times[0] - 1) * 100, 1) + "%"]])
 }
 
-/// A command's output through `run`, and through `cat` in the same place. The best of five.
+/// Times a command's output through `run`, and through `cat` in its place, as the best of five.
 func measureRelay() throws {
   let box = try Sandbox()
   let megabytes = 500.0

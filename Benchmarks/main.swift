@@ -1,7 +1,7 @@
 import Foundation
 import Rig
 
-// `make bench`. With ONLY="name …", just those parts.
+// `make bench` runs all parts, and `make bench ONLY="name …"` runs the named ones.
 let parts: [(name: String, run: () throws -> Void)] = [
   ("plymouth", compareWithPlymouth), ("styles", measureStyles), ("vblank", measureVblank),
   ("allocations", countAllocations), ("devices", measureDevices), ("input", measureInput),

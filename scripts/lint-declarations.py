@@ -13,10 +13,26 @@ OPENING = "([{"
 CLOSING = ")]}"
 STRING_OR_COMMENT = re.compile(r'#"(.*?)"#|"""(?s:.*?)"""|"(?:\\.|[^"\\\n])*"|//.*')
 # `(a, b) =` or `(a, b): (`, where the parentheses do not belong to a call.
-TUPLE_TARGET = re.compile(r"(?<![\w)\]>?!.])(\([\w\s.$\[\]?]+(?:,[\w\s.$\[\]?]+)+\))\s*(=\s|:)")
+TUPLE_TARGET = re.compile(r"(?<![\w)\]>?!.])(\([^(),:]+(?:,[^(),:]+)+\))\s*(=\s|:)")
+# What may stand between `=` and a tuple that is written out.
+BEFORE_TUPLE = re.compile(r"\s*(?:try[?!]? |[^\n?]+ \? )?\(")
 DECLARATION = re.compile(r"^ *(?:[\w@()]+ )*?(?:let|var) \w+[: ]", re.MULTILINE)
 NEXT_BINDING = re.compile(r",\s+\w+(?::| = )")
-SEVERAL_CASES = re.compile(r"\bcase \w+(?:, \w+)+(?= *(?:\}|$))", re.MULTILINE)
+SEVERAL_NAMES = re.compile(
+    r"\bcase \w+(?: = \w+)?(?:, \w+(?: = \w+)?)+(?= *(?:\}|$))|^ *(?:let|var) \w+, \w+[:,]",
+    re.MULTILINE,
+)
+# The script checks itself against these lines before it checks any file.
+KNOWN_OFFENCES = [
+    "(a, b) = (1, 2)",
+    "(a[i + 1], b.x!) = (1, 2)",
+    "let (p, q) = flag ? (1, 2) : (3, 4)",
+    "let (r, s) = try (f(), g())",
+    "let a = 1, b = 2",
+    "let a, b: Int",
+    "case a, b",
+    "case a = 1, b = 2",
+]
 
 
 def blank_out(source: str) -> str:
@@ -57,7 +73,7 @@ def packed_tuples(code: str) -> Iterator[int]:
             if code[: match.start()].endswith(("let ", "var ")):
                 yield match.start()
             continue
-        value = re.compile(r"\s*\(").match(code, match.end())
+        value = BEFORE_TUPLE.match(code, match.end())
         if not value:
             continue
         commas, end = outer_commas(code, value.end())
@@ -74,13 +90,16 @@ def packed_bindings(code: str) -> Iterator[int]:
 
 
 def offences(code: str) -> list[int]:
-    cases = (match.start() for match in SEVERAL_CASES.finditer(code))
-    return sorted([*packed_tuples(code), *packed_bindings(code), *cases])
+    names = (match.start() for match in SEVERAL_NAMES.finditer(code))
+    return sorted([*packed_tuples(code), *packed_bindings(code), *names])
 
 
 def main() -> None:
     if len(sys.argv) < 2:
         sys.exit(__doc__)
+    for example in KNOWN_OFFENCES:
+        if not offences(example):
+            sys.exit(f"this script no longer finds: {example}")
     is_clean = True
     for name in sys.argv[1:]:
         for path in sorted(Path(name).rglob("*.swift")):

@@ -179,7 +179,7 @@ static inline int shim_is_static(void) {
   return _DYNAMIC == NULL;
 }
 
-// NULL in the static build, which cannot load libraries.
+// NULL in the static binary, which cannot load libraries.
 static inline void *shim_dlopen(const char *name) {
   return shim_is_static() ? NULL : dlopen(name, RTLD_LAZY | RTLD_LOCAL);
 }

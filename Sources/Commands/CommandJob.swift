@@ -79,20 +79,9 @@ final class CommandJob: Watcher {
   }
 
   private func makeDecoder(isStderr: Bool) -> Decoder {
-    let hint = toolHint(isStderr: isStderr)
-    return options.makeDecoder(fallback: .toolsOnly(hint: hint), reportsOtherLines: true)
-  }
-
-  /// The name of the tool that the command is, if its output alone would not tell.
-  private func toolHint(isStderr: Bool) -> String? {
-    let name = Path.name(of: options.operands.first ?? "")
-    switch name {
-    // The stdout of pv is the data, in which a number means nothing.
-    case "pv": return isStderr ? name : nil
-    case "mender", "mender-update": return "mender"
-    case "rauc": return name
-    default: return nil
-    }
+    let program = Path.name(of: options.operands.first ?? "")
+    let format = Format.toolsOnly(program: program, isStderr: isStderr)
+    return options.makeDecoder(fallback: format, reportsOtherLines: true)
   }
 
   // MARK: Running

@@ -31,7 +31,7 @@ extension Options {
     listens = true
     isPsplash = true
     fifo = psplashFIFO
-    format = .named("psplash")
+    format = .psplash
     var rest = psplashArguments[...]
     while let word = rest.popFirst() {
       func takeValue() throws(Failure) -> String {

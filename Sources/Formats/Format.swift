@@ -28,12 +28,22 @@ package struct Format: Sendable {
   /// The format that reads only vitrine's own lines.
   package static var lines: Format { Format(lines: .all) }
 
+  /// The format that reads only psplash's commands.
+  package static var psplash: Format { Format(lines: .psplash) }
+
   /// Returns what `auto` means for a wrapped command. It leaves out vitrine's own lines, because
   /// the command's ordinary output may look like any of them.
   ///
-  /// - Parameter hint: The `--format` name of the program that is being run, if it is known.
-  package static func toolsOnly(hint: String?) -> Format {
-    let namedTool = hint.flatMap { Tool.Name(rawValue: $0) }
+  /// Some programs' output does not tell whose it is, so the name of the `program` counts too.
+  package static func toolsOnly(program: String, isStderr: Bool) -> Format {
+    let namedTool: Tool.Name? =
+      switch program {
+      // The stdout of pv is the data, in which a number means nothing.
+      case "pv" where isStderr: .pv
+      case "mender", "mender-update": .mender
+      case "rauc": .rauc
+      default: nil
+      }
     return Format(tools: Tool.all, readsEscapes: true, namedTool: namedTool)
   }
 
@@ -54,7 +64,7 @@ package struct Format: Sendable {
     case "dialog", "gauge", "whiptail": return Format(lines: .numbers, readsGauge: true)
     case "zenity": return Format(tools: [Tool.zenityPulse, Tool.zenity])
     case "osc94", "osc": return Format(readsEscapes: true)
-    case "psplash": return Format(lines: .psplash)
+    case "psplash": return psplash
     case "percent": return Format(tools: [Tool.percent])
     default:
       guard let program = Tool.Name(rawValue: name) else { return nil }

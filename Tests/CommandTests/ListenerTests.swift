@@ -44,7 +44,7 @@ import Testing
       for w in a b c d; do (for i in $(seq 50); do echo "@info $w: $i" >fifo; vitrine send "@info $w: $i"; done) & done; wait
       vitrine send --wait '@info a' '@info b' '@info c' '@info d'
       """)
-    // A mixed line would be in the log.
+    // If two writers' bytes were mixed into one line, that line would show in the log.
     try expectScreen("", "--log 2")
   }
 

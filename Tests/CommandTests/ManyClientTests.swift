@@ -18,7 +18,7 @@ import Testing
     try box.sh("chmod +x .bin/job")
   }
 
-  /// Gives its process ID.
+  /// Starts a listener, and returns its process ID.
   @discardableResult
   private func startListener(_ flags: String = "") throws -> pid_t {
     let listener = try box.start("exec \(listen) \(flags)")
@@ -169,7 +169,7 @@ import Testing
   {
     let listener = try startListener()
     try box.sh("exec 5>fifo; vitrine send \(line); ends \(listener); seq 100000 >&5")
-    // One that comes later still makes a plain file, which must not keep the next listener out.
+    // A writer that comes even later makes a plain file, which must not keep a new listener out.
     try box.sh("echo 100 >fifo")
     try startListener()
   }

@@ -189,7 +189,7 @@ import Testing
     #expect(statuses == [2, 2, 0])
   }
 
-  /// The page's `sh` blocks, one after another, in an empty folder.
+  /// Runs the page's `sh` blocks one after another, in an empty folder.
   @Test func theWalkThroughWorks() throws {
     try box.sh(
       """
@@ -211,7 +211,7 @@ import Testing
   }
 
   @Test func aSoakLeavesMemoryAndDescriptorsFlat() throws {
-    // The parent's and the renderer's, after a tenth of the updates and after all of them.
+    // Both processes' heaps are read after a tenth of the updates, and again after all of them.
     let lines = try box.sh(
       """
       vitrine --listen --output png:a.png --size 320x240 --set bar.easing=none --log 3 &

@@ -78,10 +78,13 @@ import Testing
     try box.start("vitrine --source swupdate:progress \(show)")
     try server.accept().send([UInt8](repeating: 0xAB, count: 5000))
     var record = [UInt8](repeating: 0, count: 2416)
-    record[4] = 8
-    record[24] = 2
-    record[28] = 2
-    record[32] = 50
+    // These are offsets in SWUpdate's `progress_msg`, and its status PROGRESS.
+    let offset = (status: 4, steps: 24, step: 28, percent: 32)
+    let progress: UInt8 = 8
+    record[offset.status] = progress
+    record[offset.steps] = 2
+    record[offset.step] = 2
+    record[offset.percent] = 50
     let second = try server.accept()
     try expectScreen("")
     second.send(record)

@@ -42,7 +42,7 @@ import Testing
       }
     }
     try box.write("faults", faults)
-    // Most of their time is spent waiting for the bar, so several run at once.
+    // The trials spend most of their time waiting for the bar, so several run at once.
     let outcomes = try box.run("xargs -P 8 -L 1 sh try <faults", within: 900).lines.map {
       $0.split(separator: " ")
     }

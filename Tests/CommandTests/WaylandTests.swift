@@ -92,63 +92,33 @@ import Testing
     }
   }
 
-  /// Debian 12's compositors have no fractional scale, so this speaks the protocol itself.
+  /// Debian 12's compositors have no fractional scale.
   @Test func fractionalScaleGivesALargerBufferAndAViewport() throws {
     let server = try Channel(listeningAt: box.path + "/fake")
     try box.start("vitrine --output wayland:$PWD/fake --hold forever \(still)")
-    let client = try server.accept()
-    func words(_ text: String) -> [UInt32] {
-      let padded = Array(text.utf8) + [UInt8](repeating: 0, count: 4 - text.utf8.count % 4)
-      return [UInt32(text.utf8.count + 1)]
-        + padded.withUnsafeBytes { Array($0.bindMemory(to: UInt32.self)) }
-    }
-    func send(_ object: UInt32, _ opcode: UInt32, _ arguments: [UInt32]) {
-      client.send(
-        ([object, UInt32(8 + arguments.count * 4) << 16 | opcode] + arguments).withUnsafeBytes {
-          Array($0)
-        })
-    }
     let globals = [
       "wl_compositor", "wl_shm", "wl_output", "zwlr_layer_shell_v1", "wp_viewporter",
       "wp_fractional_scale_manager_v1", "zwp_idle_inhibit_manager_v1", "wl_seat",
     ]
-    var kinds: [UInt32: String] = [1: "display"]
-    var seen: [String: [UInt32]] = [:]
-    func id(_ kind: String) -> UInt32 { kinds.first { $0.value == kind }!.key }
-    while seen["pool 0"] == nil || seen["pointer 0"] == nil {
-      let head = try client.read(count: 8).withUnsafeBytes { Array($0.bindMemory(to: UInt32.self)) }
-      let arguments = try client.read(count: Int(head[1] >> 16) - 8).withUnsafeBytes {
-        Array($0.bindMemory(to: UInt32.self))
-      }
-      let request = "\(kinds[head[0]] ?? "other") \(head[1] & 0xFFFF)"
-      let makes = [
-        "display 1": "registry", "wl_compositor 0": "surface", "wl_shm 0": "pool",
-        "zwlr_layer_shell_v1 0": "layer", "wp_viewporter 1": "viewport",
-        "wp_fractional_scale_manager_v1 1": "scale", "wl_seat 0": "pointer",
-      ]
-      if let kind = makes[request] { kinds[arguments[0]] = kind }
-      switch request {
-      case "display 1":
-        for (name, interface) in globals.enumerated() {
-          send(arguments[0], 0, [UInt32(name)] + words(interface) + [4])
-        }
-      case "display 0": send(arguments[0], 0, [0])
-      case "registry 0":
-        kinds[arguments.last!] = globals[Int(arguments[0])]
-        if globals[Int(arguments[0])] == "wl_seat" { send(arguments.last!, 0, [1]) }
-      case "wl_seat 0": send(arguments[0], 0, [77, id("surface"), 0, 0])
-      case "surface 6" where seen[request] == nil:
-        send(id("scale"), 0, [180])
-        send(id("layer"), 0, [1, 427, 241])
-      default: break
-      }
-      seen[request] = arguments
-    }
-    // 1.5 times the size, with halves rounded up.
-    #expect(
-      seen["pool 0"]![2...3] == [641, 362] && seen["viewport 2"] == [427, 241]
-        && seen["surface 8"] == [1])
-    #expect(seen["pointer 0"]![...1] == [77, 0], "the cursor is hidden")
-    #expect(seen["zwp_idle_inhibit_manager_v1 1"] != nil && seen["zwlr_layer_shell_v1 0"]![3] == 3)
+    let compositor = try FakeCompositor(server, globals: globals, version: 4)
+    let hasPointer: UInt32 = 1
+    let serial: UInt32 = 77
+    let oneAndAHalfIn120ths: UInt32 = 180
+    let overlayLayer: UInt32 = 3
+    try compositor.serve(until: .commit)
+    compositor.send(.capabilities, [hasPointer])
+    compositor.send(.preferredScale, [oneAndAHalfIn120ths])
+    compositor.send(.configureLayer, [serial, 427, 241])
+    try compositor.serve(until: .getPointer)
+    compositor.send(.pointerEnter, [serial, compositor.object("wl_surface"), 0, 0])
+    try compositor.serve(until: .createBuffer)
+    try compositor.serve(until: .setCursor)
+
+    let seen = compositor.seen
+    // The buffer has 1.5 times the window's size, with halves rounded up.
+    #expect(seen[.createBuffer]![2...3] == [641, 362])
+    #expect(seen[.setDestination] == [427, 241] && seen[.setBufferScale] == [1])
+    #expect(seen[.setCursor]![...1] == [serial, 0], "the cursor is hidden")
+    #expect(seen[.createInhibitor] != nil && seen[.getLayerSurface]![3] == overlayLayer)
   }
 }

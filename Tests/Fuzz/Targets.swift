@@ -4,7 +4,8 @@ import CSystem
 private let target = environment("FUZZ_TARGET") ?? ""
 private let keys = KeyTable(styles: ["retro", "ring"])
 private let formats =
-  Format.names.map { Format.named($0)! } + [nil, "pv", "rauc", "mender"].map(Format.toolsOnly)
+  Format.names.map { Format.named($0)! }
+  + ["sh", "pv", "rauc", "mender"].map { Format.toolsOnly(program: $0, isStderr: true) }
 
 @_cdecl("LLVMFuzzerTestOneInput")
 public func fuzz(_ start: UnsafePointer<UInt8>, _ count: Int) -> Int32 {

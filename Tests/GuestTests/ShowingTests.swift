@@ -15,7 +15,7 @@ extension Guest {
     return try monitor.screen()
   }
 
-  /// Its cursor blinks.
+  /// Waits until the console shows. A few pixels may differ, because its cursor blinks.
   func expectConsole(_ console: Picture, line: Int = #line) throws {
     try monitor.expect(console, except: 40, line: line)
   }
@@ -46,7 +46,7 @@ extension Guest {
     let frames = Double(try #require(statistics.firstMatch(of: /"frames":(\d+)/)).1)!
     #expect(frames > 10 && frames <= 60 * (times[1] - times[0]) + 2)
 
-    // The last kills both at once, so that only the renderer's own handler is left.
+    // The last two endings kill both processes at once, so that neither can help the other.
     for ending in [
       "kill -TERM $p", "kill -INT $p", "kill -ILL $p", "kill -KILL $p", "killall -ILL vitrine",
       "killall -STOP vitrine; killall -KILL vitrine; await sh -c '! pidof vitrine'; vitrine restore",

@@ -66,7 +66,7 @@ public final class Channel {
     received += buffer[..<count]
   }
 
-  /// All up to `marker`, which is dropped.
+  /// Reads up to and including `marker`, and returns the text before it.
   public func read(until marker: String, within limit: Double = 180) throws -> String {
     while true {
       if let found = received.range(of: Data(marker.utf8)) {

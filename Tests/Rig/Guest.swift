@@ -2,7 +2,7 @@ import Foundation
 
 /// Debian's kernel in QEMU, with an initramfs of busybox and the release binary. It has no network.
 public final class Guest {
-  /// With the sockets `qmp` and `serial`, and the kernel's messages in the file `console`.
+  /// QEMU's command. It makes the sockets `qmp` and `serial`, and logs the kernel to `console`.
   public static let qemu = """
     qemu-system-x86_64 -nodefaults -nic none -display none -no-reboot -m 512 -accel tcg \
       -qmp unix:qmp,server=on,wait=off -serial file:console -serial unix:serial,server=on
@@ -31,7 +31,7 @@ public final class Guest {
 
     """
 
-  /// It runs each line that comes on the second serial port as a script.
+  /// The guest's last act is to run each line that comes on its second serial port as a script.
   private static let serving = """
     cd /tmp
     exec <>/dev/ttyS1 >&0
@@ -50,7 +50,7 @@ public final class Guest {
   public let host: Sandbox
   public let monitor: Monitor
   private let serial: Channel
-  /// They stay connected, because QEMU tells the guest of a new size only a second later.
+  /// VNC viewers must stay connected, because QEMU passes their size on only a second later.
   private var viewers: [Channel] = []
 
   /// `programs` come with their libraries. `prepare` runs on the host, where `root` is the
@@ -103,7 +103,7 @@ public final class Guest {
     return output.trimmingCharacters(in: .whitespacesAndNewlines)
   }
 
-  /// Throws unless every command in it succeeds. Gives its trimmed output.
+  /// Runs a script in the guest, and returns its trimmed output. Throws if any command fails.
   @discardableResult
   public func sh(_ script: String) throws -> String {
     begin(script)
@@ -117,7 +117,7 @@ public final class Guest {
     try monitor.expect(host.render(input, flags), on: device, line: line)
   }
 
-  /// Returns once the kernel has had the keys.
+  /// Presses the keys one by one, and returns once the kernel has had them.
   public func type(_ keys: [String]) throws {
     let count = "$(awk '$1 == \"1:\" { print $2 }' /proc/interrupts)"
     for key in keys {

@@ -21,7 +21,7 @@ public final class Monitor {
     }
   }
 
-  /// What the monitor of a display device shows; of the first, if none is named.
+  /// What the named display device shows, or the first one if none is named.
   public func screen(_ device: String? = nil) throws -> Picture {
     var arguments = ["filename": sandbox.path + "/screen.ppm"]
     arguments["device"] = device
@@ -42,7 +42,7 @@ public final class Monitor {
       "mkdir -p $PROJECT/.build/screens; convert screen.ppm $PROJECT/.build/screens/\(name).png")
   }
 
-  /// Waits until it shows that picture, but for so many pixels.
+  /// Waits until the screen shows `wanted`, apart from at most `spare` pixels.
   public func expect(
     _ wanted: Picture, on device: String? = nil, tolerance: Int = 0, except spare: Int = 0,
     within limit: Double = 60, line: Int = #line

@@ -52,7 +52,7 @@ public struct Picture: Equatable, CustomStringConvertible {
     return RGB(Int(bytes[index]), Int(bytes[index + 1]), Int(bytes[index + 2]))
   }
 
-  /// How many pixels differ by more than `tolerance`; all, if the sizes differ.
+  /// Counts the pixels that differ by more than `tolerance`. If the sizes differ, all pixels do.
   public func differences(from other: Picture, tolerance: Int = 0) -> Int {
     guard width == other.width, height == other.height else { return width * height }
     return (0..<width * height).count {
@@ -100,7 +100,7 @@ public struct Picture: Equatable, CustomStringConvertible {
     return sums
   }
 
-  /// Saves this and what was found instead, and says where.
+  /// Saves this picture and the one that was found instead, and returns where they are.
   public func keepForInspection(beside found: Picture?) -> String {
     let stem = "\(Project.root)/.build/mismatch-\(UInt32.random(in: 0...99999))"
     for (picture, name) in [(self, "wanted"), (found, "found")] {

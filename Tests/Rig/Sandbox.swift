@@ -15,7 +15,8 @@ public final class Sandbox: ScratchFolder {
     is_gone() { ! grep -qs '^State:.[^Z]' /proc/$1/status; }
     ends() { await is_gone $1; }
     is_at_rest() { for each; do grep -q '^271 [^ ]* [^ ]* 0x0 ' /proc/$each/syscall || return; done; }
-    rests() { await is_at_rest "${@:?}"; }
+    can_trace() { [ $(id -u) = 0 ] || ! grep -qs '[1-3]' /proc/sys/kernel/yama/ptrace_scope; }
+    rests() { can_trace || { echo "rests needs kernel.yama.ptrace_scope=0" >&2; exit 99; }; await is_at_rest "${@:?}"; }
     wake_ups() { awk '/^voluntary_ctxt/ { print $2 }' /proc/$1/status; }
     has_woken() { [ $(wake_ups $1) -ge $2 ]; }
     wakes() { await has_woken $1 $(($(wake_ups $1) + 3)); }
@@ -47,7 +48,7 @@ public final class Sandbox: ScratchFolder {
     if exists("fifo.socket") { _ = try? sh("vitrine send @quit") }
   }
 
-  /// It goes on until it ends or the sandbox does.
+  /// Starts a script in the background. It is killed when the sandbox goes.
   @discardableResult
   public func start(_ script: String) throws -> Job {
     jobs.append(
@@ -56,13 +57,13 @@ public final class Sandbox: ScratchFolder {
     return jobs[jobs.count - 1]
   }
 
-  /// Whatever its status.
+  /// Runs a script to its end, and returns its result even if it fails.
   @discardableResult
   public func run(_ script: String, within limit: Double = 120) throws -> Job.Result {
     try start(script).wait(within: limit)
   }
 
-  /// Throws unless every command in it succeeds. Gives its trimmed output.
+  /// Runs a script, and returns its trimmed output. Throws if any command in it fails.
   @discardableResult
   public func sh(_ script: String, within limit: Double = 120) throws -> String {
     let result = try run("set -e\n" + script, within: limit)
@@ -72,7 +73,7 @@ public final class Sandbox: ScratchFolder {
     return result.output.trimmingCharacters(in: .whitespacesAndNewlines)
   }
 
-  /// Any image file, decoded by ImageMagick.
+  /// Has ImageMagick decode an image file of any kind.
   public func picture(_ name: String, operations: String = "") throws -> Picture {
     try Picture(ppm: run("convert \(name) -alpha off \(operations) -depth 8 ppm:-").bytes)
   }

@@ -50,7 +50,7 @@ func oneSplashLastsFromTheInitramfsToWeston(initramfs: String, ending: String) t
   try machine.sh("vitrine send --strict '@title Acme' '1% Mounting'")
   try machine.expect("@title Acme\n1% Mounting\n")
 
-  // The state, the FIFO, the socket, and glyphs of a deleted font that were never drawn before.
+  // The state, the FIFO and the socket survive the switch, and so does the deleted font.
   try machine.advance(to: "switched")
   try machine.expect("@title Acme\n1% Mounting\n")
   try machine.sh("test -p /run/vitrine/fifo && echo '# Запуск' >/run/vitrine/fifo")
@@ -64,7 +64,7 @@ func oneSplashLastsFromTheInitramfsToWeston(initramfs: String, ending: String) t
     $0.contains("--listen")
   }
   #expect(listeners.count == 2 && listeners.allSatisfy { $0.hasPrefix("@") })
-  // Until the next gate opens, systemd's progress stays below what it is there.
+  // Each gate holds the boot up, so the bar must be longer at each gate than at the one before.
   let early = try machine.barLength(above: start)
   try machine.advance(to: "late")
   _ = try machine.barLength(above: early)

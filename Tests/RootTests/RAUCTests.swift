@@ -28,7 +28,7 @@ import Testing
     let client = try box.start("rauc install $PWD/good.raucb")
     try box.sh("await test -e held; await test -e a.png")
 
-    // One that starts now picks the update up.
+    // A vitrine that starts in the middle of the update picks it up.
     try box.start("vitrine --source rauc --output png:late.png --size 640x320")
     let busy = try box.render("", "--size 640x320")
     try eventually("both showing the same progress") {

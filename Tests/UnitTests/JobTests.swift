@@ -27,7 +27,7 @@ import Testing
     tell()
     var found = board.state
     let wanted = state(after: text)
-    // It only counts the restarts that were seen.
+    // The generation counts only those restarts of the bar that the listener has heard of.
     found.generation = wanted.generation
     // The bar shows no value while it is busy.
     if wanted.status == .busy { found.value = wanted.value }
@@ -43,6 +43,23 @@ import Testing
     _ = board.apply(Update(.reset, at: 6), from: nil)
     _ = board.advance(to: 11)
     #expect(board.state.status == .done)
+  }
+
+  /// Run 2 was under way when run 1 failed, but reaches the restarted listener only afterwards.
+  @Test func aRunThatReconnectsJustAfterAFailureBesideItDoesNotShowDone() {
+    var board = JobBoard(ProgressState(), at: 10)
+    board.add(JobID(1), Identity(role: .run, process: 1))
+    _ = board.apply(Update(.commandStarted, at: 5), from: JobID(1))
+    _ = board.apply(Update(.fail(), at: 10.05), from: JobID(1))
+    // A third run clears the failure, because the listener knows of no other run under way.
+    board.add(JobID(3), Identity(role: .run, process: 3))
+    _ = board.apply(Update(.commandStarted, at: 10.06), from: JobID(3))
+    _ = board.apply(Update(.commandSucceeded, at: 10.07), from: JobID(3))
+    board.add(JobID(2), Identity(role: .run, process: 2))
+    _ = board.apply(Update(.commandStarted, at: 6), from: JobID(2))
+    _ = board.apply(Update(.commandSucceeded, at: 12), from: JobID(2))
+    _ = board.advance(to: 13)
+    #expect(board.state.status == .failed)
   }
 
   @Test func aScriptsValueShowsOnceAFailureIsKnownToHaveBeenCleared() {

@@ -9,8 +9,8 @@ import Settings
 import System
 import Testing
 
-/// A card for what QEMU cannot stage. It keeps its own copy of the glass, which gets only the
-/// damage that it is told of, as an SPI panel does.
+/// A card for what QEMU cannot stage. `glass` is what the panel shows. As on an SPI panel, only
+/// the reported damage is copied there.
 private final class FakeScanout: Scanout {
   var hasVblank = true
   let size: Size
@@ -138,7 +138,7 @@ private final class Bench {
       painter.paint(
         history.repaint(damage, age: number < buffers ? 0 : buffers, whole: Rect(upright)),
         into: buffer, rotation: rotation, draw: scene.draw)
-      // A new scene now and then, so that nothing can be stale in both.
+      // Now and then the full repaint uses a new scene, so that a stale cache cannot spoil both.
       let fresh = number % 25 == 24 ? Scene(size: upright, settings: own, assets: shared) : scene
       _ = fresh.advance(to: timeline.moment(at: time), of: timeline)
       guard buffers == 1 || number % 3 == 0 else { continue }
@@ -226,7 +226,7 @@ private final class Bench {
     let own = settings(["bar.style=none", "background.color=#C5410B"])
     let scene = Scene(size: Size(13, 8), settings: own, assets: assets(own))
     let timeline = Timeline(settings: own, start: 0)
-    // Its lines are padded, and the padding must stay as it is.
+    // The buffer's rows are padded, and the padding must stay as it is.
     let buffer = try #require(
       PixelBuffer(try .memory(count: 8 * 61), stride: 61, size: Size(13, 8), format: format))
     Painter().paint(

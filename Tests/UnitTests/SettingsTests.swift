@@ -90,7 +90,7 @@ import Testing
       #expect(load(["theme.name=" + theme.name]).problems == [])
     }
     #expect(settings(["theme.name=default"]) == KeyTable(styles: BarStyles.names).defaults)
-    // Its examples are commented out.
+    // The file's examples are commented out.
     let sample = try String(contentsOfFile: Project.root + "/config/vitrine.conf", encoding: .utf8)
     let examples = try loaded(sample.replacing(/\n#(?=\S)/, with: "\n"))
     #expect(examples.problems == [] && examples.settings.bar.style == "ring")

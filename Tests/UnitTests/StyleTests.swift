@@ -93,7 +93,7 @@ private let bare = [
     let still = try retro("60")
     let halfway = try retro("60", at: 5.25, ["retro.shimmer-glow=0"])
     let quarter = try retro("60", at: 5.0625, ["retro.shimmer-glow=0"])
-    // Its peak goes from half a glare width before the glare to half a width after it.
+    // The shimmer's peak goes from half a glare width before the glare to half a width after it.
     #expect(halfway[400, 280].distance(to: mix(still[400, 280], white, 0.7 + 0.3 * 0.7)) <= 3)
     #expect(quarter[262, 280].distance(to: halfway[400, 280]) <= 2)
     #expect(halfway[400, 320] == still[400, 320] && halfway[800, 280] == still[800, 280])

@@ -54,8 +54,11 @@ private func expectSameWhereverSplit(_ all: [UInt8], total: Double? = nil) {
       Double((text as NSString).substring(with: $0.range(at: 1)).replacing(",", with: "."))!
     }
     let whole = Double(row[2])!
-    let found = events([all[...]], format: .toolsOnly(hint: nil), total: whole == 100 ? nil : whole)
-      .positions.map(\.value)
+    let found = events(
+      [all[...]], format: .toolsOnly(program: "sh", isStderr: true),
+      total: whole == 100 ? nil : whole
+    )
+    .positions.map(\.value)
     #expect(!figures.isEmpty && found.count == figures.count, "\(found) against \(figures)")
     #expect(
       zip(found, figures).allSatisfy { abs($0 - min(1, $1 / whole)) < 0.0001 },
@@ -135,7 +138,7 @@ private func expectSameWhereverSplit(_ all: [UInt8], total: Double? = nil) {
     #expect(
       events(
         "2024\n# a comment\n50% off.png\n3/8\n@done\n1 2 3 go\n[ 50%] Building\n",
-        format: .toolsOnly(hint: nil)
+        format: .toolsOnly(program: "sh", isStderr: true)
       ).isEmpty)
   }
 

@@ -75,7 +75,9 @@ private struct Layout {
     (#"{"0": ["x", {"text": "caf\u00e9 \ud83d\ude00\nis\/shut"}], "level": 1}"#, "café 😀 is/shut"),
     (#"{"error": "No space", "detail": "this one is cut sho"#, "No space"),
     (#"{"error": "\u001b[2J wiped"}"#, "[2J wiped"),
-    (#"{"source": "downloader"}"#, nil), ("{", nil), (#"{"a": "\q b"}"#, nil), ("Plain", "Plain"),
+    (#"{"source": "downloader"}"#, nil), ("{", nil), ("Plain", "Plain"),
+    (#"{"error": "C:\dir is missing"}"#, #"C:\dir is missing"#),
+    (#"{"error": "this one is cut sho"#, "this one is cut sho"),
   ])
   func theCauseOfAFailureIsReadAsJSON(info: String, cause: String?) {
     let layout = Layout.all[0]

@@ -111,7 +111,7 @@ extension Flag {
         "--hold-failed SECONDS", showing, "The same, after a failure",
         expecting: "seconds, from 0 to 1e8, or forever", FlagValue.holdTime
       ) { $0.holdFailed = $1 },
-      toggle("--on-demand", [.show], "Stay hidden but while an update is under way") {
+      toggle("--on-demand", [.show], "Stay hidden except while an update is under way") {
         $0.isOnDemand = true
       },
       parsed(

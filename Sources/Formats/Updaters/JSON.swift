@@ -4,7 +4,9 @@ import System
 /// Reads JSON with jsmn.
 enum JSON {
   /// Returns the strings of a document that are values and not keys, with their escapes resolved.
-  /// A document that is cut short gives the strings that are whole.
+  ///
+  /// A document that is cut short or broken gives the strings that are whole. If there are none, it
+  /// gives the broken string as it stands, because SWUpdate does not escape its messages.
   static func stringValues(in document: [UInt8]) -> [[UInt8]] {
     // Each token takes at least one byte, so there is room for all.
     var tokens = [jsmntok_t](repeating: jsmntok_t(), count: document.count)
@@ -16,7 +18,13 @@ enum JSON {
     }
     // jsmn counts a key's value as its child.
     let values = tokens.filter { $0.type == JSMN_STRING && $0.size == 0 }
-    return values.map { unescape(document[Int($0.start)..<Int($0.end)]) }
+    guard values.isEmpty else {
+      return values.map { unescape(document[Int($0.start)..<Int($0.end)]) }
+    }
+    // After an error in a string, jsmn stands at that string's opening quote.
+    let quote = UInt8(ascii: "\"")
+    let rest = document.dropFirst(Int(parser.pos))
+    return rest.first == quote ? [Array(rest.dropFirst().prefix { $0 != quote })] : []
   }
 
   /// jsmn checks the escapes in a string but leaves them in place.

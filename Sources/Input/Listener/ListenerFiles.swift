@@ -143,7 +143,7 @@ package struct ListenerFiles {
   }
 
   /// Returns the ID of a group that is given by its name or its number. This reads /etc/group
-  /// itself, because the static build has no name service.
+  /// itself, because the static binary has no name service.
   private static func groupID(_ name: String) throws(Failure) -> UInt32 {
     let entry = Path.text(of: "/etc/group").fields(separatedBy: "\n").first {
       $0.starts(withText: name + ":")
