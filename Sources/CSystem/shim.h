@@ -19,6 +19,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/file.h>
 #include <sys/inotify.h>
 #include <sys/ioctl.h>
@@ -172,6 +173,17 @@ static inline int shim_root_is_in_memory(void) {
   if (statfs("/", &root) != 0) return 0;
   return (unsigned)root.f_type == RAMFS_MAGIC || (unsigned)root.f_type == TMPFS_MAGIC;
 }
+
+#ifdef __arm__
+static inline int shim_has_neon(void) {
+  const unsigned long neon_bit = 1 << 12;
+  return (getauxval(AT_HWCAP) & neon_bit) != 0;
+}
+
+// scripts/neon-entry.swift defines these.
+void vitrine_pack_with_neon(const void *loops, const void *row);
+void vitrine_turn_with_neon(const void *loops);
+#endif
 
 // Only a dynamic link defines this symbol, so one object file serves both kinds of build.
 static inline int shim_is_static(void) {

@@ -12,6 +12,7 @@ import System
 func demo(_ options: Options) throws(Failure) -> Int32 {
   var settings = options.settingsWithWarnings()
   if settings.title.text.isEmpty { settings.title.text = "Installing update" }
+  if options.wantsTestPattern { settings = testPatternSettings(display: settings.display) }
 
   if options.picturePath == nil {
     let outcome = try play(options, settings)
@@ -28,16 +29,32 @@ func demo(_ options: Options) throws(Failure) -> Int32 {
   return ExitStatus.success
 }
 
+/// The default settings with the test pattern, so that no theme can hold its line still.
+private func testPatternSettings(display: Settings.Display) -> Settings {
+  let timeForOneCrossing: Seconds = 2.5
+  var settings = KeyTable(styles: BarStyles.names).defaults
+  settings.display = display
+  settings.showsTestPattern = true
+  settings.background.colors = [0xFF00_0000]
+  // The line follows the runner of the busy look.
+  settings.bar.busyMoves = true
+  settings.bar.busyPeriod = timeForOneCrossing
+  return settings
+}
+
 /// Plays the script on a display, if there is one.
 private func play(_ options: Options, _ settings: Settings) throws(Failure) -> Program.Outcome {
   var options = options
   options.requiresDisplay = true
   // A listener may be showing real work, so only one that the user names gets the demo. With a
   // named output, the program looks for no listener.
-  if options.fifo == nil { options.namedOutput = options.output }
+  if options.fifo == nil || options.wantsTestPattern { options.namedOutput = options.output }
   let program = try Program(options, settings, kind: .pipe)
   let outcome = program.run {
-    program.add(DemoPlayer(emit: program.addJob(.stream), whenOver: program.destination.endInput))
+    program.add(
+      DemoPlayer(
+        Cue.script(for: settings), emit: program.addJob(.stream),
+        whenOver: program.destination.endInput))
   }
   if let signal = program.interruption { Signals.die(of: signal) }
   // A recording may follow, which has no loop that would take these signals.
@@ -57,7 +74,7 @@ private func record(size: Size, _ options: Options, _ settings: Settings) throws
   var frameCount = 0.0
   var frameTime: Seconds = 0
   var cueTime: Seconds = 0
-  for cue in Cue.script {
+  for cue in Cue.script(for: settings) {
     state.apply(cue.event)
     timeline.update(to: state, at: cueTime)
     cueTime += cue.pause

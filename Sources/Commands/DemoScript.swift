@@ -1,5 +1,6 @@
 import Input
 import Model
+import Settings
 import System
 
 /// One event of the demo, and how long after it the next one comes.
@@ -7,8 +8,9 @@ struct Cue {
   let event: Event
   let pause: Seconds
 
-  /// The sample update that `vitrine demo` shows.
-  static var script: [Cue] {
+  /// The sample update that `vitrine demo` shows, or the time for which the test pattern stays.
+  static func script(for settings: Settings) -> [Cue] {
+    if settings.showsTestPattern { return [Cue(event: .busy(nil), pause: 10)] }
     var cues = [Cue(event: .busy("Checking for updates"), pause: 1.8)]
     cues += stage("Downloading", values: [0.06, 0.15, 0.22, 0.33, 0.41])
     cues += stage("Writing the system image", values: [0.48, 0.57, 0.63, 0.72, 0.8, 0.86])
@@ -26,12 +28,13 @@ struct Cue {
 
 /// Emits the events of the demo's script in real time.
 final class DemoPlayer: Watcher {
-  private var remaining = Cue.script[...]
+  private var remaining: ArraySlice<Cue>
   private var nextTime: Seconds = 0
   private let emit: Emit
   private let whenOver: () -> Void
 
-  init(emit: @escaping Emit, whenOver: @escaping () -> Void) {
+  init(_ script: [Cue], emit: @escaping Emit, whenOver: @escaping () -> Void) {
+    remaining = script[...]
     self.emit = emit
     self.whenOver = whenOver
   }

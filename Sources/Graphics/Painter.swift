@@ -7,9 +7,15 @@ package final class Painter {
   private let scratch = Scratch()
   /// Room for the turned tile, which is made when a rotation first needs it.
   private var turnedTile: Image?
-  private var packer = RowPacker(format: .xrgb8888)
+  private let paper: UInt32
+  private var packer: RowPacker
 
-  package init() {}
+  /// `paper` is the colour of the background, as 0xAARRGGBB. A black-and-white display shows what
+  /// stands out from it.
+  package init(paper: UInt32 = 0) {
+    self.paper = paper
+    packer = RowPacker(format: .xrgb8888, paper: paper)
+  }
 
   /// Calls `draw` for each tile of `damage`, and writes the result to `buffer`.
   ///
@@ -21,7 +27,7 @@ package final class Painter {
   ) {
     let uprightSize = rotation.rotate(buffer.size)
     if packer.format != buffer.format {
-      packer = RowPacker(format: buffer.format)
+      packer = RowPacker(format: buffer.format, paper: paper)
     }
     for index in 0..<damage.count {
       let visible = damage[index].intersection(Rect(uprightSize))

@@ -42,7 +42,9 @@ struct Pacer {
     let seen: Seconds
     let interval: Seconds
     if let vblank = refresh.lastVblank {
-      let refreshesSinceVblank = ((now - vblank) / refresh.interval).rounded(.down)
+      // Many drivers send a flip's event as the blanking begins, but date it to the blanking's end.
+      let sinceVblank = max(0, now - vblank)
+      let refreshesSinceVblank = (sinceVblank / refresh.interval).rounded(.down)
       seen = vblank + (refreshesSinceVblank + 1) * refresh.interval
       let wantedRefreshes = wantedInterval / refresh.interval
       interval = (wantedRefreshes - Pacer.roundingTolerance).rounded(.up) * refresh.interval

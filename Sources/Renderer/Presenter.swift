@@ -96,7 +96,7 @@ package final class Presenter {
     if screens.isEmpty {
       painter = nil
     } else if painter == nil {
-      painter = Painter()
+      painter = Painter(paper: settings.background.middleColor)
     }
   }
 

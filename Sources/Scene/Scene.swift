@@ -25,6 +25,8 @@ package final class Scene {
   private let typesetter = Typesetter()
   private let textPaint: Paint
   private let secondaryPaint: Paint
+  /// If there is a test pattern, nothing else is drawn.
+  private let testPattern: TestPattern?
 
   private var shown: Shown?
   private var bar = BarState(value: 0)
@@ -51,6 +53,7 @@ package final class Scene {
     let secondaryColor = settings.text.secondaryColor.map { Color(argb: $0) }
     textPaint = Paint(textColor)
     secondaryPaint = Paint(secondaryColor ?? textColor.faded(to: Scene.secondaryTextOpacity))
+    testPattern = settings.showsTestPattern ? TestPattern(size: size, fonts: assets.fonts) : nil
   }
 
   /// The parts of the current layout.
@@ -59,6 +62,7 @@ package final class Scene {
   /// Moves on to `moment` of the timeline, and returns what must be painted again.
   @_optimize(speed)
   package func advance(to moment: Moment, of timeline: Timeline) -> Damage {
+    if let testPattern { return testPattern.advance(to: moment.bar.runnerPhase ?? 0) }
     let screen = Rect(metrics.screen)
     var damage = shown == nil ? Damage(screen) : Damage()
 
@@ -83,6 +87,7 @@ package final class Scene {
 
   /// Draws every pixel in the canvas's clip.
   package func draw(on canvas: Canvas) {
+    if let testPattern { return testPattern.draw(on: canvas) }
     let clip = canvas.clip
     let hidden = opaquePart.intersection(clip)
     if hidden.height == clip.height && !hidden.isEmpty {

@@ -19,6 +19,15 @@ package struct Settings: Equatable, Sendable {
     package var colors: [ARGB] = []
     package var image = ""
     package var fit = ImageFit.fill
+
+    /// The mean of the top and the bottom colour.
+    package var middleColor: ARGB {
+      // Without its lowest bit, each channel can be halved in place.
+      let allButLowestBits: ARGB = 0xFEFE_FEFE
+      let top = (colors.first ?? 0) & allButLowestBits
+      let bottom = (colors.last ?? 0) & allButLowestBits
+      return top / 2 + bottom / 2
+    }
   }
 
   /// The settings of `[logo]`.
@@ -143,6 +152,13 @@ package struct Settings: Equatable, Sendable {
     package var buffers: Int?
     /// Whether DRM's atomic calls may be used instead of the legacy ones.
     package var usesAtomic = false
+    /// Whether a backlight that is off is turned on.
+    package var turnsBacklightOn = false
+
+    /// Whether a screen's own section has `enable = yes`, which wins over vitrine's doubts.
+    package func insists(on name: String) -> Bool {
+      named.contains { $0.name == name.asciiLowercased && $0.screen.isEnabled == true }
+    }
 
     /// Returns the settings of one screen, with those for all screens filling the gaps.
     package func screen(named name: String) -> Screen {
@@ -157,6 +173,8 @@ package struct Settings: Equatable, Sendable {
 
   /// The name of a built-in theme, or the path of a theme file.
   package var theme = ""
+  /// Whether the test pattern replaces the whole picture. No key sets this, only `demo` does.
+  package var showsTestPattern = false
   package var background = Background()
   package var logo = Logo()
   package var bar = Bar()

@@ -156,6 +156,9 @@ extension Flag {
         expecting: "seconds, from 0 to 1e8", FlagValue.seconds
       ) { $0.timeout = $1 },
       text("-o FILE.png", [.render, .demo], "The picture to write") { $0.picturePath = $1 },
+      toggle("--test-pattern", [.demo], "Show colours, edges and a moving line, for a new board") {
+        $0.wantsTestPattern = true
+      },
       parsed(
         "--time SECONDS", [.render], "The frame at this time (default: at rest)",
         expecting: "seconds, from 0 to 1e8", FlagValue.seconds

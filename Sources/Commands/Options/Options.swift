@@ -74,6 +74,7 @@ struct Options {
   // MARK: The flags of `render` and `demo`
 
   var picturePath: String?
+  var wantsTestPattern = false
   /// The time of the frame to draw, or nil for the picture at rest.
   var time: Seconds?
 }

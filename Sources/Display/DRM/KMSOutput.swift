@@ -149,7 +149,7 @@ package final class KMSOutput: Output {
 
   package func nextBuffer() -> (pixels: PixelBuffer, age: Int)? {
     var pixels = slots[back].buffer.pixels
-    pixels.format.isSixBit = setup.isSixBit && pixels.format.bytes > 2
+    if setup.isSixBit && pixels.format.bytes > 2 { pixels.format.tones = .sixBit }
     guard let heldFrame = slots[back].frame else { return (pixels, age: 0) }
     let nextFrame = frameCount &+ 1
     return (pixels, age: nextFrame &- heldFrame)

@@ -21,6 +21,10 @@ extension KeyTable {
         "display.atomic", Kinds.flag, default: "yes",
         help: "`no` forces the legacy DRM calls.",
         store: { $0.display.usesAtomic = $1 }),
+      Key(
+        "display.backlight", Kinds.flag, default: "yes",
+        help: "Whether a backlight that is off is turned on while vitrine shows.",
+        store: { $0.display.turnsBacklightOn = $1 }),
     ]
   }
 
@@ -41,7 +45,7 @@ extension KeyTable {
     [
       Key(
         "\(section).rotate", Kinds.rotation.orAuto, default: "auto",
-        help: "Degrees clockwise. `auto` follows the panel's orientation.",
+        help: "Degrees clockwise. `auto` turns the picture as the kernel turns its console.",
         store: { settings, value in withScreen(&settings) { $0.rotation = value } }),
       Key(
         "\(section).mode", Kinds.mode, default: "current",

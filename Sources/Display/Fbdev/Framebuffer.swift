@@ -35,7 +35,7 @@ final class Framebuffer: Output, Backend {
       throw Failure(
         "\(path) has \(variable.bits_per_pixel) bits a pixel in a layout that vitrine cannot draw")
     }
-    format.isSixBit = screenSettings.format == .rgb666 && format.bytes > 2
+    if screenSettings.format == .rgb666 && format.bytes > 2 { format.tones = .sixBit }
 
     // The mapping starts at a page boundary, but the device's memory may start within that page.
     let lead = Int(fixed.smem_start % UInt(getpagesize()))

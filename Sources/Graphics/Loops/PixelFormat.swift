@@ -1,5 +1,19 @@
 /// How a display packs a pixel into a little-endian word.
 package struct PixelFormat: Equatable, Sendable {
+  /// Which colours the panel behind the buffer can tell apart.
+  package enum Tones: Equatable, Sendable {
+    /// The panel shows all that the pixel's bits hold.
+    case full
+    /// An 18-bit panel is behind a buffer of 24 or 32 bits.
+    case sixBit
+    /// The panel has one bit for each pixel. Each pixel of the buffer gets all its bits or none.
+    case blackAndWhite
+    /// A pixel is one byte of brightness.
+    case gray
+    /// A pixel is one byte that picks a colour.
+    case cube(ColorCube)
+  }
+
   /// The size of a pixel, in bytes.
   package let bytes: Int
   /// The position of red's lowest bit in the word.
@@ -8,8 +22,7 @@ package struct PixelFormat: Equatable, Sendable {
   package let green: UInt32
   /// The position of blue's lowest bit in the word.
   package let blue: UInt32
-  /// Whether an 18-bit panel is behind a buffer of 24 or 32 bits.
-  package var isSixBit = false
+  package var tones = Tones.full
 
   package init(bytes: Int, red: UInt32, green: UInt32, blue: UInt32) {
     self.bytes = bytes
@@ -18,6 +31,16 @@ package struct PixelFormat: Equatable, Sendable {
     self.blue = blue
   }
 
+  /// Makes a format that has one byte for each pixel.
+  package init(oneByte tones: Tones) {
+    self.init(bytes: 1, red: 0, green: 0, blue: 0)
+    self.tones = tones
+  }
+
+  /// The bits of a pixel that belong to no colour. They are set, in case a display takes them for
+  /// the alpha.
+  var alphaBits: UInt32 { bytes == 4 ? ~(0xFF << red | 0xFF << green | 0xFF << blue) : 0 }
+
   /// How many bits the panel shows of each colour. Fewer than eight are dithered.
   package var depth: (red: UInt32, green: UInt32, blue: UInt32) {
     if bytes == 2 {
@@ -25,7 +48,7 @@ package struct PixelFormat: Equatable, Sendable {
       let hasSixGreenBits = green + 6 == max(red, blue)
       return hasSixGreenBits ? (5, 6, 5) : (5, 5, 5)
     }
-    return isSixBit ? (6, 6, 6) : (8, 8, 8)
+    return tones == .sixBit ? (6, 6, 6) : (8, 8, 8)
   }
 
   package static let xrgb8888 = PixelFormat(bytes: 4, red: 16, green: 8, blue: 0)
