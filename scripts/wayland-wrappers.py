@@ -19,12 +19,12 @@ USED: dict[str, tuple[int, str]] = {
     "wl_region": (1, "destroy add"),
     "wl_surface": (
         4,
-        "destroy attach frame set_opaque_region commit set_buffer_scale damage_buffer enter",
+        "destroy attach damage frame set_opaque_region commit set_buffer_scale damage_buffer enter",
     ),
     "wl_shm": (1, "create_pool format.xrgb8888"),
     "wl_shm_pool": (1, "destroy create_buffer"),
     "wl_buffer": (1, "destroy release"),
-    "wl_output": (2, "mode done scale mode.current"),
+    "wl_output": (2, "geometry mode done scale mode.current"),
     "wl_seat": (1, "get_pointer capabilities capability.pointer"),
     "wl_pointer": (1, "set_cursor enter"),
     "xdg_wm_base": (1, "get_xdg_surface pong ping"),
@@ -74,7 +74,7 @@ EVENT_TYPES = {
     "object": ("WaylandObjectID", "object"),
 }
 # As in WaylandEvent.swift.
-MOST_EVENT_ARGUMENTS = 4
+MOST_EVENT_ARGUMENTS = 8
 
 
 def type_name(name: str) -> str:
@@ -182,8 +182,10 @@ class Wrapper:
                 sys.exit(f"the event {event.get('name')} has more arguments than are kept")
             swift_type, conversion = EVENT_TYPES[argument.attrib["type"]]
             value = f"event.{conversion}(at: {index})"
-            if "enum" in argument.attrib:
-                swift_type = type_name(argument.attrib["enum"])
+            # A value of an enum whose constants are not used stays a number.
+            enum = argument.get("enum")
+            if enum and any(name.startswith(f"{enum}.") for name in self.used):
+                swift_type = type_name(enum)
                 value = f"{swift_type}(rawValue: {value})"
             fields.append(f"{member_name(argument)}: {swift_type}")
             values.append(f"{member_name(argument)}: {value}")

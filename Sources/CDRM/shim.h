@@ -10,3 +10,9 @@ static inline int shim_close_framebuffer(int fd, uint32_t id) {
   } request = {id, 0};
   return drmIoctl(fd, DRM_IOWR(0xD0, request), &request);
 }
+
+// Waits for no vertical blank at all, which fails only if the CRTC at this index counts none.
+static inline int shim_has_vblank(int fd, unsigned index) {
+  drmVBlank wait = {.request.type = DRM_VBLANK_RELATIVE | index << DRM_VBLANK_HIGH_CRTC_SHIFT};
+  return drmWaitVBlank(fd, &wait) == 0;
+}

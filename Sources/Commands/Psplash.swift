@@ -1,6 +1,8 @@
 import CSystem
+import Client
 import Display
 import Formats
+import Input
 import Model
 import Settings
 import System
@@ -10,6 +12,23 @@ import System
 /// The path at which psplash keeps its FIFO.
 private var psplashFIFO: String {
   (environment("PSPLASH_FIFO_DIR") ?? "/run") + "/psplash_fifo"
+}
+
+/// Where the FIFO is while its own folder is read-only. /dev is writable from the very start.
+private let spareFIFO = "/dev/.psplash_fifo"
+
+/// Makes the listener's files at `place`, or in /dev if the folder of `place` cannot be written to.
+func makePsplashFiles(at place: ListenerPlace) throws(Failure) -> ListenerFiles {
+  do {
+    return try ListenerFiles(place)
+  } catch {
+    guard access(Path.folder(of: place.address.fifo), W_OK) != 0 else { throw error }
+    var sparePlace = place
+    sparePlace.address = ListenerAddress(fifo: spareFIFO)
+    guard let files = try? ListenerFiles(sparePlace) else { throw error }
+    warn("\(error.message); using \(spareFIFO), which psplash-write will find")
+    return files
+  }
 }
 
 /// Turns an angle of psplash, which is counter-clockwise, into a value for `display.rotate`, which
@@ -66,7 +85,9 @@ func writeToPsplash(_ arguments: [String]) throws(Failure) -> Int32 {
   guard arguments.count == 1 else { throw Failure("usage: psplash-write COMMAND") }
   // A command ends with a zero byte. A pipe takes up to PIPE_BUF bytes in one piece.
   let command = Array(arguments[0].utf8.prefix(Int(PIPE_BUF) - 1)) + [0]
-  let written = try? File.open(psplashFIFO, O_WRONLY | O_NONBLOCK).write(some: command[...])
+  let flags = O_WRONLY | O_NONBLOCK
+  let fifo = (try? File.open(psplashFIFO, flags)) ?? (try? File.open(spareFIFO, flags))
+  let written = try? fifo?.write(some: command[...])
   let psplashFailureStatus: Int32 = 255
   return written == command.count ? ExitStatus.success : psplashFailureStatus
 }

@@ -55,7 +55,12 @@ private func sessionKind(for options: Options) -> SessionPlan.Kind {
 /// Makes the listener's FIFO and socket, or returns nil if this process is not to listen.
 private func makeListenerFiles(_ options: Options) throws(Failure) -> ListenerFiles? {
   guard options.listens else { return nil }
-  return try ListenerFiles(
+  let place = listenerPlace(options)
+  return options.isPsplash ? try makePsplashFiles(at: place) : try ListenerFiles(place)
+}
+
+private func listenerPlace(_ options: Options) -> ListenerPlace {
+  ListenerPlace(
     ListenerAddress(fifo: options.fifo), group: options.group,
     fifoMode: options.isPsplash ? ListenerFiles.Mode.ownerAndGroup : ListenerFiles.Mode.ownerOnly)
 }
@@ -66,8 +71,8 @@ private func addSources(to program: Program, _ listenerFiles: ListenerFiles?, _ 
 {
   if let listenerFiles, let supervisor = program.supervisor {
     let listener = try Listener(
-      listenerFiles, start: options.start, makeDecoder: program.makeDecoder,
-      deliver: supervisor.receive)
+      listenerFiles, belongingAt: listenerPlace(options), start: options.start,
+      makeDecoder: program.makeDecoder, deliver: supervisor.receive)
     supervisor.listener = listener
     program.add(listener)
   }

@@ -18,9 +18,19 @@ protocol Backend: Watcher {
   var revision: Int { get }
   /// Whether the backend is of no more use, and should be closed.
   var isGone: Bool { get }
+  /// Whether a screen has failed or changed in a way that a search should make good at once.
+  var wantsSearch: Bool { get }
+  /// Whether it is still open whether the kernel takes our picture.
+  var isTrying: Bool { get }
+  /// The path of the card that this backend is used in place of, if there is one.
+  var standsInFor: String? { get }
+  /// The backend itself, if it is a card. Embedded Swift has no `as?`.
+  var asCard: Card? { get }
 
-  /// Looks for screens that came, went or changed.
+  /// Drops the screens that have gone or changed.
   func rescan()
+  /// Does what is needed before the kernel's console gets the screens back.
+  func makeWayForConsole()
   /// Stops drawing while another virtual terminal has the display, or starts drawing again.
   func setSuspended(_ isSuspended: Bool)
   /// Stops drawing and lets a successor in, with the picture left up. `isGone` becomes true once
@@ -30,7 +40,12 @@ protocol Backend: Watcher {
 
 extension Backend {
   var revision: Int { 0 }
+  var wantsSearch: Bool { false }
+  var isTrying: Bool { false }
+  var standsInFor: String? { nil }
+  var asCard: Card? { nil }
 
   func rescan() {}
+  func makeWayForConsole() {}
   func setSuspended(_ isSuspended: Bool) {}
 }

@@ -3,9 +3,9 @@ import System
 /// The kernel's announcements of devices that come, go or change.
 ///
 /// An announcement only causes a search for displays, so its sender need not be trusted.
-struct DeviceEvents {
-  /// How many bytes of each announcement are read. Only its heading matters.
-  private static let bufferSize = 512
+package struct DeviceEvents {
+  /// How many bytes of each announcement are read. Only its first few fields matter.
+  private static let bufferSize = 1024
   /// How many announcements one turn of the loop reads at most.
   private static let mostPerTurn = 256
 
@@ -25,9 +25,7 @@ struct DeviceEvents {
     for _ in 0..<DeviceEvents.mostPerTurn {
       switch socket.read(into: &buffer) {
       case .bytes(let count):
-        // A heading reads like "add@/devices/platform/gpu/drm/card0".
-        let heading = String(bytes: buffer[..<count].prefix { $0 != 0 })
-        concernsDisplay = concernsDisplay || DeviceEvents.namesDisplay(heading)
+        concernsDisplay = concernsDisplay || DeviceEvents.concernsDisplay(buffer[..<count])
       case .nothingYet:
         return concernsDisplay
       case .end:
@@ -38,7 +36,12 @@ struct DeviceEvents {
     return concernsDisplay
   }
 
-  private static func namesDisplay(_ heading: String) -> Bool {
-    heading.cut(at: "/drm/") != nil || heading.cut(at: "/graphics/") != nil
+  /// An announcement is a list of fields such as "SUBSYSTEM=drm", each of which ends with a zero.
+  package static func concernsDisplay(_ announcement: ArraySlice<UInt8>) -> Bool {
+    let fields = String(bytes: announcement).fields(separatedBy: "\0")
+    // A backlight also announces each change of its brightness.
+    let isNewBacklight = fields.contains("SUBSYSTEM=backlight") && fields.contains("ACTION=add")
+    return fields.contains("SUBSYSTEM=drm") || fields.contains("SUBSYSTEM=graphics")
+      || isNewBacklight
   }
 }

@@ -10,6 +10,9 @@ package final class Displays: Watcher {
   private static let idleInterval: Seconds = 2
   /// A search is made this soon when a backend has gone, or while `Discovery.needsPolling` is true.
   private static let pollingInterval: Seconds = 0.2
+  /// While a driver refuses everything, the time between searches doubles up to this. Each of them
+  /// takes the card for a moment, and may make the screen flicker.
+  private static let longestInterval: Seconds = 60
   /// The console's modes are checked at most this often, and only while awake for other reasons.
   private static let keyCheckInterval: Seconds = 0.25
 
@@ -23,11 +26,18 @@ package final class Displays: Watcher {
 
   private var discovery: Discovery
   private var nextSearch = Seconds.infinity
+  private var intervalAfterRefusal = Displays.idleInterval
   private var deviceEvents: DeviceEvents?
   /// Whether a display device has come, gone or changed since `open`.
   private var hasSeenDeviceEvent = false
 
+  private var backlights = Backlights()
+  /// Whether there has been a search since `noteFramesDrawn` last acted.
+  private var hasFreshScreens = false
+
   private var console: Console?
+  /// The terminal that the picture has followed a switch to, after a hand-over.
+  private var spareTerminal: SpareTerminal?
   /// Whether another virtual terminal than ours has the display.
   private var isSwitchedAway = false
   private let callersTerminals: [Int]
@@ -50,13 +60,16 @@ package final class Displays: Watcher {
 
   /// Whether a wanted screen is lacking, and if so, whether another program has it.
   package var presence: DisplayReport.Presence {
+    if backends.contains(where: { $0.isTrying }) { return .trying }
     guard lacksScreen else { return .present }
-    return discovery.foundBusyCard ? .taken : .missing
+    if discovery.foundBusyCard { return .taken }
+    return discovery.wasRefused ? .refused : .missing
   }
 
   /// The reason why there is no screen, in words for the user.
   package var reasonForNoScreen: String {
-    discovery.reasons.isEmpty ? "no screen is connected" : discovery.reasons.joined(separator: "; ")
+    let reasons = discovery.verdicts.compactMap { $0.reason }
+    return reasons.isEmpty ? "no screen is connected" : reasons.joined(separator: "; ")
   }
 
   // MARK: Taking and giving back
@@ -82,8 +95,11 @@ package final class Displays: Watcher {
 
   /// Gives back all screens and the console.
   package func close() {
+    if isOpen { backlights.restore() }
     // After a hand-over, text mode would force the console over the successor's picture.
+    if let spareTerminal, !isAnyCardInUse() { spareTerminal.giveBack() }
     if let console, isOpen || !isAnyCardInUse() {
+      for backend in backends { backend.makeWayForConsole() }
       // A console that came up behind the picture wakes only once its card has no master.
       // Otherwise master is kept to the end, so that no successor starts under the console.
       if hasSeenDeviceEvent {
@@ -94,6 +110,7 @@ package final class Displays: Watcher {
     hasSeenDeviceEvent = false
     isSwitchedAway = false
     console = nil
+    spareTerminal = nil
     stopSearching()
     outputs = []
     backends = []
@@ -130,23 +147,30 @@ package final class Displays: Watcher {
 
   /// Acts on `Console.leaveSignal` or `Console.returnSignal`.
   package func switchTerminal(signal: Int32) {
-    guard let console else { return }
-    if signal == Console.leaveSignal {
+    guard signal == Console.leaveSignal else {
+      if let console { switchBack(to: console) }
+      return
+    }
+    if let left = spareTerminal {
+      spareTerminal = SpareTerminal.carryPicture(allowSwitch: left.allowLeaving)
+      left.giveBack()
+    } else if let console, isOpen {
       switchAway(from: console)
-    } else {
-      switchBack(to: console)
+    } else if let console {
+      spareTerminal = SpareTerminal.carryPicture(allowSwitch: console.allowLeaving)
+      // The successor has a terminal of its own, so ours can go back to text unseen.
+      console.restore()
+      self.console = nil
     }
   }
 
   private func switchAway(from console: Console) {
     isSwitchedAway = true
-    for backend in backends { backend.setSuspended(true) }
-    console.allowLeaving()
-    if !isOpen {
-      // The successor has a terminal of its own, so ours can go back to text unseen.
-      console.restore()
-      self.console = nil
+    for backend in backends {
+      backend.makeWayForConsole()
+      backend.setSuspended(true)
     }
+    console.allowLeaving()
   }
 
   private func switchBack(to console: Console) {
@@ -162,7 +186,7 @@ package final class Displays: Watcher {
     let hasFramebuffer = backends.contains { $0.kind == .framebuffer }
     guard console == nil, hasCard || hasFramebuffer, let active = Console() else { return }
     // A terminal in graphics mode may belong to a program that is still running.
-    if active.isInGraphicsMode && (discovery.foundBusyCard || hasFramebuffer) { return }
+    if active.isInGraphicsMode && (discovery.foundBusyCard || !hasCard) { return }
     active.take(guardingKeys: !callersTerminals.contains(active.claim.number))
     console = active
   }
@@ -172,13 +196,34 @@ package final class Displays: Watcher {
   /// Drops the screens that have gone, takes those that have come, and plans the next search.
   private func search(at now: Seconds) {
     for backend in backends { backend.rescan() }
+    addScreens(at: now)
+  }
+
+  private func addScreens(at now: Seconds) {
     outputs = []
     backends.removeAll { $0.isGone }
     if isOpen && !isSwitchedAway { discovery.extend(&backends) }
     updateOutputs()
     takeConsole()
-    let interval = discovery.needsPolling ? Displays.pollingInterval : Displays.idleInterval
+    hasFreshScreens = true
+    var interval = discovery.needsPolling ? Displays.pollingInterval : Displays.idleInterval
+    if backends.isEmpty && discovery.wasRefused {
+      // The console is the only place where the user may still read why.
+      console?.restore()
+      console = nil
+      interval = intervalAfterRefusal
+      intervalAfterRefusal = min(2 * interval, Displays.longestInterval)
+    }
     nextSearch = lacksScreen && !isSwitchedAway ? now + interval : .infinity
+  }
+
+  /// Does what must wait until the kernel has taken the first frame. It is to follow each drawing.
+  package func noteFramesDrawn() {
+    guard hasFreshScreens, !outputs.isEmpty, presence == .present else { return }
+    hasFreshScreens = false
+    for warning in discovery.verdicts.compactMap({ $0.warning }) { warnOnce(warning) }
+    let hasOwnScreen = backends.contains { $0.kind == .card || $0.kind == .framebuffer }
+    if hasOwnScreen && discovery.settings.turnsBacklightOn { backlights.turnOn() }
   }
 
   private func updateOutputs() { outputs = backends.flatMap { $0.outputs } }
@@ -208,11 +253,18 @@ package final class Displays: Watcher {
     }
     for backend in handedOver { backend.handle(turn) }
     if handedOver.contains(where: { $0.isGone }) { handedOver.removeAll { $0.isGone } }
+    // Text, such as a login prompt, is a successor too.
+    if isKeepingPicture, let spareTerminal, !spareTerminal.isBlank {
+      spareTerminal.giveBack()
+      self.spareTerminal = nil
+    }
 
     let hasDeviceEvent = readDeviceEvents(turn)
     if hasDeviceEvent { hasSeenDeviceEvent = true }
     if hasDeviceEvent || turn.now >= nextSearch {
       search(at: turn.now)
+    } else if backends.contains(where: { $0.wantsSearch }) {
+      addScreens(at: turn.now)
     } else if isAnyGone || hasAnyChanged {
       backends.removeAll { $0.isGone }
       updateOutputs()

@@ -1,129 +1,96 @@
-import Graphics
+import CSystem
 import Settings
 import System
 
-/// The text of `vitrine outputs`, which lists every display and tells whether it would be used, or
-/// why not.
+/// The text of `vitrine outputs`. It lists every display, with what a real search has made of it.
 package func describeOutputs(choice: OutputChoice, settings: Settings.Display) -> String {
-  var report = Report(choice: choice, settings: settings)
-  report.addCompositor()
+  var discovery = Discovery(choice: choice, settings: settings)
+  var backends: [any Backend] = []
+  discovery.extend(&backends)
+  let usesAny = !backends.isEmpty
+  backends = []
+
+  var report = Report(discovery: discovery)
+  report.addCompositors()
   report.addCards()
   report.addFramebuffers()
-  report.addFile()
-  if !report.usesAny { report.lines.append("vitrine would show nothing, and wait for a display.") }
+  if case .png(let path, _) = choice { report.lines.append("\(path): \(report.verdict(on: path))") }
+  if !usesAny { report.lines.append("vitrine would show nothing, and wait for a display.") }
   return report.lines.map { $0 + "\n" }.joined()
 }
 
-/// Collects the report's lines. Displays must be added in the order that `auto` prefers.
 private struct Report {
-  let choice: OutputChoice
-  let settings: Settings.Display
+  let discovery: Discovery
   var lines: [String] = []
-  var usesAny = false
-  /// The reason why displays of a lower rank are passed over, or nil if they are not.
-  private var betterChoice: String?
-  private var hasCard = false
 
-  init(choice: OutputChoice, settings: Settings.Display) {
-    self.choice = choice
-    self.settings = settings
+  /// The search's verdict in words. A connector that has none of its own shares that of its card.
+  func verdict(on device: String, connector: String? = nil) -> String {
+    let target = Path.resolved(device) ?? device
+    let verdicts = discovery.verdicts.filter { (Path.resolved($0.device) ?? $0.device) == target }
+    guard let verdict = verdicts.first(where: { $0.connector == connector || $0.connector == nil })
+    else { return "not used: \(reasonForNotLooking)" }
+    guard case .used(let way) = verdict.outcome else {
+      return "not used: \(verdict.objection ?? "")"
+    }
+    let doubt = verdict.isUntested ? " (the legacy calls cannot be tested beforehand)" : ""
+    return "would use \(way)\(doubt)" + (verdict.setback.map { ", because \($0)" } ?? "")
   }
 
-  /// Says whether one display would be used, and sets `usesAny` if so. `isChosen` tells whether
-  /// `--output` names the display.
-  private mutating func verdict(objection: String?, isChosen: Bool, use: String) -> String {
-    let notNamed = isChosen ? nil : "--output names another"
-    let passedOver = choice == .auto ? betterChoice : notNamed
-    if let reason = objection ?? passedOver { return "not used: \(reason)" }
-    usesAny = true
-    return "would use \(use)"
+  private var reasonForNotLooking: String {
+    discovery.choice == .auto ? "there is a Wayland compositor" : "--output names another"
   }
 
-  mutating func addCompositor() {
+  mutating func addCompositors() {
     var socket: String?
-    if case .wayland(let named) = choice { socket = named }
+    if case .wayland(let named) = discovery.choice { socket = named }
     let paths = WaylandConnection.socketPaths(named: socket)
     if paths.isEmpty { lines.append("Wayland: no compositor was found") }
     for path in paths {
-      var objection: String?
-      do {
-        _ = try WaylandConnection(path: path)
-      } catch {
-        objection = error.message
-      }
-      let text = verdict(objection: objection, isChosen: choice == .wayland(socket), use: "it")
-      lines.append("Wayland \(path): \(text)")
-      if usesAny { betterChoice = "there is a Wayland compositor" }
+      let isStatic = SharedLibrary.isStaticBuild
+      let text = isStatic ? "not used: this static build cannot load libwayland-client" : nil
+      lines.append("Wayland \(path): \(text ?? verdict(on: path))")
     }
   }
 
   mutating func addCards() {
-    if CardDevice.allPaths.isEmpty {
-      lines.append("DRM: there is no card in /dev/dri; is the driver loaded?")
-    }
-    for path in CardDevice.allPaths {
+    var paths = CardDevice.allPaths
+    if paths.isEmpty { lines.append("DRM: there is no card in /dev/dri; is the driver loaded?") }
+    if case .drm(let named?) = discovery.choice, !Path.exists(named) { paths.append(named) }
+    for path in paths {
       do {
-        add(try CardDevice(path: path, allowsAtomic: settings.usesAtomic))
+        add(try CardDevice(path: path, allowsAtomic: discovery.settings.usesAtomic))
       } catch {
         lines.append("\(path): not used: \(error.message)")
       }
     }
-    if usesAny { betterChoice = betterChoice ?? "a DRM card has a screen" }
   }
 
   private mutating func add(_ device: CardDevice) {
-    hasCard = true
-    let busy = device.becomeMaster() ? nil : device.busyMessage
-    let topology = Topology(of: device.file, probing: true)
-    let driver = device.driver ?? "unknown driver"
+    let topology = Topology(of: device.file, probing: false)
     let interface = device.isAtomic ? "atomic" : "legacy"
-    lines.append("\(device.path): \(driver), \(interface)")
-    var routes: [Route] = []
+    lines.append("\(device.path): \(device.driver ?? "unknown driver"), \(interface)")
     for connector in topology.connectors {
-      let route = topology.route(for: connector, avoiding: routes)
-      let plan = route.flatMap { device.plan($0, settings: settings, keepsActiveMode: true) }
-      let objection =
-        topology.objection(to: connector, settings: settings) ?? busy
-        ?? (plan == nil ? "no CRTC is left for it" : nil)
-      if let route, objection == nil { routes.append(route) }
-      let use = plan.map { plan in
-        let format = plan.setup.formats.first?.name ?? "no format"
-        return "\(plan.mode.text), \(format), rotated \(plan.setup.rotation.rawValue)"
-      }
-      let text = verdict(
-        objection: objection, isChosen: choice == .drm(nil) || choice == .drm(device.path),
-        use: use ?? "")
-      lines.append("  \(connector.name): \(text)")
+      let objection = topology.objection(to: connector, settings: discovery.settings)
+      let text = objection.map { "not used: \($0)" }
+      lines.append(
+        "  \(connector.name): \(text ?? verdict(on: device.path, connector: connector.name))")
       guard !connector.modes.isEmpty else { continue }
       let modes = connector.modes.map { $0.text + ($0.isPreferred ? " (preferred)" : "") }
       lines.append("    modes: " + modes.joined(separator: ", "))
-      let formats = ScanoutFormat.all.filter { route?.plane.formats.contains($0.code) == true }
+      let formats = topology.routes(to: connector).first?.formats ?? []
       lines.append("    formats: " + formats.map { $0.name }.joined(separator: ", "))
     }
   }
 
-  mutating func addFile() {
-    guard case .png(let path, let size) = choice else { return }
-    var objection: String?
-    do {
-      _ = try PNGOutput(path: path, size: size, rotation: .none)
-    } catch {
-      objection = error.message
-    }
-    lines.append("\(path): " + verdict(objection: objection, isChosen: true, use: "it, as a PNG"))
-  }
-
   mutating func addFramebuffers() {
-    if Framebuffer.allPaths.isEmpty { lines.append("fbdev: there is no /dev/fb0") }
-    for path in Framebuffer.allPaths {
-      do {
-        let device = try Framebuffer(path: path, settings: settings)
-        let duplicatesCard = choice == .auto && hasCard && device.isEmulated
-        let text = verdict(
-          objection: duplicatesCard ? "it stands in for a DRM card" : nil,
-          isChosen: choice == .fbdev(nil) || choice == .fbdev(path), use: "it")
-        let bits = device.pixels.format.bytes * 8
-        lines.append("\(path): \(device.driver), \(device.size.text), \(bits) bits: \(text)")
+    var paths = FramebufferIdentity.allPaths
+    if paths.isEmpty { lines.append("fbdev: there is no /dev/fb0") }
+    if case .fbdev(let named?) = discovery.choice, !paths.contains(named) { paths.append(named) }
+    for path in paths {
+      do throws(Failure) {
+        let driver = try FramebufferIdentity(path: path).driver
+        let layout = FramebufferLayout(of: try attempt("open \(path)", File.open(path, O_RDONLY)))
+        lines.append("\(path): \(driver), \(layout?.text ?? "gone"): \(verdict(on: path))")
       } catch {
         lines.append("\(path): not used: \(error.message)")
       }

@@ -37,7 +37,7 @@ package struct PixelBuffer {
     memory = try attempt("hold a picture of \(size.text)", Mapping.memory(count: byteCount))
   }
 
-  func address(x: Int, y: Int) -> UnsafeMutableRawPointer {
+  package func address(x: Int, y: Int) -> UnsafeMutableRawPointer {
     memory.start + offset + y * stride + x * format.bytes
   }
 

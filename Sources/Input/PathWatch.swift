@@ -7,17 +7,14 @@ final class PathWatch {
   private static let departures = UInt32(IN_DELETE_SELF | IN_MOVE_SELF)
   /// The inotify events for a new name in the watched folder.
   private static let arrivals = UInt32(IN_CREATE | IN_MOVED_TO)
-  /// The watch descriptor that stands for no watch, as `inotify_add_watch` returns it.
-  private static let noWatch: Int32 = -1
 
   /// The inotify instance, or nil if there is none to be had.
-  private let events: File?
+  private var events = FileEvents()
   /// inotify says nothing of a mount on a folder, but this file signals each change of the mounts.
   private let mounts = try? File.open("/proc/self/mountinfo", O_RDONLY)
   private let path: String
-  /// The watch descriptor of the file itself.
-  private var fileWatch = PathWatch.noWatch
-  private var buffer = [UInt8](roomFor: 4096)
+  /// The number of the watch on the file itself.
+  private var fileWatch: Int32?
   /// Whether the last thing that a writer did was to close the file, or nil if no writer has done
   /// anything yet.
   private(set) var isClosedByWriter: Bool?
@@ -25,22 +22,18 @@ final class PathWatch {
   private(set) var changeCount: Int?
   private var isCounting = false
 
-  private var isFileWatched: Bool { fileWatch != PathWatch.noWatch }
+  private var isFileWatched: Bool { fileWatch != nil }
 
-  init(_ path: String) {
-    self.path = path
-    let descriptor = inotify_init1(Int32(IN_NONBLOCK | IN_CLOEXEC))
-    events = descriptor < 0 ? nil : File(owning: descriptor)
-  }
+  init(_ path: String) { self.path = path }
 
   func prepare(_ turn: inout Turn) {
-    turn.watch(events)
+    turn.watch(events?.file)
     turn.watch(mounts, for: .change)
   }
 
   /// Reads the events that are waiting, and returns whether anything may have changed.
   func takeNews(_ turn: Turn) -> Bool {
-    let hadEvents = turn.isReady(events) && readEvents()
+    let hadEvents = turn.isReady(events?.file) && readEvents()
     return hadEvents || turn.isReady(mounts, for: .change)
   }
 
@@ -55,8 +48,8 @@ final class PathWatch {
       return false
     }
     if isNewFile {
-      if isFileWatched { inotify_rm_watch(events.descriptor, fileWatch) }
-      fileWatch = PathWatch.noWatch
+      if let fileWatch { events.remove(watch: fileWatch) }
+      fileWatch = nil
       isClosedByWriter = nil
       stopCounting()
     }
@@ -87,12 +80,12 @@ final class PathWatch {
       guard PathWatch.isLink(folder) else { continue }
       _ = addWatch(on: Path.folder(of: folder), for: PathWatch.arrivals | UInt32(IN_MASK_ADD))
     }
-    return watch != PathWatch.noWatch
+    return watch != nil
   }
 
-  /// Returns the watch descriptor, or `noWatch` after an error.
-  private func addWatch(on path: String, for mask: UInt32) -> Int32 {
-    events.map { inotify_add_watch($0.descriptor, path, mask) } ?? PathWatch.noWatch
+  /// Returns the number of the watch, or nil after an error.
+  private func addWatch(on path: String, for mask: UInt32) -> Int32? {
+    events?.watch(path, for: mask)
   }
 
   private static func isLink(_ path: String) -> Bool {
@@ -115,17 +108,9 @@ final class PathWatch {
 
   /// Reads the waiting inotify events, and returns whether there were any.
   func readEvents() -> Bool {
-    guard case .bytes(let count) = events?.read(into: &buffer) else { return false }
-    let headSize = MemoryLayout<inotify_event>.size
-    var offset = 0
-    while offset + headSize <= count {
-      let event = buffer.withUnsafeBytes {
-        $0.loadUnaligned(fromByteOffset: offset, as: inotify_event.self)
-      }
-      if event.wd == fileWatch { note(mask: event.mask) }
-      offset += headSize + Int(event.len)
-    }
-    return true
+    let waiting = events?.read() ?? []
+    for event in waiting where event.watch == fileWatch { note(mask: event.mask) }
+    return !waiting.isEmpty
   }
 
   private func note(mask: UInt32) {

@@ -111,12 +111,16 @@ package final class Renderer: Watcher {
     case .awaitingState, .handedOver, .closed: return
     case .showing, .stopping: break
     }
+    // The session must know of the console before drawing can crash, and of the screens after it.
     reportDisplays()
     presenter.use(displays.outputs)
     presenter.draw(at: turn.now)
-    reportShown()
+    displays.noteFramesDrawn()
+    reportDisplays()
+    let isTrying = displays.presence == .trying
+    if !isTrying { reportShown() }
     guard case .stopping(let order, let until) = phase else { return }
-    let isLastFrameUp = presenter.isSettled && !presenter.hasFrameUnderWay
+    let isLastFrameUp = presenter.isSettled && !presenter.hasFrameUnderWay && !isTrying
     if isLastFrameUp || turn.now >= until { stop(for: order) }
   }
 

@@ -55,6 +55,7 @@ package struct FileStatus {
   }
 
   package func isSameFile(as other: FileStatus) -> Bool { id == other.id }
+  package func isOnSameFileSystem(as other: FileStatus) -> Bool { id.device == other.id.device }
 
   /// How long ago the file was last written to. The kernel's time stamp can make the age a few
   /// milliseconds too high.

@@ -19,6 +19,10 @@ package struct DisplayReport: Equatable {
     case missing
     /// Another program is DRM master.
     case taken
+    /// There is a screen, but its driver has refused every way of showing on it.
+    case refused
+    /// There is a screen, but its driver has not taken a frame yet.
+    case trying
   }
 
   package let presence: Presence

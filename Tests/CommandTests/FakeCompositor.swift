@@ -20,11 +20,14 @@ final class FakeCompositor {
     static let createSurface = Message("wl_compositor", 0)
     static let createPool = Message("wl_shm", 0)
     static let createBuffer = Message("wl_shm_pool", 0)
+    static let damage = Message("wl_surface", 2)
     static let commit = Message("wl_surface", 6)
     static let setBufferScale = Message("wl_surface", 8)
+    static let damageBuffer = Message("wl_surface", 9)
     static let getPointer = Message("wl_seat", 0)
     static let setCursor = Message("wl_pointer", 0)
     static let getLayerSurface = Message("zwlr_layer_shell_v1", 0)
+    static let destroyLayer = Message("zwlr_layer_surface_v1", 7)
     static let getViewport = Message("wp_viewporter", 1)
     static let setDestination = Message("wp_viewport", 2)
     static let getFractionalScale = Message("wp_fractional_scale_manager_v1", 1)
@@ -36,6 +39,9 @@ final class FakeCompositor {
     static let capabilities = Message("wl_seat", 0)
     static let pointerEnter = Message("wl_pointer", 0)
     static let configureLayer = Message("zwlr_layer_surface_v1", 0)
+    static let layerClosed = Message("zwlr_layer_surface_v1", 1)
+    static let geometry = Message("wl_output", 0)
+    static let mode = Message("wl_output", 1)
     static let preferredScale = Message("wp_fractional_scale_v1", 0)
   }
 
@@ -100,7 +106,7 @@ final class FakeCompositor {
   }
 
   /// A string as the protocol has it: its length with the final zero, and then padded words.
-  private func words(_ text: String) -> [UInt32] {
+  func words(_ text: String) -> [UInt32] {
     let padded = Array(text.utf8) + [UInt8](repeating: 0, count: 4 - text.utf8.count % 4)
     return [UInt32(text.utf8.count + 1)]
       + padded.withUnsafeBytes { Array($0.bindMemory(to: UInt32.self)) }

@@ -121,4 +121,26 @@ import Testing
     #expect(seen[.setCursor]![...1] == [serial, 0], "the cursor is hidden")
     #expect(seen[.createInhibitor] != nil && seen[.getLayerSurface]![3] == overlayLayer)
   }
+
+  /// Older Qt compositors offer version 3, in which `damage_buffer` is a fatal error.
+  @Test func anOldCompositorWithATurnedMonitor() throws {
+    let server = try Channel(listeningAt: box.path + "/fake")
+    try box.start("vitrine --output wayland:$PWD/fake --hold forever \(still)")
+    let globals = ["wl_compositor", "wl_shm", "wl_output", "zwlr_layer_shell_v1"]
+    let compositor = try FakeCompositor(server, globals: globals, version: 3)
+    let turnedBy90: UInt32 = 1
+    let isCurrent: UInt32 = 1
+    try compositor.serve(until: .commit)
+    let names = compositor.words("Maker") + compositor.words("Model")
+    compositor.send(.geometry, [0, 0, 150, 90, 0] + names + [turnedBy90])
+    compositor.send(.mode, [isCurrent, 800, 480, 60000])
+    // A size of zero leaves the choice to the client.
+    compositor.send(.configureLayer, [1, 0, 0])
+    try compositor.serve(until: .damage)
+    compositor.send(.layerClosed)
+    try compositor.serve(until: .destroyLayer)
+
+    #expect(compositor.seen[.createBuffer]![2...3] == [480, 800])
+    #expect(compositor.seen[.damage] == [0, 0, 480, 800] && compositor.seen[.damageBuffer] == nil)
+  }
 }

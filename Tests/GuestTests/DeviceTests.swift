@@ -75,6 +75,21 @@ import Testing
     )
   }
 
+  @Test func theConsolesRotationAndTheTestPattern() throws {
+    let guest = try Guest("-device VGA", commandLine: "video=Virtual-1:640x480,rotate=180")
+    try guest.sh("modprobe bochs; echo '40% Up' | vitrine --hold forever \(still) &")
+    try guest.expect("40% Up", "--size 640x480 --rotate 180")
+    try guest.sh(
+      "killall vitrine; await sh -c '! pidof vitrine'; vitrine demo --test-pattern --rotate 0 &")
+    try eventually("the pure colours") {
+      let screen = try guest.monitor.screen()
+      return [RGB(255, 0, 0), RGB(0, 255, 0), RGB(0, 0, 255)].allSatisfy {
+        screen.count(of: $0) > 2000
+      }
+    }
+    try guest.monitor.keepScreen(as: "test-pattern")
+  }
+
   @Test func cirrusDithersADarkRamp() throws {
     let guest = try Guest("-device cirrus-vga")
     let ramp = "--style none --set background.color=#000,#283038"

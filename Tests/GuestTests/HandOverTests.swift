@@ -9,7 +9,7 @@ import Testing
   @Test(arguments: [("stable", 50), ("recent", 10)]) func aSuccessorTakesOverWithNothingInBetween(
     kernel: String, rounds: Int
   ) throws {
-    let guest = try Guest(small, kernel: kernel)
+    let guest = try Guest(small, on: .pc(kernel: kernel))
     let start = "vitrine --listen --daemon --require-display \(still)"
     try guest.sh("modprobe bochs; \(start) --title 0; vitrine send --wait")
     let pictures = try [0, 1].map { try guest.host.render("", "\(size) --title \($0)") }
@@ -31,6 +31,79 @@ import Testing
     #expect(looks > rounds && strangers == 0)
     // All the predecessors are gone.
     try guest.sh("two() { [ $(pidof vitrine | wc -w) = 2 ]; }; await two")
+  }
+
+  @Test func eachKindOfSuccessorGetsTheScreen() throws {
+    let guest = try Guest(small)
+    try guest.sh("modprobe bochs")
+    let console = try guest.markConsole()
+    let release =
+      "vitrine --listen --daemon \(still); vitrine send 40; vitrine send --strict @release"
+    let picture = try guest.host.render("40", size)
+    let isGone = "await sh -c '! pidof vitrine'"
+
+    // A compositor on a terminal of its own.
+    try guest.sh("\(release); chvt 7; chvt 8; wakes $(pidof vitrine)")
+    #expect(try guest.monitor.screen() == picture)
+    try guest.sh("echo 70 | vitrine --hold forever \(still) &")
+    try guest.expect("70", size)
+    try guest.sh("killall vitrine; \(isGone); chvt 1")
+    try guest.expectConsole(console)
+
+    // A login prompt on another terminal, and the text that ours had.
+    try guest.sh(#"\#(release); chvt 7; printf '\033[44mlogin: \033[0m' >/dev/tty7; \#(isGone)"#)
+    try eventually("the prompt") { try guest.monitor.screen().count(of: RGB(0, 0, 170)) > 600 }
+    try guest.sh("chvt 1; \(release); chvt 9; chvt 1; \(isGone)")
+    try guest.expectConsole(console)
+
+    // Programs that draw on /dev/fb0. One that only asks about the device is no successor.
+    try guest.sh("\(release); fbset >/dev/null; vitrine outputs >/dev/null; wakes $(pidof vitrine)")
+    #expect(try guest.monitor.screen() == picture)
+    try guest.sh(#"head -c \#(640 * 480 * 4) /dev/zero | tr '\0' '\377' >/dev/fb0; \#(isGone)"#)
+    try eventually("white") {
+      try guest.monitor.screen().count(of: RGB(255, 255, 255)) == 640 * 480
+    }
+    try guest.sh("\(release); exec 7<>/dev/fb0; \(isGone)")
+  }
+
+  @Test func thePictureComesBackAfterASuspend() throws {
+    let guest = try Guest(small)
+    try guest.sh("modprobe bochs; vitrine --listen --daemon \(still); vitrine send --wait 40")
+    guest.begin("echo mem >/sys/power/state; vitrine send --wait --strict")
+    try guest.monitor.wakeFromSuspend()
+    try guest.finish()
+    try guest.expect("40", size)
+    try guest.sh("vitrine send --wait --strict 80")
+    try guest.expect("80", size)
+  }
+
+  @Test func theListenerIsReachedThroughAFreshOrReadOnlyRun() throws {
+    let guest = try Guest(
+      small, prepare: "ln -s vitrine root/usr/bin/psplash; ln -s vitrine root/usr/bin/psplash-write"
+    )
+    try guest.sh(
+      """
+      modprobe bochs; vitrine --listen --daemon \(still); exec 7>/run/vitrine/fifo
+      mount -t tmpfs fresh /run; await test -S /run/vitrine/fifo.socket
+      echo '@title Old' >&7; vitrine send --wait --strict 40
+      """)
+    try guest.expect("@title Old\n40", size)
+    try guest.quit()
+
+    let message = try guest.sh(
+      "rmdir /run/vitrine; mount -o remount,ro /run; vitrine --listen 2>&1 || :")
+    #expect(message == "vitrine: cannot make the folder /run/vitrine: Read-only file system")
+    try guest.sh(
+      """
+      mkdir /etc/vitrine; printf 'bar.shimmer=no\\ntext.estimate=no\\n' >/etc/vitrine/vitrine.conf
+      psplash 2>errors & await psplash-write 'PROGRESS 30'
+      """)
+    try guest.expect("30", size)
+    try guest.sh(
+      "mount -o remount,rw /run; await test -p /run/psplash_fifo; printf 'PROGRESS 60\\0' >/run/psplash_fifo"
+    )
+    try guest.expect("60", size)
+    try guest.sh("psplash-write QUIT; await sh -c '! pidof psplash'; test ! -e /dev/.psplash_fifo")
   }
 
   @Test func theConsoleOtherMastersAndWhatStaysAfterExit() throws {

@@ -124,7 +124,7 @@ extension Guest {
     let job = "vitrine run --reading /init -- sh -c '\(slow)' 2>/dev/null | wc -l"
     #expect(
       try guest.sh("mount -o remount,ro /run; \(job); vitrine --listen 2>&1 || :").hasPrefix(
-        "20000\nvitrine: cannot use the folder /run/vitrine"))
+        "20000\nvitrine: cannot make the folder /run/vitrine"))
     #expect(
       try guest.sh(
         "mount -o remount,rw,size=4k /run; cat /dev/zero 2>/dev/null >/run/all || :; vitrine --listen --daemon; \(job); vitrine send @quit"

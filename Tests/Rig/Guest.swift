@@ -8,6 +8,46 @@ public final class Guest {
       -qmp unix:qmp,server=on,wait=off -serial file:console -serial unix:serial,server=on
     """
 
+  /// The computer that QEMU plays.
+  public enum Machine {
+    /// A PC, with the kernel "stable" or "recent". It runs the release binary.
+    case pc(kernel: String)
+    /// The ARM board vexpress-a9, with one of its device trees. It runs the static armhf binary.
+    case board(deviceTree: String)
+
+    fileprivate var kit: String {
+      guard case .pc(let kernel) = self else { return "\(Project.root)/.build/guest/board" }
+      return "\(Project.root)/.build/guest/\(kernel)"
+    }
+
+    /// The name of the serial ports, without their numbers.
+    fileprivate var serialPort: String {
+      guard case .pc = self else { return "ttyAMA" }
+      return "ttyS"
+    }
+
+    fileprivate var qemu: String {
+      guard case .board(let deviceTree) = self else { return Guest.qemu }
+      return Guest.qemu.replacing("x86_64", with: "arm")
+        + " -M vexpress-a9 -dtb \(kit)/\(deviceTree).dtb"
+    }
+
+    /// A script that puts busybox, vitrine and the other programs in the folder `root`.
+    fileprivate func installing(_ programs: [String]) -> String {
+      guard case .pc = self else {
+        return "cp \(Project.root)/.build/dist/vitrine-armhf root/usr/bin/vitrine"
+      }
+      return """
+        cp /bin/busybox root/bin/busybox
+        for name in vitrine \(programs.joined(separator: " ")); do
+          program=$(command -v $name)
+          cp -L $program root/usr/bin/
+          ldd $program | grep -o '/[^ ]*' | xargs -r cp -L --parents -t root
+        done
+        """
+    }
+  }
+
   private static let mounting = """
     #!/bin/busybox sh
     /bin/busybox --install -s /bin
@@ -34,7 +74,7 @@ public final class Guest {
   /// The guest's last act is to run each line that comes on its second serial port as a script.
   private static let serving = """
     cd /tmp
-    exec <>/dev/ttyS1 >&0
+    exec <>/dev/SERIAL1 >&0
     stty raw -echo
     echo '<<ready>>'
     while read -r line; do
@@ -57,33 +97,28 @@ public final class Guest {
   /// initramfs to be. With `beforeSwitchingRoot`, the guest runs that script and at once moves on
   /// to another root.
   public init(
-    _ qemuArguments: String, kernel: String = "stable", commandLine: String = "",
+    _ qemuArguments: String, on machine: Machine = .pc(kernel: "stable"), commandLine: String = "",
     programs: [String] = [], prepare: String = "", beforeSwitchingRoot: String? = nil
   ) throws {
-    let kit = "\(Project.root)/.build/guest/\(kernel)"
+    let kit = machine.kit
     host = try Sandbox()
     let sequel = beforeSwitchingRoot.map { Guest.preparingRoot + $0 + Guest.switchingRoot }
     try host.write("init", Guest.mounting + (sequel ?? "exec sh /serve"))
-    try host.write("serve", Guest.serving)
+    try host.write("serve", Guest.serving.replacing("SERIAL", with: machine.serialPort))
     try host.sh(
       """
       cp -a \(kit)/root root
       mkdir -p root/bin root/usr/bin root/proc root/sys root/dev root/run root/tmp root/etc
       install init serve root
-      cp /bin/busybox root/bin/busybox
-      for name in vitrine \(programs.joined(separator: " ")); do
-        program=$(command -v $name)
-        cp -L $program root/usr/bin/
-        ldd $program | grep -o '/[^ ]*' | xargs -r cp -L --parents -t root
-      done
+      \(machine.installing(programs))
       \(prepare)
       (cd root && find . | cpio --quiet -o -H newc -R 0:0) >initrd
       """)
     try host.start(
       """
-      exec \(Guest.qemu) \
+      exec \(machine.qemu) \
         -kernel \(kit)/vmlinuz -initrd initrd \(qemuArguments) \
-        -append 'console=ttyS0 quiet panic=-1 cryptomgr.notests \(commandLine)'
+        -append 'console=\(machine.serialPort)0 quiet panic=-1 cryptomgr.notests \(commandLine)'
       """)
     serial = try Channel(connectingTo: host.path + "/serial")
     monitor = try Monitor(in: host)

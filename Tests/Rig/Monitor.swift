@@ -35,6 +35,12 @@ public final class Monitor {
     try execute("send-key", ["keys": codes, "hold-time": 1])
   }
 
+  /// Waits until the guest has gone to sleep, and wakes it.
+  public func wakeFromSuspend() throws {
+    // QEMU refuses the command while the guest is awake.
+    try eventually("the guest's sleep") { (try? execute("system_wakeup")) != nil }
+  }
+
   /// Saves the screen as .build/screens/NAME.png, for a person to look at.
   public func keepScreen(as name: String) throws {
     _ = try screen()

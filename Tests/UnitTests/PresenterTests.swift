@@ -15,7 +15,6 @@ private final class FakeScanout: Scanout {
   var hasVblank = true
   let size: Size
   var buffersLeft = 2
-  var refusesDeepBuffers = false
   var refusals: [Int32] = []
   private(set) var enables = 0
   private(set) var updates = 0
@@ -26,8 +25,7 @@ private final class FakeScanout: Scanout {
   init(_ size: Size) { self.size = size }
 
   func makeBuffer(_ format: ScanoutFormat) throws(Errno) -> DumbBuffer {
-    guard buffersLeft > 0, !refusesDeepBuffers || format.pixels.bytes == 2,
-      let pixels = try? PixelBuffer(size: size, format: format.pixels)
+    guard buffersLeft > 0, let pixels = try? PixelBuffer(size: size, format: format.pixels)
     else { throw Errno(ENOMEM) }
     buffersLeft -= 1
     return DumbBuffer(framebuffer: 1, pixels: pixels)
@@ -70,10 +68,10 @@ private final class Bench {
     setUp: (FakeScanout, inout KMSOutput.Setup) -> Void = { _, _ in }
   ) throws {
     let own = settings(pairs)
-    var setup = KMSOutput.Setup(name: "Fake-1", hertz: hertz)
+    var setup = KMSOutput.Setup(name: "Fake-1", hertz: hertz, format: ScanoutFormat.all[0])
     card = FakeScanout(size)
     setUp(card, &setup)
-    output = try KMSOutput(card, setup)
+    output = KMSOutput(card, setup, buffer: try card.makeBuffer(setup.format))
     presenter = Presenter(settings: own, assets: assets(own), start: 0) { 0 }
     presenter.use([output])
     presenter.show(ProgressState(), at: 0)
@@ -195,16 +193,30 @@ private final class Bench {
     #expect(bench.card.enables == 2 && bench.presenter.isSettled)
   }
 
-  @Test func littleMemoryMeansOneBufferOfSixteenBits() throws {
-    let bench = try Bench { card, _ in
-      card.buffersLeft = 1
-      card.refusesDeepBuffers = true
-    }
+  @Test func twoLostEventsInARowFailTheOutput() throws {
+    let bench = try Bench()
+    bench.run(for: 7, delay: .infinity)
+    #expect(bench.output.failure?.stage == .laterFrames && bench.card.enables == 2)
+  }
+
+  @Test func littleMemoryMeansOneBuffer() throws {
+    let bench = try Bench { card, _ in card.buffersLeft = 1 }
     bench.run(for: 0.5)
-    #expect(
-      bench.card.updates > 20 && bench.card.shown?.format == .rgb565
-        && bench.output.nextBuffer()?.age == 1)
-    #expect(throws: Errno(ENOMEM)) { try Bench { card, _ in card.buffersLeft = 0 } }
+    #expect(bench.card.updates > 20 && bench.output.nextBuffer()?.age == 1)
+  }
+
+  /// vc4 and i915 send a flip's event as the blanking begins, and date it to the blanking's end,
+  /// which is 0.67 ms later at 1080p60. The renderer may wake before or after that time.
+  @Test func aFlipThatIsDatedAheadStillGivesEvenSteps() throws {
+    let bench = try Bench(size: Size(128, 64))
+    var random = Seeded(14)
+    for refresh in 1...120 {
+      let vblank = Double(refresh) / 60
+      bench.output.commitFinished(at: vblank)
+      bench.presenter.draw(
+        at: vblank - 0.00067 + Double.random(in: 0.0001...0.0008, using: &random))
+    }
+    #expect(bench.card.updates >= 119 && bench.presenter.statistics.missed == 0)
   }
 
   @Test(arguments: BarStyles.names) func aStepOfOnePercentDamagesLittle(style: String) throws {
@@ -240,7 +252,8 @@ private final class Bench {
         let word = buffer.memory.bytes.loadUnaligned(
           fromByteOffset: index / 8 * 61 + (5 + index % 8) * format.bytes, as: UInt32.self)
         let most = UInt32(1) << bits - 1
-        return sum + Double(word >> (format.tones == .sixBit ? shift + 2 : shift) & most) / Double(most)
+        return sum + Double(word >> (format.tones == .sixBit ? shift + 2 : shift) & most)
+          / Double(most)
           * 255
       }
       #expect(abs(sum / 64 - Double(level)) < 1)

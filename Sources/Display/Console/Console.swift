@@ -24,7 +24,7 @@ package final class Console {
   /// The device numbers of /dev/tty1 to /dev/tty63.
   private static let deviceNumbers: ClosedRange<UInt32> = 0x401...0x43F
   /// The argument of VT_RELDISP that agrees to a switch away from our terminal.
-  private static let switchAllowed: Int32 = 1
+  static let switchAllowed: Int32 = 1
 
   /// This is set while a terminal is taken. It is global because a crash handler can reach nothing
   /// else.
@@ -46,10 +46,15 @@ package final class Console {
 
   /// Opens the active terminal, or returns nil if there is none that this user can open.
   package convenience init?() {
+    guard let number = Console.activeNumber else { return nil }
+    self.init(ConsoleClaim(number: number))
+  }
+
+  /// The number of the terminal that has the display, or nil if this user cannot ask.
+  static var activeNumber: Int? {
     guard let active = try? File.open("/dev/tty0", O_RDWR) else { return nil }
     var state = vt_stat()
-    guard active.control(VT_GETSTATE, &state) else { return nil }
-    self.init(ConsoleClaim(number: Int(state.v_active)))
+    return active.control(VT_GETSTATE, &state) ? Int(state.v_active) : nil
   }
 
   /// The numbers of the virtual terminals on which whoever started vitrine may read keys.
@@ -87,15 +92,20 @@ package final class Console {
   func take(guardingKeys: Bool) {
     adoptLeftoverModes()
     guardsKeys = guardsKeys || guardingKeys
-    // Graphics mode alone would block every switch to another terminal.
-    var mode = vt_mode(
-      mode: CChar(VT_PROCESS), waitv: 0, relsig: Int16(Console.leaveSignal),
-      acqsig: Int16(Console.returnSignal), frsig: 0)
-    file.control(VT_SETMODE, &mode)
-    file.control(KDSETMODE, value: KD_GRAPHICS)
+    Console.enterGraphicsMode(file)
     Console.crashRepair = CrashRepair(descriptor: file.descriptor, claim: claim)
     silenceKeys()
     Console.installCrashHandlers()
+  }
+
+  /// Puts a terminal in graphics mode, and has the kernel ask this process before it switches away.
+  /// Graphics mode alone would block every switch.
+  static func enterGraphicsMode(_ file: File, mark: CChar = 0) {
+    var mode = vt_mode(
+      mode: CChar(VT_PROCESS), waitv: mark, relsig: Int16(leaveSignal), acqsig: Int16(returnSignal),
+      frsig: 0)
+    file.control(VT_SETMODE, &mode)
+    file.control(KDSETMODE, value: KD_GRAPHICS)
   }
 
   /// The parent repairs the console after a crash too, but it may be dying along with this process.
@@ -180,7 +190,7 @@ package final class Console {
   }
 
   /// Puts the terminal in text mode, and lets the kernel switch terminals without asking.
-  private static func restoreText(_ descriptor: Int32) {
+  static func restoreText(_ descriptor: Int32) {
     var mode = vt_mode(mode: CChar(VT_AUTO), waitv: 0, relsig: 0, acqsig: 0, frsig: 0)
     _ = shim_ioctl_value(descriptor, UInt32(KDSETMODE), Int(KD_TEXT))
     _ = shim_ioctl(descriptor, UInt32(VT_SETMODE), &mode)

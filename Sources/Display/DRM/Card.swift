@@ -6,8 +6,9 @@ import System
 
 /// A card that this process is master of, and an output for each of its screens.
 final class Card: Backend {
-  private struct Screen {
-    let route: Route
+  struct Screen {
+    let connector: Connector
+    let scanout: any KernelScanout
     let output: KMSOutput
   }
 
@@ -26,24 +27,37 @@ final class Card: Backend {
   private static let eventBufferSize = 1024
 
   private let device: CardDevice
-  private let settings: Settings.Display
+  private var chooser: ScreenChooser
   private var screens: [Screen] = []
   private var eventBuffer = [UInt8](roomFor: Card.eventBufferSize)
   private var phase = Phase.active
-  private(set) var revision = 0
+  /// After a hand-over, this waits for a successor that draws through fbdev.
+  private var fbdevSuccessor: FbdevSuccessor?
+  private(set) var wantsSearch = false
   private(set) var isGone = false
 
   init(_ device: CardDevice, settings: Settings.Display) {
     self.device = device
-    self.settings = settings
-    addScreens(in: Topology(of: device.file, probing: false), keepsActiveMode: true)
+    chooser = ScreenChooser(device, settings: settings)
   }
 
   var kind: BackendKind { .card }
+  var asCard: Card? { self }
   var path: String { device.path }
   var outputs: [any Output] { screens.map { $0.output } }
 
+  var isTrying: Bool {
+    phase == .active
+      && screens.contains { !$0.output.hasBeenEnabled || $0.output.failure != nil }
+  }
+
   // MARK: Finding screens
+
+  /// Adds a screen for each usable connector that has none yet, and tells what has become of each.
+  func addScreens(allowsStandIn: Bool) -> ScreenChooser.Result {
+    wantsSearch = false
+    return chooser.addScreens(to: &screens, allowsStandIn: allowsStandIn)
+  }
 
   func rescan() {
     guard device.driver != nil else {
@@ -51,67 +65,65 @@ final class Card: Backend {
       return
     }
     guard phase == .active else { return }
-    let topology = Topology(of: device.file, probing: true)
-    screens.removeAll { !revalidate($0, in: topology) }
-    addScreens(in: topology, keepsActiveMode: false)
+    chooser.probe()
+    dropScreens { !revalidate($0) }
   }
 
   /// Has a screen set up again if its link has failed, and returns whether the screen can stay.
-  private func revalidate(_ screen: Screen, in topology: Topology) -> Bool {
-    let known = screen.route.connector
-    guard let current = topology.connectors.first(where: { $0.id == known.id }) else {
-      return false
-    }
+  private func revalidate(_ screen: Screen) -> Bool {
+    guard let current = chooser.usableConnector(screen.connector.id) else { return false }
     if current.hasBadLink { screen.output.setUpAgain() }
     // Another preferred mode means that another monitor has been plugged in.
-    let isSameMonitor = current.preferredMode == known.preferredMode
-    let isUsable = topology.objection(to: current, settings: settings) == nil
-    return isUsable && isSameMonitor && screen.output.failure == nil
+    return current.preferredMode == screen.connector.preferredMode
   }
 
-  /// Adds a screen for each usable connector that has none yet.
-  private func addScreens(in topology: Topology, keepsActiveMode: Bool) {
-    for connector in topology.connectors {
-      let isUsable = topology.objection(to: connector, settings: settings) == nil
-      let isInUse = screens.contains { $0.route.connector.id == connector.id }
-      guard isUsable && !isInUse else { continue }
-      if let route = topology.route(for: connector, avoiding: screens.map { $0.route }) {
-        addScreen(on: route, keepsActiveMode: keepsActiveMode)
+  private func dropScreens(where isToGo: (Screen) -> Bool) {
+    screens.removeAll { screen in
+      guard isToGo(screen) else { return false }
+      screen.output.close()
+      return true
+    }
+  }
+
+  private func dropFailedScreens() {
+    for screen in screens {
+      guard let (stage, cause) = screen.output.failure else { continue }
+      // These two errors mean that the device has gone, or that we are no longer its master.
+      if cause.code == ENODEV || cause.code == EACCES {
+        isGone = true
       } else {
-        warnOnce("\(path) has no CRTC left for \(connector.name)")
+        chooser.note(Setback(screen.scanout.candidate, at: stage, cause))
+        wantsSearch = true
       }
     }
-  }
-
-  private func addScreen(on route: Route, keepsActiveMode: Bool) {
-    guard let plan = device.plan(route, settings: settings, keepsActiveMode: keepsActiveMode) else {
-      return
-    }
-    let scanout = KernelScanout(
-      card: device.file, route: route, mode: plan.mode, isAtomic: device.isAtomic)
-    do {
-      let output = try KMSOutput(scanout, plan.setup)
-      screens.append(Screen(route: route, output: output))
-    } catch {
-      warnOnce(Failure("cannot get a buffer for \(route.connector.name)", error).message)
-    }
+    dropScreens { $0.output.failure != nil }
   }
 
   // MARK: Giving the display up
 
-  func setSuspended(_ isSuspended: Bool) {
-    if case .handedOver = phase { return }
-    if isSuspended {
-      suspend()
-    } else {
-      resume()
+  func makeWayForConsole() {
+    guard phase == .active, device.quirk == .setsFormatOnlyAtPowerOn,
+      let consoleDepth = FramebufferIdentity.emulated(by: device.name)?.bitsPerPixel
+    else { return }
+    for screen in screens where screen.scanout.candidate.format.pixels.bytes * 8 != consoleDepth {
+      screen.scanout.powerOff()
     }
+  }
+
+  func setSuspended(_ isSuspended: Bool) {
+    if phase == .active && isSuspended { suspend() }
+    if phase == .suspended && !isSuspended { resume() }
   }
 
   private func suspend() {
     phase = .suspended
     for screen in screens { screen.output.suspend() }
-    device.dropMaster()
+    guard !device.dropMaster() else { return }
+    // Closing the card is the only other way to let a successor in, and it cannot wait until the
+    // last reference to the file has gone.
+    dropScreens { _ in true }
+    Descriptors.redirectToNull([device.file.descriptor])
+    isGone = true
   }
 
   private func resume() {
@@ -121,7 +133,6 @@ final class Card: Backend {
       return
     }
     for screen in screens { screen.output.setUpAgain() }
-    rescan()
   }
 
   func handOver() {
@@ -131,12 +142,16 @@ final class Card: Backend {
       _ = shim_close_framebuffer(device.file.descriptor, screen.output.shownFramebuffer)
     }
     phase = .handedOver(nextCheck: 0)
+    fbdevSuccessor = FramebufferIdentity.emulated(by: device.name).flatMap {
+      FbdevSuccessor(path: $0.path)
+    }
   }
 
   /// Whether any screen still shows one of our buffers.
   private var isShowingOurPicture: Bool {
-    screens.contains {
-      $0.route.currentContent(on: device.file)?.framebuffer == $0.output.shownFramebuffer
+    screens.contains { screen in
+      let content = CRTCContent(of: screen.scanout.route.crtc, on: device.file)
+      return content?.framebuffer == screen.output.shownFramebuffer
     }
   }
 
@@ -157,22 +172,9 @@ final class Card: Backend {
     if screens.contains(where: { $0.output.failure != nil }) { dropFailedScreens() }
     if case .handedOver(let nextCheck) = phase, turn.now >= nextCheck {
       phase = .handedOver(nextCheck: turn.now + Card.successorInterval)
+      fbdevSuccessor?.check()
       isGone = !isShowingOurPicture
     }
-  }
-
-  private func dropFailedScreens() {
-    revision += 1
-    for screen in screens {
-      guard let cause = screen.output.failure else { continue }
-      // These two errors mean that the device has gone, or that we are no longer its master.
-      if cause.code == ENODEV || cause.code == EACCES {
-        isGone = true
-      } else {
-        warnOnce(Failure("cannot show on \(screen.output.name)", cause).message)
-      }
-    }
-    screens.removeAll { $0.output.failure != nil }
   }
 
   private func readEvents() {
@@ -192,7 +194,7 @@ final class Card: Backend {
         $0.loadUnaligned(fromByteOffset: offset, as: drm_event_vblank.self)
       }
       let time = Seconds(event.tv_sec) + Seconds(event.tv_usec) / microsecondsPerSecond
-      let screen = screens.first { $0.route.crtc == event.crtc_id }
+      let screen = screens.first { $0.scanout.route.crtc == event.user_data }
       screen?.output.commitFinished(at: time)
     }
   }

@@ -1,7 +1,5 @@
 import CDRM
 import CSystem
-import Graphics
-import Settings
 import System
 
 /// An open card that has connectors and dumb buffers.
@@ -46,8 +44,13 @@ struct CardDevice {
     return String(cString: version.pointee.name)
   }
 
-  /// Whether the driver uploads the whole screen whenever it is given another buffer.
-  private var uploadsWholeScreenOnFlip: Bool { driver == "virtio_gpu" || driver == "vmwgfx" }
+  var quirk: Quirk {
+    let description = Path.text(of: "/sys/class/drm/\(name)/device/uevent")
+    return Quirk(driver: driver ?? "", deviceDescription: description)
+  }
+
+  /// The kernel's name for the card, such as "card0". `path` may be a link.
+  var name: String { Path.name(of: Path.resolved(path) ?? path) }
 
   /// Tries to become the one process that may change the card's screens. Returns whether this
   /// process is that master now.
@@ -55,45 +58,20 @@ struct CardDevice {
     drmIsMaster(file.descriptor) != 0 || drmSetMaster(file.descriptor) == 0
   }
 
-  func dropMaster() { drmDropMaster(file.descriptor) }
+  /// Returns false if the kernel refuses. Before Linux 5.8, only root may do this.
+  func dropMaster() -> Bool { drmDropMaster(file.descriptor) == 0 }
 
   /// What to tell the user when `becomeMaster` fails.
-  var busyMessage: String { "another program is showing on \(path) (it is DRM master)" }
-}
-
-extension CardDevice {
-  /// How a route is to be driven.
-  struct Plan {
-    let mode: Mode
-    let setup: KMSOutput.Setup
+  static func busyMessage(for path: String) -> String {
+    "another program is showing on \(path) (it is DRM master)"
   }
 
-  /// Chooses the mode, rotation, pixel formats and buffers for a route, and changes nothing on the
-  /// card. Returns nil if the connector has no mode.
-  ///
-  /// `keepsActiveMode` lets the screen stay in the mode that it shows already.
-  func plan(_ route: Route, settings: Settings.Display, keepsActiveMode: Bool) -> Plan? {
-    let connector = route.connector
-    let screenSettings = settings.screen(named: connector.name)
-    let mayKeepMode = keepsActiveMode && connector.currentCRTC == route.crtc
-    let activeMode = mayKeepMode ? route.currentContent(on: file)?.mode : nil
-    guard let mode = connector.mode(for: screenSettings.mode ?? .current, active: activeMode) else {
-      return nil
-    }
-    var setup = KMSOutput.Setup(name: connector.name, hertz: mode.hertz)
-    setup.rotation = screenSettings.fixedRotation ?? connector.uprightRotation
-    setup.formats = ScanoutFormat.ranked(
-      for: route, choice: screenSettings.format, prefers16Bits: prefers16Bits)
-    setup.isSixBit = screenSettings.format == .rgb666
-    setup.bufferCount = settings.buffers ?? (uploadsWholeScreenOnFlip ? 1 : nil)
-    return Plan(mode: mode, setup: setup)
-  }
-}
-
-/// Whether another program, such as a compositor, is master of any card.
-package func isAnyCardInUse() -> Bool {
-  CardDevice.allPaths.contains { path in
+  /// Whether another program, such as a compositor, is master of the card at `path`.
+  static func isInUse(_ path: String) -> Bool {
     guard let device = try? CardDevice(path: path, allowsAtomic: false) else { return false }
     return !device.becomeMaster()
   }
 }
+
+/// Whether another program, such as a compositor, is master of any card.
+package func isAnyCardInUse() -> Bool { CardDevice.allPaths.contains(where: CardDevice.isInUse) }

@@ -71,8 +71,14 @@ struct Connector {
     }
   }
 
+  /// The rotation that the settings ask for, or else the one that the kernel gives its console.
+  func rotation(settings: Settings.Display) -> Rotation {
+    settings.screen(named: name).fixedRotation
+      ?? KernelRotation.current.rotation(ofConnector: name, panel: uprightRotation)
+  }
+
   /// The rotation that makes the picture upright on a panel that is mounted turned.
-  var uprightRotation: Rotation {
+  private var uprightRotation: Rotation {
     let value = properties.value(of: .panelOrientation)
     let orientation = value.flatMap { PanelOrientation(rawValue: $0) } ?? .normal
     switch orientation {
@@ -102,11 +108,7 @@ struct Connector {
     case .preferred:
       return preferredMode
     case .current:
-      // An active mode that the monitor does not list is left over from another monitor.
-      guard let active, modes.contains(where: { $0.size == active.size }) else {
-        return preferredMode
-      }
-      return active
+      return active ?? preferredMode
     case .size(let width, let height, let hertz):
       let size = Size(width, height)
       if let listed = listedMode(size: size, hertz: hertz) { return listed }

@@ -16,9 +16,9 @@ import System
 ///     3.028  `handleDeadline` finds that no event has come.         off
 ///
 /// In the state `off`, `wantsFrame` is true, so the presenter draws a frame that enables the screen
-/// again. A driver that stays busy for three seconds also leads to `off`, and any other error leads
-/// to `failed`. The card calls `suspend` when it gives up the display, and `setUpAgain` when it has
-/// the display back.
+/// again. A driver that stays busy for three seconds also leads to `off`. A second timeout in a row
+/// leads to `failed`, and so does any other error. The card calls `suspend` when it gives up the
+/// display, and `setUpAgain` when it has the display back.
 package final class KMSOutput: Output {
   /// How a screen is to be driven.
   package struct Setup {
@@ -26,16 +26,15 @@ package final class KMSOutput: Output {
     package var rotation = Rotation.none
     /// The refresh rate that the mode claims.
     package var hertz: Double
-    /// The pixel formats to try, in order.
-    package var formats = ScanoutFormat.all
-    /// Whether the panel shows only six bits of each colour.
-    package var isSixBit = false
+    package var format: ScanoutFormat
+    package var tones = PixelFormat.Tones.full
     /// How many buffers to use. Nil means two if the screen has a vblank, and otherwise one.
     package var bufferCount: Int?
 
-    package init(name: String, hertz: Double) {
+    package init(name: String, hertz: Double, format: ScanoutFormat) {
       self.name = name
       self.hertz = hertz
+      self.format = format
     }
   }
 
@@ -50,7 +49,9 @@ package final class KMSOutput: Output {
     case retrying(Retry)
     /// Another virtual terminal or a successor has the display.
     case suspended
-    case failed(Errno)
+    case failed(Setback.Stage, Errno)
+    /// The buffers have been given back.
+    case closed
   }
 
   /// A commit that is to be repeated.
@@ -78,42 +79,27 @@ package final class KMSOutput: Output {
   package private(set) var refresh: Refresh
   private let setup: Setup
   private let scanout: any Scanout
-  private let format: ScanoutFormat
   private var state = State.off
   private var slots: [Slot]
   /// The index of the slot that was last given to the screen.
   private var front = 0
   private var frameCount = 0
-  private var hasChosenBufferCount = false
+  /// Whether the driver has accepted a frame yet.
+  private(set) var hasBeenEnabled = false
+  /// Whether the last commit has timed out.
+  private var hasTimedOut = false
   /// Whether the last frame took a modeset, which may clear the video memory. It does so on bochs.
   private var mayBeWiped = false
 
-  /// Makes the first buffer, in the first of the setup's formats for which there is memory.
-  package init(_ scanout: any Scanout, _ setup: Setup) throws(Errno) {
-    let (buffer, format) = try KMSOutput.makeFirstBuffer(on: scanout, formats: setup.formats)
+  /// `buffer` is the first buffer, which has the setup's format.
+  package init(_ scanout: any Scanout, _ setup: Setup, buffer: DumbBuffer) {
     self.scanout = scanout
     self.setup = setup
-    self.format = format
     slots = [Slot(buffer: buffer)]
     size = buffer.pixels.size
     let isPlausible = KMSOutput.plausibleHertz.contains(setup.hertz)
     let hertz = isPlausible ? setup.hertz : KMSOutput.fallbackHertz
     refresh = Refresh(interval: 1 / hertz)
-  }
-
-  private static func makeFirstBuffer(on scanout: any Scanout, formats: [ScanoutFormat])
-    throws(Errno) -> (buffer: DumbBuffer, format: ScanoutFormat)
-  {
-    // A small pool of contiguous memory may hold 16 bits a pixel where it cannot hold 32.
-    var lastError = Errno(ENOTSUP)
-    for format in formats {
-      do {
-        return (try scanout.makeBuffer(format), format)
-      } catch {
-        lastError = error
-      }
-    }
-    throw lastError
   }
 
   package var name: String { setup.name }
@@ -124,16 +110,16 @@ package final class KMSOutput: Output {
   var shownFramebuffer: UInt32 { slots[front].buffer.framebuffer }
 
   /// The error that has made this output unusable, or nil if there was none.
-  package var failure: Errno? {
-    guard case .failed(let cause) = state else { return nil }
-    return cause
+  package var failure: (stage: Setback.Stage, cause: Errno)? {
+    guard case .failed(let stage, let cause) = state else { return nil }
+    return (stage, cause)
   }
 
   package var readiness: Readiness {
     switch state {
     case .off, .idle: .ready
     case .committed, .retrying: .busy
-    case .suspended, .failed: .away
+    case .suspended, .failed, .closed: .away
     }
   }
 
@@ -149,7 +135,7 @@ package final class KMSOutput: Output {
 
   package func nextBuffer() -> (pixels: PixelBuffer, age: Int)? {
     var pixels = slots[back].buffer.pixels
-    if setup.isSixBit && pixels.format.bytes > 2 { pixels.format.tones = .sixBit }
+    pixels.format.tones = setup.tones
     guard let heldFrame = slots[back].frame else { return (pixels, age: 0) }
     let nextFrame = frameCount &+ 1
     return (pixels, age: nextFrame &- heldFrame)
@@ -170,7 +156,7 @@ package final class KMSOutput: Output {
     do {
       mayBeWiped = try scanout.enable(slots[back].buffer)
     } catch {
-      state = .failed(error)
+      state = .failed(.firstFrame, error)
       return
     }
     if mayBeWiped {
@@ -179,15 +165,15 @@ package final class KMSOutput: Output {
     front = back
     state = .idle
     refresh.lastVblank = scanout.hasVblank ? now : nil
-    if !hasChosenBufferCount { chooseBufferCount() }
+    if !hasBeenEnabled { chooseBufferCount() }
+    hasBeenEnabled = true
   }
 
   /// Adds a second buffer if one is wanted and there is memory for it. This cannot be done sooner,
   /// because only an enabled screen tells whether it has a vblank.
   private func chooseBufferCount() {
-    hasChosenBufferCount = true
     let wantedCount = setup.bufferCount ?? (scanout.hasVblank ? 2 : 1)
-    guard wantedCount == 2, let second = try? scanout.makeBuffer(format) else { return }
+    guard wantedCount == 2, let second = try? scanout.makeBuffer(setup.format) else { return }
     slots.append(Slot(buffer: second))
   }
 
@@ -199,14 +185,19 @@ package final class KMSOutput: Output {
       state = awaitsEvent ? .committed(at: now) : .idle
     } catch {
       if error.code != EBUSY {
-        state = .failed(error)
+        state = .failed(.laterFrames, error)
       } else if now - firstAttempt < KMSOutput.commitTimeout {
         let due = now + refresh.interval / 2
         state = .retrying(Retry(due: due, firstAttempt: firstAttempt, damage: damage))
       } else {
-        state = .off
+        timeOut()
       }
     }
+  }
+
+  private func timeOut() {
+    state = hasTimedOut ? .failed(.laterFrames, Errno(ETIMEDOUT)) : .off
+    hasTimedOut = true
   }
 
   // MARK: Events from the card
@@ -214,7 +205,9 @@ package final class KMSOutput: Output {
   /// Notes that the kernel has reported the end of a commit, with the time of its vblank.
   package func commitFinished(at time: Seconds) {
     if scanout.hasVblank { refresh.lastVblank = time }
-    if case .committed = state { state = .idle }
+    guard case .committed = state else { return }
+    state = .idle
+    hasTimedOut = false
   }
 
   /// When `handleDeadline` next has something to do.
@@ -222,7 +215,7 @@ package final class KMSOutput: Output {
     switch state {
     case .committed(let time): time + KMSOutput.commitTimeout
     case .retrying(let retry): retry.due
-    case .off, .idle, .suspended, .failed: .infinity
+    case .off, .idle, .suspended, .failed, .closed: .infinity
     }
   }
 
@@ -232,7 +225,7 @@ package final class KMSOutput: Output {
     if case .retrying(let retry) = state {
       commit(retry.damage, at: now, firstAttempt: retry.firstAttempt)
     } else {
-      state = .off
+      timeOut()
     }
   }
 
@@ -241,4 +234,11 @@ package final class KMSOutput: Output {
 
   /// Asks for a frame that sets the whole screen up anew.
   func setUpAgain() { state = .off }
+
+  /// Frees the buffers at once. The presenter may hold this output a little longer, and the next
+  /// candidate may need the memory.
+  func close() {
+    state = .closed
+    slots = []
+  }
 }

@@ -3,10 +3,14 @@ import Graphics
 import System
 
 /// A resolution with its timings. Two modes are equal if they have the same size and refresh rate.
-struct Mode: Equatable {
+package struct Mode: Equatable {
   var raw: drmModeModeInfo
 
-  var size: Size { Size(Int(raw.hdisplay), Int(raw.vdisplay)) }
+  package init(raw: drmModeModeInfo) { self.raw = raw }
+
+  package var size: Size { Size(Int(raw.hdisplay), Int(raw.vdisplay)) }
+  /// The count is capped so that the bytes of a buffer still fit an `Int` of 32 bits.
+  var pixelCount: Int { Int(min(Int64(size.width) * Int64(size.height), Int64(Int32.max / 4))) }
   /// Whether the screen says that this mode suits it best.
   var isPreferred: Bool { raw.type & UInt32(DRM_MODE_TYPE_PREFERRED) != 0 }
   /// Whether the mode comes from `video=` on the kernel command line.
@@ -25,7 +29,7 @@ struct Mode: Equatable {
   /// The mode as the settings write it, such as "1920x1080@60".
   var text: String { "\(size.text)@\(hertz.decimal(places: 0))" }
 
-  static func == (first: Mode, second: Mode) -> Bool {
+  package static func == (first: Mode, second: Mode) -> Bool {
     first.size == second.size && first.hertz == second.hertz
   }
 }

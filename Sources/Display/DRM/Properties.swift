@@ -65,6 +65,9 @@ struct Properties {
   /// The property's value, or nil if the object lacks the property.
   func value(of name: Name) -> UInt64? { entry(named: name)?.value }
 
+  /// The ID of the CRTC that a connector or a plane is on. Only an atomic client is told.
+  var crtc: UInt32? { value(of: .crtc).map { UInt32(truncatingIfNeeded: $0) } }
+
   private func entry(named name: Name) -> Entry? {
     let text = name.rawValue
     return entries.first { $0.name == text }

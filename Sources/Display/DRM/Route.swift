@@ -1,26 +1,20 @@
-import CDRM
-import System
-
 /// The way from a buffer to a screen: a plane holds the buffer, a CRTC scans the plane out, and a
-/// connector carries the signal.
-struct Route {
-  /// What a CRTC is showing.
-  struct Content {
-    /// The mode, or nil if the CRTC is off.
-    let mode: Mode?
-    let framebuffer: UInt32
+/// connector carries the signal. Each of them is given by its ID.
+package struct Route: Equatable {
+  package let connector: UInt32
+  package let crtc: UInt32
+  package let plane: UInt32
+  /// The formats that the plane takes and vitrine can draw in.
+  let formats: [ScanoutFormat]
+
+  package init(connector: UInt32, crtc: UInt32, plane: UInt32, formats: [ScanoutFormat]) {
+    self.connector = connector
+    self.crtc = crtc
+    self.plane = plane
+    self.formats = formats
   }
 
-  let connector: Connector
-  let crtc: UInt32
-  let plane: Plane
-
-  /// What the CRTC is showing, whichever program set it up, or nil if the kernel does not answer.
-  func currentContent(on card: File) -> Content? {
-    guard let pointer = drmModeGetCrtc(card.descriptor, crtc) else { return nil }
-    defer { drmModeFreeCrtc(pointer) }
-    let raw = pointer.pointee
-    let mode = raw.mode_valid != 0 ? Mode(raw: raw.mode) : nil
-    return Content(mode: mode, framebuffer: raw.buffer_id)
+  func sharesAnything(with other: Route) -> Bool {
+    connector == other.connector || crtc == other.crtc || plane == other.plane
   }
 }

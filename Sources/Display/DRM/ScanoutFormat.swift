@@ -1,6 +1,5 @@
 import Graphics
 import Settings
-import System
 
 /// A pixel format that vitrine can draw in and that a card may be able to show.
 package struct ScanoutFormat: Equatable {
@@ -28,28 +27,16 @@ package struct ScanoutFormat: Equatable {
       ScanoutFormat("bgr565", "BG16", .bgr565),
     ]
   }
+}
 
-  /// The formats that the route's plane takes, in the order in which to try them.
-  ///
-  /// `choice` is what the settings ask for, or nil if they leave the format open.
-  static func ranked(for route: Route, choice: FormatChoice?, prefers16Bits: Bool)
-    -> [ScanoutFormat]
-  {
-    let offered = all.filter { route.plane.formats.contains($0.code) }
-    let wanted: PixelFormat =
-      switch choice {
-      case .xrgb8888, .rgb666: .xrgb8888
-      case .xbgr8888: .xbgr8888
-      case .rgb888: .rgb888
-      case .rgb565: .rgb565
-      // A driver that prefers 16 bits would only cut 32 bits down to 16, without dither.
-      case nil: prefers16Bits ? .rgb565 : .xrgb8888
-      }
-    let matching = offered.filter { $0.pixels == wanted }
-    if matching.isEmpty && choice != nil {
-      warnOnce(
-        "\(route.connector.name) lacks that pixel format; 'vitrine outputs' lists those it has")
+extension FormatChoice {
+  /// The layout of a buffer for this choice.
+  var pixels: PixelFormat {
+    switch self {
+    case .xrgb8888, .rgb666: .xrgb8888
+    case .xbgr8888: .xbgr8888
+    case .rgb888: .rgb888
+    case .rgb565: .rgb565
     }
-    return matching + offered.filter { $0.pixels != wanted }
   }
 }

@@ -11,21 +11,26 @@ struct CRTCMask {
 
 /// The connectors, CRTCs and planes that a card had at one moment.
 struct Topology {
-  private(set) var connectors: [Connector] = []
+  let connectors: [Connector]
   /// The IDs of the CRTCs, in the order to which a `CRTCMask` refers.
-  private(set) var crtcs: [UInt32] = []
+  private let crtcs: [UInt32]
   let planes: [Plane]
 
   /// Reads a card. `probing` makes the kernel ask each screen anew, which can take long.
   init(of card: File, probing: Bool) {
     planes = Plane.all(on: card)
-    guard let pointer = drmModeGetResources(card.descriptor) else { return }
+    let ids = Topology.objectIDs(on: card)
+    crtcs = ids.crtcs
+    connectors = ids.connectors.compactMap { Connector($0, on: card, probing: probing) }
+  }
+
+  static func objectIDs(on card: File) -> (crtcs: [UInt32], connectors: [UInt32]) {
+    guard let pointer = drmModeGetResources(card.descriptor) else { return ([], []) }
     defer { drmModeFreeResources(pointer) }
     let raw = pointer.pointee
-    crtcs = (0..<Int(raw.count_crtcs)).map { raw.crtcs[$0] }
-    connectors = (0..<Int(raw.count_connectors)).compactMap {
-      Connector(raw.connectors[$0], on: card, probing: probing)
-    }
+    let crtcs = (0..<Int(raw.count_crtcs)).map { raw.crtcs[$0] }
+    let connectors = (0..<Int(raw.count_connectors)).map { raw.connectors[$0] }
+    return (crtcs, connectors)
   }
 
   /// The reason why nothing should be drawn on `connector`, or nil if the connector can be used.
@@ -37,46 +42,43 @@ struct Topology {
       return "the settings turn it off"
     }
     let isDoubtful = connector.status == .unknown && connectors.contains { $0.status == .connected }
-    return isDoubtful ? "its state is unknown, and another is connected" : nil
+    guard isDoubtful && !settings.insists(on: connector.name) else { return nil }
+    return "its state is unknown, and another is connected; output.\(connector.name).enable=yes "
+      + "would use it"
   }
 
-  /// Finds a CRTC and a primary plane for `connector` that none of the `taken` routes uses. Returns
-  /// nil if either is lacking.
+  /// The routes to `connector`, with the best first.
   ///
-  /// The best CRTC is the one that drives the connector already. The next best is one that drives
-  /// no connected screen, and the last resort is any other. Likewise, the best plane is the one
-  /// that is on the chosen CRTC already.
+  /// The best CRTC is the one that drives the connector already. Next come those that drive no
+  /// connected screen, and then all others.
   ///
-  /// Suppose that a card has the CRTCs 40, 41 and 42, and that no route is taken yet. The firmware
-  /// has left HDMI-A-1 on CRTC 40. DP-1 has no CRTC, and its mask of 0b011 allows 40 and 41.
-  ///
-  /// - DP-1 gets CRTC 41, because 40 drives a connected screen. Its plane is a primary one whose
-  ///   mask has bit 1 set, since 41 is at index 1.
-  /// - HDMI-A-1 then keeps CRTC 40, and can keep its mode.
-  /// - If the mask of DP-1 were 0b001, DP-1 would take CRTC 40, and HDMI-A-1 would need another.
-  func route(for connector: Connector, avoiding taken: [Route]) -> Route? {
-    guard let index = indexOfBestCRTC(for: connector, avoiding: taken),
-      let plane = bestPlane(forCRTCAt: index, avoiding: taken)
-    else { return nil }
-    return Route(connector: connector, crtc: crtcs[index], plane: plane)
-  }
-
-  private func indexOfBestCRTC(for connector: Connector, avoiding taken: [Route]) -> Int? {
-    let free = crtcs.indices.filter { index in
-      connector.possibleCRTCs.contains(index: index) && !taken.contains { $0.crtc == crtcs[index] }
-    }
-    let current = free.first { crtcs[$0] == connector.currentCRTC }
-    let unused = free.first { index in
+  /// Suppose that a card has the CRTCs 40, 41 and 42, and that the firmware has left HDMI-A-1 on
+  /// CRTC 40. DP-1 has no CRTC, and its mask of 0b011 allows 40 and 41. Its routes then go through
+  /// 41 and 40, in that order. The plane for 41 is a primary one whose mask has bit 1 set, since 41
+  /// is at index 1.
+  func routes(to connector: Connector) -> [Route] {
+    let possible = crtcs.indices.filter { connector.possibleCRTCs.contains(index: $0) }
+    let current = possible.filter { crtcs[$0] == connector.currentCRTC }
+    let others = possible.filter { !current.contains($0) }
+    let unused = others.filter { index in
       !connectors.contains { $0.status == .connected && $0.currentCRTC == crtcs[index] }
     }
-    return current ?? unused ?? free.first
+    return (current + unused + others.filter { !unused.contains($0) }).compactMap { index in
+      guard let plane = primaryPlane(forCRTCAt: index) else { return nil }
+      let formats = ScanoutFormat.all.filter { plane.formats.contains($0.code) }
+      return Route(connector: connector.id, crtc: crtcs[index], plane: plane.id, formats: formats)
+    }
   }
 
-  private func bestPlane(forCRTCAt index: Int, avoiding taken: [Route]) -> Plane? {
-    let usable = planes.filter { plane in
-      plane.isPrimary && plane.possibleCRTCs.contains(index: index)
-        && !taken.contains { $0.plane.id == plane.id }
-    }
-    return usable.first { $0.currentCRTC == crtcs[index] } ?? usable.first
+  /// On some cards every primary plane fits every CRTC. But no commit can move a plane straight
+  /// from one CRTC to another, so those that are showing elsewhere are left out.
+  private func primaryPlane(forCRTCAt index: Int) -> Plane? {
+    let primaries = planes.filter { $0.isPrimary }
+    let fitting = primaries.filter { $0.possibleCRTCs.contains(index: index) }
+    if let showing = fitting.first(where: { $0.currentCRTC == crtcs[index] }) { return showing }
+    let free = fitting.filter { $0.currentCRTC == 0 }
+    // The kernel lists the primary planes in the order of their own CRTCs.
+    let own = primaries.dropFirst(index).first
+    return free.first { $0.id == own?.id } ?? free.first
   }
 }

@@ -10,7 +10,11 @@ struct Monitor {
   let output: WlOutput
   private(set) var scale = 1
   /// In pixels. The initial value stands until the compositor names a mode.
-  private(set) var size = Size(1280, 800)
+  private var modeSize = Size(1280, 800)
+  private var isOnItsSide = false
+
+  /// The size in pixels, as a window sees it.
+  var size: Size { isOnItsSide ? Size(modeSize.height, modeSize.width) : modeSize }
 
   init(name: UInt32, output: WlOutput) {
     self.name = name
@@ -21,7 +25,10 @@ struct Monitor {
     switch output.decode(event) {
     case .scale(let factor): scale = factor.clamped(to: Monitor.scales)
     case .mode(let flags, let width, let height, _):
-      if flags.contains(.current) { size = Size(width, height) }
+      if flags.contains(.current) { modeSize = Size(width, height) }
+    case .geometry(_, _, _, _, _, _, _, let transform):
+      // The odd transforms turn by 90 or 270 degrees, with or without a mirror.
+      isOnItsSide = !transform.isMultiple(of: 2)
     case .done, nil: break
     }
   }

@@ -24,6 +24,7 @@ final class WaylandOutput: Output {
   }
 
   private static let mostBuffers = 3
+  private static let firstVersionWithBufferDamage: UInt32 = 4
   private static let callbackTimeout: Seconds = 0.25
   private static let bufferRetryInterval: Seconds = 1
 
@@ -34,6 +35,8 @@ final class WaylandOutput: Output {
   /// When `handleDeadline` has something to do.
   private(set) var deadline = Seconds.infinity
 
+  /// How many pixels make one of the compositor's logical units.
+  private let scale: Double
   private let surface: WlSurface
   private let memory: WlShm
   private let connection: WaylandConnection
@@ -46,12 +49,14 @@ final class WaylandOutput: Output {
   private var delay = Delay.usual
 
   init(
-    surface: WlSurface, memory: WlShm, connection: WaylandConnection, size: Size, rotation: Rotation
+    surface: WlSurface, memory: WlShm, connection: WaylandConnection, size: Size, scale: Double,
+    rotation: Rotation
   ) {
     self.surface = surface
     self.memory = memory
     self.connection = connection
     self.size = size
+    self.scale = scale
     self.rotation = rotation
   }
 
@@ -106,10 +111,7 @@ final class WaylandOutput: Output {
     buffers[paintedIndex].isHeld = true
 
     surface.attach(buffer: buffers[paintedIndex].object, x: 0, y: 0)
-    for index in 0..<damage.count {
-      let rect = damage[index]
-      surface.damageBuffer(x: rect.x, y: rect.y, width: rect.width, height: rect.height)
-    }
+    for index in 0..<damage.count { report(damage[index]) }
     callback = surface.frame(reusing: callback)
     surface.commit()
     connection.flush()
@@ -118,6 +120,18 @@ final class WaylandOutput: Output {
     wantsFrame = false
     delay = .usual
     deadline = now + WaylandOutput.callbackTimeout
+  }
+
+  private func report(_ rect: Rect) {
+    guard surface.proxy.version < WaylandOutput.firstVersionWithBufferDamage else {
+      return surface.damageBuffer(x: rect.x, y: rect.y, width: rect.width, height: rect.height)
+    }
+    // The older request counts in logical units.
+    let left = Int((Double(rect.x) / scale).rounded(.down))
+    let top = Int((Double(rect.y) / scale).rounded(.down))
+    let right = Int((Double(rect.right) / scale).rounded(.up))
+    let bottom = Int((Double(rect.bottom) / scale).rounded(.up))
+    surface.damage(x: left, y: top, width: right - left, height: bottom - top)
   }
 
   func receive(_ event: WaylandEvent) {

@@ -8,6 +8,7 @@ final class Window {
   /// Scales from 0.1 to 16 are followed.
   private static let scaleNumerators: ClosedRange<UInt32> = 12...1920
   private static let mostPixelsOnASide: Double = 8192
+  private static let firstVersionWithScale: UInt32 = 3
 
   let monitorName: UInt32
   /// Nil until the compositor has configured the window, and after it has closed it.
@@ -65,6 +66,8 @@ final class Window {
     case .closed:
       output = nil
       configuredSize = nil
+      // Layer-shell asks for a closed layer to be destroyed.
+      role = nil
       return true
     case .configured(let size):
       configuredSize = size
@@ -98,7 +101,8 @@ final class Window {
   /// For example, a window of 427x241 at a scale of 1.5 gets buffers of 641x362 pixels, and its
   /// viewport tells the compositor to show them at 427x241.
   private func resize(to configured: Size, on monitor: Monitor) -> Bool {
-    let scale = preferredScale ?? Double(monitor.scale)
+    let canScale = surface.proxy.version >= Window.firstVersionWithScale
+    let scale = preferredScale ?? Double(canScale ? monitor.scale : 1)
     let longestSide = Int(Window.mostPixelsOnASide / max(1, scale))
     func side(_ asked: Int, orAll pixels: Int) -> Int {
       let wanted = asked > 0 ? asked : pixels / monitor.scale
@@ -112,13 +116,14 @@ final class Window {
     logicalSize = logical
     pixelSize = pixels
 
-    surface.setBufferScale(scale: preferredScale == nil ? monitor.scale : 1)
+    if canScale { surface.setBufferScale(scale: preferredScale == nil ? monitor.scale : 1) }
     viewport?.setDestination(width: logical.width, height: logical.height)
     let opaque = compositor.createRegion()
     opaque.add(x: 0, y: 0, width: logical.width, height: logical.height)
     surface.setOpaqueRegion(region: opaque)
     output = WaylandOutput(
-      surface: surface, memory: memory, connection: connection, size: pixels, rotation: rotation)
+      surface: surface, memory: memory, connection: connection, size: pixels, scale: scale,
+      rotation: rotation)
     return true
   }
 }

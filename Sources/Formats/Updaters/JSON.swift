@@ -16,8 +16,12 @@ enum JSON {
       let start = bytes.baseAddress?.assumingMemoryBound(to: CChar.self)
       _ = jsmn_parse(&parser, start, bytes.count, &tokens, UInt32(bytes.count))
     }
-    // jsmn counts a key's value as its child.
-    let values = tokens.filter { $0.type == JSMN_STRING && $0.size == 0 }
+    let values = tokens.filter { token in
+      guard token.type == JSMN_STRING else { return false }
+      // A key has a colon after its closing quote, even if its value is broken.
+      let next = document.dropFirst(Int(token.end) + 1).first { $0 > UInt8(ascii: " ") }
+      return next != UInt8(ascii: ":")
+    }
     guard values.isEmpty else {
       return values.map { unescape(document[Int($0.start)..<Int($0.end)]) }
     }

@@ -18,10 +18,14 @@ package final class Listener: Watcher {
   private static let mostAcceptedInATurn = 256
   /// How long the listener stops accepting clients when it has no descriptor left.
   private static let acceptingPause: Seconds = 0.1
+  /// The most sets of files. A boot hides /run once or twice.
+  private static let mostFiles = 8
 
-  /// The FIFO and the socket in the file system, or nil once they have been removed.
-  private var files: ListenerFiles?
-  private let fifo: FIFOReader
+  /// The FIFO and the socket in the file system, until they are removed. There are several sets if
+  /// a mount has hidden the first, which clients may still reach through an open folder.
+  private var files: [ListenerFiles]
+  private var fifos: [FIFOReader]
+  private var keeper: PlaceKeeper?
   private let senders: Senders
   private let makeDecoder: MakeDecoder
   private let deliver: (Envelope) -> Void
@@ -34,34 +38,50 @@ package final class Listener: Watcher {
   /// When the pause in accepting ends, or nil if there is no pause.
   private var acceptsFrom: Seconds?
 
-  /// `start` is a time before the files were made.
+  /// `start` is a time before the files were made. If they are not at `place`, the listener makes
+  /// others there as soon as a mount allows it.
   package init(
-    _ files: ListenerFiles, start: Seconds, makeDecoder: @escaping MakeDecoder,
-    deliver: @escaping (Envelope) -> Void
+    _ files: ListenerFiles, belongingAt place: ListenerPlace, start: Seconds,
+    makeDecoder: @escaping MakeDecoder, deliver: @escaping (Envelope) -> Void
   ) throws(Failure) {
-    self.files = files
+    self.files = [files]
+    keeper = PlaceKeeper(place)
     self.makeDecoder = makeDecoder
     self.deliver = deliver
     lastRound = start
-    fifo = try attempt(
+    let fifo = try attempt(
       "open the FIFO",
       FIFOReader(name: files.fifoName, in: files.folder, decoder: makeDecoder(true, warnOnce)))
     // The socket never admits anyone whom the FIFO does not.
     senders = Senders(writersOf: fifo.file)
+    fifos = [fifo]
+  }
+
+  private func add(_ new: ListenerFiles) {
+    let decoder = makeDecoder(true, warnOnce)
+    guard let fifo = try? FIFOReader(name: new.fifoName, in: new.folder, decoder: decoder) else {
+      return new.remove()
+    }
+    files.append(new)
+    fifos.append(fifo)
+    if files.count == Listener.mostFiles { keeper = nil }
   }
 
   /// Removes the FIFO and the socket. Processes that already have them open can go on.
   package func removeFiles() {
-    files?.remove()
+    for set in files { set.remove() }
     accept(at: monotonicTime())
-    files = nil
+    files = []
+    keeper = nil
     acceptsFrom = nil
   }
 
   /// Leaves a process behind to read the FIFO after this one has ended, because a script that still
   /// has the FIFO open must not die of SIGPIPE.
   package func leaveReaderBehind() {
-    if fifo.probeForWriter() { try? passOnInBackground(from: fifo.file, to: nil) }
+    for fifo in fifos where fifo.probeForWriter() {
+      try? passOnInBackground(from: fifo.file, to: nil)
+    }
   }
 
   package func respond(to id: JobID, _ response: Response) {
@@ -72,17 +92,20 @@ package final class Listener: Watcher {
     if let acceptsFrom {
       turn.wake(at: acceptsFrom)
     } else {
-      turn.watch(files?.socket)
+      for set in files { turn.watch(set.socket) }
     }
-    fifo.prepare(&turn)
+    keeper?.prepare(&turn)
+    for fifo in fifos { fifo.prepare(&turn) }
     for client in clients { client.prepare(&turn) }
   }
 
   package func handle(_ turn: Turn) {
     for client in clients { client.flush() }
-    let shouldAccept = turn.isReady(files?.socket) || turn.now >= (acceptsFrom ?? .infinity)
+    if let new = keeper?.renew(turn, known: files) { add(new) }
+    let hasCaller = files.contains { turn.isReady($0.socket) }
+    let shouldAccept = hasCaller || turn.now >= (acceptsFrom ?? .infinity)
     let shouldReadClients = shouldAccept || clients.contains { turn.isReady($0.file) }
-    guard shouldReadClients || fifo.needsReading(turn) else { return }
+    guard shouldReadClients || fifos.contains(where: { $0.needsReading(turn) }) else { return }
     if shouldAccept { accept(at: turn.now) }
 
     // Every client and the FIFO are read, whether ready or not, so that a confirmation covers all
@@ -91,7 +114,7 @@ package final class Listener: Watcher {
     if shouldReadClients {
       for client in clients { client.read(into: &inbox, using: &packet) }
     }
-    readFIFO(turn, into: &inbox)
+    for fifo in fifos { read(fifo, turn, into: &inbox) }
     if shouldReadClients { lastRound = turn.now }
     for envelope in inbox.inOrder { handOn(envelope) }
     clients.removeAll { $0.hasLeft }
@@ -100,16 +123,19 @@ package final class Listener: Watcher {
 
   /// Accepts the clients that are waiting to connect, and pauses accepting after an error.
   private func accept(at now: Seconds) {
-    guard let socket = files?.socket else { return }
     acceptsFrom = nil
     do {
-      for _ in 0..<Listener.mostAcceptedInATurn {
-        guard let file = try Socket.accept(on: socket) else { return }
-        lastID = JobID(lastID.number + 1)
-        clients.append(ConnectedClient(file, id: lastID, at: now))
-      }
+      for set in files { try accept(on: set.socket, at: now) }
     } catch {
       acceptsFrom = now + Listener.acceptingPause
+    }
+  }
+
+  private func accept(on socket: File, at now: Seconds) throws(Errno) {
+    for _ in 0..<Listener.mostAcceptedInATurn {
+      guard let file = try Socket.accept(on: socket) else { return }
+      lastID = JobID(lastID.number + 1)
+      clients.append(ConnectedClient(file, id: lastID, at: now))
     }
   }
 
@@ -122,7 +148,7 @@ package final class Listener: Watcher {
   ///
   /// For example, of `10`, `20`, `@fail` and `30`, the first two are handed on at once. `@fail` and
   /// `30` go into the inbox with the time of the last write.
-  private func readFIFO(_ turn: Turn, into inbox: inout Inbox) {
+  private func read(_ fifo: FIFOReader, _ turn: Turn, into inbox: inout Inbox) {
     var heldBack: [Event] = []
     fifo.drain(turn) { event in
       let holdsFailure = heldBack.first?.isFailure == true

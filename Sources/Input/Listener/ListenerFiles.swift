@@ -33,15 +33,13 @@ package struct ListenerFiles {
 
   /// Makes the FIFO and the socket, or takes over those that an earlier listener left. Throws if
   /// another listener is still using them.
-  ///
-  /// With a `group`, its members may use both files. Without one, the socket is the owner's alone,
-  /// and the FIFO gets `fifoMode`.
-  package init(
-    _ address: ListenerAddress, group: String?, fifoMode: UInt32 = Mode.ownerOnly
-  ) throws(Failure) {
-    let groupID = try group.map { name throws(Failure) in try ListenerFiles.groupID(name) }
+  package init(_ place: ListenerPlace) throws(Failure) {
+    let address = place.address
+    let groupID = try place.group.map { name throws(Failure) in try ListenerFiles.groupID(name) }
     let path = Path.folder(of: address.fifo)
-    mkdir(path, Mode.folder)
+    if mkdir(path, Mode.folder) != 0, case let cause = Errno.last, !Path.exists(path) {
+      throw Failure("cannot make the folder \(path)", cause)
+    }
     let folder = try attempt("use the folder \(path)", File.open(path, O_RDONLY | O_DIRECTORY))
     self.folder = folder
     fifoName = Path.name(of: address.fifo)
@@ -62,7 +60,8 @@ package struct ListenerFiles {
         try attempt(
           "make the FIFO \(address.fifo)", systemCall { mkfifo(address.fifo, Mode.ownerOnly) })
       }
-      try ListenerFiles.setRights(of: address.fifo, group: groupID, modeWithoutGroup: fifoMode)
+      try ListenerFiles.setRights(
+        of: address.fifo, group: groupID, modeWithoutGroup: place.fifoMode)
       try ListenerFiles.setRights(
         of: address.socket, group: groupID, modeWithoutGroup: Mode.ownerOnly)
     } catch {
@@ -154,6 +153,14 @@ package struct ListenerFiles {
     let number = afterPassword?.cut(at: ":")?.before
     guard let id = UInt32(number ?? name) else { throw Failure("there is no group '\(name)'") }
     return id
+  }
+
+  /// Whether `address` still leads to these files.
+  func areAt(_ address: ListenerAddress) -> Bool {
+    guard let found = FileStatus(path: address.fifo),
+      let ours = FileStatus(path: fifoName, in: folder)
+    else { return false }
+    return found.isSameFile(as: ours)
   }
 
   func remove() {

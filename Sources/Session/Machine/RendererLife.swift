@@ -137,12 +137,12 @@ struct RendererLife {
     conversation?.receive(reply)
     switch reply {
     case .displays(let report):
-      presence = report.presence
+      if report.presence != .trying { presence = report.presence }
       console = report.console
       // Displays may come and go all day, so only the first absence gets a warning. Another DRM
-      // master is worth a warning even after that.
+      // master or a refusal is worth a warning even after that.
       let isFirstAbsence = report.presence == .missing && !hasWarnedOfNoDisplay
-      if report.presence == .taken || isFirstAbsence {
+      if report.presence == .taken || report.presence == .refused || isFirstAbsence {
         actions.append(.warnOnce("no display: \(report.reason)"))
         hasWarnedOfNoDisplay = true
       }

@@ -130,6 +130,10 @@ struct WlSurface: WaylandObject {
     proxy.send(opcode: 1, WaylandArguments(.object(buffer?.proxy), .signed(x), .signed(y)))
   }
 
+  func damage(x: Int, y: Int, width: Int, height: Int) {
+    proxy.send(opcode: 2, WaylandArguments(.signed(x), .signed(y), .signed(width), .signed(height)))
+  }
+
   func frame(reusing old: WlCallback? = nil) -> WlCallback {
     WlCallback(
       proxy: proxy.make(
@@ -254,6 +258,9 @@ struct WlOutput: WaylandObject {
   }
 
   enum Event {
+    case geometry(
+      x: Int, y: Int, physicalWidth: Int, physicalHeight: Int, subpixel: Int, make: String,
+      model: String, transform: Int)
     case mode(flags: Mode, width: Int, height: Int, refresh: Int)
     case done
     case scale(factor: Int)
@@ -262,6 +269,11 @@ struct WlOutput: WaylandObject {
   func decode(_ event: WaylandEvent) -> Event? {
     guard event.sender == proxy.id else { return nil }
     switch event.opcode {
+    case 0:
+      return .geometry(
+        x: event.signed(at: 0), y: event.signed(at: 1), physicalWidth: event.signed(at: 2),
+        physicalHeight: event.signed(at: 3), subpixel: event.signed(at: 4), make: event.text(at: 5),
+        model: event.text(at: 6), transform: event.signed(at: 7))
     case 1:
       return .mode(
         flags: Mode(rawValue: event.unsigned(at: 0)), width: event.signed(at: 1),

@@ -9,7 +9,8 @@ final class Proxy {
   /// Nil for the display, which belongs to the connection.
   private let interface: LoadedInterface?
   private let connection: WaylandConnection
-  private let version: UInt32
+  /// The version of the interface that both sides have agreed on.
+  let version: UInt32
 
   /// The `wl_display` that every connection starts with.
   init(displayOf connection: WaylandConnection) {

@@ -3,8 +3,8 @@ struct WaylandEvent {
   let sender: WaylandObjectID
   let opcode: UInt32
   /// The first arguments, each laid out as libwayland's `union wl_argument`.
-  private var words = InlineArray<4, Int>(repeating: 0)
-  /// The string among them. No event that vitrine uses has two.
+  private var words = InlineArray<8, Int>(repeating: 0)
+  /// The last string among them. vitrine has no use for the strings of an event that has two.
   private var text = ""
 
   /// libwayland frees `arguments` when its callback returns, so they are copied.
