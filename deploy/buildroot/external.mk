@@ -1,0 +1,1 @@
+include $(BR2_EXTERNAL_VITRINE_PATH)/package/vitrine/vitrine.mk
