@@ -1,7 +1,9 @@
 # What is shipped: `make install`, `make dist` and the whole-boot test. The Makefile includes this.
 
 PREFIX ?= /usr/local
-ARCHES ?= amd64 arm64 armhf
+ARCHES ?= amd64 arm64 armhf armv6
+# Debian has no architecture for ARMv6 with a floating-point unit, so that build gets no package.
+PACKAGE_ARCHES := $(filter-out armv6,$(ARCHES))
 DIST_PACKAGES := binutils xz-utils python3
 DIST_TEST_PACKAGES := qemu-user qemu-system-arm qemu-system-x86 lintian systemd kmod cpio man-db
 BOOT_TEST_PACKAGES := mmdebstrap e2fsprogs qemu-system-x86 kmod imagemagick
@@ -26,7 +28,7 @@ dist: $(FONTS) | build-packages
 	@scripts/need-packages $(DIST_PACKAGES)
 	@$(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j3) dist-files
 
-dist-files: $(ARCHES:%=$(DIST)/vitrine-%) $(ARCHES:%=$(DIST)/vitrine_$(VERSION)_%.deb) \
+dist-files: $(ARCHES:%=$(DIST)/vitrine-%) $(PACKAGE_ARCHES:%=$(DIST)/vitrine_$(VERSION)_%.deb) \
   $(DIST)/NOTICES.txt
 
 dist-packages:
@@ -35,7 +37,7 @@ dist-packages:
 .PRECIOUS: $(CROSS)/sysroot-%/ready $(CROSS)/%/static
 
 $(CROSS)/sysroot-%/ready: scripts/sysroot
-	scripts/sysroot $(@D) $*
+	scripts/sysroot $(@D) $(subst armv6,armel,$*)
 
 $(CROSS)/package.json: Package.swift
 	@mkdir -p $(@D)
@@ -44,7 +46,7 @@ $(CROSS)/package.json: Package.swift
 
 # The same run links `shared` and `static-symbols` beside it.
 $(CROSS)/%/static: $(CROSS)/package.json $(CROSS)/sysroot-%/ready scripts/cross-build.py \
-  $(wildcard scripts/*.c scripts/*.ld) $(DIST_SOURCES) $(FONTS)
+  $(wildcard scripts/*.c scripts/*.ld scripts/*.swift) $(DIST_SOURCES) $(FONTS)
 	python3 scripts/cross-build.py $< $* $(CROSS)/sysroot-$* $(@D)
 
 $(CROSS)/manuals/vitrine.1: $(CROSS)/amd64/static scripts/manuals.py deploy/completion.bash
@@ -63,7 +65,14 @@ $(DIST)/NOTICES.txt: $(CROSS)/sysroot-amd64/ready $(DIST_DATA)
 	scripts/notices $(<D) >$@
 
 # All that DistTests needs.
-dist-test-kit: dist .build/guest-arm64/ready
+dist-test-kit: dist .build/guest-arm64/ready .build/apt/ready
+	@$(MAKE) --no-print-directory $(ARCHES:%=$(CROSS)/%/probe)
+
+$(CROSS)/%/probe: Tests/Support/loops-probe.swift $(CROSS)/%/static
+	python3 scripts/cross-build.py $(CROSS)/package.json $* $(CROSS)/sysroot-$* $(@D) $<
+
+.build/apt/ready: scripts/apt-kit
+	scripts/apt-kit $(@D)
 
 .build/guest-arm64/ready: scripts/arm64-kit | dist-packages
 	scripts/arm64-kit $(@D)

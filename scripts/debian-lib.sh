@@ -1,8 +1,9 @@
 # shellcheck shell=sh
 # Functions for unpacking Debian packages into a folder without installing them.
 
-# private_apt FOLDER ARCH: later calls of apt-get and apt-cache keep their lists in FOLDER,
+# private_apt FOLDER ARCH [SOURCE]: later calls of apt-get and apt-cache keep their lists in FOLDER,
 # serve ARCH, and take no package for installed. This needs no root and changes no system file.
+# SOURCE is a line of sources.list, which takes the place of the machine's own sources.
 private_apt() {
   mkdir -p "$1/lists/partial" "$1/cache/archives/partial"
   : >"$1/status"
@@ -14,6 +15,14 @@ Dir::State::Lists "$1/lists";
 Dir::State::status "$1/status";
 Dir::Cache "$1/cache";
 CONF
+  if [ -n "${3-}" ]; then
+    mkdir -p "$1/sources.list.d"
+    echo "$3" >"$1/sources.list"
+    cat >>"$1/apt.conf" <<CONF
+Dir::Etc::SourceList "$1/sources.list";
+Dir::Etc::SourceParts "$1/sources.list.d";
+CONF
+  fi
   export APT_CONFIG="$1/apt.conf"
   apt_folder=$1
   apt-get -qq update

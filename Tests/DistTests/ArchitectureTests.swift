@@ -3,10 +3,17 @@ import Rig
 import Testing
 
 let dist = Project.root + "/.build/dist"
-let architectures = ["amd64", "arm64", "armhf"]
+let packagedArchitectures = ["amd64", "arm64", "armhf"]
+let architectures = packagedArchitectures + ["armv6"]
 
 func emulator(for architecture: String) -> String {
-  ["arm64": "qemu-aarch64", "armhf": "qemu-arm"][architecture] ?? "qemu-x86_64"
+  switch architecture {
+  case "arm64": "qemu-aarch64"
+  case "armhf": "qemu-arm"
+  // This is the processor of the Raspberry Pi Zero and 1. QEMU refuses any later instruction on it.
+  case "armv6": "qemu-arm -cpu arm1176"
+  default: "qemu-x86_64"
+  }
 }
 
 /// The command that runs the static binary.
@@ -51,14 +58,17 @@ func picturesMatchTheNativeBuild(architecture: String) throws {
   }
 }
 
-@Test(arguments: ["6442450944", "6442450944 bytes (6.4 GB, 6.0 GiB) copied, 60 s, 107 MB/s"])
-func armhfCountsPast4GiB(line: String) throws {
-  let output = try Sandbox().sh("echo '\(line)' | \(vitrine("armhf")) parse --total 8589934592")
+@Test(
+  arguments: ["armhf", "armv6"],
+  ["6442450944", "6442450944 bytes (6.4 GB, 6.0 GiB) copied, 60 s, 107 MB/s"])
+func a32BitBuildCountsPast4GiB(architecture: String, line: String) throws {
+  let output = try Sandbox().sh(
+    "echo '\(line)' | \(vitrine(architecture)) parse --total 8589934592")
   let update = try JSONSerialization.jsonObject(with: Data(output.utf8)) as? [String: Any]
   #expect(update?["value"] as? Double == 0.75)
 }
 
-@Test(arguments: [("amd64", 3_500_000), ("armhf", 2_500_000)])
+@Test(arguments: [("amd64", 3_500_000), ("armhf", 2_500_000), ("armv6", 3_600_000)])
 func theStaticFileIsSmall(architecture: String, limit: Int) throws {
   #expect(
     try Data(contentsOf: URL(fileURLWithPath: "\(dist)/vitrine-\(architecture)")).count <= limit)
@@ -90,7 +100,9 @@ func thePackagedProgramRunsOnItsOwnLibraries(architecture: String) throws {
   #expect(try sandbox.picture("found.png").differences(from: wanted, tolerance: 1) == 0)
 }
 
-@Test func theArm64FileShowsABarWithNothingButBusybox() throws {
+/// Debian has no kernel for the ARM1176, but its arm64 kernel runs 32-bit programs too.
+@Test(arguments: ["arm64", "armv6"])
+func anARMFileShowsABarWithNothingButBusybox(architecture: String) throws {
   let sandbox = try Sandbox()
   let kit = Project.root + "/.build/guest-arm64"
   try sandbox.write(
@@ -109,7 +121,7 @@ func thePackagedProgramRunsOnItsOwnLibraries(architecture: String) throws {
     cp -a \(kit)/root root
     mkdir root/proc root/sys root/dev root/run
     install init $PROJECT/deploy/busybox/S01vitrine root
-    install -D \(dist)/vitrine-arm64 root/usr/bin/vitrine
+    install -D \(dist)/vitrine-\(architecture) root/usr/bin/vitrine
     (cd root && find . | cpio --quiet -o -H newc -R 0:0) >initrd
     """)
   try sandbox.start(

@@ -15,7 +15,7 @@ private func install(in sandbox: Sandbox, _ variables: String) throws {
     """)
 }
 
-@Test(arguments: architectures)
+@Test(arguments: packagedArchitectures)
 func aPackageNamesItsLibrariesAndHoldsItsDocuments(architecture: String) throws {
   let sandbox = try Sandbox()
   let package = "\(dist)/vitrine_*_\(architecture).deb"
@@ -35,6 +35,32 @@ func aPackageNamesItsLibrariesAndHoldsItsDocuments(architecture: String) throws 
     grep -qi 'Open Font License' usr/share/doc/vitrine/copyright
     [ ! -e etc ] && [ ! -e usr/bin/psplash ] && [ -z "$(find usr -name '*.wants')" ]
     """)
+}
+
+/// apt works out an installation on an empty system, from the lists that scripts/apt-kit fetched.
+@Test(arguments: ["bookworm", "trixie"], packagedArchitectures)
+func aptCanInstallThePackage(release: String, architecture: String) throws {
+  let plan = try Sandbox().sh(
+    """
+    package=$(echo \(dist)/vitrine_*_\(architecture).deb)
+    # apt would pass over these in silence if they were missing, so they are asked for by name.
+    optional=$(dpkg-deb -W --showformat '${Recommends} ${Suggests}' $package | tr -d ,)
+    APT_CONFIG=$PROJECT/.build/apt/\(release)-\(architecture)/apt.conf \
+      apt-get --simulate --no-install-recommends install $package $optional
+    """)
+  #expect(plan.contains("Inst vitrine "))
+  // The C library's line shows that the lists are those of the wanted release and architecture.
+  let version = release == "bookworm" ? "12" : "13"
+  #expect(plan.contains(try Regex("Inst libc6 .*Debian:\(version).*\\[\(architecture)\\]")))
+}
+
+/// On armhf, this function takes a time of 32 bits in Debian 12 and one of 64 bits in Debian 13.
+/// The package may accept the libpng of both only as long as the program does not call it.
+@Test func theArmhfPackagePassesNoTimeToLibpng() throws {
+  let symbols = try Sandbox().sh(
+    "dpkg-deb -x \(dist)/vitrine_*_armhf.deb .; readelf --dyn-syms --wide usr/bin/vitrine")
+  #expect(symbols.contains("png_create_read_struct"))
+  #expect(!symbols.contains("png_convert_from_time_t"))
 }
 
 @Test func lintianFindsNoError() throws {
