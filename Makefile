@@ -10,13 +10,14 @@ TEST_PACKAGES := $(GUEST_PACKAGES) $(LINT_PACKAGES) procps curl wget rsync git z
   libsystemd0 libwayland-dev wayland-protocols strace patch
 STRICT := -Xswiftc -warnings-as-errors
 FONTS := .build/generated/Inter-Regular.otf .build/generated/Inter-SemiBold.otf
-SWIFT_FILES := Package.swift Sources Tests Benchmarks
+SWIFT_FILES := Package.swift Sources Tests Benchmarks scripts
 RUFF := .build/ruff/bin/ruff
 WAYLAND_WRAPPERS := Sources/Display/Wayland/Binding/Protocols.swift
 FUZZ_SECONDS := 600
 
 .PHONY: release demo check test test-all lint format debug docs gallery bench fuzz fuzz-briefly clean \
-  simulate simulate-briefly wayland wayland-is-current build-packages lint-packages test-packages
+  simulate simulate-briefly wayland wayland-is-current build-packages lint-packages test-packages \
+  lint-layers
 
 release: $(FONTS) | build-packages
 	swift build -c release --scratch-path .build/embedded --product vitrine $(STRICT)
@@ -36,7 +37,7 @@ check: lint debug
 	swift test --skip-build --filter UnitTests
 
 test: test-packages dist-packages
-	$(MAKE) lint wayland-is-current
+	$(MAKE) lint lint-layers wayland-is-current
 	$(MAKE) -j2 --output-sync release debug dist-test-kit .build/guest/ready fuzz-briefly \
 	  simulate-briefly
 	swift test --skip-build --skip RootTests
@@ -48,9 +49,13 @@ test-all: test
 
 lint: $(RUFF) | lint-packages
 	swift format lint --strict --recursive --parallel $(SWIFT_FILES)
-	python3 scripts/lint-declarations.py Sources Tests Benchmarks
+	python3 scripts/lint-declarations.py Sources Tests Benchmarks scripts
 	grep -rlE '^#!/bin/(ba)?sh|^# shellcheck shell' .ci scripts deploy Tests/Support | xargs shellcheck -x
 	$(RUFF) check --no-cache --line-length 100 --select E,F,I,ANN scripts Tests/Support
+
+# This is not part of `lint`, so that `make check` need not install a linter for Yocto.
+lint-layers: | lint-packages
+	scripts/lint-layers
 
 # Writes the Wayland wrappers anew. `make test` fails if the committed ones differ.
 wayland: .build/wayland/Protocols.swift
