@@ -79,11 +79,13 @@ private let standIns = [
   await test -e /tmp/go
   rm /tmp/at-gate /tmp/go
   """,
-  // As a real application does, this fails if the card is taken. As the scripts for Weston and X
-  // do, it does not wait for the application's end.
+  // A real application fails if the card is taken. This asks the kernel at once, because a hand-over
+  // that came too late could still win the race against the process in the background. As the
+  // scripts for Weston and X do, `stop` does not wait for the application's end.
   "application": """
   case $1 in
     start)
+      awk '$4 == "y" { print $1, "is still the master of the card" }' /sys/kernel/debug/dri/0/clients
       echo 77 | vitrine --output drm --require-display --hold forever --title App &
       echo $! >/tmp/application
       ;;
