@@ -240,7 +240,8 @@ private final class Bench {
         let word = buffer.memory.bytes.loadUnaligned(
           fromByteOffset: index / 8 * 61 + (5 + index % 8) * format.bytes, as: UInt32.self)
         let most = UInt32(1) << bits - 1
-        return sum + Double(word >> (format.tones == .sixBit ? shift + 2 : shift) & most) / Double(most)
+        return sum + Double(word >> (format.tones == .sixBit ? shift + 2 : shift) & most)
+          / Double(most)
           * 255
       }
       #expect(abs(sum / 64 - Double(level)) < 1)
