@@ -4,7 +4,7 @@ BUILD_PACKAGES := pkg-config libdrm-dev libpixman-1-dev libfreetype-dev libpng-d
   libjsmn-dev fonts-inter python3-fonttools
 LINT_PACKAGES := shellcheck python3-venv
 GUEST_PACKAGES := qemu-system-x86 busybox-static cpio kmod gcc libelf-dev xz-utils imagemagick pv \
-  qemu-system-arm gcc-12-arm-linux-gnueabihf device-tree-compiler
+  qemu-system-arm gcc-12-arm-linux-gnueabihf device-tree-compiler fbset
 TEST_PACKAGES := $(GUEST_PACKAGES) $(LINT_PACKAGES) procps curl wget rsync git zstd e2fsprogs \
   qrencode zbar-tools fonts-noto-core fonts-wqy-microhei libharfbuzz0b libharfbuzz-bin libfribidi0 \
   weston sway cage xwayland grim swupdate rauc rauc-service squashfs-tools openssl dbus-daemon \

@@ -15,7 +15,8 @@ extension Guest {
   private let addPanel = "modprobe vfb vfb_enable=1"
 
   @Test func aPanelBesideACardInEveryDepth() throws {
-    let guest = try Guest("-device VGA,xres=640,yres=480", prepare: Guest.staging)
+    let guest = try Guest(
+      "-device VGA,xres=640,yres=480", programs: ["fbset"], prepare: Guest.staging)
     try guest.sh("modprobe bochs; \(addPanel); fbset -fb /dev/fb1 -g 128 64 128 64 24")
     try guest.sh("staged --listen --daemon \(still); vitrine send --wait 50")
     try guest.expect("50", "--size 640x480")
@@ -45,7 +46,7 @@ extension Guest {
   }
 
   @Test func fbsetUnderThePictureAndTheConsolesRotation() throws {
-    let guest = try Guest("-device cirrus-vga", commandLine: "fbcon=rotate:2")
+    let guest = try Guest("-device cirrus-vga", commandLine: "fbcon=rotate:2", programs: ["fbset"])
     try guest.sh("modprobe cirrusfb; fbset -g 640 480 640 480 24")
     try guest.sh("vitrine --listen --daemon \(still); vitrine send --wait '40% Up'")
     let wanted = try guest.host.render("40% Up", "--size 640x480 --rotate 180")

@@ -34,7 +34,7 @@ import Testing
   }
 
   @Test func eachKindOfSuccessorGetsTheScreen() throws {
-    let guest = try Guest(small)
+    let guest = try Guest(small, programs: ["fbset"])
     try guest.sh("modprobe bochs")
     let console = try guest.markConsole()
     let release =

@@ -41,7 +41,7 @@ extension Guest {
 
     for staging in ["WIDEST=0", "WIDEST=0 LATE=1", "MEMORY=0"] {
       try guest.sh("\(staging) \(listen); vitrine send --wait --strict 50")
-      #expect(try guest.monitor.screen() == guest.host.render("50", "--size 1024x768"))
+      try guest.expect("50", "--size 1024x768")
       try guest.quit()
 
       let message = try guest.sh(

@@ -11,7 +11,7 @@
 //   UNKNOWN=n       The state of the connector Virtual-n is unknown.
 //   FB_NAME=name    Every framebuffer device has this name.
 //
-// Each call that a test may want to count is noted as one line in the file `calls`.
+// Each call that a test may want to count is noted as one line in the file /tmp/calls.
 #define _GNU_SOURCE
 #include <drm.h>
 #include <errno.h>
@@ -32,7 +32,7 @@ static int flipped_card = -1;
 static long number(const char *name) { return getenv(name) ? strtol(getenv(name), NULL, 10) : 0; }
 
 static void note(const char *call) {
-  int file = open("calls", O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0644);
+  int file = open("/tmp/calls", O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0644);
   dprintf(file, "%s\n", call);
   close(file);
 }
