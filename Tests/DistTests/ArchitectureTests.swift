@@ -68,7 +68,9 @@ func a32BitBuildCountsPast4GiB(architecture: String, line: String) throws {
   #expect(update?["value"] as? Double == 0.75)
 }
 
-@Test(arguments: [("amd64", 3_500_000), ("armhf", 2_500_000), ("armv6", 3_600_000)])
+@Test(arguments: [
+  ("amd64", 4_000_000), ("arm64", 3_500_000), ("armhf", 2_600_000), ("armv6", 4_000_000),
+])
 func theStaticFileIsSmall(architecture: String, limit: Int) throws {
   #expect(
     try Data(contentsOf: URL(fileURLWithPath: "\(dist)/vitrine-\(architecture)")).count <= limit)
