@@ -95,7 +95,7 @@ package final class Displays: Watcher {
 
   /// Gives back all screens and the console.
   package func close() {
-    if isOpen { backlights.restore() }
+    backlights = Backlights()
     // After a hand-over, text mode would force the console over the successor's picture.
     if let spareTerminal, !isAnyCardInUse() { spareTerminal.giveBack() }
     if let console, isOpen || !isAnyCardInUse() {
@@ -124,7 +124,7 @@ package final class Displays: Watcher {
     let leaving = backends.filter { backend in
       name == nil || backend.outputs.contains { $0.name.asciiLowercased == name }
     }
-    let paths = leaving.map { $0.path }
+    let paths = leaving.map { $0.path } + leaving.compactMap { $0.standsInFor }
     for backend in leaving { backend.handOver() }
     discovery.releasedDevices += paths
     handedOver += leaving.filter { !$0.isGone }
@@ -182,7 +182,7 @@ package final class Displays: Watcher {
 
   /// Takes the active virtual terminal, once there is a device on which its text could show.
   private func takeConsole() {
-    let hasCard = backends.contains { $0.kind == .card }
+    let hasCard = backends.contains { $0.kind == .card || $0.standsInFor != nil }
     let hasFramebuffer = backends.contains { $0.kind == .framebuffer }
     guard console == nil, hasCard || hasFramebuffer, let active = Console() else { return }
     // A terminal in graphics mode may belong to a program that is still running.
@@ -212,7 +212,10 @@ package final class Displays: Watcher {
       console?.restore()
       console = nil
       interval = intervalAfterRefusal
-      intervalAfterRefusal = min(2 * interval, Displays.longestInterval)
+      // A compositor that comes back, or a card that becomes free, gives no event.
+      if !discovery.needsPolling {
+        intervalAfterRefusal = min(2 * interval, Displays.longestInterval)
+      }
     }
     nextSearch = lacksScreen && !isSwitchedAway ? now + interval : .infinity
   }
@@ -221,6 +224,7 @@ package final class Displays: Watcher {
   package func noteFramesDrawn() {
     guard hasFreshScreens, !outputs.isEmpty, presence == .present else { return }
     hasFreshScreens = false
+    intervalAfterRefusal = Displays.idleInterval
     for warning in discovery.verdicts.compactMap({ $0.warning }) { warnOnce(warning) }
     let hasOwnScreen = backends.contains { $0.kind == .card || $0.kind == .framebuffer }
     if hasOwnScreen && discovery.settings.turnsBacklightOn { backlights.turnOn() }

@@ -160,6 +160,11 @@ package struct Settings: Equatable, Sendable {
       named.contains { $0.name == name.asciiLowercased && $0.screen.isEnabled == true }
     }
 
+    /// Whether a screen's own section has `enable = no`.
+    package func rulesOut(_ name: String) -> Bool {
+      named.contains { $0.name == name.asciiLowercased && $0.screen.isEnabled == false }
+    }
+
     /// Returns the settings of one screen, with those for all screens filling the gaps.
     package func screen(named name: String) -> Screen {
       guard let own = named.first(where: { $0.name == name.asciiLowercased })?.screen else {

@@ -65,6 +65,15 @@ import Testing
     try expectDithered(guest, "40")
     try guest.sh("vitrine send @quit")
     try guest.expectConsole(console)
+    #expect(try !guest.sh("vitrine outputs --set output.fb0.enable=no").contains("use /dev/fb0"))
+
+    // The second one finds the console in graphics mode, and must still give it back.
+    try guest.sh(
+      """
+      echo 40 | vitrine --on-exit keep \(still) 2>errors
+      vitrine --listen --daemon --require-display 2>errors; vitrine send @quit
+      """)
+    try guest.expectConsole(console)
 
     // 640x480 is the largest of the monitor's modes that fits in what is left of the pool.
     try guest.sh("echo 70 | vitrine --output drm --hold forever \(still) 2>errors &")

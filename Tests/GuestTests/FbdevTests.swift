@@ -66,7 +66,7 @@ extension Guest {
     try guest.monitor.keepScreen(as: "palette")
   }
 
-  @Test func aBacklightThatIsOffIsOnWhileThereIsAPicture() throws {
+  @Test func aBacklightThatIsOffIsTurnedOnAndStaysOn() throws {
     let guest = try Guest("-device VGA,xres=640,yres=480")
     // QEMU has no backlight, so plain files stand in for those of sysfs.
     let state = "awk 1 /sys/class/backlight/*/bl_power /sys/class/backlight/*/brightness | xargs"
@@ -82,10 +82,7 @@ extension Guest {
     try guest.quit()
     try guest.sh("vitrine --listen --daemon; vitrine send --wait")
     #expect(try values() == "0 0 4 2")
-    try guest.sh("vitrine send --wait @hide")
-    #expect(try values() == "4 0 0 2")
-    try guest.sh("vitrine send --wait @show; vitrine send @release; killall vitrine")
-    try guest.sh("await sh -c '! pidof vitrine'")
+    try guest.quit()
     #expect(try values() == "0 0 4 2", "a successor needs the light too")
   }
 }

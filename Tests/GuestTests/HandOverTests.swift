@@ -63,7 +63,10 @@ import Testing
     try eventually("white") {
       try guest.monitor.screen().count(of: RGB(255, 255, 255)) == 640 * 480
     }
-    try guest.sh("\(release); exec 7<>/dev/fb0; \(isGone)")
+    try guest.sh("\(release); exec 7<>/dev/fb0; cat /dev/fb0 >/dev/null; \(isGone); exec 7>&-")
+    // This one has opened the device before the hand-over, and causes no event afterwards.
+    try guest.sh("(exec 7<>/dev/fb0; : >opened; exec sleep 1000) & await test -e opened")
+    try guest.sh("\(release); \(isGone)")
   }
 
   @Test func thePictureComesBackAfterASuspend() throws {

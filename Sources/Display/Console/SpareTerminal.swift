@@ -54,6 +54,8 @@ struct SpareTerminal {
     var mode = vt_mode()
     guard let file = open(), file.control(VT_GETMODE, &mode), mode.waitv == SpareTerminal.mark
     else { return }
+    // Xorg changes only the signals, and keeps the mark.
+    guard mode.relsig == Console.leaveSignal, mode.acqsig == Console.returnSignal else { return }
     withExtendedLifetime(file) { Console.restoreText(file.descriptor) }
   }
 }

@@ -106,7 +106,8 @@ struct ScreenChooser {
 
   private func openStandIn(for offer: Offer) -> Framebuffer? {
     guard let route = offer.routes.first, let connector = usableConnector(route.connector),
-      let identity = FramebufferIdentity.emulated(by: device.name)
+      let identity = FramebufferIdentity.emulated(by: device.name),
+      !settings.rulesOut(identity.name)
     else { return nil }
     // Where it can, the kernel gives the console a half turn by turning the whole plane.
     let planeRotation = Properties(of: route.plane, on: device.file).value(of: .rotation) ?? 0

@@ -23,7 +23,7 @@ extension KeyTable {
         store: { $0.display.usesAtomic = $1 }),
       Key(
         "display.backlight", Kinds.flag, default: "yes",
-        help: "Whether a backlight that is off is turned on while vitrine shows.",
+        help: "Whether a backlight that is off is turned on after the first frame.",
         store: { $0.display.turnsBacklightOn = $1 }),
     ]
   }
