@@ -29,7 +29,8 @@ import Testing
         + "for i in $(seq 200); do echo $((i % 2 * 90)) >/run/vitrine/fifo; echo $address >$driver/unbind; echo $address >$driver/bind; usleep $((i % 20 * 3000)); done; vitrine send 70"
     )
     try guest.expect("70")
-    #expect(try guest.sh("pidof vitrine | cmp - pids; grep -c 'no display' errors") == "1")
+    let warnings = try guest.sh("pidof vitrine | cmp - pids; grep 'no display' errors")
+    #expect(!warnings.contains("\n"), "\(warnings)")
     try guest.sh("vitrine send @quit")
     _ = try guest.markConsole()
   }

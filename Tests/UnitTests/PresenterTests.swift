@@ -209,15 +209,18 @@ private final class Bench {
   /// which is 0.67 ms later at 1080p60. The renderer may wake before or after that time.
   @Test func aFlipThatIsDatedAheadStillGivesEvenSteps() throws {
     let bench = try Bench(size: Size(128, 64))
-    bench.presenter.draw(at: 1.0 / 120)
+    bench.run(for: 0.51)
+    let missedBefore = bench.presenter.statistics.missed
+    let updatesBefore = bench.card.updates
     var random = Seeded(14)
-    for refresh in 1...120 {
+    for refresh in 31...150 {
       let vblank = Double(refresh) / 60 + Double.random(in: 0...0.00005, using: &random)
       let wakeUp = vblank - 0.00067 + Double.random(in: 0.0001...0.0008, using: &random)
       bench.output.commitFinished(at: vblank)
       bench.presenter.draw(at: max(wakeUp, bench.presenter.nextFrameTime()))
     }
-    #expect(bench.card.updates >= 119 && bench.presenter.statistics.missed == 0)
+    #expect(bench.card.updates - updatesBefore == 120)
+    #expect(bench.presenter.statistics.missed == missedBefore)
   }
 
   @Test(arguments: BarStyles.names) func aStepOfOnePercentDamagesLittle(style: String) throws {

@@ -56,7 +56,12 @@ final class Card: Backend {
   /// Adds a screen for each usable connector that has none yet, and tells what has become of each.
   func addScreens(allowsStandIn: Bool) -> ScreenChooser.Result {
     wantsSearch = false
-    return chooser.addScreens(to: &screens, allowsStandIn: allowsStandIn)
+    let result = chooser.addScreens(to: &screens, allowsStandIn: allowsStandIn)
+    guard device.driver == nil else { return result }
+    // A driver that is being removed refuses everything, and that is not worth a warning.
+    isGone = true
+    dropScreens { _ in true }
+    return ScreenChooser.Result()
   }
 
   func rescan() {

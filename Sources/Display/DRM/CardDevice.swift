@@ -61,6 +61,9 @@ struct CardDevice {
   /// Returns false if the kernel refuses. Before Linux 5.8, only root may do this.
   func dropMaster() -> Bool { drmDropMaster(file.descriptor) == 0 }
 
+  /// Whether another program is master. Otherwise this process tries to become master itself.
+  func isTakenByAnother() -> Bool { !becomeMaster() && driver != nil }
+
   /// What to tell the user when `becomeMaster` fails.
   static func busyMessage(for path: String) -> String {
     "another program is showing on \(path) (it is DRM master)"
@@ -69,7 +72,7 @@ struct CardDevice {
   /// Whether another program, such as a compositor, is master of the card at `path`.
   static func isInUse(_ path: String) -> Bool {
     guard let device = try? CardDevice(path: path, allowsAtomic: false) else { return false }
-    return !device.becomeMaster()
+    return device.isTakenByAnother()
   }
 }
 

@@ -127,7 +127,9 @@ package final class Listener: Watcher {
     do {
       for set in files { try accept(on: set.socket, at: now) }
     } catch {
-      acceptsFrom = now + Listener.acceptingPause
+      // With no descriptor left, the call fails even if nobody is waiting.
+      let hasCaller = files.contains { $0.socket.wait(for: .reading, atMost: 0) }
+      if hasCaller { acceptsFrom = now + Listener.acceptingPause }
     }
   }
 
