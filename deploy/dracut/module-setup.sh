@@ -25,4 +25,9 @@ install() {
   done
   $SYSTEMCTL -q --root "$initdir" add-wants initrd.target vitrine-splash.service
   $SYSTEMCTL -q --root "$initdir" add-wants emergency.target vitrine-quit.service
+  # For rd.break and a root that never comes, dracut starts this service and not the target. Its
+  # unit is installed only by a later module, so `add-wants` would refuse.
+  local wants=$initdir$systemdsystemunitdir/dracut-emergency.service.wants
+  mkdir -p "$wants"
+  ln -sf ../vitrine-quit.service "$wants/"
 }
