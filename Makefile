@@ -39,8 +39,8 @@ check: lint debug
 
 test: test-packages dist-packages
 	$(MAKE) lint lint-layers wayland-is-current
-	$(MAKE) -j2 --output-sync release debug dist-test-kit .build/guest/ready fuzz-briefly \
-	  simulate-briefly
+	$(MAKE) -j2 --output-sync release debug dist-test-kit .build/guest/ready \
+	  .build/mender/ready fuzz-briefly simulate-briefly
 	swift test --skip-build --skip RootTests
 	$(MAKE) test-root
 
@@ -120,6 +120,9 @@ test-packages:
 .build/guest/ready: scripts/guest-kit
 	@scripts/need-packages $(GUEST_PACKAGES)
 	scripts/guest-kit $(@D)
+
+.build/mender/ready: scripts/mender-kit
+	scripts/mender-kit $(@D)
 
 .build/plymouth/ready: scripts/plymouth-kit
 	scripts/plymouth-kit $(@D)

@@ -91,7 +91,7 @@ let package = Package(
     // Optimised even for tests, because it compares whole screens.
     .target(name: "Rig", path: "Tests/Rig", swiftSettings: [.unsafeFlags(["-O"])]),
     tests("UnitTests", ["Session"]),
-    tests("CommandTests"),
+    tests("CommandTests", ["Formats"]),
     tests("GuestTests"),
     tests("DistTests"),
     tests("RootTests"),

@@ -3,6 +3,7 @@ import Formats
 import Input
 import Model
 import Session
+import Settings
 import System
 
 /// Joins the command of `vitrine run` to the program. It passes events from the command, passes
@@ -11,7 +12,9 @@ final class CommandJob: Watcher {
   private enum Phase {
     case notStarted
     case running(WrappedCommand)
-    /// `status` is vitrine's exit status. `ending` is nil if the command could not be started.
+    /// The command has succeeded, and `--flush` waits for its data.
+    case flushing(Flush)
+    /// `status` is vitrine's exit status. `ending` is nil if the status is not the command's.
     case over(status: Int32, ending: Child.Change?)
   }
 
@@ -20,10 +23,14 @@ final class CommandJob: Watcher {
   private let program: Program
   private let emit: Emit
   private var phase = Phase.notStarted
+  private let flush: Flush?
+  private let flushingMessage: String
   /// The last signal that asked the command to stop, or nil if none has.
   private var stopSignal: Int32?
 
-  init(_ options: Options, rawArguments: RawArguments, program: Program) {
+  init(_ options: Options, _ settings: Settings, rawArguments: RawArguments, program: Program) {
+    flush = options.flushedPath.map { Flush(path: $0) }
+    flushingMessage = settings.words.flushing.displayable()
     self.options = options
     self.rawArguments = rawArguments
     self.program = program
@@ -81,7 +88,8 @@ final class CommandJob: Watcher {
   private func makeDecoder(isStderr: Bool) -> Decoder {
     let program = Path.name(of: options.operands.first ?? "")
     let format = Format.toolsOnly(program: program, isStderr: isStderr)
-    return options.makeDecoder(fallback: format, reportsOtherLines: true)
+    return options.makeDecoder(
+      fallback: format, pattern: self.program.pattern, reportsOtherLines: true)
   }
 
   // MARK: Running
@@ -101,9 +109,42 @@ final class CommandJob: Watcher {
   }
 
   func handle(_ turn: Turn) {
-    guard case .running(let command) = phase else { return }
-    command.handle(turn)
-    if command.isOver { finish(command) }
+    switch phase {
+    case .running(let command):
+      command.handle(turn)
+      if command.isOver { finish(command) }
+    case .flushing(let flush):
+      if let result = flush.poll() { finishFlush(with: result) }
+    case .notStarted, .over: break
+    }
+  }
+
+  // MARK: Flushing
+
+  private func start(_ flush: Flush) {
+    var flush = flush
+    do {
+      try flush.start()
+    } catch {
+      return finishFlush(with: .failed(error))
+    }
+    phase = .flushing(flush)
+    emit(.busy(flushingMessage))
+    program.signalHandler = { signal in
+      guard signal.asksToStop else { return }
+      self.stopSignal = signal.number
+      let status = Signals.shellStatus(forSignal: signal.number)
+      self.conclude(status: status, ending: .killed(signal: signal.number), lastLines: [])
+    }
+  }
+
+  private func finishFlush(with result: Flush.Result) {
+    emit(.caption(options.message?.displayable() ?? ""))
+    guard case .failed(let failure) = result else {
+      return conclude(status: ExitStatus.success, ending: nil, lastLines: [])
+    }
+    warn(failure.message)
+    conclude(status: ExitStatus.failed, ending: nil, lastLines: [failure.message.displayable()])
   }
 
   // MARK: Ending
@@ -117,6 +158,7 @@ final class CommandJob: Watcher {
       if loss.code != EPIPE { warn(Failure("cannot pass the command's output on", loss).message) }
       if status == ExitStatus.success { status = exitStatus(afterLoss: loss) }
     }
+    if let flush, status == ExitStatus.success { return start(flush) }
     conclude(status: status, ending: command.ending, lastLines: command.lastErrorLines)
   }
 

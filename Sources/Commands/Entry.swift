@@ -9,6 +9,7 @@ typealias RawArguments = [UnsafeMutablePointer<CChar>?]
 /// The names under which vitrine stands in for other programs.
 private enum Alias: String {
   case psplash
+  case psplashSystemd = "psplash-systemd"
   case psplashWrite = "psplash-write"
 }
 
@@ -33,6 +34,7 @@ private func dispatch(_ rawArguments: RawArguments) -> Int32 {
   do {
     switch Alias(rawValue: programName) {
     case .psplash: return try show(Options(psplashArguments: arguments), rawArguments: rawArguments)
+    case .psplashSystemd: return try passBootProgressToPsplash()
     case .psplashWrite: return try writeToPsplash(arguments)
     case nil: return try perform(Options(arguments), rawArguments: rawArguments)
     }

@@ -23,7 +23,7 @@ final class OutgoingLines {
   init(_ arguments: [String], checksImages: Bool) {
     self.checksImages = checksImages
     var decoder = Decoder(format: .lines) { self.note($0) }
-    decoder.complainsOfUnknownCommands = true
+    decoder.reportsEveryUnknownCommand = true
     for line in arguments.flatMap({ $0.fields(separatedBy: "\n") }) {
       // One byte beyond the limit is kept, so that a decoder can tell that the line is too long.
       let bytes = Array(line.utf8.prefix(Limits.lineBytes + 1))

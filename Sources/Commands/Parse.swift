@@ -7,7 +7,8 @@ private let mostHeldBytes = 65536
 
 /// Runs `vitrine parse`, which prints the state as a line of JSON after each event on stdin.
 func parse(_ options: Options) throws(Failure) -> Int32 {
-  var state = ProgressState(options.settingsWithWarnings(), options)
+  let settings = options.settingsWithWarnings()
+  var state = ProgressState(settings, options)
   var heldText = ""
   var isWritable = true
 
@@ -25,7 +26,7 @@ func parse(_ options: Options) throws(Failure) -> Int32 {
     return isWritable
   }
 
-  readStandardInput(options, afterRead: flush) { event in
+  readStandardInput(options, settings, afterRead: flush) { event in
     if let objection = state.apply(event) { warnOnce(objection) }
     heldText += state.json + "\n"
     if heldText.utf8.count >= mostHeldBytes { flush() }
@@ -57,16 +58,17 @@ extension ProgressState {
 }
 
 extension String {
-  /// The text as a JSON string. The state's text holds no control characters, so only quotation
-  /// marks and backslashes need an escape.
+  /// The text as a JSON string. The state's text holds no control character but the line feed, so
+  /// only that, quotation marks and backslashes need an escape.
   fileprivate var quoted: String {
     let quote = UInt8(ascii: "\"")
     let backslash = UInt8(ascii: "\\")
     var escaped: [UInt8] = []
     escaped.reserveCapacity(utf8.count)
     for byte in utf8 {
-      if byte == quote || byte == backslash { escaped.append(backslash) }
-      escaped.append(byte)
+      let isLineFeed = byte == UInt8(ascii: "\n")
+      if byte == quote || byte == backslash || isLineFeed { escaped.append(backslash) }
+      escaped.append(isLineFeed ? UInt8(ascii: "n") : byte)
     }
     return "\"" + String(bytes: escaped) + "\""
   }

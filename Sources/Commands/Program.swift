@@ -49,6 +49,11 @@ final class Program: Watcher {
   /// If this is set, it gets each signal in place of the usual handling.
   var signalHandler: ((Signals.Received) -> Void)?
 
+  /// Whether the settings ask for the lines that are not progress to be shown.
+  let showsLog: Bool
+  /// The expression for a tool of the user's own, which all decoders share.
+  let pattern: RegularExpression?
+
   private let options: Options
   /// Whether the destination may show the lines that are not progress, as a log.
   private let wantsOtherLines: Bool
@@ -65,6 +70,8 @@ final class Program: Watcher {
     catching caught: [Int32] = Program.stopSignals, callersTerminals: [Int]? = nil
   ) throws(Failure) {
     self.options = options
+    showsLog = settings.logLines > 0
+    pattern = options.pattern(from: settings)
     // With `--no-fork`, the renderer runs in this process and needs the console's signals.
     let consoleSignals = options.forks ? [] : [Console.leaveSignal, Console.returnSignal]
     signals = try attempt("catch signals", Signals(catching: [SIGCHLD] + caught + consoleSignals))
@@ -83,7 +90,7 @@ final class Program: Watcher {
     let supervisor = Supervisor(session, renderer: configuration, root: root)
     destination = supervisor
     self.supervisor = supervisor
-    wantsOtherLines = settings.logLines > 0
+    wantsOtherLines = showsLog
   }
 
   /// Returns nil if no listener is up, or if this process is to have a display of its own anyway.
@@ -101,7 +108,8 @@ final class Program: Watcher {
 
   /// Makes a decoder for one stream of input. `refuse` is told what is wrong with a bad line.
   func makeDecoder(isFIFO: Bool, refuse: @escaping (String) -> Void) -> Decoder {
-    options.makeDecoder(isFIFO: isFIFO, reportsOtherLines: wantsOtherLines, refuse: refuse)
+    options.makeDecoder(
+      pattern: pattern, isFIFO: isFIFO, reportsOtherLines: wantsOtherLines, refuse: refuse)
   }
 
   /// Adds a job whose input other users may be able to write to, and returns the function that

@@ -51,6 +51,8 @@ extension Options {
     isPsplash = true
     fifo = psplashFIFO
     format = .psplash
+    // With an X server, Yocto's init scripts never send QUIT, and count on this instead.
+    endsAtTerminalSwitch = true
     var rest = psplashArguments[...]
     while let word = rest.popFirst() {
       func takeValue() throws(Failure) -> String {
@@ -61,8 +63,7 @@ extension Options {
         assignments.append(Assignment(key: key, value: value, origin: word))
       }
       switch word {
-      // vitrine never switches terminals.
-      case "-n", "--no-console-switch": break
+      case "-n", "--no-console-switch": endsAtTerminalSwitch = false
       case "-a", "--angle": set("display.rotate", clockwiseAngle(fromPsplashAngle: try takeValue()))
       case "-f", "--fbdev": namedOutput = OutputChoice("fbdev:" + (try takeValue()))
       case "-d", "--dev": namedOutput = OutputChoice("drm:" + (try takeValue()))
@@ -75,6 +76,7 @@ extension Options {
           "usage: psplash [-n] [-a 0|90|180|270] [-f NUMBER] [-d NUMBER] [-m] [-p] [-l]")
       }
     }
+    namedOutput = namedOutput ?? .framebuffersFirst
   }
 }
 
@@ -83,11 +85,16 @@ extension Options {
 /// Like the original, this fails without a message if no process is reading the FIFO.
 func writeToPsplash(_ arguments: [String]) throws(Failure) -> Int32 {
   guard arguments.count == 1 else { throw Failure("usage: psplash-write COMMAND") }
+  let psplashFailureStatus: Int32 = 255
+  return tellPsplash(arguments[0]) ? ExitStatus.success : psplashFailureStatus
+}
+
+/// Writes one command to psplash's FIFO, and returns whether that has a reader and took it.
+@discardableResult
+func tellPsplash(_ text: String) -> Bool {
   // A command ends with a zero byte. A pipe takes up to PIPE_BUF bytes in one piece.
-  let command = Array(arguments[0].utf8.prefix(Int(PIPE_BUF) - 1)) + [0]
+  let command = Array(text.utf8.prefix(Int(PIPE_BUF) - 1)) + [0]
   let flags = O_WRONLY | O_NONBLOCK
   let fifo = (try? File.open(psplashFIFO, flags)) ?? (try? File.open(spareFIFO, flags))
-  let written = try? fifo?.write(some: command[...])
-  let psplashFailureStatus: Int32 = 255
-  return written == command.count ? ExitStatus.success : psplashFailureStatus
+  return (try? fifo?.write(some: command[...])) == command.count
 }

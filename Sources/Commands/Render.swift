@@ -13,7 +13,7 @@ func render(_ options: Options) throws(Failure) -> Int32 {
   let settings = checked.settings
 
   var state = ProgressState(settings, options)
-  readStandardInput(options, reportsOtherLines: settings.logLines > 0) { event in
+  readStandardInput(options, settings, reportsOtherLines: settings.logLines > 0) { event in
     if let objection = state.apply(event) { warnOnce(objection) }
   }
   let image = ImageFile(path: state.imagePath, from: Senders())

@@ -8,7 +8,7 @@ func run(_ options: Options, command rawArguments: RawArguments) throws(Failure)
   let settings = options.settingsWithWarnings()
   let program = try Program(
     options, settings, kind: .command, catching: CommandJob.passedSignals(options))
-  let job = CommandJob(options, rawArguments: rawArguments, program: program)
+  let job = CommandJob(options, settings, rawArguments: rawArguments, program: program)
   // The command starts before the renderer, in case there is room for only one more process.
   if !options.requiresDisplay { job.start() }
   let outcome = program.run(begin: job.start)

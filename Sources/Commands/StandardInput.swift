@@ -7,6 +7,7 @@ import System
 final class StandardInput: Watcher {
   private let source: StreamSource
   private let destination: any Destination
+  private let showsLog: Bool
 
   /// Adds a job for stdin to `program`, and joins the program's loop.
   init(feeding program: Program) {
@@ -19,6 +20,7 @@ final class StandardInput: Watcher {
       .standardInput, decoder: program.makeDecoder(isFIFO: false, refuse: warnOnce),
       emit: program.addJob(.stream))
     destination = program.destination
+    showsLog = program.showsLog
     program.add(self)
   }
 
@@ -27,8 +29,11 @@ final class StandardInput: Watcher {
   }
 
   func handle(_ turn: Turn) {
+    guard !source.hasEnded else { return }
     source.handle(turn)
-    if source.hasEnded { destination.endInput() }
+    guard source.hasEnded else { return }
+    if !showsLog, let hint = source.hint { warn(hint) }
+    destination.endInput()
   }
 
   /// Leaves a process behind that drains the pipe, because a producer may go on writing after its

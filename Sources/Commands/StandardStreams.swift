@@ -1,6 +1,7 @@
 import Formats
 import Input
 import Model
+import Settings
 import System
 
 /// In place of the path of a file to write, this word stands for stdout.
@@ -19,13 +20,14 @@ func write(_ bytes: [UInt8], to path: String) throws(Failure) {
 ///
 /// `afterRead` is called after each read, and returns false to stop early.
 func readStandardInput(
-  _ options: Options, reportsOtherLines: Bool = false, afterRead: () -> Bool = { true },
-  emit: @escaping Emit
+  _ options: Options, _ settings: Settings, reportsOtherLines: Bool = false,
+  afterRead: () -> Bool = { true }, emit: @escaping Emit
 ) {
   if File.standardInput.isTerminal {
     warn("waiting for progress on standard input; Ctrl-D ends it")
   }
-  let decoder = options.makeDecoder(reportsOtherLines: reportsOtherLines)
+  let decoder = options.makeDecoder(
+    pattern: options.pattern(from: settings), reportsOtherLines: reportsOtherLines)
   let source = StreamSource(.standardInput, decoder: decoder, emit: emit)
   var turn = Turn()
   repeat {
@@ -33,4 +35,5 @@ func readStandardInput(
     let wantsMore = afterRead()
     if !wantsMore { return }
   } while !source.hasEnded
+  if settings.logLines == 0, let hint = source.hint { warn(hint) }
 }

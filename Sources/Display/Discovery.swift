@@ -48,14 +48,27 @@ struct Discovery {
     case .drm(let path): openCards(path.map { [$0] } ?? CardDevice.allPaths, into: &backends)
     case .fbdev(let path):
       openFramebuffers(path.map { [$0] } ?? FramebufferIdentity.allPaths, into: &backends)
-    case .auto:
+    case .auto, .framebuffersFirst:
       if backends.isEmpty { openCompositor(nil, into: &backends) }
       guard !knowsCompositor else { return }
       // Most devices have no compositor, so the lack of one explains nothing.
       verdicts.removeAll { $0.device.isEmpty }
-      openCards(CardDevice.allPaths, into: &backends)
-      openFramebuffers(FramebufferIdentity.allPaths, into: &backends)
+      if choice == .auto {
+        openCards(CardDevice.allPaths, into: &backends)
+        openFramebuffers(FramebufferIdentity.allPaths, into: &backends)
+      } else {
+        openFramebuffersOrElseCards(into: &backends)
+      }
     }
+  }
+
+  private mutating func openFramebuffersOrElseCards(into backends: inout [any Backend]) {
+    let paths = FramebufferIdentity.allPaths
+    // A driver makes its framebuffer device a moment after its card.
+    if !paths.isEmpty { backends.removeAll { $0.kind == .card } }
+    openFramebuffers(paths, into: &backends)
+    guard !foundBusyCard, !backends.contains(where: { $0.kind == .framebuffer }) else { return }
+    openCards(CardDevice.allPaths, into: &backends)
   }
 
   /// Calls `make` unless the path is open or released, and notes what comes of it.
@@ -106,7 +119,7 @@ struct Discovery {
       // A card whose monitor is only unplugged stays ours, so that the console does not show when
       // the monitor comes back.
       let wasRefused = result.standIn != nil || result.verdicts.contains { $0.isRefused }
-      if card.outputs.isEmpty && wasRefused { backends.removeAll { $0 === card } }
+      if card.outputs.isEmpty && (wasRefused || card.isGone) { backends.removeAll { $0 === card } }
       if !card.outputs.isEmpty && known == nil { backends.append(card) }
       guard let standIn = result.standIn else { continue }
       backends.append(standIn)
@@ -117,7 +130,7 @@ struct Discovery {
   private mutating func openCard(_ path: String) -> Card? {
     do {
       let device = try CardDevice(path: path, allowsAtomic: settings.usesAtomic)
-      if device.becomeMaster() { return Card(device, settings: settings) }
+      if !device.isTakenByAnother() { return Card(device, settings: settings) }
       verdicts.append(Verdict(device: path, .taken(CardDevice.busyMessage(for: path))))
     } catch {
       verdicts.append(Verdict(device: path, .unusable(error.message)))

@@ -28,8 +28,8 @@ package final class Displays: Watcher {
   private var nextSearch = Seconds.infinity
   private var intervalAfterRefusal = Displays.idleInterval
   private var deviceEvents: DeviceEvents?
-  /// Whether a display device has come, gone or changed since `open`.
-  private var hasSeenDeviceEvent = false
+  /// Whether the kernel may have put its console on a card while the terminal was in graphics mode.
+  private var mayConsoleBeAsleep = false
 
   private var backlights = Backlights()
   /// Whether there has been a search since `noteFramesDrawn` last acted.
@@ -39,7 +39,7 @@ package final class Displays: Watcher {
   /// The terminal that the picture has followed a switch to, after a hand-over.
   private var spareTerminal: SpareTerminal?
   /// Whether another virtual terminal than ours has the display.
-  private var isSwitchedAway = false
+  package private(set) var isSwitchedAway = false
   private let callersTerminals: [Int]
   private var nextKeyCheck: Seconds = 0
 
@@ -84,7 +84,7 @@ package final class Displays: Watcher {
     guard !isOpen, discovery.choice != .none else { return }
     isOpen = true
     switch discovery.choice {
-    case .auto, .drm, .fbdev:
+    case .auto, .framebuffersFirst, .drm, .fbdev:
       // Listening starts before the first search, or a device could come unseen between the two.
       deviceEvents = DeviceEvents()
     case .wayland, .png, .none:
@@ -93,21 +93,29 @@ package final class Displays: Watcher {
     search(at: monotonicTime())
   }
 
+  private var isOnlyOnFramebuffers: Bool {
+    discovery.choice == .framebuffersFirst && !backends.contains { $0.kind == .card }
+  }
+
   /// Gives back all screens and the console.
   package func close() {
     backlights = Backlights()
     // After a hand-over, text mode would force the console over the successor's picture.
     if let spareTerminal, !isAnyCardInUse() { spareTerminal.giveBack() }
-    if let console, isOpen || !isAnyCardInUse() {
+    // Under psplash's name, a successor may likewise have taken the card without a hand-over.
+    let mayHaveSuccessor = !isOpen || (isOnlyOnFramebuffers && !isSwitchedAway)
+    if let console, mayHaveSuccessor && isAnyCardInUse() {
+      if isOpen { console.abandon() }
+    } else if let console {
       for backend in backends { backend.makeWayForConsole() }
       // A console that came up behind the picture wakes only once its card has no master.
       // Otherwise master is kept to the end, so that no successor starts under the console.
-      if hasSeenDeviceEvent {
+      if mayConsoleBeAsleep {
         for backend in backends { backend.setSuspended(true) }
       }
       console.restore()
     }
-    hasSeenDeviceEvent = false
+    mayConsoleBeAsleep = false
     isSwitchedAway = false
     console = nil
     spareTerminal = nil
@@ -187,6 +195,7 @@ package final class Displays: Watcher {
     guard console == nil, hasCard || hasFramebuffer, let active = Console() else { return }
     // A terminal in graphics mode may belong to a program that is still running.
     if active.isInGraphicsMode && (discovery.foundBusyCard || !hasCard) { return }
+    if active.isInGraphicsMode { mayConsoleBeAsleep = true }
     active.take(guardingKeys: !callersTerminals.contains(active.claim.number))
     console = active
   }
@@ -264,7 +273,7 @@ package final class Displays: Watcher {
     }
 
     let hasDeviceEvent = readDeviceEvents(turn)
-    if hasDeviceEvent { hasSeenDeviceEvent = true }
+    if hasDeviceEvent { mayConsoleBeAsleep = true }
     if hasDeviceEvent || turn.now >= nextSearch {
       search(at: turn.now)
     } else if backends.contains(where: { $0.wantsSearch }) {

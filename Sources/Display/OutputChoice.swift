@@ -4,6 +4,9 @@ import System
 /// Where `--output` says to draw.
 package enum OutputChoice: Equatable {
   case auto
+  /// As `auto`, but a card is taken only if there is no framebuffer device. Init scripts that were
+  /// written for psplash start a compositor while the splash is still up, and it needs the card.
+  case framebuffersFirst
   case none
   /// The card at this path, or every card if the path is nil.
   case drm(String?)

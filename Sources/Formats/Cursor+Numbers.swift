@@ -140,7 +140,10 @@ extension Cursor {
     let isBinary = unit.take("i")
     // In French, the symbol is O for "octet".
     let hasByteSymbol = unit.take("B") || unit.take("O")
-    guard power > 0 || hasByteSymbol, !unit.next.isLetter else { return value }
+    var afterUnit = unit
+    guard power > 0 || hasByteSymbol, !unit.next.isLetter || afterUnit.skipSpaces() else {
+      return value
+    }
     let step: Double = hasByteSymbol && !isBinary ? 1000 : 1024
     for _ in 0..<power { value *= step }
     self = unit
@@ -154,6 +157,18 @@ extension Cursor {
     guard ahead.skip(anyOf: "0123456789-:") >= 2 else { return false }
     self = ahead
     return true
+  }
+
+  /// Reads a time such as `00:01:02.50`, and returns it in seconds.
+  mutating func seconds() -> Double? {
+    let secondsPerMinute: Double = 60
+    let secondsPerHour: Double = 3600
+    var ahead = self
+    guard let (hours, minutes) = ahead.ratio(separator: ":"), ahead.take(":"),
+      let seconds = ahead.decimal()
+    else { return nil }
+    self = ahead
+    return hours * secondsPerHour + minutes * secondsPerMinute + seconds
   }
 
   /// Returns the first size on the line that is followed by a time, in bytes.

@@ -4,18 +4,32 @@ import Model
 ///
 /// A method that does not find its pattern returns false or nil and leaves the cursor where it
 /// was, unless its comment says otherwise. To look ahead, read from a copy of the cursor.
+///
+/// A cursor does not own its bytes, so it must not be stored for later. If it owned them, counting
+/// the references of its many copies would take half of the decoder's time.
 package struct Cursor {
-  private let bytes: [UInt8]
+  private let bytes: UnsafeBufferPointer<UInt8>
   /// The offset of the next byte from the start of the line.
   private(set) var index: Int
   /// The offset at which reading stops.
   private var end: Int
 
-  package init(_ bytes: [UInt8]) {
+  init(_ bytes: UnsafeBufferPointer<UInt8>) {
     self.bytes = bytes
     index = 0
     end = bytes.count
   }
+
+  /// Calls `body` with a cursor at the start of `bytes`, which is valid only during that call.
+  package static func over<Result>(_ bytes: [UInt8], _ body: (inout Cursor) -> Result) -> Result {
+    bytes.withUnsafeBufferPointer { buffer in
+      var cursor = Cursor(buffer)
+      return body(&cursor)
+    }
+  }
+
+  /// Returns the bytes as trimmed text that is safe to show, or nil if they are blank.
+  static func text(of bytes: [UInt8]) -> String? { over(bytes) { $0.text } }
 
   package var isAtEnd: Bool { index >= end }
 
@@ -29,7 +43,7 @@ package struct Cursor {
   var last: UInt8 { isAtEnd ? 0 : bytes[end - 1] }
 
   /// The bytes that are left to read.
-  var rest: ArraySlice<UInt8> { bytes[index..<end] }
+  var rest: UnsafeBufferPointer<UInt8> { UnsafeBufferPointer(rebasing: bytes[index..<end]) }
 
   /// The rest of the line as trimmed text that is safe to show, or nil if the rest is blank.
   var text: String? {
@@ -58,10 +72,17 @@ package struct Cursor {
     index = max(0, min(index + count, end))
   }
 
-  /// Drops the spaces and tabs at both ends.
+  /// Drops the spaces of every kind at both ends.
   mutating func trim() {
     skipSpaces()
-    while last.isSpace { end -= 1 }
+    while true {
+      while last.isSpace { end -= 1 }
+      guard last.isNonASCII,
+        let length = Cursor.oddSpaceLengths.first(where: { oddSpaceLength(at: count - $0) == $0 }),
+        length <= count
+      else { return }
+      end -= length
+    }
   }
 
   /// Skips bytes for as long as `isWanted` accepts them, and returns how many it skipped.
@@ -79,10 +100,36 @@ package struct Cursor {
     skip { $0.isOne(of: characters) }
   }
 
-  /// Skips spaces and tabs, and returns whether there were any.
+  /// Skips spaces of every kind, and returns whether there were any.
   @discardableResult
   mutating func skipSpaces() -> Bool {
-    skip { $0.isSpace } > 0
+    let start = index
+    skip { $0.isSpace }
+    if next.isNonASCII { skipOddSpaces() }
+    return index > start
+  }
+
+  @inline(never)
+  private mutating func skipOddSpaces() {
+    while let length = oddSpaceLength(at: 0) {
+      index += length
+      skip { $0.isSpace }
+    }
+  }
+
+  private static var oddSpaceLengths: ClosedRange<Int> { 2...3 }
+
+  /// The number of bytes of the space beyond ASCII that starts at `offset`, or nil if none does.
+  private func oddSpaceLength(at offset: Int) -> Int? {
+    switch (peek(offset), peek(offset + 1), peek(offset + 2)) {
+    // This is the no-break space in UTF-8.
+    case (0xC2, 0xA0, _): 2
+    // These are the spaces from an em down to no width, and the narrow no-break space.
+    case (0xE2, 0x80, 0x80...0x8B), (0xE2, 0x80, 0xAF): 3
+    // These are the mathematical space and the ideographic space.
+    case (0xE2, 0x81, 0x9F), (0xE3, 0x80, 0x80): 3
+    default: nil
+    }
   }
 
   /// Skips to the next space or tab, and returns whether the cursor moved.
@@ -130,12 +177,16 @@ package struct Cursor {
   /// Moves past `word` and the spaces after it, and returns whether it did. The word counts only
   /// if a space or the end of the line follows it.
   mutating func take(word: StaticString) -> Bool {
-    guard next == word.utf8Start[0] else { return false }
-    let following = peek(word.utf8CodeUnitCount)
-    guard following == 0 || following.isSpace, take(word) else { return false }
-    skipSpaces()
+    guard starts(with: word) else { return false }
+    var ahead = self
+    ahead.advance(word.utf8CodeUnitCount)
+    guard ahead.finishWord() else { return false }
+    self = ahead
     return true
   }
+
+  /// Returns whether a word ends here, and skips any spaces after it.
+  mutating func finishWord() -> Bool { isAtEnd || skipSpaces() }
 
   private func matches(_ literal: StaticString) -> Bool {
     let length = literal.utf8CodeUnitCount

@@ -1,7 +1,8 @@
 import Model
 import System
 
-/// Turns one stream of bytes into events. The events are the same however the stream is split.
+/// Turns one stream of bytes into events. The events are the same however the stream is split,
+/// unless it is UTF-16.
 ///
 /// `LineSplitter` cuts the stream into records. Each record that is not blank goes to the first
 /// of these readers that takes it, and `Format` says which of them take part:
@@ -9,10 +10,11 @@ import System
 ///     Reader                          Example                     Event
 ///     1. A block of dialog's gauge    XXX                         none until the block closes
 ///     2. A command                    @title Update               title "Update"
-///     3. A bare number                42                          progress 0.42
-///     4. The tools                    bmaptool: info: 6% copied   progress 0.06
-///     5. The rest of `LineTable`      3/8 Writing                 progress 0.375 and "Writing"
-///     6. The log                      Hello                       log "Hello", if it is wanted
+///     3. The user's pattern           copied 3 of 8 files         progress 0.375
+///     4. A bare number                42                          progress 0.42
+///     5. The tools                    bmaptool: info: 6% copied   progress 0.06
+///     6. The rest of `LineTable`      3/8 Writing                 progress 0.375 and "Writing"
+///     7. The log                      Hello                       log "Hello", if it is wanted
 ///
 /// The order matters. The table would read xz's `12.4 % 0.4 MiB / 1.1 MiB = 0.306` as a percentage
 /// with a message, so the tools are asked before it.
@@ -21,13 +23,16 @@ import System
 /// the next one begins. To show such a record without delay, the decoder also offers the unfinished
 /// line to the tools whenever its input runs out.
 package struct Decoder {
-  /// The most characters of an unknown command that are quoted in a refusal.
-  private static let quotedLength = 60
+  /// A stream that is not meant for vitrine may have any number of lines that start with `@`.
+  private static let mostUnknownWords = 8
   /// The most bytes that one character takes in UTF-8.
   private static let longestCharacter = 4
 
-  /// Whether `refuse` is also told of each line that starts with `@` but is not a command.
-  package var complainsOfUnknownCommands = false
+  /// Whether `refuse` is told of every line that starts with `@` but is not a command. Otherwise it
+  /// is told only of the first few words that may be slips of the pen.
+  package var reportsEveryUnknownCommand = false
+  /// The first line that no reader has taken, and that `refuse` has not been told of.
+  package private(set) var firstOtherLine: String?
   private let format: Format
   private let table: LineTable
   private let reportsOtherLines: Bool
@@ -36,6 +41,10 @@ package struct Decoder {
   private var tools: ToolReader
   private var gauge = Gauge()
   private var terminal = TerminalProgress()
+  private let pattern: UserPattern?
+  private var psplashMessage = PsplashMessage()
+  private var utf16Guard = UTF16Guard()
+  private var unknownWords: [String] = []
   /// What the tools made of the current record before it ended. A record is taken only once.
   private var earlyOutcome = ToolReader.Outcome.notTaken
 
@@ -46,7 +55,7 @@ package struct Decoder {
   ///   - total: The whole that bare numbers and byte counts are a part of, if it is known.
   ///   - isFIFO: Whether the stream is a FIFO, on which `QUIT` and `exit` are obeyed.
   ///   - reportsOtherLines: Whether each line that no reader takes gives a `log` event.
-  ///   - refuse: Called with a message for each line that is past a limit.
+  ///   - refuse: Called with a message for each line that is mistaken or past a limit.
   package init(
     format: Format = .auto, total: Double? = nil, isFIFO: Bool = false,
     reportsOtherLines: Bool = false, refuse: @escaping (String) -> Void = { _ in }
@@ -56,6 +65,7 @@ package struct Decoder {
     self.refuse = refuse
     table = LineTable(total: total, obeysQuit: isFIFO || format.lines == .psplash)
     tools = ToolReader(format, table: table)
+    pattern = format.pattern.map { [table] in UserPattern(expression: $0, table: table) }
   }
 
   /// Whether a line can be a command or an outcome, rather than only a value that the next line
@@ -64,15 +74,30 @@ package struct Decoder {
 
   /// Decodes the next bytes of the stream, and calls `emit` with each event.
   package mutating func feed(_ bytes: ArraySlice<UInt8>, emit: (Event) -> Void) {
-    var rest = bytes
+    // The output of a wrapped command may be any data.
+    if readsScriptLines && !splitter.hasPartialLine && utf16Guard.detects(bytes) {
+      refuse(UTF16Guard.message)
+    }
+    bytes.withUnsafeBufferPointer { decode($0, emit: emit) }
+    offerUnfinishedLine(emit: emit)
+  }
+
+  private mutating func decode(_ bytes: UnsafeBufferPointer<UInt8>, emit: (Event) -> Void) {
+    var position = 0
     while true {
       // While the marks of a tally are being counted, the tools must see every single byte.
       if !tools.isCountingMarks {
-        let plainCount = splitter.pushPlain(rest)
-        rest = rest[(rest.startIndex + plainCount)...]
+        let plainCount = splitter.pushPlain(UnsafeBufferPointer(rebasing: bytes[position...]))
+        position += plainCount
+        if splitter.isFull && plainCount > 0 {
+          // If records share the line, reading them makes room for more.
+          offerUnfinishedLine(emit: emit)
+          continue
+        }
       }
-      guard let byte = rest.first else { break }
-      rest = rest[(rest.startIndex + 1)...]
+      guard position < bytes.count else { return }
+      let byte = bytes[position]
+      position += 1
       if tools.isCountingMarks { tools.countMark(byte, emit: emit) }
       switch splitter.push(byte) {
       case .nothing:
@@ -86,13 +111,14 @@ package struct Decoder {
         if format.readsEscapes { terminal.read(splitter.oscText, emit: emit) }
       }
     }
-    offerUnfinishedLine(emit: emit)
   }
 
   /// Reads the unfinished line as a whole one, because its writer has closed. More input may
   /// follow.
   package mutating func endLine(emit: (Event) -> Void) {
     endRecord(.newline, emit: emit)
+    psplashMessage.close()
+    utf16Guard = UTF16Guard()
   }
 
   /// Reads whatever is still unfinished, because the stream has ended.
@@ -110,23 +136,43 @@ package struct Decoder {
   /// Lets the tools read the current line before it has ended.
   private mutating func offerUnfinishedLine(emit: (Event) -> Void) {
     guard splitter.hasPartialLine, earlyOutcome == .notTaken, !gauge.isOpen else { return }
+    // What backspaces have left so far was read with the record that they ended.
+    guard !splitter.isErasing else { return }
     let record = splitter.record(ending: .unfinished)
     var line = record.line
     line.skipSpaces()
-    if !isCommand(line) { earlyOutcome = tools.read(record, emit: emit) }
+    guard !isCommand(line), pattern?.read(line) == nil else { return }
+    earlyOutcome = offerToTools(record, emit: emit)
+  }
+
+  /// Offers a record to the tools. If others share its line, each is offered in turn, and the
+  /// result is that of the line's remainder.
+  private mutating func offerToTools(_ record: Record, emit: (Event) -> Void) -> ToolReader.Outcome
+  {
+    var outcome = tools.read(record, emit: emit)
+    while case .takenUpTo(let end) = outcome {
+      splitter.dropStart(upTo: end)
+      outcome = tools.read(splitter.record(ending: record.ending), emit: emit)
+    }
+    return outcome
   }
 
   private mutating func endRecord(_ ending: Record.Ending, emit: (Event) -> Void) {
     if splitter.hasPartialLine { read(splitter.record(ending: ending), emit: emit) }
     splitter.proceed(after: ending)
     earlyOutcome = .notTaken
+    if ending == .null { psplashMessage.close() }
   }
 
   /// Offers a finished record to the readers, in the order that the type's comment gives.
   private mutating func read(_ record: Record, emit: (Event) -> Void) {
     var line = record.line
     line.trim()
-    guard !line.isAtEnd else { return }
+    guard !line.isAtEnd, !utf16Guard.rejects(record) else { return }
+    guard !splitter.isRemainder else {
+      if earlyOutcome == .notTaken { _ = offerToTools(record, emit: emit) }
+      return
+    }
     // A backspace ends a record in the middle of its line. Only the tools read such a record.
     let isWholeLine = record.ending != .backspace
     // A wrapped command's lines are not meant for vitrine, so their length is no fault.
@@ -139,6 +185,8 @@ package struct Decoder {
     }
     if isCommand(line) {
       if isWholeLine { readCommand(line, emit: emit) }
+    } else if let event = pattern?.read(line) {
+      emit(event)
     } else if isBareNumber(line) {
       // Most fast streams are bare numbers. They bypass the tools, since a tool that prints a bare
       // number means the same by it as the table does.
@@ -170,10 +218,13 @@ package struct Decoder {
   ) {
     let isWholeLine = record.ending != .backspace
     var outcome = earlyOutcome
-    if outcome == .notTaken { outcome = tools.read(record, emit: emit) }
+    if outcome == .notTaken { outcome = offerToTools(record, emit: emit) }
+    guard !splitter.isRemainder else { return }
     switch outcome {
-    case .taken:
+    case .taken, .takenUpTo:
       readSecondDDRecord(in: record, emit: emit)
+    case .ordinary:
+      if isWholeLine { reportOtherLine(line, emit: emit) }
     case .takenInPart:
       // The value has been emitted, so the table's event is news only if it has a message.
       guard isWholeLine, let event = readTable(line) else { return }
@@ -183,6 +234,7 @@ package struct Decoder {
       if let event = readTable(line) {
         emit(event)
       } else {
+        if firstOtherLine == nil { firstOtherLine = line.text }
         reportOtherLine(line, emit: emit)
       }
     }
@@ -198,8 +250,11 @@ package struct Decoder {
 
   /// Reads a trimmed line that starts with `@`.
   private mutating func readCommand(_ line: Cursor, emit: (Event) -> Void) {
-    guard let event = LineTable.readCommand(line) else {
-      refuseCommand(line)
+    let event: Event
+    do {
+      event = try CommandLines.read(line)
+    } catch {
+      refuseCommand(error)
       reportOtherLine(line, emit: emit)
       return
     }
@@ -213,12 +268,19 @@ package struct Decoder {
   }
 
   /// Says why a line that starts with `@` gave no event.
-  private func refuseCommand(_ line: Cursor) {
-    if LineTable.isOverlongInfo(line) {
-      refuse("an @info row is longer than \(Limits.infoRow) bytes, and is left out")
-    } else if complainsOfUnknownCommands {
-      let quoted = (line.text ?? "").abridged(to: Decoder.quotedLength)
-      refuse("'\(quoted)' is not a line that vitrine knows")
+  private mutating func refuseCommand(_ mistake: CommandLines.Mistake) {
+    switch mistake {
+    case .badArgument(let explanation):
+      refuse(explanation)
+    case .unknown(let word):
+      if !reportsEveryUnknownCommand {
+        // A diff's `@@` and a package's `@scope/name` are not slips.
+        let mayBeSlip = word.utf8.first?.isLetter == true && !word.utf8.contains(UInt8(ascii: "/"))
+        guard mayBeSlip, unknownWords.count < Decoder.mostUnknownWords, !unknownWords.contains(word)
+        else { return }
+        unknownWords.append(word)
+      }
+      refuse(CommandLines.complaint(about: word))
     }
   }
 
@@ -226,13 +288,24 @@ package struct Decoder {
   private mutating func readTable(_ line: Cursor) -> Event? {
     let event: Event? =
       switch format.lines {
-      case .psplash: table.readPsplash(line)
+      case .psplash: readPsplash(line)
       case .all where !tools.isListingFiles: table.read(line)
       default: nil
       }
     guard let event else { return nil }
     if line.count > Limits.textBytes { refuseCutText(of: event) }
     tools.expectsTextAfterValue = line.last != UInt8(ascii: "%")
+    return event
+  }
+
+  /// A command acts at once, because some writers never send NUL. Any other line continues a `MSG`.
+  private mutating func readPsplash(_ line: Cursor) -> Event? {
+    guard let event = table.readPsplash(line) else { return psplashMessage.append(line) }
+    if case .message(let text) = event {
+      psplashMessage.open(with: text)
+    } else {
+      psplashMessage.close()
+    }
     return event
   }
 

@@ -1,4 +1,5 @@
 import Model
+import System
 
 /// What `--format` selects: the kinds of input that a `Decoder` reads.
 package struct Format: Sendable {
@@ -20,6 +21,9 @@ package struct Format: Sendable {
   private(set) var readsEscapes = false
   /// The program that is known to be the producer, or nil if the producer is unknown.
   private(set) var namedTool: Tool.Name?
+
+  /// The expression for a tool of the user's own, which is tried before all else.
+  package var pattern: RegularExpression?
 
   /// The default format, which reads everything that can be recognised without being named.
   package static let auto = Format(
@@ -49,11 +53,8 @@ package struct Format: Sendable {
 
   /// The names that `--format` takes, without their aliases, in the order that the help lists them.
   package static var names: [String] {
-    var names = ["auto", "lines"]
-    for tool in Tool.all where !names.contains(tool.name.rawValue) {
-      names.append(tool.name.rawValue)
-    }
-    return names + ["dialog", "zenity", "osc94", "psplash", "percent"]
+    ["auto", "lines", "pattern", "dialog", "osc94", "psplash"]
+      + Tool.Name.allCases.map { $0.rawValue }
   }
 
   /// Returns the format with this name or alias, or nil if there is none.
@@ -61,11 +62,16 @@ package struct Format: Sendable {
     switch name {
     case "auto": return auto
     case "lines": return lines
+    case "pattern": return Format()
     case "dialog", "gauge", "whiptail": return Format(lines: .numbers, readsGauge: true)
     case "zenity": return Format(tools: [Tool.zenityPulse, Tool.zenity])
     case "osc94", "osc": return Format(readsEscapes: true)
     case "psplash": return psplash
     case "percent": return Format(tools: [Tool.percent])
+    case "7za", "7zr", "7zz": return named("7z")
+    case "sftp": return named("scp")
+    case "squashfs", "unsquashfs": return named("mksquashfs")
+    case "qemu": return named("qemu-img")
     default:
       guard let program = Tool.Name(rawValue: name) else { return nil }
       return Format(tools: Tool.all.filter { $0.name == program }, namedTool: program)

@@ -38,7 +38,7 @@ struct Gauge {
 
   /// Ends the open block, if there is one, and emits what it held.
   mutating func close(emit: (Event) -> Void) {
-    let text = Cursor(message).text
+    let text = Cursor.text(of: message)
     if let percent {
       emit(.progress(Position(percent / 100), text))
     } else if let text {

@@ -1,5 +1,3 @@
-import Model
-
 /// Cuts a stream of bytes into records and removes terminal escapes, in bounded memory.
 ///
 /// A record ends wherever a tool is about to leave or overwrite what it has printed. For example,
@@ -12,7 +10,8 @@ import Model
 ///     Tables: 1/3    backspace         true        false
 ///     Tables: 2/3    newline           true        true
 ///
-/// Only the first of the three backspaces ends a record, but each of them erases one byte.
+/// Only the first of the three backspaces ends a record, but each of them erases one byte. An
+/// escape that moves the cursor back, or to another row, counts as a CR.
 struct LineSplitter {
   /// What a byte has completed.
   enum Found {
@@ -24,12 +23,12 @@ struct LineSplitter {
   }
 
   /// How far the splitter is through a terminal escape.
-  private enum Escape {
+  private enum Escape: Equatable {
     case outside
     /// The escape byte has come, and the next byte tells the kind of escape.
     case started
-    /// Inside `ESC [ …`, which sets a colour or moves the cursor.
-    case controlSequence
+    /// Inside `ESC [ …`, which sets a colour or moves the cursor. `number` is its parameter.
+    case controlSequence(number: Int)
     /// Inside `ESC ] …`, which ends with a bell or with `ESC \`.
     case osc
     /// An escape byte has come inside an OSC.
@@ -43,35 +42,41 @@ struct LineSplitter {
   /// Any byte from this one upwards ends a control sequence.
   private static let firstFinalByte: UInt8 = 0x40
 
+  /// The parameter of a control sequence stops growing here, so that it cannot overflow.
+  private static let largestParameter = 9999
+
   /// What stood between `ESC ]` and the terminator of the last OSC, such as `9;4;1;50`.
   private(set) var oscText: [UInt8] = []
-  private var line: [UInt8] = []
+  private let line = LineBuffer()
   private var escape = Escape.outside
   /// Whether a run of backspaces is under way, so that a further one ends no record.
-  private var isErasing = false
+  private(set) var isErasing = false
 
   // These describe `line`, and mean the same as in `Record`.
   private var isRedrawn = false
   private var isEdited = false
   private var isCut = false
 
-  var hasPartialLine: Bool { !line.isEmpty }
+  /// Whether the line is what `dropStart` has left of a longer one.
+  private(set) var isRemainder = false
+
+  var hasPartialLine: Bool { line.count > 0 }
+  /// Whether any further byte of the line would be lost.
+  var isFull: Bool { line.room == 0 }
 
   /// Takes all the ordinary bytes at the start of `bytes` in one step, and returns their number.
-  /// The effect is that of calling `push` for each of them.
+  /// The effect is that of calling `push` for each of them. It stops early if the line becomes full.
   @_optimize(speed)
-  mutating func pushPlain(_ bytes: ArraySlice<UInt8>) -> Int {
+  mutating func pushPlain(_ bytes: UnsafeBufferPointer<UInt8>) -> Int {
     guard escape == .outside else { return 0 }
-    return bytes.withUnsafeBufferPointer { buffer in
-      var count = 0
-      while count < buffer.count && !buffer[count].isBelowSpace { count &+= 1 }
-      guard count > 0 else { return 0 }
-      let kept = min(count, Limits.lineBytes - line.count)
-      line.append(contentsOf: UnsafeBufferPointer(rebasing: buffer[..<kept]))
-      if kept < count && !isCut { isCut = buffer[kept..<count].contains { !$0.isSpace } }
-      isErasing = false
-      return count
-    }
+    var count = 0
+    while count < bytes.count && !bytes[count].isBelowSpace { count &+= 1 }
+    guard count > 0 else { return 0 }
+    let plain = UnsafeBufferPointer(rebasing: bytes[..<count])
+    isErasing = false
+    guard isFull else { return line.append(plain) }
+    if !isCut { isCut = plain.contains { !$0.isSpace } }
+    return count
   }
 
   /// Takes one byte of any kind.
@@ -83,7 +88,7 @@ struct LineSplitter {
 
   /// Returns the line as it stands, without a byte-order mark at its start.
   func record(ending: Record.Ending) -> Record {
-    var cursor = Cursor(line)
+    var cursor = line.cursor
     cursor.take("\u{FEFF}")
     return Record(
       line: cursor, ending: ending, isRedrawn: isRedrawn, isEdited: isEdited, isCut: isCut)
@@ -95,22 +100,26 @@ struct LineSplitter {
     isErasing = ending == .backspace
     isEdited = isErasing
     if isErasing {
-      _ = line.popLast()
+      line.removeLast()
     } else {
-      line.removeAll(keepingCapacity: true)
+      line.removeAll()
       isRedrawn = ending == .carriageReturn
       isCut = false
+      isRemainder = false
     }
+  }
+
+  /// Removes the line's first bytes, which a tool has taken as a record of their own.
+  mutating func dropStart(upTo index: Int) {
+    line.removeFirst(index)
+    isRemainder = true
   }
 
   @inline(__always)
   private mutating func append(_ byte: UInt8) {
     isErasing = false
-    if line.count < Limits.lineBytes {
-      line.append(byte)
-    } else if !byte.isSpace {
-      isCut = true
-    }
+    let isKept = line.append(byte)
+    if !isKept && !byte.isSpace { isCut = true }
   }
 
   /// Takes a control character, or any byte inside an escape.
@@ -119,6 +128,7 @@ struct LineSplitter {
     case ControlByte.null, ControlByte.lineFeed, ControlByte.carriageReturn:
       // Binary junk that looks like the start of an escape must not swallow later lines.
       escape = .outside
+      if byte == ControlByte.null { return .record(.null) }
       return .record(byte == ControlByte.carriageReturn ? .carriageReturn : .newline)
     case ControlByte.escape:
       escape = escape == .osc ? .oscEnding : .started
@@ -126,7 +136,7 @@ struct LineSplitter {
       return continueEscape(byte)
     case ControlByte.backspace:
       if !isErasing { return .record(.backspace) }
-      _ = line.popLast()
+      line.removeLast()
     case ControlByte.startOfHeading, ControlByte.startOfText:
       // e2fsck puts these two bytes around its bar.
       break
@@ -143,13 +153,22 @@ struct LineSplitter {
       return .osc
     case (.osc, _):
       if oscText.count < LineSplitter.oscLimit { oscText.append(byte) }
-    case (.controlSequence, _):
-      if byte >= LineSplitter.firstFinalByte { escape = .outside }
+    case (.controlSequence(let number), _) where byte.isDigit:
+      let longer = number * 10 + Int(byte - UInt8(ascii: "0"))
+      escape = .controlSequence(number: min(longer, LineSplitter.largestParameter))
+    case (.controlSequence(let number), _):
+      guard byte >= LineSplitter.firstFinalByte else { break }
+      escape = .outside
+      if LineSplitter.movesCursorAway(byte, number: number) { return .record(.carriageReturn) }
     case (.characterSet, _):
       escape = .outside
     // In the remaining cases, `byte` comes directly after an escape byte.
     case (_, UInt8(ascii: "[")):
-      escape = .controlSequence
+      escape = .controlSequence(number: 0)
+    case (_, UInt8(ascii: "8")):
+      // This puts the cursor back where `ESC 7` saved it.
+      escape = .outside
+      return .record(.carriageReturn)
     case (_, UInt8(ascii: "]")):
       escape = .osc
       oscText.removeAll(keepingCapacity: true)
@@ -159,5 +178,14 @@ struct LineSplitter {
       escape = .outside
     }
     return .nothing
+  }
+
+  /// Whether the control sequence that ends with `finalByte` leaves what has been printed.
+  private static func movesCursorAway(_ finalByte: UInt8, number: Int) -> Bool {
+    // A move to a later column is a way to align the rest of the same line.
+    if finalByte == UInt8(ascii: "G") { return number <= 1 }
+    // These move up, down, left, to the next row, to the previous row, to any place (two forms),
+    // and to the saved place.
+    return finalByte.isOne(of: "ABDEFHfu")
   }
 }

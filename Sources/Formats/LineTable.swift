@@ -1,6 +1,6 @@
 import Model
 
-/// Reads vitrine's own input lines, which are the ones that scripts write.
+/// Reads the lines that scripts write, apart from those of `CommandLines`.
 ///
 /// Each method takes a trimmed line, and returns nil if the line is not of its kind.
 struct LineTable {
@@ -55,44 +55,6 @@ struct LineTable {
     if number > LineTable.largestPercentage { return .amount(Int64(count: number)) }
     return .progress(Position(number / 100))
   }
-
-  /// Reads a line that starts with `@`.
-  static func readCommand(_ line: Cursor) -> Event? {
-    guard !isOverlongInfo(line) else { return nil }
-    var line = line
-    if line.take(word: "@message") { return .message(line.text ?? "") }
-    if line.take(word: "@title") { return .title(line.text ?? "") }
-    if line.take(word: "@busy") { return .busy(line.text) }
-    if line.take(word: "@done") { return .done(line.text) }
-    if line.take(word: "@fail") { return .fail(line.text) }
-    if line.take(word: "@step") { return line.step().map { .enter($0, line.text) } }
-    if line.take(word: "@span") { return line.span().map { .enter($0, line.text) } }
-    if line.take(word: "@info") { return readInfo(line) }
-    if line.take(word: "@image") { return .image(path: line.text ?? "") }
-    if line.take(word: "@release") { return .release(connector: line.text ?? "") }
-    if line.take(word: "@hide") { return .hide }
-    if line.take(word: "@show") { return .show }
-    if line.take(word: "@reset") { return .reset }
-    if line.take(word: "@quit") { return .quit }
-    return nil
-  }
-
-  /// Whether the line is an `@info` row that is too long. Such a row is left out rather than cut,
-  /// because half a serial number is worse than none.
-  static func isOverlongInfo(_ line: Cursor) -> Bool {
-    var line = line
-    return line.take(word: "@info") && line.count > Limits.infoRow
-  }
-
-  /// Reads the `Name: text` that follows `@info`. The colon and the text may be missing.
-  private static func readInfo(_ line: Cursor) -> Event? {
-    var afterColon = line
-    guard afterColon.skip(past: ":") else {
-      return line.text.map { .info(name: $0, text: "") }
-    }
-    guard let name = line.upTo(afterColon.index - 1).text else { return nil }
-    return .info(name: name, text: afterColon.text ?? "")
-  }
 }
 
 extension Event {
@@ -104,34 +66,5 @@ extension Event {
   init(bytes: Double, of total: Double) {
     let byteCount = total >= Event.smallestByteTotal ? Int64(count: bytes) : nil
     self = .progress(Position(bytes / total, bytes: byteCount))
-  }
-}
-
-extension Cursor {
-  /// Reads a step such as `2/5`. The cursor may have moved even if the result is nil.
-  package mutating func step() -> Span? {
-    guard let step = integer().flatMap({ Int(exactly: $0) }) else { return nil }
-    skipSpaces()
-    guard take("/") else { return nil }
-    skipSpaces()
-    guard let steps = integer().flatMap({ Int32(exactly: $0) }), finishWord() else { return nil }
-    return Span(step: step, of: Int(steps))
-  }
-
-  /// Reads a span in percent, such as `10 80` or `10-80`. The cursor may have moved even if the
-  /// result is nil.
-  package mutating func span() -> Span? {
-    guard let start = number() else { return nil }
-    take("%")
-    guard take("-") || skipSpaces(), let end = number() else { return nil }
-    take("%")
-    guard finishWord() else { return nil }
-    return Span(from: start / 100, to: end / 100)
-  }
-
-  /// Returns whether a word ends here, and skips any spaces after it.
-  @inline(__always)
-  fileprivate mutating func finishWord() -> Bool {
-    isAtEnd || skipSpaces()
   }
 }

@@ -8,6 +8,9 @@ enum Reading {
   case phase(Double, ClosedRange<Double>, text: String? = nil)
   /// A byte count, which moves the bar only if the user gave a total.
   case bytes(Double)
+  /// A count of anything but bytes. It is a part of the user's total, or else of the tool's own
+  /// whole, which is 0 if it is unknown.
+  case count(Double, of: Double)
   /// A percentage or a count, which is treated like a number on a line by itself.
   case number(Double)
   /// A value that may yet turn out to have a message after it.
@@ -19,6 +22,8 @@ enum Reading {
   /// The tool's own heading or statistics. Such a line is neither progress nor the cause of a
   /// failure, so it is kept out of the log.
   case chatter
+  /// A line for the log, although it looks like one of a script's lines.
+  case ordinary
 }
 
 /// A row of marks that a tool prints one at a time to show its progress, such as `XXXX`.

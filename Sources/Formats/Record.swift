@@ -2,8 +2,10 @@
 struct Record {
   /// What ended a record.
   enum Ending {
-    /// A line feed, a NUL, or the writer's closing of the stream.
+    /// A line feed, or the writer's closing of the stream.
     case newline
+    case null
+    /// A CR, or an escape that moves the cursor back or to another row.
     case carriageReturn
     /// The first of a run of backspaces. The record is the line as it stood before them.
     case backspace
@@ -19,6 +21,9 @@ struct Record {
   var isEdited: Bool
   /// Whether the line was longer than `Limits.lineBytes`, so that its end is missing.
   var isCut: Bool
+
+  /// Whether the tool draws this line over and over in one place.
+  var isDrawnInPlace: Bool { isRedrawn || isEdited || ending == .backspace }
 
   /// Whether only spaces follow `cursor`, and no more of the record can arrive.
   func ends(at cursor: Cursor) -> Bool {

@@ -15,7 +15,10 @@ struct TerminalProgress {
 
   /// Reads the text between `ESC ]` and the terminator, and ignores it if it is another OSC.
   mutating func read(_ oscText: [UInt8], emit: (Event) -> Void) {
-    var fields = Cursor(oscText)
+    Cursor.over(oscText) { read(fields: &$0, emit: emit) }
+  }
+
+  private mutating func read(fields: inout Cursor, emit: (Event) -> Void) {
     guard fields.take("9;4;"), let number = fields.integer() else { return }
     guard let rawState = UInt8(exactly: number), let state = State(rawValue: rawState) else {
       return

@@ -83,7 +83,7 @@ struct ToolFilter {
   private static let byteValues = 256
 
   private var groups: [Group] = []
-  /// For each group in turn, and each of the 256 bytes, the members that can start with that byte.
+  /// For each group in turn, and each of the 256 bytes, the members that name it as a start.
   private var membersByFirstByte: [Members] = []
   /// The bit of each of the 256 bytes, which is 0 if no tool needs that byte.
   private var bitByByte = [CharacterBits](repeating: 0, count: ToolFilter.byteValues)
@@ -102,12 +102,17 @@ struct ToolFilter {
         membersByFirstByte += [Members](repeating: Members(), count: ToolFilter.byteValues)
       }
       groups[group].all.insert(member)
-      if case .anything = tool.starts { groups[group].startingWithAnything.insert(member) }
       if tool.resemblesScriptLine || !readsScriptLines {
         groups[group].seeingScriptLines.insert(member)
       }
-      for byte in UInt8.min...UInt8.max where tool.starts.includes(byte) {
-        membersByFirstByte[ToolFilter.slot(of: byte, in: group)].insert(member)
+      switch tool.starts {
+      case .onlyRedrawn: break
+      case .anything: groups[group].startingWithAnything.insert(member)
+      case .byte(let byte): membersByFirstByte[ToolFilter.slot(of: byte, in: group)].insert(member)
+      case let start:
+        for byte in UInt8.min...UInt8.max where start.includes(byte) {
+          membersByFirstByte[ToolFilter.slot(of: byte, in: group)].insert(member)
+        }
       }
       needsByTool.append(assignBits(to: tool.needs))
     }
@@ -129,7 +134,7 @@ struct ToolFilter {
     var line = record.line
     line.skipSpaces()
     let start: LineStart
-    if record.isRedrawn || record.isEdited || record.ending == .backspace {
+    if record.isDrawnInPlace {
       start = .unknown
     } else if record.line.startsWithWholePercentage && line.next != UInt8(ascii: "0") {
       // A script's `42% Writing` is common, and no tool that starts with a digit opens its run like
@@ -176,8 +181,9 @@ struct ToolFilter {
       switch search.start {
       case .unknown: group.all
       case .byte(let byte): membersByFirstByte[ToolFilter.slot(of: byte, in: search.group)]
-      case .percentage: group.startingWithAnything
+      case .percentage: Members()
       }
+    members.formUnion(group.startingWithAnything)
     members.formUnion(group.alert)
     if search.isScriptLine { members.formIntersection(group.seeingScriptLines) }
     return members

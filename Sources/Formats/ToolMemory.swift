@@ -15,6 +15,12 @@ struct ToolMemory {
   /// The tool sets this to tell `ToolReader` that other lines are, or are no longer, names of
   /// files. Nil means that there is no change.
   var listsFiles: Bool?
+  /// The tool sets this to tell `ToolReader` that another record starts at this index of the line.
+  var startOfNextRecord: Int?
+  /// The part of the whole job that a heading has given to the values after it.
+  var stage: ClosedRange<Double>?
+  /// How much there is to do, if an earlier record has said so, and otherwise 0.
+  var whole = 0.0
   /// The number of the current phase. Each tool has its own numbering.
   var phase = 0
   /// A hash of the current phase's label, or nil between two phases.
@@ -23,6 +29,18 @@ struct ToolMemory {
   var part = 0.0...1.0
   /// The highest share of the whole job so far.
   var highest = 0.0
+
+  /// Has later values fill `stage`, starting from its lower end.
+  mutating func open(_ stage: ClosedRange<Double>) {
+    self.stage = stage
+    part = stage
+    highest = stage.lowerBound
+  }
+
+  /// The reading for a value of the open stage, or of the whole job if there is no stage.
+  func reading(of value: Double, bytes: Double? = nil) -> Reading {
+    stage.map { .phase(value, $0) } ?? .value(value, bytes: bytes)
+  }
 
   /// Notes that the phase which stands for `newPart` is at `value`, and returns the share of the
   /// whole job. For example, 0.5 in the part 0.15...0.85 gives 0.5, and 1 gives 0.85.
@@ -40,7 +58,7 @@ struct ToolMemory {
 
   /// Counts a new phase if `label`, the words before the figures, differs from the last label.
   /// Only the change matters, so this works in every language.
-  mutating func enterPhase(labelled label: ArraySlice<UInt8>) {
+  mutating func enterPhase(labelled label: UnsafeBufferPointer<UInt8>) {
     let hashMultiplier: UInt32 = 31
     let hash = label.reduce(UInt32(0)) { $0 &* hashMultiplier &+ UInt32($1) }
     guard hash != labelHash else { return }

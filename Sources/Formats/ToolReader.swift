@@ -3,12 +3,16 @@ import Model
 /// Offers records to the tools, keeps each tool's memory, and turns their readings into events.
 struct ToolReader {
   /// What the tools made of a record.
-  enum Outcome {
+  enum Outcome: Equatable {
     case notTaken
     case taken
     /// A tool took a percentage from the start of the record. The table may still find a message
     /// after that percentage.
     case takenInPart
+    /// A tool took the line up to this index, where another record may start.
+    case takenUpTo(Int)
+    /// The line is neither progress nor a script's line.
+    case ordinary
   }
 
   /// Whether the lines that no tool takes are probably names of files, which the table must not
@@ -24,7 +28,10 @@ struct ToolReader {
   private let isNamed: [Bool]
   /// A tool is alert in this filter if it is named, or was announced when it was last asked.
   private var filter: ToolFilter
-  private var memories: [ToolMemory]
+  /// There is one memory for each program.
+  private var memories: [ToolMemory] = []
+  /// For each tool, the index of its program's memory.
+  private var memoryIndices: [Int] = []
   /// The index of the tool that gave the last reading.
   private var current: Int?
   /// The row of marks that the current tool is printing, if there is one.
@@ -35,8 +42,12 @@ struct ToolReader {
     self.table = table
     isNamed = tools.map { $0.name == format.namedTool }
     filter = ToolFilter(tools, readsScriptLines: format.lines == .all)
-    memories = tools.map { _ in ToolMemory() }
-    for index in tools.indices { filter.setAlert(isNamed[index], forTool: index) }
+    for index in tools.indices {
+      filter.setAlert(isNamed[index], forTool: index)
+      let sibling = tools[..<index].lastIndex { $0.name == tools[index].name }
+      memoryIndices.append(sibling.map { memoryIndices[$0] } ?? memories.count)
+      if sibling == nil { memories.append(ToolMemory()) }
+    }
   }
 
   /// Whether a tally is under way, so that each byte must be passed to `countMark`.
@@ -95,13 +106,22 @@ struct ToolReader {
     switch reading {
     case .chatter:
       return .taken
+    case .ordinary:
+      return .ordinary
     case .leadingValue:
       if expectsTextAfterValue { return .notTaken }
       outcome = .takenInPart
     default:
       expectsTextAfterValue = true
     }
-    if let previous = current, previous != index { memories[previous] = ToolMemory() }
+    let own = memoryIndices[index]
+    if let end = memories[own].startOfNextRecord {
+      outcome = .takenUpTo(end)
+      memories[own].startOfNextRecord = nil
+    }
+    if let previous = current.map({ memoryIndices[$0] }), previous != own {
+      memories[previous] = ToolMemory()
+    }
     current = index
     if let event = event(for: reading, from: index) { emit(event) }
     return outcome
@@ -109,13 +129,14 @@ struct ToolReader {
 
   /// Lets one tool read a record, and acts on what the tool has noted in its memory.
   private mutating func reading(of record: Record, by index: Int) -> Reading? {
-    memories[index].isNamed = isNamed[index]
-    memories[index].isCurrent = index == current
-    let reading = tools[index].read(record, &memories[index])
-    filter.setAlert(isNamed[index] || memories[index].isAnnounced, forTool: index)
-    if let listsFiles = memories[index].listsFiles {
+    let own = memoryIndices[index]
+    memories[own].isNamed = isNamed[index]
+    memories[own].isCurrent = index == current
+    let reading = tools[index].read(record, &memories[own])
+    filter.setAlert(isNamed[index] || memories[own].isAnnounced, forTool: index)
+    if let listsFiles = memories[own].listsFiles {
       isListingFiles = listsFiles
-      memories[index].listsFiles = nil
+      memories[own].listsFiles = nil
     }
     return reading
   }
@@ -128,11 +149,14 @@ struct ToolReader {
     case .leadingValue(let value):
       return .progress(Position(value))
     case .phase(let value, let part, let text):
-      let share = memories[index].advance(to: value, in: part)
+      let share = memories[memoryIndices[index]].advance(to: value, in: part)
       return .progress(Position(value, share: share), text)
     case .bytes(let count):
       guard let total = table.total else { return .amount(Int64(count: count)) }
       return Event(bytes: count, of: total)
+    case .count(let count, let ownWhole):
+      let whole = table.total ?? ownWhole
+      return whole > 0 ? .progress(Position(count / whole)) : nil
     case .number(let number):
       return table.event(forBare: number)
     case .tally(let started):
@@ -140,7 +164,7 @@ struct ToolReader {
       return event(for: .phase(0, started.part), from: index)
     case .event(let event):
       return event
-    case .chatter:
+    case .chatter, .ordinary:
       return nil
     }
   }

@@ -2,14 +2,32 @@ extension String {
   /// Makes text that is safe to show from a producer's bytes. It repairs invalid UTF-8, turns tabs
   /// and line feeds into spaces, drops other control characters, and keeps at most `limit` bytes.
   package init(displayable bytes: ArraySlice<UInt8>, limit: Int) {
+    self = bytes.withUnsafeBufferPointer { String(displayable: $0, limit: limit) }
+  }
+
+  /// Does the same as `init(displayable:limit:)`, but keeps the line feeds.
+  package init(displayableLines bytes: ArraySlice<UInt8>, limit: Int) {
+    self = bytes.withUnsafeBufferPointer {
+      String(displayable: $0, limit: limit, lineFeedBecomes: "\n")
+    }
+  }
+
+  package init(
+    displayable bytes: UnsafeBufferPointer<UInt8>, limit: Int,
+    lineFeedBecomes lineBreak: Unicode.Scalar = " "
+  ) {
     if String.isPrintableASCII(bytes) {
-      self.init(decoding: bytes.prefix(limit), as: UTF8.self)
+      self.init(decoding: UnsafeBufferPointer(rebasing: bytes.prefix(limit)), as: UTF8.self)
       return
     }
     self = ""
     for scalar in String(decoding: bytes, as: UTF8.self).unicodeScalars {
-      let shown = scalar == "\t" || scalar == "\n" ? " " : scalar
-      guard String.isDisplayable(shown) else { continue }
+      var shown = scalar
+      switch scalar {
+      case "\t": shown = " "
+      case "\n": shown = lineBreak
+      default: guard String.isDisplayable(scalar) else { continue }
+      }
       if utf8.count + UTF8.width(shown) > limit { break }
       unicodeScalars.append(shown)
     }
@@ -21,12 +39,12 @@ extension String {
   }
 
   /// Whether every byte lies between the space and the tilde.
-  private static func isPrintableASCII(_ bytes: ArraySlice<UInt8>) -> Bool {
+  private static func isPrintableASCII(_ bytes: UnsafeBufferPointer<UInt8>) -> Bool {
     let space: UInt8 = 0x20
     let printableCount: UInt8 = 95
     // A byte below the space wraps round to a large number, so one comparison tests both ends.
-    let misfits: UInt8 = bytes.withUnsafeBufferPointer { buffer in
-      buffer.reduce(0) { found, byte in found | (byte &- space < printableCount ? 0 : 1) }
+    let misfits: UInt8 = bytes.reduce(0) { found, byte in
+      found | (byte &- space < printableCount ? 0 : 1)
     }
     return misfits == 0
   }

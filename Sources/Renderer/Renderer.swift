@@ -93,7 +93,10 @@ package final class Renderer: Watcher {
   }
 
   /// Acts on `Console.leaveSignal` or `Console.returnSignal`.
-  package func switchTerminal(signal: Int32) { displays.switchTerminal(signal: signal) }
+  package func switchTerminal(signal: Int32) {
+    displays.switchTerminal(signal: signal)
+    if displays.isSwitchedAway { reply(.switchedAway) }
+  }
 
   // MARK: The loop
 

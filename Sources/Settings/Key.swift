@@ -10,6 +10,7 @@ package struct Key {
   /// The words that complete "expected …" in the message about a bad value.
   package let expectation: String
   private let isFreeText: Bool
+  private let diagnose: (String) -> String?
   /// Parses `text` and stores the value. Relative paths start from `folder`. Returns false, and
   /// changes nothing, if the text is not a value of this key's kind.
   let parseAndStore: (_ settings: inout Settings, _ text: String, _ folder: String?) -> Bool
@@ -24,6 +25,7 @@ package struct Key {
     self.help = help
     expectation = kind.expectation
     isFreeText = kind.isFreeText
+    diagnose = kind.diagnose
     parseAndStore = { settings, text, folder in
       guard let value = kind.parse(text, folder) else { return false }
       store(&settings, value)
@@ -40,7 +42,8 @@ package struct Key {
       if isStored { return nil }
     }
     // The shortest reading is quoted, so that the message leaves out any comment.
-    let quoted = readings.last { !$0.isEmpty }?.abridged() ?? ""
-    return "bad value '\(quoted)' for \(assignment.key.abridged()): expected \(expectation)"
+    let value = readings.last { !$0.isEmpty } ?? ""
+    let expected = diagnose(value) ?? expectation
+    return "bad value '\(value.abridged())' for \(assignment.key.abridged()): expected \(expected)"
   }
 }

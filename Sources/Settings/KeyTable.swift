@@ -32,6 +32,7 @@ package struct KeyTable {
     keys += Self.footerKeys
     keys += Self.wordKeys
     keys += Self.displayKeys
+    keys += Self.inputKeys
     self.keys = keys
   }
 

@@ -26,6 +26,24 @@ package enum Kinds {
     ValueKind(expectation: "text", isFreeText: true) { text, _ in text.abridged(to: textLimit) }
   }
 
+  /// A regular expression. An empty text stands for none.
+  static var pattern: ValueKind<String?> {
+    func objection(to text: String) -> String? {
+      do {
+        if !text.isEmpty { _ = try RegularExpression(text) }
+        return nil
+      } catch {
+        return error.message
+      }
+    }
+    return ValueKind(
+      expectation: "a POSIX extended regular expression", isFreeText: true, diagnose: objection,
+      parse: { text, _ in
+        guard objection(to: text) == nil else { return nil }
+        return .some(text.isEmpty ? nil : text)
+      })
+  }
+
   static var path: ValueKind<String> {
     ValueKind(expectation: "a path", isFreeText: true) { text, folder in
       Path.absolute(text, from: folder)

@@ -117,6 +117,7 @@ package struct Settings: Equatable, Sendable {
     package var step = ""
     package var exitStatus = ""
     package var stalled = ""
+    package var flushing = ""
     package var secondsLeft = ""
     package var minutesLeft = ""
     package var hoursLeft = ""
@@ -180,6 +181,8 @@ package struct Settings: Equatable, Sendable {
   package var theme = ""
   /// Whether the test pattern replaces the whole picture. No key sets this, only `demo` does.
   package var showsTestPattern = false
+  /// The regular expression for a tool of the user's own.
+  package var inputPattern: String?
   package var background = Background()
   package var logo = Logo()
   package var bar = Bar()

@@ -7,6 +7,8 @@ package struct ValueKind<Value> {
   /// Whether the value can contain any character. A comment after such a value must be set off by
   /// a space.
   var isFreeText = false
+  /// Returns a more exact expectation for a bad value, if there is one.
+  var diagnose: (String) -> String? = { _ in nil }
   /// Takes the text and the folder that relative paths start from. Returns nil if the text is not
   /// a value of this kind.
   package let parse: (String, String?) -> Value?

@@ -80,6 +80,7 @@ package enum Reply: Equatable {
     case displays
     case released
     case finished
+    case switchedAway
   }
 
   /// The renderer has read a `show` or a `ping`.
@@ -94,6 +95,8 @@ package enum Reply: Equatable {
   /// The renderer has stopped drawing. With `keepsPicture`, its process stays until a successor
   /// shows something.
   case finished(statistics: String, keepsPicture: Bool)
+  /// Another virtual terminal has got the display.
+  case switchedAway
 
   package var bytes: [UInt8] {
     var wire = WireWriter()
@@ -112,6 +115,7 @@ package enum Reply: Equatable {
       wire.byte(Tag.finished.rawValue)
       wire.text(statistics)
       wire.flag(keepsPicture)
+    case .switchedAway: wire.byte(Tag.switchedAway.rawValue)
     }
     return wire.bytes
   }
@@ -125,6 +129,7 @@ package enum Reply: Equatable {
     case .displays: self = .displays(DisplayReport(from: &wire))
     case .released: self = .released(devices: wire.paths())
     case .finished: self = .finished(statistics: wire.text(), keepsPicture: wire.flag())
+    case .switchedAway: self = .switchedAway
     case nil: return nil
     }
   }

@@ -47,7 +47,7 @@ package struct WireReader {
 
   /// Reads a text, and makes it safe to show and at most `limit` bytes long.
   package mutating func text(limit: Int = Limits.textBytes) -> String {
-    String(displayable: takeCounted(), limit: limit)
+    String(displayableLines: takeCounted(), limit: limit)
   }
 
   mutating func flag() -> Bool { byte() != 0 }

@@ -33,7 +33,8 @@ private func check(_ events: [Event]) {
   }
   for text in [state.title, state.message] + state.log + state.failureLines {
     precondition(
-      text.utf8.count <= Limits.textBytes && text.utf8.allSatisfy { $0 >= 32 && $0 != 127 })
+      text.utf8.count <= Limits.textBytes
+        && text.utf8.allSatisfy { ($0 >= 32 || $0 == 10) && $0 != 127 })
   }
   precondition(state.log.allSatisfy { $0.utf8.count <= Limits.logLine })
   var wire = WireWriter()
@@ -54,7 +55,14 @@ private func decode(_ bytes: [UInt8], format: Format, choice: Int, piece: Int) -
 private func splitLines(_ bytes: [UInt8], choice: Int) {
   let whole = decode(bytes, format: .lines, choice: choice, piece: bytes.count + 1)
   check(whole)
+  // UTF-16 is recognised by how a read starts, so there the splits matter.
+  guard !bytes.contains(0) || !bytes.contains(where: { $0 >= 0xFE }) && !hasWideLineEnd(bytes)
+  else { return }
   precondition(whole == decode(bytes, format: .lines, choice: choice, piece: choice % 16 + 1))
+}
+
+private func hasWideLineEnd(_ bytes: [UInt8]) -> Bool {
+  zip(bytes, bytes.dropFirst()).contains { $0 == 0 && ($1 == 10 || $1 == 13) }
 }
 
 private func loadSettings(_ bytes: [UInt8]) {
@@ -91,9 +99,9 @@ private func records(outlinedBy bytes: [UInt8]) -> [UInt8] {
 private func readRecords(_ bytes: [UInt8]) {
   var records = SWUpdateRecordSplitter()
   var progress = SWUpdateProgress()
-  var errors = SWUpdateErrorFinder()
+  var errors = SWUpdateNoticeFinder()
   var events: [Event] = []
-  records.feed(bytes[...]) { progress.read($0, errorText: nil) { events.append($0) } }
-  errors.feed(bytes[...]) { events.append(.fail($0)) }
+  records.feed(bytes[...]) { progress.read($0, at: 0) { events.append($0) } }
+  errors.feed(bytes[...]) { progress.read($0, at: 0) { events.append($0) } }
   check(events)
 }

@@ -109,6 +109,33 @@ import Testing
     try guest.sh("psplash-write QUIT; await sh -c '! pidof psplash'; test ! -e /dev/.psplash_fifo")
   }
 
+  /// Yocto starts the compositor before it sends QUIT, and with an X server it sends none.
+  @Test func asPsplashItLeavesTheCardFreeAndEndsAtATerminalSwitch() throws {
+    let guest = try Guest(
+      small, prepare: "ln -s vitrine root/usr/bin/psplash; ln -s vitrine root/usr/bin/psplash-write"
+    )
+    let start = "psplash --angle 0 2>errors & await psplash-write 'PROGRESS 30'"
+    let isGone = "await sh -c '! pidof psplash'"
+    try guest.sh(
+      """
+      mkdir /etc/vitrine; printf 'bar.shimmer=no\\ntext.estimate=no\\n' >/etc/vitrine/vitrine.conf
+      \(start); modprobe bochs
+      """)
+    try guest.expect("30", size)
+    try guest.sh("await sh -c 'test $(wc -l </sys/kernel/debug/dri/0/clients) = 1'")
+    try guest.sh("echo 70 | vitrine --output drm --hold forever &")
+    try guest.expect("70", size)
+    try guest.sh("psplash-write QUIT; \(isGone)")
+    #expect(try guest.monitor.screen() == guest.host.render("70", size))
+    try guest.sh("killall vitrine; await sh -c '! pidof vitrine'")
+
+    let console = try guest.markConsole()
+    try guest.sh(start)
+    try guest.expect("30", size)
+    try guest.sh("chvt 2; \(isGone); test ! -e /run/psplash_fifo; chvt 1")
+    try guest.expectConsole(console)
+  }
+
   @Test func theConsoleOtherMastersAndWhatStaysAfterExit() throws {
     let guest = try Guest(small)
     try guest.sh("modprobe bochs; stty -F /dev/ttyS0 -a >serial")

@@ -76,9 +76,11 @@ func oneSplashLastsFromTheInitramfsToWeston(initramfs: String, ending: String) t
   try machine.waitForNoSplashProcess()
   #expect(try machine.sh("systemctl --failed --no-legend --no-pager") == "")
 
-  try machine.sh("systemctl --no-block \(ending)")
+  try machine.sh("test -e /run/vitrine-released && systemctl --no-block \(ending)")
   try machine.advance(to: "down")
   try eventually("the shutdown screen") { try machine.showsSplash() }
+  // A soft reboot keeps /run, and this mark would keep the next splash away.
+  try machine.sh("test ! -e /run/vitrine-released")
   let held = try machine.sh(
     "for p in $(grep -lx vitrine /proc/[0-9]*/comm); do ls -l ${p%/*}/fd; cat ${p%/*}/maps; done")
   #expect(held.contains("/dev/dri/card") && !held.contains("/opt/brand"))
@@ -99,6 +101,36 @@ func oneSplashLastsFromTheInitramfsToWeston(initramfs: String, ending: String) t
   try machine.advance(to: "up")
   try machine.waitForNoSplashProcess()
   #expect(try machine.sh("systemctl --failed --no-legend --no-pager") == "")
+}
+
+@Test func dracutsShellIsNotHiddenByTheSplash() throws {
+  let machine = try Machine(initramfs: "dracut", commandLine: "rd.break")
+  try machine.reach("initramfs")
+  try eventually("the splash") { try machine.showsSplash() }
+  machine.go()
+  try eventually("the shell") { try !machine.showsSplash() }
+}
+
+@Test(arguments: ["/usr/bin/vitrine", "/opt/static/vitrine"])
+func psplashFollowsSystemdAndEndsWithTheBoot(program: String) throws {
+  let machine = try Machine(
+    initramfs: "initramfs-tools", commandLine: "nosplash systemd.mask=weston.service")
+  try machine.reach("initramfs")
+  try machine.advance(to: "switched")
+  // These are the two commands of Yocto's units.
+  try machine.sh("for name in psplash psplash-systemd; do ln -s \(program) /run/$name; done")
+  try machine.sh("systemd-run -p DefaultDependencies=no -p Type=notify /run/psplash")
+  try machine.sh("systemd-run -p DefaultDependencies=no /run/psplash-systemd")
+  try machine.advance(to: "early")
+  let early = try machine.barLength(above: 0)
+  try machine.advance(to: "late")
+  _ = try machine.barLength(above: early)
+  for gate in ["released", "up"] { try machine.advance(to: gate) }
+  #expect(try machine.showsSplash())
+  try machine.sh(
+    "(while grep -qs ^psplash /proc/[0-9]*/comm; do sleep 0.2; done; sh /etc/gate over) &")
+  try machine.advance(to: "over")
+  #expect(try !machine.showsSplash())
 }
 
 @Test func anOfflineUpdateIsShownAndARescueShellEndsIt() throws {

@@ -22,10 +22,11 @@ private func tools(_ special: [Int: Tool]) -> [Tool] {
 private func signature(of index: Int) -> Reading { .event(.message("tool \(index)")) }
 
 private func candidates(for line: String, in filter: ToolFilter, isRedrawn: Bool = false) -> [Int] {
-  let record = Record(
-    line: Cursor(Array(line.utf8)), ending: .newline, isRedrawn: isRedrawn, isEdited: false,
-    isCut: false)
-  var search = filter.search(for: record)
+  var search = Cursor.over(Array(line.utf8)) { cursor in
+    filter.search(
+      for: Record(
+        line: cursor, ending: .newline, isRedrawn: isRedrawn, isEdited: false, isCut: false))
+  }
   var found: [Int] = []
   while let index = filter.nextCandidate(in: &search) { found.append(index) }
   return found

@@ -43,6 +43,23 @@ private func expectSameWhereverSplit(_ all: [UInt8], total: Double? = nil) {
     expectSameWhereverSplit(all, total: total)
   }
 
+  @Test(arguments: rows(of: "expected.tsv").map { $0[0] })
+  func aCaptureIsReadByNoOtherTool(file: String) throws {
+    let all = try bytes(of: file)
+    let own = file.replacing("busybox-", with: "").components(separatedBy: "-")[0]
+    let ownEvents = events([all[...]], format: .named(own)!, total: 1e9)
+    // These formats take any number or percentage, and so are never chosen by `auto`.
+    let general = ["auto", "lines", "dialog", "zenity", "percent", "pv", "rauc"]
+    let readers = Format.names.filter { name in
+      !general.contains(name) && !events([all[...]], format: .named(name)!, total: 1e9).isEmpty
+    }
+    #expect(
+      readers.count == (general.contains(own) || own == "gauge" || ownEvents.isEmpty ? 0 : 1),
+      "\(readers)")
+    // Nothing but the tool's own reading moves the bar or sets the message.
+    #expect(events([all[...]]) == events([all[...]], format: .named(own)!))
+  }
+
   /// Other sizes, flags and locales. The table has a pattern that picks the tool's own figures
   /// out of the bytes, and what they are a part of.
   @Test(arguments: rows(of: "variants/expected.tsv"))

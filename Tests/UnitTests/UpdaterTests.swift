@@ -41,7 +41,7 @@ private struct Layout {
     var progress = SWUpdateProgress()
     var found = [Event]()
     splitter.feed((greeting + records.joined())[...]) {
-      progress.read($0, errorText: nil) { found.append($0) }
+      progress.read($0, at: 0) { found.append($0) }
     }
     return found
   }
@@ -57,6 +57,12 @@ private struct Layout {
     ])
     #expect(
       found == [.commandStarted, .progress(Position(0.25)), .progress(Position(0.75)), .done()])
+  }
+
+  @Test(arguments: 0..<5) func aFirstRecordWithoutStepsHasItsInfoRead(index: Int) {
+    let layout = Layout.all[index]
+    #expect(layout.events([layout.record(4, info: #"{"6": { "id" : "7"}}"#)]) == [])
+    #expect(layout.events([layout.record(4, info: "No space")]).last == .fail("No space"))
   }
 
   @Test(arguments: 0..<5) func anUpdateUnderWayIsPickedUp(index: Int) {

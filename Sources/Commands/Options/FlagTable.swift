@@ -59,6 +59,15 @@ extension Flag {
         let isKnown = name == "auto" || options.format != nil
         return isKnown ? nil : "one of " + Format.names.joined(separator: ", ")
       },
+      Flag("--pattern REGEX", decoding, "Read a tool of your own: (number) or (done), (whole)") {
+        options, text in
+        do throws(Failure) {
+          options.namedPattern = try RegularExpression(text)
+          return nil
+        } catch {
+          return error.message
+        }
+      },
       parsed(
         "--total N", decoding, "What bare numbers and byte counts are a part of",
         expecting: "a number above 0, such as 1, 250 or 4G", FlagValue.total
@@ -137,6 +146,9 @@ extension Flag {
       text("--fail-message TEXT", [.run], "The message after a failure") { $0.failMessage = $1 },
       text("--reading FILE", [.run], "Take progress from how far FILE has been read") {
         $0.wrapped.reading = $1
+      },
+      text("--flush DEVICE", [.run], "After a success, wait until DEVICE has all its data") {
+        $0.flushedPath = $1
       },
       toggle("--pty", [.run], "Give the command a terminal to print to") {
         if $0.wrapped.terminal == .none { $0.wrapped.terminal = .forOutput }

@@ -65,8 +65,9 @@ enum FlagValue {
   private static func readWhole<Value>(_ text: String, with read: (inout Cursor) -> Value?)
     -> Value?
   {
-    var cursor = Cursor(Array(text.utf8))
-    let value = read(&cursor)
-    return cursor.isAtEnd ? value : nil
+    Cursor.over(Array(text.utf8)) { cursor in
+      let value = read(&cursor)
+      return cursor.isAtEnd ? value : nil
+    }
   }
 }

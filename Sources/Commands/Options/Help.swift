@@ -42,7 +42,11 @@ extension Command {
 
   /// The lines that end the help of plain `vitrine`.
   private static var overview: [String] {
-    let formatsOnFirstLine = 13
+    let formatsOnALine = 10
+    let formats = Format.names
+    let formatRows = stride(from: 0, to: formats.count, by: formatsOnALine).map { first in
+      "  " + formats[first...].prefix(formatsOnALine).joined(separator: " ")
+    }
     return [
       "",
       "Input lines:",
@@ -54,14 +58,13 @@ extension Command {
       "  " + BarStyles.names.joined(separator: " "),
       "",
       "Formats:",
-      "  " + Format.names.prefix(formatsOnFirstLine).joined(separator: " "),
-      "  " + Format.names.dropFirst(formatsOnFirstLine).joined(separator: " "),
+      formatRows.joined(separator: "\n"),
       "",
       "Exit status:",
       "  0; 1 if the last state was failed; 2 for wrong usage; 3 see --require-display",
       "",
       "Example:",
-      "  pv -n image.bin 2>&1 >/dev/mmcblk0 | vitrine --title \"Installing update\"",
+      "  vitrine run --title Downloading -- curl -fO \"$URL\"",
     ]
   }
 }

@@ -13,6 +13,7 @@ extension Options {
     plan.holdAfterFailure = holdFailed ?? hold
     plan.exitPolicy = exitPolicy
     plan.isOnDemand = isOnDemand
+    plan.endsAtTerminalSwitch = endsAtTerminalSwitch
     plan.showsLog = settings.logLines > 0
     if case .seconds(let duration) = settings.bar.duration { plan.longestAnimation = duration }
     return plan

@@ -33,6 +33,8 @@ struct Options {
 
   /// The format of the input, or nil for `auto`.
   var format: Format?
+  /// What `--pattern` says, which wins over the setting `input.pattern`.
+  var namedPattern: RegularExpression?
   var total: Double?
   /// The absolute path of the file to follow.
   var file: String?
@@ -54,6 +56,7 @@ struct Options {
   var holdFailed: Seconds?
   var exitPolicy = ExitPolicy.restore
   var isOnDemand = false
+  var endsAtTerminalSwitch = false
   var requiresDisplay = false
   var printsStatistics = false
   var forks = true
@@ -64,6 +67,8 @@ struct Options {
   /// The command's exit statuses that count as success.
   var goodStatuses: [Int32] = [0]
   var failMessage: String?
+  /// The device or file whose data must be written out before the command counts as done.
+  var flushedPath: String?
 
   // MARK: The flags of `send`
 
@@ -89,13 +94,21 @@ extension Options {
     return namedOutput ?? .auto
   }
 
+  /// The expression for a tool of the user's own, if there is one.
+  func pattern(from settings: Settings) -> RegularExpression? {
+    // The loader of the settings has refused any expression that is broken.
+    namedPattern ?? settings.inputPattern.flatMap { try? RegularExpression($0) }
+  }
+
   /// Makes a decoder for one stream of input. `fallback` is its format if `--format` names none.
   func makeDecoder(
-    fallback: Format = .auto, isFIFO: Bool = false, reportsOtherLines: Bool,
-    refuse: @escaping (String) -> Void = warnOnce
+    fallback: Format = .auto, pattern: RegularExpression?, isFIFO: Bool = false,
+    reportsOtherLines: Bool, refuse: @escaping (String) -> Void = warnOnce
   ) -> Decoder {
-    Decoder(
-      format: format ?? fallback, total: total, isFIFO: isFIFO,
+    var format = format ?? fallback
+    format.pattern = pattern
+    return Decoder(
+      format: format, total: total, isFIFO: isFIFO,
       reportsOtherLines: reportsOtherLines, refuse: refuse)
   }
 

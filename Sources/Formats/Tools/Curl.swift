@@ -10,17 +10,24 @@ extension Tool {
   /// Reads curl's meter, which has the numbers of `CurlColumn` and then the times.
   ///
   ///      20 3072k   20  640k    0     0   398k      0  0:00:07 …
-  static let curlMeter = Tool(name: .curl, needs: ":", starts: .digit, takesEarly: true) {
-    record, _ in
+  static let curlMeter = Tool(name: .curl, starts: .digit, takesEarly: true) { record, _ in
+    // From version 8.18 on, curl leaves the three times blank while it does not know them.
+    let narrowestBlankTimes = 24
     var line = record.line
     line.skipSpaces()
     var columns = InlineArray<8, Double>(repeating: 0)
+    var endOfColumn = 0
     for index in columns.indices {
-      guard let number = line.size(), line.skipSpaces() else { return nil }
+      guard let number = line.size() else { return nil }
+      endOfColumn = line.index
+      guard line.skipSpaces() else { return nil }
       columns[index] = number
     }
     let percent = columns[CurlColumn.totalPercent]
-    guard percent <= 100, line.startsWithDays || line.skipClock() else { return nil }
+    let hasBlankTimes = line.index - endOfColumn >= narrowestBlankTimes && line.next.isDigit
+    guard percent <= 100, hasBlankTimes || line.skipLongTime() || line.skipClock() else {
+      return nil
+    }
 
     let bytes = columns[CurlColumn.receivedSize] + columns[CurlColumn.sentSize]
     // If curl knows no length, it takes what it has so far for the whole, and prints 100%.
@@ -34,12 +41,13 @@ extension Tool {
   ///     ######      10.1%
   static let curlBar = Tool(
     name: .curl, starts: .digitOr("#=O-"), takesEarly: true, resemblesScriptLine: true
-  ) { record, _ in
+  ) { record, memory in
     let narrowestBar = 2
     let narrowestFlyingBar = 20
     var line = record.line
     let filledWidth = line.skip(anyOf: "#")
     let emptyWidth = line.skip(anyOf: " ")
+    guard filledWidth != zsyncBarWidth || emptyWidth != 1 || memory.isCurrent else { return nil }
     var figure = line
     let hasDecimalMark = figure.integer() != nil && figure.next.isOne(of: ".,")
     if filledWidth + emptyWidth >= narrowestBar, hasDecimalMark, let value = line.percentage() {
@@ -63,9 +71,11 @@ private enum CurlColumn {
 }
 
 extension Cursor {
-  /// Whether a time in days comes next, such as `4d` or `120d`.
-  fileprivate var startsWithDays: Bool {
-    let unit = UInt8(ascii: "d")
-    return next.isDigit && (peek(1) == unit || peek(2) == unit || peek(3) == unit)
+  /// Skips the days or the hours that start a time such as `120d`, `4d 03h` or `11h 05m`.
+  fileprivate mutating func skipLongTime() -> Bool {
+    var ahead = self
+    guard ahead.integer() != nil, ahead.take("d") || ahead.take("h") else { return false }
+    self = ahead
+    return true
   }
 }

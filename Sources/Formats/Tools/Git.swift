@@ -14,6 +14,8 @@ extension Tool {
     line.skipSpaces()
     guard isLabelled || memory.isCurrent, let value = line.percentage() else { return nil }
     guard line.take(" ("), let (done, total) = line.ratio(), line.take(")") else { return nil }
+    // ostree words its records in the same way, but has no comma before its rate.
+    guard !(line.take(" ") && (line.next.isDigit || line.take("-/"))) else { return nil }
     guard abs(done / total - value) < tolerance else { return nil }
 
     if isRemote {

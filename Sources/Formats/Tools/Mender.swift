@@ -29,6 +29,8 @@ private enum Mender {
     let isGoClient = line.skip(anyOf: ". ") > 0 && line.take("- ")
     if isGoClient { line.skipSpaces() }
     guard isGoClient || line.index == 0, let value = line.percentage() else { return nil }
+    // This is the start of tqdm's bar.
+    guard !line.starts(with: "|") else { return nil }
     // Any program may redraw a bare `42%`, and a script may be about to add a message to it.
     let isKnownToBeMender = isGoClient || memory.isAnnounced || memory.isNamed
     return isKnownToBeMender ? .phase(value, 0...1) : .leadingValue(value)

@@ -26,7 +26,7 @@ package struct RAUCProgress {
   /// value counts only while an update is under way.
   package mutating func progress(percent: Double, message: String, emit: (Event) -> Void) {
     guard isUpdating, percent >= 0, percent <= 100 else { return }
-    hasFailed = hasFailed || RAUCProgress.tellsOfFailure(Cursor(Array(message.utf8)))
+    hasFailed = hasFailed || Cursor.over(Array(message.utf8)) { RAUCProgress.tellsOfFailure($0) }
     guard !hasFailed else { return }
     highest = max(highest, percent / 100)
     emit(.progress(Position(highest), message.displayable()))

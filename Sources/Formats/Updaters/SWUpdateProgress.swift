@@ -1,12 +1,47 @@
 import Model
+import System
 
-/// Joins SWUpdate's download and its steps into one bar.
+/// Joins SWUpdate's download and its steps into one bar, and its first error into the outcome.
 ///
 /// The steps are equal parts of the install. A download, if there is one, is half of the bar, which
 /// suits both a download that comes first and one that is installed as it arrives. For example,
 /// with the download complete and step 2 of 4 at 50%, the bar is at (1 + 1.5 / 4) / 2, or 69%.
+///
+/// The installer, the downloader and the hawkBit client send their records independently, so a
+/// download's figure, a cancellation or an error can come after the outcome.
 package struct SWUpdateProgress {
-  package private(set) var isUpdating = false
+  private enum Phase: Equatable {
+    case idle
+    /// There have been only a download's records, which may be left over from an install that is
+    /// over.
+    case downloading
+    case installing
+    /// Until another install starts, a download's records are left over from the last one.
+    case over(Ending)
+  }
+
+  private enum Ending: Equatable {
+    case explained
+    /// The install has failed at this time, and its cause may still come.
+    case unexplained(at: Seconds)
+    /// The installer is yet to report the cancellation as a failure of its own.
+    case cancelled
+  }
+
+  /// A script in an update may well work for many minutes without a word.
+  private static let longestSilenceOfInstall: Seconds = 1800
+  private static let longestSilenceOfDownload: Seconds = 30
+  /// An error that comes this soon after a failure is its cause.
+  private static let longestWaitForCause: Seconds = 1
+  /// The info of a cancellation is JSON under the number of SWUpdate's CANCELUPDATE.
+  private static var cancellationMark: String { "{\"6\":" }
+
+  private var phase = Phase.idle
+  /// Whether the control socket has told of an install whose outcome has not come yet.
+  private var isAnnounced = false
+  /// The first error of the latest install. Later errors are its effects.
+  private var firstError: String?
+  private var lastHeard: Seconds = 0
   /// From 0 to 1. It is nil for an update that has no download.
   private var downloadShare: Double?
   private var installShare = 0.0
@@ -15,22 +50,55 @@ package struct SWUpdateProgress {
 
   package init() {}
 
-  /// `errorText` is the cause of a failure, where SWUpdate has given one on its control socket.
-  package mutating func read(_ record: SWUpdateRecord, errorText: String?, emit: (Event) -> Void) {
+  package var isUpdating: Bool { phase == .downloading || phase == .installing }
+
+  /// When an update that has gone silent should be given up, or infinity if there is no update.
+  package var deadline: Seconds {
+    guard isUpdating else { return .infinity }
+    let isCertain = phase == .installing || isAnnounced
+    return lastHeard + (isCertain ? Self.longestSilenceOfInstall : Self.longestSilenceOfDownload)
+  }
+
+  /// Ends the update as failed, because SWUpdate has gone or has gone silent.
+  package mutating func giveUp(emit: (Event) -> Void) {
+    emit(.fail(firstError))
+    self = SWUpdateProgress()
+  }
+
+  /// Notices must be read before the records that came at the same time.
+  package mutating func read(_ notice: SWUpdateNotice, at now: Seconds, emit: (Event) -> Void) {
+    switch notice {
+    case .started:
+      firstError = nil
+      isAnnounced = true
+      if !isUpdating { phase = .idle }
+    case .waiting:
+      isAnnounced = false
+    case .error(let text):
+      firstError = firstError ?? text
+      guard case .over(.unexplained(let time)) = phase else { return }
+      phase = .over(.explained)
+      if now - time < Self.longestWaitForCause { emit(.fail(text)) }
+    }
+  }
+
+  package mutating func read(_ record: SWUpdateRecord, at now: Seconds, emit: (Event) -> Void) {
+    lastHeard = now
     switch record.status {
     case .start:
       // The update's download may have begun before this record.
       if !isUpdating || installShare > 0 { begin(emit: emit) }
+      phase = .installing
     case .download: readDownload(record, emit: emit)
     case .run, .progress: readStep(record, emit: emit)
-    case .success: end(with: .done(), emit: emit)
-    case .failure:
-      end(with: .fail(SWUpdateProgress.cause(in: record.info) ?? errorText), emit: emit)
+    case .success: end(.explained, with: .done(), emit: emit)
+    case .failure: readFailure(record, at: now, emit: emit)
     case .idle, .done, .subprocess: break
     }
   }
 
   private mutating func readDownload(_ record: SWUpdateRecord, emit: (Event) -> Void) {
+    if case .over = phase { return }
     // After an HTTP error, SWUpdate reports the error page as a download that is complete at once.
     let isErrorPage = !isUpdating && record.downloadPercent == 100
     guard record.downloadPercent <= 100 && !isErrorPage else { return }
@@ -43,20 +111,38 @@ package struct SWUpdateProgress {
     // Some records carry only a notice and no step, and some releases end with a step past the last.
     guard record.step >= 1, record.step <= record.steps, record.percent <= 100 else { return }
     if !isUpdating { begin(emit: emit) }
+    phase = .installing
     if record.status == .run && !record.image.isEmpty { emit(.log(record.image)) }
     installShare = (Double(record.step - 1) + Double(record.percent) / 100) / Double(record.steps)
     report(emit: emit)
   }
 
+  private mutating func readFailure(
+    _ record: SWUpdateRecord, at now: Seconds, emit: (Event) -> Void
+  ) {
+    if record.info.starts(withText: Self.cancellationMark) {
+      // hawkBit's cancellation is reported even if nothing was under way.
+      if isUpdating { end(.cancelled, with: .fail("Cancelled"), emit: emit) }
+    } else if phase == .over(.cancelled) {
+      phase = .over(.explained)
+    } else {
+      let cause = SWUpdateProgress.cause(in: record.info) ?? firstError
+      end(cause == nil ? .unexplained(at: now) : .explained, with: .fail(cause), emit: emit)
+    }
+  }
+
   private mutating func begin(emit: (Event) -> Void) {
-    self = SWUpdateProgress()
-    isUpdating = true
+    phase = .downloading
+    downloadShare = nil
+    installShare = 0
+    highestShare = 0
     emit(.commandStarted)
   }
 
-  private mutating func end(with outcome: Event, emit: (Event) -> Void) {
+  private mutating func end(_ ending: Ending, with outcome: Event, emit: (Event) -> Void) {
     if !isUpdating { begin(emit: emit) }
-    isUpdating = false
+    phase = .over(ending)
+    isAnnounced = false
     emit(outcome)
   }
 
@@ -70,10 +156,10 @@ package struct SWUpdateProgress {
   /// shape. In JSON the longest string is taken, unless it is a single word such as a name.
   private static func cause(in info: String) -> String? {
     let bytes = Array(info.utf8)
-    guard bytes.first == UInt8(ascii: "{") else { return Cursor(bytes).text }
+    guard bytes.first == UInt8(ascii: "{") else { return Cursor.text(of: bytes) }
     guard let longest = JSON.stringValues(in: bytes).max(by: { $0.count < $1.count }),
       longest.contains(UInt8(ascii: " "))
     else { return nil }
-    return Cursor(longest).text
+    return Cursor.text(of: longest)
   }
 }

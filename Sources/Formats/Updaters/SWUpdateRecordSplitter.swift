@@ -103,9 +103,10 @@ package struct SWUpdateRecordSplitter {
   /// The layout in which the current record makes sense.
   ///
   /// Where a packed record has its number of steps, an unpacked one has the upper half of the
-  /// download's byte count, which is almost always 0. If a record has no steps in either layout,
-  /// both readings mean the same.
+  /// download's byte count, which is almost always 0. Where a packed record has the start of its
+  /// info, an unpacked one has the length of its info.
   private var likelyLayout: Layout {
+    if word(at: Layout.unpacked.infoLength) > FieldSize.info { return .packed }
     let packed = Layout.packed
     let steps = word(at: packed.steps)
     let downloadUpperHalf = word(at: packed.downloadBytes + FieldSize.word)

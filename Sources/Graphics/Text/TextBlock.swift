@@ -14,12 +14,23 @@ package final class TextBlock: Equatable {
   package private(set) var ink = Rect.empty
 
   /// Sets `text` in lines of at most `width` pixels. If `lines` is nil, the text takes as many
-  /// lines as it needs.
+  /// lines as it needs. A line feed starts a new line.
   package init(_ text: String, font: Font, width: Int = .max, lines limit: Int? = 1) {
-    let paragraph = Array(text.unicodeScalars)[...]
-    let lines = LineBreaker(font: font, width: width)
-      .lines(of: paragraph, atMost: limit)
-      .map { font.shape($0[...], paragraph: paragraph) }
+    let breaker = LineBreaker(font: font, width: width)
+    var lines: [ShapedLine] = []
+    var rest = Array(text.unicodeScalars)[...]
+    while !rest.isEmpty {
+      let room = limit.map { $0 - lines.count }
+      var paragraph = rest.prefix { $0 != "\n" }
+      var broken = breaker.lines(of: paragraph, atMost: room)
+      if paragraph.count < rest.count && broken.count == room {
+        // No line would be left for the later paragraphs, so they run on.
+        paragraph = rest.map { $0 == "\n" ? " " : $0 }[...]
+        broken = breaker.lines(of: paragraph, atMost: room)
+      }
+      lines += broken.map { font.shape($0[...], paragraph: paragraph) }
+      rest = rest.dropFirst(paragraph.count + 1)
+    }
     let widest = Int(ceilingOf: lines.map { $0.width }.max() ?? 0)
     size = Size(widest, lines.count * font.lineHeight)
 

@@ -26,9 +26,6 @@ final class SWUpdateSource: Watcher {
 
   /// An updater that stays away this long in the middle of an update has not finished that update.
   private static let absenceLimit: Seconds = 10
-  /// Errors are ignored for this long after connecting, when they are history, and after an
-  /// outcome, when they are the echo of a failure.
-  private static let echoTime: Seconds = 0.3
   private static let mostControlReadsInATurn = 64
 
   /// The places at which the progress socket may be.
@@ -41,11 +38,7 @@ final class SWUpdateSource: Watcher {
   private var buffer = [UInt8](roomFor: 16384)
   private var records = SWUpdateRecordSplitter()
   private var progress = SWUpdateProgress()
-  private var errors = SWUpdateErrorFinder()
-  /// The first error of this update. It is the cause of a failure, and later errors are its
-  /// effects.
-  private var firstError: String?
-  private var ignoresErrorsUntil: Seconds = 0
+  private var notices = SWUpdateNoticeFinder()
   /// When an update whose updater has gone counts as failed, or infinity.
   private var givesUpAt = Seconds.infinity
 
@@ -67,23 +60,24 @@ final class SWUpdateSource: Watcher {
     if progressSocket == nil { reconnection.prepare(&turn) }
     turn.watch(progressSocket)
     turn.watch(controlSocket)
-    turn.wake(at: givesUpAt)
+    turn.wake(at: min(givesUpAt, progress.deadline))
   }
 
   func handle(_ turn: Turn) {
-    if progressSocket == nil && reconnection.isDue(turn) { connect(at: turn.now) }
-    // Errors are read first, so that a failure can be shown with its text.
-    if turn.isReady(controlSocket) || turn.isReady(progressSocket) { readErrors(at: turn.now) }
-    if turn.isReady(progressSocket) { readProgress(at: turn.now) }
-    if turn.now >= givesUpAt {
-      progress = SWUpdateProgress()
+    if progressSocket == nil && reconnection.isDue(turn) { connect() }
+    if turn.isReady(progressSocket) {
+      readProgress(at: turn.now)
+    } else if turn.isReady(controlSocket) {
+      readNotices(at: turn.now)
+    }
+    if turn.now >= min(givesUpAt, progress.deadline) {
       givesUpAt = .infinity
-      emit(.fail(firstError))
+      progress.giveUp(emit: emit)
     }
   }
 
   /// Connects to the first of the paths that accepts, if any does.
-  private func connect(at now: Seconds) {
+  private func connect() {
     for path in paths where progressSocket == nil {
       progressSocket = try? Socket.connect(to: path, .stream)
       connectedPath = path
@@ -91,25 +85,23 @@ final class SWUpdateSource: Watcher {
     guard progressSocket != nil else { return }
     reconnection.connected()
     records = SWUpdateRecordSplitter()
-    firstError = nil
-    subscribeToErrors(at: now)
+    if !progress.isUpdating { progress = SWUpdateProgress() }
+    subscribeToNotices()
   }
 
   /// Connects to the control socket, which lies beside the progress socket.
-  private func subscribeToErrors(at now: Seconds) {
+  private func subscribeToNotices() {
     let path = Path.folder(of: connectedPath) + "/sockinstctrl"
     controlSocket = try? Socket.connect(to: path, .stream)
+    notices = SWUpdateNoticeFinder()
     _ = try? controlSocket?.write(some: ControlRequest.bytes[...])
-    if !progress.isUpdating { ignoresErrorsUntil = now + SWUpdateSource.echoTime }
   }
 
-  private func readErrors(at now: Seconds) {
+  private func readNotices(at now: Seconds) {
     for _ in 0..<SWUpdateSource.mostControlReadsInATurn {
       switch controlSocket?.read(into: &buffer) {
       case .bytes(let count):
-        errors.feed(buffer[..<count]) { text in
-          if now >= ignoresErrorsUntil { firstError = firstError ?? text }
-        }
+        notices.feed(buffer[..<count]) { progress.read($0, at: now, emit: emit) }
       case .end:
         controlSocket = nil
         return
@@ -119,9 +111,16 @@ final class SWUpdateSource: Watcher {
   }
 
   private func readProgress(at now: Seconds) {
+    var received: [SWUpdateRecord] = []
     let result = progressSocket?.read(into: &buffer)
-    if case .bytes(let count) = result {
-      records.feed(buffer[..<count]) { record in receive(record, at: now) }
+    if case .bytes(let count) = result { records.feed(buffer[..<count]) { received.append($0) } }
+    // Only now is it certain that every notice which was sent before these records has arrived.
+    readNotices(at: now)
+    for record in received {
+      givesUpAt = .infinity
+      progress.read(record, at: now, emit: emit)
+      // The control socket may have come up after the progress socket.
+      if record.status == .start && controlSocket == nil { subscribeToNotices() }
     }
     if records.isBroken {
       warnOnce("\(connectedPath) sent something that is not a progress record")
@@ -134,19 +133,5 @@ final class SWUpdateSource: Watcher {
     controlSocket = nil
     reconnection.disconnected(at: now)
     if progress.isUpdating { givesUpAt = min(givesUpAt, now + SWUpdateSource.absenceLimit) }
-  }
-
-  private func receive(_ record: SWUpdateRecord, at now: Seconds) {
-    givesUpAt = .infinity
-    progress.read(record, errorText: firstError, emit: emit)
-    if record.status == .start {
-      firstError = nil
-      ignoresErrorsUntil = 0
-      // The control socket may have come up after the progress socket.
-      if controlSocket == nil { subscribeToErrors(at: now) }
-    } else if record.status == .failure || record.status == .success {
-      firstError = nil
-      ignoresErrorsUntil = now + SWUpdateSource.echoTime
-    }
   }
 }

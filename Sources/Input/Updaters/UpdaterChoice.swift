@@ -22,6 +22,7 @@ package enum UpdaterChoice {
   /// Throws if this source needs a library that is not there.
   package func checkAvailable() throws(Failure) {
     if case .swupdate = self { return }
+    if case .systemd = self, SharedLibrary.isStaticBuild { return }
     do {
       _ = try BusLibrary()
     } catch {
@@ -34,6 +35,7 @@ package enum UpdaterChoice {
     switch self {
     case .swupdate(let socket): return SWUpdateSource(socket: socket, emit: emit)
     case .rauc: return RAUCSource(library: try BusLibrary(), emit: emit)
+    case .systemd where SharedLibrary.isStaticBuild: return SystemctlProgressSource(emit: emit)
     case .systemd: return BootProgressSource(library: try BusLibrary(), emit: emit)
     }
   }

@@ -32,7 +32,8 @@ final class Typesetter {
     let request = Request(width: width, lines: lines, font: font, text: text)
     if let entry = current.first(where: { $0.request == request }) { return entry.block }
     let keptBlock = previous.first { $0.request == request }?.block
-    let block = keptBlock ?? TextBlock(text.displayable(), font: font, width: width, lines: lines)
+    let shown = String(displayableLines: Array(text.utf8)[...], limit: Limits.textBytes)
+    let block = keptBlock ?? TextBlock(shown, font: font, width: width, lines: lines)
     current.append(Entry(request: request, block: block))
     return block
   }

@@ -150,7 +150,7 @@ struct RendererLife {
       statistics = figures
       console = nil
       phase = keepsPicture ? .keepingPicture : .exiting(deadline: now + RendererLife.exitingTime)
-    case .received, .shown, .released: break
+    case .received, .shown, .released, .switchedAway: break
     }
   }
 

@@ -88,6 +88,7 @@ package struct Session {
   package mutating func receive(_ reply: Reply, at now: Seconds) {
     hasNews = true
     renderer.receive(reply, at: now, actions: &actions)
+    if reply == .switchedAway && plan.endsAtTerminalSwitch { endInput(at: now) }
     guard case .released(let devices) = reply, !releases.isEmpty else { return }
     let release = releases.removeFirst()
     if devices.isEmpty { refuse(release) }

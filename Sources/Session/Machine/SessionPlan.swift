@@ -26,6 +26,8 @@ package struct SessionPlan {
   package var exitPolicy = ExitPolicy.restore
   package var isOnDemand = false
   package var showsLog = false
+  /// Whether the session ends when another virtual terminal gets the display, as psplash does.
+  package var endsAtTerminalSwitch = false
   /// The longest time that the bar takes to reach a new value.
   package var longestAnimation: Seconds = 1
 

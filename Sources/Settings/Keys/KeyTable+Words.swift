@@ -27,6 +27,10 @@ extension KeyTable {
         help: "When the bar has long been still.",
         store: { $0.words.stalled = $1 }),
       Key(
+        "words.flushing", Kinds.text, default: "Flushing to the device",
+        help: "While `run --flush` waits.",
+        store: { $0.words.flushing = $1 }),
+      Key(
         "words.seconds-left", Kinds.text, default: "{seconds} s left",
         help: "Time left, under a minute.",
         store: { $0.words.secondsLeft = $1 }),

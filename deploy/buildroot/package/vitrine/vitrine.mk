@@ -44,6 +44,7 @@ ifeq ($(BR2_PACKAGE_VITRINE_PSPLASH),y)
 define VITRINE_INSTALL_PSPLASH_NAMES
 	ln -sf vitrine $(TARGET_DIR)/usr/bin/psplash
 	ln -sf vitrine $(TARGET_DIR)/usr/bin/psplash-write
+	ln -sf vitrine $(TARGET_DIR)/usr/bin/psplash-systemd
 endef
 endif
 
@@ -69,10 +70,9 @@ define VITRINE_INSTALL_INIT_SYSV
 	echo HANDOVER=$(VITRINE_HANDOVER) >$(TARGET_DIR)/etc/default/vitrine
 endef
 
-# Buildroot enables every unit that is installed. vitrine-boot is left out,
-# because the static binary cannot read systemd's progress.
+# Buildroot enables every unit that is installed.
 define VITRINE_INSTALL_INIT_SYSTEMD
-	$(foreach unit,splash release quit shutdown reboot,
+	$(foreach unit,boot splash release quit shutdown reboot,
 		$(INSTALL) -D -m 0644 $(VITRINE_DEPLOY)/systemd/vitrine-$(unit).service \
 			$(TARGET_DIR)/usr/lib/systemd/system/vitrine-$(unit).service
 	)

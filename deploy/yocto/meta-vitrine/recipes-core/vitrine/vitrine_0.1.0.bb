@@ -23,9 +23,8 @@ VITRINE_HANDOVER_STOP ?= "21"
 VITRINE_HANDOVER ?= "release"
 
 VITRINE_INIT = "${@bb.utils.contains('DISTRO_FEATURES', 'systemd', 'systemd', 'scripts', d)}"
-# vitrine-boot is left out, because the static binary cannot read systemd's progress.
-VITRINE_UNITS = "vitrine-splash.service vitrine-release.service vitrine-quit.service \
-                 vitrine-shutdown.service vitrine-reboot.service"
+VITRINE_UNITS = "vitrine-boot.service vitrine-splash.service vitrine-release.service \
+                 vitrine-quit.service vitrine-shutdown.service vitrine-reboot.service"
 
 # A static binary brings its own C library and calling convention, so only the processor matters.
 def vitrine_binary(d):
@@ -62,9 +61,9 @@ SRC_URI = "${@vitrine_uris('${VITRINE_BINARY} NOTICES.txt S01vitrine vitrine-han
 inherit systemd
 
 PACKAGECONFIG ??= ""
-# This adds the names psplash and psplash-write, under which vitrine stands in for that program.
+# This adds the names of psplash's programs, under which vitrine stands in for them.
 PACKAGECONFIG[psplash] = ""
-VITRINE_OTHER_NAMES = "${@bb.utils.contains('PACKAGECONFIG', 'psplash', 'psplash psplash-write', '', d)}"
+VITRINE_OTHER_NAMES = "${@bb.utils.contains('PACKAGECONFIG', 'psplash', 'psplash psplash-write psplash-systemd', '', d)}"
 
 SYSTEMD_SERVICE:${PN} = "${VITRINE_UNITS}"
 

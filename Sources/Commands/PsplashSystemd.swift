@@ -1,0 +1,18 @@
+import Input
+import Model
+import System
+
+/// Runs `psplash-systemd`, which passes systemd's progress to psplash and ends it when the boot is
+/// over. It also ends if psplash has gone.
+func passBootProgressToPsplash() throws(Failure) -> Int32 {
+  var isOver = false
+  let source = try UpdaterChoice.systemd.open { event in
+    guard case .progress(let position, _) = event else { return }
+    let isListening = tellPsplash("PROGRESS \(Int(position.value * 100))")
+    isOver = !isListening || position.value >= 1
+  }
+  var turn = Turn()
+  while !isOver { turn.run([source]) }
+  tellPsplash("QUIT")
+  return ExitStatus.success
+}

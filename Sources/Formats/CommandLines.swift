@@ -1,0 +1,117 @@
+import Model
+import System
+
+/// Reads the lines that start with `@`.
+enum CommandLines {
+  /// The word after the `@`. It may be typed in any letter case.
+  enum Word: String, CaseIterable {
+    case message
+    case title
+    case busy
+    case done
+    case fail
+    case step
+    case span
+    case info
+    case image
+    case release
+    case hide
+    case show
+    case reset
+    case quit
+  }
+
+  /// Why a line gave no event.
+  enum Mistake: Error {
+    /// The line is no command of ours. `word` is what follows its `@`, as it was typed.
+    case unknown(word: String)
+    /// The command exists, but this explains what is wrong with the rest of the line.
+    case badArgument(String)
+  }
+
+  /// The most characters of a line that are quoted in a message.
+  static let quotedLength = 60
+
+  /// Reads a trimmed line that starts with `@`.
+  static func read(_ line: Cursor) throws(Mistake) -> Event {
+    var rest = line
+    rest.advance()
+    let start = rest
+    rest.skip { $0.isLetter && !$0.isNonASCII }
+    let name = String(bytes: start.upTo(rest.index).rest)
+    guard let word = Word(rawValue: name.asciiLowercased), rest.finishWord() else {
+      rest.skipWord()
+      throw .unknown(word: (start.upTo(rest.index).text ?? "").abridged(to: quotedLength))
+    }
+    func mistake(example: String) -> Mistake {
+      let quoted = (line.text ?? "").abridged(to: quotedLength)
+      return .badArgument("'\(quoted)' is not a line that vitrine knows; write it as '\(example)'")
+    }
+    switch word {
+    case .message: return .message(rest.text ?? "")
+    case .title: return .title(rest.text ?? "")
+    case .busy: return .busy(rest.text)
+    case .done: return .done(rest.text)
+    case .fail: return .fail(rest.text)
+    case .step:
+      guard let step = rest.step() else { throw mistake(example: "@step 2/5") }
+      return .enter(step, rest.text)
+    case .span:
+      guard let span = rest.span() else { throw mistake(example: "@span 10 80") }
+      return .enter(span, rest.text)
+    case .info:
+      // A long row is left out rather than cut, because half a serial number is worse than none.
+      guard rest.count <= Limits.infoRow else {
+        throw .badArgument("an @info row is longer than \(Limits.infoRow) bytes, and is left out")
+      }
+      guard let row = readInfo(rest) else { throw mistake(example: "@info NAME: TEXT") }
+      return row
+    case .image: return .image(path: rest.text ?? "")
+    case .release: return .release(connector: rest.text ?? "")
+    case .hide: return .hide
+    case .show: return .show
+    case .reset: return .reset
+    case .quit: return .quit
+    }
+  }
+
+  /// What to tell the user about an unknown word.
+  static func complaint(about word: String) -> String {
+    let commands = Word.allCases.map { "@" + $0.rawValue }
+    let suggestion = ("@" + word).asciiLowercased.suggestion(from: commands)
+    return "'@\(word)' is not a line that vitrine knows" + suggestion
+  }
+
+  /// Reads the `Name: text` that follows `@info`. The colon and the text may be missing.
+  private static func readInfo(_ line: Cursor) -> Event? {
+    var afterColon = line
+    guard afterColon.skip(past: ":") else {
+      return line.text.map { .info(name: $0, text: "") }
+    }
+    guard let name = line.upTo(afterColon.index - 1).text else { return nil }
+    return .info(name: name, text: afterColon.text ?? "")
+  }
+}
+
+extension Cursor {
+  /// Reads a step such as `2/5`. The cursor may have moved even if the result is nil.
+  package mutating func step() -> Span? {
+    guard let step = integer().flatMap({ Int(exactly: $0) }) else { return nil }
+    skipSpaces()
+    guard take("/") else { return nil }
+    skipSpaces()
+    guard let steps = integer().flatMap({ Int32(exactly: $0) }), finishWord() else { return nil }
+    return Span(step: step, of: Int(steps))
+  }
+
+  /// Reads a span in percent, such as `10 80` or `10-80`. The cursor may have moved even if the
+  /// result is nil.
+  package mutating func span() -> Span? {
+    guard let start = number() else { return nil }
+    take("%")
+    guard take("-") || skipSpaces(), let end = number() else { return nil }
+    take("%")
+    guard finishWord() else { return nil }
+    return Span(from: start / 100, to: end / 100)
+  }
+}
