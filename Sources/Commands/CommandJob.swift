@@ -25,12 +25,15 @@ final class CommandJob: Watcher {
   private var phase = Phase.notStarted
   private let flush: Flush?
   private let flushingMessage: String
+  /// The message that comes back when the flush is over.
+  private var lastMessage: String
   /// The last signal that asked the command to stop, or nil if none has.
   private var stopSignal: Int32?
 
   init(_ options: Options, _ settings: Settings, rawArguments: RawArguments, program: Program) {
     flush = options.flushedPath.map { Flush(path: $0) }
     flushingMessage = settings.words.flushing.displayable()
+    lastMessage = options.message?.displayable() ?? ""
     self.options = options
     self.rawArguments = rawArguments
     self.program = program
@@ -65,7 +68,7 @@ final class CommandJob: Watcher {
     wrapped.signals = CommandJob.passedSignals(options)
     do {
       let command = try WrappedCommand(
-        wrapped, rawArguments: rawArguments, makeDecoder: makeDecoder, emit: emit)
+        wrapped, rawArguments: rawArguments, makeDecoder: makeDecoder, emit: passOn)
       phase = .running(command)
       passWaitingSignals(to: command)
       program.signalHandler = { self.receive($0, for: command) }
@@ -93,6 +96,14 @@ final class CommandJob: Watcher {
   }
 
   // MARK: Running
+
+  private func passOn(_ event: Event) {
+    switch event.parts.message ?? event {
+    case .message(let text), .caption(let text): lastMessage = text
+    default: break
+    }
+    emit(event)
+  }
 
   private func receive(_ signal: Signals.Received, for command: WrappedCommand) {
     if signal.asksToStop { stopSignal = signal.number }
@@ -139,7 +150,7 @@ final class CommandJob: Watcher {
   }
 
   private func finishFlush(with result: Flush.Result) {
-    emit(.caption(options.message?.displayable() ?? ""))
+    emit(.caption(lastMessage))
     guard case .failed(let failure) = result else {
       return conclude(status: ExitStatus.success, ending: nil, lastLines: [])
     }

@@ -36,16 +36,23 @@ enum CommandLines {
   static func read(_ line: Cursor) throws(Mistake) -> Event {
     var rest = line
     rest.advance()
+    let afterSign = rest
+    let hasSpaceAfterSign = rest.skipSpaces()
     let start = rest
     rest.skip { $0.isLetter && !$0.isNonASCII }
-    let name = String(bytes: start.upTo(rest.index).rest)
-    guard let word = Word(rawValue: name.asciiLowercased), rest.finishWord() else {
+    let name = String(bytes: start.upTo(rest.index).rest).asciiLowercased
+    let lacksSpaceAfterWord = rest.next.isDigit
+    guard let word = Word(rawValue: name), lacksSpaceAfterWord || rest.finishWord() else {
+      rest = afterSign
       rest.skipWord()
-      throw .unknown(word: (start.upTo(rest.index).text ?? "").abridged(to: quotedLength))
+      throw .unknown(word: (afterSign.upTo(rest.index).text ?? "").abridged(to: quotedLength))
     }
     func mistake(example: String) -> Mistake {
       let quoted = (line.text ?? "").abridged(to: quotedLength)
       return .badArgument("'\(quoted)' is not a line that vitrine knows; write it as '\(example)'")
+    }
+    if hasSpaceAfterSign || lacksSpaceAfterWord {
+      throw mistake(example: "@\(name) \(rest.text ?? "")".trimmed.abridged(to: quotedLength))
     }
     switch word {
     case .message: return .message(rest.text ?? "")

@@ -185,7 +185,7 @@ package struct Decoder {
     }
     if isCommand(line) {
       if isWholeLine { readCommand(line, emit: emit) }
-    } else if let event = pattern?.read(line) {
+    } else if let event = readPattern(line) {
       emit(event)
     } else if isBareNumber(line) {
       // Most fast streams are bare numbers. They bypass the tools, since a tool that prints a bare
@@ -196,6 +196,15 @@ package struct Decoder {
     } else if !gauge.isOpen {
       readWithToolsOrTable(record, trimmed: line, emit: emit)
     }
+  }
+
+  /// A pattern in the settings applies to all input, so it must not cost a script its messages.
+  private func readPattern(_ line: Cursor) -> Event? {
+    guard let event = pattern?.read(line) else { return nil }
+    guard format.lines == .all || format.lines == .psplash else { return event }
+    if line.starts(with: "MSG ") { return nil }
+    let ownEvent = table.readValue(line)
+    return ownEvent?.parts.bare == event ? ownEvent : event
   }
 
   private func isCommand(_ line: Cursor) -> Bool {
@@ -300,7 +309,10 @@ package struct Decoder {
 
   /// A command acts at once, because some writers never send NUL. Any other line continues a `MSG`.
   private mutating func readPsplash(_ line: Cursor) -> Event? {
-    guard let event = table.readPsplash(line) else { return psplashMessage.append(line) }
+    guard let event = table.readPsplash(line) else {
+      if line.starts(with: "PROGRESS ") { psplashMessage.close() }
+      return psplashMessage.append(line)
+    }
     if case .message(let text) = event {
       psplashMessage.open(with: text)
     } else {

@@ -19,6 +19,8 @@ struct UserPattern {
       return figure.take(word: "%") ? .progress(Position(done / 100)) : nil
     }
     var wholeFigure = line.trimmedPart(second)
+    // In `([0-9]+)(\.[0-9]+)?%`, the second group is not a whole.
+    guard wholeFigure.next.isDigit else { return nil }
     guard figure.isAtEnd, let whole = wholeFigure.figure(), wholeFigure.isAtEnd, whole > 0 else {
       return nil
     }
@@ -35,8 +37,26 @@ extension Cursor {
     return part
   }
 
+  /// Reads a number such as `5,000` or `1,234,567`, if nothing follows it.
+  private mutating func groupedInteger() -> Double? {
+    let digitsInGroup = 3
+    var ahead = self
+    guard next != UInt8(ascii: "0"), var value = ahead.integer(),
+      ahead.index - index <= digitsInGroup
+    else { return nil }
+    while ahead.take(",") {
+      let start = ahead.index
+      guard let group = ahead.integer(), ahead.index - start == digitsInGroup else { return nil }
+      value = value * 1000 + group
+    }
+    guard ahead.isAtEnd else { return nil }
+    self = ahead
+    return value
+  }
+
   /// Reads a size such as `1.5 MiB`, or a number in any form that a script may print.
   fileprivate mutating func figure() -> Double? {
+    if let grouped = groupedInteger() { return grouped }
     var asSize = self
     guard let size = asSize.size(), asSize.isAtEnd else { return number() }
     self = asSize

@@ -8,7 +8,8 @@ package struct FileStatus {
     case fifo
     case socket
     case link
-    case device
+    case blockDevice
+    case characterDevice
   }
 
   /// The two numbers that tell a file from all others, whatever names it has.
@@ -35,7 +36,8 @@ package struct FileStatus {
       case S_IFIFO: .fifo
       case S_IFSOCK: .socket
       case S_IFLNK: .link
-      default: .device
+      case S_IFBLK: .blockDevice
+      default: .characterDevice
       }
     size = Int64(raw.st_size)
     owner = raw.st_uid

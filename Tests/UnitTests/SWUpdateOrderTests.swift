@@ -79,6 +79,24 @@ private let downloads = [Item.record(.download, download: 10), .record(.download
     }
   }
 
+  @Test func aRecordThatIsLeftOverDoesNotUndoTheOutcome() {
+    let step = Item.record(.progress, step: 1)
+    let cancelled = [.notice(.started), downloads[0], cancellation]
+    #expect(
+      Follower(cancelled + [.record(.start), step, .record(.failure)]).events.last
+        == .fail("Cancelled"))
+    #expect(Follower([.record(.start), .record(.success), step]).events.last == .done())
+  }
+
+  @Test func aRetryWhoseNoticesOvertakeTheFailure() {
+    let notices = [Item.notice(.error("Cause")), .notice(.waiting), .notice(.started)]
+    let items = [.notice(.started), .record(.start)] + notices + [.record(.failure), downloads[0]]
+    #expect(
+      Follower(items).events.suffix(3) == [
+        .fail("Cause"), .commandStarted, .progress(Position(0.05)),
+      ])
+  }
+
   @Test func aStrayDownloadIsGivenUpSoonerThanAnInstall() {
     #expect(Follower(history).progress.deadline == .infinity)
     #expect(Follower(history + downloads).progress.deadline == 30)

@@ -29,6 +29,9 @@ private func shares(_ text: String) -> [Double] {
     ("\r   ━━━━╺━━━━━ 1/4 [numpy]\r", 0.25),
     ("\r[=/   ] 1000/4000  25%", 0.25),
     ("/usr/bin/shred: a (1): b: Durchgang 1/1 (random)...1,0GiB/4,0GiB 25%\n", 0.25),
+    ("\rProgress:   1.0%, ETA 02 days,  512 MiB written, speed  83.1 MiB/s", 0.01),
+    ("Transferred:   \t    6.128 MiB / 8.583 MiB, 71%, 3.162 MiB/s,\r\n", 0.71),
+    ("\r   ━━━━╸━━ 1.0/2.5 1.1     eta 0:00:01\r\n  MB  MB/s\r\n", 0.4),
     ("(1/4) upgrading linux\n", 0.25),
     ("\r( 2/10) installing lib32-glibc      [#####-----]  50%\r", 0.15),
     (" 45% 3 - a" + String(repeating: "\u{8}", count: 10), 0.45),
@@ -38,6 +41,21 @@ private func shares(_ text: String) -> [Double] {
       let found = values(text, format: format)
       #expect(found.count == 1 && abs(found[0] - value) < 1e-9, "\(found)")
     }
+  }
+
+  @Test func linesThatOnlyResembleAToolsAreLeftAlone() {
+    #expect(values(" 42 00 00 00 00 00 00 00 1d 00 00 00 00 00 00 00\n").isEmpty)
+    #expect(events("3/8 12:00:05 [copy] a\n") == [.progress(Position(0.375), "12:00:05 [copy] a")])
+    let text = "Copying 3 / 8 files (40%)"
+    #expect(
+      events("\r42% \(text)\r# \(text)\n").suffix(2) == [
+        .progress(Position(0.42), text), .message(text),
+      ])
+  }
+
+  @Test func ntfscloneScansTwiceForMetadata() {
+    let scan = "Scanning volume ...\n 50.00 percent completed\r100.00 percent completed\n"
+    #expect(shares(scan + "Accounting clusters ...\n" + scan) == [0.05, 0.1, 0.55, 1])
   }
 
   @Test func pacmanNamesThePackageAndItsHooksAreNoProgress() {
@@ -69,6 +87,10 @@ private func shares(_ text: String) -> [Double] {
     }
     let compare = pass("Reading and comparing: ")
     #expect(shares(pass("Testing with pattern 0x00: ") + compare) == [0.25, 0.5, 0.75, 1])
+    let random = pass("Testing with random pattern: ")
+    #expect(shares(random + compare) == [0.25, 0.5, 0.75, 1])
+    #expect(
+      shares("Checking for bad blocks (non-destructive read-write test)\n" + random) == [0.5, 1])
     let all = ["aa", "55", "ff", "00"].map { pass("Testing with pattern 0x\($0): ") + compare }
     #expect(shares(all.joined()) == (1...16).map { (Double($0) * 62.5).rounded() / 1000 })
   }

@@ -34,6 +34,11 @@ private func warnings(_ bytes: [UInt8]) -> (events: [Event], messages: [String])
         "'@TITEL' is not a line that vitrine knows; did you mean '@title'?",
         "'@step two' is not a line that vitrine knows; write it as '@step 2/5'",
       ])
+    #expect(
+      warnings(Array("@step2/5\n@ Done\n@ home\n".utf8)).messages == [
+        "'@step2/5' is not a line that vitrine knows; write it as '@step 2/5'",
+        "'@ Done' is not a line that vitrine knows; write it as '@done'",
+      ])
     #expect(warnings(Array((0..<100).map { "@w\($0)\n" }.joined().utf8)).messages.count == 8)
   }
 
@@ -56,6 +61,10 @@ private func warnings(_ bytes: [UInt8]) -> (events: [Event], messages: [String])
         .message(""), .message("Bad image"), .message("Bad image\nUnplug it"), .message("One"),
         .progress(Position(0.05)),
       ])
+  }
+
+  @Test func aMistakenCommandOfPsplashIsNoPartOfAMessage() {
+    #expect(events("MSG a\nPROGRESS -5\n", format: .psplash) == [.message("a")])
   }
 
   @Test func zenityHasEscapedBreaks() {
@@ -84,6 +93,21 @@ private func warnings(_ bytes: [UInt8]) -> (events: [Event], messages: [String])
     #expect(try values("([0-9]+) of ([0-9]+)", input) == [0.25, 0.6])
   }
 
+  @Test func innerGroupsAndThousandsAreNotMisread() throws {
+    #expect(try values(#"at ([0-9]+(\.[0-9]+)?)%"#, "at 12.5%\n") == [0.125])
+    #expect(try values(#"at ([0-9]+)(\.[0-9]+)?%"#, "at 12.5%\n") == [])
+    #expect(try values("([0-9,]+) of ([0-9,]+)", "500 of 5,000\n0,125 of 1\n") == [0.1, 0.125])
+  }
+
+  @Test func aScriptKeepsItsMessages() throws {
+    var format = Format.auto
+    format.pattern = try RegularExpression("([0-9]+)%")
+    #expect(
+      events("MSG Battery at 80%\n42% Writing\n", format: format) == [
+        .message("Battery at 80%"), .progress(Position(0.42), "Writing"),
+      ])
+  }
+
   @Test func aNumberAtTheCutOfALongLineIsNotRead() throws {
     #expect(try values("x([0-9]+)", String(repeating: "x", count: 511) + "42\n") == [])
   }
@@ -92,7 +116,8 @@ private func warnings(_ bytes: [UInt8]) -> (events: [Event], messages: [String])
     ("(a)\\1", "back-references"), ("([0-9]+", "broken"), ("[0-9]+", "there are 0"),
     ("(a)(b)(c)", "there are 3"), ("(\\d+)", "[0-9]"), ("([\\d.]+)", "[0-9]"),
     ("((a{99}){99})", "at most 256"), ("(a{1,30000})", "at most 256"),
-    ("(a)++++++++++++", "at most 256"),
+    ("(a)++++++++++++", "at most 256"), ("(a*|b*){30}*", "may be empty"),
+    ("(^|$){40}", "may be empty"), (#"\b\b\b\b\b\b\b(a)"#, "anchors"),
   ])
   func aBadExpressionIsRefusedWithItsCause(pattern: String, cause: String) {
     let failure = #expect(throws: Failure.self) { try RegularExpression(pattern) }

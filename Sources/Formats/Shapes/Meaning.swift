@@ -47,6 +47,8 @@ extension Tool {
     case lineLikeAScripts
     /// Only on a line that the tool draws over and over.
     case redrawnLine
+    /// On a redrawn line that may start as a script's line does, such as with the file `50% off`.
+    case redrawnLineLikeAScripts
     /// On one line with the records that follow it.
     case sharedLine
   }
@@ -60,13 +62,14 @@ extension Tool {
     let shape = LineShape(template)
     // A heading changes the tool's memory without being taken, so it must be seen only once.
     let isHeading = if case .opens = meaning { true } else { false }
+    let isRedrawn = placement == .redrawnLine || placement == .redrawnLineLikeAScripts
     self.init(
       name: name, needs: String(bytes: shape.neededBytes),
-      starts: placement == .redrawnLine ? .onlyRedrawn : shape.start,
+      starts: isRedrawn ? .onlyRedrawn : shape.start,
       takesEarly: shape.isClosed && !isHeading,
-      resemblesScriptLine: placement == .lineLikeAScripts || placement == .redrawnLine
+      resemblesScriptLine: placement == .lineLikeAScripts || placement == .redrawnLineLikeAScripts
     ) { record, memory in
-      guard placement != .redrawnLine || record.isDrawnInPlace else { return nil }
+      guard !isRedrawn || record.isDrawnInPlace else { return nil }
       guard let figures = shape.match(record) else { return nil }
       let reading = meaning.reading(of: record, with: figures, memory: &memory)
       if placement == .sharedLine && reading != nil { memory.startOfNextRecord = figures.end }

@@ -3,7 +3,7 @@ extension Tool {
   static var archivers: [Tool] {
     [
       //  6% 2 + tree/usr/lib/part01.so
-      Tool(.sevenZip, "<percent>%", means: .custom(SevenZip.read), on: .redrawnLine),
+      Tool(.sevenZip, "<percent>%", means: .custom(SevenZip.read), on: .redrawnLineLikeAScripts),
 
       // [=====-          ]  4/45   8%
       Tool(.squashfs, "[<bar>] <count>/<total> <percent>%"),

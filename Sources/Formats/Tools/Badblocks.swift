@@ -8,6 +8,9 @@ extension Tool {
         .badblocks, "<any>: <percent>% <word> <clock> <any>(<number>/<number>/<number> ",
         means: .custom(Badblocks.readFigures), on: .redrawnLine),
       Tool(.badblocks, "<any>: <word><end>", means: .custom(Badblocks.readEnd), on: .redrawnLine),
+      Tool(
+        .badblocks, "Checking for bad blocks (non-destructive<any><end>",
+        means: .custom(Badblocks.startSinglePass)),
     ]
   }
 }
@@ -38,9 +41,17 @@ private enum Badblocks {
     return end
   }
 
+  /// With `-n`, the one pass has the same label as the first of the two with `-w -t random`.
+  @Sendable static func startSinglePass(_: Figures, _: Record, _ memory: inout ToolMemory)
+    -> Reading?
+  {
+    memory = ToolMemory(whole: 1)
+    return nil
+  }
+
   private static func passCount(startingWith line: Cursor) -> Double {
     if line.contains("0xaa:") { return passesOfDefaultPatterns }
-    return line.contains("0x") ? passesOfOnePattern : 1
+    return line.contains("0x") || line.contains("random") ? passesOfOnePattern : 1
   }
 
   private static func reading(of value: Double, memory: ToolMemory) -> Reading {

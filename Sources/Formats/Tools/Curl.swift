@@ -25,9 +25,9 @@ extension Tool {
     }
     let percent = columns[CurlColumn.totalPercent]
     let hasBlankTimes = line.index - endOfColumn >= narrowestBlankTimes && line.next.isDigit
-    guard percent <= 100, hasBlankTimes || line.skipLongTime() || line.skipClock() else {
-      return nil
-    }
+    // Without the colon of the time spent, `1d` is more likely a byte of a hex dump.
+    let hasLongTime = line.contains(":") && line.skipLongTime()
+    guard percent <= 100, hasBlankTimes || hasLongTime || line.skipClock() else { return nil }
 
     let bytes = columns[CurlColumn.receivedSize] + columns[CurlColumn.sentSize]
     // If curl knows no length, it takes what it has so far for the whole, and prints 100%.

@@ -3,7 +3,7 @@ extension Tool {
   static var diskTools: [Tool] {
     [
       // Progress:  12.5%, ETA 00m04s,    2 MiB written, speed   3.1 MiB/s
-      Tool(.cryptsetup, "Progress: <percent>%, ETA <word> <done> written"),
+      Tool(.cryptsetup, "Progress: <percent>%, ETA <any>, <done> written"),
       // Finished, time 00m03s,   16 MiB written, speed   4.7 MiB/s
       Tool(.cryptsetup, "Finished, time <word> <size> written", means: .finished),
       // {"device":"a.img","device_bytes":"2097152","device_size":"16777216",…
@@ -17,7 +17,7 @@ extension Tool {
 
       //  7.11 percent completed
       Tool(.ntfsclone, "<percent> percent completed"),
-      Tool(.ntfsclone, "Scanning volume ...", means: .opens(0...0.1)),
+      Tool(.ntfsclone, "Scanning volume ...<end>", means: .custom(startScanOfNTFSClone)),
       Tool(.ntfsclone, "Accounting clusters ...", means: .opens(0.1...1)),
       Tool(.ntfsclone, "Restoring NTFS from image", means: .opens(0...1)),
 
@@ -36,4 +36,13 @@ extension Tool {
       Tool(.shred, "<any>shred: <any> <step>/<steps> (<any>)...<end>"),
     ]
   }
+}
+
+/// With `--metadata`, the copying that follows the first scan has the same heading.
+@Sendable private func startScanOfNTFSClone(_: Figures, _: Record, _ memory: inout ToolMemory)
+  -> Reading?
+{
+  let isAboutToCopy = memory.highest > 0 && memory.highest == memory.stage?.lowerBound
+  if !isAboutToCopy { memory.open(0...0.1) }
+  return nil
 }

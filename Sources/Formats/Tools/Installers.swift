@@ -12,6 +12,8 @@ extension Tool {
       Tool(.pip, "<bar><count>/<total> <word> <size>/s eta ", on: .lineLikeAScripts),
       Tool(.pip, "<bar><count>/<total> <word> <size>/s <clock>", on: .lineLikeAScripts),
       Tool(.pip, "<bar><count>/<total> <word> ? eta ", on: .lineLikeAScripts),
+      // On a narrow terminal, the units move to a second line.
+      Tool(.pip, "<bar><count>/<total> <number> eta ", on: .lineLikeAScripts),
       //    ━━━━━╺━━━━━━━━━━ 1/3 [numpy]
       Tool(.pip, "<bar><count>/<total> [", on: .redrawnLine),
       // Progress 262144 of 2500681

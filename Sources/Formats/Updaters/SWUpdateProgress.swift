@@ -22,17 +22,22 @@ package struct SWUpdateProgress {
 
   private enum Ending: Equatable {
     case explained
-    /// The install has failed at this time, and its cause may still come.
-    case unexplained(at: Seconds)
+    /// The install has failed, and its cause may still come.
+    case unexplained
     /// The installer is yet to report the cancellation as a failure of its own.
     case cancelled
+  }
+
+  /// An install of which the control socket tells while the last one's outcome is still on its way.
+  private struct NextInstall {
+    var firstError: String?
   }
 
   /// A script in an update may well work for many minutes without a word.
   private static let longestSilenceOfInstall: Seconds = 1800
   private static let longestSilenceOfDownload: Seconds = 30
-  /// An error that comes this soon after a failure is its cause.
-  private static let longestWaitForCause: Seconds = 1
+  /// An error or a step that comes this soon after an outcome belongs to the update that is over.
+  private static let longestDelay: Seconds = 1
   /// The info of a cancellation is JSON under the number of SWUpdate's CANCELUPDATE.
   private static var cancellationMark: String { "{\"6\":" }
 
@@ -41,7 +46,11 @@ package struct SWUpdateProgress {
   private var isAnnounced = false
   /// The first error of the latest install. Later errors are its effects.
   private var firstError: String?
+  /// Whether the control socket had told of the present update before its first record came.
+  private var beganAnnounced = false
+  private var next: NextInstall?
   private var lastHeard: Seconds = 0
+  private var endedAt: Seconds = 0
   /// From 0 to 1. It is nil for an update that has no download.
   private var downloadShare: Double?
   private var installShare = 0.0
@@ -68,6 +77,10 @@ package struct SWUpdateProgress {
   /// Notices must be read before the records that came at the same time.
   package mutating func read(_ notice: SWUpdateNotice, at now: Seconds, emit: (Event) -> Void) {
     switch notice {
+    case .started where isUpdating && beganAnnounced:
+      next = NextInstall()
+    case .error(let text) where next != nil:
+      next = NextInstall(firstError: next?.firstError ?? text)
     case .started:
       firstError = nil
       isAnnounced = true
@@ -76,23 +89,25 @@ package struct SWUpdateProgress {
       isAnnounced = false
     case .error(let text):
       firstError = firstError ?? text
-      guard case .over(.unexplained(let time)) = phase else { return }
+      guard phase == .over(.unexplained) else { return }
       phase = .over(.explained)
-      if now - time < Self.longestWaitForCause { emit(.fail(text)) }
+      if now - endedAt < Self.longestDelay { emit(.fail(text)) }
     }
   }
 
   package mutating func read(_ record: SWUpdateRecord, at now: Seconds, emit: (Event) -> Void) {
     lastHeard = now
+    let mayBeLeftOver = now - endedAt < Self.longestDelay && !isUpdating && phase != .idle
     switch record.status {
+    case .start where mayBeLeftOver && phase == .over(.cancelled): break
     case .start:
       // The update's download may have begun before this record.
       if !isUpdating || installShare > 0 { begin(emit: emit) }
       phase = .installing
     case .download: readDownload(record, emit: emit)
-    case .run, .progress: readStep(record, emit: emit)
+    case .run, .progress: if !mayBeLeftOver { readStep(record, emit: emit) }
     case .success: end(.explained, with: .done(), emit: emit)
-    case .failure: readFailure(record, at: now, emit: emit)
+    case .failure: readFailure(record, emit: emit)
     case .idle, .done, .subprocess: break
     }
   }
@@ -117,9 +132,7 @@ package struct SWUpdateProgress {
     report(emit: emit)
   }
 
-  private mutating func readFailure(
-    _ record: SWUpdateRecord, at now: Seconds, emit: (Event) -> Void
-  ) {
+  private mutating func readFailure(_ record: SWUpdateRecord, emit: (Event) -> Void) {
     if record.info.starts(withText: Self.cancellationMark) {
       // hawkBit's cancellation is reported even if nothing was under way.
       if isUpdating { end(.cancelled, with: .fail("Cancelled"), emit: emit) }
@@ -127,12 +140,14 @@ package struct SWUpdateProgress {
       phase = .over(.explained)
     } else {
       let cause = SWUpdateProgress.cause(in: record.info) ?? firstError
-      end(cause == nil ? .unexplained(at: now) : .explained, with: .fail(cause), emit: emit)
+      end(cause == nil ? .unexplained : .explained, with: .fail(cause), emit: emit)
     }
   }
 
   private mutating func begin(emit: (Event) -> Void) {
+    turnToNextInstall()
     phase = .downloading
+    beganAnnounced = isAnnounced
     downloadShare = nil
     installShare = 0
     highestShare = 0
@@ -142,8 +157,18 @@ package struct SWUpdateProgress {
   private mutating func end(_ ending: Ending, with outcome: Event, emit: (Event) -> Void) {
     if !isUpdating { begin(emit: emit) }
     phase = .over(ending)
+    endedAt = lastHeard
     isAnnounced = false
     emit(outcome)
+    turnToNextInstall()
+  }
+
+  private mutating func turnToNextInstall() {
+    guard let next else { return }
+    self.next = nil
+    phase = .idle
+    isAnnounced = true
+    firstError = next.firstError
   }
 
   private mutating func report(emit: (Event) -> Void) {

@@ -18,8 +18,9 @@ package struct Flush {
   /// This must come before the command starts. The file need not exist yet.
   package init(path: String) {
     self.path = path
-    // Opening a FIFO would make its writer believe that it has a reader.
-    if FileStatus(path: path)?.kind == .device { file = try? File.open(path, Flush.openFlags) }
+    // Opening a FIFO would make its writer believe that it has a reader, and a UBI volume cannot be
+    // updated while it is open.
+    if FileStatus(path: path)?.kind == .blockDevice { file = try? File.open(path, Flush.openFlags) }
   }
 
   private static var openFlags: Int32 { O_RDONLY | O_NONBLOCK | O_NOCTTY }

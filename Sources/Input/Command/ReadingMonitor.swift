@@ -58,7 +58,7 @@ struct ReadingMonitor {
     // The search is the costly part, and is not needed while the known reader is moving.
     if position == before { searchForReaders(of: file) }
     guard position > before else { return nil }
-    let size = file.kind == .device ? deviceSize : file.size
+    let size = file.kind == .regular ? file.size : deviceSize
     guard size > 0 else { return .amount(position) }
     let share = min(ReadingMonitor.ceiling, Double(position) / Double(size))
     return .progress(Position(share, bytes: position))
