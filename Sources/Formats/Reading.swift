@@ -33,6 +33,9 @@ struct Tally {
   let total: Int
   /// The part of the whole job that a full row stands for.
   let part: ClosedRange<Double>
+  /// The first byte of the tool's own log lines, if those can interrupt the row.
+  var startOfLogLine: UInt8?
+  var isInLogLine = false
   /// The number of marks that have come so far.
   var seen = 0
 }

@@ -84,9 +84,14 @@ struct ToolReader {
 
   /// Takes one byte while a tally is under way, and emits the new progress if the byte is a mark.
   ///
-  /// Any other byte ends the tally, except for backspaces and line feeds before the first mark.
+  /// Any other byte ends the tally, except for backspaces and line feeds before the first mark, and
+  /// the lines of the tool's own log.
   mutating func countMark(_ byte: UInt8, emit: (Event) -> Void) {
     guard var tally, let current else { return }
+    if tally.isInLogLine || byte == tally.startOfLogLine {
+      self.tally?.isInLogLine = byte != ControlByte.lineFeed
+      return
+    }
     guard byte == tally.mark, tally.seen < tally.total else {
       let movesToRow = byte == ControlByte.backspace || byte == ControlByte.lineFeed
       if tally.seen > 0 || !movesToRow { self.tally = nil }

@@ -43,7 +43,7 @@ import Testing
     ("other ", 4096 - 6, "longer than 4096 bytes"),
   ])
   func aLinePastALimitIsNamedOnce(start: String, room: Int, complaint: String) throws {
-    try box.write("fits", start + Self.many("x", room) + "\n")
+    try box.write("fits", start + Self.many("x", room) + "\n50\n")
     try box.write("past", Self.many(start + Self.many("x", room + 5) + "\n", 3) + "50\n")
     #expect(try box.run("vitrine parse <fits").errors == "")
     let result = try box.run("vitrine parse <past")

@@ -53,6 +53,13 @@ private func shares(_ text: String) -> [Double] {
       ])
   }
 
+  @Test func mendersLogDoesNotEndItsRowOfDots() {
+    let dots = String(repeating: ".", count: 35)
+    let log = "time=\"2026\" level=info msg=\"Wait...\"\n"
+    let ruler = "0%   50%   100%\n|" + String(repeating: "-", count: 68) + "|\n"
+    #expect(values(ruler + log + dots + log + dots + log) == (0...70).map { Double($0) / 70 })
+  }
+
   @Test func ntfscloneScansTwiceForMetadata() {
     let scan = "Scanning volume ...\n 50.00 percent completed\r100.00 percent completed\n"
     #expect(shares(scan + "Accounting clusters ...\n" + scan) == [0.05, 0.1, 0.55, 1])

@@ -51,7 +51,11 @@ private enum Mender {
     guard memory.isAnnounced, line.skip(anyOf: "|-") >= narrowestRuler, line.isAtEnd else {
       return nil
     }
-    return .tally(Tally(mark: UInt8(ascii: "."), total: dotsInFullRow, part: 0...1))
+    // Each line of the log starts with `time=`.
+    return .tally(
+      Tally(
+        mark: UInt8(ascii: "."), total: dotsInFullRow, part: 0...1,
+        startOfLogLine: UInt8(ascii: "t")))
   }
 
   /// Takes `0%  50%  100%`. The cursor may have moved even if the result is false.
