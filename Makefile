@@ -1,14 +1,16 @@
 # `make demo` and `make test` do all the set-up on a Debian machine that has Swift.
 
 BUILD_PACKAGES := pkg-config libdrm-dev libpixman-1-dev libfreetype-dev libpng-dev zlib1g-dev \
-  libjsmn-dev fonts-inter python3-fonttools
+  libjpeg-dev libgif-dev libqrcodegen-dev libjsmn-dev fonts-inter python3-fonttools
 LINT_PACKAGES := shellcheck python3-venv
 GUEST_PACKAGES := qemu-system-x86 busybox-static cpio kmod gcc libelf-dev xz-utils imagemagick pv \
   qemu-system-arm gcc-12-arm-linux-gnueabihf device-tree-compiler fbset
 TEST_PACKAGES := $(GUEST_PACKAGES) $(LINT_PACKAGES) procps curl wget rsync git zstd e2fsprogs \
   qrencode zbar-tools fonts-noto-core fonts-wqy-microhei libharfbuzz0b libharfbuzz-bin libfribidi0 \
   weston sway cage xwayland grim swupdate rauc rauc-service squashfs-tools openssl dbus-daemon \
-  libsystemd0 libwayland-dev wayland-protocols strace patch
+  libsystemd0 libwayland-dev wayland-protocols strace patch \
+  fonts-inter-variable fonts-freefont-ttf fonts-noto-color-emoji woff2 libimage-exiftool-perl \
+  python3-pil time
 STRICT := -Xswiftc -warnings-as-errors
 FONTS := .build/generated/Inter-Regular.otf .build/generated/Inter-SemiBold.otf
 SWIFT_FILES := Package.swift Sources Tests Benchmarks scripts
@@ -78,10 +80,10 @@ gallery: release
 bench: release debug .build/guest/ready .build/plymouth/ready | test-packages
 	.build/debug/Benchmark $(ONLY)
 
-fuzz: | build-packages
+fuzz: | test-packages
 	scripts/fuzz -max_total_time=$(FUZZ_SECONDS)
 
-fuzz-briefly: | build-packages
+fuzz-briefly: | test-packages
 	scripts/fuzz -seed=1 -runs=2000
 
 simulate: | test-packages

@@ -61,6 +61,9 @@ let package = Package(
     .systemLibrary(name: "CPixman", pkgConfig: "pixman-1"),
     .systemLibrary(name: "CFreeType", pkgConfig: "freetype2"),
     .systemLibrary(name: "CPNG", pkgConfig: "libpng"),
+    .systemLibrary(name: "CJPEG", pkgConfig: "libjpeg"),
+    .systemLibrary(name: "CGIF", pkgConfig: "libgif"),
+    .systemLibrary(name: "CQRCode", pkgConfig: "qrcodegen"),
     .systemLibrary(name: "CJSMN"),
     .target(name: "CAssets", exclude: ["README.md"]),
 
@@ -71,7 +74,8 @@ let package = Package(
     library("Client", ["Wire"]),
     library("Settings", ["System", "CAssets"]),
     library("Input", ["Formats", "Client"]),
-    library("Graphics", ["System", "CPixman", "CFreeType", "CPNG", "CAssets"]),
+    library(
+      "Graphics", ["System", "CPixman", "CFreeType", "CPNG", "CJPEG", "CGIF", "CQRCode", "CAssets"]),
     library("Scene", ["Model", "Settings", "Graphics"]),
     library("Display", ["System", "Wire", "Settings", "Graphics", "CDRM"]),
     library("Renderer", ["Scene", "Display", "Wire"]),

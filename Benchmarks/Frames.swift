@@ -60,7 +60,7 @@ func measureStyles() throws {
   printTable(
     "A sixtieth of a second of motion: us / damaged pixels a frame / heap in MB",
     [""] + sizes.map { "\($0)x\($1)" }, rows)
-  printTable("The same for retro at 1280x800, with other settings", ["", "us", "Heap, MB"], extras)
+  printTable("The same for beam at 1280x800, with other settings", ["", "us", "Heap, MB"], extras)
 }
 
 func measureVblank() throws {

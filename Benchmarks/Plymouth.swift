@@ -31,8 +31,8 @@ func compareWithPlymouth() throws {
   let ready = "until [ -p /run/vitrine/fifo ]; do usleep 20000; done; vitrine send --wait"
   let vitrine = try work(
     "vitrine", start: "show; usleep 20000; " + ready, step: "feed", stop: "finish")
-  let still = try work(
-    "vitrine", start: "show --set bar.shimmer=no; usleep 20000; " + ready, step: "feed",
+  let retro = try work(
+    "vitrine", start: "show --theme retro; usleep 20000; " + ready, step: "feed",
     stop: "finish")
 
   let names = [
@@ -41,16 +41,16 @@ func compareWithPlymouth() throws {
   ]
   printTable(
     "Processor time of all tasks, bochs at 1280x800",
-    ["", "vitrine", "shimmer off", "Plymouth", "vitrine / Plymouth"],
+    ["", "vitrine", "retro", "Plymouth", "vitrine / Plymouth"],
     names.indices.map { row in
       let ours = vitrine.figures[row]
       let theirs = plymouth.figures[row]
-      return [names[row]] + [ours, still.figures[row], theirs].map { text($0, row >= 5 ? 2 : 0) }
+      return [names[row]] + [ours, retro.figures[row], theirs].map { text($0, row >= 5 ? 2 : 0) }
         + [text(ours / theirs, 2)]
     } + [
       [
         "Frames in all", text(try statistics(in: vitrine.output)["frames"]!),
-        text(try statistics(in: still.output)["frames"]!), "", "",
+        text(try statistics(in: retro.output)["frames"]!), "", "",
       ]
     ])
 

@@ -7,7 +7,7 @@
 
 extern const FT_Module_Class autofit_module_class, tt_driver_class, cff_driver_class,
     psaux_module_class, pshinter_module_class, sfnt_module_class,
-    ft_smooth_renderer_class;
+    ft_smooth_renderer_class, ft_raster1_renderer_class;
 
 static void *allocate(FT_Memory memory, long size) { return malloc(size); }
 static void release(FT_Memory memory, void *block) { free(block); }
@@ -21,6 +21,7 @@ FT_Error FT_Init_FreeType(FT_Library *library) {
   const FT_Module_Class *modules[] = {
       &autofit_module_class, &tt_driver_class,       &cff_driver_class,  &psaux_module_class,
       &pshinter_module_class, &sfnt_module_class, &ft_smooth_renderer_class,
+      &ft_raster1_renderer_class,
   };
   FT_Error error = FT_New_Library(&memory, library);
   for (size_t i = 0; !error && i < sizeof modules / sizeof *modules; i++) {

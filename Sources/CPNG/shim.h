@@ -65,6 +65,14 @@ static inline int shim_png_read_row(shim_png_reader *reader, unsigned char *row)
   return 1;
 }
 
+// Gives the file's colour profile and its length, or NULL if it has none.
+static inline const unsigned char *shim_png_profile(const shim_png_reader *reader, uint32_t *count) {
+  png_charp name;
+  png_bytep profile;
+  int compression;
+  return png_get_iCCP(reader->png, reader->info, &name, &compression, &profile, count) ? profile : NULL;
+}
+
 static inline const char *shim_png_message(const shim_png_reader *reader) {
   return reader->message;
 }

@@ -1,3 +1,4 @@
+import Graphics
 import Settings
 import System
 
@@ -6,7 +7,8 @@ func assetList(_ options: Options) -> String {
   let loader = options.loadSettings()
   for problem in loader.problems { warn(problem) }
   var listed: [String] = []
-  for path in loader.files + loader.settings.assetPaths where !path.isEmpty {
+  for path in loader.files + loader.settings.assetPaths.flatMap(Asset.files(at:))
+  where !path.isEmpty {
     let absolutePath = Path.absolute(path)
     if listed.contains(absolutePath) { continue }
     if Path.exists(path) {

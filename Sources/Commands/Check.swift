@@ -1,7 +1,8 @@
 import Scene
 import System
 
-/// Runs `vitrine check`, which reports every problem with the settings, images and fonts.
+/// Runs `vitrine check`, which reports every problem with the settings, images and fonts. It
+/// also warns of what would look wrong, which does not change the exit status.
 func check(_ options: Options) throws(Failure) -> Int32 {
   guard options.operands.count <= 1 else { throw Failure("check takes one file") }
   // A file may be named with `--config` or as the operand. Nil stands for the default file.
@@ -11,6 +12,7 @@ func check(_ options: Options) throws(Failure) -> Int32 {
   if files.isEmpty { files.append(nil) }
 
   var areAllFine = true
+  var doubtCount = 0
   for file in files {
     var options = options
     options.configFile = file
@@ -18,8 +20,12 @@ func check(_ options: Options) throws(Failure) -> Int32 {
     checked.assets.verify()
     let isFine = checked.reportProblems()
     if !isFine { areAllFine = false }
+    let doubts = Review(checked.settings, checked.assets, size: options.pictureSize).doubts
+    for doubt in doubts { warn("warning: " + doubt) }
+    doubtCount += doubts.count
   }
   guard areAllFine else { return ExitStatus.usage }
-  try output("The settings, images and fonts are fine.\n")
+  let verdict = doubtCount == 0 ? "are fine" : "can be used, but see the warnings"
+  try output("The settings, images and fonts \(verdict).\n")
   return ExitStatus.success
 }

@@ -170,7 +170,9 @@ final class CommandJob: Watcher {
       if status == ExitStatus.success { status = exitStatus(afterLoss: loss) }
     }
     if let flush, status == ExitStatus.success { return start(flush) }
-    conclude(status: status, ending: command.ending, lastLines: command.lastErrorLines)
+    conclude(
+      status: status, ending: command.ending, cause: command.statedCause,
+      lastLines: command.lastErrorLines)
   }
 
   /// The status that a shell would give for a command that ended in this way.
@@ -190,13 +192,15 @@ final class CommandJob: Watcher {
   }
 
   /// Shows the outcome, and lets the program end. `lastLines` are shown with a failure.
-  private func conclude(status: Int32, ending: Child.Change?, lastLines: [String]) {
+  private func conclude(
+    status: Int32, ending: Child.Change?, cause: String? = nil, lastLines: [String]
+  ) {
     phase = .over(status: status, ending: ending)
     program.signalHandler = nil
     if status == ExitStatus.success {
       emit(.commandSucceeded)
     } else {
-      let message = options.failMessage?.displayable()
+      let message = options.failMessage?.displayable() ?? cause
       emit(.commandFailed(status: Int(status), message, lastLines: lastLines))
     }
     program.destination.endInput()

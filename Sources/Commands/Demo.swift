@@ -12,6 +12,9 @@ import System
 func demo(_ options: Options) throws(Failure) -> Int32 {
   var settings = options.settingsWithWarnings()
   if settings.title.text.isEmpty { settings.title.text = "Installing update" }
+  if settings.warning.isEmpty && settings.footer.text.isEmpty {
+    settings.warning = "Do not switch off"
+  }
   if options.wantsTestPattern { settings = testPatternSettings(display: settings.display) }
 
   if options.picturePath == nil {
@@ -37,6 +40,7 @@ private func testPatternSettings(display: Settings.Display) -> Settings {
   settings.showsTestPattern = true
   settings.background.colors = [0xFF00_0000]
   // The line follows the runner of the busy look.
+  settings.bar.style = "line"
   settings.bar.busyMoves = true
   settings.bar.busyPeriod = timeForOneCrossing
   return settings

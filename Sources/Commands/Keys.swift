@@ -22,10 +22,11 @@ func settingsReference() -> String {
   }
   return text + """
 
-    ## [output.NAME] and [bar.STYLE]
+    ## [output.NAME], [bar.STYLE] and [when.STATE]
 
     A section such as `[output.SPI-1]` sets `rotate`, `mode`, `format` and `enable` for one connector.
     A section such as `[bar.ring]` holds keys of `[bar]` that count only for that style.
+    A section such as `[when.done]` holds full keys that count only in [that state](branding.md#one-state-only).
 
     """
 }

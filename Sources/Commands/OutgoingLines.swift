@@ -17,20 +17,22 @@ final class OutgoingLines {
   private(set) var problems: [String] = []
   /// Whether there is a `@quit` or a `@release`, for which `send` always waits.
   private(set) var endsShowing = false
+  /// Whether each `@image` is decoded in full to see whether it is valid.
   private let checksImages: Bool
 
-  /// If `checksImages` is true, each `@image` is decoded in full to see whether it is a valid PNG.
-  init(_ arguments: [String], checksImages: Bool) {
-    self.checksImages = checksImages
+  init(_ options: Options) {
+    checksImages = options.isStrict
     var decoder = Decoder(format: .lines) { self.note($0) }
     decoder.reportsEveryUnknownCommand = true
-    for line in arguments.flatMap({ $0.fields(separatedBy: "\n") }) {
+    for line in options.operands.flatMap({ $0.fields(separatedBy: "\n") }) {
       // One byte beyond the limit is kept, so that a decoder can tell that the line is too long.
       let bytes = Array(line.utf8.prefix(Limits.lineBytes + 1))
       var events: [Event] = []
       decoder.feed((bytes + [UInt8(ascii: "\n")])[...]) { events.append($0) }
       let isCommand = line.starts(withText: "@") || events.contains { $0.endsShowing }
-      if isCommand && !events.isEmpty {
+      let hasEscapes = options.readsEscapes && line.utf8.contains(UInt8(ascii: "\\"))
+      if hasEscapes { events = events.map { $0.changingShownText { $0.withEscapedBreaks } } }
+      if (isCommand || hasEscapes) && !events.isEmpty {
         for event in events { add(event) }
       } else {
         messages.append(Message(.lines(bytes)))
@@ -53,7 +55,7 @@ final class OutgoingLines {
     if let problem = image.problem { note(problem) }
     if checksImages, let file = image.file {
       do throws(Failure) {
-        try PNGReader(Asset.read(file, name: path, copying: false), name: path).verify()
+        try PictureFile(Asset.read(file, name: path, copying: false), name: path).verify()
       } catch {
         note("@image: " + error.message)
       }

@@ -52,6 +52,7 @@ extension ProgressState {
       fields.append("\"info\":{" + rows.joined(separator: ",") + "}")
     }
     if !imagePath.isEmpty { fields.append("\"image\":" + imagePath.quoted) }
+    if !qrCode.isEmpty { fields.append("\"qr\":" + qrCode.quoted) }
     if isHidden { fields.append("\"hidden\":true") }
     return "{" + fields.joined(separator: ",") + "}"
   }

@@ -49,6 +49,7 @@ extension Options {
     self.init()
     listens = true
     isPsplash = true
+    isSplash = true
     fifo = psplashFIFO
     format = .psplash
     // With an X server, Yocto's init scripts never send QUIT, and count on this instead.

@@ -8,7 +8,7 @@ import Wire
 ///
 /// Without `--strict`, problems are only printed, and the exit status is always 0.
 func send(_ options: Options) -> Int32 {
-  let lines = OutgoingLines(options.operands, checksImages: options.isStrict)
+  let lines = OutgoingLines(options)
   var problems = lines.problems
   do {
     let refusals = try deliver(lines, options).map { $0.text }

@@ -34,6 +34,8 @@ package protocol Output: AnyObject {
   /// The size of the output's buffers, before rotation.
   var size: Size { get }
   var rotation: Rotation { get }
+  /// Whether the panel is known to show only black and white.
+  var isOneBit: Bool { get }
   var refresh: Refresh { get }
   var readiness: Readiness { get }
   /// Whether the output has lost its picture, and so wants a frame even if nothing has changed.
@@ -45,4 +47,8 @@ package protocol Output: AnyObject {
   /// Shows the buffer that `nextBuffer` gave. `damage` is the change since the last frame, in the
   /// buffer's coordinates.
   func present(_ damage: Damage, at now: Seconds)
+}
+
+extension Output {
+  package var isOneBit: Bool { false }
 }

@@ -14,6 +14,7 @@ enum CommandLines {
     case span
     case info
     case image
+    case qr
     case release
     case hide
     case show
@@ -74,6 +75,11 @@ enum CommandLines {
       guard let row = readInfo(rest) else { throw mistake(example: "@info NAME: TEXT") }
       return row
     case .image: return .image(path: rest.text ?? "")
+    case .qr:
+      guard rest.count <= Limits.qrCodeBytes else {
+        throw .badArgument("a @qr text is longer than \(Limits.qrCodeBytes) bytes, and is left out")
+      }
+      return .qrCode(rest.text ?? "")
     case .release: return .release(connector: rest.text ?? "")
     case .hide: return .hide
     case .show: return .show

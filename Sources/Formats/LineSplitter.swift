@@ -65,7 +65,8 @@ struct LineSplitter {
   var isFull: Bool { line.room == 0 }
 
   /// Takes all the ordinary bytes at the start of `bytes` in one step, and returns their number.
-  /// The effect is that of calling `push` for each of them. It stops early if the line becomes full.
+  /// The effect is that of calling `push` for each of them. It stops early if the line becomes
+  /// full.
   @_optimize(speed)
   mutating func pushPlain(_ bytes: UnsafeBufferPointer<UInt8>) -> Int {
     guard escape == .outside else { return 0 }

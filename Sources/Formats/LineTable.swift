@@ -64,7 +64,11 @@ extension Event {
   /// Creates the progress event for `bytes` out of `total`. The event carries the byte count only
   /// if the total is large enough to be one of bytes, since otherwise no rate is worth showing.
   init(bytes: Double, of total: Double) {
-    let byteCount = total >= Event.smallestByteTotal ? Int64(count: bytes) : nil
-    self = .progress(Position(bytes / total, bytes: byteCount))
+    var position = Position(bytes / total)
+    if total >= Event.smallestByteTotal {
+      position.bytes = Int64(count: bytes)
+      position.totalBytes = Int64(count: total)
+    }
+    self = .progress(position)
   }
 }

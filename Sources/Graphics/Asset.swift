@@ -22,6 +22,21 @@ package enum Asset {
     }
   }
 
+  /// Returns the paths of the numbered frames in the folder at `path`, in the order of their
+  /// numbers. If there is no such folder, or it has no frames, the result is `path` alone.
+  package static func files(at path: String) -> [String] {
+    let folder = path.removing(suffix: "/") ?? path
+    let kept = keptFiles.map { $0.path }.filter { Path.folder(of: $0) == folder }
+    guard kept.isEmpty else { return kept }
+    let digits = UInt8(ascii: "0")...UInt8(ascii: "9")
+    let extensions = ["png", "jpg", "jpeg", "bmp", "gif"]
+    let frames = Path.names(in: folder).filter { name in
+      let ending = name.asciiLowercased.fields(separatedBy: ".").last ?? ""
+      return name.utf8.contains(where: digits.contains) && extensions.contains(ending)
+    }
+    return frames.isEmpty ? [path] : frames.map { folder + "/" + $0 }
+  }
+
   /// Returns the bytes of the file at `path`.
   ///
   /// - Parameter copying: Whether to copy the file instead of mapping it. A mapping costs no
@@ -35,6 +50,9 @@ package enum Asset {
 
   /// Returns the bytes of a file that is already open, as `load` does. Errors call it `name`.
   package static func read(_ file: File, name: String, copying: Bool) throws(Failure) -> Mapping {
+    guard file.status?.kind != .folder else {
+      throw Failure("\(name) is a folder, and holds no numbered pictures such as frame-1.png")
+    }
     guard let status = file.status, status.kind == .regular else {
       throw Failure("\(name) is not a file")
     }

@@ -2,8 +2,8 @@
 /// so it takes one pixel at a time.
 struct CoarsePacker {
   /// A colour that differs from the background by less than this counts as background, so that a
-  /// gentle gradient stays clean.
-  private static let faintestInk = 14
+  /// gentle gradient stays clean, and so does black on a background that is nearly black.
+  private static let faintestInk = 17
   /// A colour that differs from the background by this much or more is solid. What lies between
   /// the two, such as the bar's track, is dithered.
   private static let solidInk = 110

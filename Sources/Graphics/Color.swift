@@ -20,6 +20,21 @@ package struct Color: Equatable, Sendable {
   /// The channels with blue, green and red multiplied by the alpha.
   var premultiplied: SIMD4<Float> { channels * [alpha, alpha, alpha, 1] }
 
+  /// The colour as a premultiplied ARGB pixel.
+  package var pixel: UInt32 { packPixel(premultiplied * 255) }
+
+  /// Returns the colour that lies `share` of the way from this one to `other`.
+  package func mixed(with other: Color, share: Float) -> Color {
+    Color(channels: channels + (other.channels - channels) * share)
+  }
+
+  /// Returns how this colour looks on the opaque colour `ground`.
+  package func over(_ ground: Color) -> Color {
+    var opaque = self
+    opaque.channels.w = 1
+    return ground.mixed(with: opaque, share: alpha)
+  }
+
   /// Returns this colour with its alpha multiplied by `opacity`.
   package func faded(to opacity: Float) -> Color {
     Color(channels: channels * [1, 1, 1, opacity])
@@ -36,7 +51,7 @@ package struct Color: Equatable, Sendable {
   }
 
   /// Returns the colour at `position`, 0...1, of a gradient with evenly spaced `stops`.
-  static func along(_ stops: [Color], at position: Float) -> Color {
+  package static func along(_ stops: [Color], at position: Float) -> Color {
     guard stops.count > 1 else { return stops.first ?? Color(argb: 0) }
     let place = position * Float(stops.count - 1)
     let index = min(Int(place), stops.count - 2)

@@ -8,6 +8,9 @@ package func coverage(inside distance: Float) -> Float {
   return distance > -0.5 ? distance + 0.5 : 0
 }
 
+/// Maps 0...1 to itself, along a curve that starts and ends gently.
+package func smoothStep(_ share: Float) -> Float { share * share * (3 - 2 * share) }
+
 /// Returns a pixel's coverage where the edge is blurred as CSS and Core Graphics blur it: with a
 /// Gaussian whose standard deviation is half of `blur`.
 package func coverage(inside distance: Float, blur: Float) -> Float {

@@ -62,13 +62,31 @@ package final class Image {
     }
   }
 
+  /// Makes an image in which each column has the one colour that `columnColor` gives for its x.
+  /// Only one row is kept.
+  package convenience init(size: Size, columnColor: (Int) -> Color) {
+    let row = Image(size: Size(size.width, 1))
+    for x in 0..<size.width {
+      row.pixels(row: 0)[x] = columnColor(x).pixel
+    }
+    let view = pixman_image_create_bits(
+      PIXMAN_a8r8g8b8, Int32(max(1, size.width)), Int32(max(1, size.height)), row.pixels(row: 0), 0)
+    self.init(view, size: size, owner: row)
+  }
+
+  /// Returns the colour of a pixel, as it would look on `ground`.
+  package func color(x: Int, y: Int, over ground: Color) -> Color {
+    let premultiplied = Color(argb: pixels(row: y)[x])
+    return Color(channels: premultiplied.channels + ground.channels * (1 - premultiplied.alpha))
+  }
+
   var isSolidColor: Bool { size.width == 0 }
 
   /// The distance from one row to the next, in bytes.
   var bytesPerRow: Int { Int(pixman_image_get_stride(raw)) }
 
   /// The distance from one row of an ARGB image to the next, in pixels.
-  var pixelsPerRow: Int { bytesPerRow / MemoryLayout<UInt32>.size }
+  package var pixelsPerRow: Int { bytesPerRow / MemoryLayout<UInt32>.size }
 
   /// Returns the start of a row of a mask.
   func bytes(row: Int) -> UnsafeMutablePointer<UInt8> {
@@ -77,7 +95,7 @@ package final class Image {
   }
 
   /// Returns the start of a row of an ARGB image.
-  func pixels(row: Int) -> UnsafeMutablePointer<UInt32> {
+  package func pixels(row: Int) -> UnsafeMutablePointer<UInt32> {
     pixman_image_get_data(raw) + row * pixelsPerRow
   }
 }

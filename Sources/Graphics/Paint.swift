@@ -42,6 +42,9 @@ package struct Paint {
     }
   }
 
+  /// Returns this paint with its left edge at the column `x`.
+  package func starting(at x: Int) -> Paint { Paint(image, x: x, y: y) }
+
   /// The part of the screen that the image covers.
   package var frame: Rect { Rect(image.size, x: x, y: y) }
 }

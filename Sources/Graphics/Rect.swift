@@ -19,6 +19,10 @@ package struct Rect: Equatable, Sendable {
     self.init(x: x, y: y, width: size.width, height: size.height)
   }
 
+  package init(_ size: Size, centerX: Int, centerY: Int) {
+    self.init(size, x: centerX - size.width / 2, y: centerY - size.height / 2)
+  }
+
   package init(left: Int, top: Int, right: Int, bottom: Int) {
     self.init(x: left, y: top, width: right - left, height: bottom - top)
   }
@@ -27,6 +31,8 @@ package struct Rect: Equatable, Sendable {
   package var right: Int { x + width }
   /// The first row below the rectangle.
   package var bottom: Int { y + height }
+  package var centerX: Int { x + width / 2 }
+  package var centerY: Int { y + height / 2 }
   package var size: Size { Size(width, height) }
   package var area: Int { width * height }
   package var isEmpty: Bool { width == 0 || height == 0 }
@@ -66,6 +72,24 @@ package struct Rect: Equatable, Sendable {
   /// Returns the part of this rectangle that lies in the columns `left..<right`.
   package func columns(_ left: Int, _ right: Int) -> Rect {
     Rect(left: max(x, left), top: y, right: min(self.right, right), bottom: bottom)
+  }
+
+  /// Returns the part of this rectangle that lies in the rows `top..<bottom`.
+  package func rows(_ top: Int, _ bottom: Int) -> Rect {
+    Rect(left: x, top: max(y, top), right: right, bottom: min(self.bottom, bottom))
+  }
+
+  /// Returns this rectangle, moved as little as is needed to lie inside `limits`. If it is too
+  /// large for that, its top left corner lies inside.
+  package func kept(inside limits: Rect) -> Rect {
+    Rect(
+      size, x: max(limits.x, min(x, limits.right - width)),
+      y: max(limits.y, min(y, limits.bottom - height)))
+  }
+
+  /// Returns this rectangle as a mirror across `whole` shows it.
+  package func mirrored(in whole: Rect) -> Rect {
+    Rect(size, x: whole.x + whole.right - right, y: y)
   }
 
   /// Returns a rectangle of `size` that has the same centre as this one.

@@ -23,6 +23,12 @@ package func direction(turns: Double) -> Vector {
   return Vector(Float(sin(radians)), Float(-cos(radians)))
 }
 
+/// Returns the angle of (`x`, `y`) in turns clockwise from twelve o'clock, from 0 to 1.
+package func turns(toward x: Float, _ y: Float) -> Float {
+  let angle = atan2f(x, -y) / (2 * .pi)
+  return angle < 0 ? angle + 1 : angle
+}
+
 /// Returns the distance from (`x`, `y`) to the nearest point of the line between `start` and `end`.
 package func distance(_ x: Float, _ y: Float, toLineFrom start: Vector, to end: Vector) -> Float {
   let line = Vector(end.x - start.x, end.y - start.y)

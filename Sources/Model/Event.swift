@@ -19,6 +19,8 @@ package enum Event: Equatable, Sendable {
   case info(name: String, text: String)
   /// Shows the picture at this path. An empty path removes the picture.
   case image(path: String)
+  /// Shows this text as a QR code. An empty text removes the code.
+  case qrCode(String)
   /// A line that was not progress.
   case log(String)
   case hide
@@ -42,6 +44,20 @@ package enum Event: Equatable, Sendable {
       .fail(let text):
       text
     default: nil
+    }
+  }
+
+  /// Returns this event with `change` applied to the title or the message that it sets.
+  package func changingShownText(_ change: (String) -> String) -> Event {
+    switch self {
+    case .message(let text): .message(change(text))
+    case .title(let text): .title(change(text))
+    case .progress(let position, let text): .progress(position, text.map(change))
+    case .enter(let span, let text): .enter(span, text.map(change))
+    case .busy(let text): .busy(text.map(change))
+    case .done(let text): .done(text.map(change))
+    case .fail(let text): .fail(text.map(change))
+    default: self
     }
   }
 

@@ -44,6 +44,7 @@ package struct JobBoard {
   var messageChange = Change()
   private var titleChange = Change()
   private var imageChange = Change()
+  private var qrCodeChange = Change()
   private var visibilityChange = Change()
   private var logChange = Change()
 
@@ -102,6 +103,7 @@ package struct JobBoard {
     case .reset: reset(at: time)
     case .info: return state.apply(bare)
     case .title: if titleChange.claim(at: time, by: sender) { state.apply(bare) }
+    case .qrCode: if qrCodeChange.claim(at: time, by: sender) { state.apply(bare) }
     case .hide, .show: if visibilityChange.claim(at: time, by: sender) { state.apply(bare) }
     case .log: if logChange.claim(at: time, by: sender) { state.apply(bare) }
     case .image:
@@ -164,6 +166,7 @@ package struct JobBoard {
     state.status = .failed
     state.overall = failure.overall
     state.message = failure.message
+    state.messageIsCause = failure.messageIsCause
     state.exitStatus = failure.exitStatus
     state.failureLines = failure.lastLines
     messageChange.time = max(messageChange.time, failure.time)
@@ -219,6 +222,7 @@ package struct JobBoard {
     guard messageChange.claim(at: time, by: author) else { return }
     state.apply(message)
     facts.failure?.message = state.message
+    facts.failure?.messageIsCause = state.messageIsCause
   }
 
   /// Applies a `@reset`. A failure that happened after the reset keeps the screen as it is.
@@ -245,6 +249,7 @@ package struct JobBoard {
       }
     }
     if !messageChange.claim(at: time, by: nil) { state.message = before.message }
+    if !qrCodeChange.claim(at: time, by: nil) { state.qrCode = before.qrCode }
     if !logChange.claim(at: time, by: nil) { state.log = before.log }
     if imageChange.claim(at: time, by: nil) {
       image = nil
@@ -261,6 +266,7 @@ extension ProgressState {
     value = other.value
     overall = other.overall
     bytes = other.bytes
+    totalBytes = other.totalBytes
     span = other.span
   }
 }

@@ -35,6 +35,7 @@ package struct JobState {
     case message
     case title
     case image
+    case qrCode
     case visibility
     case log
     case infoRow
@@ -106,7 +107,7 @@ package struct JobState {
     case .enter: removeUnfrozen { $0 == .progress || $0 == .amount || $0 == .busy || $0 == .enter }
     case .busy, .done, .caption, .failure: removeUnfrozen { $0 == kind }
     case .message: remove([.message, .caption])
-    case .title, .image, .visibility, .success: remove([kind])
+    case .title, .image, .qrCode, .visibility, .success: remove([kind])
     case .log: if count(of: .log) >= Limits.logLines { removeFirst { $0.kind == .log } }
     case .start:
       remove([.progress, .amount, .busy, .done, .start, .failure, .success])
@@ -170,6 +171,7 @@ extension JobState.Kind {
       case .message: .message
       case .title: .title
       case .image: .image
+      case .qrCode: .qrCode
       case .hide, .show: .visibility
       case .log: .log
       case .info(_, let text): text.isEmpty ? .infoRemoval : .infoRow

@@ -7,7 +7,9 @@ package enum Limits {
   /// The most bytes of an `@info` row, with its name and its text together.
   package static let infoRow = 256
   /// The most `@info` rows.
-  package static let infoRows = 4
+  package static let infoRows = 16
+  /// The most bytes of the text of a `@qr`. A longer one would not be readable on most screens.
+  package static let qrCodeBytes = 1000
   /// The most bytes that are kept of a log line.
   package static let logLine = 256
   /// The most log lines that are kept.
@@ -22,6 +24,8 @@ package enum Limits {
   }
   /// The most ancestor processes among which a `run` looks for other runs that it is inside of.
   package static let ancestors = 64
-  /// The most bytes of one message between two vitrine processes. A whole state fits in this.
+  /// The most bytes of one message between two vitrine processes.
   package static let packetBytes = 16384
+  /// The most bytes of a message to the renderer. A whole state fits in this.
+  package static let snapshotBytes = 32768
 }

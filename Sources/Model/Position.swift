@@ -6,12 +6,16 @@ package struct Position: Equatable, Sendable {
   package var share: Double
   /// The number of bytes handled so far, or nil if the producer does not count bytes.
   package var bytes: Int64?
+  /// The number of bytes in all, if that is known exactly.
+  package var totalBytes: Int64?
 
   /// Both numbers are clamped to 0...1. A producer with only one phase leaves `share` out.
-  package init(_ value: Double, share: Double? = nil, bytes: Int64? = nil) {
+  package init(_ value: Double, share: Double? = nil, bytes: Int64? = nil, totalBytes: Int64? = nil)
+  {
     self.value = value.asShare
     self.share = (share ?? value).asShare
     self.bytes = bytes
+    self.totalBytes = totalBytes
   }
 }
 

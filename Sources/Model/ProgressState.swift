@@ -38,12 +38,21 @@ package struct ProgressState: Equatable, Sendable {
   package var overall: Double = 0
   /// The number of bytes handled so far, or nil if the producer does not count bytes.
   package var bytes: Int64?
+  /// The number of bytes in all, if that is known. It counts only while the status is `running`.
+  package var totalBytes: Int64?
   /// The part of the bar that values fill, or nil if they fill the whole bar.
   package var span: Span?
   package var title = ""
-  package var message = ""
+  package var message = "" {
+    didSet { if message != oldValue { messageIsCause = false } }
+  }
+  /// Whether the message came with a failure or after it. Otherwise it tells what the job was
+  /// doing.
+  package var messageIsCause = false
   package var info: [InfoRow] = []
   package var imagePath = ""
+  /// The text of the QR code, which is empty if there is none.
+  package var qrCode = ""
   /// The last lines that were not progress, with the oldest first.
   package var log: [String] = []
   /// The exit status of the command that failed, if one did.
@@ -69,10 +78,13 @@ package struct ProgressState: Equatable, Sendable {
   @discardableResult
   package mutating func apply(_ event: Event) -> String? {
     switch event {
-    case .message(let text): message = text
+    case .message(let text):
+      message = text
+      messageIsCause = status == .failed
     case .title(let text): title = text
     case .info(let name, let text): return setInfo(InfoRow(name: name, text: text))
     case .image(let path): imagePath = path
+    case .qrCode(let text): qrCode = text
     case .log(let line):
       guard logLength > 0 else { break }
       if log.count >= logLength { log.removeFirst() }
@@ -83,7 +95,7 @@ package struct ProgressState: Equatable, Sendable {
     case .commandStarted: startCommand()
     case .fail(let text):
       status = .failed
-      message = text ?? message
+      if let text { apply(.message(text)) }
     case .commandFailed(let code, let text, let lines):
       apply(.fail(text))
       exitStatus = code
@@ -102,6 +114,7 @@ package struct ProgressState: Equatable, Sendable {
       status = .running
       value = position.value
       bytes = position.bytes
+      totalBytes = position.totalBytes
       newMessage = text
       move(to: span?.overall(at: position.share) ?? position.share)
     case .caption(let text): newMessage = text

@@ -26,6 +26,8 @@ package struct ShownFailure: Equatable {
   /// The share of the bar that was filled, from 0 to 1.
   package var overall: Double
   package var message: String
+  /// See `ProgressState.messageIsCause`.
+  package var messageIsCause = false
   package var exitStatus: Int?
   /// The last lines of the failed command's stderr.
   package var lastLines: [String]

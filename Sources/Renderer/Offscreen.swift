@@ -9,12 +9,17 @@ package struct Offscreen {
   package let pixels: PixelBuffer
   private let scene: Scene
   private let rotation: Rotation
-  private let painter = Painter()
+  private let painter: Painter
 
   package init(size: Size, settings: Settings, assets: Assets) throws(Failure) {
-    pixels = try PixelBuffer(size: size, format: .bgr888)
+    let isOneBit = settings.display.all.format == .mono
+    var format = PixelFormat.bgr888
+    if isOneBit { format.tones = .blackAndWhite }
+    pixels = try PixelBuffer(size: size, format: format)
+    painter = Painter(paper: settings.background.middleColor)
     rotation = settings.display.all.fixedRotation ?? .none
-    scene = Scene(size: rotation.rotate(size), settings: settings, assets: assets)
+    let screen = Scene.Screen(size: rotation.rotate(size), isOneBit: isOneBit, isLive: false)
+    scene = Scene(on: screen, settings: settings, assets: assets)
   }
 
   /// Brings `pixels` up to `moment`, and returns a rectangle around the pixels that changed.

@@ -41,6 +41,7 @@ package final class Presenter {
     let scene: Scene
     /// The whole picture, upright.
     let bounds: Rect
+    let isOneBit: Bool
     var pacer: Pacer
     var history = DamageHistory()
     /// The last frame that was drawn, or nil if the next frame must be drawn whole.
@@ -54,7 +55,9 @@ package final class Presenter {
     init(_ output: any Output, _ settings: Settings, _ assets: Assets) {
       self.output = output
       bounds = Rect(output.rotation.rotate(output.size))
-      scene = Scene(size: bounds.size, settings: settings, assets: assets)
+      isOneBit = output.isOneBit || settings.display.screen(named: output.name).format == .mono
+      scene = Scene(
+        on: Scene.Screen(size: bounds.size, isOneBit: isOneBit), settings: settings, assets: assets)
       pacer = Pacer(frameRate: settings.display.frameRate)
     }
   }
@@ -93,6 +96,7 @@ package final class Presenter {
     screens = outputs.map { output in
       screens.first { $0.output === output } ?? Screen(output, settings, assets)
     }
+    timeline.isOneBit = !screens.isEmpty && screens.allSatisfy { $0.isOneBit }
     if screens.isEmpty {
       painter = nil
     } else if painter == nil {
@@ -187,7 +191,7 @@ package final class Presenter {
       return min(timeline.arrivalTime, awaited?.arrivalTime ?? .infinity)
     }
     if takesOnlyStills || isBlank { return .infinity }
-    let change = timeline.nextChange(after: drawn.time)
+    let change = min(timeline.nextChange(after: drawn.time), screen.scene.nextChange)
     // A frame starts before the time that it shows, so a moving picture is due at once.
     return change <= drawn.time ? -.infinity : change
   }
@@ -234,10 +238,11 @@ package final class Presenter {
   @_optimize(speed)
   private func paintAndPresent(_ damage: Damage, on screen: Screen, at now: Seconds, missed: Int) {
     let output = screen.output
-    guard let (pixels, age) = output.nextBuffer() else {
+    guard case (var pixels, let age)? = output.nextBuffer() else {
       screen.drawn = nil
       return
     }
+    if screen.isOneBit { pixels.format.tones = .blackAndWhite }
     let stale = screen.history.repaint(damage, age: age, whole: screen.bounds)
     if isBlank {
       pixels.clear()

@@ -52,6 +52,6 @@ extension Renderer {
   /// switch_root deletes those files, and a renderer may start or find its display after that.
   package static func keepFilesOfInitramfs(for settings: Settings) {
     let paths = settings.assetPaths
-    if !paths.isEmpty && Boot.isInInitramfs { Asset.keep(paths) }
+    if !paths.isEmpty && Boot.isInInitramfs { Asset.keep(paths.flatMap(Asset.files(at:))) }
   }
 }

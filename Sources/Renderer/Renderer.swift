@@ -62,7 +62,7 @@ package final class Renderer: Watcher {
   private let displays: Displays
   private let assets: Assets
   private let presenter: Presenter
-  private var packet = [UInt8](roomFor: Limits.packetBytes)
+  private var packet = [UInt8](roomFor: Limits.snapshotBytes)
   /// The oldest pending state is kept beside the newest, so that a steady stream of states cannot
   /// put off the reply `shown` for ever.
   private var oldestPending: PendingState?

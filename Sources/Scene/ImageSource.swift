@@ -1,41 +1,61 @@
 import Graphics
 import System
 
-/// A PNG file that is read anew for each size it is needed in, so that only the scaled copies take
-/// memory.
+/// A picture file or a folder of frames. It is read anew for each size that it is needed in, so
+/// that only the scaled copies take memory.
 final class ImageSource {
-  private let path: String
-  private let report: (String) -> Void
+  let path: String
+  /// Receives each problem with the file.
+  let report: (String) -> Void
   /// The picture's own size, or nil once the file has proved unusable.
   private(set) var size: Size?
+  /// The file with the still picture, which of a folder is its first frame.
+  private let stillPath: String
+  private var isBroken = false
 
-  /// Reads the file's header, or returns nil if `path` is empty. `report` receives each problem
-  /// with the file.
-  init?(_ path: String, report: @escaping (String) -> Void) {
-    guard !path.isEmpty else { return nil }
+  /// Reads the file's header.
+  init(_ path: String, report: @escaping (String) -> Void) {
     self.path = path
     self.report = report
+    stillPath = Asset.files(at: path).first ?? path
     size = read { $0.size }
   }
 
-  /// Reads the whole file and reports any problem, unless the file is known to be unusable.
+  /// Reads every frame and reports any problem, unless the file is known to be unusable.
   func verify() {
-    guard size != nil else { return }
-    read { reader throws(Failure) in try reader.verify() }
+    read { file throws(Failure) in
+      try file.verify()
+      try Animation(path: path)?.verify()
+    }
+  }
+
+  /// What will not look as its maker meant it to, although the picture can be shown.
+  var doubts: [String] {
+    guard let size, let file = try? PictureFile(path: stillPath) else { return [] }
+    var doubts: [String] = []
+    if file.hasForeignProfile {
+      doubts.append("\(stillPath) has a colour profile, which is ignored; convert it to sRGB")
+    }
+    if max(size.width, size.height) > Animation.sideLimit && file.mayBeAnimated {
+      doubts.append("\(path) is larger than 2048x2048, so only its first frame is shown")
+    }
+    return doubts
   }
 
   /// Returns `part` of the scaled picture, or all of it if `part` is nil. Returns nil if the file
   /// cannot be read.
   func image(scaledTo scaledSize: Size, keeping part: Rect? = nil) -> Image? {
-    read { reader throws(Failure) in try reader.image(scaledTo: scaledSize, keeping: part) }
+    read { file throws(Failure) in try file.image(scaledTo: scaledSize, keeping: part) }
   }
 
-  /// Calls `body` with a new reader. A failure is reported, marks the file as unusable, and gives
-  /// nil.
-  private func read<Result>(_ body: (PNGReader) throws(Failure) -> Result) -> Result? {
+  /// Calls `body` with the opened file. A failure is reported once, and gives nil from then on.
+  @discardableResult
+  private func read<Result>(_ body: (PictureFile) throws(Failure) -> Result) -> Result? {
+    guard !isBroken else { return nil }
     do {
-      return try body(PNGReader(Asset.load(path, copying: false), name: path))
+      return try body(PictureFile(path: stillPath))
     } catch {
+      isBroken = true
       size = nil
       report(error.message)
       return nil

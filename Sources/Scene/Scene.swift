@@ -1,88 +1,98 @@
 import Graphics
 import Model
 import Settings
+import System
 
 /// The picture for one screen, as a function of the state and the time.
 ///
 /// For each frame, `advance` moves the scene on and tells what has changed, and `draw` is then
 /// called for each piece of that damage.
+///
+/// The scene is a list of elements. When the words change, the layout places the parts anew. A part
+/// that comes out as before keeps its element, so only what is new is rasterised and painted.
 package final class Scene {
+  /// What the screen is like.
+  package struct Screen {
+    let size: Size
+    let isOneBit: Bool
+    /// Whether frames are drawn as time passes. Otherwise they are recorded, at any times.
+    let isLive: Bool
+
+    package init(size: Size, isOneBit: Bool = false, isLive: Bool = true) {
+      self.size = size
+      self.isOneBit = isOneBit
+      self.isLive = isLive
+    }
+  }
+
   /// The point in a timeline that the scene was last advanced to.
   private struct Shown {
     let moment: Moment
     let revision: Int
   }
 
-  /// Unless the settings give it a colour, secondary text is the text's colour at this opacity.
-  private static let secondaryTextOpacity: Float = 0.68
+  private struct Slot {
+    let part: Part
+    let element: any Element
+    /// The same element, if it is one that can fade.
+    var ink: InkElement?
+  }
 
+  private let screen: Screen
   private let settings: Settings
   private let assets: Assets
-  private let metrics: Metrics
-  /// The bar's style, or nil if there is no bar.
-  private let style: StyleEntry?
-  private let background: Background
-  private let typesetter = Typesetter()
-  private let textPaint: Paint
-  private let secondaryPaint: Paint
+  private let typesetter: Typesetter
   /// If there is a test pattern, nothing else is drawn.
   private let testPattern: TestPattern?
 
   private var shown: Shown?
-  private var bar = BarState(value: 0)
-
-  /// What is drawn over the background, from back to front.
-  private var elements: [Element] = []
-  // The elements were made from these values.
+  private var stage: Stage?
+  private(set) var background: Background?
   private var content: Content?
-  private var barColor = Color.white
-  private var scaledLogo: Image?
   private var picture: Picture?
+  private var qrCode: Picture?
+  private var logo: LogoElement?
+  /// What is drawn over the background, from back to front.
+  private var slots: [Slot] = []
+  /// The words that are fading out.
+  private var leaving: [InkElement] = []
   /// The part of the screen in which the bar hides the background.
   private var opaquePart = Rect.empty
   /// The number of layouts that have been made so far.
   package private(set) var layouts = 0
 
-  package init(size: Size, settings: Settings, assets: Assets) {
+  package init(on screen: Screen, settings: Settings, assets: Assets) {
+    self.screen = screen
     self.settings = settings
     self.assets = assets
-    metrics = Metrics(size)
-    style = BarStyles.named(settings.bar.style)
-    background = Background(settings.background, source: assets.background, screen: size)
-    let textColor = Color(argb: settings.text.color)
-    let secondaryColor = settings.text.secondaryColor.map { Color(argb: $0) }
-    textPaint = Paint(textColor)
-    secondaryPaint = Paint(secondaryColor ?? textColor.faded(to: Scene.secondaryTextOpacity))
-    testPattern = settings.showsTestPattern ? TestPattern(size: size, fonts: assets.fonts) : nil
+    typesetter = Typesetter(assets)
+    let fonts = assets.fonts(for: settings).regular
+    testPattern = settings.showsTestPattern ? TestPattern(size: screen.size, fonts: fonts) : nil
   }
 
   /// The parts of the current layout.
-  package var parts: [Part] { elements.map { $0.part } }
+  package var parts: [Part] { slots.map { $0.part } }
+
+  /// The number of texts that have been broken into lines and rasterised so far.
+  package var textsSet: Int { typesetter.textsSet }
+
+  /// When an element next changes by itself, as an animated logo does, or infinity.
+  package var nextChange: Seconds { slots.reduce(.infinity) { min($0, $1.element.nextChange) } }
 
   /// Moves on to `moment` of the timeline, and returns what must be painted again.
   @_optimize(speed)
   package func advance(to moment: Moment, of timeline: Timeline) -> Damage {
     if let testPattern { return testPattern.advance(to: moment.bar.runnerPhase ?? 0) }
-    let screen = Rect(metrics.screen)
-    var damage = shown == nil ? Damage(screen) : Damage()
-
+    var damage = Damage()
     // Making a `Content` allocates, so a frame that only moves the bar must not come here.
     if contentMayDiffer(at: moment, revision: timeline.revision) {
-      let newContent = Content(timeline.state, moment, settings)
-      if newContent != content || assets.picture !== picture {
-        content = newContent
-        layouts &+= 1
-        rearrange(newContent, status: moment.status, damage: &damage)
-      }
+      rearrange(for: timeline.state, at: moment, damage: &damage)
     }
-    if moment.bar != bar {
-      for element in elements {
-        element.addDamage(from: bar, to: moment.bar, to: &damage)
-      }
-    }
-    bar = moment.bar
+    for slot in slots { slot.element.advance(to: moment, damage: &damage) }
+    for ink in leaving { ink.advance(to: moment, damage: &damage) }
+    if !leaving.isEmpty { leaving.removeAll { $0.hasLeft } }
     shown = Shown(moment: moment, revision: timeline.revision)
-    return damage.map { $0.intersection(screen) }
+    return damage.map { $0.intersection(Rect(screen.size)) }
   }
 
   /// Draws every pixel in the canvas's clip.
@@ -92,14 +102,13 @@ package final class Scene {
     let hidden = opaquePart.intersection(clip)
     if hidden.height == clip.height && !hidden.isEmpty {
       // The bar hides these columns from top to bottom, so the background goes only beside them.
-      background.draw(on: canvas.clipped(to: clip.columns(clip.x, hidden.x)))
-      background.draw(on: canvas.clipped(to: clip.columns(hidden.right, clip.right)))
+      background?.draw(on: canvas.clipped(to: clip.columns(clip.x, hidden.x)))
+      background?.draw(on: canvas.clipped(to: clip.columns(hidden.right, clip.right)))
     } else {
-      background.draw(on: canvas)
+      background?.draw(on: canvas)
     }
-    for element in elements {
-      element.draw(bar, on: canvas)
-    }
+    for slot in slots { slot.element.draw(on: canvas) }
+    for ink in leaving { ink.draw(on: canvas) }
   }
 
   // MARK: Making a new layout
@@ -111,94 +120,138 @@ package final class Scene {
       || shown.moment.note != moment.note
   }
 
-  /// Lays `content` out. Elements that stay as they are are kept, and those that come or go are
+  /// Returns the stage for the settings that count in `status`. A new one may change the
+  /// background.
+  private func stage(for status: ProgressState.Status, damage: inout Damage) -> Stage {
+    if let stage, shown?.moment.status == status || settings.variants.isEmpty { return stage }
+    let wanted = settings.inState(StateName(status))
+    if let stage, stage.settings == wanted { return stage }
+    func makeStage() -> Stage {
+      Stage(size: screen.size, settings: wanted, assets: assets, isOneBit: screen.isOneBit)
+    }
+    var new = makeStage()
+    if stage.map({ Background.isSame(on: $0, new) }) != true {
+      // The old picture goes first, because two of them may not fit into memory.
+      background = nil
+      background = Background(new)
+      damage.add(new.screen)
+      // The colours for a picture are wrong if that picture has only now proved to be broken.
+      if new.picture != nil && new.picture?.size == nil { new = makeStage() }
+    }
+    return new
+  }
+
+  /// Lays the state out, unless it has the same content as before. The elements that come or go are
   /// added to `damage`.
-  private func rearrange(_ content: Content, status: ProgressState.Status, damage: inout Damage) {
-    let newBarColor = barColor(for: status)
-    let newPicture = assets.picture
-    let reusable = elements.filter { element in
-      switch element.part.kind {
-      case .bar: newBarColor == barColor
-      case .picture: newPicture === picture
-      case .text, .percent, .mark, .logo: true
+  private func rearrange(for state: ProgressState, at moment: Moment, damage: inout Damage) {
+    let stage = stage(for: moment.status, damage: &damage)
+    let isNewStage = stage !== self.stage
+    let content = Content(state, moment, stage)
+    guard isNewStage || content != self.content || assets.picture !== picture else { return }
+    if content.qrCode != self.content?.qrCode { qrCode = Picture(qrCode: content.qrCode) }
+    let hasNewPhase = content.isAtWork != self.content?.isAtWork
+    self.stage = stage
+    self.content = content
+    picture = assets.picture
+    layouts &+= 1
+
+    let oldLogo = logo
+    let parts = layOut(content, on: stage)
+    let fades = moment.textFade != nil && shown != nil
+    var gone = slots
+    slots = []
+    for part in parts {
+      let isOutdated =
+        switch part.kind {
+        case .bar: isNewStage || hasNewPhase || (logo !== oldLogo && logo?.isDrawnByBar == true)
+        case .spinner, .seal: isNewStage
+        case .logo: logo !== oldLogo
+        default: false
+        }
+      if !isOutdated, let index = gone.firstIndex(where: { $0.part == part }) {
+        slots.append(gone.remove(at: index))
+      } else if let slot = makeSlot(for: part, among: parts, content: content, on: stage) {
+        if fades && part.role.fades { slot.ink?.fading = .arriving }
+        slot.element.advance(to: moment, damage: &damage)
+        damage.add(slot.element.bounds)
+        slots.append(slot)
       }
     }
-    barColor = newBarColor
-    picture = newPicture
-
-    let oldElements = elements
-    let parts = layOut(content)
-    elements = parts.map { part in
-      reusable.first { $0.part == part } ?? Element(part, look(of: part, among: parts))
-    }
-    for element in elements {
-      if case .bar(let style) = element.look {
-        opaquePart = style.opaquePart
-      }
-    }
-
-    for element in oldElements + elements {
-      let wasShown = oldElements.contains { $0 === element }
-      let isShown = elements.contains { $0 === element }
-      if wasShown != isShown {
-        damage.add(element.bounds(bar))
+    if stage.style == nil { opaquePart = .empty }
+    for slot in gone {
+      if fades && slot.part.role.fades, let ink = slot.ink {
+        ink.fading = .leaving
+        leaving.append(ink)
+      } else {
+        damage.add(slot.element.bounds)
       }
     }
   }
 
-  private func barColor(for status: ProgressState.Status) -> Color {
-    switch status {
-    case .done: Color(argb: settings.bar.doneColor)
-    case .failed: Color(argb: settings.bar.failedColor)
-    case .busy, .running: Color(argb: settings.bar.color)
+  /// Places the parts, and reads the logo anew if its place has changed.
+  private func layOut(_ content: Content, on stage: Stage) -> [Part] {
+    let pictures = [picture, qrCode].compactMap { $0 }
+    let parts = Layout.parts(of: content, pictures: pictures, on: stage, typesetter: typesetter)
+    guard let source = stage.logo, let frame = parts.first(where: { $0.kind == .logo })?.frame
+    else {
+      logo = nil
+      return parts
     }
-  }
-
-  /// Places the parts, and scales the logo anew if its size has changed.
-  private func layOut(_ content: Content) -> [Part] {
-    var layout = Layout(
-      settings: settings, metrics: metrics, assets: assets, typesetter: typesetter, style: style,
-      content: content)
-    let parts = layout.parts()
-    let logoSize = parts.first { $0.kind == .logo }?.frame.size
-    guard let logoSize, logoSize != scaledLogo?.size else { return parts }
-
-    scaledLogo = assets.logo?.image(scaledTo: logoSize)
+    if logo?.source !== source || logo?.bounds != frame {
+      let playing: LogoElement.Playing = screen.isLive ? .live : .recorded
+      logo = LogoElement(
+        source, frame: frame, playing: stage.settings.bar.shimmers ? playing : .never)
+    }
+    logo?.isDrawnByBar = stage.style?.form == .tile
     // A logo that turns out to be broken must not leave a hole, so the layout is made without it.
-    return scaledLogo == nil ? layout.parts() : parts
+    return logo == nil ? layOut(content, on: stage) : parts
   }
 
-  /// Makes the pixels for one of `parts`.
-  private func look(of part: Part, among parts: [Part]) -> Element.Look {
+  /// Makes the pixels for one of `parts`. Returns nil if its picture cannot be read.
+  private func makeSlot(for part: Part, among parts: [Part], content: Content, on stage: Stage)
+    -> Slot?
+  {
     let frame = part.frame
     switch part.kind {
-    case .text(let text, let isSecondary):
-      return .text(text, isSecondary ? secondaryPaint : textPaint)
-    case .percent(let font):
-      let label = PercentLabel(font: font, frame: frame, pattern: settings.words.percent)
-      return .percent(label, textPaint)
-    case .mark(let succeeded, let onDisc):
-      return .mask(Mask(markIn: frame, succeeded: succeeded, onDisc: onDisc), Paint(barColor))
-    case .picture:
-      guard let image = picture?.image(ofSize: frame.size) else { return .nothing }
-      return .picture(Paint(image, x: frame.x, y: frame.y))
+    case .text(let text, let color):
+      let ink = InkElement(.text(text, frame: frame), color: color)
+      return Slot(part: part, element: ink, ink: ink)
+    case .mark(let mark, let color):
+      let ink = InkElement(.mask(mark.mask(in: frame)), color: color)
+      return Slot(part: part, element: ink, ink: ink)
+    case .percent(let face):
+      return Slot(part: part, element: PercentLabel(face, frame: frame))
+    case .spinner:
+      return Slot(part: part, element: Spinner(frame: frame, stage: stage))
+    case .seal(let succeeded):
+      return Slot(part: part, element: Seal(frame: frame, succeeded: succeeded, stage: stage))
+    case .fill(let color):
+      return Slot(part: part, element: StillElement(Paint(color), in: frame))
+    case .picture(let picture):
+      guard let image = picture.image(ofSize: frame.size) else { return nil }
+      // A code's corners are rounded with a radius of two modules, well inside its white border.
+      let modules = picture.isQRCode && !stage.isOneBit ? picture.moduleCount : nil
+      let radius = modules.map { 2 * Double(frame.width / $0) } ?? 0
+      let paint = Paint(image, x: frame.x, y: frame.y)
+      return Slot(part: part, element: StillElement(paint, in: frame, cornerRadius: radius))
     case .logo:
-      // A tile draws the logo itself, under its veil.
-      guard style?.form != .tile, let scaledLogo else { return .nothing }
-      return .picture(Paint(scaledLogo, x: frame.x, y: frame.y))
-    case .bar(let thickness):
-      guard let style else { return .nothing }
+      return logo.map { Slot(part: part, element: $0) }
+    case .bar(let thickness, let color):
+      let seal = parts.first { if case .seal = $0.kind { true } else { false } }
       let context = BarContext(
-        frame: frame, thickness: thickness, color: barColor,
-        logo: style.form == .tile ? placedLogo(among: parts) : nil,
-        settings: settings, metrics: metrics)
-      return .bar(style.make(context))
+        frame: frame, thickness: thickness, color: color,
+        logo: logo?.isDrawnByBar == true ? logo?.paint : nil,
+        isOutcome: !content.isAtWork, sealSide: seal?.frame.width ?? 0, stage: stage)
+      guard let style = stage.style?.make(context) else { return nil }
+      opaquePart = style.opaquePart
+      return Slot(part: part, element: BarElement(style, frame: frame))
     }
   }
+}
 
-  /// Returns the logo at the place that `parts` give it, or nil if there is no logo.
-  private func placedLogo(among parts: [Part]) -> Paint? {
-    guard let scaledLogo, let part = parts.first(where: { $0.kind == .logo }) else { return nil }
-    return Paint(scaledLogo, x: part.frame.x, y: part.frame.y)
+extension Part.Role {
+  /// Whether such a part fades when the words change. All others are cut.
+  fileprivate var fades: Bool {
+    self == .title || self == .message || self == .details || self == .footer
   }
 }

@@ -5,6 +5,9 @@ package struct Assignment {
   /// The most comment marks in one value that are tried as the start of a comment.
   private static let commentMarkLimit = 16
 
+  /// The name of a key that counts only in one state starts with this, as in `when.done.bar.color`.
+  static var statePrefix: String { "when." }
+
   /// The key's full name, in lower case and with hyphens for underscores.
   let key: String
   let value: String
@@ -19,6 +22,13 @@ package struct Assignment {
     self.value = value.trimmed
     self.origin = origin
     self.folder = folder
+  }
+
+  /// The state's name and the plain assignment, or nil if the key counts in every state.
+  var inOneState: (state: String, assignment: Assignment)? {
+    guard let rest = key.removing(prefix: Assignment.statePrefix) else { return nil }
+    let (state, plainKey) = rest.cut(at: ".") ?? (rest, "")
+    return (state, Assignment(key: plainKey, value: value, origin: origin, folder: folder))
   }
 
   /// Returns what the value may be without its quotes and its comment, the likeliest first. There

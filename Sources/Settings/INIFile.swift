@@ -78,8 +78,9 @@ struct INIFile {
     guard let section else { return }
     let name = String(bytes: line.utf8[..<separator]).withoutInvisibleEdges.unquoted
     let value = String(bytes: line.utf8[separator...].dropFirst()).withoutInvisibleEdges
-    // A name with a dot in it is a full name, whichever section it stands in.
-    let isFullName = section.isEmpty || name.cut(at: ".") != nil
+    // A name with a dot in it is a full name, unless it stands in a section such as `[when.done]`.
+    let isInStateSection = section.asciiLowercased.starts(withText: Assignment.statePrefix)
+    let isFullName = section.isEmpty || (name.cut(at: ".") != nil && !isInStateSection)
     let key = isFullName ? name : "\(section).\(name)"
     assignments.append(Assignment(key: key, value: value, origin: origin, folder: folder))
   }

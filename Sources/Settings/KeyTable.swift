@@ -23,6 +23,7 @@ package struct KeyTable {
     self.styles = styles
     var keys = Self.themeAndBackgroundKeys
     keys += Self.logoKeys
+    keys += Self.layoutKeys
     keys += Self.barKeys(styles: styles)
     keys += Self.retroKeys
     keys += Self.textKeys

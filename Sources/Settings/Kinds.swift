@@ -50,13 +50,11 @@ package enum Kinds {
     }
   }
 
-  /// A list of paths with commas or colons between them.
-  static var paths: ValueKind<[String]> {
+  static var fonts: ValueKind<[FontChoice]> {
     ValueKind(expectation: "at most 256 paths, separated by commas", isFreeText: true) {
       text, folder in
-      let paths = text.fields(separatedBy: ",:")
-      guard paths.count <= pathLimit else { return nil }
-      return paths.map { Path.absolute($0.unquoted, from: folder) }
+      guard text.fields(separatedBy: ",:").count <= pathLimit else { return nil }
+      return FontChoice.list(in: text, folder: folder)
     }
   }
 
@@ -97,6 +95,7 @@ package enum Kinds {
       ("rgb888", .rgb888),
       ("rgb565", .rgb565),
       ("rgb666", .rgb666),
+      ("mono", .mono),
     ])
   }
 

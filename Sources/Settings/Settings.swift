@@ -19,6 +19,8 @@ package struct Settings: Equatable, Sendable {
     package var colors: [ARGB] = []
     package var image = ""
     package var fit = ImageFit.fill
+    /// How much of the colour is laid over the image, from 0 to 1.
+    package var scrim: Double?
 
     /// The mean of the top and the bottom colour.
     package var middleColor: ARGB {
@@ -36,6 +38,13 @@ package struct Settings: Equatable, Sendable {
     package var width: Length?
     package var height: Length?
     package var place = Place()
+  }
+
+  /// The settings of `[layout]`.
+  package struct Layout: Equatable, Sendable {
+    package var anchors = AnchorChoice.regular
+    package var alignment = Alignment.center
+    package var direction: Direction?
   }
 
   /// The settings of `[bar]`.
@@ -57,13 +66,13 @@ package struct Settings: Equatable, Sendable {
     /// The colour over the unfinished part of `pie`.
     package var veil: ARGB = 0
     package var easing = Easing.none
-    package var duration = MotionDuration.distance
+    package var duration: MotionDuration?
     /// Whether values below the highest so far are ignored.
     package var isMonotonic = false
     package var shimmers = false
     /// Whether the busy look moves. Nil leaves that to `shimmers`.
     package var busyMoves: Bool?
-    package var busyPeriod: Double = 1
+    package var busyPeriod: Double?
     /// How long the bar must be still before `Words.stalled` is shown. 0 means never.
     package var stallTime: Double = 0
 
@@ -93,17 +102,19 @@ package struct Settings: Equatable, Sendable {
   package struct Text: Equatable, Sendable {
     package var color: ARGB = 0
     package var secondaryColor: ARGB?
-    package var fonts: [String] = []
-    package var titleFonts: [String] = []
-    package var showsPercent = false
-    package var showsEstimate = false
-    package var smallSize = Length.points(0)
+    package var fonts: [FontChoice] = []
+    package var titleFonts: [FontChoice] = []
+    package var showsPercent: Bool?
+    package var showsEstimate: Bool?
+    package var smallSize: Length?
   }
 
   /// The settings of one piece of text: the title, the percentage, the message or the footer.
   package struct Label: Equatable, Sendable {
     package var text = ""
-    package var size = Length.points(0)
+    /// Whether `text` is from a `[when.STATE]` section, and so wins over the job's own.
+    package var isForced = false
+    package var size: Length?
     /// The most lines that the text may take.
     package var lines = 1
     package var place = Place()
@@ -114,6 +125,11 @@ package struct Settings: Equatable, Sendable {
     package var percent = ""
     package var done = ""
     package var failed = ""
+    package var starting = ""
+    package var advice = ""
+    package var job = ""
+    package var stoppedAt = ""
+    package var exitStatusName = ""
     package var step = ""
     package var exitStatus = ""
     package var stalled = ""
@@ -121,9 +137,20 @@ package struct Settings: Equatable, Sendable {
     package var secondsLeft = ""
     package var minutesLeft = ""
     package var hoursLeft = ""
+    package var leftInStep = ""
+    package var amountOfTotal = ""
     package var rate = ""
     package var units = ""
     package var decimalMark = ""
+
+    /// All of the phrases.
+    package var all: [String] {
+      [
+        percent, done, failed, starting, advice, job, stoppedAt, exitStatusName, step, exitStatus,
+        stalled, flushing, secondsLeft, minutesLeft, hoursLeft, leftInStep, amountOfTotal, rate,
+        units, decimalMark,
+      ]
+    }
   }
 
   /// The settings that can be made for all screens, and again for a single one. For a single
@@ -147,6 +174,7 @@ package struct Settings: Equatable, Sendable {
     package var all = Screen()
     package var named: [NamedScreen] = []
     package var margin = Length.points(0)
+    package var shape = Shape.rectangle
     /// The most frames a second.
     package var frameRate: Double?
     /// The number of DRM buffers.
@@ -177,6 +205,12 @@ package struct Settings: Equatable, Sendable {
     }
   }
 
+  /// The settings as they are in one state that has a `[when.STATE]` section.
+  package struct Variant: Equatable, Sendable {
+    package let state: StateName
+    package var settings: Settings
+  }
+
   /// The name of a built-in theme, or the path of a theme file.
   package var theme = ""
   /// Whether the test pattern replaces the whole picture. No key sets this, only `demo` does.
@@ -185,6 +219,7 @@ package struct Settings: Equatable, Sendable {
   package var inputPattern: String?
   package var background = Background()
   package var logo = Logo()
+  package var layout = Layout()
   package var bar = Bar()
   package var retro = Retro()
   package var text = Text()
@@ -192,15 +227,36 @@ package struct Settings: Equatable, Sendable {
   package var percent = Label()
   package var message = Label()
   package var footer = Label()
+  /// The line with a plug that stands above the footer during work.
+  package var warning = ""
   /// How many of the last lines that were not progress are shown.
   package var logLines = 0
   package var words = Words()
   package var display = Display()
+  package var variants: [Variant] = []
 }
 
 extension Settings {
+  /// Returns the settings that count in `state`.
+  package func inState(_ state: StateName) -> Settings {
+    variants.first { $0.state == state }?.settings ?? self
+  }
+
+  /// These settings, followed by those of each state that has a section of its own.
+  package var inAllStates: [Settings] { [self] + variants.map { $0.settings } }
+
   /// The paths of all the images and fonts that these settings name.
   package var assetPaths: [String] {
-    ([background.image, logo.image] + text.fonts + text.titleFonts).filter { !$0.isEmpty }
+    var paths: [String] = []
+    for settings in inAllStates {
+      let fonts = settings.text.fonts + settings.text.titleFonts
+      for path in [settings.background.image, settings.logo.image] + fonts.map({ $0.path }) {
+        if !path.isEmpty && !paths.contains(path) { paths.append(path) }
+      }
+    }
+    return paths
   }
+
+  /// All the text that these settings can put on the screen.
+  package var texts: [String] { [title.text, message.text, footer.text, warning] + words.all }
 }

@@ -3,8 +3,9 @@ import System
 
 /// Gathers the settings from all the places where they can be set.
 ///
-/// Each place overrides those before it: the defaults, the theme, the settings file, the kernel
-/// command line, and the flags. An assignment that is wrong is left out and listed in `problems`.
+/// Each place overrides those before it: the defaults, the presets, the theme, the settings file,
+/// the kernel command line, and the flags. A `[when.STATE]` section wins over all of them.
+/// An assignment that is wrong is left out and listed in `problems`.
 package struct SettingsLoader {
   /// Where a key was set.
   private struct KeyOrigin {
@@ -29,7 +30,10 @@ package struct SettingsLoader {
   private let table: KeyTable
 
   /// Loads the settings. If `file` is nil, the default settings file is read if it exists.
-  package init(_ table: KeyTable, file: String?, kernelCommandLine: String, flags: [Assignment]) {
+  package init(
+    _ table: KeyTable, presets: [Assignment] = [], file: String?, kernelCommandLine: String,
+    flags: [Assignment]
+  ) {
     self.table = table
     settings = table.defaults
 
@@ -45,10 +49,23 @@ package struct SettingsLoader {
     if let choice = assignments.last(where: { $0.key == KeyTable.themeKey }) {
       assignments = readTheme(chosenBy: choice) + assignments
     }
+    if Self.takesRetroForGranted(assignments) {
+      let retro = Assignment(key: KeyTable.themeKey, value: "retro", origin: "")
+      assignments = readTheme(chosenBy: retro) + assignments
+    }
 
-    // A section such as `[bar.ring]` counts only for its style, so the style must be known first.
-    let style = barStyle(after: assignments)
-    for assignment in assignments { apply(assignment, style: style) }
+    let general = presets + assignments.filter { $0.inOneState == nil }
+    let variants = loadVariants(from: assignments, general: general)
+    apply(general)
+    settings.variants = variants
+  }
+
+  /// Whether the assignments adjust the style `retro` without choosing any style. Such settings
+  /// were written when `retro` was the default.
+  private static func takesRetroForGranted(_ assignments: [Assignment]) -> Bool {
+    let keys = assignments.map { $0.key }
+    return !keys.contains(KeyTable.styleKey)
+      && keys.contains { $0.starts(withText: "retro.") || $0.starts(withText: "bar.retro.") }
   }
 
   /// Returns where `key` was last set, or nil if it has its default.
@@ -97,7 +114,65 @@ package struct SettingsLoader {
     return []
   }
 
+  // MARK: The sections for one state
+
+  /// The keys, and the starts of keys, that must be the same in every state.
+  private static var keysForAllStates: [String] {
+    [
+      "theme.", "display.", "output.", "input.", "bar.monotonic", "bar.easing", "bar.duration",
+      "text.log-lines", Assignment.statePrefix,
+    ]
+  }
+
+  /// Returns the settings of each state that has assignments of its own. This must come before
+  /// anything has been applied.
+  private mutating func loadVariants(from assignments: [Assignment], general: [Assignment])
+    -> [Settings.Variant]
+  {
+    var accepted: [(state: StateName, assignment: Assignment)] = []
+    for (name, assignment) in assignments.compactMap({ $0.inOneState }) {
+      guard let state = StateName(rawValue: name) else {
+        let names = StateName.allCases.map { $0.rawValue }.joined(separator: ", ")
+        problems.append(
+          "\(assignment.origin): there is no state '\(name.abridged())'; give one of \(names)")
+        continue
+      }
+      if Self.keysForAllStates.contains(where: assignment.key.starts(withText:)) {
+        problems.append(
+          "\(assignment.origin): \(assignment.key.abridged()) cannot depend on the state")
+      } else {
+        accepted.append((state, assignment))
+      }
+    }
+    return StateName.allCases.compactMap { state in
+      let own = accepted.filter { $0.state == state }.map { $0.assignment }
+      guard !own.isEmpty else { return nil }
+      return Settings.Variant(state: state, settings: loadVariant(own, general: general))
+    }
+  }
+
+  private mutating func loadVariant(_ own: [Assignment], general: [Assignment]) -> Settings {
+    let style = barStyle(after: general + own)
+    var variant = self
+    for assignment in general { variant.apply(assignment, style: style) }
+    // The problems of the general assignments are reported once, when they are applied for good.
+    variant.problems = []
+    variant.origins = []
+    for assignment in own { variant.apply(assignment, style: style) }
+    problems += variant.problems
+    origins += variant.origins
+    variant.settings.title.isForced = variant.origin(of: "title.text") != nil
+    variant.settings.message.isForced = variant.origin(of: "message.text") != nil
+    return variant.settings
+  }
+
   // MARK: Applying
+
+  private mutating func apply(_ assignments: [Assignment]) {
+    // A section such as `[bar.ring]` counts only for its style, so the style must be known first.
+    let style = barStyle(after: assignments)
+    for assignment in assignments { apply(assignment, style: style) }
+  }
 
   /// Returns the style that the bar will have once `assignments` have been applied.
   private func barStyle(after assignments: [Assignment]) -> String {

@@ -36,6 +36,41 @@ package enum ImageFit: Sendable {
   case center
 }
 
+/// The outline of the panel.
+package enum Shape: Sendable {
+  case rectangle
+  case round
+}
+
+/// Which set of anchors a screen uses if it is large enough for both.
+package enum AnchorChoice: Sendable {
+  case regular
+  /// The logo is large, the bar is short, and there are no figures.
+  case splash
+}
+
+/// Where the column of logo, title and bar stands.
+package enum Alignment: Sendable {
+  case center
+  /// The column stands on the side at which lines of text start.
+  case start
+}
+
+/// The direction in which lines are read, and in which the bar fills.
+package enum Direction: Sendable {
+  case leftToRight
+  case rightToLeft
+}
+
+/// The states that can have a `[when.STATE]` section.
+package enum StateName: String, CaseIterable, Sendable {
+  case busy
+  case running
+  case done
+  case failed
+  case asking
+}
+
 /// The display mode that is asked for.
 package enum ModeChoice: Equatable, Sendable {
   /// The mode that is already active, if there is one.
@@ -54,4 +89,6 @@ package enum FormatChoice: Sendable {
   case rgb565
   /// Colours are dithered for an 18-bit panel.
   case rgb666
+  /// The picture is drawn in black and white, in whatever format the display has.
+  case mono
 }

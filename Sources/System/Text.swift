@@ -68,6 +68,19 @@ extension String {
     return String(bytes: result)
   }
 
+  /// The text in which a backslash and an n have become a line break, and two backslashes one.
+  package var withEscapedBreaks: String {
+    let backslash = UInt8(ascii: "\\")
+    var rest = Array(utf8)[...]
+    var result = [UInt8]()
+    while let byte = rest.popFirst() {
+      let isBreak = byte == backslash && rest.first == UInt8(ascii: "n")
+      if isBreak || (byte == backslash && rest.first == backslash) { rest = rest.dropFirst() }
+      result.append(isBreak ? UInt8(ascii: "\n") : byte)
+    }
+    return String(bytes: result).trimmed
+  }
+
   /// The first `length` Unicode scalars, followed by "…" if there are more.
   ///
   /// A message quotes text in this form, so that the text cannot crowd out the message's end.

@@ -21,6 +21,7 @@ private enum EventTag: UInt8 {
   case commandStarted = 16
   case commandSucceeded = 17
   case commandFailed = 18
+  case qrCode = 19
 }
 
 // On the wire, every event is its tag, an optional text, and then whatever else it holds.
@@ -53,6 +54,7 @@ extension Event {
       put(.info, name)
       wire.text(text)
     case .image(let path): put(.image, path)
+    case .qrCode(let text): put(.qrCode, text)
     case .log(let line): put(.log, line)
     case .hide: put(.hide)
     case .show: put(.show)
@@ -88,6 +90,7 @@ extension Event {
       let name = textOrEmpty.displayable(limit: Limits.infoRow)
       return .info(name: name, text: wire.text(limit: Limits.infoRow))
     case .image: return .image(path: textOrEmpty)
+    case .qrCode: return textOrEmpty.utf8.count <= Limits.qrCodeBytes ? .qrCode(textOrEmpty) : nil
     case .log: return .log(textOrEmpty.displayable(limit: Limits.logLine))
     case .hide: return .hide
     case .show: return .show

@@ -14,6 +14,7 @@ extension SharedFacts {
     wire.text(failure.message)
     wire.exitStatus(failure.exitStatus)
     wire.texts(failure.lastLines)
+    wire.flag(failure.messageIsCause)
   }
 
   init(from wire: inout WireReader) {
@@ -28,5 +29,6 @@ extension SharedFacts {
       time: wire.seconds(), overall: wire.number().asShare, message: wire.text(),
       exitStatus: wire.optionalCount().map { Int(UInt8(clamping: $0)) },
       lastLines: wire.texts(atMost: Limits.failureLines))
+    failure?.messageIsCause = wire.flag()
   }
 }

@@ -59,6 +59,7 @@ package enum Request: Equatable {
       wire.number(stamp.sentAt)
       wire.number(stamp.age)
       wire.flag(event.isCaption)
+      if case .progress(let position, _) = event { wire.optionalCount(position.totalBytes) }
     case .greeting(let identity, let sentAt):
       wire.byte(Tag.greeting.rawValue)
       wire.byte(protocolVersion)
@@ -97,7 +98,9 @@ package enum Request: Equatable {
     let stamp = Stamp(sentAt: wire.seconds(), age: wire.seconds())
     let isCaption = wire.flag()
     if isCaption, case .message(let text) = event { return .event(.caption(text), stamp) }
-    return .event(event, stamp)
+    guard case .progress(var position, let text) = event else { return .event(event, stamp) }
+    position.totalBytes = wire.optionalCount()
+    return .event(.progress(position, text), stamp)
   }
 
   private static func readGreeting(from wire: inout WireReader) -> Request? {

@@ -37,9 +37,11 @@ extension ProgressState {
     wire.optionalShare(value)
     wire.number(overall)
     wire.optionalCount(bytes)
+    wire.optionalCount(totalBytes)
     wire.exitStatus(exitStatus)
     wire.span(span)
-    for text in [title, message, imagePath] { wire.text(text) }
+    for text in [title, message, imagePath, qrCode] { wire.text(text) }
+    wire.flag(messageIsCause)
     wire.texts(info.map { $0.name })
     wire.texts(info.map { $0.text })
     wire.texts(log)
@@ -56,11 +58,14 @@ extension ProgressState {
     value = wire.optionalShare()
     overall = wire.number().asShare
     bytes = wire.optionalCount()
+    totalBytes = wire.optionalCount()
     exitStatus = wire.optionalCount().map { Int(clamping: $0) }
     span = wire.span()
     title = wire.text()
     message = wire.text()
     imagePath = wire.text()
+    qrCode = wire.text()
+    messageIsCause = wire.flag()
     let rowNames = wire.texts(atMost: Limits.infoRows)
     let rowTexts = wire.texts(atMost: Limits.infoRows)
     info = zip(rowNames, rowTexts).map { InfoRow(name: $0, text: $1) }

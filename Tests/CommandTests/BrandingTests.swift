@@ -47,7 +47,19 @@ import Testing
   }
 
   @Test(arguments: [
-    ("convert rose: jpg:a", "logo.image", "a JPEG"),
+    ("echo '<svg/>' >a", "logo.image", "rsvg-convert"),
+    ("convert rose: webp:a", "logo.image", "dwebp"),
+    ("convert rose: tiff:a", "logo.image", "not a PNG, JPEG, BMP or GIF"),
+    ("mkdir a", "logo.image", "no numbered pictures"),
+    ("convert rose: jpg:b; head -c 2000 b >a", "logo.image", "cut off"),
+    ("convert rose: -interlace JPEG jpg:b; head -c 2000 b >a", "background.image", "cut off"),
+    ("convert rose: gif:b; head -c 2000 b >a", "logo.image", "cut off"),
+    ("convert rose: bmp:b; head -c 2000 b >a", "logo.image", "cut off"),
+    ("convert rose: -colors 99 -compress RLE bmp3:b; head -c 2000 b >a", "logo.image", "cut off"),
+    ("convert -size 8193x1 xc:red jpg:a", "logo.image", "8193x1, past the limit"),
+    ("convert -size 1x8193 xc:red bmp:a", "logo.image", "1x8193, past the limit"),
+    ("ln -s /usr/share/fonts/truetype/noto/NotoColorEmoji.ttf a", "text.font", "is a colour font"),
+    ("printf 'STARTFONT 2.1\\n' >a", "text.font", "is a bitmap font"),
     ("convert rose: png:b; head -c 2000 b >a", "background.image", "cut off"),
     ("convert -size 8193x1 xc:red png:a", "logo.image", "8193x1, past the limit"),
     (":", "logo.image", "No such file"),
@@ -119,5 +131,19 @@ import Testing
       "@title Ready\n@info Serial: 0123-4567\n@image qr.png\n@done Scan to set up", "--size 320x240"
     )
     #expect(try box.sh("zbarimg -q --raw --nodbus .render.png") == address)
+  }
+
+  @Test(arguments: [
+    "800x480", "240x240", "480x480 --set display.shape=round", "400x300 --set display.format=mono",
+    "800x480 --set layout.direction=rtl --theme beam-light",
+  ])
+  func theCodeOfAQRLineScans(screen: String) throws {
+    let address = "https://device.example/setup?serial=0123-4567-89AB"
+    _ = try box.render(
+      "@title Ready\n@info Serial: 0123-4567\n@qr \(address)\n@fail No network", "--size " + screen)
+    #expect(try box.sh("zbarimg -q --raw --nodbus .render.png") == address)
+    #expect(
+      try box.render("@qr \(address)\n@qr\n5", "--size " + screen)
+        == box.render("5", "--size " + screen))
   }
 }

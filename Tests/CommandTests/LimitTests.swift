@@ -63,9 +63,9 @@ import Testing
   }
 
   @Test(arguments: ["parse", "render -o a.png", "--output none"])
-  func aFifthRowIsNamed(command: String) throws {
-    let result = try box.run("printf '@info %s: a\\n' 1 2 3 4 5 | vitrine \(command)")
-    #expect(result.status == 0 && result.errors.contains("no room for '@info 5'"))
+  func aSeventeenthRowIsNamed(command: String) throws {
+    let result = try box.run("printf '@info %s: a\\n' $(seq 17) | vitrine \(command)")
+    #expect(result.status == 0 && result.errors.contains("no room for '@info 17'"))
   }
 
   @Test func aFloodOfReleasesCannotCrowdOutTheLastOne() throws {

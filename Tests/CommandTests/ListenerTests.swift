@@ -119,8 +119,8 @@ import Testing
 
   @Test func aLineThatCannotBeTakenIsReported() throws {
     try box.sh(
-      "\(listen) --daemon; vitrine send '@info 1: a' '@info 2: a' '@info 3: a' '@info 4: a'")
-    #expect(try box.run("vitrine send --wait '@info 5: a'").errors.contains("4 rows"))
+      "\(listen) --daemon; vitrine send \"$(printf '@info %s: a\\n' $(seq 16))\"")
+    #expect(try box.run("vitrine send --wait '@info 17: a'").errors.contains("16 rows"))
     #expect(try box.run("vitrine send '@stepp 1/2'").errors.contains("not a line"))
   }
 

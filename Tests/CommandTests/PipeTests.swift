@@ -199,8 +199,8 @@ import Testing
       """, within: 300)
     let pictures = try ["preview", "done", "failed"].map { try box.picture("empty/\($0).png") }
     // The default colours of success and failure.
-    let greens = pictures.map { $0.count(of: RGB(0x23, 0xB4, 0x5D), tolerance: 12) > 100 }
-    let reds = pictures.map { $0.count(of: RGB(0xF0, 0x45, 0x3A), tolerance: 12) > 100 }
+    let greens = pictures.map { $0.count(of: RGB(0x42, 0xD7, 0x8C), tolerance: 12) > 100 }
+    let reds = pictures.map { $0.count(of: RGB(0xFF, 0x75, 0x6B), tolerance: 12) > 100 }
     #expect(greens == [false, true, false] && reds == [false, false, true])
   }
 

@@ -8,8 +8,8 @@ import Testing
 
   init() throws { box = try Sandbox() }
 
-  private func expectScreen(_ input: String) throws {
-    try box.expect("a.png", toBecome: box.render(input, "--size 480x320"))
+  private func expectScreen(_ input: String, _ flags: String = "") throws {
+    try box.expect("a.png", toBecome: box.render(input, "--size 480x320 " + flags))
   }
 
   @Test(arguments: ["", "--pty", "--stderr-only"]) func bytesPassThroughUnchanged(flag: String)
@@ -100,7 +100,9 @@ import Testing
       "job",
       "exec <data; head -c 250000 >/dev/null; until [ -e a ]; do sleep 0.05; done; cat >/dev/null; until [ -e b ]; do sleep 0.05; done"
     )
-    try box.start("head -c 1000000 /dev/zero >data; \(run) --reading data -- sh -c 'sh job; :'")
+    try box.start(
+      "head -c 1000000 /dev/zero >data; \(run) --set words.amount-of-total= --reading data -- sh -c 'sh job; :'"
+    )
     try expectScreen("25")
     try box.sh("touch a")
     try expectScreen("99")
@@ -112,7 +114,7 @@ import Testing
     let job =
       "exec 3>>data <data; head -c 1000000 /dev/zero >&3; head -c 250000 >/dev/null; sleep 600"
     try box.start(": >data; \(run) --reading data -- sh -c '\(job)'")
-    try expectScreen("25")
+    try expectScreen("250000", "--total 1000000")
   }
 
   @Test(arguments: [

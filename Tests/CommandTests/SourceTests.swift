@@ -55,7 +55,7 @@ import Testing
     try box.start("exec $PROJECT/Tests/Support/compositor sway 1")
     let splash = try box.start("await test -S run/wayland-1; psplash -n -a 90")
     func expectShot(_ input: String) throws {
-      let wanted = try box.render(input, "--size 640x480 --rotate 270")
+      let wanted = try box.render(input, "--size 640x480 --rotate 270 --splash")
       try eventually("psplash showing \(input)") {
         try box.run("WAYLAND_DISPLAY=wayland-1 grim shot.png").status == 0
           && box.picture("shot.png") == wanted

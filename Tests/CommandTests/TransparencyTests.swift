@@ -10,7 +10,7 @@ import Testing
 
   init() throws {
     box = try Sandbox()
-    try box.sh("(seq 40000; head -c 300000 /dev/urandom) >data")
+    try box.sh("(seq 40000; head -c 300000 /dev/urandom; seq 4) >data")
   }
 
   @Test(arguments: ["file", "pipe", "small pipe", "terminal", "socket"], ["", "--pty", "--ctty"])

@@ -133,5 +133,6 @@ func anARMFileShowsABarWithNothingButBusybox(architecture: String) throws {
       -kernel \(kit)/vmlinuz -initrd initrd \
       -append 'console=ttyAMA0 quiet panic=-1 cryptomgr.notests vitrine.bar.shimmer=no'
     """)
-  try Monitor(in: sandbox).expect(sandbox.render("42% Writing\n"), tolerance: 1, within: 300)
+  try Monitor(in: sandbox).expect(
+    sandbox.render("42% Writing\n", "--splash"), tolerance: 1, within: 300)
 }

@@ -24,7 +24,8 @@ func aPackageNamesItsLibrariesAndHoldsItsDocuments(architecture: String) throws 
     .map { String($0.prefix { $0 != " " }) }
   #expect(
     Set(names).subtracting(["libgcc-s1"]) == [
-      "libc6", "libdrm2", "libfreetype6", "libpixman-1-0", "libpng16-16", "zlib1g",
+      "libc6", "libdrm2", "libfreetype6", "libgif7", "libjpeg62-turbo", "libpixman-1-0",
+      "libpng16-16", "libqrcodegen1", "zlib1g",
     ])
   try sandbox.sh(
     """

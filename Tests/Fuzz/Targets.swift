@@ -19,6 +19,8 @@ public func fuzz(_ start: UnsafePointer<UInt8>, _ count: Int) -> Int32 {
   case "settings": loadSettings(bytes)
   case "messages": readMessages(bytes)
   case "swupdate": readRecords(choice % 2 == 0 ? rest : records(outlinedBy: rest))
+  case "bmp", "apng", "gif": readPicture(bytes)
+  case "kerning": readKerning(bytes)
   default: fatalError("no such target")
   }
   return 0
@@ -39,7 +41,7 @@ private func check(_ events: [Event]) {
   precondition(state.log.allSatisfy { $0.utf8.count <= Limits.logLine })
   var wire = WireWriter()
   state.write(to: &wire)
-  precondition(wire.bytes.count < Limits.packetBytes)
+  precondition(wire.bytes.count < Limits.snapshotBytes)
 }
 
 private func decode(_ bytes: [UInt8], format: Format, choice: Int, piece: Int) -> [Event] {

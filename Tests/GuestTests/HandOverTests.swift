@@ -101,11 +101,11 @@ import Testing
       mkdir /etc/vitrine; printf 'bar.shimmer=no\\ntext.estimate=no\\n' >/etc/vitrine/vitrine.conf
       psplash 2>errors & await psplash-write 'PROGRESS 30'
       """)
-    try guest.expect("30", size)
+    try guest.expect("30", size + " --splash")
     try guest.sh(
       "mount -o remount,rw /run; await test -p /run/psplash_fifo; printf 'PROGRESS 60\\0' >/run/psplash_fifo"
     )
-    try guest.expect("60", size)
+    try guest.expect("60", size + " --splash")
     try guest.sh("psplash-write QUIT; await sh -c '! pidof psplash'; test ! -e /dev/.psplash_fifo")
   }
 
@@ -121,7 +121,7 @@ import Testing
       mkdir /etc/vitrine; printf 'bar.shimmer=no\\ntext.estimate=no\\n' >/etc/vitrine/vitrine.conf
       \(start); modprobe bochs
       """)
-    try guest.expect("30", size)
+    try guest.expect("30", size + " --splash")
     try guest.sh("await sh -c 'test $(wc -l </sys/kernel/debug/dri/0/clients) = 1'")
     try guest.sh("echo 70 | vitrine --output drm --hold forever &")
     try guest.expect("70", size)
@@ -131,7 +131,7 @@ import Testing
 
     let console = try guest.markConsole()
     try guest.sh(start)
-    try guest.expect("30", size)
+    try guest.expect("30", size + " --splash")
     try guest.sh("chvt 2; \(isGone); test ! -e /run/psplash_fifo; chvt 1")
     try guest.expectConsole(console)
   }

@@ -79,14 +79,14 @@ private let standIns = [
   await test -e /tmp/go
   rm /tmp/at-gate /tmp/go
   """,
-  // A real application fails if the card is taken. This asks the kernel at once, because a hand-over
-  // that came too late could still win the race against the process in the background. As the
-  // scripts for Weston and X do, `stop` does not wait for the application's end.
+  // A real application fails if the card is taken. This asks the kernel at once, because a
+  // hand-over that came too late could still win the race against the process in the background. As
+  // the scripts for Weston and X do, `stop` does not wait for the application's end.
   "application": """
   case $1 in
     start)
       awk '$4 == "y" { print $1, "is still the master of the card" }' /sys/kernel/debug/dri/0/clients
-      echo 77 | vitrine --output drm --require-display --hold forever --title App &
+      echo 77 | vitrine --output drm --require-display --hold forever --splash --title App &
       echo $! >/tmp/application
       ;;
     stop) kill $(cat /tmp/application) ;;
@@ -134,7 +134,7 @@ extension Guest {
   }
 
   fileprivate func expectScreen(_ input: String, line: Int = #line) throws {
-    try expect(input, size + " --config vitrine.conf", line: line)
+    try expect(input, size + " --splash --config vitrine.conf", line: line)
   }
 
   /// Waits until the application is showing, and only its two processes are left.
@@ -176,7 +176,7 @@ extension Guest {
       """
       printf '#!/bin/sh\\n' >/application
       mount -a
-      vitrine --listen --daemon
+      vitrine --listen --splash --daemon
       vitrine send --strict '10% Initramfs'
       """)
     try guest.runUpToGate(system.bootOrder, "start")

@@ -128,7 +128,8 @@ func psplashFollowsSystemdAndEndsWithTheBoot(program: String) throws {
   for gate in ["released", "up"] { try machine.advance(to: gate) }
   #expect(try machine.showsSplash())
   try machine.sh(
-    "(while grep -qs ^psplash /proc/[0-9]*/comm; do sleep 0.2; done; sh /etc/gate over) &")
+    "systemd-run sh -c 'while grep -qs ^psplash /proc/[0-9]*/comm; do sleep 0.2; done; sh /etc/gate over'"
+  )
   try machine.advance(to: "over")
   #expect(try !machine.showsSplash())
 }

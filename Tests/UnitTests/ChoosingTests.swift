@@ -152,7 +152,8 @@ private func memory(_ bytes: Int) -> (Candidate) -> Setback? {
     #expect(Quirk(driver: driver, deviceDescription: description) == quirk)
   }
 
-  /// The kernel's fbcon.rst counts quarter turns clockwise, and `DRM_MODE_ROTATE_90` is anticlockwise.
+  /// The kernel's fbcon.rst counts quarter turns clockwise, and `DRM_MODE_ROTATE_90` is
+  /// anticlockwise.
   @Test(arguments: [
     ("quiet", 0, 0), ("fbcon=rotate:2", 0, 180), ("fbcon=map:0,rotate:1", 180, 90),
     ("fbcon=rotate:1 fbcon=rotate:3", 0, 270), ("fbcon=rotate:9", 90, 90),

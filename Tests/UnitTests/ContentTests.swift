@@ -1,3 +1,4 @@
+import Graphics
 import Model
 import Settings
 import Testing
@@ -9,12 +10,16 @@ import Testing
   private func content(
     _ state: ProgressState, note: Moment.Note? = nil, _ pairs: [String] = []
   ) -> Content {
-    let own = settings(pairs)
+    let own = settings(["bar.style=retro"] + pairs)
     let timeline = Timeline(settings: own, start: 0)
     timeline.update(to: state, at: 0)
     var moment = timeline.restingMoment
     moment.note = note
-    return Content(state, moment, own)
+    return Content(
+      state, moment,
+      Stage(
+        size: Size(800, 480), settings: own.inState(StateName(state.status)), assets: assets(own),
+        isOneBit: false))
   }
 
   @Test func eachStateHasItsCaption() {
@@ -51,7 +56,9 @@ import Testing
   func theDetailsAreStepTimeLeftAndRate(seconds: Int, words: String) {
     let estimate = Estimate(secondsLeft: seconds, bytesPerSecond: 12_300_000)
     let shown = content(state(after: "@step 2/5\n50"), note: .estimate(estimate))
-    #expect(shown.details == ["Step 2 of 5", words, "12.3 MB/s"])
+    #expect(shown.details == ["Step 2 of 5", words + " in this step", "12.3 MB/s"])
+    #expect(content(state(after: "@step 5/5\n50"), note: .estimate(estimate)).details[1] == words)
+    #expect(content(state(after: "50"), note: .estimate(estimate)).details[0] == words)
   }
 
   @Test(arguments: [(21, "0:21"), (65, "1:05"), (3725, "62:05")])
@@ -68,24 +75,57 @@ import Testing
   @Test func aFailedCommandShowsItsStepStatusAndLastLines() {
     var failed = state(after: "@title Update\n@info Serial: 7\n@step 2/3 Writing")
     failed.apply(.commandFailed(status: 3, "Could not write", lastLines: ["No space left"]))
-    let shown = content(failed, ["footer.text=Call support"])
+    let shown = content(failed)
     #expect(shown.title == "Update")
     #expect(shown.message == "Could not write")
-    #expect(shown.footer == "Call support")
     #expect(shown.details == ["Step 2 of 3", "Exit status 3"])
-    #expect(shown.failureLines == ["No space left"])
+    #expect(shown.log == ["No space left"])
     #expect(shown.info == [ProgressState.InfoRow(name: "Serial", text: "7")])
+  }
+
+  @Test func beamSaysWhatMattersNowInItsTitle() {
+    func beam(_ input: String, _ more: [String] = []) -> Content {
+      content(state(after: input), ["bar.style=beam"] + more)
+    }
+    #expect(beam("").message == "Starting" && beam("").phase == .waiting)
+    #expect(beam("@title A").message == "" && beam("@step 1/2").phase == .working)
+    #expect(beam("@title A\n@done B").title == "Done" && beam("@title A\n@done B").details == ["A"])
+    let failed = beam("@title A\n@step 4/5\n10% Writing\n@fail No space")
+    #expect(
+      failed.cause == "No space" && failed.failureFacts.map(\.text) == ["A", "62%, Step 4 of 5"])
+    // What the job was doing is not why it failed.
+    let bare = beam("10% Writing\n@fail")
+    #expect(
+      bare.cause == nil && bare.title == "Failed"
+        && bare.failureFacts.map(\.text) == ["10%, Writing"])
+    #expect(beam("@fail\n# Late").cause == "Late")
+    let forced = beam(
+      "@fail Why", ["when.failed.title.text=Sorry", "when.failed.message.text=Call"])
+    #expect(forced.title == "Sorry" && forced.message == "Why\nCall")
+  }
+
+  @Test func beamTakesACommandsLastErrorForTheCause() {
+    var failed = state(after: "8% Unpacking")
+    failed.apply(.commandFailed(status: 2, nil, lastLines: ["a", "tar: no room"]))
+    let shown = content(failed, ["bar.style=beam"])
+    #expect(
+      shown.cause == "tar: no room" && shown.failureFacts.map(\.text) == ["8%, Unpacking", "2"])
+  }
+
+  @Test(arguments: [("1300000000", "1.3 of 2.1 GB"), ("500000000", "500 MB of 2.1 GB")])
+  func beamShowsTheAmountOfTheTotal(input: String, words: String) {
+    #expect(content(state(after: input, total: 2.1e9), ["bar.style=beam"]).details == [words])
   }
 
   @Test func everyWordCanBeTranslated() {
     let french = [
       "words.step=Étape {step} sur {steps}", "words.minutes-left=encore {minutes} min",
       "words.rate={amount} par seconde", "words.units=o, ko, Mo", "words.decimal-mark=,",
-      "words.failed=Échec",
+      "words.failed=Échec", "words.left-in-step={time} (étape)",
     ]
     let estimate = Estimate(secondsLeft: 120, bytesPerSecond: 2500)
     let shown = content(state(after: "@step 1/2\n50"), note: .estimate(estimate), french)
-    #expect(shown.details == ["Étape 1 sur 2", "encore 2 min", "2,5 ko par seconde"])
+    #expect(shown.details == ["Étape 1 sur 2", "encore 2 min (étape)", "2,5 ko par seconde"])
     #expect(content(state(after: "@fail"), french).caption == .outcome("Échec", succeeded: false))
   }
 }

@@ -7,7 +7,7 @@ import Testing
   @Test(arguments: Array(stride(from: 40, through: 160, by: 7)))
   func noLineOfChineseStartsWithPunctuation(width: Int) {
     let text = Array(String(repeating: "正在安装，请稍候。", count: 3).unicodeScalars)
-    let breaker = LineBreaker(font: Font(FontSet([], bold: false), size: 16), width: width)
+    var breaker = LineBreaker(font: Font(FontSet([], weight: .regular), size: 16), width: width)
     let lines = breaker.lines(of: text[...], atMost: nil)
     #expect(lines.count > 1 && Array(lines.joined()) == text)
     #expect(lines.allSatisfy { $0.first != "，" && $0.first != "。" })

@@ -24,7 +24,7 @@ private func isBar(_ part: Part) -> Bool {
     let image = ImageFile(path: state.imagePath, from: Senders())
     #expect(image.problem == nil)
     assets.usePicture(image.file, name: state.imagePath)
-    let scene = Scene(size: size, settings: settings, assets: assets)
+    let scene = scene(size, settings, assets)
     _ = scene.advance(to: timeline.restingMoment, of: timeline)
     return scene.parts
   }
@@ -37,8 +37,10 @@ private func isBar(_ part: Part) -> Bool {
     let inputs = [
       "@title \(long)\n@step 2/3\n42% \(long)", "@title Update\n@fail \(long)",
       "@title Update\n@info Serial: 0123-4567\n@info IP: 192.0.2.1\n@image \(box.path)/qr.png\n42% x",
+      "@title Update\n" + (1...16).map { "@info Row \($0): \($0)\n" }.joined()
+        + "@qr a\n@fail \(long)",
     ]
-    for style in ["retro", "ring", "pie", "none"] {
+    for style in ["beam", "retro", "ring", "pie", "none"] {
       for input in inputs {
         let own = settings([
           "bar.style=" + style, "logo.image=\(box.path)/logo.png", "footer.text=Do not switch off",
@@ -49,13 +51,17 @@ private func isBar(_ part: Part) -> Bool {
         #expect((bar != nil) == (style != "none"))
         for (index, part) in all.enumerated() {
           #expect(
-            Rect(Size(width, height)).inset(x: 2, y: 2).contains(part.frame),
+            Rect(Size(width, height)).inset(x: 2, y: 2).contains(part.ink) || part.role == .tray
+              || part.ink.isEmpty,
             "\(style) \(part) in \(input.suffix(20))")
-          for other in all[..<index] where other.frame.intersects(part.frame) {
-            // Only a round bar holds something.
+          for other in all[..<index] where other.ink.intersects(part.ink) && other.role != .tray {
+            // Only a round bar holds something, and only the bar shares its place.
+            let isHeld =
+              ["ring", "pie"].contains(style) && [other, part].contains(bar!)
+              && bar!.frame.contains(part.frame.union(other.frame))
             #expect(
-              other == bar && style != "retro" && other.frame.contains(part.frame),
-              "\(style): \(part) over \(other)")
+              isHeld || (part.role == .bar && other.role == .bar), "\(style): \(part) over \(other)"
+            )
           }
           if case .text = part.kind { #expect(part.frame.height >= 8) }
         }
@@ -64,7 +70,7 @@ private func isBar(_ part: Part) -> Bool {
   }
 
   @Test func aMessageNeverMovesTheBar() {
-    for style in ["retro", "ring"] {
+    for style in ["beam", "retro", "ring"] {
       let frames = [
         "@busy", "50% Short", "@step 1/2\n50% " + String(repeating: "word ", count: 200), "@done",
       ].map { input in
@@ -132,9 +138,7 @@ private func isBar(_ part: Part) -> Bool {
       // Drawing must not trap, and the manual promises that the bar stays on the screen.
       _ = try frame(input, size: size, at: 0.7, valid)
       let bar = try #require(parts(state(after: input), size, settings(valid)).first(where: isBar))
-      // The padding is at least two pixels on each side.
-      let hasRoom = min(size.width, size.height) > 4
-      #expect(Rect(size).contains(bar.frame) || !hasRoom, "\(bar) on \(size) with \(valid)")
+      #expect(Rect(size).contains(bar.frame), "\(bar) on \(size) with \(valid)")
     }
   }
 }

@@ -80,7 +80,9 @@ import Wire
       after:
         "@info A: 1\n@info B: http://x:80\n@info A: 2\n@info C: 3\n@info C\n@info D: 4\n@info E: 5\n@info F: 6"
     ).info
-    #expect(rows.map { "\($0.name)=\($0.text)" } == ["A=2", "B=http://x:80", "D=4", "E=5"])
+    #expect(rows.map { "\($0.name)=\($0.text)" } == ["A=2", "B=http://x:80", "D=4", "E=5", "F=6"])
+    let many = state(after: (1...20).map { "@info \($0): a\n" }.joined()).info
+    #expect(many.map(\.name) == (1...16).map(String.init))
   }
 
   @Test func quitCountsOnlyOnAFIFOOrByName() {

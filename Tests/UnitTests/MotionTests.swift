@@ -62,7 +62,7 @@ import Testing
   }
 
   @Test func theShimmerRestsAndAStallGetsASignOfLife() {
-    let timeline = Timeline(settings: settings(), start: 0)
+    let timeline = Timeline(settings: settings(["bar.style=retro"]), start: 0)
     timeline.update(to: state(after: "50"), at: 0)
     #expect(timeline.nextChange(after: 1.4) == 1.4 && timeline.nextChange(after: 1.6) == 4.5)
     #expect(

@@ -67,7 +67,7 @@ private final class Bench {
     _ pairs: [String] = [], size: Size = Size(320, 240), hertz: Double = 60,
     setUp: (FakeScanout, inout KMSOutput.Setup) -> Void = { _, _ in }
   ) throws {
-    let own = settings(pairs)
+    let own = settings(["theme.name=retro"] + pairs)
     var setup = KMSOutput.Setup(name: "Fake-1", hertz: hertz, format: ScanoutFormat.all[0])
     card = FakeScanout(size)
     setUp(card, &setup)
@@ -98,12 +98,19 @@ private final class Bench {
 }
 
 @Suite struct PresenterTests {
-  @Test(arguments: BarStyles.names, [1, 2]) func damageAloneEqualsAFullRepaint(
+  private static let looks =
+    BarStyles.names.map { "bar.style=" + $0 } + [
+      "display.shape=round", "display.format=mono", "layout.direction=rtl", "layout.align=start",
+      "layout.anchors=splash", "when.done.background.color=#123", "when.busy.bar.style=ring",
+    ]
+
+  @Test(arguments: looks, [1, 2]) func damageAloneEqualsAFullRepaint(
     style: String, buffers: Int
   ) throws {
     var random = Seeded(style.count * 2 + buffers)
     let pairs = [
-      "bar.style=" + style, "display.rotate=0", "bar.segments=\(buffers == 1 ? 12 : 37)",
+      style, "bar.stall-time=1", "footer.warning=Wait", "display.rotate=0",
+      "bar.segments=\(buffers == 1 ? 12 : 37)",
       "bar.width=\(buffers == 1 ? "auto" : "75%")",
     ]
     let own = settings(pairs)
@@ -115,7 +122,7 @@ private final class Bench {
     let format = [PixelFormat.xrgb8888, .rgb565][style.count % 2]
     let chain = try (0..<buffers).map { _ in try PixelBuffer(size: size, format: format) }
     let full = try PixelBuffer(size: size, format: format)
-    let scene = Scene(size: upright, settings: own, assets: shared)
+    let scene = scene(upright, own, shared)
     let timeline = Timeline(settings: own, start: 0)
     var state = ProgressState()
     var history = DamageHistory()
@@ -125,19 +132,21 @@ private final class Bench {
         let value = Double.random(in: 0...100, using: &random)
         let lines = [
           "\(value)", "\(value)", "\(value / 30)", "100", "0", "\(state.overall * 100 + 0.3)",
-          "@busy", "# Jy \(value)", "@title T\(number)", "@reset", number > 110 ? "@fail" : "@done",
+          "@busy", "# Jy \(value)", "@title T\(number)", "@reset", "@reset", "@info a: \(number)",
+          "@step 2/3", number > 110 ? "@fail" : "@done",
         ]
         for event in events(lines.randomElement(using: &random)!) { state.apply(event) }
         timeline.update(to: state, at: time)
       }
-      time += [0.016, 0.016, 0.1, 0.7].randomElement(using: &random)!
+      time += [0.016, 0.016, 0.05, 0.1, 0.7].randomElement(using: &random)!
       let damage = scene.advance(to: timeline.moment(at: time), of: timeline)
       let buffer = chain[number % buffers]
       painter.paint(
         history.repaint(damage, age: number < buffers ? 0 : buffers, whole: Rect(upright)),
         into: buffer, rotation: rotation, draw: scene.draw)
       // Now and then the full repaint uses a new scene, so that a stale cache cannot spoil both.
-      let fresh = number % 25 == 24 ? Scene(size: upright, settings: own, assets: shared) : scene
+      let isFading = timeline.moment(at: time).textFade != nil
+      let fresh = number % 10 == 9 && !isFading ? UnitTests.scene(upright, own, shared) : scene
       _ = fresh.advance(to: timeline.moment(at: time), of: timeline)
       guard buffers == 1 || number % 3 == 0 else { continue }
       painter.paint(Damage(Rect(upright)), into: full, rotation: rotation, draw: fresh.draw)
@@ -240,7 +249,7 @@ private final class Bench {
   ])
   func everyFormatHasTheRightMean(format: PixelFormat) throws {
     let own = settings(["bar.style=none", "background.color=#C5410B"])
-    let scene = Scene(size: Size(13, 8), settings: own, assets: assets(own))
+    let scene = scene(Size(13, 8), own)
     let timeline = Timeline(settings: own, start: 0)
     // The buffer's rows are padded, and the padding must stay as it is.
     let buffer = try #require(

@@ -6,7 +6,8 @@ import Testing
 
 /// Only the bar, in the middle of a black screen, so that the red channel is the fill's coverage.
 private let bare = [
-  "background.color=#000", "text.percent=no", "bar.color=#F00", "bar.track=#00F", "bar.x=50%",
+  "theme.name=retro", "background.color=#000", "text.percent=no", "bar.color=#F00",
+  "bar.track=#00F", "bar.x=50%",
   "bar.y=50%",
 ]
 

@@ -24,7 +24,12 @@ func settings(_ pairs: [String] = []) -> Settings {
   return loader.settings
 }
 
-func assets(_ settings: Settings) -> Assets { Assets(settings) { Issue.record("\($0): \($1)") } }
+func assets(_ settings: Settings) -> Assets {
+  let assets = Assets(settings) { Issue.record("\($0): \($1)") }
+  // A warning is written under a timer's signal, which another test's thread could get.
+  assets.warnsOfMissingGlyph = false
+  return assets
+}
 
 /// The events of a stream that arrives in these pieces.
 func events(
@@ -47,11 +52,18 @@ func state(after text: String, total: Double? = nil) -> ProgressState {
   return state
 }
 
+func scene(_ size: Size, _ settings: Settings, _ shared: Assets? = nil) -> Scene {
+  let screen = Scene.Screen(size: size, isOneBit: settings.display.all.format == .mono)
+  return Scene(on: screen, settings: settings, assets: shared ?? assets(settings))
+}
+
 extension [Event] {
   var positions: [Position] {
     compactMap { if case .progress(let position, _) = $0 { position } else { nil } }
   }
 }
+
+typealias Picture = Rig.Picture
 
 extension Picture {
   init(_ pixels: PixelBuffer) {

@@ -88,7 +88,11 @@ extension Flag {
       setting("--title TEXT", "title.text", "The title") { $0.title = $1 },
       setting("--message TEXT", "message.text", "The first message") { $0.message = $1 },
       setting("--style NAME", "bar.style", "The bar's style"),
-      setting("--theme NAME", "theme.name", "default, aqua, classic, light, or a file"),
+      setting(
+        "--theme NAME", "theme.name", "default, beam-light, retro, aqua, classic, light, a file"),
+      toggle("--splash", configured, "Use the layout for a boot, unless the settings choose one") {
+        $0.isSplash = true
+      },
       setting("--rotate DEGREES", "display.rotate", "0, 90, 180 or 270, clockwise"),
       setting("--log N", "text.log-lines", "Show the last N lines that were not progress"),
       text("--config FILE", configured, "The settings (default /etc/vitrine/vitrine.conf)") {
@@ -109,7 +113,8 @@ extension Flag {
         expecting: outputs, OutputChoice.init
       ) { $0.namedOutput = $1 },
       parsed(
-        "--size WxH", showing + [.render], "The size of a PNG (default 1280x800; demo 800x480)",
+        "--size WxH", showing + [.render, .check],
+        "The size of a picture (default 1280x800; demo 800x480)",
         expecting: Kinds.size.expectation, FlagValue.size
       ) { $0.size = $1 },
       parsed(
@@ -160,6 +165,9 @@ extension Flag {
         $0.wrapped.leavesStdout = true
       },
       toggle("--wait", [.send], "Return once the lines are on screen") { $0.waits = true },
+      toggle("--escapes", [.send], "Read \\n in a title or a message as a line break") {
+        $0.readsEscapes = true
+      },
       toggle("--strict", [.send], "Exit with 1 if the listener is missing or reports a problem") {
         $0.isStrict = true
       },

@@ -51,7 +51,7 @@ extension Command {
       "",
       "Input lines:",
       "  42   42%   3/8   42% Writing   # message   @title TEXT   @step 2/5   @span 10 80",
-      "  @busy   @done   @fail   @info NAME: TEXT   @image PATH",
+      "  @busy   @done   @fail   @info NAME: TEXT   @image PATH   @qr TEXT",
       "  @hide   @show   @reset   @release   @quit",
       "",
       "Styles:",

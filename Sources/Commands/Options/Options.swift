@@ -25,6 +25,7 @@ struct Options {
   var configFile: String?
   /// The settings that flags give, in the order of the command line.
   var assignments: [Assignment] = []
+  var isSplash = false
   var title: String?
   var message: String?
   var span: Span?
@@ -74,6 +75,7 @@ struct Options {
 
   var waits = false
   var isStrict = false
+  var readsEscapes = false
   var timeout: Seconds = 5
 
   // MARK: The flags of `render` and `demo`
@@ -114,8 +116,9 @@ extension Options {
 
   /// Reads the settings from their files, the kernel command line and the flags.
   func loadSettings() -> SettingsLoader {
-    SettingsLoader(
-      KeyTable(styles: BarStyles.names), file: configFile,
+    let splash = Assignment(key: "layout.anchors", value: "splash", origin: "--splash")
+    return SettingsLoader(
+      KeyTable(styles: BarStyles.names), presets: isSplash ? [splash] : [], file: configFile,
       kernelCommandLine: Path.text(of: "/proc/cmdline"), flags: assignments)
   }
 

@@ -82,7 +82,8 @@ final class AtomicScanout: KernelScanout {
     set(.linkStatus, of: connector, to: UInt32(DRM_MODE_LINK_STATUS_GOOD))
     guard let oldCRTC = connector.crtc, oldCRTC != route.crtc else { return }
 
-    // The kernel lets no CRTC stay on without a connector, and seldom lets two connectors share one.
+    // The kernel lets no CRTC stay on without a connector, and seldom lets two connectors share
+    // one.
     let others = Topology.objectIDs(on: card).connectors.filter { $0 != route.connector }
       .map { Properties(of: $0, on: card) }
     for other in others where other.crtc == route.crtc { set(.crtc, of: other, to: noObject) }

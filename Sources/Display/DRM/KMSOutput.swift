@@ -104,6 +104,7 @@ package final class KMSOutput: Output {
 
   package var name: String { setup.name }
   package var rotation: Rotation { setup.rotation }
+  package var isOneBit: Bool { setup.tones == .blackAndWhite }
   package var wantsFrame: Bool { isOff || mayBeWiped }
 
   /// The ID of the framebuffer that was last given to the screen.

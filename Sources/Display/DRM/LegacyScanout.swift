@@ -2,7 +2,8 @@ import CDRM
 import Graphics
 import System
 
-/// Drives a screen with the calls that came before atomic commits. They choose the plane themselves.
+/// Drives a screen with the calls that came before atomic commits. They choose the plane
+/// themselves.
 final class LegacyScanout: KernelScanout {
   let card: File
   let candidate: Candidate

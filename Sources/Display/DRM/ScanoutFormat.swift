@@ -30,13 +30,14 @@ package struct ScanoutFormat: Equatable {
 }
 
 extension FormatChoice {
-  /// The layout of a buffer for this choice.
-  var pixels: PixelFormat {
+  /// The layout of a buffer for this choice, or nil if any will do.
+  var pixels: PixelFormat? {
     switch self {
     case .xrgb8888, .rgb666: .xrgb8888
     case .xbgr8888: .xbgr8888
     case .rgb888: .rgb888
     case .rgb565: .rgb565
+    case .mono: nil
     }
   }
 }

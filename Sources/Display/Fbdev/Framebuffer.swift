@@ -78,6 +78,7 @@ final class Framebuffer: Output, Backend {
   var standsInFor: String? { screen.card }
   var name: String { screen.name }
   var rotation: Rotation { screen.rotation }
+  var isOneBit: Bool { oneBitScreen != nil }
   var size: Size { pixels.size }
   var outputs: [any Output] { [self] }
   var refresh: Refresh { Refresh() }

@@ -14,26 +14,7 @@ extension Tool {
   /// with a digit for a percentage.
   static let zenity = Tool(name: .zenity) { record, _ in
     var line = record.line
-    if line.take("#") { return .event(.message(line.textWithEscapedBreaks)) }
+    if line.take("#") { return .event(.message(line.text?.withEscapedBreaks ?? "")) }
     return line.decimal().map { .value($0 / 100) }
-  }
-}
-
-extension Cursor {
-  /// The rest of the line, in which a backslash and an n are a line break, and two backslashes are
-  /// one.
-  fileprivate var textWithEscapedBreaks: String {
-    var line = self
-    var bytes: [UInt8] = []
-    while !line.isAtEnd {
-      if line.take("\\n") {
-        bytes.append(ControlByte.lineFeed)
-      } else {
-        if line.starts(with: "\\\\") { line.advance() }
-        bytes.append(line.next)
-        line.advance()
-      }
-    }
-    return String(displayableLines: bytes[...], limit: Limits.textBytes).trimmed
   }
 }

@@ -123,7 +123,8 @@ package struct SWUpdateProgress {
   }
 
   private mutating func readStep(_ record: SWUpdateRecord, emit: (Event) -> Void) {
-    // Some records carry only a notice and no step, and some releases end with a step past the last.
+    // Some records carry only a notice and no step, and some releases end with a step past the
+    // last.
     guard record.step >= 1, record.step <= record.steps, record.percent <= 100 else { return }
     if !isUpdating { begin(emit: emit) }
     phase = .installing

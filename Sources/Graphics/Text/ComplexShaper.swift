@@ -10,17 +10,18 @@ final class ComplexShaper {
     var range: Range<Int>
     let level: FriBidi.Level
     let faceIndex: Int
-    /// The script of its letters, or nil if none of them needs shaping.
-    var script: Unicode.Scalar.Script?
+    /// The script of its letters, or nil if it has only spaces, digits and the like.
+    var script: HarfBuzz.Script?
 
     var direction: HarfBuzz.Direction { level % 2 == 0 ? .leftToRight : .rightToLeft }
 
-    /// Returns whether the next character, which has this level and face, belongs to the run.
-    func continues(with scalar: Unicode.Scalar, level: FriBidi.Level, faceIndex: Int) -> Bool {
-      guard level == self.level else { return false }
+    /// Returns whether the next character, which alone would make the run `next`, belongs to this
+    /// one.
+    func continues(with scalar: Unicode.Scalar, as next: Run) -> Bool {
+      guard next.level == level else { return false }
       if scalar.isCombiningAccent || scalar.isInvisible { return true }
-      guard faceIndex == self.faceIndex else { return false }
-      guard let script, let nextScript = scalar.shapedScript else { return true }
+      guard next.faceIndex == faceIndex else { return false }
+      guard let script, let nextScript = next.script else { return true }
       return script == nextScript
     }
   }
@@ -56,7 +57,9 @@ final class ComplexShaper {
     for run in inVisualOrder(runs) {
       let face = font.set.faces[run.faceIndex]
       let pixelsPerUnit = Double(font.size) / face.unitsPerEm
-      harfBuzz.shape(codePoints, run: run.range, direction: run.direction, face: face) { glyph in
+      harfBuzz.shape(
+        codePoints, run: run.range, direction: run.direction, script: run.script, face: face
+      ) { glyph in
         let x = line.width + Double(glyph.xOffset) * pixelsPerUnit
         let y = -Double(glyph.yOffset) * pixelsPerUnit
         line.glyphs.append(PlacedGlyph(faceIndex: run.faceIndex, id: glyph.id, x: x, y: y))
@@ -70,15 +73,14 @@ final class ComplexShaper {
   private func runs(of text: [Unicode.Scalar], levels: [FriBidi.Level], in set: FontSet) -> [Run] {
     var runs: [Run] = []
     for (index, scalar) in text.enumerated() {
-      let level = levels[index]
-      let script = scalar.shapedScript
-      let faceIndex = set.find(scalar).faceIndex
-      if let last = runs.last, last.continues(with: scalar, level: level, faceIndex: faceIndex) {
+      let next = Run(
+        range: index..<index + 1, level: levels[index], faceIndex: set.find(scalar).faceIndex,
+        script: harfBuzz.script(of: scalar))
+      if let last = runs.last, last.continues(with: scalar, as: next) {
         runs[runs.count - 1].range = last.range.lowerBound..<index + 1
-        runs[runs.count - 1].script = script ?? last.script
+        runs[runs.count - 1].script = last.script ?? next.script
       } else {
-        runs.append(
-          Run(range: index..<index + 1, level: level, faceIndex: faceIndex, script: script))
+        runs.append(next)
       }
     }
     return runs

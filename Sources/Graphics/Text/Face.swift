@@ -14,8 +14,14 @@ struct GlyphBitmap {
   var frame: Rect { Rect(mask.size, x: Int(left), y: -Int(top)) }
 }
 
-/// One font file, opened with FreeType.
+/// One face at one weight, which measures and rasterises glyphs.
 package final class Face {
+  /// The weights that vitrine uses, with the numbers that OpenType gives them.
+  package enum Weight: Int {
+    case regular = 400
+    case semiBold = 600
+  }
+
   /// The ID that stands for a character which a face lacks. The glyph with this ID is a box.
   static let missingGlyph: UInt32 = 0
 
@@ -28,59 +34,42 @@ package final class Face {
   private static let unitsPerPixel = 64
   private static let unitsPerQuarterPixel = 16
 
-  private var library: FT_Library?
-  private let raw: FT_Face
-  /// The mapping that holds `bytes`, or nil for a built-in font.
-  private let file: Mapping?
-  let bytes: UnsafeRawBufferPointer
+  let file: FontFile
+  /// The weight that a variable font has been set to, or nil for any other font.
+  package let variableWeight: Weight?
+  private let pairKerning: PairKerning
   /// The size in pixels that FreeType was last set to.
   private var currentSize = 0
   /// HarfBuzz's view of this face, which is made when it is first needed.
   var shapingFont: HarfBuzz.ShapingFont?
 
-  private init(_ bytes: UnsafeRawBufferPointer, file: Mapping?, name: String) throws(Failure) {
-    var library: FT_Library?
-    let hasLibrary = FT_Init_FreeType(&library) == FT_Err_Ok
-    guard hasLibrary, let face = Face.openScalableFace(in: bytes, library: library) else {
-      FT_Done_FreeType(library)
-      throw Failure("\(name) is broken, or is not a TrueType or OpenType font")
-    }
-    self.library = library
-    raw = face
+  private var raw: FT_Face { file.raw }
+
+  private init(_ file: FontFile, weight: Weight) {
     self.file = file
-    self.bytes = bytes
+    variableWeight = file.setWeight(weight.rawValue) ? weight : nil
+    pairKerning = PairKerning(gpos: file.table("GPOS"))
   }
 
-  deinit {
-    shapingFont = nil
-    FT_Done_FreeType(library)
-  }
+  deinit { shapingFont = nil }
 
-  /// Opens the font in `file`. Errors call the file `name`.
-  package convenience init(_ file: Mapping, name: String) throws(Failure) {
-    try self.init(file.bytes, file: file, name: name)
+  /// Opens a font. `face` is a number or a name within a collection, and errors call the file
+  /// `name`.
+  package convenience init(_ data: Mapping, face: String?, weight: Weight, name: String)
+    throws(Failure)
+  {
+    self.init(try FontFile(data.bytes, in: data, face: face, name: name), weight: weight)
     guard hasCharacters(), canLoadLastGlyph() else {
       throw Failure("\(name) is a broken font: it is cut off, or has no Unicode characters")
     }
   }
 
   /// Opens one of the fonts that are part of the program, or returns nil if FreeType cannot.
-  static func builtIn(bold: Bool) -> Face? {
-    let font = bold ? vitrine_bold_font() : vitrine_regular_font()
+  static func builtIn(_ weight: Weight) -> Face? {
+    let font = weight == .semiBold ? vitrine_bold_font() : vitrine_regular_font()
     let bytes = UnsafeRawBufferPointer(start: font.bytes, count: font.count)
-    return try? Face(bytes, file: nil, name: "")
-  }
-
-  /// Opens the first face in a file. Returns nil if the file is broken or has no outlines.
-  private static func openScalableFace(in bytes: UnsafeRawBufferPointer, library: FT_Library?)
-    -> FT_Face?
-  {
-    var face: FT_Face?
-    let start = bytes.baseAddress?.assumingMemoryBound(to: UInt8.self)
-    let error = FT_New_Memory_Face(library, start, bytes.count, 0, &face)
-    guard error == FT_Err_Ok, let face else { return nil }
-    guard shim_is_scalable(face) != 0, face.pointee.units_per_EM > 0 else { return nil }
-    return face
+    guard let file = try? FontFile(bytes, in: nil, face: nil, name: "") else { return nil }
+    return Face(file, weight: weight)
   }
 
   private func hasCharacters() -> Bool {
@@ -112,6 +101,9 @@ package final class Face {
 
   /// Returns what to add to the distance between two neighbouring glyphs, in ems.
   func kerning(_ left: UInt32, _ right: UInt32) -> Double {
+    guard pairKerning.isEmpty else {
+      return Double(pairKerning.adjustment(Int(left), Int(right))) / unitsPerEm
+    }
     var vector = FT_Vector()
     FT_Get_Kerning(raw, left, right, FT_KERNING_UNSCALED.rawValue, &vector)
     return Double(vector.x) / unitsPerEm
@@ -119,28 +111,53 @@ package final class Face {
 
   /// Rasterises a glyph with an em of `size` pixels, moved to the right by `quarterPixels`.
   /// Returns nil for a glyph that is blank or broken.
-  func render(_ glyph: UInt32, size: Int, quarterPixels: Int) -> GlyphBitmap? {
-    if size != currentSize {
-      FT_Set_Pixel_Sizes(raw, 0, FT_UInt(size))
-      currentSize = size
-    }
-    let flags = size < Face.smallestUnhintedSize ? shim_load_hinted : shim_load_plain
-    let loadError = FT_Load_Glyph(raw, glyph, flags)
-    guard loadError == FT_Err_Ok, let slot = raw.pointee.glyph else { return nil }
-
-    let metrics = slot.pointee.metrics
-    let longerSide = max(metrics.width, metrics.height) / Face.unitsPerPixel
-    guard longerSide <= size * Face.largestGlyphInEms else { return nil }
+  func render(_ glyph: UInt32, size: Int, quarterPixels: Int, isOneBit: Bool) -> GlyphBitmap? {
+    let smoothFlags = size < Face.smallestUnhintedSize ? shim_load_hinted : shim_load_plain
+    guard let slot = load(glyph, size: size, flags: isOneBit ? shim_load_one_bit : smoothFlags)
+    else { return nil }
 
     FT_Outline_Translate(&slot.pointee.outline, quarterPixels * Face.unitsPerQuarterPixel, 0)
-    let renderError = FT_Render_Glyph(slot, FT_RENDER_MODE_NORMAL)
+    let renderError = FT_Render_Glyph(slot, isOneBit ? FT_RENDER_MODE_MONO : FT_RENDER_MODE_NORMAL)
     let bitmap = slot.pointee.bitmap
     guard renderError == FT_Err_Ok, let levels = bitmap.buffer else { return nil }
+
+    if isOneBit { return Face.unpack(oneBitGlyphIn: slot.pointee) }
 
     let mask = Image(maskOf: Size(Int(bitmap.width), Int(bitmap.rows)))
     for y in 0..<mask.size.height {
       mask.bytes(row: y).update(from: levels + y * Int(bitmap.pitch), count: mask.size.width)
     }
     return GlyphBitmap(mask: mask, left: slot.pointee.bitmap_left, top: slot.pointee.bitmap_top)
+  }
+
+  /// Makes a mask of a glyph that has eight pixels to a byte, without its blank columns at the
+  /// sides.
+  private static func unpack(oneBitGlyphIn slot: FT_GlyphSlotRec) -> GlyphBitmap? {
+    let bitmap = slot.bitmap
+    let rows = 0..<Int(bitmap.rows)
+    func isSet(_ x: Int, _ y: Int) -> Bool {
+      let highestBit: UInt8 = 0x80
+      return (bitmap.buffer[y * Int(bitmap.pitch) + x / 8] << (x % 8)) & highestBit != 0
+    }
+    let columns = (0..<Int(bitmap.width)).filter { x in rows.contains { isSet(x, $0) } }
+    guard let left = columns.first, let right = columns.last else { return nil }
+    let mask = Image(maskOf: Size(right - left + 1, rows.count))
+    for y in rows {
+      for x in columns where isSet(x, y) { mask.bytes(row: y)[x - left] = .max }
+    }
+    return GlyphBitmap(mask: mask, left: slot.bitmap_left + Int32(left), top: slot.bitmap_top)
+  }
+
+  private func load(_ glyph: UInt32, size: Int, flags: FT_Int32) -> FT_GlyphSlot? {
+    if size != currentSize {
+      FT_Set_Pixel_Sizes(raw, 0, FT_UInt(size))
+      currentSize = size
+    }
+    guard FT_Load_Glyph(raw, glyph, flags) == FT_Err_Ok, let slot = raw.pointee.glyph else {
+      return nil
+    }
+    let metrics = slot.pointee.metrics
+    let longerSide = max(metrics.width, metrics.height) / Face.unitsPerPixel
+    return longerSide <= size * Face.largestGlyphInEms ? slot : nil
   }
 }

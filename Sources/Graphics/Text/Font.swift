@@ -3,14 +3,25 @@ package struct Font: Equatable {
   private static let largestSize = 1000
   /// Text below this size in pixels has the tight line height.
   private static let smallestRoomySize = 12
+  /// Smaller one-bit text is spaced by its ink, because rounding would make its letters touch.
+  private static let smallestNaturalOneBitSize = 20
   // These three heights are in ems.
   private static let tightLineHeight = 1.2
   private static let roomyLineHeight = 1.35
   private static let capitalHeight = 0.72
 
-  let set: FontSet
+  package let set: FontSet
   /// The size of the em, in pixels.
   package let size: Int
+  /// What is added between two letters that do not join, in ems.
+  package var tracking = 0.0
+  /// The height of a line in ems, or nil for the usual one.
+  package var leading: Double?
+  /// Whether each pixel of a glyph is either full or empty.
+  package var isOneBit = false
+  /// Whether each glyph is drawn again one pixel to the right, which is how small one-bit text is
+  /// made bold.
+  package var isStruckTwice = false
 
   package init(_ set: FontSet, size: Int) {
     self.set = set
@@ -18,18 +29,23 @@ package struct Font: Equatable {
   }
 
   package static func == (left: Font, right: Font) -> Bool {
-    left.set === right.set && left.size == right.size
+    left.set === right.set && left.size == right.size && left.tracking == right.tracking
+      && left.leading == right.leading && left.isOneBit == right.isOneBit
+      && left.isStruckTwice == right.isStruckTwice
   }
 
   /// The height of a line, in pixels. It is the same for every face, so that a character from a
   /// fallback face never moves a line.
   package var lineHeight: Int {
     let ems = size < Font.smallestRoomySize ? Font.tightLineHeight : Font.roomyLineHeight
-    return Int(nearest: Double(size) * ems)
+    return Int(nearest: Double(size) * (leading ?? ems))
   }
 
+  /// The height of a capital letter, in pixels.
+  package var capHeight: Int { Int(nearest: Double(size) * Font.capitalHeight) }
+
   /// The distance in pixels from the top of a line to a baseline that centres capitals in the line.
-  var baseline: Int {
+  package var baseline: Int {
     Int(nearest: (Double(lineHeight) + Double(size) * Font.capitalHeight) / 2)
   }
 
@@ -59,8 +75,19 @@ package struct Font: Equatable {
         (faceIndex, id) = set.find(" ")
       }
       let face = set.faces[faceIndex]
-      if let previous = line.glyphs.last, previous.faceIndex == faceIndex {
-        line.width += face.kerning(previous.id, id) * Double(size)
+      if isOneBit && size < Font.smallestNaturalOneBitSize {
+        let glyph = PlacedGlyph(faceIndex: faceIndex, id: id, x: line.width, startsAtInk: true)
+        line.glyphs.append(glyph)
+        // One pixel stays free after each glyph.
+        let inkWidth = set.bitmap(of: glyph, in: self).map {
+          $0.bitmap.frame.width + (isStruckTwice ? 2 : 1)
+        }
+        line.width += Double(inkWidth ?? Int(ceilingOf: face.advance(of: id) * Double(size)))
+        continue
+      }
+      if let previous = line.glyphs.last {
+        let kerning = previous.faceIndex == faceIndex ? face.kerning(previous.id, id) : 0
+        line.width += (kerning + tracking) * Double(size)
       }
       line.glyphs.append(PlacedGlyph(faceIndex: faceIndex, id: id, x: line.width))
       line.width += face.advance(of: id) * Double(size)

@@ -18,9 +18,17 @@ package final class FontSet {
   let faces: [Face]
   private var cache = [CacheSlot](repeating: CacheSlot(), count: FontSet.slotCount)
 
-  /// Makes a set of `faces`, followed by the regular or the bold built-in font.
-  package init(_ faces: [Face], bold: Bool) {
-    self.faces = faces + [Face.builtIn(bold: bold)].compactMap { $0 }
+  /// Makes a set of `faces`, followed by the built-in font of this weight.
+  package init(_ faces: [Face], weight: Face.Weight) {
+    self.faces = faces + [Face.builtIn(weight)].compactMap { $0 }
+  }
+
+  /// Returns the characters of `text` that would be drawn as boxes.
+  package func missingCharacters(in text: String) -> [Unicode.Scalar] {
+    text.unicodeScalars.filter { scalar in
+      let needsGlyph = scalar > " " && !scalar.isInvisible && !scalar.isSpecialSpace
+      return needsGlyph && find(scalar).glyph == Face.missingGlyph
+    }
   }
 
   /// Finds a character in the first face that has it. If none has, the last face draws a box.
@@ -36,21 +44,23 @@ package final class FontSet {
   ///
   /// A small glyph is placed to a quarter of a pixel. For example, a glyph at x = 10.3 gets a
   /// bitmap that is moved right by one quarter, to be drawn at x = 10.
-  func bitmap(of glyph: PlacedGlyph, size: Int) -> (bitmap: GlyphBitmap, x: Int)? {
+  func bitmap(of glyph: PlacedGlyph, in font: Font) -> (bitmap: GlyphBitmap, x: Int)? {
+    let size = font.size
     let isLarge = size >= FontSet.smallestLargeSize
     let xInQuarters =
-      isLarge
+      isLarge || font.isOneBit
       ? Int(nearest: glyph.x) * FontSet.quartersPerPixel
       : Int(nearest: glyph.x * Double(FontSet.quartersPerPixel))
     // Unlike a division, the shift rounds a negative x down too.
     let wholePixels = xInQuarters >> 2
     let quarterPixels = xInQuarters & 3
 
-    let key = FontSet.key(of: glyph, size: size, quarterPixels: quarterPixels)
+    let key = FontSet.key(of: glyph, in: font, quarterPixels: quarterPixels)
     let usableSlots = isLarge ? FontSet.slotCountForLargeGlyphs : FontSet.slotCount
     let slot = Int(key % UInt64(usableSlots))
     if cache[slot].key != key {
-      let bitmap = faces[glyph.faceIndex].render(glyph.id, size: size, quarterPixels: quarterPixels)
+      let bitmap = faces[glyph.faceIndex].render(
+        glyph.id, size: size, quarterPixels: quarterPixels, isOneBit: font.isOneBit)
       cache[slot] = CacheSlot(key: key, bitmap: bitmap)
     }
     guard let bitmap = cache[slot].bitmap else { return nil }
@@ -58,11 +68,12 @@ package final class FontSet {
   }
 
   /// Packs all that a bitmap depends on into one number. From the top down, the face has 16 bits,
-  /// the size 14, the glyph's ID 32, and the quarter pixels 2.
-  private static func key(of glyph: PlacedGlyph, size: Int, quarterPixels: Int) -> UInt64 {
+  /// whether it is for one bit 1, the size 13, the glyph's ID 32, and the quarter pixels 2.
+  private static func key(of glyph: PlacedGlyph, in font: Font, quarterPixels: Int) -> UInt64 {
     let faceField = UInt64(glyph.faceIndex) << 48
-    let sizeField = UInt64(size) << 34
+    let oneBitField: UInt64 = font.isOneBit ? 1 << 47 : 0
+    let sizeField = UInt64(font.size) << 34
     let idField = UInt64(glyph.id) << 2
-    return faceField | sizeField | idField | UInt64(quarterPixels)
+    return faceField | oneBitField | sizeField | idField | UInt64(quarterPixels)
   }
 }

@@ -4,6 +4,8 @@ import System
 final class HarfBuzz {
   typealias Handle = OpaquePointer?
   typealias Destroy = @convention(c) (Handle) -> Void
+  /// An `hb_script_t`, which is the four letters of a code of ISO 15924.
+  typealias Script = UInt32
   private typealias Unused = UnsafeMutableRawPointer?
   /// A function that returns an array with a record of 32-bit fields for each glyph in a buffer.
   private typealias GetRecords =
@@ -55,6 +57,9 @@ final class HarfBuzz {
     static let yOffset = 3
   }
 
+  /// `Zyyy`, `Zinh` and `Zzzz` stand for characters that all scripts share, that take the script of
+  /// their neighbour, and that are unknown.
+  private static var scriptsOfNone: [Script] { [0x5A79_7979, 0x5A69_6E68, 0x5A7A_7A7A] }
   /// `HB_MEMORY_MODE_READONLY` has HarfBuzz use a font's bytes where they are.
   private static let readOnlyMemory: Int32 = 1
 
@@ -76,7 +81,11 @@ final class HarfBuzz {
       _ runCount: Int32
     ) -> Void
   private let setDirection: @convention(c) (_ buffer: Handle, _ direction: Int32) -> Void
-  private let guessScript: @convention(c) (_ buffer: Handle) -> Void
+  private let setScript: @convention(c) (_ buffer: Handle, _ script: Script) -> Void
+  private let getUnicodeFunctions: @convention(c) () -> Handle
+  private let getScript: @convention(c) (_ functions: Handle, _ codePoint: UInt32) -> Script
+  private let setVariations:
+    @convention(c) (_ font: Handle, _ variations: UnsafeRawPointer, _ count: UInt32) -> Void
   private let shapeBuffer:
     @convention(c) (_ font: Handle, _ buffer: Handle, _ features: Unused, _ count: UInt32) -> Void
   private let getGlyphInfos: GetRecords
@@ -95,22 +104,31 @@ final class HarfBuzz {
     destroyBuffer = try library.function("hb_buffer_destroy")
     addText = try library.function("hb_buffer_add_utf32")
     setDirection = try library.function("hb_buffer_set_direction")
-    guessScript = try library.function("hb_buffer_guess_segment_properties")
+    setScript = try library.function("hb_buffer_set_script")
+    getUnicodeFunctions = try library.function("hb_unicode_funcs_get_default")
+    getScript = try library.function("hb_unicode_script")
+    setVariations = try library.function("hb_font_set_variations")
     shapeBuffer = try library.function("hb_shape")
     getGlyphInfos = try library.function("hb_buffer_get_glyph_infos")
     getGlyphPositions = try library.function("hb_buffer_get_glyph_positions")
   }
 
+  /// Returns the script of a character, or nil if it belongs to none in particular.
+  func script(of scalar: Unicode.Scalar) -> Script? {
+    let script = getScript(getUnicodeFunctions(), scalar.value)
+    return HarfBuzz.scriptsOfNone.contains(script) ? nil : script
+  }
+
   /// Shapes the part `run` of `codePoints`, and calls `body` with each glyph from left to right.
   func shape(
-    _ codePoints: [UInt32], run: Range<Int>, direction: Direction, face: Face,
+    _ codePoints: [UInt32], run: Range<Int>, direction: Direction, script: Script?, face: Face,
     _ body: (Glyph) -> Void
   ) {
     let buffer = makeBuffer()
     defer { destroyBuffer(buffer) }
     addText(buffer, codePoints, Int32(codePoints.count), UInt32(run.lowerBound), Int32(run.count))
     setDirection(buffer, direction.rawValue)
-    guessScript(buffer)
+    if let script { setScript(buffer, script) }
     shapeBuffer(font(for: face), buffer, nil, 0)
 
     var glyphCount: UInt32 = 0
@@ -131,12 +149,16 @@ final class HarfBuzz {
   /// Returns the `hb_font_t` for `face`. The font is made on first use, and the face keeps it.
   private func font(for face: Face) -> Handle {
     if let font = face.shapingFont { return font.raw }
-    let bytes = face.bytes
+    let bytes = face.file.bytes.bytes
     let blob = makeBlob(bytes.baseAddress, UInt32(bytes.count), HarfBuzz.readOnlyMemory, nil, nil)
-    let firstFace = makeFace(blob, 0)
-    let font = ShapingFont(makeFont(firstFace), destroy: destroyFont)
+    let ownFace = makeFace(blob, UInt32(face.file.faceIndex))
+    let font = ShapingFont(makeFont(ownFace), destroy: destroyFont)
+    if let weight = face.variableWeight {
+      // An `hb_variation_t` is a tag and a float.
+      setVariations(font.raw, [FontFile.weightTag, Float(weight.rawValue).bitPattern], 1)
+    }
     face.shapingFont = font
-    destroyFace(firstFace)
+    destroyFace(ownFace)
     destroyBlob(blob)
     return font.raw
   }

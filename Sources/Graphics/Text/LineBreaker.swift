@@ -22,28 +22,48 @@ struct LineBreaker {
   private static let shortestPath = 10
   /// The share of a shortened path's characters that come from its start. The rest are its end.
   private static let pathStartPercent = 40
-  /// No line is broken before one of these characters.
-  private static var closingPunctuation: String { "、。，．：；！？）」』,." }
+  /// The shares of the width, in percent, that are tried in order to make lines equally long.
+  private static var balancingPercents: [Int] { [55, 65, 75, 85] }
+
+  /// Whether anything has been left out so far.
+  private(set) var hasCut = false
+  private var hasSplitWord = false
+
+  init(font: Font, width: Int) {
+    self.font = font
+    self.width = width
+  }
 
   /// Returns at most `limit` lines. If `limit` is nil, nothing is ever left out.
-  func lines(of text: Scalars, atMost limit: Int?) -> [Line] {
+  mutating func lines(of text: Scalars, atMost limit: Int?) -> [Line] {
     var lines = [Line]()
     var rest = text.drop { $0 == " " }
     while !rest.isEmpty && lines.count < (limit ?? .max) {
       if fits(rest) { return lines + [Line(rest)] }
       let isLastLine = lines.count + 1 == limit
-      if isLastLine { return lines + [shortened(rest)] }
-
       let firstWord = rest.prefix { $0 != " " }
-      if limit != nil, isPath(firstWord), !fits(firstWord) {
-        lines.append(shortened(firstWord))
-        rest = rest.dropFirst(firstWord.count)
+      if isLastLine || (limit != nil && isPath(firstWord) && !fits(firstWord)) {
+        let piece = isLastLine ? rest : firstWord
+        hasCut = true
+        lines.append(shortened(piece))
+        rest = rest.dropFirst(piece.count)
       } else {
-        let line = rest.prefix(lengthOfFirstLine(rest))
-        lines.append(withoutTrailingSpaces(line))
-        rest = rest.dropFirst(line.count)
+        let piece = rest.prefix(lengthOfFirstLine(rest))
+        lines.append(finished(piece))
+        rest = rest.dropFirst(piece.count)
       }
       rest = rest.drop { $0 == " " }
+    }
+    return lines
+  }
+
+  /// Breaks `text` anew into as many `lines` of more equal length, or returns `lines` if it cannot.
+  func balancing(_ lines: [Line], of text: Scalars) -> [Line] {
+    guard lines.count > 1, !hasCut else { return lines }
+    for percent in LineBreaker.balancingPercents {
+      var narrower = LineBreaker(font: font, width: width * percent / 100)
+      let balanced = narrower.lines(of: text, atMost: lines.count)
+      if !narrower.hasCut && !narrower.hasSplitWord { return balanced }
     }
     return lines
   }
@@ -74,21 +94,22 @@ struct LineBreaker {
 
   /// Returns how many characters of a text that is too wide go on its first line, which is at least
   /// one. A word is split only if the line has no better place for a break.
-  private func lengthOfFirstLine(_ text: Scalars) -> Int {
+  private mutating func lengthOfFirstLine(_ text: Scalars) -> Int {
     let fittingCount = max(1, largestFittingCount(upTo: text.count - 1) { Line(text.prefix($0)) })
+    guard fittingCount < text.count else { return fittingCount }
     let start = text.startIndex
     let lastBreak = (1...fittingCount).last { count in
-      count < text.count && canBreak(between: text[start + count - 1], and: text[start + count])
+      guard BreakRules.allowBreak(in: text, before: start + count) else { return false }
+      return !text[start + count - 1].isSoftHyphen || fits(finished(text.prefix(count))[...])
     }
-    return lastBreak ?? fittingCount
+    if let lastBreak { return lastBreak }
+    hasSplitWord = true
+    return (1...fittingCount).last { BreakRules.mayStartLine(text[start + $0]) } ?? fittingCount
   }
 
-  /// A line may break before a space, and anywhere in Chinese or Japanese except before closing
-  /// punctuation.
-  private func canBreak(between before: Unicode.Scalar, and after: Unicode.Scalar) -> Bool {
-    if after == " " { return true }
-    guard before.isChineseOrJapanese || after.isChineseOrJapanese else { return false }
-    return !LineBreaker.closingPunctuation.unicodeScalars.contains(after)
+  /// Makes a line of the text before a break. A soft hyphen shows only in that place.
+  private func finished(_ text: Scalars) -> Line {
+    text.last?.isSoftHyphen == true ? Line(text.dropLast()) + ["-"] : withoutTrailingSpaces(text)
   }
 
   // MARK: Shortening

@@ -8,6 +8,7 @@ private enum CodePoints {
   static var combiningAccents: Span { 0x0300...0x036F }
   /// These blocks include Arabic, the scripts of India, Thai, Lao and Tibetan.
   static var hebrewToMyanmar: Span { 0x0590...0x109F }
+  static var hebrewToArabicExtensions: Span { 0x0590...0x08FF }
   static var khmerAndMongolian: Span { 0x1780...0x18AF }
   static var hebrewAndArabicPresentationForms: Span { 0xFB1D...0xFDFF }
   static var arabicPresentationFormsB: Span { 0xFE70...0xFEFC }
@@ -19,6 +20,7 @@ private enum CodePoints {
 
   static var noBreakSpace: UInt32 { 0x00A0 }
   static var narrowNoBreakSpace: UInt32 { 0x202F }
+  static var ideographicSpace: UInt32 { 0x3000 }
   static var fixedWidthSpaces: Span { 0x2000...0x200A }
 
   /// These blocks include kana and the punctuation of Chinese and Japanese.
@@ -27,9 +29,6 @@ private enum CodePoints {
 }
 
 extension Unicode.Scalar {
-  /// A number that is the same for the letters of one script.
-  typealias Script = UInt32
-
   var isCombiningAccent: Bool { CodePoints.combiningAccents.contains(value) }
 
   /// Whether this is a combining accent, or belongs to a script that joins, stacks or runs from
@@ -40,14 +39,6 @@ extension Unicode.Scalar {
       || CodePoints.khmerAndMongolian.contains(value)
       || CodePoints.hebrewAndArabicPresentationForms.contains(value)
       || CodePoints.arabicPresentationFormsB.contains(value)
-  }
-
-  /// The script of a letter that needs shaping, or nil for an accent or any other character.
-  var shapedScript: Script? {
-    guard needsShaping, !isCombiningAccent else { return nil }
-    // Each of these scripts has a block of about this size, which is enough to tell them apart.
-    let blockSize: UInt32 = 128
-    return value / blockSize
   }
 
   /// Whether this is a joiner, a direction mark, a variation selector or the soft hyphen.
@@ -62,8 +53,18 @@ extension Unicode.Scalar {
   var isSpecialSpace: Bool {
     value == CodePoints.noBreakSpace
       || value == CodePoints.narrowNoBreakSpace
+      || value == CodePoints.ideographicSpace
       || CodePoints.fixedWidthSpaces.contains(value)
   }
+
+  /// Whether this is a letter of Hebrew, Arabic or one of their neighbours.
+  package var isRightToLeft: Bool {
+    CodePoints.hebrewToArabicExtensions.contains(value)
+      || CodePoints.hebrewAndArabicPresentationForms.contains(value)
+      || CodePoints.arabicPresentationFormsB.contains(value)
+  }
+
+  var isSoftHyphen: Bool { value == CodePoints.softHyphen }
 
   var isChineseOrJapanese: Bool {
     CodePoints.radicalsToUnifiedIdeographs.contains(value)

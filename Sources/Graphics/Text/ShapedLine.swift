@@ -12,4 +12,6 @@ struct PlacedGlyph {
   let id: UInt32
   let x: Double
   var y: Double = 0
+  /// Whether `x` is the left edge of the ink, and not the glyph's origin.
+  var startsAtInk = false
 }

@@ -61,7 +61,7 @@ struct ReadingMonitor {
     let size = file.kind == .regular ? file.size : deviceSize
     guard size > 0 else { return .amount(position) }
     let share = min(ReadingMonitor.ceiling, Double(position) / Double(size))
-    return .progress(Position(share, bytes: position))
+    return .progress(Position(share, bytes: position, totalBytes: size))
   }
 
   private mutating func searchForReaders(of file: FileStatus) {

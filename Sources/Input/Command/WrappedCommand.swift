@@ -40,6 +40,8 @@ package final class WrappedCommand: Watcher {
   package private(set) var ending: Child.Change?
   /// The last lines of stderr that were neither progress nor statistics.
   package private(set) var lastErrorLines: [String] = []
+  /// The text of the command's own `@fail`, which counts only if the command does fail.
+  package private(set) var statedCause: String?
   private let child: Child
   private let terminal: Options.Terminal
   private let router: SignalRouter
@@ -134,7 +136,9 @@ package final class WrappedCommand: Watcher {
     case .progress, .amount, .busy: if monitor == nil { emit(event) }
     // Only the command's exit decides the outcome and ends the job, so of these events only the
     // message is kept.
-    case .done(let text), .fail(let text): if let text { emit(.message(text)) }
+    case .done(let text), .fail(let text):
+      statedCause = event.isFailure ? text : nil
+      if let text { emit(.message(text)) }
     case .quit, .commandStarted: break
     default: emit(event)
     }

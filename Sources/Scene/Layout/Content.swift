@@ -5,7 +5,14 @@ import System
 /// The words that are on screen, which is all of the state except the bar's value. Moving the bar
 /// needs no new layout as long as the content stays equal.
 struct Content: Equatable {
-  /// What stands directly below the bar, or inside a round one.
+  enum Phase: Equatable {
+    /// Nothing is known of the progress, so `beam` shows its spinner.
+    case waiting
+    case working
+    case over(succeeded: Bool)
+  }
+
+  /// What stands beside or below the bar, or inside a round one.
   enum Caption: Equatable {
     case none
     case percent
@@ -14,60 +21,146 @@ struct Content: Equatable {
     case outcome(String, succeeded: Bool)
   }
 
-  let title: String
-  let message: String
-  let footer: String
-  let caption: Caption
+  let phase: Phase
+  private(set) var title: String
+  private(set) var message: String
+  /// A failure's cause, which takes the title's place if it fits there, and else the message's.
+  private(set) var cause: String?
+  private(set) var caption = Caption.none
   /// Short facts that share one line, such as the step, the time left and the rate. If the line is
   /// too short, the last ones are dropped first.
-  let details: [String]
-  /// The last lines that a failed command wrote to stderr.
-  let failureLines: [String]
-  let log: [String]
+  private(set) var details: [String] = []
+  /// The rows that tell which job has failed and where.
+  private(set) var failureFacts: [ProgressState.InfoRow] = []
   let info: [ProgressState.InfoRow]
+  /// The log, followed by the last lines that a failed command wrote to stderr.
+  private(set) var log: [String]
+  let qrCode: String
 
-  init(_ state: ProgressState, _ moment: Moment, _ settings: Settings) {
+  init(_ state: ProgressState, _ moment: Moment, _ stage: Stage) {
+    let settings = stage.settings
+    if moment.status.isOutcome {
+      phase = .over(succeeded: moment.status == .done)
+    } else {
+      phase = stage.isBeam && state.awaitsFirstValue ? .waiting : .working
+    }
     title = state.title
-    message = state.message
-    footer = settings.footer.text
-    caption = Content.makeCaption(state, moment, settings)
-    details = Content.makeDetails(state, moment, settings.words)
-    failureLines = state.failureLines
-    log = state.log
+    message = moment.heldMessage ?? state.message
     info = state.info
+    log = state.log + state.failureLines.filter { !state.log.contains($0) }
+    qrCode = state.qrCode
+
+    if stage.isBeam {
+      chooseWordsOfBeam(state, moment, stage)
+    } else {
+      caption = Content.plainCaption(state, moment, stage)
+      details =
+        Content.place(of: state, settings.words) + Content.pace(state, moment, settings.words)
+    }
+    forceWords(of: settings)
+    details.removeAll { $0.isEmpty }
   }
 
-  private static func makeCaption(_ state: ProgressState, _ moment: Moment, _ settings: Settings)
+  var isAtWork: Bool { phase == .waiting || phase == .working }
+
+  /// With `beam`, the title says what matters now: the job, that it is done, or why it has failed.
+  private mutating func chooseWordsOfBeam(_ state: ProgressState, _ moment: Moment, _ stage: Stage)
+  {
+    let words = stage.settings.words
+    switch phase {
+    case .waiting:
+      if title.isEmpty && message.isEmpty { message = words.starting }
+    case .working:
+      let hasValue = moment.status == .running || state.overall > 0
+      if stage.showsPercent && hasValue { caption = .percent }
+      details =
+        Content.place(of: state, words)
+        + Content.pace(state, moment, words, amount: words.amount(of: state))
+    case .over(succeeded: true):
+      details = [title]
+      title = words.done
+    case .over(succeeded: false):
+      chooseWordsOfFailure(state, stage)
+    }
+  }
+
+  /// The first line of a cause becomes the title, and any further lines say what to do.
+  private mutating func chooseWordsOfFailure(_ state: ProgressState, _ stage: Stage) {
+    let words = stage.settings.words
+    var activity = state.message
+    title = words.failed
+    message = ""
+    if state.messageIsCause && !state.message.isEmpty {
+      let lines = state.message.cut(at: "\n") ?? (state.message, "")
+      cause = lines.before
+      message = lines.after
+      activity = ""
+    } else {
+      cause = state.failureLines.last
+    }
+    guard stage.hasPanel else {
+      if message.isEmpty { message = activity }
+      if log.last == cause { log = log.dropLast() }
+      details = Content.place(of: state, words) + [state.title]
+      return
+    }
+    if message.isEmpty && !state.failureLines.isEmpty { message = words.advice }
+    let percent = state.overall > 0 ? words.describe(share: state.overall) : ""
+    let place = [percent, words.describeStep(of: state), activity].filter { !$0.isEmpty }
+    let rows = [
+      (words.job, state.title), (words.stoppedAt, place.joined(separator: ", ")),
+      (words.exitStatusName, state.exitStatus.map { String($0) } ?? ""),
+    ]
+    failureFacts = rows.filter { !$0.isEmpty && !$1.isEmpty }.map {
+      ProgressState.InfoRow(name: $0, text: $1)
+    }
+  }
+
+  /// Applies the title and the message of a `[when.STATE]` section. A cause is never lost to them.
+  private mutating func forceWords(of settings: Settings) {
+    if settings.message.isForced { message = settings.message.text }
+    guard settings.title.isForced else { return }
+    title = settings.title.text
+    if let cause { message = (cause + "\n" + message).trimmed }
+    cause = nil
+  }
+
+  private static func plainCaption(_ state: ProgressState, _ moment: Moment, _ stage: Stage)
     -> Caption
   {
-    let words = settings.words
+    let words = stage.settings.words
     switch moment.status {
     case .done:
       return .outcome(words.done, succeeded: true)
     case .failed:
       return .outcome(words.failed, succeeded: false)
     case .running:
-      return settings.text.showsPercent ? .percent : .none
+      return stage.showsPercent ? .percent : .none
     case .busy:
-      if let bytes = state.bytes { return .amount(words.amount(Double(bytes))) }
-      return settings.text.showsPercent && state.overall > 0 ? .percent : .none
+      if let bytes = state.bytes, stage.style != nil { return .amount(words.amount(Double(bytes))) }
+      return stage.showsPercent && state.overall > 0 ? .percent : .none
     }
   }
 
-  private static func makeDetails(_ state: ProgressState, _ moment: Moment, _ words: Settings.Words)
-    -> [String]
-  {
-    var details: [String] = []
-    if let span = state.span, span.steps > 0, moment.status != .done {
-      details.append(words.describe(step: span.step, of: span.steps))
+  /// The details that tell where the job is.
+  private static func place(of state: ProgressState, _ words: Settings.Words) -> [String] {
+    let step = state.status == .done ? "" : words.describeStep(of: state)
+    return [step, state.exitStatus.map { words.describe(exitStatus: $0) } ?? ""]
+  }
+
+  /// The details that tell how fast the job goes.
+  private static func pace(
+    _ state: ProgressState, _ moment: Moment, _ words: Settings.Words, amount: String = ""
+  ) -> [String] {
+    switch moment.note {
+    case .stalled(let seconds):
+      return [words.stalled, words.clock(seconds), amount]
+    case .estimate(let estimate):
+      let isForWholeJob = (state.span?.end ?? 1) == 1
+      let timeLeft = estimate.secondsLeft.map { words.timeLeft($0, isForWholeJob: isForWholeJob) }
+      return [timeLeft ?? "", amount, estimate.bytesPerSecond.map(words.describe(rate:)) ?? ""]
+    case nil:
+      return [amount]
     }
-    if let exitStatus = state.exitStatus {
-      details.append(words.describe(exitStatus: exitStatus))
-    }
-    if let note = moment.note {
-      details += words.describe(note)
-    }
-    details.removeAll { $0.isEmpty }
-    return details
   }
 }

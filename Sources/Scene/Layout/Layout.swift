@@ -1,175 +1,170 @@
 import Graphics
 import Settings
 
-/// Places all parts on one screen.
+/// Places all parts on one screen, for every style.
 ///
-/// The logo, title, bar, caption and message form a centred column. The rows of `@info`, the log
-/// and the footer stand at the bottom. The picture of `@image` ends the column, or goes to its
-/// right on a wide screen. On a low and wide screen, a round bar goes to the column's left.
+/// The logo, the title and the status hang on the horizon, which the bar lies on. `Anchors` puts
+/// that where the screen and the settings say, so nothing moves as text comes and goes. The footer
+/// stands at the bottom, and the tray above it takes what room is left. Only if the tray must show
+/// more than that does the horizon rise.
+///
+/// Everything is laid out from left to right, and is mirrored at the end if need be. Lengths are in
+/// pixels, unless they are handed to `gap` or `Stage.pixels`.
 struct Layout {
-  /// The outcome of laying the parts out with one `Fit`.
-  private struct Arrangement {
-    let parts: [Part]
-    /// Whether the column, with its reserves, has room above the bottom blocks.
-    let fits: Bool
-  }
+  /// Pictures leave the tray for the side of a wide screen if they need this much of its height.
+  private static let asideHeightPercent = 40
+  private static let largestAsideWidthPercent = 45
+  private static let gapBesidePictures = 4.0
 
-  /// The padding inside the margin, as a share of the shorter side.
-  private static let paddingShare = 0.05
-  private static let smallestPaddingInPixels = 2
-  /// However tight the fit is, each side keeps this padding in points, or a 40th of the width if
-  /// that is less.
-  private static let sidePadding = 8.0
-  private static let sidePaddingDivisor = 40
-  /// The width of the column's text in points, unless the bar is wider.
-  private static let columnWidth = 440.0
-  /// An area with fewer rows of pixels than this has no room for a round bar above its text.
-  private static let lowAreaHeight = 120
-  private static let smallestGapBesideBarInPixels = 4
-
-  let settings: Settings
-  let metrics: Metrics
-  let assets: Assets
-  let typesetter: Typesetter
-  /// The bar's style, or nil if there is no bar.
-  let style: StyleEntry?
+  let stage: Stage
   let content: Content
-  var fit = Fit()
+  let typesetter: Typesetter
+  let fit: Fit
+  let fonts: Typography
+  let bar: BarPlan
+  /// The pictures in the tray, and the parts of those that stand at the side.
+  private var pictures: [Picture] = []
+  private var asideParts: [Part] = []
 
-  /// Returns the parts of the loosest arrangement that fits, or of the tightest if none does.
-  mutating func parts() -> [Part] {
+  /// Returns the parts of the loosest arrangement that fits, or of the tightest if none does. They
+  /// are in order from back to front.
+  static func parts(
+    of content: Content, pictures: [Picture], on stage: Stage, typesetter: Typesetter
+  )
+    -> [Part]
+  {
     typesetter.startLayout()
-    var arrangement = arrange()
-    guard !arrangement.fits else { return arrangement.parts }
-    for tighter in Fit.sequence.dropFirst() {
-      fit = tighter
-      arrangement = arrange()
-      if arrangement.fits { break }
+    var layout = Layout(stage, content, pictures, typesetter, Fit())
+    var anchors = layout.anchors()
+    if !anchors.fits {
+      for fit in Fit.sequence.dropFirst() where !anchors.fits {
+        layout = Layout(stage, content, pictures, typesetter, fit)
+        anchors = layout.anchors()
+      }
     }
-    return arrangement.parts
+    return layout.parts(at: anchors).map { part in
+      Part(part.role, part.kind, frame: stage.directed(part.frame))
+    }
   }
 
-  // MARK: Arranging with one fit
-
-  /// The screen inside the overscan margin, which takes at most a third from each edge.
-  private var limits: Rect {
-    let margin = settings.display.margin
-    let screen = metrics.screen
-    return Rect(screen).inset(
-      x: min(metrics.across(margin), screen.width / 3),
-      y: min(metrics.down(margin), screen.height / 3))
+  private init(
+    _ stage: Stage, _ content: Content, _ pictures: [Picture], _ typesetter: Typesetter, _ fit: Fit
+  ) {
+    self.stage = stage
+    self.content = content
+    self.typesetter = typesetter
+    self.fit = fit
+    fonts = Typography(stage: stage, fit: fit)
+    var area = stage.area
+    let leastHeight = pictures.map { PictureRow.leastSide(of: $0, on: stage) }.max() ?? 0
+    if area.width > area.height && leastHeight > area.height * Layout.asideHeightPercent / 100 {
+      let box = Size(area.width * Layout.largestAsideWidthPercent / 100, area.height)
+      let row = PictureRow(pictures: pictures, stage: stage).block(within: box)
+      let left = area.right - row.size.width
+      asideParts = row.placed(x: left, y: area.centerY - row.size.height / 2)
+      area = area.columns(area.x, left - stage.pixels(Layout.gapBesidePictures))
+    } else {
+      self.pictures = pictures
+    }
+    bar = BarPlan(stage, fit, in: area)
   }
 
-  /// The part of `limits` that is left inside the padding.
-  private var paddedArea: Rect {
-    let limits = limits
-    let shorterSide = Double(min(limits.width, limits.height))
-    let scaledPadding = Int(shorterSide * Layout.paddingShare * fit.gapScale)
-    let padding = max(Layout.smallestPaddingInPixels, scaledPadding)
-    let sidePadding = min(
-      metrics.points(Layout.sidePadding), limits.width / Layout.sidePaddingDivisor)
-    return limits.inset(x: max(padding, sidePadding), y: padding)
+  var settings: Settings { stage.settings }
+  var proportions: Proportions { stage.proportions }
+  var area: Rect { bar.textArea }
+
+  /// The most width of the text below the bar.
+  var textWidth: Int {
+    let usual = stage.column(in: area).width
+    return bar.place == .onHorizon ? min(area.width, max(usual, bar.size.width)) : usual
   }
 
-  private func arrange() -> Arrangement {
-    var area = paddedArea
-    var parts: [Part] = []
+  /// The most width of the footer and of what the tray holds.
+  var bottomWidth: Int {
+    guard case .around(let ring) = bar.place, !stage.isBeam else {
+      return min(area.width, stage.pixels(proportions.bottomWidth))
+    }
+    // Towards its bottom, a ring is only about half as wide.
+    return ring.width / 2
+  }
 
-    // A block that goes to one side takes its columns out of the area, and leaves the column.
-    var picture = pictureBlock(in: area)
-    if let block = picture, area.width > area.height {
-      let width = max(block.parts[0].frame.width, area.width / 4)
-      parts += place(Stack(blocks: [block]), in: area.columns(area.right - width, area.right))
-      area = area.columns(area.x, area.right - width - gap(Gap.besideColumn))
-      picture = nil
+  /// How the lines of a title, a message or a footer stand to each other.
+  var alignment: TextBlock.Alignment {
+    if stage.isAlignedToStart { return startAlignment }
+    return stage.isBeam ? .balanced : .center
+  }
+
+  var startAlignment: TextBlock.Alignment { stage.isMirrored ? .right : .left }
+
+  /// Converts a gap to pixels under the fit.
+  func gap(_ length: Double) -> Int { stage.pixels(length * fit.gapScale) }
+
+  /// Returns the frame of something whose top would be at `top`, unless the settings `place` it.
+  func frame(_ size: Size, top: Int, place: Settings.Place) -> Rect {
+    var frame = Rect(size, x: area.centerX - size.width / 2, y: top)
+    if stage.isAlignedToStart { frame.x = stage.column(in: area).x }
+    if let x = place.x { frame.x = stage.column(forSet: x) - size.width / 2 }
+    if let y = place.y { frame.y = stage.metrics.down(y) - size.height / 2 }
+    return frame.kept(inside: stage.limits)
+  }
+
+  private var tray: Tray {
+    Tray(layout: self, pictures: PictureRow(pictures: pictures, stage: stage))
+  }
+
+  /// The row at which the tray ends, given the height of the footer below it.
+  private func trayFloor(footerHeight: Int) -> Int {
+    footerHeight == 0 && stage.hasPanel ? stage.limits.bottom : area.bottom - footerHeight
+  }
+
+  private func anchors() -> Anchors {
+    // The warning keeps its room after the work, so that its going moves nothing.
+    let footerHeight =
+      settings.footer.place.y == nil ? footerBlock(withWarning: true).size.height : 0
+    let trayHeight = tray.leastHeight
+    let floor =
+      trayHeight > 0
+      ? trayFloor(footerHeight: footerHeight) - trayHeight : area.bottom - footerHeight
+    return Anchors(self, floor: floor)
+  }
+
+  private func parts(at anchors: Anchors) -> [Part] {
+    let footer = footerBlock(withWarning: content.isAtWork)
+    let footerFrame = frame(
+      footer.size, top: area.bottom - footer.size.height, place: settings.footer.place)
+    let footerHeight = settings.footer.place.y == nil ? footer.size.height : 0
+    var floor = area.bottom - footerHeight
+
+    // What stands below an outcome no longer changes, so the tray can leave it all the room it
+    // wants.
+    let heading = heading(at: anchors)
+    var statusEnd = anchors.statusEnd
+    if !content.isAtWork && settings.message.place.y == nil {
+      let wanted = statusParts(at: anchors, message: heading.message, floor: floor)
+      statusEnd = wanted.map { $0.frame.bottom }.max() ?? anchors.statusTop
+    }
+    let trayFloor = trayFloor(footerHeight: footerHeight)
+    let trayBlock = tray.block(within: trayFloor - statusEnd)
+    var trayParts: [Part] = []
+    if trayBlock.size.height > 0 {
+      floor = trayFloor - trayBlock.size.height
+      let left =
+        stage.isAlignedToStart
+        ? min(stage.column(in: area).x, area.right - trayBlock.size.width)
+        : area.centerX - trayBlock.size.width / 2
+      if stage.hasPanel {
+        trayParts = [
+          Part(.tray, .fill(stage.palette.surface), frame: stage.screen.rows(floor, .max))
+        ]
+      }
+      trayParts += trayBlock.placed(x: left, y: floor)
     }
 
-    let isBarBeside = putsBarBesideText(in: area)
-    var bar = barBlock(in: area, isBesideText: isBarBeside)
-    let barHoldsCaption = bar?.parts.first.map { canHoldCaption($0) } ?? false
-    if let block = bar, isBarBeside {
-      let barRight = area.x + block.height
-      let gapBeside = max(Layout.smallestGapBesideBarInPixels, gap(Gap.besideColumn))
-      parts += place(Stack(blocks: [block]), in: area.columns(area.x, barRight))
-      area = area.columns(barRight + gapBeside, area.right)
-      bar = nil
-    }
-
-    let barWidth = bar?.parts.first?.frame.width ?? 0
-    let textWidth = min(area.width, max(metrics.points(Layout.columnWidth), barWidth))
-    let column = columnStack(
-      in: area, textWidth: textWidth, bar: bar, barHoldsCaption: barHoldsCaption, picture: picture)
-    let bottom = bottomStack(in: area, textWidth: textWidth)
-
-    let bottomArea = Rect(
-      left: area.x, top: area.bottom - bottom.height, right: area.right, bottom: area.bottom)
-    let columnEnd = bottom.blocks.isEmpty ? area.bottom : bottomArea.y - gap(Gap.aboveBottomBlocks)
-    let columnArea = Rect(left: area.x, top: area.y, right: area.right, bottom: columnEnd)
-    parts += place(column, in: columnArea)
-    parts += place(bottom, in: bottomArea)
-    return Arrangement(parts: parts, fits: column.reservedHeight <= columnEnd - area.y)
-  }
-
-  /// Returns whether the bar is round or a tile, and the area too low and wide to stack it on text.
-  private func putsBarBesideText(in area: Rect) -> Bool {
-    guard let style, style.form != .straight else { return false }
-    let isLow = area.height < Layout.lowAreaHeight
-    let isWide = area.width > area.height * 3 / 2
-    return isLow && isWide
-  }
-
-  /// Returns the centred column. `bar` and `picture` are nil if they are absent or stand beside it.
-  private func columnStack(
-    in area: Rect, textWidth: Int, bar: Block?, barHoldsCaption: Bool, picture: Block?
-  ) -> Stack {
-    let blocks = [
-      logoBlock(in: area),
-      titleBlock(width: textWidth),
-      bar,
-      captionBlock(width: textWidth, barHoldsCaption: barHoldsCaption),
-      messageBlock(width: textWidth),
-      detailsBlock(width: textWidth),
-      failureBlock(width: textWidth),
-      picture,
-    ]
-    var stack = Stack(blocks: blocks.compactMap { $0 })
-    if style == nil {
-      // A splash without a bar keeps no room for text that it will probably never get.
-      stack.blocks.removeAll { $0.parts.isEmpty }
-    }
-    return stack
-  }
-
-  private func bottomStack(in area: Rect, textWidth: Int) -> Stack {
-    let blocks = [
-      infoBlock(width: area.width),
-      logBlock(width: textWidth),
-      footerBlock(width: area.width),
-    ]
-    return Stack(blocks: blocks.compactMap { $0 })
-  }
-
-  private func place(_ stack: Stack, in area: Rect) -> [Part] {
-    stack.arranged(in: area, limits: limits, metrics: metrics)
-  }
-
-  // MARK: Lengths under the current fit
-
-  /// Converts one of the `Gap` values to pixels, of which there is always at least one.
-  func gap(_ points: Double) -> Int {
-    max(1, metrics.points(points * fit.gapScale))
-  }
-
-  /// Returns the font for a size from the settings, multiplied by `scale` and shrunk by the fit.
-  func font(_ size: Length, bold: Bool = false, scale: Double = 1) -> Font {
-    let screenHeight = metrics.screen.height
-    let wanted = Int(nearest: metrics.pixels(size, of: screenHeight) * scale * fit.textScale)
-    var smallest = fit.smallestTextSize
-    if case .pixels(let pixels) = size {
-      // A size that is given in pixels is meant as it is, however small.
-      smallest = min(smallest, Int(nearest: pixels))
-    }
-    let fonts = bold ? assets.boldFonts : assets.fonts
-    return Font(fonts, size: min(max(wanted, smallest), screenHeight))
+    var parts = logoParts(at: anchors) + trayParts + asideParts
+    parts += horizonParts(at: anchors)
+    parts += heading.parts
+    parts += statusParts(at: anchors, message: heading.message, floor: floor)
+    parts += footer.placed(x: footerFrame.x, y: footerFrame.y)
+    return parts.filter { !$0.frame.isEmpty }
   }
 }

@@ -1,40 +1,73 @@
 import Graphics
 
-/// One thing on the screen, and its box.
+/// One thing on the screen, and its box. An element is kept for as long as its part stays equal.
 package struct Part: Equatable {
-  package enum Kind: Equatable {
-    /// Secondary text has the secondary colour, which is fainter unless the settings change it.
-    case text(TextBlock, isSecondary: Bool)
-    case percent(Font)
-    /// A tick or a cross, which stands alone or is cut out of a disc.
-    case mark(succeeded: Bool, onDisc: Bool)
-    /// The thickness is a straight bar's height or a ring's stroke, in pixels.
-    case bar(thickness: Int)
+  /// What a part is for. The raw value is what messages call it.
+  package enum Role: String {
     case logo
-    /// The picture of `@image`.
+    case title
+    /// The bar, or the spinner or the seal that takes its place.
+    case bar
+    /// The percentage, an amount, or the outcome with its mark.
+    case caption = "percentage"
+    case message
+    case details = "line of details"
+    case footer
+    /// The tray's panel and its rules.
+    case tray
+    case log
+    case fact = "row of facts"
     case picture
   }
 
-  package let kind: Kind
+  package enum Kind: Equatable {
+    case text(TextBlock, Color)
+    case percent(PercentFace)
+    case mark(Mark, Color)
+    /// The thickness is a straight bar's height or a ring's stroke, in pixels.
+    case bar(thickness: Int, Color)
+    case spinner
+    case seal(succeeded: Bool)
+    case fill(Color)
+    case logo
+    case picture(Picture)
+  }
+
+  package let role: Role
+  package var kind: Kind
   package var frame: Rect
 
-  init(_ kind: Kind, frame: Rect) {
+  init(_ role: Role, _ kind: Kind, frame: Rect) {
+    self.role = role
     self.kind = kind
     self.frame = frame
   }
 
-  /// Makes a part that is centred on x = 0 and has its top at y = 0, as a `Block` expects.
-  init(_ kind: Kind, size: Size) {
-    self.kind = kind
-    frame = Rect(size, x: -size.width / 2)
+  /// Makes a part of text whose box has its top left corner at (`x`, `y`).
+  init(_ role: Role, _ text: TextBlock, _ color: Color, x: Int, y: Int) {
+    self.init(role, .text(text, color), frame: Rect(text.size, x: x, y: y))
   }
 
-  /// Makes a part of text that is centred on x = 0 and has its top at y = 0.
-  init(_ text: TextBlock, isSecondary: Bool = false) {
-    self.init(.text(text, isSecondary: isSecondary), size: text.size)
+  /// The pixels that the part can cover. A line of text leaves some of its box empty.
+  package var ink: Rect {
+    switch kind {
+    case .text(let text, _): text.ink.moved(x: frame.x, y: frame.y)
+    case .percent(let face):
+      frame.rows(
+        frame.y + face.digits.baseline - face.digits.capHeight, frame.y + face.digits.baseline)
+    default: frame
+    }
   }
 
   func moved(x: Int = 0, y: Int = 0) -> Part {
-    Part(kind, frame: frame.moved(x: x, y: y))
+    Part(role, kind, frame: frame.moved(x: x, y: y))
   }
+}
+
+/// Parts that move together. They are placed as if the block's top left corner were at (0, 0).
+struct Block {
+  var parts: [Part] = []
+  var size = Size(0, 0)
+
+  func placed(x: Int, y: Int) -> [Part] { parts.map { $0.moved(x: x, y: y) } }
 }

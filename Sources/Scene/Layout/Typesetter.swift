@@ -7,6 +7,7 @@ final class Typesetter {
   private struct Request: Equatable {
     let width: Int
     let lines: Int?
+    let alignment: TextBlock.Alignment
     let font: Font
     let text: String
   }
@@ -21,6 +22,12 @@ final class Typesetter {
   /// The blocks that the layout before it asked for.
   private var previous: [Entry] = []
 
+  private let assets: Assets
+  /// The number of texts that have been set so far, not counting those that were kept.
+  private(set) var textsSet = 0
+
+  init(_ assets: Assets) { self.assets = assets }
+
   /// Begins a new layout, and forgets the blocks that the last one did not use.
   func startLayout() {
     previous = current
@@ -28,13 +35,23 @@ final class Typesetter {
   }
 
   /// Returns `text` in at most `lines` lines of `width` pixels. If `lines` is nil, nothing is cut.
-  func set(_ text: String, _ font: Font, width: Int, lines: Int?) -> TextBlock {
-    let request = Request(width: width, lines: lines, font: font, text: text)
+  func set(
+    _ text: String, _ font: Font, width: Int = .max, lines: Int? = 1,
+    alignment: TextBlock.Alignment = .center
+  ) -> TextBlock {
+    let request = Request(width: width, lines: lines, alignment: alignment, font: font, text: text)
     if let entry = current.first(where: { $0.request == request }) { return entry.block }
-    let keptBlock = previous.first { $0.request == request }?.block
-    let shown = String(displayableLines: Array(text.utf8)[...], limit: Limits.textBytes)
-    let block = keptBlock ?? TextBlock(shown, font: font, width: width, lines: lines)
+    let block = previous.first { $0.request == request }?.block ?? setAnew(request)
     current.append(Entry(request: request, block: block))
     return block
+  }
+
+  private func setAnew(_ request: Request) -> TextBlock {
+    let shown = String(displayableLines: Array(request.text.utf8)[...], limit: Limits.textBytes)
+    textsSet &+= 1
+    assets.noteUse(of: shown, in: request.font)
+    return TextBlock(
+      shown, font: request.font, width: request.width, lines: request.lines,
+      alignment: request.alignment)
   }
 }

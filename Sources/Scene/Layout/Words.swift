@@ -1,3 +1,4 @@
+import Model
 import Settings
 import System
 
@@ -25,25 +26,30 @@ extension Settings.Words {
     return number.replacingText(".", with: decimalMark) + " " + (unitNames.first ?? "")
   }
 
-  /// Returns the details that stand for a note, such as "Still working" and "1:05".
-  package func describe(_ note: Moment.Note) -> [String] {
-    switch note {
-    case .stalled(let seconds):
-      return [stalled, minutesAndSeconds(seconds)]
-    case .estimate(let estimate):
-      var details: [String] = []
-      if let seconds = estimate.secondsLeft {
-        details.append(timeLeft(seconds))
-      }
-      if let bytesPerSecond = estimate.bytesPerSecond {
-        details.append(rate.replacingText("{amount}", with: amount(bytesPerSecond)))
-      }
-      return details
+  /// Says how many bytes are done, such as "1.3 of 2.1 GB". The text is empty if that is unknown.
+  func amount(of state: ProgressState) -> String {
+    guard let bytes = state.bytes else { return "" }
+    let done = amount(Double(bytes))
+    guard state.status == .running, let total = state.totalBytes.map({ amount(Double($0)) }) else {
+      return done
     }
+    let unit = total.cut(at: " ")?.after ?? ""
+    return amountOfTotal.replacingText("{amount}", with: done.removing(suffix: " " + unit) ?? done)
+      .replacingText("{total}", with: total)
   }
 
-  func describe(step number: Int, of count: Int) -> String {
-    step.filling("step", with: number).filling("steps", with: count)
+  func describe(rate bytesPerSecond: Double) -> String {
+    rate.replacingText("{amount}", with: amount(bytesPerSecond))
+  }
+
+  func describe(share: Double) -> String {
+    percent.filling("percent", with: BarState(value: share).percent)
+  }
+
+  /// Names the state's step. The text is empty if there is none.
+  func describeStep(of state: ProgressState) -> String {
+    guard let span = state.span, span.steps > 0 else { return "" }
+    return step.filling("step", with: span.step).filling("steps", with: span.steps)
   }
 
   func describe(exitStatus status: Int) -> String {
@@ -51,13 +57,13 @@ extension Settings.Words {
   }
 
   /// Writes a duration as a clock does, such as "1:05" for 65 seconds.
-  private func minutesAndSeconds(_ duration: Int) -> String {
+  func clock(_ duration: Int) -> String {
     let minutes = duration / Self.secondsPerMinute
     let seconds = duration % Self.secondsPerMinute
     return "\(minutes):\(seconds / 10)\(seconds % 10)"
   }
 
-  private func timeLeft(_ seconds: Int) -> String {
+  func timeLeft(_ seconds: Int, isForWholeJob: Bool) -> String {
     let phrase: String
     if seconds < Self.secondsPerMinute {
       phrase = secondsLeft
@@ -68,9 +74,10 @@ extension Settings.Words {
     }
     let hours = seconds / Self.secondsPerHour
     let minutes = seconds % Self.secondsPerHour / Self.secondsPerMinute
-    return phrase.filling("seconds", with: seconds)
+    let time = phrase.filling("seconds", with: seconds)
       .filling("minutes", with: minutes)
       .filling("hours", with: hours)
+    return isForWholeJob ? time : leftInStep.replacingText("{time}", with: time)
   }
 }
 

@@ -58,10 +58,12 @@ struct Annulus {
     return length(x, y)
   }
 
-  /// Fills the part of this annulus's `mask` that lies in `stretch`.
+  /// Fills the part of this annulus's `mask` that lies in `stretch`. `shade` gets points in the
+  /// stretch, measured from the centre, and returns how much of each to fill, 0...1.
   @_optimize(speed)
   func fill(
-    _ stretch: Stretch?, of mask: Mask, with paint: Paint, roundCaps: Bool, on canvas: Canvas
+    _ stretch: Stretch?, of mask: Mask, with paint: Paint, roundCaps: Bool, on canvas: Canvas,
+    shade: (Float, Float) -> Float = { _, _ in 1 }
   ) {
     guard let stretch, stretch.hasLength else { return }
     let wedge = Wedge(from: stretch.start, to: stretch.end)
@@ -71,11 +73,12 @@ struct Annulus {
       let x = screenX - centerX
       let y = screenY - centerY
       let inWedge = wedge.coverage(x, y)
-      guard inWedge < 1, roundCaps else { return inWedge }
+      guard inWedge < 1, roundCaps else { return inWedge > 0 ? inWedge * shade(x, y) : 0 }
       let toStartCap = length(x - wedge.start.x * middleRadius, y - wedge.start.y * middleRadius)
       let toEndCap = length(x - wedge.end.x * middleRadius, y - wedge.end.y * middleRadius)
       let inCap = coverage(inside: capRadius - min(toStartCap, toEndCap))
-      return max(inWedge, inCap)
+      let covered = max(inWedge, inCap)
+      return covered > 0 ? covered * shade(x, y) : 0
     }
   }
 

@@ -10,7 +10,7 @@ package struct BarState: Equatable {
   /// How often an orbiting runner goes round the bar in one round of its phase.
   private static let orbitsPerRound = 2.0
   /// Above this value so little of the bar is empty that the runner swings through all of it.
-  private static let nearlyFull = 0.85
+  static let nearlyFull = 0.85
   /// This much is added before rounding down, because 0.29, say, is just under 29/100 in binary.
   private static let roundingTolerance = 1e-9
 
@@ -20,6 +20,9 @@ package struct BarState: Equatable {
   package var runnerPhase: Double?
   /// The seconds since the shimmer set out, or nil if no shimmer is on its way.
   package var shimmerAge: Double?
+  /// Whether the runner stands for work that has stalled, rather than for an unknown amount.
+  var isStalled = false
+  var horizon = Horizon()
 
   /// Returns how many of `count` equal parts of the bar are completely filled.
   package func filled(of count: Int) -> Int {
@@ -31,6 +34,18 @@ package struct BarState: Equatable {
 
   /// The stretch that is filled.
   var fill: Stretch { Stretch(start: 0, end: value) }
+
+  /// How far the runner of `beam` is on its way across, 0...1, or nil if there is none. It starts
+  /// in the middle of its way, so that it shows at once, and stands there when it is still.
+  var crossing: Double? {
+    runnerPhase.map { phase in
+      let share = phase + 0.5 - BarState.restingPhase
+      return Double(smoothStep(Float(share - share.rounded(.down))))
+    }
+  }
+
+  /// Whether the runner of `beam` moves inside the fill, and not through the empty part.
+  var runsInsideFill: Bool { isStalled || value > BarState.nearlyFull }
 
   /// Returns the runner, which is the faint moving stretch of the busy look, or nil if the bar is
   /// not busy.

@@ -22,6 +22,8 @@ extension BarStyle {
 struct StyleEntry {
   /// The shape of a bar, which decides how it is laid out.
   enum Form {
+    /// The bar has a spinner before it and a seal after it, and large figures beside it.
+    case beam
     case straight
     /// The bar's frame is square, and has the percentage in its centre.
     case round
@@ -51,9 +53,12 @@ struct BarContext {
   let color: Color
   /// The logo at its place on the screen, if there is one and the bar is a tile.
   let logo: Paint?
-  let settings: Settings
-  let metrics: Metrics
+  let isOutcome: Bool
+  /// The width of the seal that `beam` leaves room for, in pixels.
+  let sealSide: Int
+  let stage: Stage
 
+  var settings: Settings { stage.settings }
   var trackColor: Color { Color(argb: settings.bar.track) }
 
   /// The runner is faint, so that it is not taken for progress, and pale, so that it shows on the
@@ -64,6 +69,6 @@ struct BarContext {
 
   /// Converts a length to pixels. A percentage is taken of the bar's width.
   func pixels(_ length: Length) -> Double {
-    metrics.pixels(length, of: frame.width)
+    stage.metrics.pixels(length, of: frame.width)
   }
 }

@@ -5,6 +5,7 @@ package enum BarStyles {
 
   static var all: [StyleEntry] {
     [
+      BeamStyle.entry,
       RetroStyle.entry,
       CapsuleStyle.entry,
       LineStyle.entry,

@@ -1,4 +1,5 @@
 import Model
+import System
 
 /// Everything on screen that depends on the time, as it is at one time.
 package struct Moment: Equatable {
@@ -13,4 +14,10 @@ package struct Moment: Equatable {
   /// The status to show. Success shows only once the bar has arrived.
   package var status: ProgressState.Status
   package var note: Note?
+  /// The time itself, or nil for a still picture.
+  var time: Seconds?
+  /// The change of words that is under way, if there is one.
+  package var textFade: TextFade?
+  /// The message of the work, which stays while the bar is on its way to success.
+  var heldMessage: String?
 }

@@ -14,12 +14,11 @@ import System
 package struct Motion {
   /// The cubic does not overshoot as long as it starts at no more than this times its mean speed.
   private static let largestSpeedRatio = 3.0
-  /// How often the search for a point on a Bézier curve halves its interval.
-  private static let bisectionCount = 40
+  private static let usualDuration: Seconds = 0.8
 
   private let easing: Easing
-  /// How long the settings want a movement to take.
-  private let wantedDuration: MotionDuration
+  /// How long the settings want a movement to take, if they say.
+  private let wantedDuration: MotionDuration?
 
   // These describe the current movement, or the last one. Values are shares of the bar.
   private var origin: Double = 0
@@ -30,7 +29,7 @@ package struct Motion {
   /// The value that the bar comes to rest at.
   package private(set) var target: Double = 0
 
-  package init(easing: Easing, duration: MotionDuration) {
+  package init(easing: Easing, duration: MotionDuration?) {
     self.easing = easing
     wantedDuration = duration
   }
@@ -47,9 +46,12 @@ package struct Motion {
     duration = 0
   }
 
-  /// Starts a movement to `newTarget` from the value that is on screen at `time`.
-  package mutating func move(to newTarget: Double, at time: Seconds) {
-    guard newTarget != target else { return }
+  /// Starts a movement to `newTarget` from the value that is on screen at `time`. It takes
+  /// `suggestedDuration` unless the settings give one.
+  package mutating func move(
+    to newTarget: Double, at time: Seconds, suggestedDuration: Seconds? = nil
+  ) {
+    guard newTarget != target || (suggestedDuration != nil && time < end) else { return }
     guard easing != .none else {
       jump(to: newTarget)
       return
@@ -66,6 +68,7 @@ package struct Motion {
     switch wantedDuration {
     case .seconds(let seconds): duration = seconds
     case .distance: duration = abs(distance)
+    case nil: duration = suggestedDuration ?? Motion.usualDuration
     }
     if initialSpeed != 0 {
       duration = min(duration, Motion.largestSpeedRatio * distance / initialSpeed)
@@ -84,8 +87,7 @@ package struct Motion {
   private func displacement(at share: Double) -> Double {
     let distance = target - origin
     if case .bezier(let x1, let y1, let x2, let y2) = easing {
-      let parameter = Motion.solveBezier(x1, x2, for: share)
-      return distance * Motion.bezier(y1, y2, at: parameter)
+      return distance * Curve(x1: x1, y1: y1, x2: x2, y2: y2).value(at: share)
     }
     let fromRest = distance * share * share * (3 - 2 * share)
     let fromInitialSpeed = initialSpeed * duration * share * (1 - share) * (1 - share)
@@ -99,27 +101,5 @@ package struct Motion {
     let fromRest = (target - origin) / duration * 6 * share * (1 - share)
     let fromInitialSpeed = initialSpeed * (1 - share) * (1 - 3 * share)
     return fromRest + fromInitialSpeed
-  }
-
-  /// Returns one coordinate of the cubic Bézier curve with the points 0, `first`, `second` and 1.
-  private static func bezier(_ first: Double, _ second: Double, at parameter: Double) -> Double {
-    let rest = 1 - parameter
-    let fromControlPoints = 3 * rest * parameter * (rest * first + parameter * second)
-    return fromControlPoints + parameter * parameter * parameter
-  }
-
-  /// Returns the parameter, 0...1, at which `bezier` reaches `x`.
-  private static func solveBezier(_ first: Double, _ second: Double, for x: Double) -> Double {
-    var low = 0.0
-    var high = 1.0
-    for _ in 0..<bisectionCount {
-      let middle = (low + high) / 2
-      if bezier(first, second, at: middle) < x {
-        low = middle
-      } else {
-        high = middle
-      }
-    }
-    return high
   }
 }

@@ -6,25 +6,22 @@ import System
 /// The state and its motion, which all screens share. A timeline has no clock: its callers hand in
 /// the times.
 package final class Timeline {
+  /// A stepped runner takes this many steps for one round.
+  private static let stepsOfRunner = 6.0
+
   package private(set) var state = ProgressState()
   /// The number of states so far, by which a scene can tell that there is a new one.
   package private(set) var revision = 0
-  private var motion: Motion
-  private var estimator = Estimator()
+  /// Whether every screen is black and white, so that nothing can fade.
+  package var isOneBit: Bool {
+    didSet { if isOneBit != oldValue { chooseTempo() } }
+  }
 
-  /// Whether the runner moves, and a stall is shown, while no progress is reported.
-  private let busyLookMoves: Bool
-  private let showsEstimate: Bool
-  /// The time that the runner takes for one round.
-  private let busyPeriod: Seconds
-  /// How long the work may stand still before it counts as stalled. The delay may be infinite.
-  private let stallDelay: Seconds
-  /// Whether both the settings and the style want a shimmer.
-  private let shimmers: Bool
-  /// The time that the shimmer takes for one crossing.
-  private let shimmerTime: Seconds
-  /// The time from the start of one crossing to the start of the next.
-  private let shimmerPeriod: Seconds
+  private let settings: Settings
+  private var tempo: Tempo
+  private var motion: Motion
+  private var choreography: Choreography
+  private var estimator = Estimator()
 
   /// The time at which the timeline began, from which the shimmer's periods are counted.
   private let start: Seconds
@@ -32,82 +29,96 @@ package final class Timeline {
   private var busySince: Seconds
   /// The time at which the value, the bytes or the status last changed.
   private var movedAt: Seconds
+  /// The last message before success.
+  private var messageOfWork = ""
 
   package init(settings: Settings, start: Seconds) {
-    let bar = settings.bar
-    motion = Motion(easing: bar.easing, duration: bar.duration)
-    busyLookMoves = bar.busyLookMoves && bar.style != BarStyles.nameOfNoBar
-    showsEstimate = settings.text.showsEstimate
-    busyPeriod = bar.busyPeriod
-    stallDelay = busyLookMoves && bar.stallTime > 0 ? bar.stallTime : .infinity
-    shimmers = bar.shimmers && BarStyles.named(bar.style)?.shimmers == true
-    shimmerTime = settings.retro.shimmerTime
-    shimmerPeriod = shimmerTime + settings.retro.shimmerRest
+    self.settings = settings
     self.start = start
+    isOneBit = settings.display.all.format == .mono
+    tempo = Tempo(settings.inState(.busy), isOneBit: isOneBit)
+    motion = Motion(easing: settings.bar.easing, duration: settings.bar.duration)
+    choreography = Choreography(start: start)
+    choreography.spin = tempo.spin
     busySince = start
     movedAt = start
   }
 
   /// Takes in a new state. If `animated` is false, the bar is at its value at once.
   package func update(to new: ProgressState, at time: Seconds, animated: Bool = true) {
-    let hasStartedAgain = new.generation != state.generation
-    if hasStartedAgain {
-      motion.jump(to: 0)
-    }
-    if hasStartedAgain || new.span != state.span {
-      estimator = Estimator()
-    }
-    if new.status == .busy && state.status != .busy {
-      busySince = time
-    }
-    if new.overall != state.overall || new.status != state.status || new.bytes != state.bytes {
-      movedAt = time
-    }
-    if animated {
-      motion.move(to: new.overall, at: time)
+    let old = state
+    state = new
+    revision &+= 1
+    let hasNewStatus = new.status != old.status
+    if hasNewStatus { chooseTempo() }
+    let hasStartedAgain = new.generation != old.generation
+    if hasStartedAgain { motion.jump(to: 0) }
+    if hasStartedAgain || new.span != old.span { estimator = Estimator() }
+    estimator.note(new, at: time)
+    if hasNewStatus && new.status == .busy { busySince = time }
+    if hasNewStatus || new.overall != old.overall || new.bytes != old.bytes { movedAt = time }
+    if new.status != .done { messageOfWork = new.message }
+
+    if animated && !tempo.isStepped {
+      let isFinishing = hasNewStatus && new.status == .done && tempo.isBeam
+      motion.move(
+        to: new.overall, at: time, suggestedDuration: isFinishing ? Choreography.fillTime : nil)
     } else {
       motion.jump(to: new.overall)
     }
-    estimator.note(new, at: time)
-    state = new
-    revision &+= 1
+    let hasNewWords = new.title != old.title || new.message != old.message
+    choreography.change(
+      to: Choreography.Look(new), hasNewWords: hasNewWords, at: time, fillEnd: motion.end)
+    if !animated || !tempo.hasTransitions { choreography.cut() }
   }
 
-  /// Ends the bar's animation. This counts as a new state, so that the screens draw it.
+  private func chooseTempo() {
+    tempo = Tempo(settings.inState(StateName(state.status)), isOneBit: isOneBit)
+    choreography.spin = tempo.spin
+  }
+
+  /// Ends all animation towards the state. This counts as a new state, so that the screens draw it.
   package func arriveAtOnce() {
-    guard motion.end > -.infinity else { return }
+    guard arrivalTime > -.infinity else { return }
     motion.jump(to: motion.target)
+    choreography.cut()
     revision &+= 1
   }
 
-  /// The time at which the bar arrives at its value.
-  package var arrivalTime: Seconds { motion.end }
+  /// The time at which the bar has arrived at its value, and the words and the seal stand.
+  package var arrivalTime: Seconds { max(motion.end, choreography.end) }
 
-  /// The moment for a still picture. The bar has arrived, the runner stands still, and there is no
-  /// shimmer and no note.
+  /// The moment for a still picture. The bar has arrived, the runner and the spinner stand still,
+  /// and there is no shimmer and no note.
   package var restingMoment: Moment {
-    let runnerPhase = state.status == .busy ? BarState.restingPhase : nil
-    let bar = BarState(value: motion.target, runnerPhase: runnerPhase)
+    var bar = BarState(value: motion.target, runnerPhase: hasRunner ? BarState.restingPhase : nil)
+    if tempo.isBeam { bar.horizon = choreography.restingHorizon }
     return Moment(bar: bar, status: state.status)
   }
 
   package func moment(at time: Seconds) -> Moment {
     var moment = restingMoment
+    moment.time = time
     moment.bar.value = motion.value(at: time)
-    if state.status == .done && time < motion.end {
+    moment.textFade = choreography.textFade(at: time)
+    if tempo.isBeam { moment.bar.horizon = choreography.horizon(at: time) }
+    if state.status == .done && time < max(motion.end, choreography.outcomeStart) {
       moment.status = .running
+      if tempo.isBeam { moment.heldMessage = messageOfWork }
     }
-    if runnerMoves {
-      let rounds = max(0, time - busySince) / busyPeriod
+    if let since = runnerStart(before: time) {
+      var rounds = max(0, time - since) / tempo.busyPeriod
+      if tempo.isStepped { rounds = runnerSteps(from: since, to: time) / Timeline.stepsOfRunner }
       moment.bar.runnerPhase = rounds - rounds.rounded(.down)
+      moment.bar.isStalled = state.status == .running
     }
     if showsShimmer {
       let age = time - shimmerStart(before: time)
-      moment.bar.shimmerAge = age < shimmerTime ? age : nil
+      moment.bar.shimmerAge = age < tempo.shimmerTime ? age : nil
     }
     if time >= stallTime {
       moment.note = .stalled(seconds: Int(floorOf: time - movedAt))
-    } else if showsEstimate, let estimate = estimator.estimate(at: time) {
+    } else if tempo.showsEstimate, let estimate = estimator.estimate(at: time) {
       moment.note = .estimate(estimate)
     }
     return moment
@@ -116,32 +127,65 @@ package final class Timeline {
   /// Returns when the picture next differs from the one at `time`. The result is `time` itself
   /// while something moves, and infinity once everything is still.
   package func nextChange(after time: Seconds) -> Seconds {
-    if time < motion.end || runnerMoves { return time }
+    if time < arrivalTime { return time }
 
     // Once the work has stalled, the note counts whole seconds.
     let nextWholeSecond = movedAt + (time - movedAt).rounded(.down) + 1
-    var next = time < stallTime ? stallTime : nextWholeSecond
-    if showsEstimate && time < estimator.expiry {
+    var next = min(
+      time < stallTime ? stallTime : nextWholeSecond, choreography.nextSpinnerChange(after: time))
+    if let since = runnerStart(before: time) {
+      guard tempo.isStepped else { return time }
+      let nextRounds = (runnerSteps(from: since, to: time) + 1) / Timeline.stepsOfRunner
+      next = min(next, since + nextRounds * tempo.busyPeriod)
+    }
+    if tempo.showsEstimate && time < estimator.expiry {
       next = min(next, estimator.expiry)
     }
     if showsShimmer {
       let crossingStart = shimmerStart(before: time)
-      let isCrossing = time - crossingStart < shimmerTime
-      next = min(next, isCrossing ? time : crossingStart + shimmerPeriod)
+      let isCrossing = time - crossingStart < tempo.shimmerTime
+      next = min(next, isCrossing ? time : crossingStart + tempo.shimmerPeriod)
     }
     return next
   }
 
-  private var runnerMoves: Bool { state.status == .busy && busyLookMoves }
+  /// Whether the bar is busy. Until `beam` has a value, its spinner shows that instead.
+  private var hasRunner: Bool { state.status == .busy && !(tempo.isBeam && state.awaitsFirstValue) }
 
-  private var showsShimmer: Bool { shimmers && state.status == .running && state.overall > 0 }
+  /// Returns since when the runner has been moving, or nil if it is not. With `beam`, it also moves
+  /// while the work has stalled.
+  private func runnerStart(before time: Seconds) -> Seconds? {
+    if hasRunner && tempo.busyLookMoves { return busySince }
+    return tempo.isBeam && time >= stallTime && state.overall > 0 ? stallTime : nil
+  }
+
+  /// Returns how many whole steps a stepped runner has taken.
+  private func runnerSteps(from start: Seconds, to time: Seconds) -> Double {
+    let steps = max(0, time - start) / tempo.busyPeriod * Timeline.stepsOfRunner
+    return (steps + Choreography.tickTolerance).rounded(.down)
+  }
+
+  private var showsShimmer: Bool { tempo.shimmers && state.status == .running && state.overall > 0 }
 
   /// The time from which the work counts as stalled, unless it moves before then.
-  private var stallTime: Seconds { state.status == .running ? movedAt + stallDelay : .infinity }
+  private var stallTime: Seconds {
+    state.status == .running ? movedAt + tempo.stallDelay : .infinity
+  }
 
   /// Returns the time at which the shimmer last set out, up to and including `time`.
   private func shimmerStart(before time: Seconds) -> Seconds {
-    let wholePeriods = ((time - start) / shimmerPeriod).rounded(.down)
-    return start + wholePeriods * shimmerPeriod
+    let wholePeriods = ((time - start) / tempo.shimmerPeriod).rounded(.down)
+    return start + wholePeriods * tempo.shimmerPeriod
+  }
+}
+
+extension StateName {
+  init(_ status: ProgressState.Status) {
+    switch status {
+    case .busy: self = .busy
+    case .running: self = .running
+    case .done: self = .done
+    case .failed: self = .failed
+    }
   }
 }

@@ -10,23 +10,23 @@ extension KeyTable {
     let styleChoices = (styles + ["none"]).map { (name: $0, value: $0) }
     return [
       Key(
-        styleKey, Kinds.choice(styleChoices), default: "retro",
+        styleKey, Kinds.choice(styleChoices), default: "beam",
         help: "`none` leaves out the bar and its percentage.",
         store: { $0.bar.style = $1 }),
       Key(
-        "bar.color", Kinds.color, default: "#007AFF",
+        "bar.color", Kinds.color, default: "#63AAFF",
         help: "The filled part.",
         store: { $0.bar.color = $1 }),
       Key(
-        "bar.track", Kinds.color, default: "#272E3B",
+        "bar.track", Kinds.color, default: "#293039",
         help: "The empty part.",
         store: { $0.bar.track = $1 }),
       Key(
-        "bar.done-color", Kinds.color, default: "#23B45D",
+        "bar.done-color", Kinds.color, default: "#42D78C",
         help: "The bar and the mark after success.",
         store: { $0.bar.doneColor = $1 }),
       Key(
-        "bar.failed-color", Kinds.color, default: "#F0453A",
+        "bar.failed-color", Kinds.color, default: "#FF756B",
         help: "The bar and the mark after a failure.",
         store: { $0.bar.failedColor = $1 }),
       Key(
@@ -74,8 +74,8 @@ extension KeyTable {
         help: "How the bar moves to a new value.",
         store: { $0.bar.easing = $1 }),
       Key(
-        "bar.duration", Kinds.duration, default: "0.8",
-        help: "How long it takes. `distance` is 1 s for the whole bar.",
+        "bar.duration", Kinds.duration.orAuto, default: "auto",
+        help: "How long it takes. `auto` is 0.8 s, and `distance` is 1 s for the whole bar.",
         store: { $0.bar.duration = $1 }),
       Key(
         "bar.monotonic", Kinds.flag, default: "no",
@@ -83,15 +83,15 @@ extension KeyTable {
         store: { $0.bar.isMonotonic = $1 }),
       Key(
         "bar.shimmer", Kinds.flag, default: "yes",
-        help: "The shimmer on `retro`. With `no`, nothing moves but progress.",
+        help: "With `no`, nothing moves but progress: no shimmer, spinner, fade or animated logo.",
         store: { $0.bar.shimmers = $1 }),
       Key(
         "bar.busy", Kinds.choice([("moving", true), ("still", false)]).orAuto, default: "auto",
         help: "The busy look. `auto` moves if `bar.shimmer` is on.",
         store: { $0.bar.busyMoves = $1 }),
       Key(
-        "bar.busy-period", Kinds.seconds(0.2...60), default: "2.4",
-        help: "One round of the busy look.",
+        "bar.busy-period", Kinds.seconds(0.2...60).orAuto, default: "auto",
+        help: "One round of the busy look. `auto` is 1.8 s for `beam`, and 2.4 s for the others.",
         store: { $0.bar.busyPeriod = $1 }),
       Key(
         "bar.stall-time", Kinds.seconds(0...86400), default: "20",

@@ -7,17 +7,21 @@ extension KeyTable {
         help: "A built-in theme, or the path of a theme file.",
         store: { $0.theme = $1 }),
       Key(
-        "background.color", Kinds.colors, default: "#171C26, #090B10",
+        "background.color", Kinds.colors, default: "#080C10",
         help: "Flat, or a gradient.",
         store: { $0.background.colors = $1 }),
       Key(
         "background.image", Kinds.path, default: "",
-        help: "A PNG file, drawn over the colour.",
+        help: "A PNG, JPEG, BMP or GIF file, drawn over the colour.",
         store: { $0.background.image = $1 }),
       Key(
         "background.fit", Kinds.imageFit, default: "fill",
         help: "`fill` crops the image, `fit` shows all of it, `center` does not scale it.",
         store: { $0.background.fit = $1 }),
+      Key(
+        "background.scrim", Kinds.number(0...1).orAuto, default: "auto",
+        help: "How much of the colour veils the image. With `beam`, `auto` is what the text needs.",
+        store: { $0.background.scrim = $1 }),
     ]
   }
 
@@ -26,7 +30,7 @@ extension KeyTable {
     let keys = [
       Key(
         "logo.image", Kinds.path, default: "",
-        help: "A PNG file, shown above the title or inside the `pie`.",
+        help: "A picture, an animation or a folder of frames, above the title or inside the `pie`.",
         store: { $0.logo.image = $1 }),
       Key(
         "logo.width", Kinds.length.orAuto, default: "auto",

@@ -10,6 +10,11 @@ extension KeyTable {
         help: "Kept free at each edge, for overscan.",
         store: { $0.display.margin = $1 }),
       Key(
+        "display.shape", Kinds.choice([("rectangle", Shape.rectangle), ("round", .round)]),
+        default: "rectangle",
+        help: "`round` keeps everything inside a circle, and makes `beam` its rim.",
+        store: { $0.display.shape = $1 }),
+      Key(
         "display.fps", Kinds.number(0.01...240).orAuto, default: "auto",
         help: "The most frames a second. `auto` is the display's rate, or 60 without a vblank.",
         store: { $0.display.frameRate = $1 }),
@@ -53,7 +58,7 @@ extension KeyTable {
         store: { settings, value in withScreen(&settings) { $0.mode = value } }),
       Key(
         "\(section).format", Kinds.format.orAuto, default: "auto",
-        help: "Pixel format. `rgb666` dithers for an 18-bit panel.",
+        help: "Pixel format. `rgb666` dithers for an 18-bit panel, and `mono` is black and white.",
         store: { settings, value in withScreen(&settings) { $0.format = value } }),
       Key(
         "\(section).enable", Kinds.flag, default: "yes",

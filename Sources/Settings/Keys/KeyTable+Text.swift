@@ -3,7 +3,7 @@ extension KeyTable {
   static var textKeys: [Key] {
     [
       Key(
-        "text.color", Kinds.color, default: "#F2F5FA",
+        "text.color", Kinds.color, default: "#F7F7F7",
         help: "Title, percentage and facts.",
         store: { $0.text.color = $1 }),
       Key(
@@ -11,24 +11,24 @@ extension KeyTable {
         help: "All other text. `auto` is a fainter `text.color`.",
         store: { $0.text.secondaryColor = $1 }),
       Key(
-        "text.font", Kinds.paths, default: "",
-        help: "Font files, tried in order for each character, before the built-in font.",
+        "text.font", Kinds.fonts, default: "",
+        help: "Font files, tried in order before the built-in font. `FILE#FACE` chooses a face.",
         store: { $0.text.fonts = $1 }),
       Key(
-        "text.title-font", Kinds.paths, default: "",
+        "text.title-font", Kinds.fonts, default: "",
         help: "Font files to try first for title, percentage and outcome.",
         store: { $0.text.titleFonts = $1 }),
       Key(
-        "text.percent", Kinds.flag, default: "yes",
-        help: "Show the percentage.",
+        "text.percent", Kinds.flag.orAuto, default: "auto",
+        help: "Show the percentage. `auto` shows it, except in the splash layout.",
         store: { $0.text.showsPercent = $1 }),
       Key(
-        "text.estimate", Kinds.flag, default: "yes",
-        help: "Show the time left and the rate.",
+        "text.estimate", Kinds.flag.orAuto, default: "auto",
+        help: "Show the time left and the rate. `auto` shows them, except in the splash layout.",
         store: { $0.text.showsEstimate = $1 }),
       Key(
-        "text.small-size", Kinds.length, default: "10",
-        help: "Size of the step, the estimate and error lines.",
+        "text.small-size", Kinds.length.orAuto, default: "auto",
+        help: "Size of the step, the estimate and error lines. `auto` is 13 for `beam`, else 10.",
         store: { $0.text.smallSize = $1 }),
       Key(
         "text.log-lines", Kinds.wholeNumber(0...20), default: "0",
@@ -45,8 +45,9 @@ extension KeyTable {
         help: "The title at start.",
         store: { $0.title.text = $1 }),
       Key(
-        "title.size", Kinds.length, default: "22",
-        help: "Its size.",
+        "title.size", Kinds.length.orAuto, default: "auto",
+        help:
+          "Its size. `auto` is 28 for `beam`, or 20 if the title is long, and 22 for the others.",
         store: { $0.title.size = $1 }),
       Key(
         "title.lines", Kinds.wholeNumber(1...10), default: "2",
@@ -60,8 +61,9 @@ extension KeyTable {
   static var percentKeys: [Key] {
     let keys = [
       Key(
-        "percent.size", Kinds.length, default: "15",
-        help: "Size of the percentage and the outcome below a bar.",
+        "percent.size", Kinds.length.orAuto, default: "auto",
+        help:
+          "Size of the percentage and the outcome below a bar. `auto` is 42 for `beam`, else 15.",
         store: { $0.percent.size = $1 })
     ]
     return keys + placeKeys(section: "percent") { settings, edit in edit(&settings.percent.place) }
@@ -75,8 +77,8 @@ extension KeyTable {
         help: "The message at start.",
         store: { $0.message.text = $1 }),
       Key(
-        "message.size", Kinds.length, default: "12.5",
-        help: "Its size, and that of `@info` rows.",
+        "message.size", Kinds.length.orAuto, default: "auto",
+        help: "Its size, and that of `@info` rows. `auto` is 15 and 12 for `beam`, else 12.5.",
         store: { $0.message.size = $1 }),
       Key(
         "message.lines", Kinds.wholeNumber(1...10), default: "3",
@@ -91,11 +93,15 @@ extension KeyTable {
     let keys = [
       Key(
         "footer.text", Kinds.text, default: "",
-        help: "A line at the bottom, such as \"Do not switch off\".",
+        help: "A line at the bottom, which always shows.",
         store: { $0.footer.text = $1 }),
       Key(
-        "footer.size", Kinds.length, default: "11",
-        help: "Its size.",
+        "footer.warning", Kinds.text, default: "",
+        help: "A line with a plug, such as \"Do not switch off\", which shows only during work.",
+        store: { $0.warning = $1 }),
+      Key(
+        "footer.size", Kinds.length.orAuto, default: "auto",
+        help: "Its size. `auto` is 13 for `beam`, else 11.",
         store: { $0.footer.size = $1 }),
       Key(
         "footer.lines", Kinds.wholeNumber(1...10), default: "2",

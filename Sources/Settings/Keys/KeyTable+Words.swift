@@ -15,6 +15,27 @@ extension KeyTable {
         help: "After a failure.",
         store: { $0.words.failed = $1 }),
       Key(
+        "words.starting", Kinds.text, default: "Starting",
+        help: "Below the spinner, while there is no title or message.",
+        store: { $0.words.starting = $1 }),
+      Key(
+        "words.advice", Kinds.text,
+        default: "Try again. If it fails again, note the details below.",
+        help: "With `beam`, after a command failed with an error of its own.",
+        store: { $0.words.advice = $1 }),
+      Key(
+        "words.job", Kinds.text, default: "Job",
+        help: "Names the title in the tray, after a failure.",
+        store: { $0.words.job = $1 }),
+      Key(
+        "words.stopped-at", Kinds.text, default: "Stopped at",
+        help: "Names how far the job came.",
+        store: { $0.words.stoppedAt = $1 }),
+      Key(
+        "words.exit-status-name", Kinds.text, default: "Exit status",
+        help: "Names the command's exit status there.",
+        store: { $0.words.exitStatusName = $1 }),
+      Key(
         "words.step", Kinds.text, default: "Step {step} of {steps}",
         help: "The current step.",
         store: { $0.words.step = $1 }),
@@ -42,6 +63,14 @@ extension KeyTable {
         "words.hours-left", Kinds.text, default: "{hours} h {minutes} min left",
         help: "Time left, from an hour.",
         store: { $0.words.hoursLeft = $1 }),
+      Key(
+        "words.left-in-step", Kinds.text, default: "{time} in this step",
+        help: "Time left, where only that of the step or span is known.",
+        store: { $0.words.leftInStep = $1 }),
+      Key(
+        "words.amount-of-total", Kinds.text, default: "{amount} of {total}",
+        help: "With `beam`, how many bytes are done.",
+        store: { $0.words.amountOfTotal = $1 }),
       Key(
         "words.rate", Kinds.text, default: "{amount}/s",
         help: "The rate.",

@@ -12,7 +12,8 @@ VITRINE_SITE_METHOD = local
 VITRINE_LICENSE = \
 	MIT, OFL-1.1 (font), Apache-2.0 with Swift-exception (Swift), \
 	LGPL-2.1+ (glibc), GPL-3.0+ with GCC-exception-3.1 (libgcc), \
-	FTL (FreeType), Libpng (libpng), Zlib (zlib)
+	FTL (FreeType), Libpng (libpng), Zlib (zlib), \
+	IJG and BSD-3-Clause (libjpeg-turbo)
 VITRINE_LICENSE_FILES = NOTICES.txt
 
 VITRINE_BINARY = vitrine-$(call qstrip,$(BR2_PACKAGE_VITRINE_ARCH))

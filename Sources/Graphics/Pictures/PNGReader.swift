@@ -1,0 +1,66 @@
+import CPNG
+import System
+
+/// Reads a PNG of any kind. Of an animated one, it reads the still picture.
+final class PNGReader: RowReader {
+  private(set) var size = Size(0, 0)
+  private let name: String
+  /// The file's bytes, which `reader` points into.
+  private let data: Mapping
+  private let reader = UnsafeMutablePointer<shim_png_reader>.allocate(capacity: 1)
+
+  /// Reads the header of the file in `data`. Errors call the file `name`.
+  init(_ data: Mapping, name: String) throws(Failure) {
+    self.data = data
+    self.name = name
+    reader.initialize(to: shim_png_reader())
+    reader.pointee.bytes = UnsafePointer(data.start.assumingMemoryBound(to: UInt8.self))
+    reader.pointee.remaining = data.count
+
+    try check(shim_png_read_size(reader))
+    size = Size(Int(clamping: reader.pointee.width), Int(clamping: reader.pointee.height))
+    try size.checkAsPicture(named: name)
+  }
+
+  deinit {
+    var png = reader.pointee.png
+    var info = reader.pointee.info
+    png_destroy_read_struct(&png, &info, nil)
+    reader.deallocate()
+  }
+
+  var colorProfile: ByteView? {
+    var count: UInt32 = 0
+    guard let start = shim_png_profile(reader, &count) else { return nil }
+    return ByteView(UnsafeRawBufferPointer(start: start, count: Int(clamping: count)), .bigEndian)
+  }
+
+  func forEachRow(_ body: (Int, UnsafePointer<RGBA>) -> Void) throws(Failure) {
+    try check(shim_png_start_rows(reader))
+    let passCount = Int(reader.pointee.passes)
+    let rowBytes = size.width * MemoryLayout<RGBA>.size
+    // An interlaced file comes back to every row in several passes, so it needs room for all rows.
+    // Any other file reads each row into the same place.
+    let stride = passCount > 1 ? rowBytes : 0
+    let byteCount = rowBytes + stride * size.height
+    let rows = try attempt("hold \(name) in memory", Mapping.memory(count: byteCount))
+
+    for pass in 1...max(1, passCount) {
+      for y in 0..<size.height {
+        let row = rows.start + y * stride
+        try check(shim_png_read_row(reader, row.assumingMemoryBound(to: UInt8.self)))
+        if pass >= passCount {
+          body(y, row.assumingMemoryBound(to: RGBA.self))
+        }
+      }
+    }
+    withExtendedLifetime(rows) {}
+  }
+
+  /// Throws libpng's message if a function of the shim has returned 0, which stands for failure.
+  private func check(_ result: Int32) throws(Failure) {
+    if result == 0 {
+      throw Failure("\(name) is a broken PNG: \(String(cString: shim_png_message(reader)))")
+    }
+  }
+}

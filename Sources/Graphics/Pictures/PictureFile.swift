@@ -1,0 +1,97 @@
+import System
+
+/// A picture of any kind that vitrine reads. The kind is told from the content.
+///
+/// Of an animation, this is the picture to show where nothing may move. The pixels can be read only
+/// once.
+package struct PictureFile {
+  private enum Kind {
+    case png
+    case jpeg
+    case bmp
+    case gif
+  }
+
+  private let data: Mapping
+  private let name: String
+  private let kind: Kind
+  private let reader: any RowReader
+
+  /// Reads the header of the file in `data`. Errors call the file `name`.
+  package init(_ data: Mapping, name: String) throws(Failure) {
+    self.data = data
+    self.name = name
+    kind = try PictureFile.kind(of: ByteView(data.bytes, .bigEndian), name: name)
+    switch kind {
+    case .png: reader = try PNGReader(data, name: name)
+    case .jpeg: reader = try JPEGReader(data, name: name)
+    case .bmp: reader = try BMPReader(data, name: name)
+    case .gif: reader = try FrameCanvas(firstFrameOf: GIFFrames(data, name: name), in: data)
+    }
+  }
+
+  package init(path: String) throws(Failure) {
+    try self.init(Asset.load(path, copying: false), name: path)
+  }
+
+  /// The size of the upright picture.
+  package var size: Size { reader.orientation.turn(reader.size) }
+
+  /// Whether the file asks for other colours than those of sRGB, which is all that vitrine draws
+  /// in.
+  package var hasForeignProfile: Bool {
+    guard let profile = reader.colorProfile else { return false }
+    // The profile's name is in ASCII or in UTF-16.
+    return !profile.contains("sRGB") && !profile.contains("s\0R\0G\0B")
+  }
+
+  /// Whether the file is an animated PNG, or a GIF, which may be animated.
+  package var mayBeAnimated: Bool { (try? frames()) != nil }
+
+  /// Returns a reader of the file's frames, or nil if the file cannot hold more than one.
+  func frames() throws(Failure) -> (any FrameReader)? {
+    switch kind {
+    case .png:
+      guard let frames = try APNGFrames(data, size: size, name: name) else { return nil }
+      return frames
+    case .gif: return try GIFFrames(data, name: name)
+    case .jpeg, .bmp: return nil
+    }
+  }
+
+  /// Reads all rows, and throws if the file is broken anywhere among them.
+  package func verify() throws(Failure) {
+    try reader.forEachRow { _, _ in }
+  }
+
+  /// Reads the picture and scales it to `scaledSize`. Only the part `kept` of the scaled picture
+  /// is returned, or all of it if `kept` is nil.
+  package func image(scaledTo scaledSize: Size, keeping kept: Rect? = nil) throws(Failure) -> Image
+  {
+    let orientation = reader.orientation
+    let storedSize = orientation.turn(scaledSize)
+    let storedPart = orientation.storedPart(kept ?? Rect(scaledSize), within: storedSize)
+    reader.shrink(toward: storedSize)
+    var scaler = RowScaler(from: reader.size, to: storedSize, keeping: storedPart)
+    try reader.forEachRow { y, pixels in scaler.add(pixels, y: y) }
+    return orientation.upright(scaler.image)
+  }
+
+  private static func kind(of file: ByteView, name: String) throws(Failure) -> Kind {
+    let startOfJPEG = 0xFFD8
+    if file.has("PNG", at: 1) { return .png }
+    if file.unsigned16(at: 0) == startOfJPEG { return .jpeg }
+    if file.has("BM") { return .bmp }
+    if file.has("GIF8") { return .gif }
+
+    let searchedLength = 1024
+    let conversion = "which vitrine does not read; convert it with"
+    if file.has("RIFF") && file.has("WEBP", at: 8) {
+      throw Failure("\(name) is a WebP, \(conversion) 'dwebp FILE -o picture.png'")
+    }
+    if file.part(from: 0, limit: searchedLength).contains("<svg") {
+      throw Failure("\(name) is an SVG, \(conversion) 'rsvg-convert -h 512 FILE -o picture.png'")
+    }
+    throw Failure("\(name) is not a PNG, JPEG, BMP or GIF picture")
+  }
+}

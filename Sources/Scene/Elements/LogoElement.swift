@@ -1,0 +1,77 @@
+import Graphics
+import System
+
+/// The logo, which plays its frames if it has any.
+final class LogoElement: Element {
+  /// How an animation that has fallen behind goes on.
+  enum Playing {
+    /// Only the still picture is shown.
+    case never
+    /// The animation slips, because a slow machine must not spend all its time catching up.
+    case live
+    /// Every frame is shown at its exact time, however long that takes to work out.
+    case recorded
+  }
+
+  /// A live animation decodes at most this many frames for one frame of the screen.
+  private static let mostFramesAtOnce = 3
+
+  let bounds: Rect
+  let paint: Paint
+  let source: ImageSource
+  /// Whether a tile draws the logo, under its veil.
+  var isDrawnByBar = false
+  private let image: Image
+  private let playing: Playing
+  private var animation: Animation?
+  /// When the next frame is due. Before the first frame that is minus infinity.
+  private var due: Seconds
+
+  /// Returns nil if the picture cannot be read.
+  init?(_ source: ImageSource, frame: Rect, playing: Playing) {
+    guard let image = source.image(scaledTo: frame.size) else { return nil }
+    self.source = source
+    self.image = image
+    self.playing = playing
+    bounds = frame
+    paint = Paint(image, x: frame.x, y: frame.y)
+    due = playing == .never ? .infinity : -.infinity
+  }
+
+  var nextChange: Seconds { animation == nil ? .infinity : due }
+
+  func advance(to moment: Moment, damage: inout Damage) {
+    guard let time = moment.time, time >= due else { return }
+    do {
+      if due == -.infinity {
+        animation = try Animation(path: source.path)
+        due = playing == .live ? time : 0
+      }
+      damage.add(try play(upTo: time).moved(x: bounds.x, y: bounds.y))
+    } catch {
+      source.report(error.message)
+      due = .infinity
+    }
+    if due == .infinity { animation = nil }
+  }
+
+  /// Returns the part of the image that has changed.
+  private func play(upTo time: Seconds) throws(Failure) -> Rect {
+    guard let animation else {
+      due = .infinity
+      return .empty
+    }
+    var frameCount = 0
+    while time >= due {
+      if playing == .recorded { due += animation.skipRounds(within: time - due) }
+      frameCount += 1
+      if playing == .live && frameCount == LogoElement.mostFramesAtOnce { due = time }
+      due += try animation.step() ?? .infinity
+    }
+    return try animation.update(image)
+  }
+
+  func draw(on canvas: Canvas) {
+    if !isDrawnByBar { canvas.draw(paint) }
+  }
+}

@@ -1,0 +1,108 @@
+import Graphics
+import Model
+
+/// The rows about a failure, followed by those of `@info`. Each is a name and a text.
+///
+/// Where there are too few lines, the rows go on in further columns. Where those do not fit either,
+/// the last rows of `@info` are left out and counted, as in "+3", and then the rows about the
+/// failure.
+struct FactTable {
+  /// This many rows of `@info` are never left out.
+  private static let essentialCount = 4
+  /// A row about a failure is shortened to this many ems. A row of `@info` is never shortened.
+  private static let longestFailureTextInEms = 17
+  private static let gapBetweenColumnsInEms = 2
+
+  let layout: Layout
+  let font: Font
+  /// The distance from one line to the next.
+  let pitch: Int
+  let width: Int
+
+  private var content: Content { layout.content }
+  private var gapAfterName: Int { font.size * 2 / 3 }
+
+  /// The rows that always stay, in one column.
+  var essentials: Block { column(of: rows(failureFacts: [], infoCount: FactTable.essentialCount)) }
+
+  /// Returns as many rows as fit into `height`, and whether those are all.
+  func block(within height: Int) -> (block: Block, isComplete: Bool) {
+    let leastCount = min(content.info.count, FactTable.essentialCount)
+    for failureFacts in [content.failureFacts, []] {
+      for count in (leastCount...content.info.count).reversed() {
+        var rows = rows(failureFacts: failureFacts, infoCount: count)
+        let leftOut = content.info.count - count
+        if leftOut > 0 { rows.append(row(name: "+\(leftOut)", text: "", textWidth: .max)) }
+        guard let block = columns(of: rows, within: height) else { continue }
+        return (block, leftOut == 0 && failureFacts.count == content.failureFacts.count)
+      }
+    }
+    return (essentials, false)
+  }
+
+  private struct Row {
+    let source: ProgressState.InfoRow
+    let name: TextBlock
+    let text: TextBlock
+  }
+
+  private func rows(failureFacts: [ProgressState.InfoRow], infoCount: Int) -> [Row] {
+    let failureWidth = min(width / 2, font.size * FactTable.longestFailureTextInEms)
+    return failureFacts.map { row(name: $0.name, text: $0.text, textWidth: failureWidth) }
+      + content.info.prefix(infoCount).map { row(name: $0.name, text: $0.text, textWidth: .max) }
+  }
+
+  private func row(name: String, text: String, textWidth: Int) -> Row {
+    Row(
+      source: ProgressState.InfoRow(name: name, text: text),
+      name: layout.typesetter.set(name, font),
+      text: layout.typesetter.set(text, font, width: textWidth))
+  }
+
+  /// Returns the rows in as few columns as `height` allows, or nil if they do not fit.
+  private func columns(of rows: [Row], within height: Int) -> Block? {
+    let single = column(of: rows)
+    guard single.size.height > max(0, height) else { return single }
+    let lineCount = height / pitch
+    guard lineCount > 0 else { return nil }
+    let columnCount = (rows.count + lineCount - 1) / lineCount
+    let rowsInColumn = (rows.count + columnCount - 1) / columnCount
+    let gap = font.size * FactTable.gapBetweenColumnsInEms
+    var block = Block(size: Size(-gap, 0))
+    for start in stride(from: 0, to: rows.count, by: rowsInColumn) {
+      let column = column(of: Array(rows[start...].prefix(rowsInColumn)))
+      block.parts += column.placed(x: block.size.width + gap, y: 0)
+      block.size.width += gap + column.size.width
+      block.size.height = max(block.size.height, column.size.height)
+    }
+    return block.size.width <= width && block.size.height <= height ? block : nil
+  }
+
+  /// Sets the names and the texts flush at their starts. A row that is too wide for that wraps.
+  private func column(of rows: [Row]) -> Block {
+    let palette = layout.stage.palette
+    let fitting = rows.filter { $0.name.size.width + gapAfterName + $0.text.size.width <= width }
+    let commonIndent = (fitting.map { $0.name.size.width }.max() ?? 0) + gapAfterName
+    var block = Block()
+    for row in rows {
+      let top = block.size.height + (pitch - font.lineHeight) / 2
+      let indents = [commonIndent, row.name.size.width + gapAfterName]
+      if let indent = indents.first(where: {
+        $0 > row.name.size.width && $0 + row.text.size.width <= width
+      }) {
+        block.parts.append(Part(.fact, row.name, palette.soft, x: 0, y: top))
+        block.parts.append(Part(.fact, row.text, palette.text, x: indent, y: top))
+        block.size.height += pitch
+      } else {
+        let words = "\(row.source.name): \(row.source.text)"
+        let text = layout.typesetter.set(
+          words, font, width: width, lines: row.text.isCut ? 1 : nil,
+          alignment: layout.startAlignment)
+        block.parts.append(Part(.fact, text, palette.text, x: 0, y: top))
+        block.size.height += text.size.height + pitch - font.lineHeight
+      }
+    }
+    block.size.width = block.parts.map { $0.frame.right }.max() ?? 0
+    return block
+  }
+}

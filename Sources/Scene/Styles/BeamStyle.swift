@@ -1,0 +1,171 @@
+import Graphics
+
+/// A thin bar whose fill gains light towards its tip. After the work it thins to a line in one
+/// colour, with a gap for the seal.
+///
+///     at work     (deep━━━━━━━━accent━━━━━━━tip)────track────)
+///     after it    ──────────────    seal    ──────────────
+///
+/// Lengths are in pixels from the end at which the bar starts, which is the right one if it is
+/// mirrored.
+final class BeamStyle: BarStyle {
+  static var entry: StyleEntry {
+    StyleEntry(name: "beam", form: .beam) { context -> any BarStyle in
+      if context.stage.proportions.kind == .round { return BeamRim(context) }
+      if context.stage.isOneBit { return OneBitBeam(context) }
+      return BeamStyle(context)
+    }
+  }
+
+  // These lengths are in points.
+  static let tipLength = 64.0
+  static let runnerLength = 160.0
+  static let lineThickness = 2.0
+  static let gapBesideSeal = 12.0
+  /// However short the bar is, the runner takes at most this share of it.
+  private static let longestRunnerShare = 0.4
+
+  private let context: BarContext
+  private let tipLength: Double
+  private let runnerLength: Int
+  private let trackPaint: Paint
+  private let fillPaint: Paint
+  private let tipPaint: Paint
+  private let runnerPaint: Paint
+
+  private init(_ context: BarContext) {
+    let frame = context.frame
+    let stage = context.stage
+    let palette = stage.palette
+    /// Makes a paint from colours along `length` pixels of the bar's direction.
+    func paint(length: Int, color: (Float) -> Color) -> Paint {
+      let image = Image(
+        size: Size(length, frame.height),
+        columnColor: { x in
+          let share = (Float(x) + 0.5) / Float(length)
+          return color(stage.isMirrored ? 1 - share : share)
+        })
+      return Paint(image, x: frame.x, y: frame.y)
+    }
+
+    self.context = context
+    tipLength = Double(max(1, stage.pixels(BeamStyle.tipLength)))
+    runnerLength = max(
+      1,
+      min(
+        stage.pixels(BeamStyle.runnerLength),
+        Int(Double(frame.width) * BeamStyle.longestRunnerShare)))
+    trackPaint = Paint(palette.track)
+    tipPaint = Paint(palette.tip)
+    if context.isOutcome {
+      fillPaint = Paint(context.color)
+    } else {
+      fillPaint = paint(length: frame.width) {
+        palette.deep.mixed(with: palette.accent, share: min(1, 2 * $0))
+      }
+    }
+    let runnerColors = [palette.deep.faded(to: 0), palette.deep, palette.accent, palette.accent]
+    runnerPaint = paint(length: runnerLength) { Color.along(runnerColors, at: $0) }
+  }
+
+  private var frame: Rect { context.frame }
+  private var width: Double { Double(frame.width) }
+
+  /// Converts a length along the bar to a column of the screen.
+  private func column(at length: Double) -> Double {
+    context.stage.isMirrored ? Double(frame.right) - length : Double(frame.x) + length
+  }
+
+  private func pill(from start: Double, to end: Double, rows: Rect? = nil) -> Pill {
+    let first = column(at: start)
+    let second = column(at: max(start, end))
+    return Pill(
+      from: min(first, second), to: max(first, second), rows: rows ?? frame,
+      radius: Double(frame.height))
+  }
+
+  /// Returns the part of the runner that shows, and where its head is, which may be past the end.
+  private func runner(of bar: BarState) -> (shape: Pill, head: Double)? {
+    guard let crossing = bar.crossing else { return nil }
+    let fillEnd = width * bar.value
+    // In the empty part, the runner comes out from under the fill's round end.
+    let start = bar.runsInsideFill ? 0 : max(0, fillEnd - Double(frame.height))
+    let end = bar.runsInsideFill ? fillEnd : width
+    let length = Double(runnerLength)
+    let head = (start + (end - start + length) * crossing).rounded()
+    return (pill(from: max(start, head - length), to: min(head, end)), head)
+  }
+
+  @_optimize(speed)
+  func draw(_ bar: BarState, on whole: Canvas) {
+    guard !context.isOutcome else { return drawLine(bar, on: whole) }
+    let opening = Double(bar.horizon.opening)
+    guard opening > 0 else { return }
+    let track = pill(from: width * (1 - opening) / 2, to: width * (1 + opening) / 2)
+    whole.fill(trackPaint, track)
+    let canvas = opening < 1 ? whole.clipped(to: track.middle) : whole
+
+    let fill = pill(from: 0, to: width * bar.value)
+    guard let (runner, head) = runner(of: bar) else {
+      canvas.fill(fillPaint, fill)
+      return light(fill, head: width * bar.value, length: tipLength, on: canvas)
+    }
+    if bar.runsInsideFill {
+      canvas.fill(fillPaint, fill)
+      light(runner, head: head, length: Double(runnerLength), on: canvas)
+    } else {
+      let left = min(column(at: head), column(at: head - Double(runnerLength)))
+      canvas.fill(runnerPaint.starting(at: Int(nearest: left)), runner)
+      light(runner, head: head, length: tipLength, on: canvas)
+      canvas.fill(fillPaint, fill)
+    }
+  }
+
+  /// Lays the tip's colour over the `length` before `head`, with an opacity that rises as a square.
+  @_optimize(speed)
+  private func light(_ shape: Pill, head: Double, length: Double, on canvas: Canvas) {
+    let headX = Float(column(at: head))
+    let slope = Float(1 / length)
+    let lit = pill(from: head - length, to: head).bounds.intersection(shape.bounds)
+    canvas.fill(tipPaint, in: lit) { x, y in
+      let nearness = max(0, 1 - abs(x - headX) * slope)
+      return shape.coverage(x, y) * nearness * nearness
+    }
+  }
+
+  private func drawLine(_ bar: BarState, on canvas: Canvas) {
+    let stage = context.stage
+    let thinning = Double(bar.horizon.thinning)
+    let thinnest = min(frame.height, max(1, stage.pixels(BeamStyle.lineThickness)))
+    let height = frame.height - Int(nearest: Double(frame.height - thinnest) * thinning)
+    let rows = frame.centering(Size(frame.width, height))
+    let halfGap =
+      (Double(context.sealSide) / 2 + Double(stage.pixels(BeamStyle.gapBesideSeal))) * thinning
+    for half in 0...1 {
+      let start = half == 0 ? 0 : width / 2 + halfGap
+      let end = half == 0 ? width / 2 - halfGap : width
+      if width * bar.value < end { canvas.fill(trackPaint, pill(from: start, to: end, rows: rows)) }
+      canvas.fill(fillPaint, pill(from: start, to: min(end, width * bar.value), rows: rows))
+    }
+  }
+
+  func addDamage(from old: BarState, to new: BarState, to damage: inout Damage) {
+    let hasSameShape =
+      old.horizon.opening == new.horizon.opening && old.horizon.thinning == new.horizon.thinning
+      && (old.crossing == nil) == (new.crossing == nil)
+    guard hasSameShape else { return damage.add(frame) }
+    guard new.horizon.opening > 0 else { return }
+    if old.value != new.value {
+      let reach = max(tipLength, Double(frame.height))
+      damage.add(
+        pill(from: width * min(old.value, new.value) - reach, to: width * max(old.value, new.value))
+          .bounds)
+    }
+    if old.value != new.value || old.runnerPhase != new.runnerPhase
+      || old.isStalled != new.isStalled
+    {
+      damage.add(runner(of: old)?.shape.bounds ?? .empty)
+      damage.add(runner(of: new)?.shape.bounds ?? .empty)
+    }
+  }
+}

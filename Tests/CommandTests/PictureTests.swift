@@ -1,0 +1,118 @@
+import Rig
+import Testing
+
+/// ImageMagick and Pillow write the files, and say what they should look like.
+@Suite struct PictureTests {
+  let box: Sandbox
+  let plain = "--style none --set background.color=#000"
+  let asLogo = "--size 64x64 --set logo.width=64px --set logo.y=50% --set logo.image="
+
+  init() throws { box = try Sandbox() }
+
+  @Test(arguments: [
+    "jpg:", "-interlace JPEG jpg:", "-colorspace CMYK jpg:", "-colorspace Gray jpg:", "gif:",
+    "-interlace GIF gif:", "bmp:", "bmp2:", "bmp3:", "-colors 200 -compress RLE bmp3:",
+    "-colors 200 -compress None bmp3:", "-colors 16 bmp3:", "-monochrome bmp3:",
+    "-define bmp:subtype=RGB565 bmp:", "-alpha set -channel A -fx i/w +channel bmp:",
+  ])
+  func everyKindLooksRightWhateverItsName(kind: String) throws {
+    try box.sh("convert rose: -resize '71x46!' \(kind)a.png; cp a.png file")
+    let wanted = try box.picture("file -colorspace sRGB -background black -flatten")
+    let found = try box.render("", plain + " --size 71x46 --set background.image=a.png")
+    #expect(found.differences(from: wanted, tolerance: 2) == 0)
+  }
+
+  @Test(arguments: 1...8) func aPhotographIsTurnedAsItsEXIFSaysAndCropped(orientation: Int) throws {
+    try box.sh(
+      "convert rose: -resize '60x40!' a.jpg; exiftool -q -n -Orientation=\(orientation) a.jpg")
+    let wanted = try box.picture(
+      "a.jpg -auto-orient +repage -gravity center -crop 30x20+0+0 +repage")
+    let found = try box.render(
+      "", plain + " --size 30x20 --set background.image=a.jpg --set background.fit=center")
+    #expect(found.differences(from: wanted, tolerance: 2) == 0)
+  }
+
+  private func pillow(_ script: String) throws {
+    try box.write("make.py", "from PIL import Image, ImageDraw\n" + script)
+    try box.sh("/usr/bin/python3 make.py")
+  }
+
+  /// Four frames of a square that moves, each shown for a second.
+  private let frames = """
+    frames = [Image.new("RGBA", (64, 64)) for _ in range(4)]
+    for n, frame in enumerate(frames):
+        ImageDraw.Draw(frame).rectangle([9 * n, 5 * n, 9 * n + 20, 5 * n + 20], (250, 60 * n, 0, 255))
+    def save(name, **options):
+        frames[0].save(name, save_all=True, append_images=frames[1:], duration=1000, **options)
+
+    """
+
+  @Test(arguments: [
+    "'a.png', disposal=0, blend=0", "'a.png', disposal=1, blend=1",
+    "'a.png', disposal=[0, 2, 1, 0], blend=1",
+    "'a.gif', disposal=1, loop=0", "'a.gif', disposal=2, loop=0",
+  ])
+  func anAnimationShowsEachFrameAtItsTimeAndLoops(arguments: String) throws {
+    try pillow(
+      frames + """
+        save(\(arguments))
+        film = Image.open([\(arguments.prefix(7))][0])
+        for n in range(4):
+            film.seek(n)
+            film.convert("RGBA").save(f"{n}.png")
+        """)
+    for (time, frame) in [(0.5, 0), (1.5, 1), (2.5, 2), (3.5, 3), (4.5, 0), (40_000_002.5, 2)] {
+      let found = try box.render(
+        "", "\(plain) --time \(time) \(asLogo)\(arguments.dropFirst().prefix(5))")
+      #expect(
+        try found.differences(from: box.picture("\(frame).png -background black -flatten")) == 0,
+        "at \(time)")
+    }
+  }
+
+  @Test func anAnimationStopsWhereItsFileOrTheSettingsSay() throws {
+    try pillow(frames + "save('a.png', loop=2)")
+    func picture(at time: Double, _ more: String = "") throws -> Picture {
+      try box.render("", "\(plain) --time \(time) \(asLogo)a.png \(more)")
+    }
+    #expect(try picture(at: 5.5) == picture(at: 1.5) && picture(at: 1000.5) == picture(at: 3.5))
+    #expect(try picture(at: 1.5, "--set bar.shimmer=no") == picture(at: 0.5))
+  }
+
+  @Test func aFoldersFramesArePlayedByNumberAndGoIntoAnInitramfs() throws {
+    try box.sh(
+      "mkdir f; touch f/notes.txt; for n in 1 2 10; do convert -size 64x64 \"xc:rgb($n,0,0)\" f/frame-$n.png; done"
+    )
+    let reds = try [0.01, 0.04, 0.07, 0.11].map {
+      try box.render("", "\(plain) --time \($0) \(asLogo)f")[32, 32].red
+    }
+    #expect(reds == [1, 2, 10, 1])
+    #expect(
+      try box.sh("vitrine assets --set logo.image=f | xargs basename -a | xargs")
+        == "frame-1.png frame-2.png frame-10.png")
+  }
+
+  @Test func checkReadsEveryFrame() throws {
+    try pillow(frames + "save('whole.png')")
+    try box.sh("head -c -40 whole.png >a.png")
+    let result = try box.run("vitrine check --set logo.image=a.png")
+    #expect(result.status == 2 && result.errors.contains("cut off"))
+  }
+
+  @Test(arguments: ["png", "gif"]) func aHundredLargeFramesTakeUnderFourMegabytes(kind: String)
+    throws
+  {
+    try pillow(
+      """
+      frames = [Image.new("RGB", (512, 512), (2 * n, 0, 90)) for n in range(100)]
+      frames[0].save("a.\(kind)", save_all=True, append_images=frames[1:], duration=100)
+      frames[0].save("still.png")
+      """)
+    func peakKilobytes(_ logo: String) throws -> Int {
+      let command =
+        "vitrine render -o out.png --size 800x600 --time 9.95 --set logo.height=512px --set logo.image="
+      return try #require(Int(box.sh("/usr/bin/time -f %M \(command)\(logo) 2>&1 </dev/null")))
+    }
+    #expect(try peakKilobytes("a." + kind) - peakKilobytes("still.png") < 2900)
+  }
+}
