@@ -64,14 +64,15 @@ package enum Event: Equatable, Sendable {
   /// The event without the message that it carries, and that message as an event of its own.
   ///
   /// The two are kept apart because a later value replaces the bare event, while the message stays.
-  /// For example, `10% Copying` followed by `20%` still shows "Copying".
+  /// For example, `10% Copying` followed by `20%` still shows "Copying". A failure keeps its text
+  /// too, as its cause.
   package var parts: (bare: Event, message: Event?) {
     switch self {
     case .progress(let position, let text?): (.progress(position), .caption(text))
     case .enter(let span, let text?): (.enter(span), .caption(text))
     case .busy(let text?): (.busy(), .caption(text))
     case .done(let text?): (.done(), .caption(text))
-    case .fail(let text?): (.fail(), .message(text))
+    case .fail(let text?): (self, .message(text))
     default: (self, nil)
     }
   }

@@ -110,7 +110,8 @@ extension JobBoard {
     facts.failure = ShownFailure(
       time: max(time, facts.failure?.time ?? time), overall: state.overall, message: state.message,
       exitStatus: state.exitStatus, lastLines: state.failureLines)
-    facts.failure?.messageIsCause = state.messageIsCause
+    facts.failure?.messageFollowsFailure = state.messageFollowsFailure
+    facts.failure?.cause = state.cause
     forgetSuccesses()
     guard let job, job.isUnderWay else { return }
     for index in jobs.indices where jobs[index].isUnderWay && !job.isInside(jobs[index]) {

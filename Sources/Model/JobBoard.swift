@@ -166,7 +166,8 @@ package struct JobBoard {
     state.status = .failed
     state.overall = failure.overall
     state.message = failure.message
-    state.messageIsCause = failure.messageIsCause
+    state.messageFollowsFailure = failure.messageFollowsFailure
+    state.cause = failure.cause
     state.exitStatus = failure.exitStatus
     state.failureLines = failure.lastLines
     messageChange.time = max(messageChange.time, failure.time)
@@ -222,7 +223,7 @@ package struct JobBoard {
     guard messageChange.claim(at: time, by: author) else { return }
     state.apply(message)
     facts.failure?.message = state.message
-    facts.failure?.messageIsCause = state.messageIsCause
+    facts.failure?.messageFollowsFailure = state.messageFollowsFailure
   }
 
   /// Applies a `@reset`. A failure that happened after the reset keeps the screen as it is.

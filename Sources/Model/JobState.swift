@@ -105,7 +105,8 @@ package struct JobState {
     case .progress: removeUnfrozen { $0 == .progress || $0 == .amount || $0 == .busy }
     case .amount: removeUnfrozen { $0 == .amount || $0 == .busy }
     case .enter: removeUnfrozen { $0 == .progress || $0 == .amount || $0 == .busy || $0 == .enter }
-    case .busy, .done, .caption, .failure: removeUnfrozen { $0 == kind }
+    case .busy, .done, .caption: removeUnfrozen { $0 == kind }
+    case .failure: makeRoom(forFailure: update.event)
     case .message: remove([.message, .caption])
     case .title, .image, .qrCode, .visibility, .success: remove([kind])
     case .log: if count(of: .log) >= Limits.logLines { removeFirst { $0.kind == .log } }
@@ -118,6 +119,15 @@ package struct JobState {
     case .order: entries.removeAll { $0.update.event == update.event }
     }
     entries.append(entry)
+  }
+
+  /// Removes the failures that a new one replaces. One without a text leaves the cause standing.
+  private mutating func makeRoom(forFailure event: Event) {
+    let lastFrozen = entries.first { $0.kind == .failure }?.serial ?? 0
+    entries.removeAll { old in
+      guard old.kind == .failure, old.serial > lastFrozen else { return false }
+      return event != .fail() || old.update.event == .fail()
+    }
   }
 
   /// Removes the entry that a new text for an `@info` row replaces. The row's first entry stays,

@@ -44,11 +44,13 @@ package struct ProgressState: Equatable, Sendable {
   package var span: Span?
   package var title = ""
   package var message = "" {
-    didSet { if message != oldValue { messageIsCause = false } }
+    didSet { if message != oldValue { messageFollowsFailure = false } }
   }
   /// Whether the message came with a failure or after it. Otherwise it tells what the job was
   /// doing.
-  package var messageIsCause = false
+  package var messageFollowsFailure = false
+  /// The text that came with the standing failure, which later messages do not replace.
+  package var cause: String?
   package var info: [InfoRow] = []
   package var imagePath = ""
   /// The text of the QR code, which is empty if there is none.
@@ -80,7 +82,7 @@ package struct ProgressState: Equatable, Sendable {
     switch event {
     case .message(let text):
       message = text
-      messageIsCause = status == .failed
+      messageFollowsFailure = status == .failed
     case .title(let text): title = text
     case .info(let name, let text): return setInfo(InfoRow(name: name, text: text))
     case .image(let path): imagePath = path
@@ -95,6 +97,7 @@ package struct ProgressState: Equatable, Sendable {
     case .commandStarted: startCommand()
     case .fail(let text):
       status = .failed
+      cause = text ?? cause
       if let text { apply(.message(text)) }
     case .commandFailed(let code, let text, let lines):
       apply(.fail(text))
@@ -159,6 +162,7 @@ package struct ProgressState: Equatable, Sendable {
     status = .busy
     value = nil
     bytes = nil
+    cause = nil
     exitStatus = nil
     failureLines = []
   }

@@ -26,8 +26,9 @@ package struct ShownFailure: Equatable {
   /// The share of the bar that was filled, from 0 to 1.
   package var overall: Double
   package var message: String
-  /// See `ProgressState.messageIsCause`.
-  package var messageIsCause = false
+  /// See `ProgressState.messageFollowsFailure`.
+  package var messageFollowsFailure = false
+  package var cause: String?
   package var exitStatus: Int?
   /// The last lines of the failed command's stderr.
   package var lastLines: [String]

@@ -75,6 +75,17 @@ package final class Assets {
     }
   }
 
+  /// Makes the code of a `@qr`. Returns nil if there is no text, or if a screen of this size cannot
+  /// show the code, which is reported.
+  func qrCode(of text: String, within size: Size) -> Picture? {
+    guard let code = Picture(qrCode: text), let side = code.moduleCount else { return nil }
+    guard side <= min(size.width, size.height) else {
+      report("@qr", "this code needs \(side)x\(side) pixels, and the screen has \(size.text)")
+      return nil
+    }
+    return code
+  }
+
   /// Warns of the first character that is set although no font has it, and of no later one.
   func noteUse(of text: String, in font: Font) {
     // No font would help with bytes that were not text in the first place.

@@ -48,8 +48,8 @@ package final class Picture: Equatable {
     Size(image.size.width / blockSize, image.size.height / blockSize)
   }
 
-  /// Chooses the size to show the picture at. It must fit into `box`, and should also fit into a
-  /// square of `side`.
+  /// Chooses the size to show the picture at. It must fit into `box` unless it is a `@qr`, and
+  /// should also fit into a square of `side`.
   ///
   /// The first choice is a whole multiple of the picture's own size. A picture that is too large
   /// for that gets smaller blocks, and is smoothed only if even blocks of one pixel are too large.
@@ -68,7 +68,7 @@ package final class Picture: Equatable {
     return largestMultiple(of: image.size, within: preferredBox)
       ?? largestMultiple(of: sizeInBlocks, within: preferredBox)
       ?? largestMultiple(of: sizeInBlocks, within: box)
-      ?? image.size.scaled(by: image.size.scale(toFit: box))
+      ?? (isQRCode ? image.size : image.size.scaled(by: image.size.scale(toFit: box)))
   }
 
   /// Returns the picture at a size that `size(within:preferring:)` has chosen, or nil if it has to

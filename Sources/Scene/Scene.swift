@@ -148,7 +148,9 @@ package final class Scene {
     let isNewStage = stage !== self.stage
     let content = Content(state, moment, stage)
     guard isNewStage || content != self.content || assets.picture !== picture else { return }
-    if content.qrCode != self.content?.qrCode { qrCode = Picture(qrCode: content.qrCode) }
+    if content.qrCode != self.content?.qrCode {
+      qrCode = assets.qrCode(of: content.qrCode, within: stage.limits.size)
+    }
     let hasNewPhase = content.isAtWork != self.content?.isAtWork
     self.stage = stage
     self.content = content
@@ -197,10 +199,11 @@ package final class Scene {
       logo = nil
       return parts
     }
-    if logo?.source !== source || logo?.bounds != frame {
-      let playing: LogoElement.Playing = screen.isLive ? .live : .recorded
+    let playing: LogoElement.Playing =
+      !stage.settings.bar.shimmers ? .never : screen.isLive ? .live : .recorded
+    if logo?.source !== source || logo?.bounds != frame || logo?.playing != playing {
       logo = LogoElement(
-        source, frame: frame, playing: stage.settings.bar.shimmers ? playing : .never)
+        source, frame: frame, playing: playing)
     }
     logo?.isDrawnByBar = stage.style?.form == .tile
     // A logo that turns out to be broken must not leave a hole, so the layout is made without it.

@@ -14,7 +14,8 @@ extension SharedFacts {
     wire.text(failure.message)
     wire.exitStatus(failure.exitStatus)
     wire.texts(failure.lastLines)
-    wire.flag(failure.messageIsCause)
+    wire.flag(failure.messageFollowsFailure)
+    wire.optionalText(failure.cause)
   }
 
   init(from wire: inout WireReader) {
@@ -29,6 +30,7 @@ extension SharedFacts {
       time: wire.seconds(), overall: wire.number().asShare, message: wire.text(),
       exitStatus: wire.optionalCount().map { Int(UInt8(clamping: $0)) },
       lastLines: wire.texts(atMost: Limits.failureLines))
-    failure?.messageIsCause = wire.flag()
+    failure?.messageFollowsFailure = wire.flag()
+    failure?.cause = wire.optionalText()
   }
 }

@@ -41,7 +41,8 @@ extension ProgressState {
     wire.exitStatus(exitStatus)
     wire.span(span)
     for text in [title, message, imagePath, qrCode] { wire.text(text) }
-    wire.flag(messageIsCause)
+    wire.flag(messageFollowsFailure)
+    wire.optionalText(cause)
     wire.texts(info.map { $0.name })
     wire.texts(info.map { $0.text })
     wire.texts(log)
@@ -65,7 +66,8 @@ extension ProgressState {
     message = wire.text()
     imagePath = wire.text()
     qrCode = wire.text()
-    messageIsCause = wire.flag()
+    messageFollowsFailure = wire.flag()
+    cause = wire.optionalText()
     let rowNames = wire.texts(atMost: Limits.infoRows)
     let rowTexts = wire.texts(atMost: Limits.infoRows)
     info = zip(rowNames, rowTexts).map { InfoRow(name: $0, text: $1) }

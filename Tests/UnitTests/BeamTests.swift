@@ -129,6 +129,31 @@ private final class Show {
     #expect(frames == rate)
   }
 
+  @Test(arguments: [
+    ["footer.y=95%"], ["title.y=80%"], ["title.y=15%"], ["percent.size=120"],
+    ["footer.y=93%", "theme.name=retro"],
+  ])
+  func whatIsPlacedOrSizedCoversNothing(pairs: [String]) throws {
+    let show = Show(["footer.text=Acme"] + pairs, size: Size(800, 480))
+    show.say(
+      "@title A\n@info a: 1\n@info b: 2\n@info c: 3\n@info d: 4\n42% Writing the image", at: 0)
+    show.look(at: 5)
+    let parts = show.view.parts
+    #expect(parts.allSatisfy { part in !parts.contains { $0.overlaps(part) } })
+    #expect(try #require(show.part(.title)).frame.y < #require(show.part(.bar)).frame.y)
+  }
+
+  @Test(arguments: [(128, 128), (128, 64)]) func aLongQRCodeKeepsAPixelForEachModule(
+    width: Int, height: Int
+  ) throws {
+    let show = Show(size: Size(width, height))
+    show.say("42% x\n@qr " + String(repeating: "x", count: 200), at: 0)
+    show.look(at: 5)
+    // 200 bytes need version 9, which has 53 modules and a border of 4.
+    let code = try #require(show.part(.picture)).frame
+    #expect(code.width == 61 && Rect(Size(width, height)).contains(code))
+  }
+
   @Test func theSpinnerWaitsBeforeItShows() throws {
     let empty = ["words.starting="]
     #expect(try frame("", size: size, at: 0.29, empty).bounds(against: ground) == nil)

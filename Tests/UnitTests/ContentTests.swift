@@ -98,7 +98,11 @@ import Testing
     #expect(
       bare.cause == nil && bare.title == "Failed"
         && bare.failureFacts.map(\.text) == ["10%, Writing"])
-    #expect(beam("@fail\n# Late").cause == "Late")
+    let later = beam("@fail Why\n# Cleaning up")
+    #expect(
+      later.cause == "Why" && later.message == "Cleaning up" && beam("@fail\n# Late").cause == nil)
+    #expect(
+      content(state(after: "@fail Why"), ["when.failed.message.text=Call"]).message == "Why\nCall")
     let forced = beam(
       "@fail Why", ["when.failed.title.text=Sorry", "when.failed.message.text=Call"])
     #expect(forced.title == "Sorry" && forced.message == "Why\nCall")

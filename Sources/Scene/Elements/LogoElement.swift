@@ -22,7 +22,7 @@ final class LogoElement: Element {
   /// Whether a tile draws the logo, under its veil.
   var isDrawnByBar = false
   private let image: Image
-  private let playing: Playing
+  let playing: Playing
   private var animation: Animation?
   /// When the next frame is due. Before the first frame that is minus infinity.
   private var due: Seconds

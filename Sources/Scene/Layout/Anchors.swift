@@ -41,14 +41,16 @@ struct Anchors {
 
     let highest = area.y + above
     let lowest = floor - below
-    fits = highest <= lowest
+    let wanted = Anchors.wantedHorizon(layout, titleRise: titleRise, lowest: lowest)
+    // A title that the settings place does not make way for the logo.
+    let followsTitle = stage.settings.title.place.y != nil
+    fits = highest <= lowest && !(followsTitle && stacksLogo && wanted < highest)
     if let y = stage.settings.bar.place.y, layout.bar.place == .onHorizon, stage.style != nil {
       // Whatever stands above a bar that the settings place must make do with the room there is.
       horizon = max(
         stage.limits.y + reach, min(stage.metrics.down(y), layout.lowestSetHorizon(floor: floor)))
     } else {
-      let wanted = Anchors.wantedHorizon(layout, titleRise: titleRise, lowest: lowest)
-      horizon = max(area.y + reach, min(max(wanted, highest), lowest))
+      horizon = max(area.y + reach, min(followsTitle ? wanted : max(wanted, highest), lowest))
     }
     statusTop = horizon + reach
     statusEnd = horizon + below
@@ -79,9 +81,9 @@ struct Anchors {
     var wanted = withoutLogo
 
     if let y = settings.title.place.y {
-      // What the settings place takes along what stands below it, if that has room there.
+      // What the settings place takes along what stands below it.
       let following = stage.metrics.down(y) + layout.fonts.title.capHeight / 2 + titleRise
-      if following <= lowest { wanted = following }
+      wanted = following
     } else if let logo = layout.logoSize {
       let belowCenter = (logo.height + 1) / 2 + layout.titleRoom + titleRise
       if let y = settings.logo.place.y {

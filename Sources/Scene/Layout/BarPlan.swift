@@ -72,12 +72,13 @@ struct BarPlan {
     let limits = stage.limits
     let usualSide = limits.width - 2 * stage.pixels(BarPlan.rimMargin)
     setSide(stage.settings.bar.width.map(stage.metrics.across) ?? usualSide, within: limits)
-    place = .around(limits.centering(size))
+    place = .around(frameAround(stage))
   }
 
   private mutating func planSquareBar(_ stage: Stage, _ fit: Fit) {
     let area = textArea
-    let isBeside = area.height < BarPlan.lowAreaHeight && area.width > area.height * 3 / 2
+    let isLowAndWide = area.height < BarPlan.lowAreaHeight && area.width > area.height * 3 / 2
+    let isBeside = isLowAndWide && stage.settings.bar.place == Settings.Place()
     let setSide = stage.settings.bar.width.map(stage.metrics.across)
     if let setSide {
       self.setSide(setSide, within: stage.limits)
@@ -99,15 +100,19 @@ struct BarPlan {
     } else if setSide != nil && fit.ringEnclosesText && stage.style?.form == .round
       && size.height > area.height / 2
     {
-      let wanted = stage.settings.bar.place
-      let frame = Rect(
-        size, centerX: wanted.x.map(stage.column(forSet:)) ?? area.centerX,
-        centerY: wanted.y.map(stage.metrics.down) ?? stage.limits.centerY
-      ).kept(inside: stage.limits)
+      let frame = frameAround(stage)
       let inset = thickness + size.width * BarPlan.insidePercent / 100
       place = .around(frame)
       textArea = frame.inset(x: inset, y: inset)
     }
+  }
+
+  /// The frame of a ring that has the text inside it.
+  private func frameAround(_ stage: Stage) -> Rect {
+    let wanted = stage.settings.bar.place
+    let centerX = wanted.x.map(stage.column(forSet:)) ?? textArea.centerX
+    let centerY = wanted.y.map(stage.metrics.down) ?? stage.limits.centerY
+    return Rect(size, centerX: centerX, centerY: centerY).kept(inside: stage.limits)
   }
 
   private mutating func setSide(_ wanted: Int, within room: Rect) {

@@ -57,7 +57,7 @@ struct Content: Equatable {
       details =
         Content.place(of: state, settings.words) + Content.pace(state, moment, settings.words)
     }
-    forceWords(of: settings)
+    forceWords(of: settings, plainCause: stage.isBeam ? nil : state.cause)
     details.removeAll { $0.isEmpty }
   }
 
@@ -84,20 +84,16 @@ struct Content: Equatable {
     }
   }
 
-  /// The first line of a cause becomes the title, and any further lines say what to do.
+  /// The first line of a cause becomes the title, and any further lines or a later message say what
+  /// to do.
   private mutating func chooseWordsOfFailure(_ state: ProgressState, _ stage: Stage) {
     let words = stage.settings.words
-    var activity = state.message
+    let lines = state.cause.map { $0.cut(at: "\n") ?? ($0, "") }
+    let hasLaterMessage = state.messageFollowsFailure && state.message != state.cause
+    let activity = state.messageFollowsFailure ? "" : state.message
     title = words.failed
-    message = ""
-    if state.messageIsCause && !state.message.isEmpty {
-      let lines = state.message.cut(at: "\n") ?? (state.message, "")
-      cause = lines.before
-      message = lines.after
-      activity = ""
-    } else {
-      cause = state.failureLines.last
-    }
+    cause = (lines?.before ?? state.failureLines.last).flatMap { $0.isEmpty ? nil : $0 }
+    message = hasLaterMessage ? state.message : lines?.after ?? ""
     guard stage.hasPanel else {
       if message.isEmpty { message = activity }
       if log.last == cause { log = log.dropLast() }
@@ -117,8 +113,11 @@ struct Content: Equatable {
   }
 
   /// Applies the title and the message of a `[when.STATE]` section. A cause is never lost to them.
-  private mutating func forceWords(of settings: Settings) {
-    if settings.message.isForced { message = settings.message.text }
+  /// `plainCause` is the cause in a style that shows it as the message.
+  private mutating func forceWords(of settings: Settings, plainCause: String?) {
+    if settings.message.isForced {
+      message = ((plainCause ?? "") + "\n" + settings.message.text).trimmed
+    }
     guard settings.title.isForced else { return }
     title = settings.title.text
     if let cause { message = (cause + "\n" + message).trimmed }

@@ -83,9 +83,13 @@ extension Layout {
 
   /// A title that is too wide for one line gets the smaller font, and grows upward.
   private func titleParts(_ title: String, at anchors: Anchors) -> [Part] {
-    let place = settings.title.place
+    var place = settings.title.place
+    // The title takes the bar along, so it can go no lower than the bar has room to.
+    if settings.bar.place.y == nil, let y = place.y, stage.metrics.down(y) > anchors.titleBaseline {
+      place.y = nil
+    }
     let room = place.y == nil ? anchors.titleBaseline - anchors.titleCeiling : stage.limits.height
-    guard fit.titleLines > 0, !title.isEmpty, room > 0 else { return [] }
+    guard fit.titleLines > 0, !title.isEmpty else { return [] }
     let usualWidth =
       stage.isBeam && !stage.isAlignedToStart ? stage.pixels(proportions.titleWidth) : 0
     let width = min(area.width, max(usualWidth, textWidth))

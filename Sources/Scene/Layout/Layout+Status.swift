@@ -24,7 +24,13 @@ extension Layout {
   }
 
   private var showsPercent: Bool { stage.showsPercent && fit.showsCaption }
-  private var isRowCompact: Bool { proportions.kind == .compact && showsPercent }
+  /// Whether the percentage leaves the message too little width beside it.
+  private var isRowCompact: Bool {
+    let percentWidthInEms = 3
+    let isHuge = fonts.caption.size * percentWidthInEms > textWidth * 2 / 3
+    return showsPercent && (proportions.kind == .compact || (isHuge && proportions.kind != .tiny))
+  }
+
   private var messageHeight: Int { fit.showsMessage ? fonts.message.lineHeight : 0 }
 
   /// The room that is kept for the details. They are also shown wherever there happens to be room.

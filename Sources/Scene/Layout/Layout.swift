@@ -61,7 +61,7 @@ struct Layout {
       let box = Size(area.width * Layout.largestAsideWidthPercent / 100, area.height)
       let row = PictureRow(pictures: pictures, stage: stage).block(within: box)
       let left = area.right - row.size.width
-      asideParts = row.placed(x: left, y: area.centerY - row.size.height / 2)
+      asideParts = row.placed(x: left, y: stage.limits.centerY - row.size.height / 2)
       area = area.columns(area.x, left - stage.pixels(Layout.gapBesidePictures))
     } else {
       self.pictures = pictures
@@ -117,10 +117,20 @@ struct Layout {
     footerHeight == 0 && stage.hasPanel ? stage.limits.bottom : area.bottom - footerHeight
   }
 
+  /// How much of the area's bottom the footer takes. One that the settings have moved away takes
+  /// none.
+  private func takenHeight(ofFooter footer: Block) -> Int {
+    let top = frame(
+      footer.size, top: area.bottom - footer.size.height, place: settings.footer.place
+    ).y
+    let isAtBottom = settings.footer.place.y == nil || top > area.bottom - area.height / 4
+    return isAtBottom && footer.size.height > 0 ? max(1, area.bottom - top) : 0
+  }
+
   private func anchors() -> Anchors {
     // The warning keeps its room after the work, so that its going moves nothing.
     let footerHeight =
-      settings.footer.place.y == nil ? footerBlock(withWarning: true).size.height : 0
+      takenHeight(ofFooter: footerBlock(withWarning: true))
     let trayHeight = tray.leastHeight
     let floor =
       trayHeight > 0
@@ -132,7 +142,7 @@ struct Layout {
     let footer = footerBlock(withWarning: content.isAtWork)
     let footerFrame = frame(
       footer.size, top: area.bottom - footer.size.height, place: settings.footer.place)
-    let footerHeight = settings.footer.place.y == nil ? footer.size.height : 0
+    let footerHeight = takenHeight(ofFooter: footer)
     var floor = area.bottom - footerHeight
 
     // What stands below an outcome no longer changes, so the tray can leave it all the room it
