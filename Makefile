@@ -13,7 +13,7 @@ TEST_PACKAGES := $(GUEST_PACKAGES) $(LINT_PACKAGES) procps curl wget rsync git z
   python3-pil time
 STRICT := -Xswiftc -warnings-as-errors
 FONTS := .build/generated/Inter-Regular.otf .build/generated/Inter-SemiBold.otf
-SWIFT_FILES := Package.swift Sources Tests Benchmarks scripts
+SWIFT_FILES := Package.swift Sources Tests Benchmarks scripts deploy/examples
 RUFF := .build/ruff/bin/ruff
 WAYLAND_WRAPPERS := Sources/Display/Wayland/Binding/Protocols.swift
 FUZZ_SECONDS := 600

@@ -54,7 +54,11 @@ let releaseLinking: [String] =
 
 let package = Package(
   name: "vitrine",
-  products: [.executable(name: "vitrine", targets: ["vitrine"])],
+  products: [
+    // scripts/cross-build.py builds the first product.
+    .executable(name: "vitrine", targets: ["vitrine"]),
+    .library(name: "VitrineClient", targets: ["VitrineClient"]),
+  ],
   targets: [
     .systemLibrary(name: "CSystem"),
     .systemLibrary(name: "CDRM", pkgConfig: "libdrm"),
@@ -91,6 +95,9 @@ let package = Package(
             + ["-Xlinker", "-O2", "-Xlinker", "-z", "-Xlinker", "pack-relative-relocs"],
           .when(configuration: .release)),
       ]),
+
+    // Other packages build this one, so it has no dependencies and no unsafe flags.
+    .target(name: "VitrineClient", exclude: ["README.md"]),
 
     // Optimised even for tests, because it compares whole screens.
     .target(name: "Rig", path: "Tests/Rig", swiftSettings: [.unsafeFlags(["-O"])]),

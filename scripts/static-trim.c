@@ -1,4 +1,4 @@
-// Linked into the static binary only, where it keeps out about 450 KB that vitrine has no use for.
+// Linked into the static binary only, where it keeps out about 400 KB that vitrine has no use for.
 // Of the font formats, TrueType and OpenType stay, and WOFF2, Type 1 and the bitmap fonts go.
 #include <ft2build.h>
 #include <stdlib.h>
@@ -6,7 +6,7 @@
 #include FT_MODULE_H
 
 extern const FT_Module_Class autofit_module_class, tt_driver_class, cff_driver_class,
-    psaux_module_class, pshinter_module_class, sfnt_module_class,
+    psaux_module_class, psnames_module_class, pshinter_module_class, sfnt_module_class,
     ft_smooth_renderer_class, ft_raster1_renderer_class;
 
 static void *allocate(FT_Memory memory, long size) { return malloc(size); }
@@ -19,9 +19,9 @@ static void *resize(FT_Memory memory, long old, long size, void *block) {
 FT_Error FT_Init_FreeType(FT_Library *library) {
   static struct FT_MemoryRec_ memory = {NULL, allocate, release, resize};
   const FT_Module_Class *modules[] = {
-      &autofit_module_class, &tt_driver_class,       &cff_driver_class,  &psaux_module_class,
-      &pshinter_module_class, &sfnt_module_class, &ft_smooth_renderer_class,
-      &ft_raster1_renderer_class,
+      &autofit_module_class,     &tt_driver_class,           &cff_driver_class,
+      &psaux_module_class,       &psnames_module_class,      &pshinter_module_class,
+      &sfnt_module_class,        &ft_smooth_renderer_class,  &ft_raster1_renderer_class,
   };
   FT_Error error = FT_New_Library(&memory, library);
   for (size_t i = 0; !error && i < sizeof modules / sizeof *modules; i++) {

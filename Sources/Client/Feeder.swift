@@ -114,7 +114,7 @@ package struct Feeder {
   /// Takes in one response. Returns what the listener refused, apart from an eviction.
   package mutating func receive(_ response: Response) -> [Refusal] {
     switch response {
-    case .welcome: return []
+    case .welcome, .status, .picture: return []
     case .facts(let told):
       facts = told
       return []

@@ -69,6 +69,7 @@ final class CommandJob: Watcher {
     do {
       let command = try WrappedCommand(
         wrapped, rawArguments: rawArguments, makeDecoder: makeDecoder, emit: passOn)
+      command.ownTask = options.task
       phase = .running(command)
       passWaitingSignals(to: command)
       program.signalHandler = { self.receive($0, for: command) }

@@ -52,6 +52,8 @@ private func perform(_ options: Options, rawArguments: RawArguments) throws(Fail
   case .show: return try show(options, rawArguments: rawArguments)
   case .run: return try run(options, command: rawArguments.suffix(options.operands.count))
   case .send: return send(options)
+  case .status: return status(options)
+  case .screenshot: return screenshot(options)
   case .render: return try render(options)
   case .parse: return try parse(options)
   case .demo: return try demo(options)

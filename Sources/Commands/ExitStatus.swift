@@ -11,5 +11,7 @@ enum ExitStatus {
   static let noDisplay: Int32 = 3
 
   /// The status for a command whose input has led to `state`.
-  static func after(_ state: ProgressState) -> Int32 { state.status == .failed ? failed : success }
+  static func after(_ state: ProgressState) -> Int32 {
+    state.resolved.status == .failed ? failed : success
+  }
 }

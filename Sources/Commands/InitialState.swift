@@ -6,7 +6,9 @@ extension ProgressState {
   init(_ settings: Settings, _ options: Options) {
     self.init(isMonotonic: settings.bar.isMonotonic, logLength: settings.logLines)
     title = settings.title.text.displayable()
-    message = settings.message.text.displayable()
-    if let span = options.span { apply(.enter(span)) }
+    // With `--task`, the message and the span of the flags belong to that row.
+    let isForTask = options.task != nil
+    if !isForTask || options.message == nil { message = settings.message.text.displayable() }
+    if !isForTask, let span = options.span { apply(.enter(span)) }
   }
 }

@@ -19,9 +19,13 @@ final class OutgoingLines {
   private(set) var endsShowing = false
   /// Whether each `@image` is decoded in full to see whether it is valid.
   private let checksImages: Bool
+  /// Commands are routed here, so that a listener of version 1 cannot take a row's `@done` for the
+  /// whole's.
+  private var router = TaskRouter()
 
   init(_ options: Options) {
     checksImages = options.isStrict
+    if let task = options.task { add(.selectTask(id: task)) }
     var decoder = Decoder(format: .lines) { self.note($0) }
     decoder.reportsEveryUnknownCommand = true
     for line in options.operands.flatMap({ $0.fields(separatedBy: "\n") }) {
@@ -42,10 +46,12 @@ final class OutgoingLines {
 
   private func add(_ event: Event) {
     if event.endsShowing { endsShowing = true }
-    if case .image(let path) = event {
-      messages.append(imageMessage(for: path))
-    } else {
-      messages.append(Message(.event(event)))
+    let routed = router.route(event)
+    switch event {
+    case .image(let path): messages.append(imageMessage(for: path))
+    // The listener needs this to route the lines that it decodes itself.
+    case .selectTask: messages.append(Message(.event(event)))
+    default: if let routed { messages.append(Message(.event(routed))) }
     }
   }
 

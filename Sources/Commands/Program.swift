@@ -61,6 +61,7 @@ final class Program: Watcher {
   private let root = RootFollower()
   private var sources: [any Watcher] = []
   private var gate = Gate.open
+  private var textOutput: TextOutput?
 
   /// Chooses the destination. The signals in `caught` wait from here on, until the loop takes them.
   ///
@@ -80,6 +81,10 @@ final class Program: Watcher {
       destination = forwarder
       supervisor = nil
       wantsOtherLines = true
+      // The settings name the listener's device, so a feeder obeys only its own flag.
+      textOutput = options.textDevice.flatMap {
+        TextOutput(path: $0, settings: settings, of: forwarder)
+      }
       return
     }
     var configuration = options.rendererConfiguration(settings, kind: kind)
@@ -91,6 +96,8 @@ final class Program: Watcher {
     destination = supervisor
     self.supervisor = supervisor
     wantsOtherLines = showsLog
+    textOutput = TextOutput(
+      path: options.textDevice ?? settings.display.textDevice, settings: settings, of: supervisor)
   }
 
   /// Returns nil if no listener is up, or if this process is to have a display of its own anyway.
@@ -119,7 +126,9 @@ final class Program: Watcher {
   /// they could have read.
   func addSharedJob(_ role: Identity.Role) -> (Event, Senders) -> Void {
     let job = destination.addJob(role)
-    return { [destination] event, senders in
+    var router = TaskRouter(home: options.task)
+    return { [destination] line, senders in
+      guard let event = router.route(line) else { return }
       guard case .image(let path) = event else {
         destination.receive(event, image: nil, from: job)
         return
@@ -138,14 +147,16 @@ final class Program: Watcher {
 
   /// Tells a listener at once the title, span and message that the flags give.
   ///
-  /// A session of our own needs no telling, because its first state holds them already.
+  /// A session of our own needs no telling, because its first state holds them already, unless they
+  /// are meant for a task.
   func forwardFlags() {
-    guard supervisor == nil else { return }
+    guard supervisor == nil || options.task != nil else { return }
     let emit = addJob(.stream)
+    if let task = options.task { emit(.selectTask(id: task)) }
     if let title = options.title { emit(.title(title.displayable())) }
     if let span = options.span { emit(.enter(span)) }
     if let message = options.message { emit(.message(message.displayable())) }
-    destination.start()
+    if supervisor == nil { destination.start() }
   }
 
   /// Makes `source` take part in the loop from the next turn on.
@@ -177,8 +188,10 @@ final class Program: Watcher {
       watchers.append(self)
       watchers += sources
       watchers.append(destination)
+      if let textOutput { watchers.append(textOutput) }
       turn.run(watchers)
     }
+    textOutput?.finish()
 
     guard gate != .shut else { return .noDisplay }
     if options.printsStatistics, let supervisor {

@@ -23,7 +23,7 @@ func render(_ options: Options) throws(Failure) -> Int32 {
   }
   checked.assets.usePicture(image.file, name: state.imagePath)
   let timeline = Timeline(settings: settings, start: 0)
-  timeline.update(to: state, at: 0)
+  timeline.update(to: state.forScreen, at: 0)
 
   let picture = try Offscreen(size: options.pictureSize, settings: settings, assets: checked.assets)
   let moment = options.time.map { timeline.moment(at: $0) } ?? timeline.restingMoment

@@ -28,7 +28,16 @@ func readStandardInput(
   }
   let decoder = options.makeDecoder(
     pattern: options.pattern(from: settings), reportsOtherLines: reportsOtherLines)
-  let source = StreamSource(.standardInput, decoder: decoder, emit: emit)
+  var router = TaskRouter(home: options.task)
+  let route: Emit = { line in
+    if let event = router.route(line) { emit(event) }
+  }
+  if let task = options.task {
+    route(.selectTask(id: task))
+    if let span = options.span { route(.enter(span)) }
+    if let message = options.message { route(.message(message.displayable())) }
+  }
+  let source = StreamSource(.standardInput, decoder: decoder, emit: route)
   var turn = Turn()
   repeat {
     turn.run([source])

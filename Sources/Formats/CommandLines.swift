@@ -12,6 +12,9 @@ enum CommandLines {
     case fail
     case step
     case span
+    case plan
+    case task
+    case skip
     case info
     case image
     case qr
@@ -67,6 +70,16 @@ enum CommandLines {
     case .span:
       guard let span = rest.span() else { throw mistake(example: "@span 10 80") }
       return .enter(span, rest.text)
+    case .plan:
+      guard let id = rest.taskID(), let weight = rest.weight() else {
+        throw mistake(example: "@plan write:3 Write the system")
+      }
+      return .inTask(id: try checked(taskID: id), .plan(weight: weight, rest.text))
+    case .task:
+      guard !rest.isAtEnd else { return .selectTask(id: "") }
+      guard let id = rest.taskID(), rest.finishWord() else { throw mistake(example: "@task write") }
+      return .selectTask(id: try checked(taskID: id), rest.text)
+    case .skip: return .skip(rest.text)
     case .info:
       // A long row is left out rather than cut, because half a serial number is worse than none.
       guard rest.count <= Limits.infoRow else {
@@ -88,6 +101,13 @@ enum CommandLines {
     }
   }
 
+  private static func checked(taskID id: String) throws(Mistake) -> String {
+    guard id.utf8.count <= Limits.taskID else {
+      throw .badArgument("a task's ID is longer than \(Limits.taskID) bytes, and is left out")
+    }
+    return id
+  }
+
   /// What to tell the user about an unknown word.
   static func complaint(about word: String) -> String {
     let commands = Word.allCases.map { "@" + $0.rawValue }
@@ -107,6 +127,36 @@ enum CommandLines {
 }
 
 extension Cursor {
+  /// Reads up to the next space or colon. Returns nil if there is nothing before that.
+  package mutating func taskID() -> String? {
+    let start = self
+    while !isAtEnd && next != UInt8(ascii: ":") {
+      var ahead = self
+      if ahead.skipSpaces() { break }
+      advance()
+    }
+    return start.upTo(index).text.flatMap { $0.isEmpty ? nil : $0 }
+  }
+
+  /// Reads the `:3` or `:2G` after a task's ID. The outer optional is nil if that is mistaken, and
+  /// the inner one if there is none.
+  fileprivate mutating func weight() -> Double?? {
+    guard take(":") else { return .some(nil) }
+    skipSpaces()
+    var word = self
+    while !word.isAtEnd && !word.next.isSpace && !word.next.isNonASCII { word.advance() }
+    // The text after the weight may start with a letter that is also a unit.
+    var figure = upTo(word.index)
+    var asNumber = figure
+    let number = asNumber.number()
+    guard let weight = asNumber.isAtEnd ? number : figure.size(),
+      asNumber.isAtEnd || figure.isAtEnd,
+      weight <= Limits.taskWeight, word.finishWord()
+    else { return nil }
+    self = word
+    return weight
+  }
+
   /// Reads a step such as `2/5`. The cursor may have moved even if the result is nil.
   package mutating func step() -> Span? {
     guard let step = integer().flatMap({ Int(exactly: $0) }) else { return nil }

@@ -269,7 +269,7 @@ package struct Decoder {
     }
     if line.count > Limits.textBytes { refuseCutText(of: event) }
     switch event {
-    case .enter, .reset: tools.forget()
+    case .enter, .reset, .selectTask: tools.forget()
     default: break
     }
     tools.noteScriptLine()

@@ -36,6 +36,17 @@ package enum Event: Equatable, Sendable {
   /// A wrapped command failed. `lastLines` are the last lines of its stderr.
   case commandFailed(status: Int, String?, lastLines: [String])
 
+  /// This stream's later values go to the task with this ID, or to the whole if it is empty. A
+  /// `TaskRouter` takes this event in, and no state ever sees it.
+  case selectTask(id: String, String? = nil)
+  /// An event that concerns one row of the checklist, and not the whole.
+  indirect case inTask(id: String, Event)
+  // These three events mean something only inside `inTask`.
+  case plan(weight: Double?, String? = nil)
+  /// Work on the row begins. The text is the row's own, and not a message.
+  case begin(String? = nil)
+  case skip(String? = nil)
+
   /// The title, message or path that this event sets, or nil if it sets none.
   package var text: String? {
     switch self {
@@ -57,6 +68,7 @@ package enum Event: Equatable, Sendable {
     case .busy(let text): .busy(text.map(change))
     case .done(let text): .done(text.map(change))
     case .fail(let text): .fail(text.map(change))
+    case .inTask(let id, let inner): .inTask(id: id, inner.changingShownText(change))
     default: self
     }
   }
@@ -68,6 +80,8 @@ package enum Event: Equatable, Sendable {
   /// too, as its cause.
   package var parts: (bare: Event, message: Event?) {
     switch self {
+    case .inTask(let id, let inner):
+      (.inTask(id: id, inner.parts.bare), inner.parts.message.map { .inTask(id: id, $0) })
     case .progress(let position, let text?): (.progress(position), .caption(text))
     case .enter(let span, let text?): (.enter(span), .caption(text))
     case .busy(let text?): (.busy(), .caption(text))
@@ -80,6 +94,7 @@ package enum Event: Equatable, Sendable {
   package var isFailure: Bool {
     switch self {
     case .fail, .commandFailed: true
+    case .inTask(_, let inner): inner.isFailure
     default: false
     }
   }

@@ -54,6 +54,8 @@ struct Job {
   let identity: Identity
   /// When the job's command started. This is nil unless the job is a run with no outcome yet.
   var underWaySince: Seconds?
+  /// The row that this job is a run of, and since when. This is nil once the run has an outcome.
+  var task: (id: String, since: Seconds)?
   /// The step or span that this job entered itself, if any.
   var span: Span?
   /// When the job entered `span`.

@@ -47,6 +47,7 @@ package struct JobBoard {
   private var qrCodeChange = Change()
   private var visibilityChange = Change()
   private var logChange = Change()
+  var rowHistories: [RowHistory] = []
 
   /// The furthest span of the runs that succeeded while others were still under way.
   var furthestSpan: Span?
@@ -77,9 +78,12 @@ package struct JobBoard {
   /// run vanishes with no outcome.
   package mutating func remove(_ id: JobID, at time: Seconds) -> Bool {
     guard let index = jobs.firstIndex(where: { $0.id == id }) else { return false }
+    if let task = jobs[index].task {
+      _ = apply(.fail(), toTask: task.id, from: index, at: time)
+    }
     let job = jobs.remove(at: index)
     if job.isUnderWay { fail(.fail(), of: job, at: time) }
-    return job.isUnderWay
+    return job.isUnderWay || job.task != nil
   }
 
   /// Whether the bar already shows a value that is newer than `time`.
@@ -90,6 +94,9 @@ package struct JobBoard {
   /// Returns a warning for the user if a limit kept the update out, and otherwise nil.
   package mutating func apply(_ update: Update, from sender: JobID?) -> String? {
     let index = jobs.firstIndex { $0.id == sender }
+    if case .inTask(let id, let event) = update.event {
+      return apply(event, toTask: id, from: index, at: update.time)
+    }
     let (bare, message) = update.event.parts
     let time = update.time
     switch bare {
@@ -101,7 +108,7 @@ package struct JobBoard {
     case .commandFailed: fail(bare, of: endCommand(of: index), at: time)
     case .fail: fail(update.event, of: nil, at: time)
     case .reset: reset(at: time)
-    case .info: return state.apply(bare)
+    case .info, .skip: return state.apply(bare)
     case .title: if titleChange.claim(at: time, by: sender) { state.apply(bare) }
     case .qrCode: if qrCodeChange.claim(at: time, by: sender) { state.apply(bare) }
     case .hide, .show: if visibilityChange.claim(at: time, by: sender) { state.apply(bare) }
@@ -110,7 +117,7 @@ package struct JobBoard {
       guard imageChange.claim(at: time, by: sender) else { break }
       state.apply(bare)
       image = update.image
-    case .quit, .release: break
+    case .quit, .release, .selectTask, .inTask, .plan, .begin: break
     }
     if let message { setMessage(message, from: index, at: time) }
     return nil
@@ -121,6 +128,7 @@ package struct JobBoard {
     state.apply(.reset)
     state.message = initialMessage
     if let initialSpan { state.apply(.enter(initialSpan)) }
+    rowHistories = []
     image = nil
     facts.span = initialSpan
     // The standing failure counts as cleared from the first instant after it happened.
@@ -230,9 +238,11 @@ package struct JobBoard {
   private mutating func reset(at time: Seconds) {
     facts.resetAt = max(facts.resetAt, time)
     for index in jobs.indices { jobs[index].forget(upTo: time) }
+    state.tasks = forgetRows(upTo: time)
     guard time >= failedAt else { return }
     let before = state
     state.apply(.reset)
+    state.tasks = before.tasks
     facts.failure = nil
     facts.clearedAt = max(facts.clearedAt, time)
 

@@ -20,6 +20,9 @@ package struct JobState {
     package let serial: Int64
     package let update: Update
     fileprivate let kind: Kind
+    /// The row of the checklist that the entry is about. Only entries of one row replace each
+    /// other.
+    fileprivate let task: String?
     /// Whether this entry removes an `@info` row that this job never sent to the listener.
     fileprivate var isLikelyNeedless = false
   }
@@ -44,6 +47,9 @@ package struct JobState {
     case failure
     case success
     case reset
+    case plan
+    case begin
+    case skip
     /// A `@quit` or a `@release`.
     case order
   }
@@ -60,6 +66,9 @@ package struct JobState {
   /// The listener has been sent all entries up to and including this serial.
   package private(set) var sentSerial: Int64 = 0
 
+  /// The row of the entry that is being added.
+  private var task: String?
+
   package init() {}
 
   package var hasUnsentEntries: Bool { sentSerial < lastSerial }
@@ -73,7 +82,14 @@ package struct JobState {
     {
       return Limits.tooManyReleases
     }
+    task = nil
     if update.event == .commandStarted && hadOutcome { remove([.message, .caption]) }
+    // Values are replaced, so a row that starts with one needs a lasting entry to keep its place.
+    if let (id, event) = update.event.task, Kind(event) != .plan,
+      !entries.contains(where: { $0.task == id })
+    {
+      append(Update(.inTask(id: id, .plan(weight: nil)), at: update.time))
+    }
     let (bare, message) = update.event.parts
     append(Update(bare, at: update.time, image: update.image))
     if let message { append(Update(message, at: update.time)) }
@@ -93,13 +109,14 @@ package struct JobState {
 
   /// Drops `@release` and `@quit`. These orders are not part of the state: they are meant for the
   /// present listener, and never for a later one.
-  package mutating func dropOrders() { remove([.order]) }
+  package mutating func dropOrders() { entries.removeAll { $0.kind == .order } }
 
   /// Adds an entry for the update, and removes the entries that it replaces.
   private mutating func append(_ update: Update) {
     let kind = Kind(update.event)
     lastSerial += 1
-    var entry = Entry(serial: lastSerial, update: update, kind: kind)
+    var entry = Entry(serial: lastSerial, update: update, kind: kind, task: update.event.task?.id)
+    task = entry.task
     if !kind.isPassing { lastUrgentSerial = lastSerial }
     switch kind {
     case .progress: removeUnfrozen { $0 == .progress || $0 == .amount || $0 == .busy }
@@ -108,10 +125,11 @@ package struct JobState {
     case .busy, .done, .caption: removeUnfrozen { $0 == kind }
     case .failure: makeRoom(forFailure: update.event)
     case .message: remove([.message, .caption])
-    case .title, .image, .qrCode, .visibility, .success: remove([kind])
+    case .title, .image, .qrCode, .visibility, .success, .skip: remove([kind])
+    case .plan, .begin: makeRoomForNaming(entry)
     case .log: if count(of: .log) >= Limits.logLines { removeFirst { $0.kind == .log } }
     case .start:
-      remove([.progress, .amount, .busy, .done, .start, .failure, .success])
+      remove([.progress, .amount, .busy, .done, .start, .failure, .success, .skip])
     case .reset:
       entries.removeAll { !$0.kind.survivesReset }
     case .infoRow: makeRoomForRow(of: update.event)
@@ -123,10 +141,11 @@ package struct JobState {
 
   /// Removes the failures that a new one replaces. One without a text leaves the cause standing.
   private mutating func makeRoom(forFailure event: Event) {
-    let lastFrozen = entries.first { $0.kind == .failure }?.serial ?? 0
-    entries.removeAll { old in
-      guard old.kind == .failure, old.serial > lastFrozen else { return false }
-      return event != .fail() || old.update.event == .fail()
+    // Unlike the whole, a row can fail, be run again, and fail anew.
+    let lastFrozen = task == nil ? firstFailureSerial : 0
+    entries.removeAll { [task] old in
+      guard old.kind == .failure, old.task == task, old.serial > lastFrozen else { return false }
+      return !event.isBareFailure || old.update.event.isBareFailure
     }
   }
 
@@ -137,6 +156,19 @@ package struct JobState {
       entries[$0].kind == .infoRow && entries[$0].update.event.rowName == event.rowName
     }
     if let previous = indicesOfRow.dropFirst().last { entries.remove(at: previous) }
+  }
+
+  /// Removes the earlier entries that say no more of a task's text and weight than `new` does. The
+  /// task's first entry stays, because it gives the row its place.
+  private mutating func makeRoomForNaming(_ new: Entry) {
+    let first = entries.first { $0.task == new.task }?.serial
+    let named = new.update.event.naming
+    entries.removeAll { old in
+      guard old.kind == new.kind, old.task == new.task, old.serial != first else { return false }
+      let earlier = old.update.event.naming
+      return (named.text != nil || earlier.text == nil)
+        && (named.weight != nil || earlier.weight == nil)
+    }
   }
 
   /// Removes all entries of the `@info` row that `event` removes, and keeps the number of removals
@@ -152,9 +184,15 @@ package struct JobState {
     return first.kind == .infoRow && first.serial > sentSerial
   }
 
+  private var firstFailureSerial: Int64 {
+    entries.first { $0.kind == .failure && $0.task == task }?.serial ?? 0
+  }
+
   private func count(of kind: Kind) -> Int { entries.count { $0.kind == kind } }
 
-  private mutating func remove(_ kinds: [Kind]) { entries.removeAll { kinds.contains($0.kind) } }
+  private mutating func remove(_ kinds: [Kind]) {
+    entries.removeAll { [task] in kinds.contains($0.kind) && $0.task == task }
+  }
 
   private mutating func removeFirst(where isChosen: (Entry) -> Bool) {
     if let index = entries.firstIndex(where: isChosen) { entries.remove(at: index) }
@@ -163,8 +201,8 @@ package struct JobState {
   /// Removes the entries of the kinds that `isReplaced` picks. The first failure and all that came
   /// before it are spared, because they make up the picture that the failure froze.
   private mutating func removeUnfrozen(_ isReplaced: (Kind) -> Bool) {
-    let lastFrozen = entries.first { $0.kind == .failure }?.serial ?? 0
-    entries.removeAll { $0.serial > lastFrozen && isReplaced($0.kind) }
+    let lastFrozen = firstFailureSerial
+    entries.removeAll { [task] in $0.serial > lastFrozen && isReplaced($0.kind) && $0.task == task }
   }
 }
 
@@ -189,7 +227,11 @@ extension JobState.Kind {
       case .fail, .commandFailed: .failure
       case .commandSucceeded: .success
       case .reset: .reset
-      case .quit, .release: .order
+      case .inTask(_, let inner): Self(inner)
+      case .plan: .plan
+      case .begin: .begin
+      case .skip: .skip
+      case .quit, .release, .selectTask: .order
       }
   }
 
@@ -210,6 +252,21 @@ extension JobState.Kind {
 }
 
 extension Event {
+  fileprivate var task: (id: String, event: Event)? {
+    if case .inTask(let id, let event) = self { (id, event) } else { nil }
+  }
+
+  fileprivate var isBareFailure: Bool { (task?.event ?? self) == .fail() }
+
+  /// The text and the weight that this event gives to a task.
+  fileprivate var naming: (text: String?, weight: Double?) {
+    switch task?.event {
+    case .plan(let weight, let text): (text, weight)
+    case .begin(let text): (text, nil)
+    default: (nil, nil)
+    }
+  }
+
   /// The name of the `@info` row that this event sets or removes, or nil for other events.
   fileprivate var rowName: String? {
     if case .info(let name, _) = self { name } else { nil }

@@ -10,6 +10,16 @@ package enum Limits {
   package static let infoRows = 16
   /// The most bytes of the text of a `@qr`. A longer one would not be readable on most screens.
   package static let qrCodeBytes = 1000
+  /// The most rows of the checklist.
+  package static let tasks = 256
+  /// The most bytes of a task's ID.
+  package static let taskID = 64
+  /// The most bytes that are kept of a task's text, and of its message.
+  package static let taskText = 256
+  /// The largest weight of a task, with which no sum of weights can overflow.
+  package static let taskWeight = 1e18
+  /// The most rows of the checklist that a screen ever shows.
+  package static let shownTasks = 16
   /// The most bytes that are kept of a log line.
   package static let logLine = 256
   /// The most log lines that are kept.
@@ -27,5 +37,5 @@ package enum Limits {
   /// The most bytes of one message between two vitrine processes.
   package static let packetBytes = 16384
   /// The most bytes of a message to the renderer. A whole state fits in this.
-  package static let snapshotBytes = 32768
+  package static let snapshotBytes = 40960
 }

@@ -52,6 +52,8 @@ package struct ProgressState: Equatable, Sendable {
   /// The text that came with the standing failure, which later messages do not replace.
   package var cause: String?
   package var info: [InfoRow] = []
+  /// While there are tasks, only `resolved` tells the status and the value.
+  package var tasks = Checklist()
   package var imagePath = ""
   /// The text of the QR code, which is empty if there is none.
   package var qrCode = ""
@@ -103,7 +105,9 @@ package struct ProgressState: Equatable, Sendable {
       apply(.fail(text))
       exitStatus = code
       failureLines = lines
-    case .quit, .release: break
+    case .inTask(let id, let inner): return apply(inner, toTask: id)
+    case .skip: return "@skip needs a task; send '@task ID' before it"
+    case .quit, .release, .selectTask, .plan, .begin: break
     default: if status != .failed { applyProgress(event) }
     }
     return nil
@@ -142,10 +146,19 @@ package struct ProgressState: Equatable, Sendable {
       overall = 1
       bytes = nil
       newMessage = text
+    // One command's success is not that of a checklist with work left on it.
+    case .commandSucceeded where tasks.rows.contains(where: { !$0.isFinished }): break
     case .commandSucceeded: applyProgress(span == nil ? .done() : .progress(Position(1)))
     default: break
     }
     if let newMessage { message = newMessage }
+  }
+
+  private mutating func apply(_ event: Event, toTask id: String) -> String? {
+    if let objection = tasks.apply(event, to: id) { return objection }
+    // As a later value does, a row that has work ahead of it takes Done away.
+    if status == .done && tasks.row(id)?.isFinished == false { startCommand() }
+    return nil
   }
 
   private mutating func move(to target: Double) {

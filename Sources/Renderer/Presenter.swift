@@ -4,6 +4,7 @@ import Model
 import Scene
 import Settings
 import System
+import Wire
 
 /// Joins the timeline to the outputs, each of which has its own scene and its own pace.
 ///
@@ -77,6 +78,8 @@ package final class Presenter {
   /// All screens share the painter, which exists only while there is a screen.
   private var painter: Painter?
   private var isBlank = false
+  /// What the session is told of each screen.
+  private(set) var descriptions: [DisplayReport.Screen] = []
 
   /// `start` is when the program started. `clock` is read only to measure how long a frame took.
   package init(settings: Settings, assets: Assets, start: Seconds, clock: @escaping () -> Seconds) {
@@ -95,6 +98,11 @@ package final class Presenter {
     screens.removeAll { screen in !outputs.contains { $0 === screen.output } }
     screens = outputs.map { output in
       screens.first { $0.output === output } ?? Screen(output, settings, assets)
+    }
+    descriptions = screens.map {
+      DisplayReport.Screen(
+        name: $0.output.name, width: $0.bounds.width, height: $0.bounds.height,
+        isOneBit: $0.isOneBit)
     }
     timeline.isOneBit = !screens.isEmpty && screens.allSatisfy { $0.isOneBit }
     if screens.isEmpty {

@@ -42,7 +42,7 @@ extension Renderer {
 
   /// Asks the kernel to kill this process first when memory runs out, so that the picture goes
   /// before the job does.
-  private static func volunteerForOutOfMemoryKill() {
+  package static func volunteerForOutOfMemoryKill() {
     let highestScore = Array("1000".utf8)
     _ = try? File.open("/proc/self/oom_score_adj", O_WRONLY).write(some: highestScore[...])
   }

@@ -51,6 +51,7 @@ package final class Renderer: Watcher {
   private struct DisplayFacts: Equatable {
     let console: ConsoleClaim?
     let presence: DisplayReport.Presence
+    let screens: [DisplayReport.Screen]
   }
 
   /// How long an order waits for its last frame, once the bar has arrived.
@@ -234,11 +235,14 @@ package final class Renderer: Watcher {
 
   /// Tells the session about the displays and the console, if anything about them has changed.
   private func reportDisplays() {
-    let facts = DisplayFacts(console: displays.consoleClaim, presence: displays.presence)
+    let facts = DisplayFacts(
+      console: displays.consoleClaim, presence: displays.presence, screens: presenter.descriptions)
     guard facts != reportedFacts else { return }
     reportedFacts = facts
     let reason = facts.presence == .present ? "" : displays.reasonForNoScreen
-    reply(.displays(DisplayReport(facts.presence, reason: reason, console: facts.console)))
+    var report = DisplayReport(facts.presence, reason: reason, console: facts.console)
+    report.screens = facts.screens
+    reply(.displays(report))
   }
 
   private func reply(_ reply: Reply) { _ = try? link?.send(packet: reply.bytes) }

@@ -86,7 +86,7 @@ package final class Scene {
     var damage = Damage()
     // Making a `Content` allocates, so a frame that only moves the bar must not come here.
     if contentMayDiffer(at: moment, revision: timeline.revision) {
-      rearrange(for: timeline.state, at: moment, damage: &damage)
+      rearrange(for: timeline, at: moment, damage: &damage)
     }
     for slot in slots { slot.element.advance(to: moment, damage: &damage) }
     for ink in leaving { ink.advance(to: moment, damage: &damage) }
@@ -118,6 +118,7 @@ package final class Scene {
     return shown.revision != revision
       || shown.moment.status != moment.status
       || shown.moment.note != moment.note
+      || shown.moment.rateExpiry != moment.rateExpiry
   }
 
   /// Returns the stage for the settings that count in `status`. A new one may change the
@@ -143,10 +144,10 @@ package final class Scene {
 
   /// Lays the state out, unless it has the same content as before. The elements that come or go are
   /// added to `damage`.
-  private func rearrange(for state: ProgressState, at moment: Moment, damage: inout Damage) {
+  private func rearrange(for timeline: Timeline, at moment: Moment, damage: inout Damage) {
     let stage = stage(for: moment.status, damage: &damage)
     let isNewStage = stage !== self.stage
-    let content = Content(state, moment, stage)
+    let content = Content(timeline.state, moment, stage, rates: timeline.rates(at: moment))
     guard isNewStage || content != self.content || assets.picture !== picture else { return }
     if content.qrCode != self.content?.qrCode {
       qrCode = assets.qrCode(of: content.qrCode, within: stage.limits.size)
@@ -166,7 +167,7 @@ package final class Scene {
       let isOutdated =
         switch part.kind {
         case .bar: isNewStage || hasNewPhase || (logo !== oldLogo && logo?.isDrawnByBar == true)
-        case .spinner, .seal: isNewStage
+        case .spinner, .seal, .rowSpinner, .rowSeal: isNewStage
         case .logo: logo !== oldLogo
         default: false
         }
@@ -220,14 +221,25 @@ package final class Scene {
       let ink = InkElement(.text(text, frame: frame), color: color)
       return Slot(part: part, element: ink, ink: ink)
     case .mark(let mark, let color):
-      let ink = InkElement(.mask(mark.mask(in: frame)), color: color)
+      let ink = InkElement(.mask(mark.mask(in: frame, isOneBit: stage.isOneBit)), color: color)
       return Slot(part: part, element: ink, ink: ink)
     case .percent(let face):
       return Slot(part: part, element: PercentLabel(face, frame: frame))
-    case .spinner:
-      return Slot(part: part, element: Spinner(frame: frame, stage: stage))
+    case .spinner, .rowSpinner:
+      return Slot(
+        part: part, element: Spinner(frame: frame, isOfRow: part.kind == .rowSpinner, stage: stage))
+    case .rowSeal(let succeeded):
+      let growth: Seal.Growth = shown == nil ? .none : .textFade
+      return Slot(
+        part: part, element: Seal(frame: frame, succeeded: succeeded, growth: growth, stage: stage))
+    case .pill(let color):
+      return Slot(
+        part: part,
+        element: StillElement(Paint(color), in: frame, cornerRadius: Double(frame.height)))
     case .seal(let succeeded):
-      return Slot(part: part, element: Seal(frame: frame, succeeded: succeeded, stage: stage))
+      return Slot(
+        part: part,
+        element: Seal(frame: frame, succeeded: succeeded, growth: .horizon, stage: stage))
     case .fill(let color):
       return Slot(part: part, element: StillElement(Paint(color), in: frame))
     case .picture(let picture):

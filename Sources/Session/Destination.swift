@@ -3,11 +3,14 @@ import System
 
 /// Where this process's events go: to a session of its own, or to a listener.
 package protocol Destination: Watcher {
+  /// The state as events have left it. `resolved` tells what a checklist in it adds up to.
   var state: ProgressState { get }
   /// Whether a `@quit` has been received.
   var hasQuit: Bool { get }
   /// Whether a display is wanted and there is none, or nil while that is not known yet.
   var lacksDisplay: Bool? { get }
+  /// Whether `@release` has given the screens to a successor.
+  var hasHandedOver: Bool { get }
   /// Whether there is nothing left to do, so that the process can exit.
   var hasEnded: Bool { get }
 

@@ -17,6 +17,7 @@ package final class Forwarder: Destination {
 
   package private(set) var hasQuit = false
   package private(set) var hasEnded = false
+  package let hasHandedOver = false
   package let lacksDisplay: Bool? = false
   private let address: ListenerAddress
   private let reconnection: ServiceWait

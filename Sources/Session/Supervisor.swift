@@ -1,4 +1,5 @@
 import Display
+import Graphics
 import Input
 import Model
 import Renderer
@@ -13,6 +14,7 @@ package final class Supervisor: Destination {
   private let configuration: Renderer.Configuration
   private let root: RootFollower
   private var renderer: RendererProcess?
+  private var photographer: Photographer?
   /// The ID of the newest job of this process. These IDs count down from 0, and those of the
   /// listener's clients count up, so the two never meet.
   private var lastJob = JobID(0)
@@ -30,6 +32,7 @@ package final class Supervisor: Destination {
   package var hasQuit: Bool { session.hasQuit }
   package var lacksDisplay: Bool? { session.lacksDisplay }
   package var hasEnded: Bool { session.phase == .ended }
+  package var hasHandedOver: Bool { session.handover != .none }
   package var statistics: String { session.statistics ?? Statistics(start: 0).json }
   package var inlineRenderer: Renderer? { renderer?.inline }
 
@@ -61,11 +64,12 @@ package final class Supervisor: Destination {
     timeOfTurn = nil
     if renderer?.hasHungUp == false { turn.watch(renderer?.link) }
     renderer?.inline?.prepare(&turn)
-    turn.wake(at: session.deadline)
+    turn.wake(at: min(session.deadline, photographer?.deadline ?? .infinity))
   }
 
   package func handle(_ turn: Turn) {
     if let renderer { listen(to: renderer, in: turn) }
+    photographer?.advance(to: turn.now)
     advance()
   }
 
@@ -91,6 +95,19 @@ package final class Supervisor: Destination {
     }
   }
 
+  private func photograph(for client: JobID, size wanted: Size, at time: Seconds) {
+    guard let socket = listener?.socket(of: client) else { return }
+    let first = session.screens.first
+    let ownSize = first.map { Size($0.width, $0.height) } ?? Photographer.usualSize
+    let size = wanted == Size(0, 0) ? ownSize : wanted
+    let screen = DisplayReport.Screen(
+      name: "", width: size.width, height: size.height, isOneBit: first?.isOneBit ?? false)
+    if photographer == nil { photographer = Photographer(configuration.settings) }
+    photographer?.take(
+      Photographer.Order(
+        client: socket, screen: screen, state: session.state, image: session.image), at: time)
+  }
+
   private func perform(_ action: Action, at time: Seconds) {
     switch action {
     case .startRenderer:
@@ -109,6 +126,8 @@ package final class Supervisor: Destination {
     case .restoreConsole(let claim): Console(claim)?.restore()
     case .stopListening: listener?.removeFiles()
     case .respond(let client, let response): listener?.respond(to: client, response)
+    case .photograph(let client, let width, let height):
+      photograph(for: client, size: Size(width, height), at: time)
     case .warn(let text): warn(text)
     case .warnOnce(let text): warnOnce(text)
     }

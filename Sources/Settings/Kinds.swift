@@ -50,6 +50,12 @@ package enum Kinds {
     }
   }
 
+  static var pathOrDash: ValueKind<String> {
+    ValueKind(expectation: "a path, or - for stderr", isFreeText: true) { text, folder in
+      text == "-" ? text : Path.absolute(text, from: folder)
+    }
+  }
+
   static var fonts: ValueKind<[FontChoice]> {
     ValueKind(expectation: "at most 256 paths, separated by commas", isFreeText: true) {
       text, folder in

@@ -130,6 +130,11 @@ package struct Settings: Equatable, Sendable {
     package var job = ""
     package var stoppedAt = ""
     package var exitStatusName = ""
+    package var stepsDone = ""
+    package var moreSteps = ""
+    package var skipped = ""
+    package var notStarted = ""
+    package var failedAt = ""
     package var step = ""
     package var exitStatus = ""
     package var stalled = ""
@@ -148,7 +153,7 @@ package struct Settings: Equatable, Sendable {
       [
         percent, done, failed, starting, advice, job, stoppedAt, exitStatusName, step, exitStatus,
         stalled, flushing, secondsLeft, minutesLeft, hoursLeft, leftInStep, amountOfTotal, rate,
-        units, decimalMark,
+        units, decimalMark, stepsDone, moreSteps, skipped, notStarted, failedAt,
       ]
     }
   }
@@ -175,6 +180,8 @@ package struct Settings: Equatable, Sendable {
     package var named: [NamedScreen] = []
     package var margin = Length.points(0)
     package var shape = Shape.rectangle
+    /// Where the state is also shown as text. It is empty for nowhere, and `-` for stderr.
+    package var textDevice = ""
     /// The most frames a second.
     package var frameRate: Double?
     /// The number of DRM buffers.

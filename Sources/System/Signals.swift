@@ -102,7 +102,7 @@ package final class Signals {
   }
 
   /// Runs `body` while no signal can be delivered, apart from the one that ends a blocked write.
-  static func whileBlocked<Result>(_ body: () -> Result) -> Result {
+  package static func whileBlocked<Result>(_ body: () -> Result) -> Result {
     var all = sigset_t()
     var previous = sigset_t()
     sigfillset(&all)

@@ -25,7 +25,23 @@ package struct DisplayReport: Equatable {
     case trying
   }
 
+  /// One screen that is drawn on. Its size is that of the upright picture.
+  package struct Screen: Equatable {
+    package let name: String
+    package let width: Int
+    package let height: Int
+    package let isOneBit: Bool
+
+    package init(name: String, width: Int, height: Int, isOneBit: Bool) {
+      self.name = name
+      self.width = width
+      self.height = height
+      self.isOneBit = isOneBit
+    }
+  }
+
   package let presence: Presence
+  package var screens: [Screen] = []
   /// Why there is no display, in words for the user.
   package let reason: String
   /// What the renderer has done to a virtual terminal, or nil if it has claimed none.
@@ -41,6 +57,9 @@ package struct DisplayReport: Equatable {
 extension DisplayReport {
   /// The terminal number that stands for "no claim" on the wire. Real terminals count from 1.
   private static let noConsole = 0
+  // These limits keep a report within the 4096 bytes that the session reads.
+  private static let mostScreens = 16
+  private static let longestName = 128
 
   func write(to wire: inout WireWriter) {
     wire.byte(presence.rawValue)
@@ -48,6 +67,14 @@ extension DisplayReport {
     wire.integer(Int64(console?.number ?? DisplayReport.noConsole))
     wire.integer(Int64(console?.clearedLocalModes ?? 0))
     wire.integer(Int64(console?.clearedInputModes ?? 0))
+    let listed = screens.prefix(DisplayReport.mostScreens)
+    wire.byte(UInt8(listed.count))
+    for screen in listed {
+      wire.text(screen.name.displayable(limit: DisplayReport.longestName))
+      wire.integer(Int64(screen.width))
+      wire.integer(Int64(screen.height))
+      wire.flag(screen.isOneBit)
+    }
   }
 
   init(from wire: inout WireReader) {
@@ -58,5 +85,11 @@ extension DisplayReport {
     claim.clearedInputModes = UInt32(clamping: wire.integer())
     let hasClaim = claim.number > DisplayReport.noConsole
     self.init(presence, reason: reason, console: hasClaim ? claim : nil)
+    screens = (0..<wire.byte()).map { _ in
+      Screen(
+        name: wire.text(), width: Int(clamping: wire.integer()),
+        height: Int(clamping: wire.integer()),
+        isOneBit: wire.flag())
+    }
   }
 }

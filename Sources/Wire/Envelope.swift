@@ -11,6 +11,8 @@ package struct Envelope {
     case lines([UInt8])
     case facts(SharedFacts)
     case confirm(Request.Confirmation)
+    case status(Request.StatusTime)
+    case screenshot(width: Int, height: Int)
     /// Something that the producer sent could not be used.
     case refusal(Refusal)
     case hangUp

@@ -22,6 +22,11 @@ private enum EventTag: UInt8 {
   case commandSucceeded = 17
   case commandFailed = 18
   case qrCode = 19
+  case selectTask = 20
+  case inTask = 21
+  case plan = 22
+  case begin = 23
+  case skip = 24
 }
 
 // On the wire, every event is its tag, an optional text, and then whatever else it holds.
@@ -67,11 +72,22 @@ extension Event {
       put(.commandFailed, text)
       wire.integer(Int64(status))
       wire.texts(lines)
+    case .selectTask(let id, let text):
+      put(.selectTask, text)
+      wire.text(id)
+    case .inTask(let id, let inner):
+      put(.inTask, id)
+      inner.write(to: &wire)
+    case .plan(let weight, let text):
+      put(.plan, text)
+      wire.number(weight ?? -1)
+    case .begin(let text): put(.begin, text)
+    case .skip(let text): put(.skip, text)
     }
   }
 
   /// Reads an event. Returns nil if its tag is unknown, or if its amount or span is invalid.
-  static func read(from wire: inout WireReader) -> Event? {
+  static func read(from wire: inout WireReader, isInTask: Bool = false) -> Event? {
     guard let tag = EventTag(rawValue: wire.byte()) else { return nil }
     let text = wire.optionalText()
     let textOrEmpty = text ?? ""
@@ -99,6 +115,17 @@ extension Event {
     case .release: return .release(connector: textOrEmpty)
     case .commandStarted: return .commandStarted
     case .commandSucceeded: return .commandSucceeded
+    case .selectTask: return .selectTask(id: wire.text().displayable(limit: Limits.taskID), text)
+    case .inTask:
+      guard !isInTask, !textOrEmpty.isEmpty, let inner = read(from: &wire, isInTask: true) else {
+        return nil
+      }
+      return .inTask(id: textOrEmpty.displayable(limit: Limits.taskID), inner)
+    case .plan:
+      let weight = wire.number()
+      return .plan(weight: weight >= 0 ? min(weight, Limits.taskWeight) : nil, text)
+    case .begin: return .begin(text)
+    case .skip: return .skip(text)
     case .commandFailed:
       let status = Int(UInt8(truncatingIfNeeded: wire.integer()))
       return .commandFailed(

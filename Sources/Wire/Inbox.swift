@@ -64,6 +64,8 @@ package struct Inbox {
       content = .event(event, image: file)
     case .lines(let bytes): content = .lines(bytes)
     case .confirm(let kind): content = .confirm(kind)
+    case .status(let time): content = .status(time)
+    case .screenshot(let width, let height): content = .screenshot(width: width, height: height)
     }
     if knownTime == nil && lastGreeting?.sender == sender.id { knownTime = lastGreeting?.time }
     // A client's own messages keep their order, whatever times they give.
@@ -86,12 +88,12 @@ package struct Inbox {
   package mutating func add(_ envelope: Envelope) { envelopes.append(envelope) }
 
   /// The envelopes in the order of their times. Envelopes of the same time stay in the order in
-  /// which they were added. Requests to confirm come last, with the hang-ups, so that a
-  /// confirmation covers all that other clients sent before it.
+  /// which they were added. Requests for an answer come last, with the hang-ups, so that an
+  /// answer covers all that other clients sent before it.
   package var inOrder: [Envelope] {
     func sortingTime(_ index: Int) -> Seconds {
       switch envelopes[index].content {
-      case .confirm, .hangUp: .infinity
+      case .confirm, .status, .screenshot, .hangUp: .infinity
       default: envelopes[index].timing.seconds
       }
     }

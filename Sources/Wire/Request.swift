@@ -4,7 +4,7 @@ import System
 /// The version of the socket's messages that this build speaks. Version 1 has no greeting.
 package let protocolVersion: UInt8 = 2
 
-/// A message to a listener's socket. docs/architecture.md gives the bytes.
+/// A message to a listener's socket. docs/socket.md gives the bytes.
 ///
 /// A listener from an initramfs may meet a client of a later release, and the reverse. So a
 /// message only ever grows at its end, and a reader skips the kinds and the endings that it does
@@ -16,6 +16,13 @@ package enum Request: Equatable {
     case read = 0
     /// All that the client sent is on screen.
     case shown = 1
+  }
+
+  /// When a client wants to be told the state.
+  package enum StatusTime: UInt8 {
+    case now = 0
+    /// The listener answers once the state differs from what this client was last told.
+    case afterChange = 1
   }
 
   /// When an event happened, by the sender's monotonic clock.
@@ -36,6 +43,8 @@ package enum Request: Equatable {
     case event = 3
     case greeting = 4
     case facts = 5
+    case status = 6
+    case screenshot = 7
   }
 
   /// Whole lines, to be read with the listener's `--format` and `--total`.
@@ -46,12 +55,21 @@ package enum Request: Equatable {
   case greeting(Identity, sentAt: Seconds)
   /// What an earlier listener told this client.
   case facts(SharedFacts)
+  /// Asks for the state, which comes as `Response.status`.
+  case status(StatusTime)
+  /// Asks for a picture, which comes as `Response.picture`. A size of 0x0 stands for the screen's.
+  case screenshot(width: Int, height: Int)
 
   package var bytes: [UInt8] {
     var wire = WireWriter()
     switch self {
     case .lines(let bytes): return [Tag.lines.rawValue] + bytes
     case .confirm(let kind): return [Tag.confirm.rawValue, kind.rawValue]
+    case .status(let time): return [Tag.status.rawValue, time.rawValue]
+    case .screenshot(let width, let height):
+      wire.byte(Tag.screenshot.rawValue)
+      wire.integer(Int64(width))
+      wire.integer(Int64(height))
     case .event(let event, let stamp):
       wire.byte(Tag.event.rawValue)
       event.write(to: &wire)
@@ -85,6 +103,9 @@ package enum Request: Equatable {
       case .event: Request.readEvent(from: &wire)
       case .greeting: Request.readGreeting(from: &wire)
       case .facts: .facts(SharedFacts(from: &wire))
+      case .status: StatusTime(rawValue: wire.byte()).map { .status($0) }
+      case .screenshot:
+        .screenshot(width: Int(clamping: wire.integer()), height: Int(clamping: wire.integer()))
       case nil: nil
       }
     guard let request, wire.isIntact else { return nil }

@@ -39,6 +39,8 @@ package enum Response: Equatable {
     case confirmation = 1
     case welcome = 2
     case facts = 3
+    case status = 4
+    case picture = 5
   }
 
   /// Answers `confirm`, and lists what this client was refused since its last confirmation.
@@ -47,6 +49,16 @@ package enum Response: Equatable {
   case welcome(version: UInt8)
   /// The current facts, which a feeder keeps in case the listener is restarted.
   case facts(SharedFacts)
+  /// A piece of the state as a line of JSON. The last piece ends with a line feed.
+  case status([UInt8])
+  /// A piece of a PNG file. An empty piece marks the end.
+  case picture([UInt8])
+
+  /// Cuts `bytes` into pieces that each fit into one response.
+  package static func pieces(of bytes: [UInt8]) -> [[UInt8]] {
+    let room = Limits.packetBytes - 1
+    return stride(from: 0, to: bytes.count, by: room).map { Array(bytes[$0...].prefix(room)) }
+  }
 
   package var bytes: [UInt8] {
     var wire = WireWriter()
@@ -58,6 +70,8 @@ package enum Response: Equatable {
         wire.byte(refusal.kind.rawValue)
         wire.text(refusal.text.displayable())
       }
+    case .status(let piece): return [Tag.status.rawValue] + piece
+    case .picture(let piece): return [Tag.picture.rawValue] + piece
     case .welcome(let version):
       wire.byte(Tag.welcome.rawValue)
       wire.byte(version)
@@ -69,8 +83,9 @@ package enum Response: Equatable {
   }
 
   /// The bytes for a client that sent no greeting, or nil if it must not get this response. Such a
-  /// client takes any packet for a confirmation, so it must be sent nothing else.
+  /// client takes any packet for a confirmation, so it is sent nothing that it has not asked for.
   package var version1Bytes: [UInt8]? {
+    if case .status = self { return bytes }
     guard case .confirmed(let refusals) = self else { return nil }
     let text = refusals.map { $0.text }.joined(separator: "; ")
     return [Tag.version1Confirmation.rawValue] + text.utf8
@@ -92,6 +107,8 @@ package enum Response: Equatable {
       self = .confirmed(refusals)
     case .welcome: self = .welcome(version: wire.byte())
     case .facts: self = .facts(SharedFacts(from: &wire))
+    case .status: self = .status(Array(wire.remainder()))
+    case .picture: self = .picture(Array(wire.remainder()))
     case nil: return nil
     }
     guard wire.isIntact else { return nil }

@@ -18,7 +18,7 @@ package struct Snapshot: Equatable {
   func write(to wire: inout WireWriter) {
     wire.integer(serial)
     wire.texts(releasedDevices)
-    state.write(to: &wire)
+    state.forScreen.write(to: &wire)
   }
 
   init?(from wire: inout WireReader) {
@@ -30,7 +30,8 @@ package struct Snapshot: Equatable {
 }
 
 extension ProgressState {
-  package func write(to wire: inout WireWriter) {
+  /// The work of a task has no tasks of its own.
+  package func write(to wire: inout WireWriter, isTask: Bool = false) {
     wire.byte(status.rawValue)
     wire.flag(isHidden)
     wire.integer(Int64(generation))
@@ -47,10 +48,11 @@ extension ProgressState {
     wire.texts(info.map { $0.text })
     wire.texts(log)
     wire.texts(failureLines)
+    if !isTask { tasks.write(to: &wire) }
   }
 
   /// Reads a state. Returns nil if its status is unknown or the message is cut short.
-  package init?(from wire: inout WireReader) {
+  package init?(from wire: inout WireReader, isTask: Bool = false) {
     self.init()
     guard let status = Status(rawValue: wire.byte()) else { return nil }
     self.status = status
@@ -73,6 +75,38 @@ extension ProgressState {
     info = zip(rowNames, rowTexts).map { InfoRow(name: $0, text: $1) }
     log = wire.texts(atMost: Limits.logLines)
     failureLines = wire.texts(atMost: Limits.failureLines)
-    guard wire.isIntact else { return nil }
+    guard let tasks = isTask ? Checklist() : Checklist(from: &wire), wire.isIntact else {
+      return nil
+    }
+    self.tasks = tasks
+  }
+}
+
+extension Checklist {
+  fileprivate func write(to wire: inout WireWriter) {
+    wire.integer(Int64(hiddenFinished))
+    wire.integer(Int64(hiddenOthers))
+    wire.integer(Int64(rows.count))
+    for row in rows {
+      wire.text(row.id)
+      wire.text(row.text)
+      wire.byte(row.phase.rawValue)
+      row.work.write(to: &wire, isTask: true)
+    }
+  }
+
+  /// The weights are not sent, because the state's value has been worked out already.
+  fileprivate init?(from wire: inout WireReader) {
+    self.init()
+    hiddenFinished = Int(UInt16(clamping: wire.integer()))
+    hiddenOthers = Int(UInt16(clamping: wire.integer()))
+    for _ in 0..<UInt8(clamping: wire.integer()) {
+      var row = TaskRow(id: wire.text())
+      row.text = wire.text()
+      row.phase = TaskRow.Phase(rawValue: wire.byte()) ?? .waiting
+      guard let work = ProgressState(from: &wire, isTask: true) else { return nil }
+      row.work = work
+      rows.append(row)
+    }
   }
 }

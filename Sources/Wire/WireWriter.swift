@@ -1,7 +1,7 @@
 import Model
 
 /// Builds a message for another vitrine process, with one method for each kind of field.
-/// docs/architecture.md gives the bytes of each kind.
+/// docs/socket.md gives the bytes of each kind.
 package struct WireWriter {
   /// The value that stands for "none" in a field whose real values are never negative.
   private static let absent: Int64 = -1

@@ -74,7 +74,7 @@ func aptCanInstallThePackage(release: String, architecture: String) throws {
     dpkg-deb -x \(dist)/vitrine_*_amd64.deb .
     cat usr/bin/vitrine $(ldd usr/bin/vitrine | grep -o '/[^ ]*') | wc -c
     """)
-  #expect(try #require(Int(bytes)) <= 7_000_000)
+  #expect(try #require(Int(bytes)) <= 8_000_000)
 }
 
 @Test func installHonoursPrefixAndDestdir() throws {

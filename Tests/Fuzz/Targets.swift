@@ -29,9 +29,10 @@ public func fuzz(_ start: UnsafePointer<UInt8>, _ count: Int) -> Int32 {
 /// Whatever the events, the state stays in range, holds only plain text, and fits one packet.
 private func check(_ events: [Event]) {
   var state = ProgressState(logLength: Limits.logLines)
-  for event in events {
+  var router = TaskRouter()
+  for event in events.compactMap({ router.route($0) }) {
     state.apply(event)
-    precondition(state.overall >= 0 && state.overall <= 1)
+    precondition(state.resolved.overall >= 0 && state.resolved.overall <= 1)
   }
   for text in [state.title, state.message] + state.log + state.failureLines {
     precondition(
@@ -40,7 +41,7 @@ private func check(_ events: [Event]) {
   }
   precondition(state.log.allSatisfy { $0.utf8.count <= Limits.logLine })
   var wire = WireWriter()
-  state.write(to: &wire)
+  state.forScreen.write(to: &wire)
   precondition(wire.bytes.count < Limits.snapshotBytes)
 }
 

@@ -16,6 +16,12 @@ enum Check: String, CaseIterable {
   case screenCatchesUp = "the screen ends up showing the state"
   case rest = "nothing wakes at rest"
   case endsInTime = "the session ends in time"
+  case rowIsTrue = "each row shows what last happened to it"
+  case weightedMean = "the bar is the weighted mean of the rows"
+  case rowDecidesWhole = "a failed row fails the whole, and no row concludes it"
+  case urgentRowsInView = "running and failed rows stay in view"
+  case watcherCostsNothing = "nothing piles up for a watcher that has stopped reading"
+  case watcherCatchesUp = "a watcher that reads again gets the newest state"
   case holds = "the last picture is shown and held"
 }
 

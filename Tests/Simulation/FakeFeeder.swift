@@ -1,3 +1,11 @@
+/// The scenario that a feeder takes part in.
+protocol FeedersWorld: AnyObject {
+  var stage: Stage { get }
+  /// The listener, or nil while none is up.
+  var host: Host? { get }
+  func sendValue(from feeder: FakeFeeder)
+}
+
 /// A `run` or a pipe that feeds the listener. It drives a real `Feeder` as `Forwarder` does.
 final class FakeFeeder: Actor {
   /// A time in which the feeder sends values by itself.
@@ -22,14 +30,14 @@ final class FakeFeeder: Actor {
   private(set) var endsBy: Seconds?
   var flood: Flood?
 
-  private unowned let world: SharedDisplay
+  private unowned let world: any FeedersWorld
   private var feeder: Feeder
   /// When the feeder next reads its socket.
   private var wakeAt = Seconds.infinity
   /// When the feeder next tries to connect.
   private var retryAt = Seconds.infinity
 
-  init(_ identity: Identity, in world: SharedDisplay) {
+  init(_ identity: Identity, in world: any FeedersWorld) {
     self.identity = identity
     self.world = world
     feeder = Feeder(identity)

@@ -1,6 +1,6 @@
 /// The scenario of a listener with runs, pipes and scripts that overlap, stall and die. Its
 /// renderer may die or stick, and the listener itself may be restarted.
-final class SharedDisplay {
+final class SharedDisplay: FeedersWorld {
   /// The screen that scripts release, which is one of `FakeRenderer.connectors`.
   static let releasedScreen = "A"
   /// A name that no screen has, so that its release must be refused.

@@ -2,8 +2,8 @@
 // scripts/simulate compiles this into one module with the state machines that it drives.
 import CSystem
 
-/// One seed in this many plays `OwnDisplay`, and the others play `SharedDisplay`.
-let ownDisplayPeriod: UInt64 = 4
+/// Of this many seeds, one plays `OwnDisplay`, one `SharedChecklist`, and the rest `SharedDisplay`.
+let scenarioPeriod: UInt64 = 5
 /// With this many schedules, every promise must have been checked at least once.
 let schedulesForFullCoverage = 1000
 
@@ -17,10 +17,10 @@ var tally = Tally()
 
 for seed in seeds {
   let stage = Stage(seed: seed, isTracing: isTracing)
-  if seed % ownDisplayPeriod == 0 {
-    OwnDisplay(stage).play()
-  } else {
-    SharedDisplay(stage).play()
+  switch seed % scenarioPeriod {
+  case 0: OwnDisplay(stage).play()
+  case 1: SharedChecklist(stage).play()
+  default: SharedDisplay(stage).play()
   }
   if let breach = stage.breach {
     print("seed \(seed): \(breach)")

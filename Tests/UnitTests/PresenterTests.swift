@@ -133,10 +133,11 @@ private final class Bench {
         let lines = [
           "\(value)", "\(value)", "\(value / 30)", "100", "0", "\(state.overall * 100 + 0.3)",
           "@busy", "# Jy \(value)", "@title T\(number)", "@reset", "@reset", "@info a: \(number)",
-          "@step 2/3", number > 110 ? "@fail" : "@done",
+          "@step 2/3", number > 110 ? "@fail" : "@done", "@task \(number % 7)\n\(value) Jy",
+          "@task \(number % 7)\n@done", "@task \(number % 7)\n@fail No",
         ]
-        for event in events(lines.randomElement(using: &random)!) { state.apply(event) }
-        timeline.update(to: state, at: time)
+        for event in routedEvents(lines.randomElement(using: &random)!) { state.apply(event) }
+        timeline.update(to: state.forScreen, at: time)
       }
       time += [0.016, 0.016, 0.05, 0.1, 0.7].randomElement(using: &random)!
       let damage = scene.advance(to: timeline.moment(at: time), of: timeline)

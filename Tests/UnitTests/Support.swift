@@ -46,9 +46,15 @@ func events(_ text: String, format: Format = .auto, total: Double? = nil) -> [Ev
   events([Array(text.utf8)[...]], format: format, total: total)
 }
 
+/// The events of one stream, each addressed to its row of the checklist.
+func routedEvents(_ text: String, total: Double? = nil) -> [Event] {
+  var router = TaskRouter()
+  return events(text, total: total).compactMap { router.route($0) }
+}
+
 func state(after text: String, total: Double? = nil) -> ProgressState {
   var state = ProgressState()
-  for event in events(text, total: total) { state.apply(event) }
+  for event in routedEvents(text, total: total) { state.apply(event) }
   return state
 }
 
@@ -83,7 +89,7 @@ func frame(_ input: String, size: Size, at time: Seconds? = nil, _ pairs: [Strin
 {
   let settings = settings(pairs)
   let timeline = Timeline(settings: settings, start: 0)
-  timeline.update(to: state(after: input), at: 0)
+  timeline.update(to: state(after: input).forScreen, at: 0)
   let picture = try Offscreen(size: size, settings: settings, assets: assets(settings))
   picture.paint(time.map { timeline.moment(at: $0) } ?? timeline.restingMoment, of: timeline)
   return Picture(picture.pixels)

@@ -48,7 +48,7 @@ private func bytes(_ hex: String) -> [UInt8] {
     ),
   ]
 
-  /// Written out from docs/architecture.md. 1, 0.5 and 2 are `…f03f`, `…e03f` and `…0040`.
+  /// Written out from docs/socket.md. 1, 0.5 and 2 are `…f03f`, `…e03f` and `…0040`.
   private static let added: [(String, Request)] = [
     (
       "04 02 02 000000000000f03f 0700000000000000 01 0100000000000000",

@@ -4,6 +4,8 @@ enum Command: String, CaseIterable {
   case show
   case run
   case send
+  case status
+  case screenshot
   case render
   case parse
   case demo

@@ -46,7 +46,7 @@ extension Flag {
       toggle("--listen", [.show], "Stay up, and read a FIFO and a socket") { $0.listens = true },
       toggle("--daemon", [.show], "Detach, once ready") { $0.isDaemon = true },
       text(
-        "--fifo PATH", [.show, .run, .send, .demo],
+        "--fifo PATH", [.show, .run, .send, .status, .screenshot, .demo],
         "The listener's FIFO (default /run/vitrine/fifo)"
       ) { $0.fifo = $1 },
       text("--group NAME", [.show], "Let this group write to the listener") { $0.group = $1 },
@@ -80,6 +80,10 @@ extension Flag {
         "--span A-B", decoding, "Fill the part from A% to B%",
         expecting: "two percentages such as 10-80", FlagValue.span
       ) { $0.span = $1 },
+      parsed(
+        "--task ID", decoding + [.send], "Report to this row of the checklist",
+        expecting: "an ID of at most 64 bytes, with no space or colon", FlagValue.taskID
+      ) { $0.task = $1 },
     ]
   }
 
@@ -113,10 +117,13 @@ extension Flag {
         expecting: outputs, OutputChoice.init
       ) { $0.namedOutput = $1 },
       parsed(
-        "--size WxH", showing + [.render, .check],
+        "--size WxH", showing + [.render, .check, .screenshot],
         "The size of a picture (default 1280x800; demo 800x480)",
         expecting: Kinds.size.expectation, FlagValue.size
       ) { $0.size = $1 },
+      text("--text DEVICE", showing, "Also show the state as text; - is stderr") {
+        $0.textDevice = $1 == "-" ? $1 : Path.absolute($1)
+      },
       parsed(
         "--hold SECONDS", showing, "Keep the last picture so long, or forever",
         expecting: "seconds, from 0 to 1e8, or forever", FlagValue.holdTime
@@ -172,10 +179,13 @@ extension Flag {
         $0.isStrict = true
       },
       parsed(
-        "--timeout SECONDS", [.send], "How long to wait at most (default 5)",
+        "--timeout SECONDS", [.send, .status, .screenshot], "How long to wait at most (default 5)",
         expecting: "seconds, from 0 to 1e8", FlagValue.seconds
       ) { $0.timeout = $1 },
-      text("-o FILE.png", [.render, .demo], "The picture to write") { $0.picturePath = $1 },
+      toggle("--watch", [.status], "Print one more line for each change") { $0.watches = true },
+      text("-o FILE.png", [.render, .screenshot, .demo], "The picture to write") {
+        $0.picturePath = $1
+      },
       toggle("--test-pattern", [.demo], "Show colours, edges and a moving line, for a new board") {
         $0.wantsTestPattern = true
       },

@@ -70,4 +70,13 @@ enum FlagValue {
       return cursor.isAtEnd ? value : nil
     }
   }
+
+  static func taskID(_ text: String) -> String? {
+    Cursor.over(Array(text.trimmed.utf8)) { cursor in
+      guard let id = cursor.taskID(), cursor.isAtEnd, id.utf8.count <= Limits.taskID else {
+        return nil
+      }
+      return id
+    }
+  }
 }

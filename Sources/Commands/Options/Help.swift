@@ -12,6 +12,8 @@ extension Command {
     case .show: ("[options]", "Show progress from stdin, a file, a FIFO or an updater")
     case .run: ("run [options] -- COMMAND...", "Run a command and show its progress and outcome")
     case .send: ("send [options] LINE...", "Give lines to the listener")
+    case .status: ("status [--watch]", "Print the listener's state, as JSON")
+    case .screenshot: ("screenshot -o FILE.png", "Save what the listener shows")
     case .render: ("render -o FILE.png", "Draw the frame that stdin leads to")
     case .parse: ("parse", "Print what stdin means, as JSON")
     case .demo: ("demo [-o FILE.png]", "Play a sample update")
@@ -52,6 +54,7 @@ extension Command {
       "Input lines:",
       "  42   42%   3/8   42% Writing   # message   @title TEXT   @step 2/5   @span 10 80",
       "  @busy   @done   @fail   @info NAME: TEXT   @image PATH   @qr TEXT",
+      "  @plan ID[:WEIGHT] TEXT   @task ID   @skip",
       "  @hide   @show   @reset   @release   @quit",
       "",
       "Styles:",

@@ -93,10 +93,12 @@ extension Options {
     if command == .run && operands.isEmpty {
       throw Failure("run needs a command: vitrine run -- COMMAND")
     }
-    if command == .send && operands.isEmpty && !waits {
+    if command == .send && operands.isEmpty && !waits && task == nil {
       throw Failure("send needs a line: vitrine send '42% Writing'")
     }
-    if command == .render && picturePath == nil { throw Failure("render needs -o FILE.png") }
+    if (command == .render || command == .screenshot) && picturePath == nil {
+      throw Failure("\(command.rawValue) needs -o FILE.png")
+    }
     if isDaemon && !listens && file == nil && sources.isEmpty {
       throw Failure("--daemon needs --listen, --file or --source")
     }

@@ -37,6 +37,8 @@ struct Options {
   /// What `--pattern` says, which wins over the setting `input.pattern`.
   var namedPattern: RegularExpression?
   var total: Double?
+  /// The row of the checklist that the input goes to.
+  var task: String?
   /// The absolute path of the file to follow.
   var file: String?
   var listens = false
@@ -52,6 +54,8 @@ struct Options {
   /// What `--output` says, or nil if that flag was not given.
   var namedOutput: OutputChoice?
   var size: Size?
+  /// What `--text` says, which wins over the setting `display.text`.
+  var textDevice: String?
   var hold: Seconds = 0
   /// The hold after a failure, or nil if that is the same as `hold`.
   var holdFailed: Seconds?
@@ -77,6 +81,10 @@ struct Options {
   var isStrict = false
   var readsEscapes = false
   var timeout: Seconds = 5
+
+  // MARK: The flags of `status`
+
+  var watches = false
 
   // MARK: The flags of `render` and `demo`
 

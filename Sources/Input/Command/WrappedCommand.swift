@@ -42,6 +42,9 @@ package final class WrappedCommand: Watcher {
   package private(set) var lastErrorLines: [String] = []
   /// The text of the command's own `@fail`, which counts only if the command does fail.
   package private(set) var statedCause: String?
+  /// The task that `--task` names. A script may conclude any other row itself.
+  package var ownTask: String?
+  private var isInOtherTask = false
   private let child: Child
   private let terminal: Options.Terminal
   private let router: SignalRouter
@@ -136,9 +139,15 @@ package final class WrappedCommand: Watcher {
     case .progress, .amount, .busy: if monitor == nil { emit(event) }
     // Only the command's exit decides the outcome and ends the job, so of these events only the
     // message is kept.
-    case .done(let text), .fail(let text):
+    case .done(let text) where !isInOtherTask, .fail(let text) where !isInOtherTask:
       statedCause = event.isFailure ? text : nil
       if let text { emit(.message(text)) }
+    case .selectTask(let id, _):
+      isInOtherTask = !id.isEmpty && id != ownTask
+      emit(event)
+    case .reset:
+      isInOtherTask = false
+      emit(event)
     case .quit, .commandStarted: break
     default: emit(event)
     }

@@ -10,13 +10,14 @@ final class ConnectedClient {
   /// holding up the loop.
   private static let mostPacketsInATurn = 1024
   /// A client that asks for more responses than this without reading them loses the later ones.
-  private static let mostUnsentResponses = 16
+  private static let mostUnsentResponses = 32
 
   let file: File
   /// When the client last sent a packet, or else when it connected.
   private(set) var lastHeard: Seconds
   private(set) var hasLeft = false
   private(set) var isRun = false
+  var router = TaskRouter()
   private var sender: Inbox.Sender
   private var hasGreeted = false
   /// The responses that the socket has not accepted yet.

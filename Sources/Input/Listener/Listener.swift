@@ -25,6 +25,8 @@ package final class Listener: Watcher {
   /// a mount has hidden the first, which clients may still reach through an open folder.
   private var files: [ListenerFiles]
   private var fifos: [FIFOReader]
+  /// All writers of the FIFO are one stream, since they cannot be told apart.
+  private var fifoRouter = TaskRouter()
   private var keeper: PlaceKeeper?
   private let senders: Senders
   private let makeDecoder: MakeDecoder
@@ -87,6 +89,8 @@ package final class Listener: Watcher {
   package func respond(to id: JobID, _ response: Response) {
     clients.first { $0.id == id }?.send(response)
   }
+
+  package func socket(of id: JobID) -> File? { clients.first { $0.id == id }?.file }
 
   package func prepare(_ turn: inout Turn) {
     if let acceptsFrom {
@@ -152,7 +156,8 @@ package final class Listener: Watcher {
   /// `30` go into the inbox with the time of the last write.
   private func read(_ fifo: FIFOReader, _ turn: Turn, into inbox: inout Inbox) {
     var heldBack: [Event] = []
-    fifo.drain(turn) { event in
+    fifo.drain(turn) { line in
+      guard let event = fifoRouter.route(line) else { return }
       let holdsFailure = heldBack.first?.isFailure == true
       if !holdsFailure || event == .reset || event == .commandStarted {
         for early in heldBack { handOn(Envelope(.event(early), from: nil, .notBefore(lastRound))) }
@@ -180,6 +185,10 @@ package final class Listener: Watcher {
       let image = ImageFile(path: path, from: senders)
       handOnInstead(.event(image.event, image: image.file))
       if let problem = image.problem { handOnInstead(.refusal(Refusal(.unreadableImage, problem))) }
+    case .event(let event, let image) where envelope.sender != nil:
+      let client = clients.first { $0.id == envelope.sender }
+      guard let routed = client == nil ? event : client?.router.route(event) else { return }
+      deliver(Envelope(.event(routed, image: image), from: envelope.sender, envelope.timing))
     default: deliver(envelope)
     }
   }

@@ -7,12 +7,16 @@ package enum Mark {
   case tickOnDisc
   case crossOnDisc
   case plug
+  // These three stand for a waiting row, a skipped one, and rows that are left out.
+  case ring
+  case dash
+  case ellipsis
 
   /// Makes the mark of an outcome, cut out of a disc.
   init(succeeded: Bool) { self = succeeded ? .tickOnDisc : .crossOnDisc }
 
   /// Rasterises the mark in the square `frame`.
-  func mask(in frame: Rect) -> Mask {
+  func mask(in frame: Rect, isOneBit: Bool) -> Mask {
     let strokes = strokes
     let side = Float(frame.width)
     let isOnDisc = self == .tickOnDisc || self == .crossOnDisc
@@ -21,7 +25,9 @@ package enum Mark {
       let y = (screenY - Float(frame.y)) / side - 0.5
       var inked = strokes.reduce(0) { max($0, $1.coverage(x, y, side: side)) }
       if self == .plug { inked = max(inked, Mark.coverageOfPlugBody(x, y, side: side)) }
-      return isOnDisc ? coverage(inside: (0.5 - length(x, y)) * side) * (1 - inked) : inked
+      if self == .ring { inked = Mark.coverageOfRing(x, y, side: side) }
+      if isOnDisc { inked = coverage(inside: (0.5 - length(x, y)) * side) * (1 - inked) }
+      return isOneBit ? inked.rounded() : inked
     }
   }
 
@@ -31,6 +37,12 @@ package enum Mark {
     case .tickOnDisc: Stroke.tick(halfWidth: 0.06)
     case .cross: Stroke.cross(halfWidth: 0.04)
     case .crossOnDisc: Stroke.cross(halfWidth: 0.06)
+    case .ring: []
+    case .dash: [Stroke(start: Vector(-0.25, 0), end: Vector(0.25, 0), halfWidth: 0.05)]
+    case .ellipsis:
+      [-0.3, 0, 0.3].map {
+        Stroke(start: Vector($0, 0), end: Vector($0 + 0.001, 0), halfWidth: 0.08)
+      }
     case .plug:
       // These are the two pins and the cable.
       [
@@ -39,6 +51,12 @@ package enum Mark {
         Stroke(start: Vector(0, 0.2), end: Vector(0, 0.42), halfWidth: 0.05),
       ]
     }
+  }
+
+  private static func coverageOfRing(_ x: Float, _ y: Float, side: Float) -> Float {
+    let radius: Float = 0.4
+    let halfWidth = max(0.5, side * 0.05)
+    return coverage(inside: halfWidth - abs(length(x, y) - radius) * side)
   }
 
   /// The body is a cup: flat at its top, with straight sides, and round below.

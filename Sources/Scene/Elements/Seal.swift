@@ -2,6 +2,14 @@ import Graphics
 
 /// The outcome of `beam`: a disc with a tick, or a diamond with an exclamation mark.
 final class Seal: Element {
+  /// What the seal's size follows.
+  enum Growth {
+    case horizon
+    /// The seal is a row's new mark, and grows while the words change.
+    case textFade
+    case none
+  }
+
   /// The seal pops up beyond its size by less than this share.
   private static let largestOvershoot = 0.1
   // The diamond is a square with round corners, turned on its tip. These are shares of the side.
@@ -17,14 +25,16 @@ final class Seal: Element {
   private let paint: Paint
   private let inkPaint: Paint
   private let strokes: [Stroke]
+  private var growth: Growth
   private var scale: Float = 0
   private var strokeShare: Float = 0
 
-  init(frame: Rect, succeeded: Bool, stage: Stage) {
+  init(frame: Rect, succeeded: Bool, growth: Growth, stage: Stage) {
     let overshoot = Int(ceilingOf: Double(frame.width) * Seal.largestOvershoot / 2) + 1
     bounds = frame.inset(x: -overshoot, y: -overshoot)
     self.frame = frame
     self.succeeded = succeeded
+    self.growth = growth
     isOneBit = stage.isOneBit
     paint = Paint(succeeded ? stage.palette.done : stage.palette.failed)
     inkPaint = Paint(stage.palette.ink)
@@ -36,7 +46,10 @@ final class Seal: Element {
   }
 
   func advance(to moment: Moment, damage: inout Damage) {
-    let horizon = moment.bar.horizon
+    if growth == .textFade && moment.textFade == nil { growth = .none }
+    let rowScale = growth == .textFade ? moment.textFade?.markScale ?? 1 : 1
+    let horizon =
+      growth == .horizon ? moment.bar.horizon : Horizon(sealScale: rowScale, tickShare: 1)
     guard horizon.sealScale != scale || horizon.tickShare != strokeShare else { return }
     scale = horizon.sealScale
     strokeShare = horizon.tickShare

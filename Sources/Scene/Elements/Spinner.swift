@@ -26,18 +26,22 @@ final class Spinner: Element {
   private static let angleCount = 256
   /// The stroke as a share of the diameter, and the tail as a share of a turn.
   private static let strokeShare: Float = 0.1
+  private static let strokeShareInRow: Float = 0.16
   private static let tailLength: Float = 0.75
   private static let oneBitTailLength: Float = 0.3
 
   let bounds: Rect
   private let palette: Palette
   private let isOneBit: Bool
+  private let isOfRow: Bool
   private let headPaint: Paint
   private var drawing: Drawing?
   private var opacity: Float = 0
   private var turn = 0.0
 
-  init(frame: Rect, stage: Stage) {
+  /// A row's spinner is small, so its stroke is thicker for its size.
+  init(frame: Rect, isOfRow: Bool, stage: Stage) {
+    self.isOfRow = isOfRow
     bounds = frame
     palette = stage.palette
     isOneBit = stage.isOneBit
@@ -45,11 +49,14 @@ final class Spinner: Element {
   }
 
   private var radius: Float { Float(bounds.width) / 2 }
-  private var stroke: Float { Float(bounds.width) * Spinner.strokeShare }
+  private var stroke: Float {
+    Float(bounds.width) * (isOfRow ? Spinner.strokeShareInRow : Spinner.strokeShare)
+  }
 
   @_optimize(speed)
   func advance(to moment: Moment, damage: inout Damage) {
-    let horizon = moment.bar.horizon
+    let horizon =
+      isOfRow ? Horizon(spinnerOpacity: 1, spinnerTurn: moment.rowTurn) : moment.bar.horizon
     guard horizon.spinnerOpacity != opacity || horizon.spinnerTurn != turn else { return }
     if opacity > 0 || horizon.spinnerOpacity > 0 { damage.add(bounds) }
     opacity = horizon.spinnerOpacity

@@ -36,8 +36,11 @@ struct Content: Equatable {
   /// The log, followed by the last lines that a failed command wrote to stderr.
   private(set) var log: [String]
   let qrCode: String
+  /// The checklist, which is empty once all is done.
+  let tasks: Checklist
+  let rates: [TaskRates.Rate]
 
-  init(_ state: ProgressState, _ moment: Moment, _ stage: Stage) {
+  init(_ state: ProgressState, _ moment: Moment, _ stage: Stage, rates: [TaskRates.Rate] = []) {
     let settings = stage.settings
     if moment.status.isOutcome {
       phase = .over(succeeded: moment.status == .done)
@@ -49,6 +52,8 @@ struct Content: Equatable {
     info = state.info
     log = state.log + state.failureLines.filter { !state.log.contains($0) }
     qrCode = state.qrCode
+    tasks = moment.status == .done ? Checklist() : state.tasks
+    self.rates = rates
 
     if stage.isBeam {
       chooseWordsOfBeam(state, moment, stage)
@@ -97,10 +102,13 @@ struct Content: Equatable {
     guard stage.hasPanel else {
       if message.isEmpty { message = activity }
       if log.last == cause { log = log.dropLast() }
-      details = Content.place(of: state, words) + [state.title]
+      let failedRows = tasks.rows.filter { $0.status == .failed }.map { $0.text }
+      details = failedRows + Content.place(of: state, words) + [state.title]
       return
     }
     if message.isEmpty && !state.failureLines.isEmpty { message = words.advice }
+    // The checklist in the tray tells where the work has stopped.
+    guard tasks.isEmpty else { return }
     let percent = state.overall > 0 ? words.describe(share: state.overall) : ""
     let place = [percent, words.describeStep(of: state), activity].filter { !$0.isEmpty }
     let rows = [

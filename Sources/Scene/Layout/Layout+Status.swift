@@ -1,4 +1,5 @@
 import Graphics
+import Model
 import Settings
 
 // These are the percentage, the message and the details, which stand below the horizon.
@@ -16,7 +17,7 @@ extension Layout {
   private static let gapBesidePercent = 8.0
   /// However short the bar is, a row takes this many percent of the text's width.
   private static let narrowestRowPercent = 55
-  private static var detailSeparator: String { " · " }
+  static var detailSeparator: String { " · " }
 
   /// Whether the status stands in a row while the bar moves.
   private var usesRow: Bool {
@@ -77,7 +78,13 @@ extension Layout {
     } else if stage.style != nil && fontInsideRing == nil {
       top += captionHeight
     }
-    return caption + centeredText(message, top: top, floor: floor)
+    // After a failure, `beam` has the checklist in its tray, or names the row in its details.
+    guard !content.tasks.isEmpty && (content.isAtWork || !stage.isBeam) else {
+      return caption + centeredText(message, top: top, floor: floor)
+    }
+    let size = Size(min(usualListWidth, textWidth, bottomWidth), max(0, floor - top))
+    let room = frame(size, top: top, place: followingBar(Settings.Place()))
+    return caption + checklistParts(in: room, message: message)
   }
 
   // MARK: In a row
@@ -103,6 +110,11 @@ extension Layout {
       }
       if content.caption == .percent { parts.append(Part(.caption, .percent(face), frame: frame)) }
       if place == Settings.Place() { besideWidth -= size.width + gap(Layout.gapBesidePercent) }
+    }
+    guard content.tasks.isEmpty else {
+      return parts
+        + checklistBesidePercent(
+          in: Rect(x: row.x, y: top, width: width, height: floor - top), besideWidth: besideWidth)
     }
     guard settings.message.place == Settings.Place() else {
       return parts + centeredText(content.message, top: top, floor: floor)
@@ -133,6 +145,35 @@ extension Layout {
       parts.append(Part(.details, details, stage.palette.soft, x: row.x, y: detailsTop))
     }
     return parts
+  }
+
+  /// Returns the checklist and the details. `besideWidth` is the width that the percentage leaves.
+  private func checklistBesidePercent(in room: Rect, besideWidth: Int) -> [Part] {
+    let soft = stage.palette.soft
+    let percentBottom =
+      room.y + (showsPercent ? fonts.caption.lineHeight : fonts.details.lineHeight)
+    switch proportions.kind {
+    case .tiny:
+      return checklistParts(
+        in: room.columns(room.x, room.x + besideWidth), message: content.message)
+    case .compact, .tall:
+      let baseline = showsPercent ? fonts.caption.baseline : fonts.details.baseline
+      let details = Part(
+        .details, detailsText(width: besideWidth), soft, x: room.x,
+        y: room.y + baseline - fonts.details.baseline)
+      let listTop = percentBottom + (proportions.kind == .tall ? gap(Layout.gapBesidePercent) : 0)
+      return [details]
+        + checklistParts(in: room.rows(listTop, room.bottom), message: content.message)
+    case .regular, .round:
+      let listWidth = min(usualListWidth, besideWidth)
+      let details = detailsText(width: room.width - listWidth - gap(Layout.gapBesidePercent))
+      let list = checklistParts(
+        in: room.columns(room.x, room.x + listWidth), message: content.message)
+      guard percentBottom + details.size.height <= room.bottom, !details.isCut else { return list }
+      return list + [
+        Part(.details, details, soft, x: room.right - details.size.width, y: percentBottom)
+      ]
+    }
   }
 
   // MARK: Centred

@@ -12,6 +12,7 @@ package struct Part: Equatable {
     case caption = "percentage"
     case message
     case details = "line of details"
+    case step = "checklist"
     case footer
     /// The tray's panel and its rules.
     case tray
@@ -28,7 +29,12 @@ package struct Part: Equatable {
     case bar(thickness: Int, Color)
     case spinner
     case seal(succeeded: Bool)
+    /// The spinner or the seal of one row of the checklist.
+    case rowSpinner
+    case rowSeal(succeeded: Bool)
     case fill(Color)
+    /// A rectangle with round ends.
+    case pill(Color)
     case logo
     case picture(Picture)
   }

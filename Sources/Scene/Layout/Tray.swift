@@ -1,9 +1,11 @@
 import Graphics
+import Model
 import Settings
 
 /// The log, the facts and the pictures, at the bottom of the screen.
 ///
-/// The pictures and the facts choose their room first, and the log takes what is left:
+/// After a failure, the checklist stands before them all. The pictures and the facts choose their
+/// room first, and the log takes what is left:
 ///
 ///     if there is width to spare          otherwise
 ///     log      │ facts   pictures         log
@@ -25,6 +27,7 @@ struct Tray {
   // These lengths are in points.
   private static let gap = 24.0
   private static let paddingWithoutPanel = 3.0
+  private static let stepsWidth = 250.0
   private static let narrowestFacts = 130.0
   /// The log stands beside the facts if it gets the first width, or the second where it must.
   private static let comfortableLogWidth = 200.0
@@ -38,7 +41,15 @@ struct Tray {
 
   private var stage: Stage { layout.stage }
   private var content: Content { layout.content }
-  private var width: Int { layout.bottomWidth }
+  /// The width for the log, the facts and the pictures.
+  private var width: Int {
+    layout.bottomWidth - (hasStepsBeside ? stage.pixels(Tray.stepsWidth + Tray.gap) : 0)
+  }
+  /// Whether the checklist is in the tray, as it is after a failure.
+  private var hasSteps: Bool { hasFailed && stage.hasPanel && !content.tasks.isEmpty }
+  private var hasStepsBeside: Bool {
+    hasSteps && layout.bottomWidth >= 2 * stage.pixels(Tray.stepsWidth)
+  }
   private var gap: Int { min(stage.pixels(Tray.gap), width / 12) }
   private var hasFailed: Bool { content.phase == .over(succeeded: false) }
   /// The log has its full height from the start.
@@ -58,6 +69,45 @@ struct Tray {
   /// Returns the tray with as much as fits into `room`, and at least what must be shown. Its height
   /// is 0 if there is nothing to show.
   func block(within room: Int) -> Block {
+    guard hasSteps else { return blockWithoutSteps(within: room) }
+    let font = layout.fonts.fact
+    let lines = stage.isSplash ? Tray.linesOfSplash : Tray.linesAfterFailure
+    let stepsRoom = hasStepsBeside ? room : room - leastHeight
+    let spacing =
+      stepsRoom >= lines * pitch(.roomy, font) + 2 * padding(.roomy) ? Spacing.roomy : .tight
+    let list = StepList(
+      layout: layout, font: font, width: hasStepsBeside ? stage.pixels(Tray.stepsWidth) : width,
+      pitch: pitch(spacing, font))
+    let steps = list.block(lineCount: min(lines, (stepsRoom - 2 * padding(spacing)) / list.pitch))
+    let stepsHeight = steps.parts.isEmpty ? 0 : steps.size.height + 2 * padding(spacing)
+
+    guard hasStepsBeside else {
+      let rest = blockWithoutSteps(within: room - stepsHeight)
+      let restTop = max(0, stepsHeight - (rest.parts.isEmpty ? 0 : padding(spacing)))
+      let parts =
+        steps.placed(x: 0, y: padding(spacing))
+        + rest.placed(x: (width - rest.size.width) / 2, y: restTop)
+      return Block(parts: parts, size: Size(width, restTop + rest.size.height))
+    }
+    let rest = blockWithoutSteps(within: room)
+    let height = max(stepsHeight, rest.size.height)
+    let restLeft = steps.size.width + stage.pixels(Tray.gap)
+    var block = Block(
+      parts: steps.placed(x: 0, y: (height - steps.size.height) / 2),
+      size: Size(steps.size.width, height))
+    guard !rest.parts.isEmpty else { return block }
+    let rule = Rect(
+      Size(ruleThickness, steps.size.height), x: restLeft - stage.pixels(Tray.gap) / 2,
+      y: (height - steps.size.height) / 2)
+    block.parts.append(Part(.tray, .fill(stage.palette.track), frame: rule))
+    block.parts += rest.placed(x: restLeft, y: (height - rest.size.height) / 2)
+    block.size.width = restLeft + rest.size.width
+    return block
+  }
+
+  private var ruleThickness: Int { max(1, stage.pixels(0.6)) }
+
+  private func blockWithoutSteps(within room: Int) -> Block {
     let room = max(room, leastHeight)
     let roomy = arrange(.roomy, within: room)
     return roomy.isComplete && roomy.block.size.height <= room
@@ -131,9 +181,8 @@ struct Tray {
     }
     parts += facts.placed(x: factsLeft, y: lowerTop + stackedHeight)
     if stage.hasPanel && logLines > 0 && !facts.parts.isEmpty {
-      let thickness = max(1, stage.pixels(0.6))
-      let upright = Rect(Size(thickness, height), x: factsLeft - gap / 2)
-      let level = Rect(Size(width, thickness), y: lowerTop - gapBelowLog / 2)
+      let upright = Rect(Size(ruleThickness, height), x: factsLeft - gap / 2)
+      let level = Rect(Size(width, ruleThickness), y: lowerTop - gapBelowLog / 2)
       parts.append(Part(.tray, .fill(stage.palette.track), frame: isLogBeside ? upright : level))
     }
     var fullHeight = height + 2 * padding

@@ -28,6 +28,12 @@ struct Typography {
   var message: Font { font(size(settings.message.size, or: proportions.messageSize)) }
   var details: Font { font(size(settings.text.smallSize, or: proportions.detailSize)) }
   var footer: Font { font(size(settings.footer.size, or: proportions.footerSize)) }
+  /// The font of the checklist's rows, which is larger on a tall screen.
+  var step: Font {
+    let isLarge = proportions.kind == .tall || !stage.isBeam
+    return font(
+      size(settings.message.size, or: isLarge ? proportions.messageSize : proportions.detailSize))
+  }
   var fact: Font { font(size(settings.message.size, or: proportions.factSize)) }
 
   var log: Font {

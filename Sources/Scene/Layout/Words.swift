@@ -52,6 +52,14 @@ extension Settings.Words {
     return step.filling("step", with: span.step).filling("steps", with: span.steps)
   }
 
+  func describe(_ line: Checklist.Line) -> String {
+    switch line {
+    case .row(let row): row.text
+    case .finished(let count): stepsDone.filling("count", with: count)
+    case .more(let count): moreSteps.filling("count", with: count)
+    }
+  }
+
   func describe(exitStatus status: Int) -> String {
     exitStatus.filling("status", with: status)
   }

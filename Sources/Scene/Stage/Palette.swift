@@ -12,6 +12,7 @@ struct Palette {
     let surface: ARGB
     let soft: ARGB
     let softOnPicture: ARGB
+    let edge: ARGB
     let deep: ARGB
     let tip: ARGB
     let warning: ARGB
@@ -19,11 +20,13 @@ struct Palette {
 
     static let dark = Tokens(
       ground: 0xFF08_0C10, text: 0xFFF7_F7F7, accent: 0xFF63_AAFF, track: 0xFF29_3039,
-      surface: 0xFF18_1C21, soft: 0xFFA5_AEBD, softOnPicture: 0xFFD6_DBE7, deep: 0xFF63_71FF,
+      surface: 0xFF18_1C21, soft: 0xFFA5_AEBD, softOnPicture: 0xFFD6_DBE7, edge: 0xFF6B_7584,
+      deep: 0xFF63_71FF,
       tip: 0xFFE7_F7FF, warning: 0xFFFF_C352, ink: 0xFF08_0C10)
     static let light = Tokens(
       ground: 0xFFF7_F7F7, text: 0xFF10_1421, accent: 0xFF18_5DDE, track: 0xFFD6_DBE7,
-      surface: 0xFFE7_EBEF, soft: 0xFF52_5D6B, softOnPicture: 0xFF29_3039, deep: 0xFF10_71D6,
+      surface: 0xFFE7_EBEF, soft: 0xFF52_5D6B, softOnPicture: 0xFF29_3039, edge: 0xFF73_7D8C,
+      deep: 0xFF10_71D6,
       tip: 0xFF21_208C, warning: 0xFF94_5900, ink: 0xFFFF_FFFF)
   }
 
@@ -47,6 +50,8 @@ struct Palette {
   /// The ground of the tray.
   let surface: Color
   var track: Color
+  /// The colour of a waiting row's mark.
+  var edge: Color
   // The fill of `beam` runs through these three colours.
   var deep: Color
   var accent: Color
@@ -73,6 +78,7 @@ struct Palette {
     track = Color(argb: settings.bar.track)
     done = Color(argb: settings.bar.doneColor)
     failed = Color(argb: settings.bar.failedColor)
+    edge = Color(argb: tokens.edge)
     warning = Color(argb: tokens.warning)
     ink = Color(argb: tokens.ink)
 
@@ -109,6 +115,7 @@ struct Palette {
     palette.text = pen
     palette.soft = pen
     palette.track = pen.faded(to: Palette.oneBitTrackOpacity)
+    palette.edge = pen
     palette.deep = pen
     palette.accent = pen
     palette.tip = pen

@@ -25,6 +25,8 @@ package struct TextFade: Equatable {
   let age: Seconds
 
   var leavingOpacity: Float { Float((1 - age / TextFade.leavingTime).asShare) }
+  /// The size of a row's new mark, which grows at once.
+  var markScale: Float { Float(Curve.out.value(at: age / TextFade.arrivingTime)) }
   var arrivingOpacity: Float {
     Float(((age - TextFade.leavingTime) / TextFade.arrivingTime).asShare)
   }
@@ -68,7 +70,7 @@ struct Choreography {
   private static let spinnerLeavingTime: Seconds = 0.12
   private static let turnTime: Seconds = 1.2
   private static let smoothTick: Seconds = 1.0 / 30
-  private static let restingTurn = 0.375
+  static let restingTurn = 0.375
   private static let openingTime: Seconds = 0.24
   private static let doneThinningTime: Seconds = 0.16
   private static let doneSealTime: Seconds = 0.24
@@ -161,8 +163,7 @@ struct Choreography {
     if look == .spinner {
       guard spin != .still else { return horizon }
       let age = ticks(upTo: time) * tick
-      let turns = Self.restingTurn + age / Self.turnTime
-      horizon.spinnerTurn = turns - turns.rounded(.down)
+      horizon.spinnerTurn = turn(at: time)
       if spin == .smooth {
         horizon.spinnerOpacity = Float(
           ((age - Self.spinnerDelay) / Self.spinnerArrivingTime).asShare)
@@ -193,11 +194,18 @@ struct Choreography {
     return horizon
   }
 
-  /// When the spinner next differs from how it is at `time`, or infinity if it never does.
+  /// Where the head of any spinner is.
+  func turn(at time: Seconds) -> Double {
+    let turns = Self.restingTurn + (spin == .still ? 0 : ticks(upTo: time) * tick / Self.turnTime)
+    return turns - turns.rounded(.down)
+  }
+
+  /// When a spinner next differs from how it is at `time`, or infinity if it never does.
   func nextSpinnerChange(after time: Seconds) -> Seconds {
-    guard look == .spinner, spin != .still else { return .infinity }
+    guard spin != .still else { return .infinity }
     let next = spinnerSince + (ticks(upTo: time) + 1) * tick
-    return spin == .smooth ? max(next, spinnerSince + Self.spinnerDelay + tick) : next
+    return spin == .smooth && look == .spinner
+      ? max(next, spinnerSince + Self.spinnerDelay + tick) : next
   }
 
   /// The time from one picture of the spinner to the next.
@@ -211,6 +219,6 @@ struct Choreography {
 extension ProgressState {
   /// Whether nothing at all is known of the progress yet.
   var awaitsFirstValue: Bool {
-    status == .busy && overall == 0 && value == nil && span == nil && bytes == nil
+    status == .busy && overall == 0 && value == nil && span == nil && bytes == nil && tasks.isEmpty
   }
 }

@@ -14,6 +14,10 @@ package struct Moment: Equatable {
   /// The status to show. Success shows only once the bar has arrived.
   package var status: ProgressState.Status
   package var note: Note?
+  /// Where the heads of the checklist's spinners are, in turns clockwise from twelve o'clock.
+  var rowTurn = Choreography.restingTurn
+  /// When one of the rows' rates next goes. The rows are laid out anew when this changes.
+  var rateExpiry = Seconds.infinity
   /// The time itself, or nil for a still picture.
   var time: Seconds?
   /// The change of words that is under way, if there is one.

@@ -44,7 +44,7 @@ struct Tempo {
   }
 
   var spin: Choreography.Spin {
-    guard isBeam && busyLookMoves else { return .still }
+    guard busyLookMoves else { return .still }
     return isStepped ? .stepped : .smooth
   }
 }

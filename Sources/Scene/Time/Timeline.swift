@@ -22,6 +22,9 @@ package final class Timeline {
   private var motion: Motion
   private var choreography: Choreography
   private var estimator = Estimator()
+  private var taskRates = TaskRates()
+  /// Whether a row of the checklist has a spinner.
+  private var hasActiveRow = false
 
   /// The time at which the timeline began, from which the shimmer's periods are counted.
   private let start: Seconds
@@ -44,7 +47,8 @@ package final class Timeline {
     movedAt = start
   }
 
-  /// Takes in a new state. If `animated` is false, the bar is at its value at once.
+  /// Takes in a new state, as `forScreen` gives it. If `animated` is false, the bar is at its value
+  /// at once.
   package func update(to new: ProgressState, at time: Seconds, animated: Bool = true) {
     let old = state
     state = new
@@ -55,6 +59,8 @@ package final class Timeline {
     if hasStartedAgain { motion.jump(to: 0) }
     if hasStartedAgain || new.span != old.span { estimator = Estimator() }
     estimator.note(new, at: time)
+    taskRates.note(new.tasks, at: time)
+    hasActiveRow = new.tasks.hasActiveRow && !new.status.isOutcome
     if hasNewStatus && new.status == .busy { busySince = time }
     if hasNewStatus || new.overall != old.overall || new.bytes != old.bytes { movedAt = time }
     if new.status != .done { messageOfWork = new.message }
@@ -66,10 +72,18 @@ package final class Timeline {
     } else {
       motion.jump(to: new.overall)
     }
-    let hasNewWords = new.title != old.title || new.message != old.message
+    let hasNewMark = new.tasks.rows.contains { row in
+      row.work.status.isOutcome && old.tasks.row(row.id)?.status != row.status
+    }
+    let hasNewWords = new.title != old.title || new.message != old.message || hasNewMark
     choreography.change(
       to: Choreography.Look(new), hasNewWords: hasNewWords, at: time, fillEnd: motion.end)
     if !animated || !tempo.hasTransitions { choreography.cut() }
+  }
+
+  /// The rates of the checklist's rows. A still picture has none.
+  func rates(at moment: Moment) -> [TaskRates.Rate] {
+    tempo.showsEstimate ? moment.time.map(taskRates.rates) ?? [] : []
   }
 
   private func chooseTempo() {
@@ -100,6 +114,8 @@ package final class Timeline {
     var moment = restingMoment
     moment.time = time
     moment.bar.value = motion.value(at: time)
+    moment.rateExpiry = taskRates.nextExpiry(after: time)
+    if hasActiveRow { moment.rowTurn = choreography.turn(at: time) }
     moment.textFade = choreography.textFade(at: time)
     if tempo.isBeam { moment.bar.horizon = choreography.horizon(at: time) }
     if state.status == .done && time < max(motion.end, choreography.outcomeStart) {
@@ -132,7 +148,10 @@ package final class Timeline {
     // Once the work has stalled, the note counts whole seconds.
     let nextWholeSecond = movedAt + (time - movedAt).rounded(.down) + 1
     var next = min(
-      time < stallTime ? stallTime : nextWholeSecond, choreography.nextSpinnerChange(after: time))
+      time < stallTime ? stallTime : nextWholeSecond, taskRates.nextExpiry(after: time))
+    if hasActiveRow || (tempo.isBeam && state.awaitsFirstValue) {
+      next = min(next, choreography.nextSpinnerChange(after: time))
+    }
     if let since = runnerStart(before: time) {
       guard tempo.isStepped else { return time }
       let nextRounds = (runnerSteps(from: since, to: time) + 1) / Timeline.stepsOfRunner

@@ -18,6 +18,8 @@ package enum Action {
   /// Removes the FIFO and the socket.
   case stopListening
   case respond(to: JobID, Response)
+  /// Sends a client a picture of the state. A size of 0x0 stands for the screen's.
+  case photograph(for: JobID, width: Int, height: Int)
   case warn(String)
   /// Gives a warning whose cause may come again and again, unless it was given recently.
   case warnOnce(String)

@@ -38,6 +38,8 @@ struct OnDemand {
       }
     case .done: if board.isOutdated(valueAt: update.time) { return }
     case .fail, .commandFailed: if update.time < board.facts.clearedAt { return }
+    case .inTask(_, let event):
+      if board.state.status == .done && !event.isFailure { startAfresh(&board) }
     case .show: break
     default: return
     }
@@ -53,8 +55,9 @@ struct OnDemand {
   mutating func advance(
     _ board: inout JobBoard, to now: Seconds, serial: Int64, shownSerial: Int64, plan: SessionPlan
   ) -> Bool {
-    let status = board.state.status
-    guard status.isOutcome && !board.hasRunUnderWay else {
+    let status = board.state.resolved.status
+    let hasRowAtWork = board.state.tasks.hasActiveRow && !board.state.status.isOutcome
+    guard status.isOutcome && !board.hasRunUnderWay && !hasRowAtWork else {
       if !isIdle { activity = .working }
       return false
     }

@@ -50,6 +50,8 @@ struct RendererLife {
   private(set) var hasEverStarted = false
   /// Whether there is a display. This is nil until a renderer has looked, or none could be run.
   private(set) var presence: DisplayReport.Presence?
+  /// The screens that the last renderer has reported.
+  private(set) var screens: [DisplayReport.Screen] = []
   /// The statistics of the last renderer that finished, if one has.
   private(set) var statistics: String?
   /// What must be undone on the console if the renderer dies.
@@ -139,6 +141,7 @@ struct RendererLife {
     case .displays(let report):
       if report.presence != .trying { presence = report.presence }
       console = report.console
+      screens = report.screens
       // Displays may come and go all day, so only the first absence gets a warning. Another DRM
       // master or a refusal is worth a warning even after that.
       let isFirstAbsence = report.presence == .missing && !hasWarnedOfNoDisplay

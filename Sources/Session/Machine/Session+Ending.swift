@@ -92,7 +92,7 @@ extension Session {
 
   /// How long the last picture stays up before the session finishes.
   private var holdingTime: Seconds {
-    let hold = plan.hold(after: board.state.status)
+    let hold = plan.hold(after: board.state.resolved.status)
     if hasQuit && (plan.kind == .listener || hold.isInfinite) { return 0 }
     return onDemand?.isIdle == true ? 0 : hold
   }

@@ -34,9 +34,14 @@ extension Session {
       actions.append(.respond(to: sender, .welcome(version: protocolVersion)))
     case .confirm(let confirmation):
       if let sender { clients.wait(sender, for: confirmation, serial: serial) }
+    case .status(let time):
+      if let sender { watchers.ask(sender, time) }
+    case .screenshot(let width, let height):
+      if let sender { actions.append(.photograph(for: sender, width: width, height: height)) }
     case .hangUp:
       guard let sender else { break }
       clients.remove(sender)
+      watchers.remove(sender)
       let hasStateChanged = board.remove(sender, at: time)
       guard hasStateChanged else { break }
       latestTime = max(latestTime, time)

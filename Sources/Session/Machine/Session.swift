@@ -45,6 +45,7 @@ package struct Session {
   var board: JobBoard
   var renderer = RendererLife()
   var clients = Clients()
+  var watchers = Watchers()
   var onDemand: OnDemand?
   /// A number that grows with each change of the state and with each order, which puts them in one
   /// sequence.
@@ -74,6 +75,9 @@ package struct Session {
   }
 
   package var state: ProgressState { board.state }
+  /// The screens that are being drawn on.
+  package var screens: [DisplayReport.Screen] { renderer.isActive ? renderer.screens : [] }
+  package var image: File? { board.image }
   package var hasQuit: Bool { quitSerial != nil }
   package var statistics: String? { renderer.statistics }
 
@@ -135,6 +139,8 @@ package struct Session {
       // A renderer's start or end can change the result of any step above.
       hasNews = true
     }
+    watchers.answer(
+      state: board.state, screens: screens, isLastTime: phase == .ended, actions: &actions)
     clients.answer(facts: board.facts, completedSerial: completedSerial, actions: &actions)
     let dueActions = actions
     actions = []

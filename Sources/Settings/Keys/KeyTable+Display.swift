@@ -15,6 +15,10 @@ extension KeyTable {
         help: "`round` keeps everything inside a circle, and makes `beam` its rim.",
         store: { $0.display.shape = $1 }),
       Key(
+        "display.text", Kinds.pathOrDash, default: "",
+        help: "A terminal, a serial line or a log that also shows the state, as `--text` does.",
+        store: { $0.display.textDevice = $1 }),
+      Key(
         "display.fps", Kinds.number(0.01...240).orAuto, default: "auto",
         help: "The most frames a second. `auto` is the display's rate, or 60 without a vblank.",
         store: { $0.display.frameRate = $1 }),

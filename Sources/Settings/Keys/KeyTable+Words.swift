@@ -40,6 +40,26 @@ extension KeyTable {
         help: "The current step.",
         store: { $0.words.step = $1 }),
       Key(
+        "words.steps-done", Kinds.text, default: "{count} steps done",
+        help: "For the finished rows that a checklist has no room for.",
+        store: { $0.words.stepsDone = $1 }),
+      Key(
+        "words.more-steps", Kinds.text, default: "{count} more steps",
+        help: "For its other rows that are left out.",
+        store: { $0.words.moreSteps = $1 }),
+      Key(
+        "words.skipped", Kinds.text, default: "Skipped",
+        help: "Beside a row that was skipped with no reason.",
+        store: { $0.words.skipped = $1 }),
+      Key(
+        "words.not-started", Kinds.text, default: "Not started",
+        help: "Beside a waiting row, after a failure.",
+        store: { $0.words.notStarted = $1 }),
+      Key(
+        "words.failed-at", Kinds.text, default: "Failed at {percent}",
+        help: "Beside the row that has ended the work.",
+        store: { $0.words.failedAt = $1 }),
+      Key(
         "words.exit-status", Kinds.text, default: "Exit status {status}",
         help: "After a command failed.",
         store: { $0.words.exitStatus = $1 }),

@@ -1,0 +1,85 @@
+// A list that is too long for its room is folded. Failed and active rows stay longest, then the
+// next rows that wait, and then the last ones that have finished. For example, on five lines:
+//
+//     rows                                   lines
+//     six done, one running, five waiting    6 steps done, the running one, two waiting, 3 more steps
+//     one failed, ten done, one running      8 steps done, the failed one, two done, the running one
+extension Checklist {
+  package enum Line: Equatable {
+    case row(TaskRow)
+    /// This many rows that are done or skipped have been left out.
+    case finished(Int)
+    /// This many other rows have been left out.
+    case more(Int)
+  }
+
+  /// Returns this list with only the `count` rows that matter most.
+  func thinned(to count: Int) -> Checklist {
+    var thin = rows.count > count ? keeping(indicesByImportance.prefix(count)) : self
+    for index in thin.rows.indices {
+      thin.rows[index].work.failureLines = thin.rows[index].work.failureLines.suffix(1)
+    }
+    return thin
+  }
+
+  /// Returns the list on at most `limit` lines.
+  package func lines(atMost limit: Int) -> [Line] {
+    guard limit > 0, !isEmpty else { return [] }
+    let order = indicesByImportance
+    let urgentCount = max(1, rows.count { $0.isActive || $0.status == .failed })
+    for count in stride(from: min(limit, rows.count), through: urgentCount, by: -1) {
+      let lines = keeping(unfoldingSingles(order.prefix(count))).allLines
+      if lines.count <= limit { return lines }
+    }
+    // The urgent rows leave room for one fold at most.
+    let hasFold = limit > 1 && urgentCount != limit
+    let kept = keeping(order.prefix(hasFold ? limit - 1 : limit))
+    let fold = Line.more(kept.hiddenFinished + kept.hiddenOthers)
+    return kept.rows.map { .row($0) } + (hasFold ? [fold] : [])
+  }
+
+  private var allLines: [Line] {
+    var lines = rows.map { Line.row($0) }
+    if hiddenFinished > 0 { lines.insert(.finished(hiddenFinished), at: 0) }
+    if hiddenOthers > 0 { lines.append(.more(hiddenOthers)) }
+    return lines
+  }
+
+  /// Adds a row that would be alone in its fold, because the fold would take a line too.
+  private func unfoldingSingles(_ kept: ArraySlice<Int>) -> ArraySlice<Int> {
+    let left = rows.indices.filter { !kept.contains($0) }
+    let folds = [left.filter { rows[$0].isFinished }, left.filter { !rows[$0].isFinished }]
+    return kept + folds.filter { $0.count == 1 }.flatMap { $0 }
+  }
+
+  private func keeping(_ indices: ArraySlice<Int>) -> Checklist {
+    var kept = self
+    kept.rows = indices.sorted().map { rows[$0] }
+    let finishedLeftOut = rows.count { $0.isFinished } - kept.rows.count { $0.isFinished }
+    kept.hiddenFinished += finishedLeftOut
+    kept.hiddenOthers += rows.count - kept.rows.count - finishedLeftOut
+    return kept
+  }
+
+  private var indicesByImportance: [Int] {
+    func indices(where isChosen: (TaskRow) -> Bool) -> [Int] {
+      rows.indices.filter { isChosen(rows[$0]) }
+    }
+    let waitingShownFirst = 2
+    let waiting = indices { $0.status == .waiting }
+    let finished = Array(indices { $0.isFinished }.reversed())
+    let urgent = Checklist.inTurns(indices { $0.status == .failed }, indices { $0.isActive })
+    let later = Checklist.inTurns(finished, Array(waiting.dropFirst(waitingShownFirst)))
+    return urgent + waiting.prefix(waitingShownFirst) + later
+  }
+
+  /// Takes one item from each list in turn, so that neither can crowd the other out.
+  private static func inTurns(_ first: [Int], _ second: [Int]) -> [Int] {
+    var merged: [Int] = []
+    for place in 0..<max(first.count, second.count) {
+      if place < first.count { merged.append(first[place]) }
+      if place < second.count { merged.append(second[place]) }
+    }
+    return merged
+  }
+}

@@ -1,0 +1,156 @@
+import CSystem
+import Model
+import Scene
+import Settings
+import System
+
+/// Writes the state as text to a terminal, a serial line or a log, and never waits for it.
+///
+/// Nothing is queued but one batch of lines. While the device takes none of that, the state moves
+/// on, and the next batch tells what has changed in all.
+package final class TextOutput: Watcher {
+  /// The least time between two batches.
+  private static let batchInterval: Seconds = 0.2
+  /// The least time between two lines of progress, where they cannot be redrawn.
+  private static let progressInterval: Seconds = 1
+  /// How long the program's end waits for the last lines.
+  private static let patienceAtEnd: Seconds = 0.1
+  private static let usualColumns = 80
+  /// This goes back to the start of the line, and erases it.
+  private static var eraseLine: String { "\r\u{1B}[K" }
+
+  private let name: String
+  private let destination: any Destination
+  private let isTerminal: Bool
+  /// The device, or nil after an error.
+  private var file: File?
+  private var view: TextView
+  private var unwritten: ArraySlice<UInt8> = []
+  private var written: ProgressState?
+  private var progressLine = ""
+  private var nextBatchTime: Seconds = 0
+  private var nextProgressTime: Seconds = 0
+  /// Whether the line of progress is out of date, although the state's other news has been written.
+  private var owesProgress = false
+
+  /// Returns nil if `path` is empty. A device that cannot be opened gets a warning, and gives nil.
+  package init?(path: String, settings: Settings, of destination: any Destination) {
+    guard !path.isEmpty else { return nil }
+    let opened: File
+    do {
+      // A mistyped device must not become a file in /dev.
+      let creation = path.starts(withText: "/dev/") ? 0 : O_CREAT
+      opened =
+        path == "-"
+        ? .standardError : try File.open(path, O_WRONLY | O_APPEND | O_NONBLOCK | creation)
+    } catch {
+      warn(Failure("cannot write text to \(path)", error).message)
+      return nil
+    }
+    name = path
+    file = opened
+    isTerminal = opened.isTerminal
+    view = TextView(settings)
+    self.destination = destination
+  }
+
+  /// The state to show. After a hand-over, the device belongs to the successor too.
+  private var state: ProgressState {
+    var state = destination.state
+    if destination.hasHandedOver { state.isHidden = true }
+    return state
+  }
+
+  private var dueTime: Seconds {
+    if state != written { return nextBatchTime }
+    return owesProgress ? max(nextBatchTime, nextProgressTime) : .infinity
+  }
+
+  package func prepare(_ turn: inout Turn) {
+    guard file != nil else { return }
+    if unwritten.isEmpty { turn.wake(at: dueTime) } else { turn.watch(file, for: .writing) }
+  }
+
+  package func handle(_ turn: Turn) {
+    guard file != nil else { return }
+    if unwritten.isEmpty && turn.now >= nextBatchTime && turn.now >= dueTime {
+      nextBatchTime = turn.now + TextOutput.batchInterval
+      // A slow serial line would otherwise fall ever further behind.
+      if bytesInTransit == 0 { composeBatch(at: turn.now) }
+    }
+    writeSome()
+  }
+
+  /// Writes the last state, as far as the device takes it at once.
+  package func finish() {
+    let deadline = monotonicTime() + TextOutput.patienceAtEnd
+    nextProgressTime = 0
+    composeBatch(at: monotonicTime())
+    if isTerminal && !progressLine.isEmpty { unwritten += "\r\n".utf8 }
+    repeat {
+      writeSome()
+    } while !unwritten.isEmpty && monotonicTime() < deadline
+      && file?.wait(for: .writing, atMost: deadline - monotonicTime()) == true
+    guard bytesInTransit > 0, let file else { return }
+    // The last process to close a serial line waits until its bytes are out, so let that be
+    // another.
+    _ = try? Child.fork {
+      Descriptors.closeAll(except: [file])
+      Descriptors.redirectToNull([STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO])
+      _ = chdir("/")
+      sleep(for: 1)
+      return 0
+    }
+  }
+
+  /// How many bytes a terminal has taken, but not sent yet.
+  private var bytesInTransit: Int32 {
+    var count: Int32 = 0
+    if isTerminal { file?.control(TIOCOUTQ, &count) }
+    return count
+  }
+
+  private func composeBatch(at now: Seconds) {
+    let state = state
+    written = state
+    let news = view.news(in: state, at: now)
+    let line = view.progressLine(of: state, at: now, columns: isTerminal ? columns : nil)
+    var text = ""
+    if isTerminal {
+      guard !news.isEmpty || line != progressLine else { return }
+      text = TextOutput.eraseLine + news.map { $0 + "\r\n" }.joined() + line
+    } else {
+      text = news.map { $0 + "\n" }.joined()
+      owesProgress = line != progressLine && !line.isEmpty && now < nextProgressTime
+      if line != progressLine && !line.isEmpty && !owesProgress {
+        text += line + "\n"
+        nextProgressTime = now + TextOutput.progressInterval
+      }
+    }
+    if !owesProgress { progressLine = line }
+    unwritten += text.utf8
+  }
+
+  private var columns: Int {
+    var size = winsize()
+    file?.control(TIOCGWINSZ, &size)
+    return size.ws_col > 0 ? Int(size.ws_col) : TextOutput.usualColumns
+  }
+
+  private func writeSome() {
+    guard let file, !unwritten.isEmpty, file.wait(for: .writing, atMost: 0) else { return }
+    var failure: Errno?
+    // Under `stty tostop`, a write from the background would otherwise stop the job too.
+    Signals.whileBlocked {
+      do throws(Errno) {
+        unwritten = unwritten.dropFirst(try file.write(briefly: unwritten))
+      } catch {
+        failure = error
+      }
+    }
+    if unwritten.isEmpty { unwritten = [] }
+    guard let failure else { return }
+    self.file = nil
+    if failure.code != EPIPE { warn(Failure("cannot write text to \(name)", failure).message) }
+  }
+}
