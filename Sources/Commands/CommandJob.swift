@@ -70,6 +70,9 @@ final class CommandJob: Watcher {
       let command = try WrappedCommand(
         wrapped, rawArguments: rawArguments, makeDecoder: makeDecoder, emit: passOn)
       command.ownTask = options.task
+      if let text = program.textOutput, let device = text.terminalDevice {
+        command.share(terminal: device, makeWay: text.makeWay)
+      }
       phase = .running(command)
       passWaitingSignals(to: command)
       program.signalHandler = { self.receive($0, for: command) }

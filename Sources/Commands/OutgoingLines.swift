@@ -38,6 +38,7 @@ final class OutgoingLines {
       if hasEscapes { events = events.map { $0.changingShownText { $0.withEscapedBreaks } } }
       if (isCommand || hasEscapes) && !events.isEmpty {
         for event in events { add(event) }
+        if let task = options.task, events.contains(.reset) { add(.selectTask(id: task)) }
       } else {
         messages.append(Message(.lines(bytes)))
       }

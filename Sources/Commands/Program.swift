@@ -61,7 +61,7 @@ final class Program: Watcher {
   private let root = RootFollower()
   private var sources: [any Watcher] = []
   private var gate = Gate.open
-  private var textOutput: TextOutput?
+  private(set) var textOutput: TextOutput?
 
   /// Chooses the destination. The signals in `caught` wait from here on, until the loop takes them.
   ///
@@ -128,6 +128,9 @@ final class Program: Watcher {
     let job = destination.addJob(role)
     var router = TaskRouter(home: options.task)
     return { [destination] line, senders in
+      if case .commandFailed = line, let row = router.rowInHand {
+        destination.receive(.inTask(id: row, line), image: nil, from: job)
+      }
       guard let event = router.route(line) else { return }
       guard case .image(let path) = event else {
         destination.receive(event, image: nil, from: job)

@@ -1,3 +1,4 @@
+import CSystem
 import System
 import Wire
 
@@ -29,7 +30,12 @@ private func printStates(_ options: Options) throws(Failure) {
       guard line.last == UInt8(ascii: "\n") else { continue }
       if line != printed {
         // A reader that has gone, as `head` does, is how a watch usually ends.
-        guard (try? File.standardOutput.write(all: line)) != nil else { return }
+        do {
+          try File.standardOutput.write(all: line)
+        } catch {
+          guard error.code == EPIPE else { throw Failure("cannot write the state", error) }
+          return
+        }
       }
       guard options.watches else { return }
       printed = line

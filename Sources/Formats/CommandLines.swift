@@ -31,6 +31,8 @@ enum CommandLines {
     case unknown(word: String)
     /// The command exists, but this explains what is wrong with the rest of the line.
     case badArgument(String)
+    /// The same, for a `@task`. The lines after it must not go to the row before it.
+    case badTask(String)
   }
 
   /// The most characters of a line that are quoted in a message.
@@ -77,8 +79,13 @@ enum CommandLines {
       return .inTask(id: try checked(taskID: id), .plan(weight: weight, rest.text))
     case .task:
       guard !rest.isAtEnd else { return .selectTask(id: "") }
-      guard let id = rest.taskID(), rest.finishWord() else { throw mistake(example: "@task write") }
-      return .selectTask(id: try checked(taskID: id), rest.text)
+      guard let id = rest.taskID(), rest.next != UInt8(ascii: ":"), rest.finishWord(),
+        id.utf8.count <= Limits.taskID
+      else {
+        throw .badTask(
+          "@task needs an ID of at most \(Limits.taskID) bytes with no colon, as in '@task write'")
+      }
+      return .selectTask(id: id, rest.text)
     case .skip: return .skip(rest.text)
     case .info:
       // A long row is left out rather than cut, because half a serial number is worse than none.
@@ -141,8 +148,10 @@ extension Cursor {
   /// Reads the `:3` or `:2G` after a task's ID. The outer optional is nil if that is mistaken, and
   /// the inner one if there is none.
   fileprivate mutating func weight() -> Double?? {
-    guard take(":") else { return .some(nil) }
     skipSpaces()
+    guard take(":") else { return .some(nil) }
+    // In `@plan a: Download`, the colon only sets the text off.
+    if skipSpaces() && !next.isDigit { return .some(nil) }
     var word = self
     while !word.isAtEnd && !word.next.isSpace && !word.next.isNonASCII { word.advance() }
     // The text after the weight may start with a letter that is also a unit.

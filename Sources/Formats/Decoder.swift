@@ -264,6 +264,7 @@ package struct Decoder {
       event = try CommandLines.read(line)
     } catch {
       refuseCommand(error)
+      if case .badTask = error { emit(.selectTask(id: TaskRouter.refusedID)) }
       reportOtherLine(line, emit: emit)
       return
     }
@@ -279,7 +280,7 @@ package struct Decoder {
   /// Says why a line that starts with `@` gave no event.
   private mutating func refuseCommand(_ mistake: CommandLines.Mistake) {
     switch mistake {
-    case .badArgument(let explanation):
+    case .badArgument(let explanation), .badTask(let explanation):
       refuse(explanation)
     case .unknown(let word):
       if !reportsEveryUnknownCommand {

@@ -33,9 +33,13 @@ extension JobBoard {
     default:
       // A run that was under way when its row failed is not the retry that would clear the failure.
       let ranBesideFailure = run.map { $0.id == id && $0.since < history.failedAt } ?? false
-      guard time >= history.changedAt, !ranBesideFailure else { return nil }
+      let isKeptOut = ranBesideFailure && state.tasks.row(id)?.status == .failed
+      guard time >= history.changedAt, !isKeptOut else { return nil }
     }
-    if let objection = state.apply(.inTask(id: id, event)) { return objection }
+    if let objection = state.apply(.inTask(id: id, event)) {
+      if event.isFailure { _ = apply(Update(event, at: time), from: nil) }
+      return objection
+    }
     if !event.onlyNamesTask { history.changedAt = max(history.changedAt, time) }
     if place == rowHistories.count { rowHistories.append(history) }
     rowHistories[place] = history

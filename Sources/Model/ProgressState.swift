@@ -155,7 +155,11 @@ package struct ProgressState: Equatable, Sendable {
   }
 
   private mutating func apply(_ event: Event, toTask id: String) -> String? {
-    if let objection = tasks.apply(event, to: id) { return objection }
+    if let objection = tasks.apply(event, to: id) {
+      // A failure for which there is no row must not be lost.
+      if event.isFailure { apply(event) }
+      return objection
+    }
     // As a later value does, a row that has work ahead of it takes Done away.
     if status == .done && tasks.row(id)?.isFinished == false { startCommand() }
     return nil

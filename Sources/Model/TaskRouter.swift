@@ -7,14 +7,29 @@
 ///     @fail               inTask(a, fail)
 ///     50%                 nothing, until `@task a` says that the row is run again
 package struct TaskRouter {
+  private enum Fate {
+    case open
+    case finished
+    case failed
+  }
+
+  /// A mistaken `@task` selects this, so that its lines reach no other row. No ID has a colon.
+  package static let refusedID = ":"
+
   /// The task that `--task` names, which gets a command's start and outcome whatever it prints.
   private let home: String?
   private var current: String?
-  private var hasFailed = false
+  /// What this stream has last said of the current row.
+  private var fate = Fate.open
 
   package init(home: String? = nil) {
     self.home = home
     current = home
+  }
+
+  /// The row that a script has selected and not concluded. If the script fails, it fails there.
+  package var rowInHand: String? {
+    current != home && current != TaskRouter.refusedID && fate == .open ? current : nil
   }
 
   /// Returns the event to apply in place of `event`, or nil if there is none.
@@ -22,22 +37,43 @@ package struct TaskRouter {
     switch event {
     case .selectTask(let id, let text):
       current = id.isEmpty ? nil : id
-      hasFailed = false
-      return current.map { .inTask(id: $0, .begin(text)) }
+      fate = .open
+      return current == nil ? nil : addressed(.begin(text))
     case .reset:
       current = home
-      hasFailed = false
+      fate = .open
       return event
     case .commandStarted, .commandSucceeded, .commandFailed:
-      if event == .commandStarted { hasFailed = false }
+      if event == .commandStarted { fate = .open }
       return home.map { .inTask(id: $0, event) } ?? event
     case .progress, .amount, .enter, .busy, .done, .caption:
       // A tool's last value may come after the failure, and must not undo it.
-      guard !hasFailed else { return nil }
-    case .fail: hasFailed = current != nil
-    case .message, .skip: break
+      guard fate != .failed else { return nil }
+      note(event)
+    case .fail, .skip: note(event)
+    case .message: break
+    case .inTask(let id, let inner):
+      // `send` addresses its commands itself, and leaves its values to the listener's router.
+      if id == current { note(inner) }
+      return event
     default: return event
     }
-    return current.map { .inTask(id: $0, event) } ?? event
+    return addressed(event)
+  }
+
+  private mutating func note(_ event: Event) {
+    guard current != nil else { return }
+    switch event {
+    case .fail: fate = .failed
+    case .done, .skip: fate = .finished
+    case .progress, .amount, .enter, .busy: fate = .open
+    default: break
+    }
+  }
+
+  private func addressed(_ event: Event) -> Event? {
+    guard let current else { return event }
+    guard current != TaskRouter.refusedID else { return event.isFailure ? event : nil }
+    return .inTask(id: current, event)
   }
 }

@@ -58,7 +58,11 @@ package struct TextView {
   package func progressLine(of newState: ProgressState, at time: Seconds, columns: Int?) -> String {
     let state = newState.forScreen
     guard !state.isHidden, !state.status.isOutcome else { return "" }
-    let activeRows = state.tasks.rows.filter { $0.isActive }.map { row in
+    // A log has been told already that a row has begun.
+    let worthALine = state.tasks.rows.filter {
+      $0.isActive && (columns != nil || $0.value != nil || !$0.work.message.isEmpty)
+    }
+    let activeRows = worthALine.map { row in
       joined([row.text, row.value.map(words.describe(share:)) ?? "", row.work.message], with: " ")
     }
     let estimate = settings.text.showsEstimate == false ? nil : estimator.estimate(at: time)

@@ -32,6 +32,8 @@ package final class TextOutput: Watcher {
   private var nextProgressTime: Seconds = 0
   /// Whether the line of progress is out of date, although the state's other news has been written.
   private var owesProgress = false
+  /// Whether a command has left a line unfinished on our terminal, which must not be erased.
+  private var isInForeignLine = false
 
   /// Returns nil if `path` is empty. A device that cannot be opened gets a warning, and gives nil.
   package init?(path: String, settings: Settings, of destination: any Destination) {
@@ -52,6 +54,20 @@ package final class TextOutput: Watcher {
     isTerminal = opened.isTerminal
     view = TextView(settings)
     self.destination = destination
+  }
+
+  /// The number of the terminal that is written to, or nil if the device is none.
+  package var terminalDevice: UInt32? {
+    isTerminal ? file.map { shim_terminal_device($0.descriptor) } : nil
+  }
+
+  /// Erases the line of progress, because a command is about to write to the same terminal.
+  package func makeWay(forOutputThatEndsLine endsLine: Bool) {
+    if !progressLine.isEmpty { unwritten += TextOutput.eraseLine.utf8 }
+    writeSome()
+    progressLine = ""
+    written = nil
+    isInForeignLine = !endsLine
   }
 
   /// The state to show. After a hand-over, the device belongs to the successor too.
@@ -117,8 +133,10 @@ package final class TextOutput: Watcher {
     let line = view.progressLine(of: state, at: now, columns: isTerminal ? columns : nil)
     var text = ""
     if isTerminal {
-      guard !news.isEmpty || line != progressLine else { return }
-      text = TextOutput.eraseLine + news.map { $0 + "\r\n" }.joined() + line
+      guard !news.isEmpty || (line != progressLine && !isInForeignLine) else { return }
+      if isInForeignLine { text = "\r\n" }
+      isInForeignLine = false
+      text += TextOutput.eraseLine + news.map { $0 + "\r\n" }.joined() + line
     } else {
       text = news.map { $0 + "\n" }.joined()
       owesProgress = line != progressLine && !line.isEmpty && now < nextProgressTime

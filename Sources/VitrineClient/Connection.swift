@@ -31,6 +31,16 @@ final class Connection: Sendable {
     }
   }
 
+  func flush(within seconds: Double) -> Bool {
+    let pauseInMicroseconds: UInt32 = 10_000
+    let start = ContinuousClock.now
+    while state.withLock({ $0.hasThread }) {
+      guard (ContinuousClock.now - start) / .seconds(1) < seconds else { return false }
+      usleep(pauseInMicroseconds)
+    }
+    return state.withLock { !$0.outbox.hasUnsent }
+  }
+
   private func flush(_ state: inout State) {
     if let socket = state.socket, send(&state.outbox, over: socket) != .closed { return }
     state.socket = try? Socket(path: path)

@@ -7,7 +7,7 @@
 /// screen.done("Remove the USB stick")
 /// ```
 ///
-/// Only connecting can fail. The other methods never block and never throw, and any thread may call
+/// Only connecting can fail. The methods that report never block and never throw, and any thread may call
 /// them as often as it likes. A slow listener misses only values that newer ones have replaced. A
 /// listener that was restarted is told everything again at the next call.
 ///
@@ -52,6 +52,14 @@ public struct Vitrine: Sendable {
 
   /// Clears the bar, the message, the outcome and the checklist. The title and the facts stay.
   public func reset() { connection.report(.reset) }
+
+  /// Waits until all reports have left this process, but at most `seconds`. Returns whether they
+  /// have.
+  ///
+  /// This is the only call that blocks. It is worth making before an exit, if the program sends
+  /// hundreds of rows or outcomes: a listener that is stalled has room for only about 200.
+  @discardableResult
+  public func flush(waitingAtMost seconds: Double) -> Bool { connection.flush(within: seconds) }
 
   /// Adds a waiting row to the checklist, and returns it.
   ///

@@ -39,6 +39,37 @@ import Testing
     #expect(try rowStates().last == "e failed")
   }
 
+  @Test(arguments: [
+    ("vitrine send --task a '@fail No' 60; vitrine send @done", "failed", ["a failed"]),
+    ("vitrine send --task a @reset 40 @done", "running", ["a done"]),
+    ("vitrine run --format lines -- sh -c 'echo @task a; exit 3'", "failed", ["a failed"]),
+    (
+      "vitrine run --task a -- sh -c 'vitrine run --task a false; vitrine run --task a true'",
+      "running", ["a done"]
+    ),
+    (
+      "vitrine run --task a false; vitrine send @done; vitrine run --task b true; vitrine send @done",
+      "failed", ["a failed", "b done"]
+    ),
+    (
+      "echo @task a >fifo; vitrine send @reset; echo 5 >fifo; vitrine send '@plan b'", "busy",
+      ["b waiting"]
+    ),
+  ])
+  func noFailureIsLostAndNoRowIsLeftBehind(script: String, state: String, rows: [String]) throws {
+    try box.run("\(listen) --on-demand --hold forever; " + script)
+    #expect(try status()["state"] as? String == state)
+    #expect(try rowStates() == rows)
+  }
+
+  @Test func textOnTheCommandsOwnTerminalErasesNoneOfItsOutput() throws {
+    try box.write("job", Sandbox.functions + "await grep -q Copying seen; printf unfinished")
+    try box.sh(
+      "script -qfc 'vitrine run --output none --text - --message Copying sh job' seen >/dev/null")
+    let seen = String(decoding: try box.read("seen"), as: UTF8.self)
+    #expect(seen.contains("Copying\r\u{1B}[Kunfinished\r\r\n"))
+  }
+
   @Test func statusHasParsesFieldsAndFailsWithNoListener() throws {
     let missing = try box.run("vitrine status")
     #expect(missing.status == 1 && missing.errors.contains("no listener"))

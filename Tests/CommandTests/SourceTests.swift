@@ -40,8 +40,12 @@ import Testing
 
     kill(first.id, SIGKILL)
     try first.wait()
-    try box.start("rm work/s*; " + swupdate)
-    try box.run(install + "install bad.swu")
+    try box.sh("rm work/s* go")
+    try box.start(swupdate)
+    try box.start(install + "install bad.swu")
+    // The source must have found the new daemon before the update goes wrong.
+    try expectScreen("50")
+    try box.sh("touch go")
     let hashes = try box.sh("sha256sum a.img b.img | cut -c1-64").split(separator: "\n")
     try expectScreen("100\n@fail HASH mismatch : \(hashes[0]) <--> \(hashes[1])")
   }

@@ -29,19 +29,23 @@ import Wire
     ("@task a\n@fail\n@skip", "running skipped"),
     ("@task a\n@fail\n@task\n@done", "failed failed"),
     ("@task a\n@fail\n@reset\n10", "running"),
+    ("@task a\n@fail\n@skip\n50", "running running"),
+    ("@task a\n@task b:3\n@done", "busy busy"),
+    ("@task a\n@task b:3\n@fail", "failed busy"),
   ])
   func rowsAndTheWholeFollowTheLines(input: String, wanted: String) {
     #expect(statuses(after: input) == wanted)
   }
 
   @Test(arguments: [
-    "@PLAN a:2.5 Write it", "  @plan\ta:2,5   Write it ", "@plan\u{A0}a: 2.5\u{A0}Write it\r\n",
+    "@PLAN a:2.5 Write it", "@plan a :2.5 Write it", "  @plan\ta:2,5   Write it ",
+    "@plan\u{A0}a: 2.5\u{A0}Write it\r\n",
   ])
   func aPlanMayBeTypedLoosely(line: String) {
     #expect(events(line) == [.inTask(id: "a", .plan(weight: 2.5, "Write it"))])
   }
 
-  @Test(arguments: ["@plan", "@plan a:x", "@plan a:-1", "@plan :3", "@task a:3"])
+  @Test(arguments: ["@plan", "@plan a:x", "@plan a:-1", "@plan :3"])
   func aMistakenLineAddsNoRow(line: String) {
     var decoder = Decoder(format: .lines) { _ in }
     var count = 0
@@ -53,6 +57,8 @@ import Wire
     var full = state(after: (1...256).map { "@plan r\($0)" }.joined(separator: "\n"))
     #expect(full.apply(.inTask(id: "x", .begin()))?.contains("256 rows") == true)
     #expect(full.apply(.inTask(id: "r256", .done())) == nil && full.tasks.rows.count == 256)
+    full.apply(.inTask(id: "x", .fail()))
+    #expect(full.resolved.status == .failed)
   }
 
   @Test func aFailedRowIsAMarkWhileOthersRunAndThenTheFailureOfTheWhole() {

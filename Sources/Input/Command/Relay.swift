@@ -20,6 +20,8 @@ final class Relay {
   private(set) var source: File?
   /// Why some of the output did not arrive, or nil if none was lost.
   private(set) var loss: Errno?
+  /// This is called before each write, and is told whether the bytes end with a whole line.
+  var willWrite: ((_ endsLine: Bool) -> Void)?
   private let target: File
   /// Whether a write can wait for a reader, which a write to a regular file never does.
   private let canTargetBlock: Bool
@@ -140,6 +142,7 @@ final class Relay {
   private func write() {
     do throws(Errno) {
       let bytes = buffer[pending]
+      willWrite?(bytes.last == UInt8(ascii: "\n"))
       let count = try canTargetBlock ? target.write(briefly: bytes) : target.write(some: bytes)
       pending = pending.dropFirst(count)
       discarded = 0

@@ -95,6 +95,13 @@ package final class WrappedCommand: Watcher {
     Descriptors.closeInherited()
   }
 
+  /// Has `makeWay` called before any of the command's output is written to the terminal `device`.
+  package func share(terminal device: UInt32, makeWay: @escaping (_ endsLine: Bool) -> Void) {
+    for relay in relays where shim_terminal_device(relay.stream) == device {
+      relay.willWrite = makeWay
+    }
+  }
+
   /// Makes a channel for each output stream that is to be read, unless our caller had closed it.
   private static func makeChannels(_ options: Options) throws(Failure) -> [Channel] {
     let streams = options.leavesStdout ? [STDERR_FILENO] : [STDOUT_FILENO, STDERR_FILENO]

@@ -186,6 +186,7 @@ package final class Listener: Watcher {
       handOnInstead(.event(image.event, image: image.file))
       if let problem = image.problem { handOnInstead(.refusal(Refusal(.unreadableImage, problem))) }
     case .event(let event, let image) where envelope.sender != nil:
+      if event == .reset { fifoRouter = TaskRouter() }
       let client = clients.first { $0.id == envelope.sender }
       guard let routed = client == nil ? event : client?.router.route(event) else { return }
       deliver(Envelope(.event(routed, image: image), from: envelope.sender, envelope.timing))

@@ -31,7 +31,7 @@ struct OnDemand {
     switch update.event {
     case .progress, .amount, .enter, .busy:
       guard !board.isOutdated(valueAt: update.time) else { return }
-      if board.state.status == .done && !board.hasRunUnderWay { startAfresh(&board) }
+      if board.state.resolved.status == .done && !board.hasRunUnderWay { startAfresh(&board) }
     case .commandStarted:
       if board.state.status.isOutcome && board.beginsNewWork(sender, at: update.time) {
         startAfresh(&board)
@@ -39,7 +39,7 @@ struct OnDemand {
     case .done: if board.isOutdated(valueAt: update.time) { return }
     case .fail, .commandFailed: if update.time < board.facts.clearedAt { return }
     case .inTask(_, let event):
-      if board.state.status == .done && !event.isFailure { startAfresh(&board) }
+      if board.state.resolved.status == .done && !event.isFailure { startAfresh(&board) }
     case .show: break
     default: return
     }

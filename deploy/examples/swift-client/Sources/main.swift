@@ -14,3 +14,4 @@ for file in 1...fileCount {
 copying?.done()
 firmware?.skip("It is up to date")
 screen?.done("Remove the USB stick")
+screen?.flush(waitingAtMost: 1)
