@@ -10,7 +10,7 @@ TEST_PACKAGES := $(GUEST_PACKAGES) $(LINT_PACKAGES) procps curl wget rsync git z
   weston sway cage xwayland grim swupdate rauc rauc-service squashfs-tools openssl dbus-daemon \
   libsystemd0 libwayland-dev wayland-protocols strace patch \
   fonts-inter-variable fonts-freefont-ttf fonts-noto-color-emoji woff2 libimage-exiftool-perl \
-  python3-pil time
+  python3-pil time ovmf systemd
 STRICT := -Xswiftc -warnings-as-errors
 FONTS := .build/generated/Inter-Regular.otf .build/generated/Inter-SemiBold.otf
 SWIFT_FILES := Package.swift Sources Tests Benchmarks scripts deploy/examples
@@ -42,13 +42,13 @@ check: lint debug
 test: test-packages dist-packages
 	$(MAKE) lint lint-layers wayland-is-current
 	$(MAKE) -j2 --output-sync release debug dist-test-kit .build/guest/ready \
-	  .build/mender/ready fuzz-briefly simulate-briefly
+	  .build/mender/ready .build/plymouth/ready fuzz-briefly simulate-briefly
 	swift test --skip-build --skip RootTests
 	$(MAKE) test-root
 
 # Also the checks that are too slow for every change.
 test-all: test
-	$(MAKE) simulate
+	$(MAKE) test-desktop simulate
 
 lint: $(RUFF) | lint-packages
 	swift format lint --strict --recursive --parallel $(SWIFT_FILES)
@@ -94,7 +94,7 @@ simulate-briefly:
 	scripts/simulate 1 20000
 
 clean:
-	[ ! -e .build/boot ] || $(AS_ROOT) rm -rf .build/boot
+	[ ! -e .build/boot ] || $(AS_ROOT) rm -rf .build/boot .build/desktop
 	rm -rf .build
 
 build-packages:

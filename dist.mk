@@ -17,7 +17,7 @@ DIST_SOURCES := $(shell find Sources config/themes)
 DIST_DATA := $(shell find deploy config docs licenses -type f) LICENSE scripts/install-files \
   scripts/notices
 
-.PHONY: install dist dist-files dist-packages dist-test-kit boot-test-kit test-root
+.PHONY: install dist dist-files dist-packages dist-test-kit boot-test-kit test-root test-desktop
 
 # Under sudo, swift is seldom on the path; the last `make release` is installed then.
 install: $(if $(shell command -v swift),release,.build/vitrine)
@@ -29,7 +29,7 @@ dist: $(FONTS) | build-packages
 	@$(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j3) dist-files
 
 dist-files: $(ARCHES:%=$(DIST)/vitrine-%) $(PACKAGE_ARCHES:%=$(DIST)/vitrine_$(VERSION)_%.deb) \
-  $(DIST)/NOTICES.txt
+  $(PACKAGE_ARCHES:%=$(DIST)/vitrine-plymouth_$(VERSION)_%.deb) $(DIST)/NOTICES.txt
 
 dist-packages:
 	@scripts/need-packages $(DIST_PACKAGES) $(DIST_TEST_PACKAGES) $(BOOT_TEST_PACKAGES)
@@ -60,6 +60,11 @@ $(DIST)/vitrine_$(VERSION)_%.deb: $(CROSS)/%/static $(CROSS)/manuals/vitrine.1 s
 	@mkdir -p $(@D)
 	scripts/make-deb $(<D)/shared $(CROSS)/manuals $(CROSS)/sysroot-$* $* $(VERSION) $@
 
+$(DIST)/vitrine-plymouth_$(VERSION)_%.deb: $(CROSS)/%/static scripts/make-deb \
+  scripts/install-plymouth-files $(DIST_DATA)
+	@mkdir -p $(@D)
+	scripts/make-deb $(<D)/shared none $(CROSS)/sysroot-$* $* $(VERSION) $@
+
 $(DIST)/NOTICES.txt: $(CROSS)/sysroot-amd64/ready $(DIST_DATA)
 	@mkdir -p $(@D)
 	scripts/notices $(<D) >$@
@@ -81,11 +86,23 @@ $(CROSS)/%/probe: Tests/Support/loops-probe.swift $(CROSS)/%/static
 boot-test-kit: dist
 	@$(MAKE) --no-print-directory .build/boot/disk
 
-.build/boot/ready: scripts/boot-root | dist-packages
+.build/boot/ready: scripts/boot-root scripts/boot-lib.sh | dist-packages
 	$(AS_ROOT) scripts/boot-root $(@D)
 
 .build/boot/disk: $(DIST)/vitrine_$(VERSION)_amd64.deb .build/boot/ready
 	$(AS_ROOT) scripts/boot-root $(@D) $<
 
 test-root: boot-test-kit release debug
-	swift test --skip-build --filter RootTests
+	swift test --skip-build --filter RootTests --skip DesktopBootTests
+
+# A larger Debian, with an encrypted root, Plymouth and LightDM. Its boots are too slow for every change.
+.build/desktop/ready: scripts/desktop-root scripts/boot-lib.sh | dist-packages
+	@scripts/need-packages cryptsetup-bin
+	$(AS_ROOT) scripts/desktop-root $(@D)
+
+.build/desktop/%/disk: $(DIST)/%_$(VERSION)_amd64.deb .build/desktop/ready
+	$(AS_ROOT) scripts/desktop-root .build/desktop $<
+
+test-desktop: dist release debug
+	@$(MAKE) --no-print-directory .build/desktop/vitrine/disk .build/desktop/vitrine-plymouth/disk
+	swift test --skip-build --filter DesktopBootTests

@@ -12,7 +12,7 @@ _vitrine() {
     --format) choices='@FORMATS@' ;;
     --theme) choices='@THEMES@' ;;
     --output) choices='auto drm wayland fbdev png: none' ;;
-    --source) choices='swupdate rauc systemd' ;;
+    --source) choices='swupdate rauc systemd ask-password plymouth' ;;
     --rotate) choices='0 90 180 270' ;;
     --on-exit) choices='restore keep blank' ;;
     --)

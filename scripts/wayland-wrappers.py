@@ -25,8 +25,14 @@ USED: dict[str, tuple[int, str]] = {
     "wl_shm_pool": (1, "destroy create_buffer"),
     "wl_buffer": (1, "destroy release"),
     "wl_output": (2, "geometry mode done scale mode.current"),
-    "wl_seat": (1, "get_pointer capabilities capability.pointer"),
-    "wl_pointer": (1, "set_cursor enter"),
+    "wl_seat": (
+        4,
+        "get_pointer get_keyboard get_touch capabilities capability.pointer capability.keyboard "
+        "capability.touch",
+    ),
+    "wl_pointer": (4, "set_cursor enter leave motion button"),
+    "wl_keyboard": (4, "keymap leave key modifiers repeat_info"),
+    "wl_touch": (4, "down up motion cancel"),
     "xdg_wm_base": (1, "get_xdg_surface pong ping"),
     "xdg_surface": (1, "destroy get_toplevel ack_configure configure"),
     "xdg_toplevel": (1, "destroy set_title set_app_id set_fullscreen configure"),
@@ -72,6 +78,7 @@ EVENT_TYPES = {
     "fixed": ("Double", "fixed"),
     "string": ("String", "text"),
     "object": ("WaylandObjectID", "object"),
+    "fd": ("File", "file"),
 }
 # As in WaylandEvent.swift.
 MOST_EVENT_ARGUMENTS = 8

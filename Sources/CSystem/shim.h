@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <linux/fb.h>
+#include <linux/input.h>
 #include <linux/kd.h>
 #include <linux/magic.h>
 #include <linux/netlink.h>
@@ -147,6 +148,33 @@ static inline unsigned shim_terminal_device(int fd) {
   unsigned device = 0;
   return ioctl(fd, TIOCGDEV, &device) == 0 ? device : 0;
 }
+
+// These ask an evdev device. `type` is one of the EV_ numbers, or 0 for the list of those.
+static inline int shim_input_codes(int fd, unsigned type, void *bits, unsigned size) {
+  return ioctl(fd, EVIOCGBIT(type, size), bits);
+}
+
+static inline int shim_input_properties(int fd, void *bits, unsigned size) {
+  return ioctl(fd, EVIOCGPROP(size), bits);
+}
+
+static inline int shim_input_held_keys(int fd, void *bits, unsigned size) {
+  return ioctl(fd, EVIOCGKEY(size), bits);
+}
+
+static inline int shim_input_slots(int fd, int32_t *values, unsigned count) {
+  return ioctl(fd, EVIOCGMTSLOTS(count * sizeof *values), values);
+}
+
+static inline int shim_input_axis(int fd, unsigned axis, struct input_absinfo *info) {
+  return ioctl(fd, EVIOCGABS(axis), info);
+}
+
+static inline int shim_input_place(int fd, void *text, unsigned size) {
+  return ioctl(fd, EVIOCGPHYS(size), text);
+}
+
+static inline int shim_input_grab(int fd) { return ioctl(fd, EVIOCGRAB, 1); }
 
 // With _GNU_SOURCE these take a transparent union.
 static inline int shim_bind(int fd, const void *address, socklen_t length) {

@@ -21,6 +21,10 @@ package struct ListenerAddress {
     isDefault = chosen == nil
   }
 
+  /// Where a `vitrine ask` that found no listener waits for `vitrine answer`. This is not the
+  /// listener's own address, because no feeder should come to rely on so short a life.
+  package var ofLoneQuestion: ListenerAddress { ListenerAddress(fifo: fifo + ".ask") }
+
   /// Returns the address that a client should try. A user with no listener of their own gets the
   /// system's address, which they may be allowed to use.
   package static func find(fifo: String?) -> ListenerAddress {

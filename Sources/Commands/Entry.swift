@@ -1,5 +1,6 @@
 import CSystem
 import Display
+import Input
 import Settings
 import System
 
@@ -8,6 +9,8 @@ typealias RawArguments = [UnsafeMutablePointer<CChar>?]
 
 /// The names under which vitrine stands in for other programs.
 private enum Alias: String {
+  case plymouth
+  case plymouthd
   case psplash
   case psplashSystemd = "psplash-systemd"
   case psplashWrite = "psplash-write"
@@ -34,6 +37,8 @@ private func dispatch(_ rawArguments: RawArguments) -> Int32 {
   do {
     switch Alias(rawValue: programName) {
     case .psplash: return try show(Options(psplashArguments: arguments), rawArguments: rawArguments)
+    case .plymouth: return actAsPlymouthClient(arguments)
+    case .plymouthd: return actAsPlymouthDaemon(arguments, rawArguments: rawArguments)
     case .psplashSystemd: return try passBootProgressToPsplash()
     case .psplashWrite: return try writeToPsplash(arguments)
     case nil: return try perform(Options(arguments), rawArguments: rawArguments)
@@ -52,6 +57,11 @@ private func perform(_ options: Options, rawArguments: RawArguments) throws(Fail
   case .show: return try show(options, rawArguments: rawArguments)
   case .run: return try run(options, command: rawArguments.suffix(options.operands.count))
   case .send: return send(options)
+  case .ask: return try ask(options)
+  case .answer: return answer(options, rawArguments: rawArguments)
+  case .importTheme:
+    return try succeed(printing: ImportedTheme(at: options.operands.first ?? "").text)
+  case .agentAbsent: return PasswordAgent.attendsToAll() ? ExitStatus.failed : ExitStatus.success
   case .status: return status(options)
   case .screenshot: return screenshot(options)
   case .render: return try render(options)

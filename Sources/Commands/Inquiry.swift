@@ -4,7 +4,7 @@ import Model
 import System
 import Wire
 
-/// A connection over which `status` or `screenshot` asks the listener something.
+/// A connection over which `status`, `screenshot` or `answer` talks to the listener.
 struct Inquiry {
   private let address: ListenerAddress
   private var connection: ListenerConnection
@@ -12,8 +12,12 @@ struct Inquiry {
   /// Connects, and makes sure that the listener knows such questions.
   init(_ options: Options) throws(Failure) {
     address = ListenerAddress.find(fifo: options.fifo)
-    do {
-      connection = try ListenerConnection(address)
+    do throws(Errno) {
+      if let lone = try? ListenerConnection(ListenerAddress(fifo: options.fifo).ofLoneQuestion) {
+        connection = lone
+      } else {
+        connection = try ListenerConnection(address)
+      }
     } catch {
       let isAbsent = error.code == ENOENT || error.code == ECONNREFUSED
       throw isAbsent
@@ -32,6 +36,8 @@ struct Inquiry {
 
   /// Sends a request. If that fails, the wait for the response finds out why.
   func ask(_ request: Request) { _ = try? connection.send(Message(request)) }
+
+  func answer(_ text: LockedText) { text.send(after: [Answer.requestTag], on: connection.file) }
 
   /// Waits for the next response. Returns nil if the listener has gone.
   mutating func response(by deadline: Seconds) throws(Failure) -> Response? {

@@ -95,14 +95,15 @@ final class Program: Watcher {
     let supervisor = Supervisor(session, renderer: configuration, root: root)
     destination = supervisor
     self.supervisor = supervisor
-    wantsOtherLines = showsLog
+    wantsOtherLines = showsLog || settings.input.escapeShowsLog
     textOutput = TextOutput(
       path: options.textDevice ?? settings.display.textDevice, settings: settings, of: supervisor)
+    supervisor.textTerminal = textOutput?.terminalPath
   }
 
   /// Returns nil if no listener is up, or if this process is to have a display of its own anyway.
   private static func connectToListener(_ options: Options, kind: SessionPlan.Kind) -> Forwarder? {
-    guard kind != .listener && options.namedOutput == nil else { return nil }
+    guard kind != .listener && kind != .question && options.namedOutput == nil else { return nil }
     let address = ListenerAddress.find(fifo: options.fifo)
     guard let forwarder = Forwarder(address, role: kind == .command ? .run : .stream) else {
       return nil

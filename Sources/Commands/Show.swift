@@ -24,7 +24,9 @@ func show(_ options: Options, rawArguments: RawArguments) throws(Failure) -> Int
   let kind = sessionKind(for: options)
   let program = try Program(options, settings, kind: kind, callersTerminals: callersTerminals)
   program.forwardFlags()
-  try addSources(to: program, listenerFiles, options)
+  try addSources(to: program, listenerFiles, options, settings)
+
+  let plymouth = servePlymouth(for: program, options, settings)
 
   var input: StandardInput?
   let outcome = program.run {
@@ -37,6 +39,7 @@ func show(_ options: Options, rawArguments: RawArguments) throws(Failure) -> Int
     }
   }
 
+  plymouth?.finish()
   input?.leaveReaderBehind()
   program.supervisor?.listener?.leaveReaderBehind()
   // A daemon whose work never began has not reported yet.
@@ -48,7 +51,7 @@ func show(_ options: Options, rawArguments: RawArguments) throws(Failure) -> Int
 
 private func sessionKind(for options: Options) -> SessionPlan.Kind {
   if options.listens { return .listener }
-  if options.file != nil || !options.sources.isEmpty { return .follower }
+  if options.file != nil || !options.sources.isEmpty || options.plymouth != nil { return .follower }
   return .pipe
 }
 
@@ -66,7 +69,9 @@ private func listenerPlace(_ options: Options) -> ListenerPlace {
 }
 
 /// Adds the listener, the followed file and the updaters that the options ask for.
-private func addSources(to program: Program, _ listenerFiles: ListenerFiles?, _ options: Options)
+private func addSources(
+  to program: Program, _ listenerFiles: ListenerFiles?, _ options: Options, _ settings: Settings
+)
   throws(Failure)
 {
   if let listenerFiles, let supervisor = program.supervisor {
@@ -82,8 +87,18 @@ private func addSources(to program: Program, _ listenerFiles: ListenerFiles?, _ 
       deliver: program.addSharedJob(.stream))
     program.add(follower)
   }
+  guard !options.sources.isEmpty else { return }
+  let desk: any QuestionDesk
+  if let supervisor = program.supervisor {
+    desk = supervisor
+  } else {
+    let remote = RemoteDesk(ListenerAddress.find(fifo: options.fifo))
+    program.add(remote)
+    desk = remote
+  }
   for source in options.sources {
-    let updater = try source.open(emit: program.addJob(.stream))
+    let updater = try source.open(
+      emit: program.addJob(.stream), desk: desk, passwordWord: settings.words.password)
     program.add(updater)
   }
 }

@@ -1,3 +1,4 @@
+import Model
 import System
 
 /// The ways of getting a picture out: DRM, fbdev, Wayland and a PNG file.
@@ -27,6 +28,8 @@ protocol Backend: Watcher {
   /// The backend itself, if it is a card. Embedded Swift has no `as?`.
   var asCard: Card? { get }
 
+  /// Has the backend pass on the keys and touches that it gets, or stop that if `handler` is nil.
+  func listen(_ handler: ((UserInput) -> Void)?)
   /// Drops the screens that have gone or changed.
   func rescan()
   /// Does what is needed before the kernel's console gets the screens back.
@@ -45,6 +48,7 @@ extension Backend {
   var standsInFor: String? { nil }
   var asCard: Card? { nil }
 
+  func listen(_ handler: ((UserInput) -> Void)?) {}
   func rescan() {}
   func makeWayForConsole() {}
   func setSuspended(_ isSuspended: Bool) {}

@@ -1,4 +1,5 @@
 import CSystem
+import Model
 import Settings
 import System
 import Wire
@@ -51,6 +52,16 @@ package final class Displays: Watcher {
 
   /// The virtual terminal that must be repaired if this process dies, or nil if there is none.
   package var consoleClaim: ConsoleClaim? { isOpen ? console?.claim : nil }
+
+  /// Whether a screen is driven directly, and not through a compositor or a file.
+  package var hasOwnScreen: Bool {
+    backends.contains { $0.kind == .card || $0.kind == .framebuffer }
+  }
+
+  /// Passes on what a compositor tells of keys and touches, or stops that if `handler` is nil.
+  package func listen(_ handler: ((UserInput) -> Void)?) {
+    for backend in backends { backend.listen(handler) }
+  }
 
   /// Whether a picture that was handed over still depends on this process.
   package var isKeepingPicture: Bool { !handedOver.isEmpty }
@@ -235,7 +246,6 @@ package final class Displays: Watcher {
     hasFreshScreens = false
     intervalAfterRefusal = Displays.idleInterval
     for warning in discovery.verdicts.compactMap({ $0.warning }) { warnOnce(warning) }
-    let hasOwnScreen = backends.contains { $0.kind == .card || $0.kind == .framebuffer }
     if hasOwnScreen && discovery.settings.turnsBacklightOn { backlights.turnOn() }
   }
 

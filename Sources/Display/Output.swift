@@ -36,6 +36,8 @@ package protocol Output: AnyObject {
   var rotation: Rotation { get }
   /// Whether the panel is known to show only black and white.
   var isOneBit: Bool { get }
+  /// The size of the panel in inches, if it has said so.
+  var diagonal: Double? { get }
   var refresh: Refresh { get }
   var readiness: Readiness { get }
   /// Whether the output has lost its picture, and so wants a frame even if nothing has changed.
@@ -51,4 +53,5 @@ package protocol Output: AnyObject {
 
 extension Output {
   package var isOneBit: Bool { false }
+  package var diagonal: Double? { nil }
 }

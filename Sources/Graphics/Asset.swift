@@ -22,15 +22,17 @@ package enum Asset {
     }
   }
 
-  /// Returns the paths of the numbered frames in the folder at `path`, in the order of their
-  /// numbers. If there is no such folder, or it has no frames, the result is `path` alone.
+  /// Returns the paths of the numbered frames that `path` stands for, in the order of their
+  /// numbers. It is a folder of them, or a range such as `spin-{1..30}.png`. If it has no frames,
+  /// the result is `path` alone.
   package static func files(at path: String) -> [String] {
-    let folder = path.removing(suffix: "/") ?? path
+    let range = FrameRange(Path.name(of: path))
+    let folder = range == nil ? path.removing(suffix: "/") ?? path : Path.folder(of: path)
     let kept = keptFiles.map { $0.path }.filter { Path.folder(of: $0) == folder }
-    guard kept.isEmpty else { return kept }
     let digits = UInt8(ascii: "0")...UInt8(ascii: "9")
     let extensions = ["png", "jpg", "jpeg", "bmp", "gif"]
-    let frames = Path.names(in: folder).filter { name in
+    let frames = (kept.isEmpty ? Path.names(in: folder) : kept.map(Path.name(of:))).filter { name in
+      if let range { return range.contains(name) }
       let ending = name.asciiLowercased.fields(separatedBy: ".").last ?? ""
       return name.utf8.contains(where: digits.contains) && extensions.contains(ending)
     }
@@ -59,10 +61,35 @@ package enum Asset {
     guard status.size > 0 else { throw Failure("\(name) is empty") }
     guard status.size <= sizeLimit else { throw Failure("\(name) is larger than 256 MiB") }
 
-    let mapped = try attempt("read \(name)", Mapping.reading(file, count: Int(status.size)))
+    guard let mapped = try? Mapping.reading(file, count: Int(status.size)) else {
+      // A file in /sys cannot be mapped, and gives only a page at a time.
+      return try attempt("read \(name)", Mapping.copy(of: file, count: Int(status.size)))
+    }
     guard copying else { return mapped }
     let copy = try attempt("read \(name)", Mapping.memory(count: mapped.count))
     copy.start.copyMemory(from: mapped.start, byteCount: mapped.count)
     return copy
+  }
+}
+
+/// A name such as `spin-{1..30}.png`. The numbers in the files' names may have leading zeros.
+private struct FrameRange {
+  private let prefix: String
+  private let suffix: String
+  private let numbers: ClosedRange<Int>
+
+  init?(_ name: String) {
+    guard let (prefix, rest) = name.cut(at: "{"), let (range, suffix) = rest.cut(at: "}"),
+      let ends = range.cut(at: ".."), let first = Int(ends.before), let last = Int(ends.after),
+      first <= last
+    else { return nil }
+    self.prefix = prefix
+    self.suffix = suffix
+    numbers = first...last
+  }
+
+  func contains(_ name: String) -> Bool {
+    name.removing(prefix: prefix)?.removing(suffix: suffix).flatMap { Int($0) }.map(
+      numbers.contains) ?? false
   }
 }

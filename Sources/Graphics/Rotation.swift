@@ -5,6 +5,11 @@ package enum Rotation: Int, Sendable {
   case half = 180
   case left = 270
 
+  package var quarters: Int { rawValue / Rotation.right.rawValue }
+
+  /// The rotation that undoes this one.
+  package var reversed: Rotation { self == .right ? .left : self == .left ? .right : self }
+
   /// Returns the size that a picture has once it is turned.
   package func rotate(_ size: Size) -> Size {
     switch self {

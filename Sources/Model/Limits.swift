@@ -20,6 +20,12 @@ package enum Limits {
   package static let taskWeight = 1e18
   /// The most rows of the checklist that a screen ever shows.
   package static let shownTasks = 16
+  /// The most choices of one question.
+  package static let choices = 64
+  /// The most bytes of one choice.
+  package static let choiceBytes = 160
+  /// The most questions that wait at once, including the open one.
+  package static let questions = 16
   /// The most bytes that are kept of a log line.
   package static let logLine = 256
   /// The most log lines that are kept.
@@ -37,5 +43,5 @@ package enum Limits {
   /// The most bytes of one message between two vitrine processes.
   package static let packetBytes = 16384
   /// The most bytes of a message to the renderer. A whole state fits in this.
-  package static let snapshotBytes = 40960
+  package static let snapshotBytes = 57344
 }

@@ -47,6 +47,17 @@ extension TaskRow {
   }
 }
 
+extension Question {
+  package var json: String {
+    var fields = ["\"kind\":\"\(kind.rawValue)\"", "\"text\":" + text.quoted]
+    if !detail.isEmpty { fields.append("\"detail\":" + detail.quoted) }
+    if kind == .choice {
+      fields.append("\"choices\":[" + choices.map { $0.name.quoted }.joined(separator: ",") + "]")
+    }
+    return "{" + fields.joined(separator: ",") + "}"
+  }
+}
+
 extension String {
   /// The text as a JSON string. The state's text holds no control character but the line feed, so
   /// only that, quotation marks and backslashes need an escape.

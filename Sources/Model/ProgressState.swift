@@ -54,6 +54,10 @@ package struct ProgressState: Equatable, Sendable {
   package var info: [InfoRow] = []
   /// While there are tasks, only `resolved` tells the status and the value.
   package var tasks = Checklist()
+  /// No event changes this. The session adds it to the state that it has drawn.
+  package var overlay: Overlay?
+  /// Whether a splash has turned into the screen of an update. The session adds this too.
+  package var isUpdate = false
   package var imagePath = ""
   /// The text of the QR code, which is empty if there is none.
   package var qrCode = ""

@@ -18,7 +18,8 @@ package struct Offscreen {
     pixels = try PixelBuffer(size: size, format: format)
     painter = Painter(paper: settings.background.middleColor)
     rotation = settings.display.all.fixedRotation ?? .none
-    let screen = Scene.Screen(size: rotation.rotate(size), isOneBit: isOneBit, isLive: false)
+    var screen = Scene.Screen(size: rotation.rotate(size), isOneBit: isOneBit, isLive: false)
+    screen.rotation = rotation
     scene = Scene(on: screen, settings: settings, assets: assets)
   }
 

@@ -52,13 +52,16 @@ package final class Presenter {
     /// When free memory was last given back, and how many layouts the scene had made by then.
     var lastTidyTime = -Seconds.infinity
     var layoutsAtLastTidy = 0
+    /// The targets of the prompt in the visible frame, if that has one.
+    var targets: TargetMap?
 
     init(_ output: any Output, _ settings: Settings, _ assets: Assets) {
       self.output = output
       bounds = Rect(output.rotation.rotate(output.size))
       isOneBit = output.isOneBit || settings.display.screen(named: output.name).format == .mono
-      scene = Scene(
-        on: Scene.Screen(size: bounds.size, isOneBit: isOneBit), settings: settings, assets: assets)
+      var screen = Scene.Screen(size: bounds.size, isOneBit: isOneBit, diagonal: output.diagonal)
+      screen.rotation = output.rotation
+      scene = Scene(on: screen, settings: settings, assets: assets)
       pacer = Pacer(frameRate: settings.display.frameRate)
     }
   }
@@ -173,6 +176,19 @@ package final class Presenter {
   /// Whether every screen that can be seen shows the latest state, with the bar arrived.
   package var isSettled: Bool { hasShown(latestMilestone) }
 
+  /// The targets of the prompt that can be seen. A touchscreen most likely lies on a built-in
+  /// panel.
+  var visibleTargets: TargetMap? {
+    guard screens.contains(where: { $0.targets != nil }) else { return nil }
+    let panel = screens.first { screen in
+      ["DSI", "DPI", "LVDS", "eDP", "SPI"].contains { screen.output.name.starts(withText: $0) }
+    }
+    guard let touched = panel ?? screens.first, touched.output.readiness != .away else {
+      return nil
+    }
+    return touched.targets
+  }
+
   /// Whether any output is still busy with the last frame that it was given.
   var hasFrameUnderWay: Bool { screens.contains { $0.output.readiness == .busy } }
 
@@ -219,6 +235,7 @@ package final class Presenter {
   private func noteVisibleFrame(on screen: Screen) {
     guard screen.output.readiness == .ready, !screen.output.wantsFrame else { return }
     screen.visible = screen.drawn
+    screen.targets = screen.drawn == nil ? nil : screen.scene.targetMap()
   }
 
   @_optimize(speed)

@@ -52,6 +52,7 @@ package final class Renderer: Watcher {
     let console: ConsoleClaim?
     let presence: DisplayReport.Presence
     let screens: [DisplayReport.Screen]
+    let hasLooked: Bool
   }
 
   /// How long an order waits for its last frame, once the bar has arrived.
@@ -69,10 +70,17 @@ package final class Renderer: Watcher {
   private var oldestPending: PendingState?
   private var newestPending: PendingState?
   private var reportedFacts: DisplayFacts?
+  private var isHidden = false
+  /// What the session was last told of the prompt that can be seen.
+  private var reportedTargets: TargetMap?
+  private let listensForEscape: Bool
+  /// The prompt for which the displays were last told to listen, and how many screens there were.
+  private var listening: (prompt: Int64?, screens: Int) = (nil, 0)
 
   package init(_ configuration: Configuration, link: File) {
     let settings = configuration.settings
     self.link = link
+    listensForEscape = settings.input.escapeShowsLog
     displays = Displays(
       choice: configuration.output, settings: settings.display,
       callersTerminals: configuration.callersTerminals)
@@ -122,7 +130,10 @@ package final class Renderer: Watcher {
     displays.noteFramesDrawn()
     reportDisplays()
     let isTrying = displays.presence == .trying
-    if !isTrying { reportShown() }
+    if !isTrying {
+      reportTargets()
+      reportShown()
+    }
     guard case .stopping(let order, let until) = phase else { return }
     let isLastFrameUp = presenter.isSettled && !presenter.hasFrameUnderWay && !isTrying
     if isLastFrameUp || turn.now >= until { stop(for: order) }
@@ -166,6 +177,8 @@ package final class Renderer: Watcher {
     // Only a new picture comes with a file. A path without a file names the picture in use.
     if image != nil || state.imagePath.isEmpty { assets.usePicture(image, name: state.imagePath) }
     presenter.show(state, at: now)
+    isHidden = state.isHidden
+    Console.isAsking = state.overlay?.prompt != nil
 
     newestPending = PendingState(serial: snapshot.serial, milestone: presenter.latestMilestone)
     if oldestPending == nil { oldestPending = newestPending }
@@ -214,6 +227,7 @@ package final class Renderer: Watcher {
     } else {
       closeDisplays()
     }
+    displays.listen(nil)
     phase = keepingPicture ? .handedOver : .closed
     reply(.finished(statistics: presenter.statistics.json, keepsPicture: displays.isKeepingPicture))
     // Whoever reads our stderr to its end must not have to wait as long as the picture stays.
@@ -233,15 +247,34 @@ package final class Renderer: Watcher {
     presenter.awaited = oldestPending?.milestone
   }
 
+  /// Tells the session where the targets of a visible prompt lie. Only from then on does a
+  /// compositor's input count for that prompt.
+  private func reportTargets() {
+    let targets = presenter.visibleTargets
+    if targets != reportedTargets { reply(.targets(targets)) }
+    reportedTargets = targets
+    let wanted = (prompt: targets?.prompt, screens: displays.outputs.count)
+    guard wanted != listening else { return }
+    listening = wanted
+    let wantsInput = wanted.prompt != nil || listensForEscape
+    displays.listen(
+      wantsInput
+        ? { [link] in _ = try? link?.send(packet: Reply.input($0, prompt: wanted.prompt).bytes) }
+        : nil)
+  }
+
   /// Tells the session about the displays and the console, if anything about them has changed.
   private func reportDisplays() {
     let facts = DisplayFacts(
-      console: displays.consoleClaim, presence: displays.presence, screens: presenter.descriptions)
+      console: displays.consoleClaim, presence: displays.presence, screens: presenter.descriptions,
+      hasLooked: !isHidden && presenter.descriptions.count == displays.outputs.count)
     guard facts != reportedFacts else { return }
     reportedFacts = facts
     let reason = facts.presence == .present ? "" : displays.reasonForNoScreen
     var report = DisplayReport(facts.presence, reason: reason, console: facts.console)
     report.screens = facts.screens
+    report.hasOwnScreen = displays.hasOwnScreen
+    report.hasLooked = facts.hasLooked
     reply(.displays(report))
   }
 

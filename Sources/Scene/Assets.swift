@@ -39,12 +39,15 @@ package final class Assets {
     }
   }
 
-  func logo(for settings: Settings) -> ImageSource? {
-    image(at: settings.logo.image, key: "logo.image")
+  /// A machine with no logo in its firmware is no mistake, and shows the rest of the theme.
+  func logo(for settings: Settings, turn: Rotation = .none) -> ImageSource? {
+    let path = settings.logo.image
+    guard path != Settings.Logo.firmwareImage || Path.exists(path) else { return nil }
+    return image(at: path, key: "logo.image", turn: turn)
   }
 
   func background(for settings: Settings) -> ImageSource? {
-    image(at: settings.background.image, key: "background.image")
+    image(at: settings.background.image, key: "background.image", turn: .none)
   }
 
   func fonts(for settings: Settings) -> Fonts {
@@ -109,10 +112,10 @@ package final class Assets {
     return "no font has \(names.joined(separator: ", "))\(more); add one to text.font"
   }
 
-  private func image(at path: String, key: String) -> ImageSource? {
+  private func image(at path: String, key: String, turn: Rotation) -> ImageSource? {
     guard !path.isEmpty else { return nil }
-    if let image = images.first(where: { $0.path == path }) { return image }
-    let image = ImageSource(path) { [report] in report(key, $0) }
+    if let image = images.first(where: { $0.path == path && $0.turn == turn }) { return image }
+    let image = ImageSource(path, turn: turn) { [report] in report(key, $0) }
     images.append(image)
     return image
   }

@@ -5,6 +5,8 @@ import System
 /// that only the scaled copies take memory.
 final class ImageSource {
   let path: String
+  /// The picture is turned like this before it is used.
+  let turn: Rotation
   /// Receives each problem with the file.
   let report: (String) -> Void
   /// The picture's own size, or nil once the file has proved unusable.
@@ -14,11 +16,12 @@ final class ImageSource {
   private var isBroken = false
 
   /// Reads the file's header.
-  init(_ path: String, report: @escaping (String) -> Void) {
+  init(_ path: String, turn: Rotation, report: @escaping (String) -> Void) {
     self.path = path
+    self.turn = turn
     self.report = report
     stillPath = Asset.files(at: path).first ?? path
-    size = read { $0.size }
+    size = read { turn.rotate($0.size) }
   }
 
   /// Reads every frame and reports any problem, unless the file is known to be unusable.
@@ -45,7 +48,10 @@ final class ImageSource {
   /// Returns `part` of the scaled picture, or all of it if `part` is nil. Returns nil if the file
   /// cannot be read.
   func image(scaledTo scaledSize: Size, keeping part: Rect? = nil) -> Image? {
-    read { file throws(Failure) in try file.image(scaledTo: scaledSize, keeping: part) }
+    read { file throws(Failure) in
+      try file.image(scaledTo: turn.rotate(scaledSize), keeping: part).turned(
+        byQuarters: turn.quarters)
+    }
   }
 
   /// Calls `body` with the opened file. A failure is reported once, and gives nil from then on.

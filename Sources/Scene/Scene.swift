@@ -17,8 +17,13 @@ package final class Scene {
     let isOneBit: Bool
     /// Whether frames are drawn as time passes. Otherwise they are recorded, at any times.
     let isLive: Bool
+    /// The size in inches, if the screen has said so.
+    let diagonal: Double?
+    /// How the picture is turned to lie on the panel. `size` is that of the upright picture.
+    package var rotation = Rotation.none
 
-    package init(size: Size, isOneBit: Bool = false, isLive: Bool = true) {
+    package init(size: Size, isOneBit: Bool = false, isLive: Bool = true, diagonal: Double? = nil) {
+      self.diagonal = diagonal
       self.size = size
       self.isOneBit = isOneBit
       self.isLive = isLive
@@ -29,6 +34,8 @@ package final class Scene {
   private struct Shown {
     let moment: Moment
     let revision: Int
+    let isCovered: Bool
+    let isUpdate: Bool
   }
 
   private struct Slot {
@@ -54,6 +61,7 @@ package final class Scene {
   private var logo: LogoElement?
   /// What is drawn over the background, from back to front.
   private var slots: [Slot] = []
+  private var targets: [TargetMap.Target] = []
   /// The words that are fading out.
   private var leaving: [InkElement] = []
   /// The part of the screen in which the bar hides the background.
@@ -73,6 +81,15 @@ package final class Scene {
   /// The parts of the current layout.
   package var parts: [Part] { slots.map { $0.part } }
 
+  /// Returns what can be touched in the current layout, or nil if that has no prompt.
+  package func targetMap() -> TargetMap? {
+    content?.overlay?.prompt.map {
+      TargetMap(
+        prompt: $0.number, width: screen.size.width, height: screen.size.height,
+        quarterTurns: screen.rotation.quarters, targets: targets)
+    }
+  }
+
   /// The number of texts that have been broken into lines and rasterised so far.
   package var textsSet: Int { typesetter.textsSet }
 
@@ -91,7 +108,9 @@ package final class Scene {
     for slot in slots { slot.element.advance(to: moment, damage: &damage) }
     for ink in leaving { ink.advance(to: moment, damage: &damage) }
     if !leaving.isEmpty { leaving.removeAll { $0.hasLeft } }
-    shown = Shown(moment: moment, revision: timeline.revision)
+    shown = Shown(
+      moment: moment, revision: timeline.revision, isCovered: timeline.state.overlay != nil,
+      isUpdate: timeline.state.isUpdate)
     return damage.map { $0.intersection(Rect(screen.size)) }
   }
 
@@ -119,16 +138,38 @@ package final class Scene {
       || shown.moment.status != moment.status
       || shown.moment.note != moment.note
       || shown.moment.rateExpiry != moment.rateExpiry
+      || shown.moment.prompt != moment.prompt
   }
 
   /// Returns the stage for the settings that count in `status`. A new one may change the
   /// background.
-  private func stage(for status: ProgressState.Status, damage: inout Damage) -> Stage {
-    if let stage, shown?.moment.status == status || settings.variants.isEmpty { return stage }
-    let wanted = settings.inState(StateName(status))
+  private func stage(
+    for status: ProgressState.Status, of state: ProgressState, damage: inout Damage
+  ) -> Stage {
+    let overlay = state.overlay
+    let isSameState = shown?.moment.status == status || settings.variants.isEmpty
+    if let stage, isSameState, overlay == nil, shown?.isCovered == false,
+      shown?.isUpdate == state.isUpdate
+    {
+      return stage
+    }
+    var wanted = settings.inState(overlay?.prompt == nil ? StateName(status) : .asking)
+    if overlay != nil && BarStyles.named(wanted.bar.style)?.form != .beam {
+      // A prompt has one design, whatever the style of the bar is.
+      wanted.bar.style = "beam"
+      wanted.bar.place = Settings.Place()
+    }
+    if state.isUpdate {
+      wanted.layout.anchors = .regular
+      if wanted.warning.isEmpty { wanted.warning = wanted.words.keepOn }
+    }
+    let firmwareLogo = FirmwareLogo(wanted, on: screen, assets: assets)
+    firmwareLogo?.fit(&wanted)
     if let stage, stage.settings == wanted { return stage }
     func makeStage() -> Stage {
-      Stage(size: screen.size, settings: wanted, assets: assets, isOneBit: screen.isOneBit)
+      Stage(
+        size: screen.size, settings: wanted, assets: assets, isOneBit: screen.isOneBit,
+        diagonal: screen.diagonal, logoTurn: firmwareLogo?.turn ?? .none)
     }
     var new = makeStage()
     if stage.map({ Background.isSame(on: $0, new) }) != true {
@@ -145,7 +186,7 @@ package final class Scene {
   /// Lays the state out, unless it has the same content as before. The elements that come or go are
   /// added to `damage`.
   private func rearrange(for timeline: Timeline, at moment: Moment, damage: inout Damage) {
-    let stage = stage(for: moment.status, damage: &damage)
+    let stage = stage(for: moment.status, of: timeline.state, damage: &damage)
     let isNewStage = stage !== self.stage
     let content = Content(timeline.state, moment, stage, rates: timeline.rates(at: moment))
     guard isNewStage || content != self.content || assets.picture !== picture else { return }
@@ -180,7 +221,7 @@ package final class Scene {
         slots.append(slot)
       }
     }
-    if stage.style == nil { opaquePart = .empty }
+    if stage.style == nil || content.overlay != nil { opaquePart = .empty }
     for slot in gone {
       if fades && slot.part.role.fades, let ink = slot.ink {
         ink.fading = .leaving
@@ -194,7 +235,9 @@ package final class Scene {
   /// Places the parts, and reads the logo anew if its place has changed.
   private func layOut(_ content: Content, on stage: Stage) -> [Part] {
     let pictures = [picture, qrCode].compactMap { $0 }
-    let parts = Layout.parts(of: content, pictures: pictures, on: stage, typesetter: typesetter)
+    let arrangement = Layout.arrange(content, pictures: pictures, on: stage, typesetter: typesetter)
+    let parts = arrangement.parts
+    targets = arrangement.targets
     guard let source = stage.logo, let frame = parts.first(where: { $0.kind == .logo })?.frame
     else {
       logo = nil
@@ -204,7 +247,7 @@ package final class Scene {
       !stage.settings.bar.shimmers ? .never : screen.isLive ? .live : .recorded
     if logo?.source !== source || logo?.bounds != frame || logo?.playing != playing {
       logo = LogoElement(
-        source, frame: frame, playing: playing)
+        source, frame: frame, playing: playing, folderRate: stage.settings.logo.frameRate)
     }
     logo?.isDrawnByBar = stage.style?.form == .tile
     // A logo that turns out to be broken must not leave a hole, so the layout is made without it.
@@ -242,6 +285,16 @@ package final class Scene {
         element: Seal(frame: frame, succeeded: succeeded, growth: .horizon, stage: stage))
     case .fill(let color):
       return Slot(part: part, element: StillElement(Paint(color), in: frame))
+    case .box(let color, let radius):
+      return Slot(
+        part: part, element: StillElement(Paint(color), in: frame, cornerRadius: Double(radius)))
+    case .outline(let color, let radius, let width):
+      let shape = Pill(frame, radius: Double(radius))
+      let mask = Mask(frame) { x, y in
+        let inked = shape.coverage(x, y) - coverage(inside: shape.depth(x, y) - Float(width))
+        return stage.isOneBit ? inked.rounded() : inked
+      }
+      return Slot(part: part, element: InkElement(.mask(mask), color: color))
     case .picture(let picture):
       guard let image = picture.image(ofSize: frame.size) else { return nil }
       // A code's corners are rounded with a radius of two modules, well inside its white border.

@@ -47,6 +47,9 @@ package struct TextView {
       let line = describe(row)
       if line != told.tasks.row(row.id).map(describe) { lines.append(line) }
     }
+    if let prompt = state.overlay?.prompt, prompt.number != told.overlay?.prompt?.number {
+      lines.append("[?] " + prompt.question.text)
+    }
     let outcome = outcomeLines(of: state)
     if outcome != outcomeLines(of: told) { lines += outcome }
     told = state
@@ -119,7 +122,7 @@ package struct TextView {
 
   /// Counts every character from the Korean letters on as two columns wide, which errs on the safe
   /// side.
-  private static func cut(_ line: String, toColumns limit: Int) -> String {
+  static func cut(_ line: String, toColumns limit: Int) -> String {
     let firstWideCharacter: UInt32 = 0x1100
     var used = 0
     let kept = line.unicodeScalars.prefix { character in

@@ -8,13 +8,23 @@ import Wire
 
 /// Performs a `Session`'s actions, and tells the session what happens. All decisions are the
 /// session's.
-package final class Supervisor: Destination {
+package final class Supervisor: Destination, QuestionDesk {
   package var listener: Listener?
-  private var session: Session
+  var session: Session
+  /// This gets the keys that are pressed outside a prompt, while the session has a key watcher.
+  var keyWatcher: ((Press) -> Void)?
   private let configuration: Renderer.Configuration
   private let root: RootFollower
   private var renderer: RendererProcess?
   private var photographer: Photographer?
+  /// The path of the terminal that `--text` writes to, where prompts are asked too.
+  package var textTerminal: String?
+  private var inputs: PromptInputs?
+  /// What to call with the answers to this process's own questions.
+  private var replies: [(ticket: JobID, reply: (Answer) -> Void)] = []
+  /// The modes that a renderer had turned off when it died in the middle of a prompt. They stay off
+  /// for the next one, or else the rest of a secret would be echoed.
+  private var owedModes: ConsoleClaim?
   /// The ID of the newest job of this process. These IDs count down from 0, and those of the
   /// listener's clients count up, so the two never meet.
   private var lastJob = JobID(0)
@@ -28,7 +38,7 @@ package final class Supervisor: Destination {
     Renderer.keepFilesOfInitramfs(for: renderer.settings)
   }
 
-  package var state: ProgressState { session.state }
+  package var state: ProgressState { session.shownState }
   package var hasQuit: Bool { session.hasQuit }
   package var lacksDisplay: Bool? { session.lacksDisplay }
   package var hasEnded: Bool { session.phase == .ended }
@@ -55,6 +65,20 @@ package final class Supervisor: Destination {
   }
 
   package func receive(_ envelope: Envelope) { session.receive(envelope, at: now) }
+  package func ask(_ question: Question, terminal: File?, reply: @escaping (Answer) -> Void)
+    -> JobID
+  {
+    lastJob = JobID(lastJob.number - 1)
+    replies.append((lastJob, reply))
+    receive(Envelope(.ask(question, terminal: terminal), from: lastJob, .notBefore(now)))
+    return lastJob
+  }
+
+  package func withdraw(_ ticket: JobID) {
+    replies.removeAll { $0.ticket == ticket }
+    receive(Envelope(.hangUp, from: ticket, .notBefore(now)))
+  }
+
   package func start() { advance() }
   package func endInput() { session.endInput(at: monotonicTime()) }
   package func interrupt() { session.interrupt(at: monotonicTime()) }
@@ -64,12 +88,14 @@ package final class Supervisor: Destination {
     timeOfTurn = nil
     if renderer?.hasHungUp == false { turn.watch(renderer?.link) }
     renderer?.inline?.prepare(&turn)
+    inputs?.prepare(&turn)
     turn.wake(at: min(session.deadline, photographer?.deadline ?? .infinity))
   }
 
   package func handle(_ turn: Turn) {
     if let renderer { listen(to: renderer, in: turn) }
     photographer?.advance(to: turn.now)
+    inputs?.handle(turn, &session)
     advance()
   }
 
@@ -90,9 +116,42 @@ package final class Supervisor: Destination {
   /// Advances the session until it has nothing more to do at present.
   private func advance() {
     let time = monotonicTime()
-    while session.deadline <= time {
-      for action in session.advance(to: time) { perform(action, at: time) }
+    repeat {
+      let actions = session.deadline <= time ? session.advance(to: time) : []
+      // A terminal has its modes back before the asker hears the answer and goes on.
+      followPrompt(at: time)
+      for action in actions { perform(action, at: time) }
+    } while session.deadline <= time
+  }
+
+  private func followPrompt(at time: Seconds) {
+    let number = session.prompts.open?.number
+    let isWanted = number != nil || session.listensForKeys
+    if !isWanted || inputs?.prompt != number { inputs = nil }
+    if isWanted && inputs == nil {
+      inputs = PromptInputs(
+        prompt: number, settings: configuration.settings, textDevice: textTerminal)
     }
+    inputs?.follow(&session, at: time)
+    if inputs?.hasNowhereToAsk == true { session.noteNowhereToAsk() }
+    if let claim = owedModes, number == nil, session.console == nil {
+      Console(claim)?.abandon()
+      owedModes = nil
+    }
+  }
+
+  private func restoreConsole(_ claim: ConsoleClaim) {
+    let isAsking = session.prompts.open != nil
+    if isAsking && claim.clearedLocalModes != 0 { owedModes = claim }
+    Console(isAsking ? ConsoleClaim(number: claim.number) : claim)?.restore()
+  }
+
+  private func deliver(_ answer: Answer, to asker: JobID) {
+    guard let index = replies.firstIndex(where: { $0.ticket == asker }) else {
+      listener?.send(answer, to: asker)
+      return
+    }
+    replies.remove(at: index).reply(answer)
   }
 
   private func photograph(for client: JobID, size wanted: Size, at time: Seconds) {
@@ -102,10 +161,12 @@ package final class Supervisor: Destination {
     let size = wanted == Size(0, 0) ? ownSize : wanted
     let screen = DisplayReport.Screen(
       name: "", width: size.width, height: size.height, isOneBit: first?.isOneBit ?? false)
+    var state = session.shownState
+    if let prompt = session.prompts.open { state.overlay = .prompt(prompt.forOnlookers(at: time)) }
     if photographer == nil { photographer = Photographer(configuration.settings) }
     photographer?.take(
       Photographer.Order(
-        client: socket, screen: screen, state: session.state, image: session.image), at: time)
+        client: socket, screen: screen, state: state, image: session.image), at: time)
   }
 
   private func perform(_ action: Action, at time: Seconds) {
@@ -123,7 +184,9 @@ package final class Supervisor: Destination {
       renderer?.kill()
       renderer = nil
     case .dismissRenderer: renderer?.dismiss()
-    case .restoreConsole(let claim): Console(claim)?.restore()
+    case .restoreConsole(let claim): restoreConsole(claim)
+    case .tellKeyWatchers(let press): keyWatcher?(press)
+    case .answer(let asker, let answer): deliver(answer, to: asker)
     case .stopListening: listener?.removeFiles()
     case .respond(let client, let response): listener?.respond(to: client, response)
     case .photograph(let client, let width, let height):

@@ -17,7 +17,7 @@ package final class TextOutput: Watcher {
   private static let patienceAtEnd: Seconds = 0.1
   private static let usualColumns = 80
   /// This goes back to the start of the line, and erases it.
-  private static var eraseLine: String { "\r\u{1B}[K" }
+  static var eraseLine: String { "\r\u{1B}[K" }
 
   private let name: String
   private let destination: any Destination
@@ -59,6 +59,12 @@ package final class TextOutput: Watcher {
   /// The number of the terminal that is written to, or nil if the device is none.
   package var terminalDevice: UInt32? {
     isTerminal ? file.map { shim_terminal_device($0.descriptor) } : nil
+  }
+
+  /// The path under which the device can be opened for reading too, or nil if it is no terminal.
+  package var terminalPath: String? {
+    guard isTerminal, let file else { return nil }
+    return name == "-" ? ttyname(file.descriptor).map { String(cString: $0) } : name
   }
 
   /// Erases the line of progress, because a command is about to write to the same terminal.
@@ -129,6 +135,11 @@ package final class TextOutput: Watcher {
   private func composeBatch(at now: Seconds) {
     let state = state
     written = state
+    // An open prompt has the terminal to itself, and erases the line of progress.
+    if isTerminal && state.overlay?.prompt != nil {
+      progressLine = ""
+      return
+    }
     let news = view.news(in: state, at: now)
     let line = view.progressLine(of: state, at: now, columns: isTerminal ? columns : nil)
     var text = ""

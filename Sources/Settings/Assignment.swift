@@ -9,8 +9,8 @@ package struct Assignment {
   static var statePrefix: String { "when." }
 
   /// The key's full name, in lower case and with hyphens for underscores.
-  let key: String
-  let value: String
+  package let key: String
+  package let value: String
   /// Where the assignment stands, for messages. This is "FILE:LINE" or the flag, for example.
   let origin: String
   /// The folder of the file that holds the assignment, or nil if it is not from a file.

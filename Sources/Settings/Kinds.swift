@@ -20,6 +20,15 @@ package enum Kinds {
     ValueKind(expectation: expectation) { text, _ in parse(text.asciiLowercased) }
   }
 
+  static var matrix: ValueKind<[Double]> {
+    caseless("six numbers, such as 0 -1 1 1 0 0") { text in
+      let words = text.fields(separatedBy: " \t\u{A0},;")
+      let numbers = words.compactMap { $0.number }
+      return words.count == 6 && numbers.count == 6 && numbers.allSatisfy({ $0.isFinite })
+        ? numbers : nil
+    }
+  }
+
   // MARK: Free text
 
   static var text: ValueKind<String> {
@@ -42,6 +51,15 @@ package enum Kinds {
         guard objection(to: text) == nil else { return nil }
         return .some(text.isEmpty ? nil : text)
       })
+  }
+
+  /// A file that is really called "firmware" keeps its meaning.
+  static var logo: ValueKind<String> {
+    ValueKind(expectation: "a path, or firmware", isFreeText: true) { text, folder in
+      let path = Path.absolute(text, from: folder)
+      return text.asciiLowercased == "firmware" && !Path.exists(path)
+        ? Settings.Logo.firmwareImage : path
+    }
   }
 
   static var path: ValueKind<String> {

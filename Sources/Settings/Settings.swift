@@ -19,6 +19,7 @@ package struct Settings: Equatable, Sendable {
     package var colors: [ARGB] = []
     package var image = ""
     package var fit = ImageFit.fill
+    package var place = Place()
     /// How much of the colour is laid over the image, from 0 to 1.
     package var scrim: Double?
 
@@ -34,7 +35,13 @@ package struct Settings: Equatable, Sendable {
 
   /// The settings of `[logo]`.
   package struct Logo: Equatable, Sendable {
+    /// `logo.image = firmware` stands for this path, where the kernel has the logo of the BGRT
+    /// table.
+    package static let firmwareImage = "/sys/firmware/acpi/bgrt/image"
+
     package var image = ""
+    /// How many of the numbered frames are played in a second.
+    package var frameRate = 30.0
     package var width: Length?
     package var height: Length?
     package var place = Place()
@@ -120,6 +127,15 @@ package struct Settings: Equatable, Sendable {
     package var place = Place()
   }
 
+  /// The settings of `[input]`.
+  package struct Input: Equatable, Sendable {
+    /// The regular expression for a tool of the user's own.
+    package var pattern: String?
+    package var calibration: [Double] = []
+    package var usesButtons = true
+    package var escapeShowsLog = false
+  }
+
   /// The settings of `[words]`. These are templates with placeholders such as `{percent}`.
   package struct Words: Equatable, Sendable {
     package var percent = ""
@@ -130,6 +146,19 @@ package struct Settings: Equatable, Sendable {
     package var job = ""
     package var stoppedAt = ""
     package var exitStatusName = ""
+    package var yes = ""
+    package var no = ""
+    package var password = ""
+    package var wrongTry = ""
+    package var capsLock = ""
+    package var keysHint = ""
+    package var shuttingDown = ""
+    package var restarting = ""
+    package var updating = ""
+    package var upgrading = ""
+    package var upgradingFirmware = ""
+    package var resetting = ""
+    package var keepOn = ""
     package var stepsDone = ""
     package var moreSteps = ""
     package var skipped = ""
@@ -153,7 +182,9 @@ package struct Settings: Equatable, Sendable {
       [
         percent, done, failed, starting, advice, job, stoppedAt, exitStatusName, step, exitStatus,
         stalled, flushing, secondsLeft, minutesLeft, hoursLeft, leftInStep, amountOfTotal, rate,
-        units, decimalMark, stepsDone, moreSteps, skipped, notStarted, failedAt,
+        units, decimalMark, stepsDone, moreSteps, skipped, notStarted, failedAt, yes, no, password,
+        wrongTry, capsLock, keysHint, shuttingDown, restarting, updating, upgrading,
+        upgradingFirmware, resetting, keepOn,
       ]
     }
   }
@@ -182,6 +213,8 @@ package struct Settings: Equatable, Sendable {
     package var shape = Shape.rectangle
     /// Where the state is also shown as text. It is empty for nowhere, and `-` for stderr.
     package var textDevice = ""
+    /// The size of the screen in inches, or nil to ask the screen.
+    package var diagonal: Double?
     /// The most frames a second.
     package var frameRate: Double?
     /// The number of DRM buffers.
@@ -222,8 +255,7 @@ package struct Settings: Equatable, Sendable {
   package var theme = ""
   /// Whether the test pattern replaces the whole picture. No key sets this, only `demo` does.
   package var showsTestPattern = false
-  /// The regular expression for a tool of the user's own.
-  package var inputPattern: String?
+  package var input = Input()
   package var background = Background()
   package var logo = Logo()
   package var layout = Layout()
@@ -258,7 +290,9 @@ extension Settings {
     for settings in inAllStates {
       let fonts = settings.text.fonts + settings.text.titleFonts
       for path in [settings.background.image, settings.logo.image] + fonts.map({ $0.path }) {
-        if !path.isEmpty && !paths.contains(path) { paths.append(path) }
+        if !path.isEmpty && path != Logo.firmwareImage && !paths.contains(path) {
+          paths.append(path)
+        }
       }
     }
     return paths

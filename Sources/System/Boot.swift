@@ -13,7 +13,12 @@ package enum Boot {
     let dracutMarker = "/etc/initrd-release"
     let initramfsToolsMarker = "/conf/initramfs.conf"
     let isMarked = Path.exists(dracutMarker) || Path.exists(initramfsToolsMarker)
-    if isMarked && name.pointee != 0 { name.pointee = CChar(UInt8(ascii: "@")) }
+    if isMarked { survive(name: name) }
+  }
+
+  /// Asks the same wherever this process runs, which also spares it at the end of a shutdown.
+  package static func survive(name: UnsafeMutablePointer<CChar>) {
+    if name.pointee != 0 { name.pointee = CChar(UInt8(ascii: "@")) }
   }
 
   /// Tells systemd that this process is ready, if it runs as a unit of `Type=notify`.

@@ -41,5 +41,19 @@ package final class Mapping {
       count: count, access: PROT_READ, flags: MAP_PRIVATE, descriptor: file.descriptor, offset: 0)
   }
 
+  /// Reads the start of a file into new memory.
+  package static func copy(of file: File, count: Int) throws(Errno) -> Mapping {
+    let copy = try memory(count: count)
+    var done = 0
+    while done < count {
+      let more = try systemCall {
+        pread(file.descriptor, copy.start + done, count - done, off_t(done))
+      }
+      guard more > 0 else { throw Errno(EIO) }
+      done += more
+    }
+    return copy
+  }
+
   package var bytes: UnsafeRawBufferPointer { UnsafeRawBufferPointer(start: start, count: count) }
 }

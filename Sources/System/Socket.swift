@@ -46,9 +46,9 @@ package enum Socket {
     try open(path, kind) { shim_connect($0, $1, $2) }
   }
 
-  /// Makes a packet socket at `path` that clients can connect to.
-  package static func listen(at path: String) throws(Errno) -> File {
-    let file = try open(path, .packets) { shim_bind($0, $1, $2) }
+  /// Makes a socket at `path` that clients can connect to.
+  package static func listen(at path: String, _ kind: Kind = .packets) throws(Errno) -> File {
+    let file = try open(path, kind) { shim_bind($0, $1, $2) }
     try systemCall { CSystem.listen(file.descriptor, backlog) }
     return file
   }
@@ -63,10 +63,22 @@ package enum Socket {
 
   /// The ID of the process that connected to the other end, or nil if the kernel does not tell.
   package static func peer(of socket: File) -> Int32? {
+    credentials(ofPeer: socket).flatMap { $0.process > 0 ? $0.process : nil }
+  }
+
+  /// Whether the other end belongs to root or to our own user.
+  package static func isPeerTrusted(_ socket: File) -> Bool {
+    let user = credentials(ofPeer: socket)?.user
+    return user == 0 || user == geteuid()
+  }
+
+  package static func isPeerRoot(_ socket: File) -> Bool { credentials(ofPeer: socket)?.user == 0 }
+
+  private static func credentials(ofPeer socket: File) -> Credentials? {
     var credentials = Credentials()
     var size = socklen_t(MemoryLayout<Credentials>.size)
     let result = getsockopt(socket.descriptor, SOL_SOCKET, SO_PEERCRED, &credentials, &size)
-    return result == 0 && credentials.process > 0 ? credentials.process : nil
+    return result == 0 ? credentials : nil
   }
 
   /// Lets `socket` hold as many sent but unread packets as the kernel's limit allows.

@@ -7,9 +7,9 @@
 /// screen.done("Remove the USB stick")
 /// ```
 ///
-/// Only connecting can fail. The methods that report never block and never throw, and any thread may call
-/// them as often as it likes. A slow listener misses only values that newer ones have replaced. A
-/// listener that was restarted is told everything again at the next call.
+/// Only connecting can fail. The methods that report never block and never throw, and any thread
+/// may call them as often as it likes. A slow listener misses only values that newer ones have
+/// replaced. A listener that was restarted is told everything again at the next call.
 ///
 /// Text is always shown as it is. A message such as `@quit` is never taken for a command.
 public struct Vitrine: Sendable {

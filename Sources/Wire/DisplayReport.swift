@@ -42,6 +42,10 @@ package struct DisplayReport: Equatable {
 
   package let presence: Presence
   package var screens: [Screen] = []
+  /// Whether a screen is driven directly, so that no compositor has the input devices.
+  package var hasOwnScreen = false
+  /// Whether the renderer has looked for screens. It does not while the picture is hidden.
+  package var hasLooked = true
   /// Why there is no display, in words for the user.
   package let reason: String
   /// What the renderer has done to a virtual terminal, or nil if it has claimed none.
@@ -67,6 +71,8 @@ extension DisplayReport {
     wire.integer(Int64(console?.number ?? DisplayReport.noConsole))
     wire.integer(Int64(console?.clearedLocalModes ?? 0))
     wire.integer(Int64(console?.clearedInputModes ?? 0))
+    wire.flag(hasOwnScreen)
+    wire.flag(hasLooked)
     let listed = screens.prefix(DisplayReport.mostScreens)
     wire.byte(UInt8(listed.count))
     for screen in listed {
@@ -85,6 +91,8 @@ extension DisplayReport {
     claim.clearedInputModes = UInt32(clamping: wire.integer())
     let hasClaim = claim.number > DisplayReport.noConsole
     self.init(presence, reason: reason, console: hasClaim ? claim : nil)
+    hasOwnScreen = wire.flag()
+    hasLooked = wire.flag()
     screens = (0..<wire.byte()).map { _ in
       Screen(
         name: wire.text(), width: Int(clamping: wire.integer()),

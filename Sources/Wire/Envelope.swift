@@ -13,6 +13,9 @@ package struct Envelope {
     case confirm(Request.Confirmation)
     case status(Request.StatusTime)
     case screenshot(width: Int, height: Int)
+    case ask(Question, terminal: File?)
+    /// What `vitrine answer` says to the open prompt.
+    case answer(LockedText)
     /// Something that the producer sent could not be used.
     case refusal(Refusal)
     case hangUp

@@ -64,6 +64,7 @@ package struct Inbox {
       content = .event(event, image: file)
     case .lines(let bytes): content = .lines(bytes)
     case .confirm(let kind): content = .confirm(kind)
+    case .ask(let question): content = .ask(question, terminal: file)
     case .status(let time): content = .status(time)
     case .screenshot(let width, let height): content = .screenshot(width: width, height: height)
     }
@@ -79,6 +80,11 @@ package struct Inbox {
   /// may have happened before them.
   package mutating func addAheadOfAll(_ content: Envelope.Content, from sender: JobID) {
     add(Envelope(content, from: sender, .exact(-.infinity)))
+  }
+
+  /// Adds something that has no time of its own, after all that its sender has sent before.
+  package mutating func add(_ content: Envelope.Content, from sender: Sender) {
+    add(Envelope(content, from: sender.id, .notBefore(max(earliest, sender.lastTime))))
   }
 
   package mutating func addHangUp(of sender: Sender, at now: Seconds) {

@@ -81,6 +81,8 @@ package enum Reply: Equatable {
     case released
     case finished
     case switchedAway
+    case targets
+    case input
   }
 
   /// The renderer has read a `show` or a `ping`.
@@ -97,6 +99,10 @@ package enum Reply: Equatable {
   case finished(statistics: String, keepsPicture: Bool)
   /// Another virtual terminal has got the display.
   case switchedAway
+  /// A prompt is on the screen with these targets. Nil means that none can be seen.
+  case targets(TargetMap?)
+  /// A compositor has told of this input while that prompt was visible, or while none was.
+  case input(UserInput, prompt: Int64?)
 
   package var bytes: [UInt8] {
     var wire = WireWriter()
@@ -116,6 +122,13 @@ package enum Reply: Equatable {
       wire.text(statistics)
       wire.flag(keepsPicture)
     case .switchedAway: wire.byte(Tag.switchedAway.rawValue)
+    case .targets(let map):
+      wire.byte(Tag.targets.rawValue)
+      map?.write(to: &wire)
+    case .input(let input, let prompt):
+      wire.byte(Tag.input.rawValue)
+      input.write(to: &wire)
+      wire.optionalCount(prompt)
     }
     return wire.bytes
   }
@@ -130,6 +143,8 @@ package enum Reply: Equatable {
     case .released: self = .released(devices: wire.paths())
     case .finished: self = .finished(statistics: wire.text(), keepsPicture: wire.flag())
     case .switchedAway: self = .switchedAway
+    case .targets: self = .targets(wire.isAtEnd ? nil : TargetMap(from: &wire))
+    case .input: self = .input(UserInput(from: &wire), prompt: wire.optionalCount())
     case nil: return nil
     }
   }

@@ -45,6 +45,7 @@ package enum Request: Equatable {
     case facts = 5
     case status = 6
     case screenshot = 7
+    case ask = 8
   }
 
   /// Whole lines, to be read with the listener's `--format` and `--total`.
@@ -59,6 +60,8 @@ package enum Request: Equatable {
   case status(StatusTime)
   /// Asks for a picture, which comes as `Response.picture`. A size of 0x0 stands for the screen's.
   case screenshot(width: Int, height: Int)
+  /// Puts a question, whose end comes as an `Answer`. The asker's terminal may be passed along.
+  case ask(Question)
 
   package var bytes: [UInt8] {
     var wire = WireWriter()
@@ -66,6 +69,9 @@ package enum Request: Equatable {
     case .lines(let bytes): return [Tag.lines.rawValue] + bytes
     case .confirm(let kind): return [Tag.confirm.rawValue, kind.rawValue]
     case .status(let time): return [Tag.status.rawValue, time.rawValue]
+    case .ask(let question):
+      wire.byte(Tag.ask.rawValue)
+      question.write(to: &wire)
     case .screenshot(let width, let height):
       wire.byte(Tag.screenshot.rawValue)
       wire.integer(Int64(width))
@@ -102,6 +108,7 @@ package enum Request: Equatable {
       case .confirm: Confirmation(rawValue: wire.byte()).map { .confirm($0) }
       case .event: Request.readEvent(from: &wire)
       case .greeting: Request.readGreeting(from: &wire)
+      case .ask: Question(from: &wire).map { .ask($0) }
       case .facts: .facts(SharedFacts(from: &wire))
       case .status: StatusTime(rawValue: wire.byte()).map { .status($0) }
       case .screenshot:

@@ -48,7 +48,10 @@ extension ProgressState {
     wire.texts(info.map { $0.text })
     wire.texts(log)
     wire.texts(failureLines)
-    if !isTask { tasks.write(to: &wire) }
+    guard !isTask else { return }
+    tasks.write(to: &wire)
+    Overlay.write(overlay, to: &wire)
+    wire.flag(isUpdate)
   }
 
   /// Reads a state. Returns nil if its status is unknown or the message is cut short.
@@ -79,6 +82,9 @@ extension ProgressState {
       return nil
     }
     self.tasks = tasks
+    guard !isTask else { return }
+    overlay = Overlay.read(from: &wire)
+    isUpdate = wire.flag()
   }
 }
 

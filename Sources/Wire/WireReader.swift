@@ -50,12 +50,15 @@ package struct WireReader {
     String(displayableLines: takeCounted(), limit: limit)
   }
 
+  /// Reads a text whose spaces at either end matter. It is cleaned when it is shown.
+  mutating func exactText() -> String { String(bytes: takeCounted()) }
+
   mutating func flag() -> Bool { byte() != 0 }
 
   /// Reads a list of paths. Unlike texts, paths are never shown, and so are not cleaned.
   mutating func paths() -> [String] {
     let count = byte()
-    return (0..<count).map { _ in String(bytes: takeCounted()) }
+    return (0..<count).map { _ in exactText() }
   }
 
   /// Reads all bytes that are left.

@@ -42,6 +42,32 @@ import Testing
     #expect(try box.sh("vitrine outputs").contains("wayland-1: would use it"))
   }
 
+  @Test func aPromptTakesTheKeyboardThePointerAndTouch() throws {
+    try box.sh("mkfifo input")
+    try start("weston")
+    let keys = #"press() { for code; do echo "key $code 1 key $code 0"; done >input; }; "#
+    try box.sh("vitrine --listen --daemon --require-display; vitrine send --wait 25")
+    // On a German keyboard these keys are z, ü, x, Backspace, a dead acute accent, e and Enter.
+    let typed = try box.sh(
+      keys + """
+        press 30 28; vitrine ask Name >name & asked Name
+        press 21 26 45 14 13 18; echo key 42 1 >input; press 30; echo key 42 0 >input; press 28
+        wait $!; cat name
+        """)
+    #expect(typed == "züéA")
+    #expect(
+      try box.sh(
+        keys + "vitrine ask --choice A --choice B Which & asked Which; press 15 28; wait $!") == "B"
+    )
+    for gesture in ["click", "tap"] {
+      let asking = try box.start("vitrine ask --confirm Sure")
+      try box.sh("asked Sure; weston-screenshooter; mv wayland-screenshot*.png shot.png")
+      let yes = try #require(try box.picture("shot.png").middle(of: RGB(0x29, 0x30, 0x39)))
+      try box.sh("echo \(gesture) \(Int(yes.x * 640)) \(Int(yes.y * 480)) >input")
+      #expect(try asking.wait().status == 0)
+    }
+  }
+
   @Test func itFollowsAResize() throws {
     try start("sway")
     try box.sh(

@@ -20,6 +20,8 @@ public func fuzz(_ start: UnsafePointer<UInt8>, _ count: Int) -> Int32 {
   case "messages": readMessages(bytes)
   case "swupdate": readRecords(choice % 2 == 0 ? rest : records(outlinedBy: rest))
   case "bmp", "apng", "gif": readPicture(bytes)
+  case "plymouth": talkToPlymouth(bytes)
+  case "prompts": answerPrompt(bytes)
   case "kerning": readKerning(bytes)
   default: fatalError("no such target")
   }

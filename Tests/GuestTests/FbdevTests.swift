@@ -27,14 +27,14 @@ extension Guest {
 
     // vfb's one-bit visual is MONO01, where a set bit is black.
     try guest.sh("fbset -fb /dev/fb1 -g 128 64 128 64 1; vitrine send --wait")
-    let fill = (0..<128 * 64).filter {
-      wanted[$0 % 128, $0 / 128].distance(to: RGB(0, 122, 255)) < 30
-    }
-    try #require(fill.count > 20)
-    try eventually("a white bar on black") {
+    let oneBit = try guest.host.render("50", "--size 128x64 --set display.format=mono")
+    try #require(oneBit.count(of: RGB(255, 255, 255)) > 200)
+    try eventually("the one-bit picture") {
       let bytes = try guest.memory(of: "fb1", count: 128 * 64 / 8)
-      let isWhite = { (pixel: Int) in bytes[pixel / 8] >> (pixel % 8) & 1 == 0 }
-      return fill.allSatisfy(isWhite) && !(0..<128).contains(where: isWhite)
+      return (0..<128 * 64).allSatisfy { pixel in
+        let isWhite = bytes[pixel / 8] >> (pixel % 8) & 1 == 0
+        return isWhite == (oneBit[pixel % 128, pixel / 128] == RGB(255, 255, 255))
+      }
     }
     try guest.quit()
 

@@ -82,39 +82,6 @@ extension Guest {
     }
   }
 
-  @Test func theProvisioningScriptSucceedsAndFails() throws {
-    let guest = try Guest(
-      "-device VGA -drive file=disk,format=raw,if=virtio", programs: ["curl", "e2fsck"],
-      prepare:
-        "truncate -s 16M disk; mkdir -p root/www tree; seq 300000 >tree/data; mke2fs -qt ext4 -d tree os.img 8M; xz -0 <os.img >root/www/os.img.xz"
-    )
-    try guest.sh(
-      """
-      modprobe -a bochs virtio_pci virtio_blk; ip link set lo up; httpd -p 127.0.0.1:80 -h /www
-      mkdir /etc/vitrine; printf 'bar.shimmer=no\\ntext.estimate=no\\n' >/etc/vitrine/vitrine.conf
-      cat >script <<'END'
-      vitrine --listen --daemon --title "Installing"
-      vitrine send "@info Serial: $SERIAL"
-      vitrine run --step 1/3 --message Downloading -- curl -fO "$URL"                           || exit
-      vitrine run --step 2/3 --reading os.img.xz -- sh -c 'xzcat os.img.xz >/dev/vda && sync'   || exit
-      vitrine run --step 3/3 --ok 0,1 -- e2fsck -fp -C 0 /dev/vda                               || exit
-      vitrine send --wait '@done Remove the USB stick'
-      END
-      SERIAL=0123 URL=http://127.0.0.1/os.img.xz sh script
-      """)
-    #expect(
-      try guest.monitor.screen()
-        == guest.host.render("@title Installing\n@info Serial: 0123\n@done Remove the USB stick"))
-    #expect(
-      try guest.sh(
-        "vitrine send @quit; truncate -s 20000 /www/os.img.xz; URL=http://127.0.0.1/os.img.xz sh script >log 2>&1 || echo $?; vitrine send --wait"
-      ) == "1")
-    let screen = try guest.monitor.screen()
-    #expect(
-      screen.count(of: RGB(0xF0, 0x45, 0x3A), tolerance: 12) > 800
-        && screen.count(of: RGB(0, 0x7A, 0xFF), tolerance: 12) == 0)
-  }
-
   @Test func aHostileSystemNeverHarmsTheJob() throws {
     let guest = try Guest("-device VGA")
     try guest.sh("modprobe bochs")

@@ -35,6 +35,24 @@ public final class Monitor {
     try execute("send-key", ["keys": codes, "hold-time": 1])
   }
 
+  /// Holds a key down, or lets it go.
+  public func set(key: String, isDown: Bool) throws {
+    let data: [String: Any] = ["down": isDown, "key": ["type": "qcode", "data": key]]
+    try execute("input-send-event", ["events": [["type": "key", "data": data]]])
+  }
+
+  /// Clicks with a tablet, at shares of the screen's width and height.
+  public func click(x: Double, y: Double) throws {
+    let motion = [("x", x), ("y", y)].map {
+      ["type": "abs", "data": ["axis": $0, "value": Int($1 * 32767)]] as [String: Any]
+    }
+    try execute("input-send-event", ["events": motion])
+    for isDown in [true, false] {
+      let data: [String: Any] = ["down": isDown, "button": "left"]
+      try execute("input-send-event", ["events": [["type": "btn", "data": data]]])
+    }
+  }
+
   /// Waits until the guest has gone to sleep, and wakes it.
   public func wakeFromSuspend() throws {
     // QEMU refuses the command while the guest is awake.

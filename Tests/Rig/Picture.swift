@@ -126,3 +126,19 @@ public struct Seeded: RandomNumberGenerator {
     return second ^ second >> 31
   }
 }
+
+extension Picture {
+  /// The middle of the pixels of exactly this colour, as shares of the width and the height.
+  public func middle(of color: RGB) -> (x: Double, y: Double)? {
+    var sum = (x: 0, y: 0)
+    var count = 0
+    for y in 0..<height {
+      for x in 0..<width where self[x, y] == color {
+        sum = (sum.x + x, sum.y + y)
+        count += 1
+      }
+    }
+    guard count > 0 else { return nil }
+    return (Double(sum.x) / Double(count * width), Double(sum.y) / Double(count * height))
+  }
+}

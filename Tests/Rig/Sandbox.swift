@@ -9,6 +9,7 @@ public final class Sandbox: ScratchFolder {
   /// - `ends PID` waits until that process is gone.
   /// - `rests PID...` waits until each process is blocked in `ppoll` (call 271) with no time limit.
   ///   It has then dealt with all that happened before, and will never wake by itself.
+  /// - `asked TEXT` waits until a prompt with that question takes input.
   /// - `wakes PID` waits until that process has woken three more times.
   public static let functions = """
     await() { n=0; until "$@"; do n=$((n + 1)); [ $n -lt 2400 ] || { echo "never: $*" >&2; exit 99; }; sleep 0.05; done; }
@@ -19,6 +20,8 @@ public final class Sandbox: ScratchFolder {
     rests() { can_trace || { echo "rests needs kernel.yama.ptrace_scope=0" >&2; exit 99; }; await is_at_rest "${@:?}"; }
     wake_ups() { awk '/^voluntary_ctxt/ { print $2 }' /proc/$1/status; }
     has_woken() { [ $(wake_ups $1) -ge $2 ]; }
+    is_asked() { vitrine status 2>/dev/null | grep -qF "\\"text\\":\\"$1"; }
+    asked() { await is_asked "$1"; }
     wakes() { await has_woken $1 $(($(wake_ups $1) + 3)); }
 
     """

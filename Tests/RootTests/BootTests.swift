@@ -13,7 +13,7 @@ private let processes =
   #"for p in $(grep -lx vitrine /proc/[0-9]*/comm); do tr '\0' ' ' <${p%/*}/cmdline; echo; done"#
 
 extension Machine {
-  fileprivate func showsSplash() throws -> Bool {
+  func showsSplash() throws -> Bool {
     let screen = try monitor.screen()
     return screen.count(of: logo) > 1000 && screen.count(of: ground) > 800_000
   }
@@ -85,6 +85,8 @@ func oneSplashLastsFromTheInitramfsToWeston(initramfs: String, ending: String) t
     "for p in $(grep -lx vitrine /proc/[0-9]*/comm); do ls -l ${p%/*}/fd; cat ${p%/*}/maps; done")
   #expect(held.contains("/dev/dri/card") && !held.contains("/opt/brand"))
   #expect(try machine.sh("systemctl --failed --no-legend --no-pager") == "")
+  try machine.advance(to: "last")
+  #expect(try machine.showsSplash())
   let log = try machine.finish()
   #expect(log.contains(ending == "reboot" ? "Restarting system" : "Power down"))
   #expect(!log.contains("Waiting for process") && !log.contains("busy"))

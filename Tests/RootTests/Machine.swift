@@ -1,25 +1,32 @@
 import Foundation
 import Rig
 
-/// The Debian system that scripts/boot-root made, in QEMU. It stops at each of that script's gates.
+/// A Debian system in QEMU. It stops at each of the gates that scripts/boot-lib.sh has put in.
 final class Machine {
   static let kit = Project.root + "/.build/boot"
 
   let host: Sandbox
   let monitor: Monitor
   private let qemu: Job
-  private let serial: Channel
+  let serial: Channel
+  private let kit: String
 
-  init(initramfs: String, hasDisplay: Bool = true, commandLine: String = "") throws {
+  /// Starts the system that scripts/boot-root made.
+  convenience init(initramfs: String, hasDisplay: Bool = true, commandLine: String = "") throws {
+    try self.init(
+      kit: Machine.kit, initramfs: initramfs, devices: hasDisplay ? "-device VGA" : "",
+      commandLine: "root=/dev/vda console=ttyS0 console=tty0 " + commandLine)
+  }
+
+  init(kit: String, initramfs: String, devices: String, commandLine: String) throws {
+    self.kit = kit
     host = try Sandbox()
-    try host.sh("ls \(Machine.kit)/disk || { echo \"run 'make test-root'\"; false; }")
+    try host.sh("ls \(kit)/disk || { echo \"run 'make test-root test-desktop'\"; false; }")
     qemu = try host.start(
       """
-      exec \(Guest.qemu) \
-        -kernel \(Machine.kit)/vmlinuz -initrd \(Machine.kit)/\(initramfs) \
-        -drive file=\(Machine.kit)/disk,format=raw,if=virtio,snapshot=on \
-        \(hasDisplay ? "-device VGA" : "") -append 'root=/dev/vda ro console=ttyS0 console=tty0 \
-        quiet loglevel=5 panic=-1 cryptomgr.notests \(commandLine)'
+      exec \(Guest.qemu) -kernel \(kit)/vmlinuz -initrd \(kit)/\(initramfs) \
+        -drive file=\(kit)/disk,format=raw,if=virtio,snapshot=on \(devices) \
+        -append 'ro quiet loglevel=5 panic=-1 cryptomgr.notests \(commandLine)'
       """)
     serial = try Channel(connectingTo: host.path + "/serial")
     monitor = try Monitor(in: host)
@@ -49,7 +56,7 @@ final class Machine {
 
   /// Waits until the screen shows these lines in the system's theme.
   func expect(_ input: String, line: Int = #line) throws {
-    try monitor.expect(host.render(input, "--theme \(Machine.kit)/brand/theme.conf"), line: line)
+    try monitor.expect(host.render(input, "--theme \(kit)/brand/theme.conf"), line: line)
   }
 
   /// Leaves the last gate, and gives the kernel's log once the power is off.

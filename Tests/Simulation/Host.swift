@@ -127,7 +127,7 @@ final class Host: Actor {
       let connection = connections.first { $0.sender.id == id }
       connection?.responses.append(response.bytes)
       connection?.notifyClient()
-    case .photograph: break
+    case .photograph, .answer, .tellKeyWatchers: break
     case .warn(let text), .warnOnce(let text): stage.trace("  warning: " + text)
     }
   }

@@ -2,24 +2,22 @@
 # Puts vitrine in the initramfs, with its settings, images and fonts.
 # shellcheck disable=SC2154 # dracut sets the variables
 
+# shellcheck source=deploy/dracut/parts
+. "${BASH_SOURCE[0]%/*}/parts"
+
 check() {
+  [[ ! -d $dracutsysrootdir/usr/lib/vitrine-plymouth ]] || return 1
   require_binaries /usr/bin/vitrine || return 1
   # 255: only with `--add vitrine`.
   [[ -L $dracutsysrootdir/etc/systemd/system/multi-user.target.wants/vitrine-boot.service ]] ||
     return 255
 }
 
-depends() {
-  echo systemd drm
-}
-
 install() {
   local file
-  inst_binary /usr/bin/vitrine
-  while IFS= read -r file; do
-    inst "$file"
-  done < <(/usr/bin/vitrine assets)
-
+  install_vitrine /usr/bin/vitrine
+  inst_simple /usr/lib/systemd/system/systemd-ask-password-console.service.d/vitrine.conf \
+    "$systemdsystemunitdir/systemd-ask-password-console.service.d/vitrine.conf"
   for file in vitrine-splash.service vitrine-quit.service; do
     inst_simple "/usr/lib/systemd/system/$file" "$systemdsystemunitdir/$file"
   done

@@ -4,6 +4,8 @@ enum Command: String, CaseIterable {
   case show
   case run
   case send
+  case ask
+  case answer
   case status
   case screenshot
   case render
@@ -14,4 +16,6 @@ enum Command: String, CaseIterable {
   case assets
   case restore
   case keys
+  case importTheme = "import-theme"
+  case agentAbsent = "agent-absent"
 }

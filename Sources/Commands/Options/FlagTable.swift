@@ -1,13 +1,14 @@
 import Display
 import Formats
 import Input
+import Session
 import Settings
 import System
 
 // This is the table of all flags. In each closure, `$0` is the options and `$1` is the value.
 extension Flag {
   /// All flags, in the order in which `--help` lists them.
-  static var all: [Flag] { inputFlags + lookFlags + outputFlags + commandFlags }
+  static var all: [Flag] { inputFlags + lookFlags + outputFlags + commandFlags + askFlags }
 
   /// The names of the flags that only the vitrine that has the display can obey. A feeder ignores
   /// them.
@@ -23,7 +24,7 @@ extension Flag {
   private static var decoding: [Command] { [.show, .run, .render, .parse] }
   /// The commands that read the settings.
   private static var configured: [Command] {
-    [.show, .run, .demo, .render, .parse, .check, .assets, .outputs]
+    [.show, .run, .ask, .demo, .render, .parse, .check, .assets, .outputs]
   }
 
   /// Makes a flag that is short for `--set key=…`. `alsoStore` can keep the value in a field too.
@@ -46,14 +47,22 @@ extension Flag {
       toggle("--listen", [.show], "Stay up, and read a FIFO and a socket") { $0.listens = true },
       toggle("--daemon", [.show], "Detach, once ready") { $0.isDaemon = true },
       text(
-        "--fifo PATH", [.show, .run, .send, .status, .screenshot, .demo],
+        "--fifo PATH", [.show, .run, .send, .ask, .answer, .status, .screenshot, .demo],
         "The listener's FIFO (default /run/vitrine/fifo)"
       ) { $0.fifo = $1 },
       text("--group NAME", [.show], "Let this group write to the listener") { $0.group = $1 },
-      parsed(
-        "--source NAME", [.show], "Follow swupdate[:SOCKET], rauc or systemd",
-        expecting: "swupdate[:SOCKET], rauc or systemd", UpdaterChoice.init
-      ) { $0.sources.append($1) },
+      Flag("--source NAME", [.show], "swupdate[:SOCKET], rauc, systemd, ask-password or plymouth") {
+        options, name in
+        if name == "plymouth" {
+          options.plymouth = PlymouthServer.Start()
+          return nil
+        }
+        guard let source = UpdaterChoice(name) else {
+          return "swupdate[:SOCKET], rauc, systemd, ask-password or plymouth"
+        }
+        options.sources.append(source)
+        return nil
+      },
       Flag("--format NAME", decoding, "How to read the input (default auto)") { options, name in
         options.format = name == "auto" ? nil : Format.named(name)
         let isKnown = name == "auto" || options.format != nil
@@ -113,15 +122,15 @@ extension Flag {
     let outputs = "auto, drm[:CARD], wayland[:SOCKET], fbdev[:DEVICE], png:PATH or none"
     return [
       parsed(
-        "--output WHERE", showing + [.outputs], outputs,
+        "--output WHERE", showing + [.ask, .outputs], outputs,
         expecting: outputs, OutputChoice.init
       ) { $0.namedOutput = $1 },
       parsed(
-        "--size WxH", showing + [.render, .check, .screenshot],
+        "--size WxH", showing + [.ask, .render, .check, .screenshot],
         "The size of a picture (default 1280x800; demo 800x480)",
         expecting: Kinds.size.expectation, FlagValue.size
       ) { $0.size = $1 },
-      text("--text DEVICE", showing, "Also show the state as text; - is stderr") {
+      text("--text DEVICE", showing + [.ask], "Also show the state as text; - is stderr") {
         $0.textDevice = $1 == "-" ? $1 : Path.absolute($1)
       },
       parsed(
@@ -136,7 +145,7 @@ extension Flag {
         $0.isOnDemand = true
       },
       parsed(
-        "--on-exit WHAT", showing, "restore the console, keep the picture, or blank it",
+        "--on-exit WHAT", showing + [.ask], "restore the console, keep the picture, or blank it",
         expecting: "restore, keep or blank", FlagValue.exitPolicy
       ) { $0.exitPolicy = $1 },
       toggle("--require-display", showing, "Exit with 3 if there is no display") {
@@ -179,7 +188,8 @@ extension Flag {
         $0.isStrict = true
       },
       parsed(
-        "--timeout SECONDS", [.send, .status, .screenshot], "How long to wait at most (default 5)",
+        "--timeout SECONDS", [.send, .answer, .status, .screenshot],
+        "How long to wait at most (default 5)",
         expecting: "seconds, from 0 to 1e8", FlagValue.seconds
       ) { $0.timeout = $1 },
       toggle("--watch", [.status], "Print one more line for each change") { $0.watches = true },

@@ -12,6 +12,11 @@ extension Command {
     case .show: ("[options]", "Show progress from stdin, a file, a FIFO or an updater")
     case .run: ("run [options] -- COMMAND...", "Run a command and show its progress and outcome")
     case .send: ("send [options] LINE...", "Give lines to the listener")
+    case .ask: ("ask [options] TEXT", "Ask the person at the screen, and print the answer")
+    case .answer: ("answer [TEXT]", "Answer the open question from elsewhere")
+    case .importTheme: ("import-theme FOLDER", "Print settings that look like a Plymouth theme")
+    case .agentAbsent:
+      ("agent-absent", "For systemd: succeed once no vitrine asks for its passwords")
     case .status: ("status [--watch]", "Print the listener's state, as JSON")
     case .screenshot: ("screenshot -o FILE.png", "Save what the listener shows")
     case .render: ("render -o FILE.png", "Draw the frame that stdin leads to")

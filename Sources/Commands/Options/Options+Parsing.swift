@@ -73,11 +73,13 @@ extension Options {
 
   /// Throws unless the flag exists and goes with the command.
   private func findFlag(named name: String, in flags: [Flag]) throws(Failure) -> Flag {
-    guard let flag = flags.first(where: { $0.names.contains(name) }) else {
+    // One name may mean different things to different commands.
+    let named = flags.filter { $0.names.contains(name) }
+    guard !named.isEmpty else {
       let names = flags.flatMap { $0.names }
       throw Failure("there is no option \(name)" + name.suggestion(from: names))
     }
-    guard flag.commands.contains(command) else {
+    guard let flag = named.first(where: { $0.commands.contains(command) }) else {
       let commandName = command == .show ? "plain 'vitrine'" : "'vitrine \(command.rawValue)'"
       throw Failure("\(name) does not go with \(commandName)")
     }
@@ -86,8 +88,15 @@ extension Options {
 
   /// Throws if the command lacks something that it needs, or has operands that it does not take.
   private func validate() throws(Failure) {
-    let takesOperands = command == .run || command == .send || command == .check
-    if let extra = operands.first, !takesOperands {
+    let takesMany = command == .run || command == .send || command == .check
+    let takesOne = command == .ask || command == .answer || command == .importTheme
+    if command == .answer && operands.count > 1 {
+      throw Failure("answer takes one argument; put quotes around it")
+    }
+    if command == .ask && operands.isEmpty {
+      throw Failure("ask needs a question: vitrine ask --confirm 'Erase this disk?'")
+    }
+    if let extra = operands.dropFirst(takesOne ? 1 : 0).first, !takesMany {
       throw Failure("unexpected argument '\(extra)'")
     }
     if command == .run && operands.isEmpty {
@@ -98,6 +107,10 @@ extension Options {
     }
     if (command == .render || command == .screenshot) && picturePath == nil {
       throw Failure("\(command.rawValue) needs -o FILE.png")
+    }
+    if plymouth != nil && !listens { throw Failure("--source plymouth needs --listen") }
+    if command == .importTheme && operands.isEmpty {
+      throw Failure("import-theme needs the folder of a Plymouth theme")
     }
     if isDaemon && !listens && file == nil && sources.isEmpty {
       throw Failure("--daemon needs --listen, --file or --source")

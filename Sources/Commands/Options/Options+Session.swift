@@ -1,3 +1,4 @@
+import Model
 import Renderer
 import Session
 import Settings
@@ -15,6 +16,9 @@ extension Options {
     plan.isOnDemand = isOnDemand
     plan.endsAtTerminalSwitch = endsAtTerminalSwitch
     plan.showsLog = settings.logLines > 0
+    plan.escapeShowsLog = settings.input.escapeShowsLog
+    plan.yesWord = settings.inState(.asking).words.yes.displayable(limit: Limits.choiceBytes)
+    plan.noWord = settings.inState(.asking).words.no.displayable(limit: Limits.choiceBytes)
     if case .seconds(let duration) = settings.bar.duration { plan.longestAnimation = duration }
     return plan
   }

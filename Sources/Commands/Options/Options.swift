@@ -4,6 +4,7 @@ import Graphics
 import Input
 import Model
 import Scene
+import Session
 import Settings
 import System
 import Wire
@@ -82,6 +83,14 @@ struct Options {
   var readsEscapes = false
   var timeout: Seconds = 5
 
+  var asking = Asking()
+
+  // MARK: Standing in for Plymouth
+
+  /// This is nil unless Plymouth's socket is to be served.
+  var plymouth: PlymouthServer.Start?
+  var pidFile: String?
+
   // MARK: The flags of `status`
 
   var watches = false
@@ -107,7 +116,7 @@ extension Options {
   /// The expression for a tool of the user's own, if there is one.
   func pattern(from settings: Settings) -> RegularExpression? {
     // The loader of the settings has refused any expression that is broken.
-    namedPattern ?? settings.inputPattern.flatMap { try? RegularExpression($0) }
+    namedPattern ?? settings.input.pattern.flatMap { try? RegularExpression($0) }
   }
 
   /// Makes a decoder for one stream of input. `fallback` is its format if `--format` names none.

@@ -30,6 +30,9 @@ package final class Console {
   /// else.
   nonisolated(unsafe) private static var crashRepair: CrashRepair?
 
+  /// Whether a prompt is open. A crash then leaves the keys silent, so that no secret is echoed.
+  nonisolated(unsafe) package static var isAsking = false
+
   /// Which terminal this is, and which of its modes must be turned on again.
   package private(set) var claim: ConsoleClaim
   private var file: File
@@ -51,7 +54,7 @@ package final class Console {
   }
 
   /// The number of the terminal that has the display, or nil if this user cannot ask.
-  static var activeNumber: Int? {
+  package static var activeNumber: Int? {
     guard let active = try? File.open("/dev/tty0", O_RDWR) else { return nil }
     var state = vt_stat()
     return active.control(VT_GETSTATE, &state) ? Int(state.v_active) : nil
@@ -113,7 +116,7 @@ package final class Console {
     for signal in Signals.faults {
       shim_catch(signal) { signal, _, _ in
         if let repair = Console.crashRepair {
-          if repair.claim.clearedLocalModes != 0 {
+          if repair.claim.clearedLocalModes != 0 && !Console.isAsking {
             Console.restoreKeys(repair.descriptor, repair.claim)
           }
           Console.restoreText(repair.descriptor)
@@ -166,7 +169,7 @@ package final class Console {
   // MARK: Giving the terminal back
 
   /// Gives the keys back, but leaves the terminal in graphics mode for a successor.
-  func abandon() {
+  package func abandon() {
     Console.crashRepair = nil
     file = reopened()
     if guardsKeys { Console.restoreKeys(file.descriptor, claim) }

@@ -48,6 +48,7 @@ extension CardDevice {
     var setup = KMSOutput.Setup(
       name: connector.name, hertz: candidate.mode.hertz, format: candidate.format)
     setup.rotation = connector.rotation(settings: settings)
+    setup.diagonal = connector.diagonal
     if quirk == .blackAndWhite {
       setup.tones = .blackAndWhite
     } else if settings.screen(named: connector.name).format == .rgb666 {

@@ -1,4 +1,5 @@
 import CDRM
+import CSystem
 import Graphics
 import Settings
 import System
@@ -26,6 +27,8 @@ struct Connector {
   let id: UInt32
   /// The name that the kernel also uses, such as "HDMI-A-1".
   let name: String
+  /// The size of the screen in inches, if it has said so.
+  let diagonal: Double?
   let status: Status
   let modes: [Mode]
   let properties: Properties
@@ -61,6 +64,10 @@ struct Connector {
       default: .unknown
       }
     modes = (0..<Int(raw.count_modes)).map { Mode(raw: raw.modes[$0]) }
+    let millimetresPerInch = 25.4
+    let inches = hypot(Double(raw.mmWidth), Double(raw.mmHeight)) / millimetresPerInch
+    // Some screens give 0, or their proportions such as 16x9.
+    diagonal = inches >= 1 ? inches : nil
     properties = Properties(of: id, on: card)
     // A connector reaches its CRTCs through encoders.
     for index in 0..<Int(raw.count_encoders) {

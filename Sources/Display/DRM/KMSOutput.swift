@@ -30,6 +30,7 @@ package final class KMSOutput: Output {
     package var tones = PixelFormat.Tones.full
     /// How many buffers to use. Nil means two if the screen has a vblank, and otherwise one.
     package var bufferCount: Int?
+    package var diagonal: Double?
 
     package init(name: String, hertz: Double, format: ScanoutFormat) {
       self.name = name
@@ -104,6 +105,7 @@ package final class KMSOutput: Output {
 
   package var name: String { setup.name }
   package var rotation: Rotation { setup.rotation }
+  package var diagonal: Double? { setup.diagonal }
   package var isOneBit: Bool { setup.tones == .blackAndWhite }
   package var wantsFrame: Bool { isOff || mayBeWiped }
 

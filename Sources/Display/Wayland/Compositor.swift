@@ -1,4 +1,5 @@
 import Graphics
+import Model
 import Settings
 import System
 
@@ -20,6 +21,7 @@ final class Compositor: Backend {
   private var windows: [Window] = []
   private(set) var revision = 0
   private var isClosed = false
+  private var inputHandler: ((UserInput) -> Void)?
 
   init(path: String, settings: Settings.Display) throws(Failure) {
     self.path = path
@@ -41,7 +43,17 @@ final class Compositor: Backend {
   /// A window cannot outlive its connection, so there is no picture to leave standing.
   func handOver() { isClosed = true }
 
+  func listen(_ handler: ((UserInput) -> Void)?) {
+    inputHandler = handler
+    for seat in seats { seat.forgetPresses() }
+    guard let handler else { return }
+    for seat in seats { seat.takeDevices() }
+    handler(.means(seats.contains { $0.needsKeysOnScreen } ? .touch : .keyboard))
+    handler(.capsLock(seats.contains { $0.keyboard?.isCapsLockOn == true }))
+  }
+
   func prepare(_ turn: inout Turn) {
+    for seat in seats { turn.wake(at: seat.keyboard?.nextRepeat ?? .infinity) }
     connection.prepare(&turn)
     for window in windows { turn.wake(at: window.output?.deadline ?? .infinity) }
   }
@@ -49,6 +61,8 @@ final class Compositor: Backend {
   func handle(_ turn: Turn) {
     if turn.isReady(connection.file) { connection.receive { receive($0) } }
     for window in windows { window.output?.handleDeadline(turn.now) }
+    guard let inputHandler else { return }
+    for seat in seats { seat.keyboard?.repeatKey(at: turn.now, take: inputHandler) }
   }
 
   /// Offers the event to every object. Each ignores the events of the others.
@@ -65,7 +79,14 @@ final class Compositor: Backend {
     }
     if case .ping(let serial) = globals.shell?.decode(event) { globals.shell?.pong(serial: serial) }
     for index in monitors.indices { monitors[index].receive(event) }
-    for index in seats.indices { seats[index].receive(event) }
+    for seat in seats {
+      // The targets that the session knows are those of the first screen.
+      seat.receive(
+        event,
+        locate: {
+          windows.first(where: { window in window.output != nil })?.spot(on: $0, x: $1, y: $2)
+        }, take: inputHandler)
+    }
     for window in windows {
       let hasReplacedOutput = window.receive(event, monitors: monitors)
       if hasReplacedOutput { revision += 1 }

@@ -1,4 +1,5 @@
 import Graphics
+import Model
 import System
 
 /// A surface that covers one monitor, and follows that monitor's size and scale.
@@ -57,6 +58,12 @@ final class Window {
     fractionalScale = nil
     viewport = nil
     role = nil
+  }
+
+  /// Returns where a point lies in this window, or nil if it is on another surface.
+  func spot(on other: WaylandObjectID, x: Double, y: Double) -> Spot? {
+    guard other == surface.proxy.id, let logicalSize else { return nil }
+    return Spot(x / Double(logicalSize.width), y / Double(logicalSize.height))
   }
 
   /// Returns whether `output` was replaced.

@@ -12,8 +12,6 @@ package final class Animation {
 
   /// The largest width and height of an animation that is played, in pixels.
   package static let sideLimit = 2048
-  /// A folder says nothing of time, so its frames are played at this rate.
-  private static let durationInFolder: Seconds = 1.0 / 30
   /// No display shows a shorter frame, and one that takes no time would never let the clock catch
   /// up.
   private static let shortestDuration: Seconds = 0.01
@@ -22,6 +20,7 @@ package final class Animation {
 
   private let source: Source
   private let path: String
+  private let durationInFolder: Seconds
   /// How many frames of the present round have been drawn.
   private var framesDrawn = 0
   private var roundsPlayed = 0
@@ -31,12 +30,15 @@ package final class Animation {
   private var hasUpdated = false
 
   /// Opens a file or a folder. Returns nil if it holds a still picture, or one too large to play.
-  package init?(path: String) throws(Failure) {
+  ///
+  /// A folder says nothing of time, so its frames are played at `folderRate`.
+  package init?(path: String, folderRate: Double = 30) throws(Failure) {
     self.path = path
+    durationInFolder = 1 / folderRate
     let paths = Asset.files(at: path)
     if paths.count > 1 {
       source = .folder(paths: paths)
-      roundDuration = Seconds(paths.count) * Animation.durationInFolder
+      roundDuration = Seconds(paths.count) * durationInFolder
     } else if paths == [path], let frames = try PictureFile(path: path).frames() {
       guard max(frames.size.width, frames.size.height) <= Animation.sideLimit else { return nil }
       source = .file(frames, try FrameCanvas(for: frames))
@@ -61,7 +63,7 @@ package final class Animation {
   package func step() throws(Failure) -> Seconds? {
     guard case .file(let frames, let canvas) = source else {
       framesDrawn += 1
-      return Animation.durationInFolder
+      return durationInFolder
     }
     let data = try Asset.load(path, copying: false)
     while true {

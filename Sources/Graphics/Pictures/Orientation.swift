@@ -38,6 +38,14 @@ struct Orientation: Equatable {
   }
 }
 
+extension Image {
+  /// Returns this image turned clockwise by so many quarters.
+  package func turned(byQuarters turns: Int) -> Image {
+    Orientation(flipsX: turns >= 2, flipsY: turns == 1 || turns == 2, swapsAxes: turns % 2 == 1)
+      .upright(self)
+  }
+}
+
 extension Orientation {
   /// Reads the orientation from EXIF data, which starts with a TIFF header.
   init(exif bytes: UnsafeRawBufferPointer) {

@@ -17,6 +17,8 @@ final class ConnectedClient {
   private(set) var lastHeard: Seconds
   private(set) var hasLeft = false
   private(set) var isRun = false
+  /// Whether the client waits for the answer to a question.
+  var isAsking = false
   var router = TaskRouter()
   private var sender: Inbox.Sender
   private var hasGreeted = false
@@ -39,6 +41,8 @@ final class ConnectedClient {
   }
 
   var id: JobID { sender.id }
+  /// Whether nothing is lost if the client is dropped to make room.
+  var isPassing: Bool { !isRun && !isAsking }
 
   func prepare(_ turn: inout Turn) {
     turn.watch(file)
@@ -56,8 +60,24 @@ final class ConnectedClient {
         return
       case .packet(let bytes, let passed):
         lastHeard = monotonicTime()
-        if let request = Request(bytes) { add(request, passing: passed, to: &inbox) }
+        if bytes.first == Answer.requestTag {
+          inbox.add(answer(wiping: bytes.dropFirst()), from: sender)
+        } else if let request = Request(bytes) {
+          add(request, passing: passed, to: &inbox)
+        }
       }
+    }
+  }
+
+  private func answer(wiping bytes: ArraySlice<UInt8>) -> Envelope.Content {
+    do {
+      let text = try LockedText(wiping: bytes)
+      guard Socket.isPeerTrusted(file) else {
+        return .refusal(Refusal(.other, "only root and the listener's own user may answer"))
+      }
+      return .answer(text)
+    } catch {
+      return .refusal(Refusal(.pastLimit, Failure("cannot take the answer", error).message))
     }
   }
 
@@ -71,6 +91,14 @@ final class ConnectedClient {
       guard let identity = identityOfVersion1Run else { break }
       isRun = true
       inbox.addAheadOfAll(.greeting(identity), from: id)
+    case .ask(let question):
+      guard question.kind != .secret || Socket.isPeerTrusted(file) else {
+        Answer.unasked("only root and the listener's own user may ask for a secret").send(on: file)
+        return
+      }
+      isAsking = true
+      let terminal = passed?.isTerminal == true ? passed : nil
+      return inbox.add(request, passing: terminal, from: &sender, at: lastHeard)
     default: break
     }
     let regularFile = passed?.status?.kind == .regular ? passed : nil

@@ -90,6 +90,12 @@ package final class Listener: Watcher {
     clients.first { $0.id == id }?.send(response)
   }
 
+  package func send(_ answer: Answer, to id: JobID) {
+    guard let client = clients.first(where: { $0.id == id }) else { return }
+    client.isAsking = false
+    answer.send(on: client.file)
+  }
+
   package func socket(of id: JobID) -> File? { clients.first { $0.id == id }?.file }
 
   package func prepare(_ turn: inout Turn) {
@@ -196,8 +202,8 @@ package final class Listener: Watcher {
 
   /// Drops clients while there are too many, and drops an idle one if descriptors have run out.
   private func makeRoom(at now: Seconds) {
-    while clients.count(where: { !$0.isRun }) > Listener.clientLimit {
-      evict(at: now, because: "has more than \(Listener.clientLimit) clients") { !$0.isRun }
+    while clients.count(where: { $0.isPassing }) > Listener.clientLimit {
+      evict(at: now, because: "has more than \(Listener.clientLimit) clients") { $0.isPassing }
     }
     while clients.count(where: { $0.isRun }) > Listener.runLimit {
       evict(at: now, because: "has more than \(Listener.runLimit) runs") { $0.isRun }
@@ -205,7 +211,7 @@ package final class Listener: Watcher {
     let hasJustFailedToAccept = acceptsFrom == now + Listener.acceptingPause
     guard hasJustFailedToAccept else { return }
     let hasMadeRoom = evict(at: now, because: "has no descriptor left for more clients") {
-      !$0.isRun && $0.lastHeard < now - Listener.acceptingPause
+      $0.isPassing && $0.lastHeard < now - Listener.acceptingPause
     }
     if hasMadeRoom { acceptsFrom = nil }
   }

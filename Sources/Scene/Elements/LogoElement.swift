@@ -23,16 +23,18 @@ final class LogoElement: Element {
   var isDrawnByBar = false
   private let image: Image
   let playing: Playing
+  private let folderRate: Double
   private var animation: Animation?
   /// When the next frame is due. Before the first frame that is minus infinity.
   private var due: Seconds
 
   /// Returns nil if the picture cannot be read.
-  init?(_ source: ImageSource, frame: Rect, playing: Playing) {
+  init?(_ source: ImageSource, frame: Rect, playing: Playing, folderRate: Double) {
     guard let image = source.image(scaledTo: frame.size) else { return nil }
     self.source = source
     self.image = image
     self.playing = playing
+    self.folderRate = folderRate
     bounds = frame
     paint = Paint(image, x: frame.x, y: frame.y)
     due = playing == .never ? .infinity : -.infinity
@@ -44,7 +46,7 @@ final class LogoElement: Element {
     guard let time = moment.time, time >= due else { return }
     do {
       if due == -.infinity {
-        animation = try Animation(path: source.path)
+        animation = try Animation(path: source.path, folderRate: folderRate)
         due = playing == .live ? time : 0
       }
       damage.add(try play(upTo: time).moved(x: bounds.x, y: bounds.y))

@@ -11,6 +11,14 @@ package enum Mark {
   case ring
   case dash
   case ellipsis
+  // These are the signs of a prompt and of its keys.
+  case lock
+  case left
+  case right
+  case enter
+  case backspace
+  case shift
+  case space
 
   /// Makes the mark of an outcome, cut out of a disc.
   init(succeeded: Bool) { self = succeeded ? .tickOnDisc : .crossOnDisc }
@@ -25,6 +33,7 @@ package enum Mark {
       let y = (screenY - Float(frame.y)) / side - 0.5
       var inked = strokes.reduce(0) { max($0, $1.coverage(x, y, side: side)) }
       if self == .plug { inked = max(inked, Mark.coverageOfPlugBody(x, y, side: side)) }
+      if self == .lock { inked = max(inked, Mark.coverageOfLock(x, y, side: side)) }
       if self == .ring { inked = Mark.coverageOfRing(x, y, side: side) }
       if isOnDisc { inked = coverage(inside: (0.5 - length(x, y)) * side) * (1 - inked) }
       return isOneBit ? inked.rounded() : inked
@@ -37,7 +46,19 @@ package enum Mark {
     case .tickOnDisc: Stroke.tick(halfWidth: 0.06)
     case .cross: Stroke.cross(halfWidth: 0.04)
     case .crossOnDisc: Stroke.cross(halfWidth: 0.06)
-    case .ring: []
+    case .ring, .lock: []
+    case .left: Stroke.path([0.12, -0.25, -0.12, 0, 0.12, 0.25])
+    case .right: Stroke.path([-0.12, -0.25, 0.12, 0, -0.12, 0.25])
+    case .enter: Stroke.path([-0.38, 0, 0.38, 0, 0.1, -0.28]) + Stroke.path([0.38, 0, 0.1, 0.28])
+    case .backspace:
+      Stroke.path([-0.44, 0, -0.18, -0.28, 0.44, -0.28, 0.44, 0.28, -0.18, 0.28, -0.44, 0])
+        + Stroke.path([0, -0.1, 0.2, 0.1]) + Stroke.path([0, 0.1, 0.2, -0.1])
+    case .shift:
+      Stroke.path([
+        0, -0.36, 0.36, 0.04, 0.15, 0.04, 0.15, 0.34, -0.15, 0.34, -0.15, 0.04, -0.36, 0.04, 0,
+        -0.36,
+      ])
+    case .space: Stroke.path([-0.44, 0.05, -0.44, 0.22, 0.44, 0.22, 0.44, 0.05])
     case .dash: [Stroke(start: Vector(-0.25, 0), end: Vector(0.25, 0), halfWidth: 0.05)]
     case .ellipsis:
       [-0.3, 0, 0.3].map {
@@ -57,6 +78,13 @@ package enum Mark {
     let radius: Float = 0.4
     let halfWidth = max(0.5, side * 0.05)
     return coverage(inside: halfWidth - abs(length(x, y) - radius) * side)
+  }
+
+  /// The lock is a box with half a ring on top.
+  private static func coverageOfLock(_ x: Float, _ y: Float, side: Float) -> Float {
+    let boxDepth = min(0.32 - abs(x), 0.25 - abs(y - 0.17))
+    let ringDepth = y < 0 ? 0.055 - abs(length(x, min(0, y + 0.2)) - 0.18) : -1
+    return coverage(inside: max(boxDepth, ringDepth) * side)
   }
 
   /// The body is a cup: flat at its top, with straight sides, and round below.
@@ -83,6 +111,14 @@ struct Stroke {
       Stroke(start: Vector(-0.23, 0.02), end: Vector(-0.07, 0.18), halfWidth: halfWidth),
       Stroke(start: Vector(-0.07, 0.18), end: Vector(0.23, -0.17), halfWidth: halfWidth),
     ]
+  }
+
+  /// Joins the points whose x and y follow each other in `coordinates`.
+  static func path(_ coordinates: [Float]) -> [Stroke] {
+    let points = stride(from: 0, to: coordinates.count, by: 2).map {
+      Vector(coordinates[$0], coordinates[$0 + 1])
+    }
+    return zip(points, points.dropFirst()).map { Stroke(start: $0, end: $1, halfWidth: 0.045) }
   }
 
   static func cross(halfWidth: Float) -> [Stroke] {

@@ -39,6 +39,8 @@ struct Content: Equatable {
   /// The checklist, which is empty once all is done.
   let tasks: Checklist
   let rates: [TaskRates.Rate]
+  let overlay: Overlay?
+  let promptMotion: PromptMotion?
 
   init(_ state: ProgressState, _ moment: Moment, _ stage: Stage, rates: [TaskRates.Rate] = []) {
     let settings = stage.settings
@@ -50,6 +52,8 @@ struct Content: Equatable {
     title = state.title
     message = moment.heldMessage ?? state.message
     info = state.info
+    overlay = state.overlay
+    promptMotion = moment.prompt
     log = state.log + state.failureLines.filter { !state.log.contains($0) }
     qrCode = state.qrCode
     tasks = moment.status == .done ? Checklist() : state.tasks

@@ -82,7 +82,7 @@ extension Layout {
   }
 
   /// A title that is too wide for one line gets the smaller font, and grows upward.
-  private func titleParts(_ title: String, at anchors: Anchors) -> [Part] {
+  func titleParts(_ title: String, at anchors: Anchors) -> [Part] {
     var place = settings.title.place
     // The title takes the bar along, so it can go no lower than the bar has room to.
     if settings.bar.place.y == nil, let y = place.y, stage.metrics.down(y) > anchors.titleBaseline {

@@ -1,4 +1,5 @@
 import Graphics
+import Model
 import Settings
 
 /// Places all parts on one screen, for every style.
@@ -26,13 +27,10 @@ struct Layout {
   private var pictures: [Picture] = []
   private var asideParts: [Part] = []
 
-  /// Returns the parts of the loosest arrangement that fits, or of the tightest if none does. They
-  /// are in order from back to front.
-  static func parts(
-    of content: Content, pictures: [Picture], on stage: Stage, typesetter: Typesetter
-  )
-    -> [Part]
-  {
+  /// Returns the loosest arrangement that fits, or the tightest if none does.
+  static func arrange(
+    _ content: Content, pictures: [Picture], on stage: Stage, typesetter: Typesetter
+  ) -> Arrangement {
     typesetter.startLayout()
     var layout = Layout(stage, content, pictures, typesetter, Fit())
     var anchors = layout.anchors()
@@ -42,9 +40,24 @@ struct Layout {
         anchors = layout.anchors()
       }
     }
-    return layout.parts(at: anchors).map { part in
-      Part(part.role, part.kind, frame: stage.directed(part.frame))
+    switch content.overlay {
+    case .prompt(let prompt): return PromptLayout(layout, prompt).arrangement(at: anchors)
+    case .log(let lines): return Arrangement(parts: layout.logPage(lines))
+    case nil: return Arrangement(parts: layout.parts(at: anchors)).directed(on: stage)
     }
+  }
+
+  /// Returns the last of `lines` that fit on the screen, from its top.
+  private func logPage(_ lines: [String]) -> [Part] {
+    let font = fonts.details
+    var parts: [Part] = []
+    var top = area.y
+    for line in lines.suffix(max(1, area.height / max(1, font.lineHeight))) {
+      let text = typesetter.set(line, font, width: area.width, alignment: .left)
+      parts.append(Part(.log, text, stage.palette.text, x: area.x, y: top))
+      top += font.lineHeight
+    }
+    return parts.filter { !$0.frame.isEmpty }
   }
 
   private init(
@@ -138,43 +151,46 @@ struct Layout {
     return Anchors(self, floor: floor)
   }
 
-  private func parts(at anchors: Anchors) -> [Part] {
+  /// Returns the tray and the footer, where the tray reaches no higher than `ceiling` if it can
+  /// help it. `floor` is the row at which they begin.
+  func bottomParts(below ceiling: Int) -> (parts: [Part], floor: Int) {
     let footer = footerBlock(withWarning: content.isAtWork)
     let footerFrame = frame(
       footer.size, top: area.bottom - footer.size.height, place: settings.footer.place)
+    let footerParts = footer.placed(x: footerFrame.x, y: footerFrame.y)
     let footerHeight = takenHeight(ofFooter: footer)
-    var floor = area.bottom - footerHeight
+    let trayFloor = trayFloor(footerHeight: footerHeight)
+    let trayBlock = tray.block(within: trayFloor - ceiling)
+    guard trayBlock.size.height > 0 else {
+      return (asideParts + footerParts, area.bottom - footerHeight)
+    }
 
-    // What stands below an outcome no longer changes, so the tray can leave it all the room it
-    // wants.
+    let floor = trayFloor - trayBlock.size.height
+    let left =
+      stage.isAlignedToStart
+      ? min(stage.column(in: area).x, area.right - trayBlock.size.width)
+      : area.centerX - trayBlock.size.width / 2
+    let panel = Part(.tray, .fill(stage.palette.surface), frame: stage.screen.rows(floor, .max))
+    let trayParts = (stage.hasPanel ? [panel] : []) + trayBlock.placed(x: left, y: floor)
+    return (trayParts + asideParts + footerParts, floor)
+  }
+
+  private func parts(at anchors: Anchors) -> [Part] {
     let heading = heading(at: anchors)
     var statusEnd = anchors.statusEnd
+    // What stands below an outcome no longer changes, so the tray can leave it all the room it
+    // wants.
     if !content.isAtWork && settings.message.place.y == nil {
+      let floor = area.bottom - takenHeight(ofFooter: footerBlock(withWarning: false))
       let wanted = statusParts(at: anchors, message: heading.message, floor: floor)
       statusEnd = wanted.map { $0.frame.bottom }.max() ?? anchors.statusTop
     }
-    let trayFloor = trayFloor(footerHeight: footerHeight)
-    let trayBlock = tray.block(within: trayFloor - statusEnd)
-    var trayParts: [Part] = []
-    if trayBlock.size.height > 0 {
-      floor = trayFloor - trayBlock.size.height
-      let left =
-        stage.isAlignedToStart
-        ? min(stage.column(in: area).x, area.right - trayBlock.size.width)
-        : area.centerX - trayBlock.size.width / 2
-      if stage.hasPanel {
-        trayParts = [
-          Part(.tray, .fill(stage.palette.surface), frame: stage.screen.rows(floor, .max))
-        ]
-      }
-      trayParts += trayBlock.placed(x: left, y: floor)
-    }
-
-    var parts = logoParts(at: anchors) + trayParts + asideParts
+    let bottom = bottomParts(below: statusEnd)
+    var parts = logoParts(at: anchors) + bottom.parts.filter { $0.role != .footer }
     parts += horizonParts(at: anchors)
     parts += heading.parts
-    parts += statusParts(at: anchors, message: heading.message, floor: floor)
-    parts += footer.placed(x: footerFrame.x, y: footerFrame.y)
+    parts += statusParts(at: anchors, message: heading.message, floor: bottom.floor)
+    parts += bottom.parts.filter { $0.role == .footer }
     return parts.filter { !$0.frame.isEmpty }
   }
 }

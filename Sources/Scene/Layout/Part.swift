@@ -1,4 +1,5 @@
 import Graphics
+import Model
 
 /// One thing on the screen, and its box. An element is kept for as long as its part stays equal.
 package struct Part: Equatable {
@@ -19,6 +20,7 @@ package struct Part: Equatable {
     case log
     case fact = "row of facts"
     case picture
+    case prompt
   }
 
   package enum Kind: Equatable {
@@ -35,6 +37,8 @@ package struct Part: Equatable {
     case fill(Color)
     /// A rectangle with round ends.
     case pill(Color)
+    case box(Color, radius: Int)
+    case outline(Color, radius: Int, width: Double)
     case logo
     case picture(Picture)
   }
@@ -76,4 +80,38 @@ struct Block {
   var size = Size(0, 0)
 
   func placed(x: Int, y: Int) -> [Part] { parts.map { $0.moved(x: x, y: y) } }
+}
+
+/// The parts of a screen from back to front, and what can be touched among them.
+struct Arrangement {
+  var parts: [Part] = []
+  var touchable: [(press: Press, frame: Rect)] = []
+
+  var targets: [TargetMap.Target] {
+    touchable.map {
+      TargetMap.Target(
+        $0.press, columns: $0.frame.x..<$0.frame.right, rows: $0.frame.y..<$0.frame.bottom)
+    }
+  }
+
+  /// The row below the lowest part.
+  var bottom: Int { parts.map { $0.frame.bottom }.max() ?? 0 }
+
+  static func += (whole: inout Arrangement, more: Arrangement) {
+    whole.parts += more.parts
+    whole.touchable += more.touchable
+  }
+
+  func moved(y: Int) -> Arrangement {
+    Arrangement(
+      parts: parts.map { $0.moved(y: y) },
+      touchable: touchable.map { ($0.press, $0.frame.moved(x: 0, y: y)) })
+  }
+
+  /// Mirrors everything if the stage is mirrored.
+  func directed(on stage: Stage) -> Arrangement {
+    Arrangement(
+      parts: parts.map { Part($0.role, $0.kind, frame: stage.directed($0.frame)) },
+      touchable: touchable.map { ($0.press, stage.directed($0.frame)) })
+  }
 }

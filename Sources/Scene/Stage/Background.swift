@@ -1,5 +1,6 @@
 import Graphics
 import Settings
+import System
 
 /// The colour or gradient behind everything, and the background image over it.
 struct Background {
@@ -23,7 +24,17 @@ struct Background {
       case .center: 1.0
       }
     // Only the part of the image that lies on the screen is kept.
-    let whole = screen.centering(naturalSize.scaled(by: scale))
+    var whole = screen.centering(naturalSize.scaled(by: scale))
+    // A picture that is placed stays wholly on the screen if it fits, and else goes on covering it.
+    func start(_ center: Int, _ length: Int, within room: Int) -> Int {
+      (center - length / 2).clamped(to: min(0, room - length)...max(0, room - length))
+    }
+    if let x = settings.place.x {
+      whole.x = start(stage.metrics.across(x), whole.width, within: screen.width)
+    }
+    if let y = settings.place.y {
+      whole.y = start(stage.metrics.down(y), whole.height, within: screen.height)
+    }
     let visible = whole.intersection(screen)
     let partOfImage = visible.moved(x: -whole.x, y: -whole.y)
     guard let image = source.image(scaledTo: whole.size, keeping: partOfImage) else { return }

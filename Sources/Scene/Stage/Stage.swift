@@ -6,6 +6,8 @@ final class Stage {
   /// The column of `layout.align = start` has these lengths, in points.
   private static let startMargin = 48.0
   private static let startWidth = 320.0
+  /// A screen that does not tell its size is taken to have this many inches.
+  private static let usualDiagonal = 7.0
 
   let settings: Settings
   let metrics: Metrics
@@ -18,15 +20,21 @@ final class Stage {
   let picture: ImageSource?
   let isOneBit: Bool
   let isMirrored: Bool
+  /// The size of the screen in inches.
+  let diagonal: Double
 
-  init(size: Size, settings: Settings, assets: Assets, isOneBit: Bool) {
+  init(
+    size: Size, settings: Settings, assets: Assets, isOneBit: Bool, diagonal: Double? = nil,
+    logoTurn: Rotation = .none
+  ) {
+    self.diagonal = settings.display.diagonal ?? diagonal ?? Stage.usualDiagonal
     self.settings = settings
     self.isOneBit = isOneBit
     metrics = Metrics(size)
     style = BarStyles.named(settings.bar.style)
     proportions = Proportions(settings, metrics: metrics, style: style)
     fonts = assets.fonts(for: settings)
-    logo = assets.logo(for: settings)
+    logo = assets.logo(for: settings, turn: logoTurn)
     picture = assets.background(for: settings)
 
     let isBeam = style?.form == .beam

@@ -24,4 +24,6 @@ package struct Moment: Equatable {
   package var textFade: TextFade?
   /// The message of the work, which stays while the bar is on its way to success.
   var heldMessage: String?
+  /// This is nil unless a prompt is open.
+  var prompt: PromptMotion?
 }

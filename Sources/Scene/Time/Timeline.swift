@@ -34,6 +34,8 @@ package final class Timeline {
   private var movedAt: Seconds
   /// The last message before success.
   private var messageOfWork = ""
+  /// When the open prompt came, or minus infinity if it is not to move.
+  private var askedAt = -Seconds.infinity
 
   package init(settings: Settings, start: Seconds) {
     self.settings = settings
@@ -65,7 +67,8 @@ package final class Timeline {
     if hasNewStatus || new.overall != old.overall || new.bytes != old.bytes { movedAt = time }
     if new.status != .done { messageOfWork = new.message }
 
-    if animated && !tempo.isStepped {
+    // Behind a prompt, nobody would see the bar move.
+    if animated && !tempo.isStepped && new.overlay == nil {
       let isFinishing = hasNewStatus && new.status == .done && tempo.isBeam
       motion.move(
         to: new.overall, at: time, suggestedDuration: isFinishing ? Choreography.fillTime : nil)
@@ -78,7 +81,12 @@ package final class Timeline {
     let hasNewWords = new.title != old.title || new.message != old.message || hasNewMark
     choreography.change(
       to: Choreography.Look(new), hasNewWords: hasNewWords, at: time, fillEnd: motion.end)
-    if !animated || !tempo.hasTransitions { choreography.cut() }
+    if !animated || !tempo.hasTransitions || new.overlay != nil || old.overlay != nil {
+      choreography.cut()
+    }
+    if new.overlay?.prompt?.number != old.overlay?.prompt?.number {
+      askedAt = animated && tempo.hasTransitions ? time : -.infinity
+    }
   }
 
   /// The rates of the checklist's rows. A still picture has none.
@@ -107,12 +115,20 @@ package final class Timeline {
   package var restingMoment: Moment {
     var bar = BarState(value: motion.target, runnerPhase: hasRunner ? BarState.restingPhase : nil)
     if tempo.isBeam { bar.horizon = choreography.restingHorizon }
-    return Moment(bar: bar, status: state.status)
+    var moment = Moment(bar: bar, status: state.status)
+    moment.prompt = state.overlay?.prompt.map(PromptMotion.init(still:))
+    return moment
   }
 
   package func moment(at time: Seconds) -> Moment {
     var moment = restingMoment
     moment.time = time
+    if let overlay = state.overlay {
+      moment.prompt = overlay.prompt.map {
+        PromptMotion($0, since: askedAt, at: time, isStepped: tempo.isStepped)
+      }
+      return moment
+    }
     moment.bar.value = motion.value(at: time)
     moment.rateExpiry = taskRates.nextExpiry(after: time)
     if hasActiveRow { moment.rowTurn = choreography.turn(at: time) }
@@ -144,6 +160,11 @@ package final class Timeline {
   /// while something moves, and infinity once everything is still.
   package func nextChange(after time: Seconds) -> Seconds {
     if time < arrivalTime { return time }
+    if let overlay = state.overlay {
+      guard let prompt = overlay.prompt else { return .infinity }
+      return PromptMotion.nextChange(
+        of: prompt, since: askedAt, after: time, isStepped: tempo.isStepped)
+    }
 
     // Once the work has stalled, the note counts whole seconds.
     let nextWholeSecond = movedAt + (time - movedAt).rounded(.down) + 1

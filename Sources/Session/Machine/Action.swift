@@ -20,6 +20,9 @@ package enum Action {
   case respond(to: JobID, Response)
   /// Sends a client a picture of the state. A size of 0x0 stands for the screen's.
   case photograph(for: JobID, width: Int, height: Int)
+  /// Tells an asker how its question has ended.
+  case answer(JobID, Answer)
+  case tellKeyWatchers(Press)
   case warn(String)
   /// Gives a warning whose cause may come again and again, unless it was given recently.
   case warnOnce(String)

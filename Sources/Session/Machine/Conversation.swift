@@ -113,7 +113,7 @@ struct Conversation {
     case .received: silence = nil
     case .shown(let serial): shownSerial = serial
     case .released: orderUnderWay = nil
-    case .displays, .finished, .switchedAway: break
+    case .displays, .finished, .switchedAway, .targets, .input: break
     }
   }
 

@@ -55,14 +55,18 @@ struct RendererLife {
   /// The statistics of the last renderer that finished, if one has.
   private(set) var statistics: String?
   /// What must be undone on the console if the renderer dies.
-  private var console: ConsoleClaim?
+  private(set) var console: ConsoleClaim?
+  private(set) var hasOwnScreen = false
+  /// Whether the present renderer has finished looking for screens.
+  private(set) var hasReported = false
+  /// Whether the first absence of a display is still to be warned of.
+  var warnsOfNoDisplay = true
   private var restarts = 0
   /// How long a renderer may be silent and idle. This doubles for each renderer that sticks, in
   /// case the machine is only very slow.
   private var patience = RendererLife.firstPatience
   /// How long the last start was put off.
   private var retryDelay: Seconds = 0
-  private var hasWarnedOfNoDisplay = false
 
   /// Whether there is a process that still draws, or is just giving the display back.
   var isActive: Bool {
@@ -123,6 +127,7 @@ struct RendererLife {
     phase = .running(Conversation(at: now, patience: patience))
     retryDelay = delay
     hasEverStarted = true
+    hasReported = false
   }
 
   mutating func noteFailedStart(_ failure: Failure, at now: Seconds, actions: inout [Action]) {
@@ -142,18 +147,20 @@ struct RendererLife {
       if report.presence != .trying { presence = report.presence }
       console = report.console
       screens = report.screens
+      hasOwnScreen = report.hasOwnScreen
+      hasReported = report.hasLooked && report.presence != .trying
       // Displays may come and go all day, so only the first absence gets a warning. Another DRM
       // master or a refusal is worth a warning even after that.
-      let isFirstAbsence = report.presence == .missing && !hasWarnedOfNoDisplay
+      let isFirstAbsence = report.presence == .missing && warnsOfNoDisplay
       if report.presence == .taken || report.presence == .refused || isFirstAbsence {
         actions.append(.warnOnce("no display: \(report.reason)"))
-        hasWarnedOfNoDisplay = true
+        warnsOfNoDisplay = false
       }
     case .finished(let figures, let keepsPicture):
       statistics = figures
       console = nil
       phase = keepsPicture ? .keepingPicture : .exiting(deadline: now + RendererLife.exitingTime)
-    case .received, .shown, .released, .switchedAway: break
+    case .received, .shown, .released, .switchedAway, .targets, .input: break
     }
   }
 

@@ -39,16 +39,13 @@ extension Session {
   }
 
   /// Ends without a hold, because a signal asks vitrine to stop.
-  package mutating func interrupt(at now: Seconds) {
-    isInterrupted = true
-    leaveAtOnce(plan.exitPolicy, at: now)
-  }
+  package mutating func interrupt(at now: Seconds) { quit(plan.exitPolicy, at: now) }
 
   /// Ends without a hold and restores the console, because the user required a display and there is
   /// none.
   package mutating func cancel(at now: Seconds) { leaveAtOnce(.restore, at: now) }
 
-  private mutating func leaveAtOnce(_ policy: ExitPolicy, at now: Seconds) {
+  mutating func leaveAtOnce(_ policy: ExitPolicy, at now: Seconds) {
     endInput(at: now)
     switch phase {
     case .settling(_, let until): finish(policy, spareTime: until - now, at: now)
@@ -70,7 +67,7 @@ extension Session {
 
   /// Moves on through as many phases as are over.
   mutating func advancePhase(to now: Seconds) {
-    let hasSuccessorTakenOver = handover == .done && !renderer.isKeepingPicture
+    let hasSuccessorTakenOver = handover == .done && !renderer.isKeepingPicture && !isDeactivated
     if hasQuit || (hasSuccessorTakenOver && plan.kind.isResident) { endInput(at: now) }
 
     if case .settling(let awaited, let until) = phase, isShown(awaited) || now >= phaseDeadline {

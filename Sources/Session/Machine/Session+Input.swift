@@ -38,10 +38,19 @@ extension Session {
       if let sender { watchers.ask(sender, time) }
     case .screenshot(let width, let height):
       if let sender { actions.append(.photograph(for: sender, width: width, height: height)) }
+    case .ask(let question, let terminal):
+      if let sender { ask(question, from: sender, terminal: terminal) }
+      advancePrompts(to: now)
+    case .answer(let text):
+      guard let objection = prompts.answer(saying: text, actions: &actions), let sender else {
+        break
+      }
+      clients.refuse(sender, Refusal(.other, objection))
     case .hangUp:
       guard let sender else { break }
       clients.remove(sender)
       watchers.remove(sender)
+      prompts.withdraw(of: sender)
       let hasStateChanged = board.remove(sender, at: time)
       guard hasStateChanged else { break }
       latestTime = max(latestTime, time)
@@ -52,7 +61,8 @@ extension Session {
   }
 
   private mutating func apply(_ update: Update, from sender: JobID?, at now: Seconds) {
-    if case .log = update.event, !plan.showsLog { return }
+    if plan.escapeShowsLog { logPage.note(update.event) }
+    if case .log = update.event, !plan.showsLog && !logPage.isOpen { return }
     serial += 1
     switch update.event {
     case .quit: quitSerial = quitSerial ?? serial
@@ -67,6 +77,10 @@ extension Session {
 
   /// Queues the release of one connector, or begins the hand-over if `connector` is empty.
   private mutating func release(_ connector: String, for sender: JobID?, at now: Seconds) {
+    if isDeactivated && connector.isEmpty {
+      isDeactivated = false
+      actions.append(.stopListening)
+    }
     guard handover == .none else { return }
     let arrival = now + Session.arrivalAfterOrder
     if connector.isEmpty {

@@ -46,6 +46,15 @@ package struct Session {
   var renderer = RendererLife()
   var clients = Clients()
   var watchers = Watchers()
+  package internal(set) var prompts = Prompts()
+  /// The open prompt as it was when the serial was last brought up to date.
+  var lastPrompt: Prompt?
+  var logPage = LogPage()
+  /// Whether someone waits for a key that is pressed outside a prompt.
+  package var hasKeyWatcher = false
+  var isUpdate = false
+  /// Whether the hand-over came from `deactivate`, so that the session outlives it.
+  var isDeactivated = false
   var onDemand: OnDemand?
   /// A number that grows with each change of the state and with each order, which puts them in one
   /// sequence.
@@ -71,12 +80,16 @@ package struct Session {
     self.plan = plan
     board = JobBoard(initial, at: now)
     latestTime = now
+    renderer.warnsOfNoDisplay = plan.kind != .question
     if plan.isOnDemand { onDemand = OnDemand(&board) }
   }
 
   package var state: ProgressState { board.state }
   /// The screens that are being drawn on.
   package var screens: [DisplayReport.Screen] { renderer.isActive ? renderer.screens : [] }
+  package var hasOwnScreen: Bool { renderer.isActive && renderer.hasOwnScreen }
+  /// The virtual terminal that the renderer has taken, if any.
+  package var console: ConsoleClaim? { renderer.console }
   package var image: File? { board.image }
   package var hasQuit: Bool { quitSerial != nil }
   package var statistics: String? { renderer.statistics }
@@ -92,6 +105,8 @@ package struct Session {
   package mutating func receive(_ reply: Reply, at now: Seconds) {
     hasNews = true
     renderer.receive(reply, at: now, actions: &actions)
+    if case .targets(let map) = reply { prompts.note(map, at: now) }
+    if case .input(let input, let prompt) = reply, prompt == prompts.open?.number { take(input) }
     if reply == .switchedAway && plan.endsAtTerminalSwitch { endInput(at: now) }
     guard case .released(let devices) = reply, !releases.isEmpty else { return }
     let release = releases.removeFirst()
@@ -103,6 +118,7 @@ package struct Session {
   package mutating func rendererEnded(_ end: RendererEnd, at now: Seconds) {
     hasNews = true
     renderer.end(end, at: now, goal, actions: &actions)
+    prompts.note(nil, at: now)
   }
 
   package mutating func rendererFailedToStart(_ failure: Failure, at now: Seconds) {
@@ -120,7 +136,9 @@ package struct Session {
   package var deadline: Seconds {
     if hasNews { return -.infinity }
     guard phase != .ended else { return .infinity }
-    return min(phaseDeadline, board.deadline, onDemand?.deadline ?? .infinity, rendererDeadline)
+    return min(
+      phaseDeadline, board.deadline, prompts.deadline, onDemand?.deadline ?? .infinity,
+      rendererDeadline)
   }
 
   /// Does all that is due at `now`, and returns the actions for the owner to perform.
@@ -132,6 +150,7 @@ package struct Session {
       clients.extendWaits(to: serial)
     }
     advanceOnDemand(to: now)
+    advancePrompts(to: now)
     advanceReleases()
     advancePhase(to: now)
     if phase != .ended && now >= rendererDeadline {
@@ -140,7 +159,8 @@ package struct Session {
       hasNews = true
     }
     watchers.answer(
-      state: board.state, screens: screens, isLastTime: phase == .ended, actions: &actions)
+      state: board.state, screens: screens, question: prompts.live?.question,
+      isLastTime: phase == .ended, actions: &actions)
     clients.answer(facts: board.facts, completedSerial: completedSerial, actions: &actions)
     let dueActions = actions
     actions = []
@@ -188,7 +208,7 @@ package struct Session {
 
   /// Whether `--on-demand` has nothing to show, so that no renderer is wanted. A resident vitrine
   /// is hidden nearly all its life, and with one process it needs half the memory.
-  private var isDormant: Bool { plan.isOnDemand && board.state.isHidden }
+  private var isDormant: Bool { plan.isOnDemand && board.state.isHidden && prompts.open == nil }
 
   private var wantsRenderer: Bool {
     switch phase {
@@ -219,7 +239,7 @@ package struct Session {
       order = .finish(.restore)
     }
     return RendererGoal(
-      snapshot: Snapshot(serial: serial, state: board.state, releasedDevices: releasedDevices),
+      snapshot: Snapshot(serial: serial, state: shownState, releasedDevices: releasedDevices),
       image: board.image, wantsRenderer: wantsRenderer, arrivalTime: arrival, order: order,
       isLeaving: phase != .open || handover != .none)
   }
@@ -235,7 +255,7 @@ package struct Session {
 
   /// The serial up to which all states and orders have had their effect. A client waits only for
   /// its own serial to be reached, so other clients cannot prolong its wait.
-  private var completedSerial: Int64 {
+  var completedSerial: Int64 {
     if phase == .ended { return .max }
     // A success that is still postponed may be the effect that a client waits for.
     guard board.deadline == .infinity else { return Session.noSerial }

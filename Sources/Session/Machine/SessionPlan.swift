@@ -13,6 +13,8 @@ package struct SessionPlan {
     case follower
     /// The session stays up as a follower does, and also has a FIFO and a socket.
     case listener
+    /// The session asks one question, and ends with its answer.
+    case question
 
     /// Whether the session stays up until it is told to go.
     package var isResident: Bool { self == .follower || self == .listener }
@@ -26,6 +28,10 @@ package struct SessionPlan {
   package var exitPolicy = ExitPolicy.restore
   package var isOnDemand = false
   package var showsLog = false
+  package var escapeShowsLog = false
+  /// The words on the two buttons of a confirmation.
+  package var yesWord = "Yes"
+  package var noWord = "No"
   /// Whether the session ends when another virtual terminal gets the display, as psplash does.
   package var endsAtTerminalSwitch = false
   /// The longest time that the bar takes to reach a new value.

@@ -11,10 +11,13 @@ struct Watchers {
   private struct View: Equatable {
     let state: ProgressState
     let screens: [DisplayReport.Screen]
+    let question: Question?
 
     var json: String {
       let names = screens.map { $0.name.quoted }.joined(separator: ",")
-      return state.json(moreFields: ["\"outputs\":[\(names)]", "\"prompt\":null"]) + "\n"
+      return state.json(moreFields: [
+        "\"outputs\":[\(names)]", "\"prompt\":" + (question?.json ?? "null"),
+      ]) + "\n"
     }
   }
 
@@ -37,9 +40,10 @@ struct Watchers {
   /// Answers each watcher that is asking and has news. At the last time, all get their news
   /// unasked.
   mutating func answer(
-    state: ProgressState, screens: [DisplayReport.Screen], isLastTime: Bool, actions: inout [Action]
+    state: ProgressState, screens: [DisplayReport.Screen], question: Question?, isLastTime: Bool,
+    actions: inout [Action]
   ) {
-    let view = View(state: state, screens: screens)
+    let view = View(state: state, screens: screens, question: question)
     var pieces: [[UInt8]] = []
     for index in watchers.indices {
       guard watchers[index].isAsking || isLastTime, watchers[index].told != view else { continue }

@@ -22,16 +22,20 @@ extension KeyTable {
         "background.scrim", Kinds.number(0...1).orAuto, default: "auto",
         help: "How much of the colour veils the image. With `beam`, `auto` is what the text needs.",
         store: { $0.background.scrim = $1 }),
-    ]
+    ] + placeKeys(section: "background") { settings, edit in edit(&settings.background.place) }
   }
 
   /// The keys of `[logo]`.
   static var logoKeys: [Key] {
     let keys = [
       Key(
-        "logo.image", Kinds.path, default: "",
-        help: "A picture, an animation or a folder of frames, above the title or inside the `pie`.",
+        "logo.image", Kinds.logo, default: "",
+        help: "A picture, an animation or numbered frames, above the title or inside the `pie`.",
         store: { $0.logo.image = $1 }),
+      Key(
+        "logo.fps", Kinds.number(0.1...100), default: "30",
+        help: "How many numbered frames are played in a second.",
+        store: { $0.logo.frameRate = $1 }),
       Key(
         "logo.width", Kinds.length.orAuto, default: "auto",
         help: "The most width it takes. It keeps its shape.",

@@ -15,6 +15,10 @@ extension KeyTable {
         help: "`round` keeps everything inside a circle, and makes `beam` its rim.",
         store: { $0.display.shape = $1 }),
       Key(
+        "display.diagonal", Kinds.number(0.5...200).orAuto, default: "auto",
+        help: "Inches, for the size of what is touched. `auto` asks the panel, or assumes 7.",
+        store: { $0.display.diagonal = $1 }),
+      Key(
         "display.text", Kinds.pathOrDash, default: "",
         help: "A terminal, a serial line or a log that also shows the state, as `--text` does.",
         store: { $0.display.textDevice = $1 }),

@@ -60,6 +60,58 @@ extension KeyTable {
         help: "Beside the row that has ended the work.",
         store: { $0.words.failedAt = $1 }),
       Key(
+        "words.yes", Kinds.text, default: "Yes",
+        help: "On the button that confirms.",
+        store: { $0.words.yes = $1 }),
+      Key(
+        "words.no", Kinds.text, default: "No",
+        help: "On the button that declines.",
+        store: { $0.words.no = $1 }),
+      Key(
+        "words.password", Kinds.text, default: "Password",
+        help: "The question, where systemd gives none.",
+        store: { $0.words.password = $1 }),
+      Key(
+        "words.wrong-try", Kinds.text, default: "That was wrong. Try again.",
+        help: "Below a field that is asked for again.",
+        store: { $0.words.wrongTry = $1 }),
+      Key(
+        "words.caps-lock", Kinds.text, default: "Caps Lock is on",
+        help: "Below the field of a secret.",
+        store: { $0.words.capsLock = $1 }),
+      Key(
+        "words.keys-hint", Kinds.text, default: "Arrows move, Enter chooses",
+        help: "Below the choices, where there is only a keyboard.",
+        store: { $0.words.keysHint = $1 }),
+      Key(
+        "words.shutting-down", Kinds.text, default: "Shutting down",
+        help: "The title in Plymouth's mode `shutdown`.",
+        store: { $0.words.shuttingDown = $1 }),
+      Key(
+        "words.restarting", Kinds.text, default: "Restarting",
+        help: "The title in Plymouth's mode `reboot`.",
+        store: { $0.words.restarting = $1 }),
+      Key(
+        "words.updating", Kinds.text, default: "Installing updates",
+        help: "The title in Plymouth's mode `updates`.",
+        store: { $0.words.updating = $1 }),
+      Key(
+        "words.upgrading", Kinds.text, default: "Upgrading the system",
+        help: "The title in Plymouth's mode `system-upgrade`.",
+        store: { $0.words.upgrading = $1 }),
+      Key(
+        "words.upgrading-firmware", Kinds.text, default: "Upgrading the firmware",
+        help: "The title in Plymouth's mode `firmware-upgrade`.",
+        store: { $0.words.upgradingFirmware = $1 }),
+      Key(
+        "words.resetting", Kinds.text, default: "Resetting the system",
+        help: "The title in Plymouth's mode `system-reset`.",
+        store: { $0.words.resetting = $1 }),
+      Key(
+        "words.keep-on", Kinds.text, default: "Do not switch off",
+        help: "The warning in Plymouth's modes for updates, unless `footer.warning` is set.",
+        store: { $0.words.keepOn = $1 }),
+      Key(
         "words.exit-status", Kinds.text, default: "Exit status {status}",
         help: "After a command failed.",
         store: { $0.words.exitStatus = $1 }),

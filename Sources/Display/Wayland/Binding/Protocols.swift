@@ -289,9 +289,9 @@ struct WlSeat: WaylandObject {
   static var interface: Interface {
     Interface(
       name: "wl_seat",
-      version: 1,
+      version: 4,
       requests: "get_pointer:n get_keyboard:n get_touch:n",
-      events: "capabilities:u")
+      events: "capabilities:u name:s")
   }
 
   let proxy: Proxy
@@ -299,10 +299,20 @@ struct WlSeat: WaylandObject {
   struct Capability: OptionSet {
     let rawValue: UInt32
     static let pointer = Capability(rawValue: 1)
+    static let keyboard = Capability(rawValue: 2)
+    static let touch = Capability(rawValue: 4)
   }
 
   func getPointer() -> WlPointer {
     WlPointer(proxy: proxy.make(WlPointer.interface, opcode: 0, WaylandArguments(.newObject)))
+  }
+
+  func getKeyboard() -> WlKeyboard {
+    WlKeyboard(proxy: proxy.make(WlKeyboard.interface, opcode: 1, WaylandArguments(.newObject)))
+  }
+
+  func getTouch() -> WlTouch {
+    WlTouch(proxy: proxy.make(WlTouch.interface, opcode: 2, WaylandArguments(.newObject)))
   }
 
   enum Event {
@@ -322,8 +332,8 @@ struct WlPointer: WaylandObject {
   static var interface: Interface {
     Interface(
       name: "wl_pointer",
-      version: 1,
-      requests: "set_cursor:u?oii",
+      version: 4,
+      requests: "set_cursor:u?oii release:",
       events: "enter:uoff leave:uo motion:uff button:uuuu axis:uuf")
   }
 
@@ -338,6 +348,9 @@ struct WlPointer: WaylandObject {
 
   enum Event {
     case enter(serial: UInt32, surface: WaylandObjectID, surfaceX: Double, surfaceY: Double)
+    case leave(serial: UInt32, surface: WaylandObjectID)
+    case motion(time: UInt32, surfaceX: Double, surfaceY: Double)
+    case button(serial: UInt32, time: UInt32, button: UInt32, state: UInt32)
   }
 
   func decode(_ event: WaylandEvent) -> Event? {
@@ -347,6 +360,94 @@ struct WlPointer: WaylandObject {
       return .enter(
         serial: event.unsigned(at: 0), surface: event.object(at: 1), surfaceX: event.fixed(at: 2),
         surfaceY: event.fixed(at: 3))
+    case 1: return .leave(serial: event.unsigned(at: 0), surface: event.object(at: 1))
+    case 2:
+      return .motion(
+        time: event.unsigned(at: 0), surfaceX: event.fixed(at: 1), surfaceY: event.fixed(at: 2))
+    case 3:
+      return .button(
+        serial: event.unsigned(at: 0), time: event.unsigned(at: 1), button: event.unsigned(at: 2),
+        state: event.unsigned(at: 3))
+    default: return nil
+    }
+  }
+}
+
+struct WlKeyboard: WaylandObject {
+  static var interface: Interface {
+    Interface(
+      name: "wl_keyboard",
+      version: 4,
+      requests: "release:",
+      events: "keymap:uhu enter:uoa leave:uo key:uuuu modifiers:uuuuu repeat_info:ii")
+  }
+
+  let proxy: Proxy
+
+  enum Event {
+    case keymap(format: UInt32, fd: File, size: UInt32)
+    case leave(serial: UInt32, surface: WaylandObjectID)
+    case key(serial: UInt32, time: UInt32, key: UInt32, state: UInt32)
+    case modifiers(
+      serial: UInt32, modsDepressed: UInt32, modsLatched: UInt32, modsLocked: UInt32, group: UInt32)
+    case repeatInfo(rate: Int, delay: Int)
+  }
+
+  func decode(_ event: WaylandEvent) -> Event? {
+    guard event.sender == proxy.id else { return nil }
+    switch event.opcode {
+    case 0:
+      return .keymap(
+        format: event.unsigned(at: 0), fd: event.file(at: 1), size: event.unsigned(at: 2))
+    case 2: return .leave(serial: event.unsigned(at: 0), surface: event.object(at: 1))
+    case 3:
+      return .key(
+        serial: event.unsigned(at: 0), time: event.unsigned(at: 1), key: event.unsigned(at: 2),
+        state: event.unsigned(at: 3))
+    case 4:
+      return .modifiers(
+        serial: event.unsigned(at: 0), modsDepressed: event.unsigned(at: 1),
+        modsLatched: event.unsigned(at: 2), modsLocked: event.unsigned(at: 3),
+        group: event.unsigned(at: 4))
+    case 5: return .repeatInfo(rate: event.signed(at: 0), delay: event.signed(at: 1))
+    default: return nil
+    }
+  }
+}
+
+struct WlTouch: WaylandObject {
+  static var interface: Interface {
+    Interface(
+      name: "wl_touch",
+      version: 4,
+      requests: "release:",
+      events: "down:uuoiff up:uui motion:uiff frame: cancel:")
+  }
+
+  let proxy: Proxy
+
+  enum Event {
+    case down(serial: UInt32, time: UInt32, surface: WaylandObjectID, id: Int, x: Double, y: Double)
+    case up(serial: UInt32, time: UInt32, id: Int)
+    case motion(time: UInt32, id: Int, x: Double, y: Double)
+    case cancel
+  }
+
+  func decode(_ event: WaylandEvent) -> Event? {
+    guard event.sender == proxy.id else { return nil }
+    switch event.opcode {
+    case 0:
+      return .down(
+        serial: event.unsigned(at: 0), time: event.unsigned(at: 1), surface: event.object(at: 2),
+        id: event.signed(at: 3), x: event.fixed(at: 4), y: event.fixed(at: 5))
+    case 1:
+      return .up(
+        serial: event.unsigned(at: 0), time: event.unsigned(at: 1), id: event.signed(at: 2))
+    case 2:
+      return .motion(
+        time: event.unsigned(at: 0), id: event.signed(at: 1), x: event.fixed(at: 2),
+        y: event.fixed(at: 3))
+    case 4: return .cancel
     default: return nil
     }
   }

@@ -1,3 +1,5 @@
+import System
+
 /// A copy of an event from the compositor. The wrapper of the object that sent it can `decode` it.
 struct WaylandEvent {
   let sender: WaylandObjectID
@@ -35,6 +37,9 @@ struct WaylandEvent {
 
   /// Wayland's fixed-point numbers count in 256ths.
   func fixed(at index: Int) -> Double { Double(signed(at: index)) / 256 }
+
+  /// This takes the descriptor over, so an event that has one must be decoded exactly once.
+  func file(at index: Int) -> File { File(owning: Int32(truncatingIfNeeded: words[index])) }
 
   func text(at index: Int) -> String { text }
 

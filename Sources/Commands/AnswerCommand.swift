@@ -1,0 +1,64 @@
+import CSystem
+import Input
+import Model
+import System
+import Wire
+
+/// Runs `vitrine answer`, which answers the open prompt with its argument or with a line of stdin.
+func answer(_ options: Options, rawArguments: RawArguments) -> Int32 {
+  do throws(Failure) {
+    var inquiry = try Inquiry(options)
+    // An argument is taken as the kernel gave it, because a passphrase need not be UTF-8.
+    let argument = rawArguments.compactMap { $0 }.last {
+      String(cString: $0) == options.operands.first
+    }
+    if let argument {
+      inquiry.answer(try text(of: argument))
+    } else {
+      inquiry.answer(try readLine())
+    }
+    inquiry.ask(.confirm(.read))
+    let response = try inquiry.expectResponse(by: monotonicTime() + options.timeout)
+    if case .confirmed(let refusals) = response, let refusal = refusals.first {
+      throw Failure(refusal.text)
+    }
+    return ExitStatus.success
+  } catch {
+    warn(error.message)
+    return ExitStatus.failed
+  }
+}
+
+private let tooLong = "an answer has at most 2048 bytes"
+
+private func text(of argument: UnsafeMutablePointer<CChar>) throws(Failure) -> LockedText {
+  let count = strlen(argument)
+  let text = try attempt("hold the answer", LockedText())
+  for index in 0..<Int(count) { text.append(UInt8(truncatingIfNeeded: argument[index])) }
+  // From here on, other processes no longer see it in the list of processes.
+  explicit_bzero(argument, Int(count))
+  guard text.byteCount == count else { throw Failure(tooLong) }
+  return text
+}
+
+/// Reads up to the end of the first line. A terminal does not echo meanwhile.
+private func readLine() throws(Failure) -> LockedText {
+  let text = try attempt("hold the answer", LockedText())
+  let keys = KeyTerminal(.standardInput, handling: .linesAndSignals)
+  defer { withExtendedLifetime(keys) {} }
+  if keys != nil { warn("type the answer, which is not shown, and press Enter") }
+  try fill(text)
+  return text
+}
+
+private func fill(_ text: LockedText) throws(Failure) {
+  var byte: UInt8 = 0
+  while File.standardInput.wait(for: .reading, atMost: .infinity),
+    read(STDIN_FILENO, &byte, 1) == 1, byte != UInt8(ascii: "\n")
+  {
+    let before = text.byteCount
+    text.append(byte)
+    guard text.byteCount > before else { throw Failure(tooLong) }
+  }
+  if text.bytes.last == UInt8(ascii: "\r") { text.removeLastCharacter() }
+}

@@ -1,0 +1,103 @@
+import CSystem
+import Client
+import Input
+import Model
+import Session
+import System
+import Wire
+
+/// Runs `vitrine ask`. It asks through the listener if one is up, and otherwise by itself.
+func ask(_ options: Options) throws(Failure) -> Int32 {
+  let question = try Question(options)
+  let terminal = try openTerminal(options)
+  let address = ListenerAddress.find(fifo: options.fifo)
+  let hasListener = options.namedOutput == nil && (try? ListenerConnection(address)) != nil
+  let answer =
+    hasListener
+    ? ask(question, through: address, terminal: terminal)
+    : try askAlone(question, options, terminal: terminal)
+  return try report(answer, to: question, options)
+}
+
+/// Returns the terminal that `--text` names, or else our own if we are in its foreground.
+private func openTerminal(_ options: Options) throws(Failure) -> File? {
+  let flags = O_RDWR | O_NONBLOCK
+  func path(of descriptor: Int32) -> String? { ttyname(descriptor).map { String(cString: $0) } }
+  if let device = options.textDevice {
+    guard let path = device == "-" ? path(of: STDERR_FILENO) : device else { return nil }
+    return try attempt("ask on \(path)", File.open(path, flags))
+  }
+  // A script of the initramfs has the console on its stdin, but has no controlling terminal.
+  let file =
+    (try? File.open("/dev/tty", flags))
+    ?? path(of: STDIN_FILENO).flatMap { try? File.open($0, flags) }
+  let foreground = file.map { tcgetpgrp($0.descriptor) } ?? 0
+  return foreground <= 0 || foreground == getpgrp() ? file : nil
+}
+
+/// A signal simply ends this process, and the listener then withdraws the question.
+private func ask(_ question: Question, through address: ListenerAddress, terminal: File?) -> Answer
+{
+  let desk = RemoteDesk(address)
+  var answer: Answer?
+  _ = desk.ask(question, terminal: terminal) { answer = $0 }
+  var turn = Turn()
+  while true {
+    turn.run([desk])
+    if let answer { return answer }
+  }
+}
+
+private func askAlone(_ question: Question, _ options: Options, terminal: File?) throws(Failure)
+  -> Answer
+{
+  var own = options
+  // The terminal gets the question, and none of the progress that there is not.
+  own.textDevice = nil
+  let program = try Program(own, options.settingsWithWarnings(), kind: .question)
+  guard let supervisor = program.supervisor else {
+    return .unasked("there is no session to ask in")
+  }
+  // The question can be asked all the same if there is no room for a socket.
+  let place = ListenerPlace(
+    ListenerAddress(fifo: options.fifo).ofLoneQuestion, group: nil,
+    fifoMode: ListenerFiles.Mode.ownerOnly)
+  if let files = try? ListenerFiles(place) {
+    let listener = try Listener(
+      files, belongingAt: place, start: options.start, makeDecoder: program.makeDecoder,
+      deliver: supervisor.receive)
+    supervisor.listener = listener
+    program.add(listener)
+  }
+  var answer = Answer.unasked("the question was not answered")
+  _ = supervisor.ask(question, terminal: terminal) {
+    answer = $0
+    supervisor.interrupt()
+  }
+  _ = program.run {}
+  if let signal = program.interruption { Signals.die(of: signal) }
+  return answer
+}
+
+/// Prints the answer, and returns the exit status.
+private func report(_ answer: Answer, to question: Question, _ options: Options) throws(Failure)
+  -> Int32
+{
+  switch answer {
+  case .chosen(let index) where question.kind == .confirm:
+    return index == Question.yes ? ExitStatus.success : ExitStatus.failed
+  case .chosen(let index):
+    // The choice is printed as the script gave it, and not as it was shown.
+    let given = options.asking.choices.dropFirst(index).first ?? ""
+    try output(Question.Choice(given).name + "\n")
+  case .typed(let text):
+    try attempt("write the answer", text.write(to: .standardOutput))
+    if question.kind == .text { try output("\n") }
+  case .cancelled: return ExitStatus.failed
+  case .timedOut: return ExitStatus.timedOut
+  case .unasked(let reason):
+    warn(reason)
+    return ExitStatus.noDisplay
+  }
+  return ExitStatus.success
+}

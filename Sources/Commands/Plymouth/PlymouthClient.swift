@@ -1,0 +1,202 @@
+import CSystem
+import Model
+import System
+import Wire
+
+/// Runs `plymouth`, which works with Plymouth's own daemon as well as with ours.
+///
+/// It stays one process, and keeps its descriptors and its environment, because clevis looks there.
+func actAsPlymouthClient(_ arguments: [String]) -> Int32 {
+  do throws(Failure) {
+    let line = try PlymouthCommandLine(arguments)
+    guard !line.wantsHelp else {
+      try output(PlymouthCommandLine.help)
+      return ExitStatus.success
+    }
+    guard let client = PlymouthClient() else { return PlymouthClient.withoutDaemon(line) }
+    for step in line.steps {
+      let status = client.perform(step)
+      if status != ExitStatus.success {
+        return line.waits && status == PlymouthClient.disconnected ? 0 : status
+      }
+    }
+    if line.waits { client.waitForEnd() }
+    return ExitStatus.success
+  } catch {
+    warn(error.message)
+    return ExitStatus.failed
+  }
+}
+
+/// LightDM sends a plain `quit` before it starts X on another virtual terminal. The console would
+/// show until X has drawn, so the picture is kept. If LightDM fails, plymouth-quit.service restores
+/// it.
+private func isCalledByLightDM(for step: PlymouthCommandLine.Step) -> Bool {
+  step.request.kind == .quit && Path.text(of: "/proc/\(getppid())/comm").trimmed == "lightdm"
+}
+
+private struct PlymouthClient {
+  private enum Outcome {
+    case acknowledged
+    case declined
+    case answers([LockedText])
+    case disconnected
+  }
+
+  /// The exit status when the daemon hangs up in the middle of a request.
+  static let disconnected: Int32 = 2
+  private static let pingTimeout: Seconds = 30
+  /// A daemon that was killed leaves this behind, which would keep systemd from asking for
+  /// passwords.
+  private static let pidFile = "/run/plymouth/pid"
+
+  private let socket: File
+
+  /// Anyone can take a free name in the abstract namespace, so only root's daemon is believed.
+  init?() {
+    guard let socket = try? Socket.connect(to: PlymouthRequest.socket, .stream),
+      Socket.isPeerRoot(socket)
+    else { return nil }
+    self.socket = socket
+  }
+
+  static func withoutDaemon(_ line: PlymouthCommandLine) -> Int32 {
+    removeStalePidFile()
+    if let step = line.steps.first, step.request.kind == .password, !step.command.isEmpty {
+      return run(step.command, giving: nil)
+    }
+    let needsDaemon = line.steps.contains {
+      $0.request.kind == .ping || $0.request.kind == .hasActiveTerminal
+    }
+    return line.waits && !needsDaemon ? ExitStatus.success : ExitStatus.failed
+  }
+
+  private static func removeStalePidFile() {
+    guard let process = Int32(Path.text(of: pidFile).trimmed),
+      Processes.arguments(of: process).isEmpty
+    else { return }
+    unlink(pidFile)
+  }
+
+  func waitForEnd() {
+    while readByte() != nil {}
+    PlymouthClient.removeStalePidFile()
+  }
+
+  func perform(_ step: PlymouthCommandLine.Step) -> Int32 {
+    let isPrompt = step.request.kind == .password || step.request.kind == .question
+    if isPrompt && step.pausesProgress { _ = send(PlymouthRequest(.pause)) }
+    defer { if isPrompt && step.pausesProgress { _ = send(PlymouthRequest(.unpause)) } }
+    if step.request.kind == .password && !step.command.isEmpty { return unlock(step) }
+    switch send(
+      isCalledByLightDM(for: step) ? PlymouthRequest(.quit, PlymouthRequest.retain) : step.request)
+    {
+    case .acknowledged: return ExitStatus.success
+    case .declined: return ExitStatus.failed
+    case .disconnected: return PlymouthClient.disconnected
+    case .answers(let answers):
+      guard let answer = answers.first, !(isPrompt && PlymouthClient.isCancellation(answer)) else {
+        return ExitStatus.success
+      }
+      guard step.command.isEmpty else {
+        return PlymouthClient.run(step.command, giving: answer) == 0
+          ? ExitStatus.success : ExitStatus.failed
+      }
+      return (try? answer.write(to: .standardOutput)) == nil
+        ? ExitStatus.failed : ExitStatus.success
+    }
+  }
+
+  /// Tries the earlier passwords on the command, and then asks until one works.
+  private func unlock(_ step: PlymouthCommandLine.Step) -> Int32 {
+    func works(_ password: LockedText) -> Bool {
+      PlymouthClient.run(step.command, giving: password) == 0
+    }
+    if case .answers(let earlier) = send(PlymouthRequest(.earlierPasswords)),
+      earlier.contains(where: works)
+    {
+      return ExitStatus.success
+    }
+    for _ in 0..<step.tries {
+      switch send(step.request) {
+      case .answers(let answers):
+        if answers.contains(where: { PlymouthClient.isCancellation($0) || works($0) }) {
+          return ExitStatus.success
+        }
+      case .acknowledged, .declined: return PlymouthClient.run(step.command, giving: nil)
+      case .disconnected: return PlymouthClient.disconnected
+      }
+    }
+    return ExitStatus.failed
+  }
+
+  private static func isCancellation(_ answer: LockedText) -> Bool {
+    answer.bytes.elementsEqual([PlymouthReply.cancellation])
+  }
+
+  // MARK: The socket
+
+  private func send(_ request: PlymouthRequest) -> Outcome {
+    guard (try? socket.send(packet: request.bytes)) == true else { return .disconnected }
+    if request.kind == .ping && !socket.wait(for: .reading, atMost: PlymouthClient.pingTimeout) {
+      return .declined
+    }
+    guard let first = readByte() else { return .disconnected }
+    switch PlymouthReply(rawValue: first) {
+    case .acknowledged: return .acknowledged
+    case .answer: return readAnswers(areSeveral: false)
+    case .severalAnswers: return readAnswers(areSeveral: true)
+    case .noAnswer, .refused, nil: return .declined
+    }
+  }
+
+  private func readAnswers(areSeveral: Bool) -> Outcome {
+    let sizeBytes = (0..<MemoryLayout<UInt32>.size).compactMap { _ in readByte() }
+    guard sizeBytes.count == MemoryLayout<UInt32>.size, var text = try? LockedText() else {
+      return .disconnected
+    }
+    var answers: [LockedText] = []
+    for _ in 0..<sizeBytes.reversed().reduce(UInt32(0), { $0 << 8 | UInt32($1) }) {
+      guard let byte = readByte() else { return .disconnected }
+      guard areSeveral && byte == 0 else {
+        text.append(byte)
+        continue
+      }
+      answers.append(text)
+      guard let next = try? LockedText() else { return .disconnected }
+      text = next
+    }
+    return .answers(areSeveral ? answers : [text])
+  }
+
+  /// Returns nil once the daemon has hung up.
+  private func readByte() -> UInt8? {
+    var byte: UInt8 = 0
+    while true {
+      _ = socket.wait(for: .reading, atMost: .infinity)
+      let count = read(socket.descriptor, &byte, 1)
+      if count >= 0 || Errno.last.code != EAGAIN { return count == 1 ? byte : nil }
+    }
+  }
+
+  // MARK: The command
+
+  /// Runs a command without a shell, and returns its status. Without `input`, it has our own stdin.
+  private static func run(_ words: [String], giving input: LockedText?) -> Int32 {
+    guard let (reading, writing) = try? File.pipe() else { return ExitStatus.failed }
+    try? input?.write(to: writing)
+    let child = try? Child.fork {
+      if input != nil { dup2(reading.descriptor, STDIN_FILENO) }
+      Signals.restoreInherited()
+      let arguments = words.map { strdup($0) }
+      execvp(words.first ?? "", arguments + [nil])
+      warn(Failure("cannot run \(words.first ?? "")", Errno.last).message)
+      return ExitStatus.failed
+    }
+    // With our own writing end closed, the command finds the end of its input.
+    Descriptors.redirectToNull([writing.descriptor])
+    var status: Int32 = -1
+    if let child { waitpid(child.id, &status, 0) }
+    return status == 0 ? ExitStatus.success : ExitStatus.failed
+  }
+}

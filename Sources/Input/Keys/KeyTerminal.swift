@@ -1,0 +1,143 @@
+import CSystem
+import Formats
+import Model
+import System
+
+/// A terminal whose keys answer a prompt. It echoes nothing until this is released.
+package final class KeyTerminal {
+  /// What the terminal goes on doing by itself.
+  package enum Handling {
+    /// Ctrl-C is a key like any other, and cancels the prompt.
+    case nothing
+    /// The terminal is the asker's own, whose script must get the signal of Ctrl-C.
+    case signals
+    case linesAndSignals
+  }
+
+  /// How long an Esc waits for the rest of a sequence.
+  private static let escapeDelay: Seconds = 0.05
+  private static let mostBytesInATurn = 4096
+  private static let capsLockBit: UInt8 = 4
+  private static let usualColumns = 80
+
+  package let file: File
+  /// The number of the device, by which two names for one terminal are told to be the same.
+  package let device: UInt32
+  package private(set) var hasHungUp = false
+  private let localModes: tcflag_t
+  /// The modes that were on and have been turned off.
+  private var cleared: (local: tcflag_t, input: tcflag_t) = (0, 0)
+  /// This process turns the modes on again if ours is killed. It acts when `pipe` is closed.
+  private var guardian: (process: Child, pipe: File)?
+  private var decoder = KeyDecoder()
+  private var escapeDeadline = Seconds.infinity
+
+  /// Throws away all that was typed before. Returns nil if `file` is no terminal that may be read.
+  package init?(_ file: File, handling: Handling) {
+    // In the background, the keys belong to another of the shell's jobs.
+    let foreground = tcgetpgrp(file.descriptor)
+    device = shim_terminal_device(file.descriptor)
+    let isSystemConsole = ttyname(file.descriptor).map { String(cString: $0) } == "/dev/tty0"
+    guard file.isTerminal, foreground <= 0 || foreground == getpgrp() || isSystemConsole else {
+      return nil
+    }
+    self.file = file
+    localModes =
+      switch handling {
+      case .nothing: tcflag_t(ECHO | ICANON | ISIG)
+      case .signals: tcflag_t(ECHO | ICANON)
+      case .linesAndSignals: tcflag_t(ECHO)
+      }
+    silence()
+    discardKeys()
+  }
+
+  deinit {
+    guardian?.process.killAndCollect()
+    KeyTerminal.restore(cleared, on: file)
+  }
+
+  package var columns: Int {
+    var size = winsize()
+    file.control(TIOCGWINSZ, &size)
+    return size.ws_col > 0 ? Int(size.ws_col) : KeyTerminal.usualColumns
+  }
+
+  /// This is false for all but a virtual terminal.
+  package var isCapsLockOn: Bool {
+    var lights: UInt8 = 0
+    return file.control(KDGKBLED, &lights) && lights & KeyTerminal.capsLockBit != 0
+  }
+
+  package func discardKeys() { _ = Signals.whileBlocked { tcflush(file.descriptor, TCIFLUSH) } }
+
+  /// Turns the modes off. This can be called again, because systemd turns the echo on as it starts.
+  package func silence() {
+    var modes = termios()
+    guard tcgetattr(file.descriptor, &modes) == 0 else { return }
+    let local = modes.c_lflag & localModes
+    let input = modes.c_iflag & tcflag_t(IXON)
+    guard local | input != 0 else { return }
+    cleared = (cleared.local | local, cleared.input | input)
+    postGuardian()
+    modes.c_lflag &= ~local
+    modes.c_iflag &= ~input
+    _ = Signals.whileBlocked { tcsetattr(file.descriptor, TCSANOW, &modes) }
+  }
+
+  private func postGuardian() {
+    guardian?.process.killAndCollect()
+    guardian = nil
+    guard let (reading, writing) = try? File.pipe() else { return }
+    let process = try? Child.fork { [file, cleared] in
+      Descriptors.redirectToNull([STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO])
+      Descriptors.closeAll(except: [file, reading])
+      // A signal to the whole job must leave this process alone.
+      setpgid(0, 0)
+      _ = chdir("/")
+      while !reading.wait(for: .reading, atMost: .infinity) {}
+      KeyTerminal.restore(cleared, on: file)
+      return 0
+    }
+    guardian = process.map { ($0, writing) }
+  }
+
+  private static func restore(_ cleared: (local: tcflag_t, input: tcflag_t), on file: File) {
+    Signals.whileBlocked {
+      // The rest of a passphrase must not reach the next reader.
+      tcflush(file.descriptor, TCIFLUSH)
+      var modes = termios()
+      guard tcgetattr(file.descriptor, &modes) == 0 else { return }
+      modes.c_lflag |= cleared.local
+      modes.c_iflag |= cleared.input
+      tcsetattr(file.descriptor, TCSANOW, &modes)
+    }
+  }
+
+  package func prepare(_ turn: inout Turn) {
+    if !hasHungUp { turn.watch(file) }
+    turn.wake(at: escapeDeadline)
+  }
+
+  /// Hands each press to `take`, until that returns false.
+  package func handle(_ turn: Turn, take: (Press) -> Bool) {
+    for _ in 0..<(turn.isReady(file) ? KeyTerminal.mostBytesInATurn : 0) {
+      guard let byte = readByte() else { break }
+      let press = decoder.take(byte)
+      escapeDeadline = decoder.isUndecided ? turn.now + KeyTerminal.escapeDelay : .infinity
+      if let press, !take(press) { return }
+    }
+    guard turn.now >= escapeDeadline else { return }
+    escapeDeadline = .infinity
+    if let press = decoder.giveUpWaiting() { _ = take(press) }
+  }
+
+  /// Bytes are read singly, so that no buffer ever holds a secret.
+  private func readByte() -> UInt8? {
+    guard file.wait(for: .reading, atMost: 0) else { return nil }
+    var byte: UInt8 = 0
+    let (count, cause) = Signals.whileBlocked { (read(file.descriptor, &byte, 1), Errno.last) }
+    if count == 0 || (count < 0 && cause.code != EAGAIN && cause.code != EINTR) { hasHungUp = true }
+    return count == 1 ? byte : nil
+  }
+}

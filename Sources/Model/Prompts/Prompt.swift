@@ -1,0 +1,73 @@
+import System
+
+/// The open question, with all that is drawn of it. It holds nothing of a secret but its length.
+package struct Prompt: Equatable, Sendable {
+  package enum Countdown: Equatable, Sendable {
+    case off
+    /// The prompt has not appeared yet, or this is a still picture of it.
+    case standing(left: Seconds)
+    case running(until: Seconds)
+
+    package func left(at time: Seconds) -> Seconds? {
+      switch self {
+      case .off: nil
+      case .standing(let left): left
+      case .running(let until): max(0, until - time)
+      }
+    }
+  }
+
+  /// What the person has to answer with, which decides what is drawn to help them.
+  package enum Means: UInt8, Sendable {
+    case keyboard
+    case buttons
+    /// There is a touchscreen or a pointer.
+    case touch
+  }
+
+  /// A number that tells this prompt from the earlier ones.
+  package let number: Int64
+  package let question: Question
+  /// The index of a choice. Where text is typed, it is that of a key in `Keyboard.wheel`.
+  package var focus = 0
+  /// The end of what has been typed, which stays empty for a secret.
+  package var typed = ""
+  /// The number of characters that have been typed.
+  package var length = 0
+  /// Whether `typed` is the default, which the first character replaces.
+  package var isPreselected = false
+  package var countdown = Countdown.off
+  package var isCapsLockOn = false
+  package var means = Means.keyboard
+  package var layer = Keyboard.Layer.lower
+  /// The button or the key that a finger is on.
+  package var held: Press?
+  /// Where the pointer is, or nil if there is none to draw.
+  package var cursor: Spot?
+
+  package init(number: Int64, _ question: Question) {
+    self.number = number
+    self.question = question
+  }
+
+  /// This prompt without all that would tell an onlooker which keys are being touched.
+  package func forOnlookers(at now: Seconds) -> Prompt {
+    var prompt = self
+    prompt.held = nil
+    prompt.cursor = nil
+    if let left = countdown.left(at: now) { prompt.countdown = .standing(left: left) }
+    guard question.kind == .secret else { return prompt }
+    prompt.layer = .lower
+    prompt.focus = 0
+    return prompt
+  }
+}
+
+/// What covers the progress, which goes on behind it.
+package enum Overlay: Equatable, Sendable {
+  indirect case prompt(Prompt)
+  /// The lines that Esc has brought up.
+  case log([String])
+
+  package var prompt: Prompt? { if case .prompt(let prompt) = self { prompt } else { nil } }
+}

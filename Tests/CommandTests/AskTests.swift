@@ -1,0 +1,145 @@
+import Foundation
+import Rig
+import Testing
+
+@Suite struct AskTests {
+  let box: Sandbox
+  let listen = "vitrine --listen --daemon --output png:a.png --size 320x240"
+
+  init() throws { box = try Sandbox() }
+
+  @Test(arguments: [
+    ("", "two words", "two words\n", 0), ("--secret", " pass ", " pass ", 0),
+    ("--confirm", "YES", "", 0),
+    ("--confirm", "n", "", 1), ("--choice 'Go  on' --choice Stop", "1", "Go  on\n", 0),
+    ("--choice 2 --choice 1", "1", "1\n", 0),
+    ("--choice A --choice \"$(printf 'B\\nwhy')\"", "b", "B\n", 0),
+  ])
+  func eachKindIsAnsweredFromElsewhere(flags: String, answer: String, output: String, status: Int32)
+    throws
+  {
+    for start in [listen + "; vitrine ask", "vitrine send @quit; vitrine ask --output png:b.png"] {
+      let asking = try box.start("\(start) \(flags) Q")
+      try box.sh("asked Q; printf '%s\\r\\n' '\(answer)' | vitrine answer")
+      let result = try asking.wait()
+      #expect(result.output == output && result.status == status && result.errors == "")
+    }
+  }
+
+  @Test func anAnswerThatDoesNotFitIsRefusedAndThePromptStays() throws {
+    #expect(try box.run("\(listen); vitrine answer yes").errors.contains("no question is open"))
+    let asking = try box.start("vitrine ask --choice A --choice B --detail D Q")
+    let refused = try box.run("asked Q; vitrine answer C")
+    #expect(refused.status == 1 && refused.errors.contains("one of 'A', 'B'"))
+    #expect(
+      try box.sh("vitrine status").hasSuffix(
+        #""prompt":{"kind":"choice","text":"Q","detail":"D","choices":["A","B"]}}"#))
+    #expect(
+      try box.run("head -c 3000 /dev/zero | tr '\\0' a | vitrine answer").errors.contains("2048"))
+    try box.sh("vitrine screenshot -o b.png; vitrine answer B")
+    #expect(try asking.wait().output == "B\n")
+    #expect(try box.picture("b.png").count(of: RGB(0x63, 0xAA, 0xFF)) > 2000)
+  }
+
+  @Test(arguments: [
+    ("--confirm --default yes", "", 0), ("--confirm --default no", "", 1), ("--confirm", "", 5),
+    ("--default kiosk", "kiosk\n", 0), ("--choice A --choice B --default B", "B\n", 0),
+    ("--secret", "", 5),
+  ])
+  func aTimeoutTakesTheDefault(flags: String, output: String, status: Int32) throws {
+    let result = try box.run("\(listen); vitrine ask --timeout 0.2 \(flags) Q")
+    #expect(result.output == output && result.status == status)
+  }
+
+  @Test(arguments: [
+    ("--confirm --secret Q", "only one of"), ("--choice A --default B Q", "one of the choices"),
+    ("--choice A --choice A Q", "twice"), ("--secret --default a Q", "does not go with"),
+    ("--confirm --destructive yes --default y Q", "destructive"), ("", "needs a question"),
+    ("$(seq -f --choice=%g 65) Q", "64 choices"),
+  ])
+  func aMistakenQuestionIsAUsageError(arguments: String, cause: String) throws {
+    let result = try box.run("vitrine ask " + arguments)
+    #expect(result.status == 2 && result.errors.contains(cause))
+  }
+
+  @Test func promptsQueueAndOneWhoseAskerDiesGoesAway() throws {
+    let output = try box.sh(
+      """
+      \(listen) --on-demand; vitrine ask One & first=$!; asked One
+      vitrine ask Two >two & second=$!; vitrine send --wait '30% Behind'; is_asked One
+      kill -9 $first; asked Two; vitrine answer 2; wait $second; cat two; vitrine send --wait
+      """)
+    #expect(try output == "2" && box.picture("a.png") == box.render("30% Behind", "--size 320x240"))
+  }
+
+  @Test(arguments: ["vitrine send @quit", "vitrine send @release", "kill -9 $listener"])
+  func theListenersEndGivesStatus3(ending: String) throws {
+    let status = try box.sh(
+      """
+      vitrine --listen --output none & listener=$!; await test -S fifo.socket
+      vitrine ask --confirm Q & asked Q; \(ending); wait $! || echo $?
+      """)
+    #expect(status == "3")
+  }
+
+  @Test func withNowhereToAskItSaysSo() throws {
+    let result = try box.run(
+      "setsid -w vitrine ask --output none --confirm --default yes --timeout 1 Q")
+    #expect(
+      result.status == 3
+        && result.errors == "vitrine: there is no listener, display or terminal to ask on\n")
+  }
+
+  /// `script` gives the command a terminal, types what it reads, and records what it shows.
+  @Test(arguments: [
+    ("", "--output none --confirm --default yes", #"abort\rno\r"#, "1"),
+    ("", "--output none --secret", #"hunterx\1772\r"#, "0 hunter2"),
+    ("", "--output none --choice A --choice B", #"\033[B\r"#, "0 B"),
+    ("vitrine --listen --daemon --output none", "--default x", #"\r"#, "0 x"),
+    (
+      "vitrine --listen --daemon --output png:a.png --text $(tty)", "--choice A --choice B",
+      #"2\r"#, "0 B"
+    ),
+    ("vitrine --listen --daemon --output png:a.png", "--confirm --text -", #"y\r"#, "0"),
+  ])
+  func aTerminalIsAskedAndKeepsItsModes(start: String, flags: String, keys: String, wanted: String)
+    throws
+  {
+    try box.write(
+      "inside",
+      Sandbox.functions + """
+        stty -g >before; \(start)
+        touch ready; await test -e typed
+        vitrine ask \(flags) 'Q\u{1B}[2J' >answer; echo $? >status; stty -g >after; vitrine send @quit
+        """)
+    try box.sh(
+      """
+      { await test -e ready; printf 'early\\r'; await grep -q early seen; touch typed
+        await grep -qF '> ' seen; printf '\(keys)'; await test -s after
+      } | script -qfc 'sh inside' seen >/dev/null; cmp before after
+      """)
+    #expect(try box.sh("echo $(cat status answer)") == wanted)
+    let seen = String(decoding: try box.read("seen"), as: UTF8.self)
+    #expect(!seen.contains("hunter") && !seen.contains("\u{1B}[2J"))
+  }
+
+  /// This runs as root in a namespace, with a /run of its own.
+  @Test func systemdsQuestionsAreAskedWithdrawnAndCancelled() throws {
+    try box.write(
+      "inside",
+      Sandbox.functions + """
+        mount -t tmpfs run /run; mount -t tmpfs sys /sys; mount --bind /dev/null /dev/console || :
+        vitrine agent-absent
+        vitrine --listen --daemon --output png:a.png --source ask-password; ! vitrine agent-absent
+        systemd-ask-password --no-tty -n 'Disk one:' & asked 'Disk one'; vitrine answer 'a b'; wait $!
+        systemd-ask-password --no-tty --echo Name & asked Name; vitrine status | grep -q '"kind":"text"'
+        kill -9 $!; is_free() { vitrine status | grep -q '"prompt":null'; }; await is_free
+        ! systemd-ask-password --no-tty --timeout 1 Late; await is_free
+        vitrine send @quit; await vitrine agent-absent
+        vitrine --listen --daemon --output png:a.png; vitrine --source ask-password & agent=$!
+        systemd-ask-password --no-tty Again & asked Again; vitrine answer c; wait $!
+        kill $agent; vitrine send @quit
+        """)
+    #expect(try box.sh("unshare -rm sh -e inside") == "a bc")
+  }
+}

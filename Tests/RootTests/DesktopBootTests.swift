@@ -1,0 +1,145 @@
+import Foundation
+import Rig
+import Testing
+
+// The colours that scripts/desktop-root gives the greeter, and that a prompt's field has.
+private let greeter = RGB(32, 128, 64)
+private let openField = RGB(255, 0, 0)
+private let wrongField = RGB(0xFF, 0x75, 0x6B)
+
+extension Machine {
+  /// Starts the encrypted system in which `package` is installed. Without a display, the only
+  /// console is the serial line that the test reads.
+  fileprivate convenience init(
+    with package: String, _ initramfs: String, hasDisplay: Bool = true, _ words: String = ""
+  ) throws {
+    let kit = "\(Project.root)/.build/desktop/\(package)"
+    let uuid = "11111111-2222-3333-4444-555555555555"
+    let root = "root=/dev/mapper/root rd.luks.name=\(uuid)=root"
+    let consoles =
+      hasDisplay ? "console=ttyS0 console=tty0 plymouth.ignore-serial-consoles" : "console=ttyS1"
+    let data =
+      "-drive file=\(kit)/data,format=raw,if=virtio,snapshot=on,throttling.bps-read=2000000"
+    try self.init(
+      kit: kit, initramfs: initramfs, devices: data + (hasDisplay ? " -device VGA" : ""),
+      commandLine: "\(root) \(consoles) splash \(words)")
+  }
+
+  /// Waits for a field with an outline of this colour, and types into it.
+  fileprivate func type(_ keys: [String], into outline: RGB) throws {
+    try eventually("the field", within: 300) {
+      try showsSplash() && monitor.screen().count(of: outline) > 2000
+    }
+    for key in keys + ["ret"] { try monitor.press(key) }
+  }
+
+  /// Debian's dracut brings no keymap from console-setup, so its keyboard is an American one.
+  fileprivate func unlock(_ initramfs: String, afterWrongTry: Bool = false) throws {
+    if afterWrongTry { try type(["n", "o"], into: openField) }
+    try type(
+      [initramfs == "dracut" ? "y" : "z", "e", "s"], into: afterWrongTry ? wrongField : openField)
+    try reach("initramfs")
+  }
+
+  /// The gates after the initramfs come in no fixed order, so this passes all until the wanted one.
+  fileprivate func pass(until gate: String) throws {
+    repeat { go() } while try nextGate() != gate
+  }
+
+  private func nextGate() throws -> String {
+    _ = try serial.read(until: "<<gate>>", within: 400)
+    return try serial.read(until: "\r\n")
+  }
+}
+
+/// Whole boots from an encrypted root. `make test-desktop` runs them, and `make test` does not.
+@Suite(.serialized) struct DesktopBootTests {
+  static let systems = ["vitrine", "vitrine-plymouth"].flatMap {
+    [($0, "dracut"), ($0, "initramfs-tools")]
+  }
+  /// These gates belong to the plain package's units, and would share the serial line with others.
+  let fewGates = "systemd.mask=gate-released.service systemd.mask=gate-switched.service"
+
+  @Test(arguments: systems) func aWrongPassphraseAndThenTheRightOne(
+    package: String, initramfs: String
+  ) throws {
+    let machine = try Machine(with: package, initramfs, fewGates)
+    try machine.unlock(initramfs, afterWrongTry: true)
+    try machine.pass(until: "early")
+    #expect(try machine.showsSplash())
+    #expect(try machine.sh("grep -c '\\(yes\\|zes\\)' /dev/vcs1; true") == "0")
+  }
+
+  @Test(arguments: systems) func aSerialConsoleAloneUnlocksIt(package: String, initramfs: String)
+    throws
+  {
+    let machine = try Machine(with: package, initramfs, hasDisplay: false, fewGates)
+    _ = try machine.serial.read(until: "> ", within: 300)
+    machine.serial.send("no\r".utf8)
+    _ = try machine.serial.read(until: "That was wrong", within: 300)
+    _ = try machine.serial.read(until: "> ")
+    machine.serial.send("yes\r".utf8)
+    #expect(try !machine.serial.read(until: "<<gate>>initramfs", within: 300).contains("yes"))
+  }
+
+  @Test func aDiskCheckShowsAndLightDMTakesOverAndThePowerGoesUnderThePicture() throws {
+    let machine = try Machine(
+      with: "vitrine-plymouth", "initramfs-tools", fewGates + " fsck.mode=force")
+    try machine.unlock("initramfs-tools")
+    try machine.sh("(vitrine status --watch >/run/states &) 2>/dev/null")
+    try machine.pass(until: "late")
+    #expect(try machine.sh("grep -c '\"state\":\"running\".*hecking' /run/states") != "0")
+    #expect(try machine.sh("dpkg -s plymouth | grep -c 'install ok installed'; true") == "0")
+
+    machine.go()
+    var looks: [String] = []
+    try eventually("the greeter", within: 400) {
+      let screen = try machine.monitor.screen()
+      let black = screen.count(of: RGB(0, 0, 0))
+      var look =
+        black == screen.width * screen.height ? "black" : black > 800_000 ? "text" : "splash"
+      if screen.count(of: greeter) > 500_000 { look = "greeter" }
+      if looks.last != look { looks.append(look) }
+      return look == "greeter"
+    }
+    print("From the splash to LightDM:", looks)
+    #expect(looks.first == "splash" && !looks.contains("text"))
+
+    try machine.reach("up")
+    #expect(try machine.sh("systemctl --failed --no-legend --no-pager; ls /run/plymouth") == "")
+    try machine.sh("systemctl --no-block poweroff")
+    try machine.pass(until: "last")
+    #expect(try machine.showsSplash())
+    #expect(try machine.finish().contains("Power down"))
+  }
+
+  @Test func anOfflineUpdateShowsAndARescueShellEndsIt() throws {
+    let words = "systemd.unit=system-update.target systemd.mask=system-update-cleanup.service "
+    let machine = try Machine(with: "vitrine-plymouth", "initramfs-tools", words + fewGates)
+    try machine.unlock("initramfs-tools")
+    try machine.pass(until: "early")
+    // These are the commands that PackageKit runs.
+    try machine.sh(
+      "plymouth change-mode --updates; plymouth system-update --progress=40; plymouth display-message --text=Unpacking"
+    )
+    try machine.monitor.expect(
+      machine.host.render(
+        "@title Installing updates\n40% Unpacking",
+        "--theme \(Project.root)/.build/desktop/brand/theme.conf --set 'footer.warning=Do not switch off'"
+      ))
+    try machine.sh("systemctl --no-block isolate rescue.target")
+    machine.go()
+    try eventually("the console", within: 300) { try !machine.showsSplash() }
+  }
+
+  @Test func aGettyStartsAlthoughTheDaemonIsStuck() throws {
+    let machine = try Machine(
+      with: "vitrine-plymouth", "initramfs-tools", fewGates + " systemd.mask=lightdm.service")
+    try machine.unlock("initramfs-tools")
+    try machine.pass(until: "late")
+    try machine.sh("kill -STOP $(cat /run/plymouth/pid)")
+    try machine.pass(until: "up")
+    #expect(try machine.sh("systemctl is-active getty@tty1") == "active")
+    try eventually("the console") { try !machine.showsSplash() }
+  }
+}
