@@ -77,7 +77,7 @@ gallery: release
 	@scripts/need-packages imagemagick qrencode
 	scripts/gallery docs/pictures
 
-bench: release debug .build/guest/ready .build/plymouth/ready | test-packages
+bench: release debug dist .build/guest/ready .build/plymouth/ready | test-packages
 	.build/debug/Benchmark $(ONLY)
 
 fuzz: | test-packages

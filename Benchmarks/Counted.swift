@@ -5,7 +5,7 @@ import Rig
 let probes = """
   cpu() { awk '/^cpu0/ { printf "%.1f", $8 / 1e6 }' /proc/schedstat; }
   own() { for p in $(pidof $1); do cat /proc/$p/schedstat; done | awk '{ t += $1 } END { print t / 1e6 }'; }
-  turns() { for p in $(pidof $1); do cat /proc/$p/schedstat; done | awk '{ n += $3 } END { print n }'; }
+  turns() { for p in $(pidof $1); do cat /proc/$p/schedstat; done | awk '{ n += $3 } END { print n + 0 }'; }
   heap() { for p in $(pidof $1); do cat /proc/$p/smaps_rollup; done | awk "/^${2:-Anonymous}:/"' { k += $2 } END { print k * 1024 / 1e6 }'; }
   steps() { for i in $(seq 2 2 $1); do $2 $i; usleep 200000; done; }
   feed() { echo $1 >/run/vitrine/fifo; }
@@ -17,13 +17,14 @@ let probes = """
 /// A guest that does one instruction a nanosecond, whatever the host is doing. With `skipsSleep`
 /// it jumps over idle time, which is quicker, but unfair to a program that polls.
 func countedGuest(
-  _ devices: String, skipsSleep: Bool = true, commandLine: String = "", prepare: String = ""
+  _ devices: String, on machine: Guest.Machine = .pc(kernel: "stable"), skipsSleep: Bool = true,
+  commandLine: String = "", prepare: String = ""
 ) throws -> Guest {
   let guest = try Guest(
-    "-icount shift=0\(skipsSleep ? ",sleep=off" : "") " + devices,
+    "-icount shift=0\(skipsSleep ? ",sleep=off" : "") " + devices, on: machine,
     commandLine: "schedstats=enable " + commandLine, prepare: prepare)
   // The first to want a random number pays a second for seeding the kernel's generator.
-  try guest.sh("modprobe bochs; head -c1 /dev/random >/dev/null")
+  try guest.sh("modprobe bochs || :; head -c1 /dev/random >/dev/null")
   return guest
 }
 

@@ -2,7 +2,7 @@ import Foundation
 import Rig
 
 /// The mean processor time and damage of a frame while the bar moves, and the heap.
-private func frameCost(in guest: Guest, _ flags: String) throws -> (
+func frameCost(in guest: Guest, _ flags: String) throws -> (
   microseconds: Double, pixels: Double, heap: Double
 ) {
   // The two runs differ only in their number of steps, so that start and exit drop out.

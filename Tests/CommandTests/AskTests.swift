@@ -82,6 +82,18 @@ import Testing
     #expect(status == "3")
   }
 
+  @Test func theManualsRecipeRuns() throws {
+    let asking = try box.start(
+      "\(listen)\n" + Manual(page: "prompts", section: "# Prompts").recipe + "echo $mode $name $pin"
+    )
+    for (question, answer) in [
+      ("Erase", "yes"), ("What", "Repair"), ("Name", "k7"), ("Enter", "12"),
+    ] {
+      try box.sh("asked \(question); vitrine answer \(answer)")
+    }
+    #expect(try asking.wait().output == "Repair k7 12\n")
+  }
+
   @Test func withNowhereToAskItSaysSo() throws {
     let result = try box.run(
       "setsid -w vitrine ask --output none --confirm --default yes --timeout 1 Q")

@@ -23,11 +23,12 @@ import Testing
         )
         while true {
           let keys = try guest.sh(
-            "await test -s keys -o -e over; cat keys 2>/dev/null || :; rm -f keys")
+            "trap '[ $? = 0 ] || cat transcript' EXIT; await test -s keys -o -e over; cat keys 2>/dev/null || :; rm -f keys"
+          )
           guard !keys.isEmpty else { break }
           // The client is asleep once it has sent its request, and a ping is answered after that.
           try guest.sh(
-            "is_waiting() { grep -q '^State:.S' /proc/$(pgrep -nf 'plymouth (ask|watch)')/status; }; await is_waiting; \(client) --ping; vitrine send --wait"
+            "is_waiting() { grep -q '^State:.S' /proc/$(pidof plymouth)/status; }; await is_waiting; \(client) --ping; vitrine send --wait"
           )
           try guest.type(keys.split(separator: " ").map(String.init))
         }
@@ -61,7 +62,7 @@ import Testing
 
     // A display manager that fails sends a plain quit, which must bring the console back.
     try guest.sh(
-      "plymouth deactivate; plymouth --ping; grep -c ' y ' /sys/kernel/debug/dri/0/clients | grep -x 0"
+      "plymouth deactivate; plymouth --ping; awk '$4 == \"y\" { exit 1 }' /sys/kernel/debug/dri/0/clients"
     )
     try guest.expect("20% R", size + "--splash")
     try guest.sh("plymouth reactivate; vitrine send --wait 60")
