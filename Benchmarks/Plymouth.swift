@@ -13,7 +13,8 @@ private struct Contender {
 }
 
 private let workloads = [
-  "Start to picture, ms", "10 s with no value yet, ms", "50 steps in 10 s, ms", "9 s with no change, ms",
+  "Start to picture, ms", "10 s with no value yet, ms", "50 steps in 10 s, ms",
+  "9 s with no change, ms",
   "Wake-ups in those 9 s", "50 messages in 10 s, ms", "Heap, MB",
 ]
 
@@ -44,21 +45,27 @@ func compareWithPlymouth() throws {
       cp -a $PROJECT/.build/plymouth/. root
       sed -i s/SuppressMessages=true/SuppressMessages=false/ root/usr/share/plymouth/themes/*/*.plymouth
       """)
-  let empty = try measure(Contender(name: "none", start: ":", step: ":", say: ":", stop: ":"), in: guest)
+  let empty = try measure(
+    Contender(name: "none", start: ":", step: ":", say: ":", stop: ":"), in: guest)
   func vitrine(_ flags: String) -> Contender {
     Contender(
-      name: "vitrine", start: "vitrine --listen --daemon --message Starting \(flags); vitrine send --wait",
-      step: "feed $1", say: #"vitrine send "# Starting service $1""#, stop: "vitrine send @quit; sleep 1")
+      name: "vitrine",
+      start: "vitrine --listen --daemon --message Starting \(flags); vitrine send --wait",
+      step: "feed $1", say: "vitrine send \"# Starting service $1\"",
+      stop: "vitrine send @quit; sleep 1")
   }
   let plymouth = Contender(
-    name: "plymouthd", start: "plymouthd --mode=boot; plymouth show-splash; plymouth display-message --text=Starting",
+    name: "plymouthd",
+    start: "plymouthd --mode=boot; plymouth show-splash; plymouth display-message --text=Starting",
     step: "[ $1 != 2 ] || plymouth change-mode --updates; plymouth system-update --progress=$1",
     say: #"plymouth display-message --text="Starting service $1""#,
-    stop: "grep -q 'allocated by = plymouthd' /sys/kernel/debug/dri/0/state; plymouth quit; sleep 1")
+    stop: "grep -q 'allocated by = plymouthd' /sys/kernel/debug/dri/0/state; plymouth quit; sleep 1"
+  )
   try guest.sh("mkdir /run/plymouth")
   let columns = try [vitrine(""), plymouth].map { zip(try measure($0, in: guest), empty).map(-) }
   printTable(
-    "Processor time of all tasks, less an empty run, on bochs at 1280x800", ["", "vitrine", "Plymouth"],
+    "Processor time of all tasks, less an empty run, on bochs at 1280x800",
+    ["", "vitrine", "Plymouth"],
     workloads.indices.map { row in
       [workloads[row]] + columns.map { text($0[row], row == workloads.count - 1 ? 2 : 0) }
     })

@@ -36,7 +36,7 @@ bootstrap() {
     --dpkgopt='path-exclude=/usr/share/doc/*' --dpkgopt='path-exclude=/usr/share/man/*' \
     --dpkgopt='path-exclude=/usr/share/locale/*' \
     --include=systemd-sysv,udev,dbus,libpam-systemd,e2fsprogs,zstd \
-    --include="initramfs-tools,dracut-core,$1" \
+    --include=libjpeg62-turbo,libgif7,libqrcodegen1 --include="initramfs-tools,dracut-core,$1" \
     bookworm "$root" "$work/sources.list"
 
   # Unpacked, not installed: a few modules of 400 MB are needed. ext4 asks for crc32c by alias.
