@@ -3,7 +3,7 @@ import Scene
 import System
 
 /// The build reads the version from this line, so the line must keep its form.
-let version = "0.1.0"
+let version = "0.2.0"
 
 extension Command {
   /// How the command is called, after the word "vitrine", and what it does.

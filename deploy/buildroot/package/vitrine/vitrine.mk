@@ -73,7 +73,7 @@ endef
 
 # Buildroot enables every unit that is installed.
 define VITRINE_INSTALL_INIT_SYSTEMD
-	$(foreach unit,boot splash release quit shutdown reboot,
+	$(foreach unit,boot splash release quit shutdown reboot soft-reboot,
 		$(INSTALL) -D -m 0644 $(VITRINE_DEPLOY)/systemd/vitrine-$(unit).service \
 			$(TARGET_DIR)/usr/lib/systemd/system/vitrine-$(unit).service
 	)

@@ -25,7 +25,8 @@ VITRINE_HANDOVER ?= "release"
 
 VITRINE_INIT = "${@bb.utils.contains('DISTRO_FEATURES', 'systemd', 'systemd', 'scripts', d)}"
 VITRINE_UNITS = "vitrine-boot.service vitrine-splash.service vitrine-release.service \
-                 vitrine-quit.service vitrine-shutdown.service vitrine-reboot.service"
+                 vitrine-quit.service vitrine-shutdown.service vitrine-reboot.service \
+                 vitrine-soft-reboot.service"
 
 # A static binary brings its own C library and calling convention, so only the processor matters.
 def vitrine_binary(d):
