@@ -60,5 +60,9 @@ private func fill(_ text: LockedText) throws(Failure) {
     text.append(byte)
     guard text.byteCount > before else { throw Failure(tooLong) }
   }
+  // An empty passphrase from a command that failed would use up one of the tries.
+  guard text.byteCount > 0 || byte == UInt8(ascii: "\n") else {
+    throw Failure("the input ended before an answer")
+  }
   if text.bytes.last == UInt8(ascii: "\r") { text.removeLastCharacter() }
 }

@@ -74,6 +74,9 @@ extension Question {
         throw Failure(
           "--default must be one line, with no control character and no space at either end")
       }
+      guard !wantsDigits || text.utf8.allSatisfy(Dialog.isDigit) else {
+        throw Failure("with --digits, --default must be digits")
+      }
       defaultText = text
     case .confirm, .choice:
       let index = try index(of: answer, for: "--default")

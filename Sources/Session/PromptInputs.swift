@@ -22,8 +22,10 @@ final class PromptInputs {
   private let settings: Settings
   /// The path of the session's own `--text`, if that is a terminal.
   private let textDevice: String?
+  private let fallsBackOnConsoles: Bool
   private var terminals: [PromptTerminal] = []
   private var devices: EventDevices?
+  private var heldKeys: HeldKeys?
   /// The device number of the virtual terminal that the prompt has been seen on.
   private var screenTerminal: UInt32?
   /// The place for which the terminals were opened, or nil if they are still to be opened.
@@ -32,10 +34,11 @@ final class PromptInputs {
   private var nextTick = Seconds.infinity
   private var reopeningTime = Seconds.infinity
 
-  init(prompt: Int64?, settings: Settings, textDevice: String?) {
+  init(prompt: Int64?, settings: Settings, textDevice: String?, fallsBackOnConsoles: Bool) {
     self.prompt = prompt
     self.settings = settings
     self.textDevice = textDevice
+    self.fallsBackOnConsoles = fallsBackOnConsoles
   }
 
   var hasNowhereToAsk: Bool { prompt != nil && place == .noScreen && terminals.isEmpty }
@@ -50,7 +53,10 @@ final class PromptInputs {
       session.take(.means(opened.means))
     }
     let isListening = prompt == nil || prompts.isVisible
-    if isListening && !wasVisible { devices?.discardEvents() }
+    if isListening && !wasVisible, let devices {
+      devices.discardEvents()
+      heldKeys = HeldKeys()
+    }
     wasVisible = isListening
     if isListening, let console = session.console, screenTerminal == nil || now >= reopeningTime {
       openScreenTerminal(number: console.number)
@@ -63,6 +69,7 @@ final class PromptInputs {
     }
     guard let live = prompts.live else { return }
     if place != prompts.place || isReopening { openTerminals(for: live.question, of: prompts) }
+    if heldKeys == nil && terminals.contains(where: { $0.keys.isVirtual }) { heldKeys = HeldKeys() }
     for terminal in terminals where !isOnScreen(terminal) { terminal.show(live, at: now) }
     let needsTicks = live.question.kind == .secret || live.countdown != .off
     nextTick = needsTicks ? min(nextTick, now + PromptInputs.tickInterval) : .infinity
@@ -87,7 +94,9 @@ final class PromptInputs {
       add(file, handling: .signals)
     }
     if let textDevice { open(textDevice) }
-    guard question.terminals == .consoles else { return }
+    guard question.terminals == .consoles || (fallsBackOnConsoles && hasNowhereToAsk) else {
+      return
+    }
     let names = Path.text(of: "/sys/class/tty/console/active").fields(separatedBy: " \n")
     for name in names.isEmpty ? ["console"] : names { open("/dev/" + name) }
   }
@@ -110,6 +119,7 @@ final class PromptInputs {
 
   func prepare(_ turn: inout Turn) {
     devices?.prepare(&turn)
+    heldKeys?.prepare(&turn)
     for terminal in terminals {
       terminal.keys.prepare(&turn)
       if terminal.isBlocked { turn.watch(terminal.keys.file, for: .writing) }
@@ -123,10 +133,10 @@ final class PromptInputs {
       if session.prompts.open?.number == prompt { session.take(input) }
       return session.prompts.open?.number == prompt
     }
-    let isOldKeyHeld = devices?.isOldKeyHeld == true
+    let isOldKeyHeld = heldKeys?.isAnyStillDown() == true
     for terminal in terminals {
       let isOnScreen = isOnScreen(terminal)
-      if isOnScreen && isOldKeyHeld { terminal.keys.discardKeys() }
+      if terminal.keys.isVirtual && isOldKeyHeld { terminal.keys.discardKeys() }
       terminal.keys.handle(turn) { give(isOnScreen ? .key($0) : .terminalKey($0)) }
     }
     devices?.handle(turn) { input in

@@ -19,6 +19,8 @@ package final class Supervisor: Destination, QuestionDesk {
   private var photographer: Photographer?
   /// The path of the terminal that `--text` writes to, where prompts are asked too.
   package var textTerminal: String?
+  /// Whether a prompt that has no screen and no terminal is asked on the kernel's consoles.
+  var fallsBackOnConsoles = false
   private var inputs: PromptInputs?
   /// What to call with the answers to this process's own questions.
   private var replies: [(ticket: JobID, reply: (Answer) -> Void)] = []
@@ -130,7 +132,8 @@ package final class Supervisor: Destination, QuestionDesk {
     if !isWanted || inputs?.prompt != number { inputs = nil }
     if isWanted && inputs == nil {
       inputs = PromptInputs(
-        prompt: number, settings: configuration.settings, textDevice: textTerminal)
+        prompt: number, settings: configuration.settings, textDevice: textTerminal,
+        fallsBackOnConsoles: fallsBackOnConsoles)
     }
     inputs?.follow(&session, at: time)
     if inputs?.hasNowhereToAsk == true { session.noteNowhereToAsk() }

@@ -19,17 +19,18 @@ extension Press {
   }
 
   func write(to wire: inout WireWriter) {
-    let (tag, value): (Tag, UInt8) =
-      switch self {
-      case .byte(let byte): (.byte, byte)
-      case .arrow(let direction): (.arrow, direction.rawValue)
-      case .choose(let index): (.choose, UInt8(clamping: index))
-      case .focus(let index): (.focus, UInt8(clamping: index))
-      case .layer(let layer): (.layer, layer.rawValue)
-      default: (.plain, UInt8(Press.plain.firstIndex(of: self) ?? 0))
-      }
-    wire.byte(tag.rawValue)
-    wire.byte(value)
+    func put(_ tag: Tag, _ value: UInt8) {
+      wire.byte(tag.rawValue)
+      wire.byte(value)
+    }
+    switch self {
+    case .byte(let byte): put(.byte, byte)
+    case .arrow(let direction): put(.arrow, direction.rawValue)
+    case .choose(let index): put(.choose, UInt8(clamping: index))
+    case .focus(let index): put(.focus, UInt8(clamping: index))
+    case .layer(let layer): put(.layer, layer.rawValue)
+    default: put(.plain, UInt8(Press.plain.firstIndex(of: self) ?? 0))
+    }
   }
 
   init(from wire: inout WireReader) {

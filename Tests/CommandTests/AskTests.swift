@@ -55,7 +55,7 @@ import Testing
     ("--confirm --secret Q", "only one of"), ("--choice A --default B Q", "one of the choices"),
     ("--choice A --choice A Q", "twice"), ("--secret --default a Q", "does not go with"),
     ("--confirm --destructive yes --default y Q", "destructive"), ("", "needs a question"),
-    ("$(seq -f --choice=%g 65) Q", "64 choices"),
+    ("$(seq -f --choice=%g 65) Q", "64 choices"), ("--digits --default abc Q", "must be digits"),
   ])
   func aMistakenQuestionIsAUsageError(arguments: String, cause: String) throws {
     let result = try box.run("vitrine ask " + arguments)
@@ -70,6 +70,35 @@ import Testing
       kill -9 $first; asked Two; vitrine answer 2; wait $second; cat two; vitrine send --wait
       """)
     #expect(try output == "2" && box.picture("a.png") == box.render("30% Behind", "--size 320x240"))
+  }
+
+  @Test func aLateOrMissingAnswerGoesToNobody() throws {
+    let output = try box.sh(
+      """
+      \(listen); vitrine ask --secret Disk & first=$!; asked Disk
+      vitrine answer </dev/null 2>&1 || echo $?
+      mkfifo typed; strace -o calls vitrine answer 0<>typed 2>&1 & late=$!
+      await grep -q 'poll(.{fd=0,' calls
+      vitrine ask Name >name & second=$!; kill $first; asked Name
+      echo hunter2 >typed; wait $late || echo $?
+      echo | vitrine answer; wait $second; wc -c <name
+      """)
+    #expect(
+      output.split(separator: "\n") == [
+        "vitrine: the input ended before an answer", "1",
+        "vitrine: another question is open by now", "1", "1",
+      ])
+  }
+
+  @Test func aQuestionThatIsShownNowhereLetsOneWithATerminalGoFirst() throws {
+    let output = try box.sh(
+      """
+      vitrine --listen --daemon --output none; setsid -w vitrine ask Hidden >hidden & asked Hidden
+      { await grep -qF '> ' seen; printf 'a\r'; await test -s shown; } |
+        script -qfc 'vitrine ask Shown >shown' seen >/dev/null
+      asked Hidden; vitrine answer b; wait $!; cat shown hidden
+      """)
+    #expect(output == "a\nb")
   }
 
   @Test(arguments: ["vitrine send @quit", "vitrine send @release", "kill -9 $listener"])
@@ -105,6 +134,8 @@ import Testing
   /// `script` gives the command a terminal, types what it reads, and records what it shows.
   @Test(arguments: [
     ("", "--output none --confirm --default yes", #"abort\rno\r"#, "1"),
+    ("", "--output none --confirm --default yes", #"abort\r\nno\r\n"#, "1"),
+    ("vitrine --listen --daemon --output none", "", #"a\032b\r"#, "0 ab"),
     ("", "--output none --secret", #"hunterx\1772\r"#, "0 hunter2"),
     ("", "--output none --choice A --choice B", #"\033[B\r"#, "0 B"),
     ("vitrine --listen --daemon --output none", "--default x", #"\r"#, "0 x"),

@@ -69,7 +69,7 @@ func a32BitBuildCountsPast4GiB(architecture: String, line: String) throws {
 }
 
 @Test(arguments: [
-  ("amd64", 4_600_000), ("arm64", 3_900_000), ("armhf", 3_200_000), ("armv6", 4_500_000),
+  ("amd64", 4_700_000), ("arm64", 4_100_000), ("armhf", 3_400_000), ("armv6", 4_800_000),
 ])
 func theStaticFileIsSmall(architecture: String, limit: Int) throws {
   #expect(

@@ -75,6 +75,24 @@ import Testing
     try guest.expect("70", size + "--splash")
   }
 
+  @Test func withoutAPictureQuestionsAreAskedOnTheConsole() throws {
+    let guest = try Guest("-device VGA,xres=640,yres=480", prepare: ourNames)
+    try guest.sh(
+      """
+      modprobe bochs; ln -s /ours/* /bin
+      echo tty1 >active; mount --bind active /sys/class/tty/console/active
+      plymouthd '--kernel-command-line=splash init=/bin/bash'; plymouth show-splash
+      vitrine status | grep -F '"screens":[]'
+      """)
+    // The terminal repeats a key that is held, which must not answer.
+    try guest.monitor.set(key: "ret", isDown: true)
+    #expect(try guest.sh("setsid vitrine ask --timeout 2 Held </dev/null || echo $?") == "5")
+    try guest.monitor.set(key: "ret", isDown: false)
+    try guest.sh("setsid vitrine ask Name </dev/null >name & await grep -q Name /dev/vcs1")
+    try guest.type(["a", "ret"])
+    #expect(try guest.sh("await test -s name; cat name") == "a")
+  }
+
   @Test func theFirmwaresLogoStaysInItsPlace() throws {
     let firmware =
       "-drive if=pflash,format=raw,readonly=on,file=/usr/share/OVMF/OVMF_CODE.fd -drive if=pflash,format=raw,file=vars"

@@ -142,9 +142,11 @@ extension Guest {
       echo 'kiosk:x:5:5::/:/bin/sh' >/etc/passwd; echo 'kiosk:x:5:' >/etc/group
       vitrine --listen --daemon --group kiosk
       """)
-    #expect(
-      try guest.sh("su kiosk -c 'vitrine ask --secret Q || echo $?'").hasSuffix(
-        "may ask for a secret\n3"))
+    for flag in ["--secret", "--consoles"] {
+      #expect(
+        try guest.sh("su kiosk -c 'vitrine ask \(flag) Q || echo $?'").hasSuffix(
+          "may ask for a secret or on the consoles\n3"))
+    }
     try guest.ask("--confirm")
     #expect(try guest.sh("su kiosk -c 'vitrine answer yes || echo $?'").hasSuffix("may answer\n1"))
     try guest.sh("vitrine answer no")
@@ -215,6 +217,14 @@ extension Guest {
     try press(28, 28)
     try guest.sh("echo 1 28 1 0 0 0 >events")
     #expect(try guest.answer() == "0 C")
+    try guest.unplug()
+
+    // These are Enter and Power.
+    try guest.plug("buttons 28 116")
+    try guest.ask(choices)
+    try press(116)
+    try guest.sh("echo 1 28 1 0 0 0 >events")
+    #expect(try guest.answer() == "0 B")
     try guest.unplug()
 
     try guest.plug("buttons 256 257")

@@ -24,8 +24,13 @@ func actAsPlymouthDaemon(_ arguments: [String], rawArguments: RawArguments) -> I
     }
     // Where another vitrine listens already, Plymouth's callers must still get their answers.
     options.listens = (try? ListenerConnection(ListenerAddress(fifo: nil))) == nil
-    // The picture is to last through a switch of root, and to the very end of a shutdown.
-    if let name = rawArguments.first ?? nil { Boot.survive(name: name) }
+    // The picture is to last through a switch of root, and to the very end of a shutdown. A daemon
+    // that has lived through an update must not stay, because it may hold deleted libraries, and the
+    // root could then not be made read-only.
+    if let name = rawArguments.first ?? nil {
+      let isGoingDown = options.plymouth?.mode.isGoingDown == true
+      if isGoingDown { Boot.survive(name: name) } else { Boot.surviveSwitchRoot(name: name) }
+    }
     return try show(options, rawArguments: rawArguments)
   } catch {
     warn(error.message)
@@ -101,6 +106,7 @@ extension Options {
     }
     let words = PlymouthKernelWords(kernelWords + extraWords)
     start.isShown = false
+    start.ownsConsoles = true
     start.isInTextMode = !words.wantsPicture
     plymouth = start
     isSplash = true

@@ -24,9 +24,13 @@ struct PlymouthKernelWords {
       return device.removing(prefix: "tty").flatMap { Int($0) } == nil && device != "tty"
         && device != "null"
     }
+    // Nothing would ever end a picture that hides `init=/bin/bash`.
+    let startsShell = words.contains {
+      $0.starts(withText: "init=") && $0.removing(suffix: "sh") != nil
+    }
     let isTextForced =
       has(PlymouthKernelWords.forText) || PlymouthKernelWords.textThemes.contains(themeName ?? "")
-      || (hasSerialConsole && !has(PlymouthKernelWords.despiteSerial))
+      || startsShell || (hasSerialConsole && !has(PlymouthKernelWords.despiteSerial))
     wantsPicture = has(PlymouthKernelWords.forPicture) && !isTextForced
     theme = themeName.map { "\(PlymouthKernelWords.themeFolder)/\(Path.name(of: $0)).conf" }.flatMap
     { Path.exists($0) ? $0 : nil }

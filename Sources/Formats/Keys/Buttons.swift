@@ -29,6 +29,10 @@ package struct Buttons {
       let own = codes.count == 1 ? nil : Buttons.meaning(of: code)
       roles.append((code, own ?? (open.isEmpty ? .other : open.removeFirst())))
     }
+    // Enter and Power both choose, so together they can only act as a single button does.
+    if !roles.contains(where: { $0.press == .next || $0.press == .previous }) {
+      roles = codes.map { ($0, .next) }
+    }
   }
 
   private static func meaning(of code: Int32) -> Press? {

@@ -15,6 +15,9 @@ final class EventDevice {
     case other
   }
 
+  static var names: [String] { Path.names(in: folder).filter { $0.starts(withText: "event") } }
+
+  private static let folder = "/dev/input"
   private static let mostSlots = 32
   /// A device with more keys is a remote control, or the extra keys of a keyboard.
   private static let mostButtons = 8
@@ -30,18 +33,20 @@ final class EventDevice {
   /// Whether events were lost, so that those up to the next report mean nothing.
   private var isSkipping = false
 
-  init?(name: String, in folder: String, calibration: [Double]) {
-    guard let file = try? File.open("\(folder)/\(name)", O_RDONLY | O_NONBLOCK) else { return nil }
+  init?(name: String, calibration: [Double] = []) {
+    let path = "\(EventDevice.folder)/\(name)"
+    guard let file = try? File.open(path, O_RDONLY | O_NONBLOCK) else { return nil }
     self.name = name
     self.file = file
     self.calibration = calibration
     keys = EventDevice.codes { shim_input_codes(file.descriptor, UInt32(EV_KEY), $0, $1) }
     axes = EventDevice.codes { shim_input_codes(file.descriptor, UInt32(EV_ABS), $0, $1) }
     kind = classify()
-    // Buttons with a keyboard's codes would otherwise also type on the virtual terminal.
-    if kind == .buttons && shim_input_grab(file.descriptor) != 0 { kind = .other }
     startAfresh()
   }
+
+  /// Keeps the device's events from all other readers. Returns false if one of them has done that.
+  func grab() -> Bool { shim_input_grab(file.descriptor) == 0 }
 
   /// Returns the numbers of the bits that `query` sets.
   private static func codes(_ query: (UnsafeMutableRawPointer, UInt32) -> Int32) -> [Int32] {

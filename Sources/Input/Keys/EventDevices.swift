@@ -6,8 +6,6 @@ import System
 /// The touchscreens, pointers and buttons, as they come and go. They are open only while this
 /// exists, which is while a prompt is open.
 package final class EventDevices {
-  private static let folder = "/dev/input"
-
   private let calibration: [Double]
   private let usesButtons: Bool
   /// The kernel announces new devices here, so udev is not needed.
@@ -15,8 +13,6 @@ package final class EventDevices {
   private var devices: [EventDevice] = []
   private var buttons = Buttons(codes: [])
   private var hasKeyboard = false
-  /// The keyboards on which Enter or Esc has been down since before the prompt appeared.
-  private var heldKeyboards: [EventDevice] = []
 
   package init(calibration: [Double], usesButtons: Bool) {
     self.calibration = calibration
@@ -30,54 +26,34 @@ package final class EventDevices {
     return has(.buttons) ? .buttons : .keyboard
   }
 
-  /// Whether a key from before the prompt is still down. The terminal repeats such a key.
-  package var isOldKeyHeld: Bool {
-    heldKeyboards.removeAll { !EventDevices.holdsDecidingKey($0) }
-    return !heldKeyboards.isEmpty
-  }
-
-  private static func holdsDecidingKey(_ keyboard: EventDevice) -> Bool {
-    keyboard.heldKeys.contains { [KEY_ENTER, KEY_KPENTER, KEY_SPACE, KEY_ESC].contains($0) }
-  }
-
   /// Forgets all that has been done so far, because the prompt has only now appeared.
   package func discardEvents() {
-    heldKeyboards = scan().filter(EventDevices.holdsDecidingKey)
     for device in devices { device.discardEvents() }
   }
 
-  /// Opens the new devices, and returns the keyboards, which are not kept.
-  @discardableResult
-  private func scan() -> [EventDevice] {
+  /// Opens the new devices. Keyboards are only counted.
+  private func scan() {
     devices.removeAll { $0.isGone }
-    let names = Path.names(in: EventDevices.folder).filter { name in
-      name.starts(withText: "event") && !devices.contains { $0.name == name }
-    }
-    let found = names.compactMap {
-      EventDevice(name: $0, in: EventDevices.folder, calibration: calibration)
-    }
-    devices += found.filter {
-      $0.kind == .absolute || $0.kind == .mouse || ($0.kind == .buttons && usesButtons)
-    }
+    let names = EventDevice.names.filter { name in !devices.contains { $0.name == name } }
+    let found = names.compactMap { EventDevice(name: $0, calibration: calibration) }
+    devices += found.filter { $0.kind == .absolute || $0.kind == .mouse }
+    // Buttons with a keyboard's codes would also type on the virtual terminal, unless grabbed.
+    devices += found.filter { $0.kind == .buttons && usesButtons && $0.grab() }
     var codes: [Int32] = []
     for device in devices where device.kind == .buttons {
       codes += device.keys.filter { !codes.contains($0) }
     }
     buttons = Buttons(codes: codes)
-    let keyboards = found.filter { $0.kind == .keyboard }
-    hasKeyboard = !keyboards.isEmpty
-    return keyboards
+    hasKeyboard = found.contains { $0.kind == .keyboard }
   }
 
   package func prepare(_ turn: inout Turn) {
     turn.watch(announcements)
-    for device in devices + heldKeyboards { turn.watch(device.file) }
+    for device in devices { turn.watch(device.file) }
     turn.wake(at: buttons.deadline)
   }
 
   package func handle(_ turn: Turn, take: (UserInput) -> Void) {
-    for keyboard in heldKeyboards { keyboard.discardEvents() }
-    _ = isOldKeyHeld
     for device in devices where turn.isReady(device.file) {
       device.read { report in
         take(.pointer(report))

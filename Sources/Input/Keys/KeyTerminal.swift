@@ -14,19 +14,28 @@ package final class KeyTerminal {
     case linesAndSignals
   }
 
+  /// What was on and has been turned off.
+  private struct Cleared {
+    var local: tcflag_t = 0
+    var input: tcflag_t = 0
+    /// After Ctrl-Z the shell would be back, and its next commands would answer the prompt.
+    var suspendKey: cc_t?
+  }
+
   /// How long an Esc waits for the rest of a sequence.
   private static let escapeDelay: Seconds = 0.05
   private static let mostBytesInATurn = 4096
   private static let capsLockBit: UInt8 = 4
   private static let usualColumns = 80
+  private static let noKey: cc_t = 0
 
   package let file: File
   /// The number of the device, by which two names for one terminal are told to be the same.
   package let device: UInt32
   package private(set) var hasHungUp = false
   private let localModes: tcflag_t
-  /// The modes that were on and have been turned off.
-  private var cleared: (local: tcflag_t, input: tcflag_t) = (0, 0)
+  private let inputModes: tcflag_t
+  private var cleared = Cleared()
   /// This process turns the modes on again if ours is killed. It acts when `pipe` is closed.
   private var guardian: (process: Child, pipe: File)?
   private var decoder = KeyDecoder()
@@ -48,6 +57,8 @@ package final class KeyTerminal {
       case .signals: tcflag_t(ECHO | ICANON)
       case .linesAndSignals: tcflag_t(ECHO)
       }
+    // If the terminal turned CR into LF, the CR and LF of one Enter would count as two.
+    inputModes = tcflag_t(handling == .linesAndSignals ? IXON : IXON | ICRNL)
     silence()
     discardKeys()
   }
@@ -63,6 +74,12 @@ package final class KeyTerminal {
     return size.ws_col > 0 ? Int(size.ws_col) : KeyTerminal.usualColumns
   }
 
+  /// Whether the keys come from the machine's own keyboards.
+  package var isVirtual: Bool {
+    var type: UInt8 = 0
+    return file.control(KDGKBTYPE, &type)
+  }
+
   /// This is false for all but a virtual terminal.
   package var isCapsLockOn: Bool {
     var lights: UInt8 = 0
@@ -76,12 +93,16 @@ package final class KeyTerminal {
     var modes = termios()
     guard tcgetattr(file.descriptor, &modes) == 0 else { return }
     let local = modes.c_lflag & localModes
-    let input = modes.c_iflag & tcflag_t(IXON)
-    guard local | input != 0 else { return }
-    cleared = (cleared.local | local, cleared.input | input)
+    let input = modes.c_iflag & inputModes
+    let hasSuspendKey = modes.suspendKey != KeyTerminal.noKey
+    guard local | input != 0 || hasSuspendKey else { return }
+    cleared.local |= local
+    cleared.input |= input
+    if hasSuspendKey { cleared.suspendKey = modes.suspendKey }
     postGuardian()
     modes.c_lflag &= ~local
     modes.c_iflag &= ~input
+    modes.suspendKey = KeyTerminal.noKey
     _ = Signals.whileBlocked { tcsetattr(file.descriptor, TCSANOW, &modes) }
   }
 
@@ -102,7 +123,7 @@ package final class KeyTerminal {
     guardian = process.map { ($0, writing) }
   }
 
-  private static func restore(_ cleared: (local: tcflag_t, input: tcflag_t), on file: File) {
+  private static func restore(_ cleared: Cleared, on file: File) {
     Signals.whileBlocked {
       // The rest of a passphrase must not reach the next reader.
       tcflush(file.descriptor, TCIFLUSH)
@@ -110,6 +131,7 @@ package final class KeyTerminal {
       guard tcgetattr(file.descriptor, &modes) == 0 else { return }
       modes.c_lflag |= cleared.local
       modes.c_iflag |= cleared.input
+      if let key = cleared.suspendKey { modes.suspendKey = key }
       tcsetattr(file.descriptor, TCSANOW, &modes)
     }
   }
@@ -139,5 +161,13 @@ package final class KeyTerminal {
     let (count, cause) = Signals.whileBlocked { (read(file.descriptor, &byte, 1), Errno.last) }
     if count == 0 || (count < 0 && cause.code != EAGAIN && cause.code != EINTR) { hasHungUp = true }
     return count == 1 ? byte : nil
+  }
+}
+
+extension termios {
+  /// This is `c_cc[VSUSP]`.
+  fileprivate var suspendKey: cc_t {
+    get { c_cc.10 }
+    set { c_cc.10 = newValue }
   }
 }

@@ -92,9 +92,11 @@ final class ConnectedClient {
       isRun = true
       inbox.addAheadOfAll(.greeting(identity), from: id)
     case .ask(let question):
-      guard question.kind != .secret || Socket.isPeerTrusted(file) else {
-        Answer.unasked("only root and the listener's own user may ask for a secret").send(on: file)
-        return
+      // Whoever asks on a console gets all that is typed there, even a login's password.
+      let needsTrust = question.kind == .secret || question.terminals == .consoles
+      guard !needsTrust || Socket.isPeerTrusted(file) else {
+        let reason = "only root and the listener's own user may ask for a secret or on the consoles"
+        return Answer.unasked(reason).send(on: file)
       }
       isAsking = true
       let terminal = passed?.isTerminal == true ? passed : nil

@@ -91,7 +91,7 @@ package struct Dialog {
 
   // MARK: Typing
 
-  private static func isDigit(_ byte: UInt8) -> Bool {
+  package static func isDigit(_ byte: UInt8) -> Bool {
     byte >= UInt8(ascii: "0") && byte <= UInt8(ascii: "9")
   }
 

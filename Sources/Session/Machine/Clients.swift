@@ -6,6 +6,8 @@ struct Clients {
   private struct Client {
     let id: JobID
     var isFeeder = false
+    /// The number of the prompt that was open when this client greeted. It may answer no other.
+    var promptAtGreeting: Int64?
     /// The facts that this client was last sent, if any.
     var toldFacts: SharedFacts?
     /// What this client was refused since its last confirmation.
@@ -21,10 +23,13 @@ struct Clients {
 
   private var clients: [Client] = []
 
-  mutating func greet(_ id: JobID, role: Identity.Role) {
+  mutating func greet(_ id: JobID, role: Identity.Role, whileAsking prompt: Int64?) {
     let index = findOrAdd(id)
     clients[index].isFeeder = role != .script
+    clients[index].promptAtGreeting = prompt
   }
+
+  func promptAtGreeting(of id: JobID) -> Int64? { clients.first { $0.id == id }?.promptAtGreeting }
 
   mutating func add(_ id: JobID) { _ = findOrAdd(id) }
 

@@ -15,6 +15,8 @@ package struct Prompts {
     let asker: JobID
     let question: Question
     let terminal: File?
+
+    var hasTerminal: Bool { terminal != nil || question.terminals == .consoles }
   }
 
   /// A renderer that takes longer does not keep the prompt from the terminals.
@@ -57,13 +59,27 @@ package struct Prompts {
     queue.removeAll { $0.asker == asker }
   }
 
+  /// Puts the open prompt back behind the first question that brings a terminal, if it has none
+  /// itself. Returns whether it did.
+  mutating func giveWayToQuestionWithTerminal() -> Bool {
+    guard let index = queue.firstIndex(where: { $0.hasTerminal }), index > 0 else { return false }
+    queue.insert(queue.remove(at: index), at: 0)
+    dialog = nil
+    return true
+  }
+
   mutating func take(_ input: UserInput, actions: inout [Action]) {
     if let answer = dialog?.take(input) { close(with: answer, actions: &actions) }
   }
 
-  /// Takes the text of `vitrine answer`. Returns why it was refused, or nil.
-  mutating func answer(saying text: LockedText, actions: inout [Action]) -> String? {
+  /// Takes the text of `vitrine answer` for the prompt with this number. Returns why it was refused,
+  /// or nil.
+  mutating func answer(_ number: Int64?, saying text: LockedText, actions: inout [Action])
+    -> String?
+  {
     guard let dialog else { return "no question is open" }
+    // A passphrase that was typed too late must not go to whoever asks next.
+    guard dialog.prompt.number == number else { return "another question is open by now" }
     guard let answer = dialog.answer(saying: text) else {
       let question = dialog.prompt.question
       let names = question.choices.map { "'\($0.name)'" }.joined(separator: ", ")

@@ -58,9 +58,12 @@ extension Session {
   }
 
   /// Notes that the open prompt is on no screen and no terminal. A listener waits all the same,
-  /// because an answer may come from elsewhere.
+  /// because an answer may come from elsewhere, but lets a question with a terminal go first.
   package mutating func noteNowhereToAsk() {
-    guard plan.kind == .question else { return }
+    guard plan.kind == .question else {
+      if prompts.giveWayToQuestionWithTerminal() { hasNews = true }
+      return
+    }
     hasNews = true
     prompts.close(
       with: .unasked("there is no listener, display or terminal to ask on"), actions: &actions)

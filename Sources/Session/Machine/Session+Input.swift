@@ -30,7 +30,7 @@ extension Session {
     case .greeting(let identity):
       guard let sender else { break }
       board.add(sender, identity)
-      clients.greet(sender, role: identity.role)
+      clients.greet(sender, role: identity.role, whileAsking: prompts.open?.number)
       actions.append(.respond(to: sender, .welcome(version: protocolVersion)))
     case .confirm(let confirmation):
       if let sender { clients.wait(sender, for: confirmation, serial: serial) }
@@ -42,10 +42,11 @@ extension Session {
       if let sender { ask(question, from: sender, terminal: terminal) }
       advancePrompts(to: now)
     case .answer(let text):
-      guard let objection = prompts.answer(saying: text, actions: &actions), let sender else {
-        break
+      guard let sender else { break }
+      let number = clients.promptAtGreeting(of: sender)
+      if let objection = prompts.answer(number, saying: text, actions: &actions) {
+        clients.refuse(sender, Refusal(.other, objection))
       }
-      clients.refuse(sender, Refusal(.other, objection))
     case .hangUp:
       guard let sender else { break }
       clients.remove(sender)

@@ -15,6 +15,8 @@ package final class PlymouthServer: Watcher {
     package var isShown = true
     /// Whether messages are printed on the console, because there is to be no picture.
     package var isInTextMode = false
+    /// `plymouthd` is up on every boot, and asks on the consoles where it has no screen.
+    package var ownsConsoles = false
 
     package init() {}
   }
@@ -47,6 +49,7 @@ package final class PlymouthServer: Watcher {
     isInTextMode = start.isInTextMode
     isShown = start.isShown
     if !isShown { emit([.hide]) }
+    supervisor.fallsBackOnConsoles = start.ownsConsoles
     change(to: start.mode)
     supervisor.keyWatcher = { self.tellWatchers(of: $0) }
   }
