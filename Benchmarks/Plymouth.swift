@@ -43,14 +43,16 @@ func compareWithPlymouth() throws {
     commandLine: "splash plymouth.ignore-serial-consoles plymouth.ignore-udev",
     prepare: """
       cp -a $PROJECT/.build/plymouth/. root
+      install -D $PROJECT/.build/dist/vitrine-amd64 root/static/vitrine
       sed -i s/SuppressMessages=true/SuppressMessages=false/ root/usr/share/plymouth/themes/*/*.plymouth
       """)
   let empty = try measure(
     Contender(name: "none", start: ":", step: ":", say: ":", stop: ":"), in: guest)
-  func vitrine(_ flags: String) -> Contender {
+  func vitrine(from folder: String) -> Contender {
     Contender(
       name: "vitrine",
-      start: "vitrine --listen --daemon --message Starting \(flags); vitrine send --wait",
+      start:
+        "PATH=\(folder):$PATH; vitrine --listen --daemon --message Starting; vitrine send --wait",
       step: "feed $1", say: "vitrine send \"# Starting service $1\"",
       stop: "vitrine send @quit; sleep 1")
   }
@@ -62,10 +64,11 @@ func compareWithPlymouth() throws {
     stop: "grep -q 'allocated by = plymouthd' /sys/kernel/debug/dri/0/state; plymouth quit; sleep 1"
   )
   try guest.sh("mkdir /run/plymouth")
-  let columns = try [vitrine(""), plymouth].map { zip(try measure($0, in: guest), empty).map(-) }
+  let contenders = [vitrine(from: "/static"), vitrine(from: "/usr/bin"), plymouth]
+  let columns = try contenders.map { zip(try measure($0, in: guest), empty).map(-) }
   printTable(
     "Processor time of all tasks, less an empty run, on bochs at 1280x800",
-    ["", "vitrine", "Plymouth"],
+    ["", "vitrine, static", "vitrine, shared libraries", "Plymouth"],
     workloads.indices.map { row in
       [workloads[row]] + columns.map { text($0[row], row == workloads.count - 1 ? 2 : 0) }
     })

@@ -13,7 +13,7 @@ package struct Format: Sendable {
     case none
   }
 
-  private(set) var tools: [Tool] = []
+  private(set) var tools = ToolList([])
   private(set) var lines = Lines.none
   /// Whether the blocks of `dialog --gauge` are read.
   private(set) var readsGauge = false
@@ -27,7 +27,8 @@ package struct Format: Sendable {
 
   /// The default format, which reads everything that can be recognised without being named.
   package static let auto = Format(
-    tools: Tool.all + [Tool.zenityPulse], lines: .all, readsGauge: true, readsEscapes: true)
+    tools: ToolList(Tool.all + [Tool.zenityPulse]), lines: .all, readsGauge: true,
+    readsEscapes: true)
 
   /// The format that reads only vitrine's own lines.
   package static var lines: Format { Format(lines: .all) }
@@ -48,7 +49,7 @@ package struct Format: Sendable {
       case "rauc": .rauc
       default: nil
       }
-    return Format(tools: Tool.all, readsEscapes: true, namedTool: namedTool)
+    return Format(tools: ToolList(Tool.all), readsEscapes: true, namedTool: namedTool)
   }
 
   /// The names that `--format` takes, without their aliases, in the order that the help lists them.
@@ -64,17 +65,17 @@ package struct Format: Sendable {
     case "lines": return lines
     case "pattern": return Format()
     case "dialog", "gauge", "whiptail": return Format(lines: .numbers, readsGauge: true)
-    case "zenity": return Format(tools: [Tool.zenityPulse, Tool.zenity])
+    case "zenity": return Format(tools: ToolList([Tool.zenityPulse, Tool.zenity]))
     case "osc94", "osc": return Format(readsEscapes: true)
     case "psplash": return psplash
-    case "percent": return Format(tools: [Tool.percent])
+    case "percent": return Format(tools: ToolList([Tool.percent]))
     case "7za", "7zr", "7zz": return named("7z")
     case "sftp": return named("scp")
     case "squashfs", "unsquashfs": return named("mksquashfs")
     case "qemu": return named("qemu-img")
     default:
       guard let program = Tool.Name(rawValue: name) else { return nil }
-      return Format(tools: Tool.all.filter { $0.name == program }, namedTool: program)
+      return Format(tools: ToolList(Tool.all.filter { $0.name == program }), namedTool: program)
     }
   }
 }

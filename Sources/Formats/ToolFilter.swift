@@ -92,9 +92,12 @@ struct ToolFilter {
   /// How many different characters have been given a bit.
   private var neededCharacterCount = 0
 
-  /// Creates a filter in which no tool is alert. If `readsScriptLines` is false, no line can be a
-  /// script's, so every tool passes the second test.
+  /// If this is false, no line can be a script's, so every tool passes the second test.
+  var readsScriptLines: Bool
+
+  /// Creates a filter in which no tool is alert.
   init(_ tools: [Tool], readsScriptLines: Bool) {
+    self.readsScriptLines = readsScriptLines
     for (index, tool) in tools.enumerated() {
       let (group, member) = ToolFilter.place(of: index)
       if group == groups.count {
@@ -102,9 +105,7 @@ struct ToolFilter {
         membersByFirstByte += [Members](repeating: Members(), count: ToolFilter.byteValues)
       }
       groups[group].all.insert(member)
-      if tool.resemblesScriptLine || !readsScriptLines {
-        groups[group].seeingScriptLines.insert(member)
-      }
+      if tool.resemblesScriptLine { groups[group].seeingScriptLines.insert(member) }
       switch tool.starts {
       case .onlyRedrawn: break
       case .anything: groups[group].startingWithAnything.insert(member)
@@ -143,7 +144,7 @@ struct ToolFilter {
     } else {
       start = .byte(line.next)
     }
-    let isScriptLine = !record.isEdited && line.startsAsScriptLine
+    let isScriptLine = readsScriptLines && !record.isEdited && line.startsAsScriptLine
     var characters: CharacterBits = 0
     line.skip { byte in
       characters |= bitByByte[Int(byte)]

@@ -29,25 +29,24 @@ struct ToolReader {
   /// A tool is alert in this filter if it is named, or was announced when it was last asked.
   private var filter: ToolFilter
   /// There is one memory for each program.
-  private var memories: [ToolMemory] = []
+  private var memories: [ToolMemory]
   /// For each tool, the index of its program's memory.
-  private var memoryIndices: [Int] = []
+  private let memoryIndices: [Int]
   /// The index of the tool that gave the last reading.
   private var current: Int?
   /// The row of marks that the current tool is printing, if there is one.
   private var tally: Tally?
 
   init(_ format: Format, table: LineTable) {
-    tools = format.tools
+    let list = format.tools
+    tools = list.tools
     self.table = table
     isNamed = tools.map { $0.name == format.namedTool }
-    filter = ToolFilter(tools, readsScriptLines: format.lines == .all)
-    for index in tools.indices {
-      filter.setAlert(isNamed[index], forTool: index)
-      let sibling = tools[..<index].lastIndex { $0.name == tools[index].name }
-      memoryIndices.append(sibling.map { memoryIndices[$0] } ?? memories.count)
-      if sibling == nil { memories.append(ToolMemory()) }
-    }
+    memories = [ToolMemory](repeating: ToolMemory(), count: list.programCount)
+    memoryIndices = list.programIndices
+    filter = list.filter
+    filter.readsScriptLines = format.lines == .all
+    for index in tools.indices where isNamed[index] { filter.setAlert(true, forTool: index) }
   }
 
   /// Whether a tally is under way, so that each byte must be passed to `countMark`.

@@ -9,17 +9,22 @@ package struct Backdrop {
   private let pattern: Image
 
   /// Spaces `colors` evenly from the top to the bottom of a screen that has `height` rows.
+  @_optimize(speed)
   package init(colors: [Color], height: Int) {
     pattern = Image(size: Size(Dither.period, height))
+    let thresholds = (0..<Dither.thresholdCount).map { index in
+      let (y, x) = index.quotientAndRemainder(dividingBy: Dither.period)
+      return (Float(Dither.threshold(x: x, y: y)) + 0.5) / Float(Dither.thresholdCount)
+    }
     for y in 0..<height {
       let position = (Float(y) + 0.5) / Float(height)
       var levels = Color.along(colors, at: position).premultiplied * 255
       // Nothing lies behind the backdrop, so it is opaque whatever the colours' alpha is.
       levels.w = 255
       let row = pattern.pixels(row: y)
+      let first = Dither.phase(of: y) * Dither.period
       for x in 0..<Dither.period {
-        let threshold = (Float(Dither.threshold(x: x, y: y)) + 0.5) / Float(Dither.thresholdCount)
-        row[x] = packPixel(levels, threshold: threshold)
+        row[x] = packPixel(levels, threshold: thresholds[first + x])
       }
     }
   }

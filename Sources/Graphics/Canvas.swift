@@ -56,6 +56,18 @@ package struct Canvas {
     }
   }
 
+  /// Fills with a coverage that is the same in all rows, so that only one is computed.
+  @_optimize(speed) @inline(__always)
+  package func fill(_ paint: Paint, in rect: Rect, columnCoverage: (Float) -> Float) {
+    let levels = scratch.mask.bytes(row: 0)
+    rect.intersection(clip).forEachTile(of: Scratch.size) { tile in
+      for index in 0..<tile.width {
+        levels[index] = Mask.level(of: columnCoverage(Float(tile.x &+ index) + 0.5))
+      }
+      composite(paint, mask: scratch.repeatedFirstRow, maskX: tile.x, maskY: tile.y, in: tile)
+    }
+  }
+
   /// Fills the part of a cached `mask` that `coverage` lets through.
   @_optimize(speed) @inline(__always)
   package func fill(_ paint: Paint, through mask: Mask, coverage: (Float, Float) -> Float) {

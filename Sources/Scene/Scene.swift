@@ -38,11 +38,18 @@ package final class Scene {
     let isUpdate: Bool
   }
 
-  private struct Slot {
+  /// This is a class because each frame walks the slots several times, and a part is slow to copy.
+  private final class Slot {
     let part: Part
     let element: any Element
     /// The same element, if it is one that can fade.
-    var ink: InkElement?
+    let ink: InkElement?
+
+    init(part: Part, element: any Element, ink: InkElement? = nil) {
+      self.part = part
+      self.element = element
+      self.ink = ink
+    }
   }
 
   private let screen: Screen

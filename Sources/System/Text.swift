@@ -6,9 +6,11 @@ extension String {
 
   /// The text without the spaces, tabs, line breaks and other C0 controls at either end.
   package var trimmed: String {
-    var bytes = utf8.drop { $0 <= UInt8(ascii: " ") }
-    while let last = bytes.last, last <= UInt8(ascii: " ") { bytes = bytes.dropLast() }
-    return bytes.count == utf8.count ? self : String(bytes: bytes)
+    func isBlank(_ byte: UInt8?) -> Bool { byte.map { $0 <= UInt8(ascii: " ") } ?? false }
+    guard isBlank(utf8.first) || isBlank(utf8.last) else { return self }
+    var bytes = Array(utf8).drop(while: isBlank)
+    while isBlank(bytes.last) { bytes.removeLast() }
+    return String(bytes: bytes)
   }
 
   /// The text with the letters A to Z in lower case. Other letters stay as they are.
@@ -36,7 +38,8 @@ extension String {
 
   /// Splits the text at each of the ASCII `separators`, trims the pieces, and drops the empty ones.
   package func fields(separatedBy separators: String) -> [String] {
-    let pieces = Array(utf8).split { separators.utf8.contains($0) }
+    let separatorBytes = Array(separators.utf8)
+    let pieces = Array(utf8).split { separatorBytes.contains($0) }
     return pieces.map { String(bytes: $0).trimmed }.filter { !$0.isEmpty }
   }
 

@@ -24,8 +24,9 @@ package enum Order: Equatable {
   }
 
   /// Shows this state. The renderer replies with `received` at once, and with `shown` later. A new
-  /// picture for `@image` is passed along with the message.
-  case show(Snapshot)
+  /// picture for `@image` is passed along with the message. It is indirect so that the other orders,
+  /// which the session compares in every turn, stay small.
+  indirect case show(Snapshot)
   /// Asks whether the renderer is alive. It replies with `received`.
   case ping
   /// The bar must arrive at its value within this time, whatever its animation and frame rate are,

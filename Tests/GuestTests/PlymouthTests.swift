@@ -82,7 +82,7 @@ import Testing
       modprobe bochs; ln -s /ours/* /bin
       echo tty1 >active; mount --bind active /sys/class/tty/console/active
       plymouthd '--kernel-command-line=splash init=/bin/bash'; plymouth show-splash
-      vitrine status | grep -F '"screens":[]'
+      vitrine status | grep -F '"outputs":[]'
       """)
     // The terminal repeats a key that is held, which must not answer.
     try guest.monitor.set(key: "ret", isDown: true)

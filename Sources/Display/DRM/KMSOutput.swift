@@ -47,7 +47,7 @@ package final class KMSOutput: Output {
     /// A commit started at this time, and its event has not come yet.
     case committed(at: Seconds)
     /// The driver was busy, so the commit must be repeated.
-    case retrying(Retry)
+    indirect case retrying(Retry)
     /// Another virtual terminal or a successor has the display.
     case suspended
     case failed(Setback.Stage, Errno)

@@ -70,13 +70,23 @@ final class Spinner: Element {
 
     let head = UInt8(truncatingIfNeeded: Int(nearest: turn * Double(Spinner.angleCount)))
     let weight = UInt32(opacity * 258)
-    let target = drawing.image.pixels(row: 0)
-    for pixel in drawing.pixels {
+    drawing.pixels.withUnsafeBufferPointer {
+      Spinner.color(
+        $0, with: drawing.tail, head: head, weight: weight, in: drawing.image.pixels(row: 0))
+    }
+  }
+
+  @_optimize(speed) @inline(never)
+  private static func color(
+    _ pixels: UnsafeBufferPointer<RingPixel>, with tail: UnsafePointer<UInt32>, head: UInt8,
+    weight: UInt32, in target: UnsafeMutablePointer<UInt32>
+  ) {
+    for pixel in pixels {
       // Two channels are scaled at a time, each in 16 bits of its own.
-      let color = drawing.tail[Int(head &- pixel.angle)]
-      let share = (UInt32(pixel.coverage) &* weight) >> 8
-      let blueAndRed = ((color & 0xFF_00FF) &* share) >> 8 & 0xFF_00FF
-      let greenAndAlpha = (color >> 8 & 0xFF_00FF) &* share & 0xFF00_FF00
+      let color = tail[Int(head &- pixel.angle)]
+      let share = (UInt32(pixel.coverage) &* weight) &>> 8
+      let blueAndRed = ((color & 0xFF_00FF) &* share) &>> 8 & 0xFF_00FF
+      let greenAndAlpha = (color &>> 8 & 0xFF_00FF) &* share & 0xFF00_FF00
       target[Int(pixel.index)] = blueAndRed | greenAndAlpha
     }
   }

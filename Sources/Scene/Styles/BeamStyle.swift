@@ -127,9 +127,15 @@ final class BeamStyle: BarStyle {
     let headX = Float(column(at: head))
     let slope = Float(1 / length)
     let lit = pill(from: head - length, to: head).bounds.intersection(shape.bounds)
-    canvas.fill(tipPaint, in: lit) { x, y in
+    @inline(__always) func opacity(at x: Float) -> Float {
       let nearness = max(0, 1 - abs(x - headX) * slope)
-      return shape.coverage(x, y) * nearness * nearness
+      return nearness * nearness
+    }
+    canvas.fill(tipPaint, in: lit.intersection(shape.middle), columnCoverage: opacity)
+    shape.forEachEnd { end in
+      canvas.fill(tipPaint, in: lit.intersection(end)) { x, y in
+        shape.coverage(x, y) * opacity(at: x)
+      }
     }
   }
 

@@ -34,7 +34,8 @@ struct Conversation {
   private(set) var shownSerial = Session.noSerial
   /// How long the renderer may be both silent and idle before it counts as stuck.
   private let patience: Seconds
-  private var sentSnapshot: Snapshot?
+  private var sentSerial: Int64?
+  private var wasFailureSent = false
   private var sentImage: File?
   private var sentArrivalTime: Seconds?
   private var sentAt = -Seconds.infinity
@@ -63,17 +64,19 @@ struct Conversation {
       return sentAt + Conversation.sendingInterval
     }
     // While the renderer has work to report on, it is asked now and then whether it still lives.
-    let hasWorkToReport = orderUnderWay != nil || shownSerial != sentSnapshot?.serial
+    let hasWorkToReport = orderUnderWay != nil || shownSerial != sentSerial
     guard hasWorkToReport else { return .infinity }
     return sentAt + (goal.isLeaving ? Conversation.checkInterval : Conversation.pingInterval)
   }
 
-  mutating func advance(to now: Seconds, _ goal: RendererGoal, actions: inout [Action]) {
+  mutating func advance(
+    to now: Seconds, _ goal: RendererGoal, showing snapshot: Snapshot, actions: inout [Action]
+  ) {
     guard now >= deadline(goal) else { return }
     if owesAnswer {
       checkSilentRenderer(at: now, actions: &actions)
     } else {
-      send(goal, at: now, actions: &actions)
+      send(goal, snapshot, at: now, actions: &actions)
     }
   }
 
@@ -86,11 +89,14 @@ struct Conversation {
 
   /// Sends the parts of the goal that the renderer lacks. The first message is always a snapshot or
   /// a ping, because the renderer answers those at once.
-  private mutating func send(_ goal: RendererGoal, at now: Seconds, actions: inout [Action]) {
+  private mutating func send(
+    _ goal: RendererGoal, _ snapshot: Snapshot, at now: Seconds, actions: inout [Action]
+  ) {
     if needsSnapshot(goal) {
       let newImage = goal.image === sentImage ? nil : goal.image
-      actions.append(.tellRenderer(.show(goal.snapshot), image: newImage))
-      sentSnapshot = goal.snapshot
+      actions.append(.tellRenderer(.show(snapshot), image: newImage))
+      sentSerial = goal.serial
+      wasFailureSent = goal.hasFailed
       sentImage = goal.image
       sentArrivalTime = nil
     } else {
@@ -127,9 +133,9 @@ struct Conversation {
   /// order waits for the bar to rest, which it never would if values kept coming. A failure still
   /// gets through, since the picture that is left standing must not hide it.
   private func needsSnapshot(_ goal: RendererGoal) -> Bool {
-    guard goal.snapshot.serial != sentSnapshot?.serial else { return false }
+    guard goal.serial != sentSerial else { return false }
     guard orderUnderWay != nil else { return true }
-    return goal.snapshot.state.status == .failed && sentSnapshot?.state.status != .failed
+    return goal.hasFailed && !wasFailureSent
   }
 
   private func needsHurry(_ goal: RendererGoal) -> Bool {

@@ -4,7 +4,9 @@ import Wire
 /// What a session wants of its renderer at present. A goal is a state and not a list of steps, so a
 /// renderer that replaces another needs no special care.
 struct RendererGoal {
-  let snapshot: Snapshot
+  /// The serial of the state to show. The state itself is large, and is copied only to be sent.
+  let serial: Int64
+  let hasFailed: Bool
   /// The picture of `@image`, if there is one.
   let image: File?
   /// Whether a renderer should be started if there is none.

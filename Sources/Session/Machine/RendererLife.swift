@@ -109,14 +109,16 @@ struct RendererLife {
     }
   }
 
-  mutating func advance(to now: Seconds, _ goal: RendererGoal, actions: inout [Action]) {
+  mutating func advance(
+    to now: Seconds, _ goal: RendererGoal, showing snapshot: Snapshot, actions: inout [Action]
+  ) {
     guard now >= deadline(goal) else { return }
     switch phase {
     case .absent: start(at: now, afterDelay: 0, actions: &actions)
     case .unstartable(_, let delay): start(at: now, afterDelay: delay, actions: &actions)
     case .running(let conversation) where conversation.isStuck(goal):
       end(.stuck, at: now, goal, actions: &actions)
-    case .running: conversation?.advance(to: now, goal, actions: &actions)
+    case .running: conversation?.advance(to: now, goal, showing: snapshot, actions: &actions)
     case .exiting: end(.stuck, at: now, goal, actions: &actions)
     case .keepingPicture, .givenUp: break
     }

@@ -154,13 +154,16 @@ package struct Session {
     advanceReleases()
     advancePhase(to: now)
     if phase != .ended && now >= rendererDeadline {
-      renderer.advance(to: now, goal, actions: &actions)
+      let snapshot = Snapshot(serial: serial, state: shownState, releasedDevices: releasedDevices)
+      renderer.advance(to: now, goal, showing: snapshot, actions: &actions)
       // A renderer's start or end can change the result of any step above.
       hasNews = true
     }
-    watchers.answer(
-      state: board.state, screens: screens, question: prompts.live?.question,
-      isLastTime: phase == .ended, actions: &actions)
+    if !watchers.isEmpty {
+      watchers.answer(
+        state: board.state, screens: screens, question: prompts.live?.question,
+        isLastTime: phase == .ended, actions: &actions)
+    }
     clients.answer(facts: board.facts, completedSerial: completedSerial, actions: &actions)
     let dueActions = actions
     actions = []
@@ -239,7 +242,7 @@ package struct Session {
       order = .finish(.restore)
     }
     return RendererGoal(
-      snapshot: Snapshot(serial: serial, state: shownState, releasedDevices: releasedDevices),
+      serial: serial, hasFailed: board.state.status == .failed,
       image: board.image, wantsRenderer: wantsRenderer, arrivalTime: arrival, order: order,
       isLeaving: phase != .open || handover != .none)
   }

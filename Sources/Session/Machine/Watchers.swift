@@ -29,6 +29,8 @@ struct Watchers {
 
   private var watchers: [Watcher] = []
 
+  var isEmpty: Bool { watchers.isEmpty }
+
   mutating func ask(_ id: JobID, _ time: Request.StatusTime) {
     let told = time == .afterChange ? watchers.first { $0.id == id }?.told : nil
     remove(id)
