@@ -103,6 +103,9 @@ test-root: boot-test-kit release debug
 .build/desktop/%/disk: $(DIST)/%_$(VERSION)_amd64.deb .build/desktop/ready
 	$(AS_ROOT) scripts/desktop-root .build/desktop $<
 
+.build/desktop/removed/disk: $(DIST)/vitrine-plymouth_$(VERSION)_amd64.deb .build/desktop/ready
+	$(AS_ROOT) scripts/desktop-root .build/desktop $< removed
+
 test-desktop: dist release debug
-	@$(MAKE) --no-print-directory .build/desktop/vitrine/disk .build/desktop/vitrine-plymouth/disk
+	@$(MAKE) --no-print-directory $(patsubst %,.build/desktop/%/disk,vitrine vitrine-plymouth removed)
 	swift test --skip-build --filter DesktopBootTests

@@ -130,7 +130,9 @@ import Testing
   }
 
   /// Each `sh` block of the page is run as it stands, after the set-up in the comment above it.
-  @Test(arguments: recipes()) func recipe(recipe: [String]) throws {
+  @Test(
+    arguments: recipes(in: "docs/scripting.md") + recipes(in: "Tests/Released/0.1.0/recipes.md"))
+  func recipe(recipe: [String]) throws {
     try box.write("recipe", recipe[2])
     // Wherever a recipe would open the display, it finds this listener instead.
     let shim =
@@ -148,9 +150,9 @@ import Testing
 }
 
 /// Status, set-up and text, from `<!-- exits STATUS after: SET-UP -->` lines above each block.
-private func recipes() -> [[String]] {
+private func recipes(in path: String) -> [[String]] {
   let page =
-    (try? String(contentsOfFile: Project.root + "/docs/scripting.md", encoding: .utf8))
+    (try? String(contentsOfFile: Project.root + "/" + path, encoding: .utf8))
     ?? "```sh\n```"
   let pieces = page.components(separatedBy: "```sh\n")
   return zip(pieces, pieces.dropFirst()).flatMap { before, block -> [[String]] in

@@ -132,6 +132,31 @@ extension Machine {
     try eventually("the console", within: 300) { try !machine.showsSplash() }
   }
 
+  @Test func systemdsAgentAsksOnceTheDaemonHasBeenKilled() throws {
+    let machine = try Machine(with: "vitrine-plymouth", "initramfs-tools", fewGates)
+    try machine.unlock("initramfs-tools")
+    try machine.pass(until: "late")
+    try machine.sh("kill -KILL $(cat /run/plymouth/pid)")
+    try machine.sh("(systemd-ask-password --no-tty --timeout 0 Passphrase >/run/answer &)")
+    try eventually("the question", within: 120) {
+      try machine.sh("grep -c Passphrase /dev/vcs1; true") != "0"
+    }
+    for key in ["a", "b", "ret"] { try machine.monitor.press(key) }
+    try eventually("the answer") { try machine.sh("cat /run/answer") == "ab" }
+  }
+
+  @Test func theMachineBootsOnceThePackageHasBeenRemoved() throws {
+    let machine = try Machine(
+      with: "removed", "initramfs-tools", hasDisplay: false,
+      fewGates + " systemd.mask=lightdm.service")
+    _ = try machine.serial.read(until: "unlock disk", within: 300)
+    machine.serial.send("yes\r".utf8)
+    try machine.reach("initramfs")
+    try machine.pass(until: "up")
+    #expect(try machine.sh("command -v vitrine plymouth; ls /run/plymouth 2>&-; true") == "")
+    #expect(try machine.sh("systemctl is-active getty@tty1") == "active")
+  }
+
   @Test func aGettyStartsAlthoughTheDaemonIsStuck() throws {
     let machine = try Machine(
       with: "vitrine-plymouth", "initramfs-tools", fewGates + " systemd.mask=lightdm.service")

@@ -86,13 +86,13 @@ private func candidates(for line: String, in filter: ToolFilter, isRedrawn: Bool
     }
     let input = (0..<toolCount).map { "<\($0)>\n" }.joined()
     let expected = (0..<toolCount).map { Event.message("tool \($0)") }
-    #expect(events(input, format: Format(tools: all)) == expected)
+    #expect(events(input, format: Format(tools: ToolList(all))) == expected)
   }
 
   @Test(arguments: edges.dropFirst()) func theCurrentToolIsAskedFirst(index: Int) {
     let first = Tool(name: .git, starts: .oneOf("a")) { _, _ in signature(of: 0) }
     let later = Tool(name: .apt, starts: .oneOf("b")) { _, _ in signature(of: index) }
-    let format = Format(tools: tools([0: first, index: later]))
+    let format = Format(tools: ToolList(tools([0: first, index: later])))
     #expect(
       events("a\nb\na\n", format: format) == [Event](repeating: .message("tool 0"), count: 3))
     #expect(
@@ -107,9 +107,9 @@ private func candidates(for line: String, in filter: ToolFilter, isRedrawn: Bool
     }
     let all = tools([index: tool])
     let expected = [Event.message("tool \(index)")]
-    #expect(events("text\n", format: Format(tools: all)) == [])
-    #expect(events("hello\ntext\n", format: Format(tools: all)) == expected)
-    #expect(events("text\n", format: Format(tools: all, namedTool: .rauc)) == expected)
+    #expect(events("text\n", format: Format(tools: ToolList(all))) == [])
+    #expect(events("hello\ntext\n", format: Format(tools: ToolList(all))) == expected)
+    #expect(events("text\n", format: Format(tools: ToolList(all), namedTool: .rauc)) == expected)
   }
 
   @Test func theRealToolsWorkBehindManyOthers() {

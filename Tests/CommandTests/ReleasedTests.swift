@@ -1,0 +1,48 @@
+import Foundation
+import Rig
+import Testing
+
+/// What a user has kept from release 0.1.0 still works. `OldPeerTests` does the same for the socket.
+@Suite struct ReleasedTests {
+  let box: Sandbox
+  let released = Project.root + "/Tests/Released/0.1.0"
+
+  init() throws { box = try Sandbox() }
+
+  @Test func everyKeyTakesItsOldDefault() throws {
+    let result = try box.run("vitrine check \(released)/keys.txt")
+    #expect(result.status == 0, "\(result.errors)")
+  }
+
+  @Test func theExampleWorksWithAllItsLinesInUse() throws {
+    let result = try box.run(
+      """
+      sed 's/^#\\([a-z]\\)/\\1/' \(released)/vitrine.conf >vitrine.conf
+      for name in logo wallpaper; do convert -size 40x40 xc:navy $name.png; done
+      vitrine check vitrine.conf
+      """)
+    #expect(result.status == 0, "\(result.errors)")
+  }
+
+  /// The old default theme has the name `retro` now.
+  @Test(arguments: [
+    ("default", "retro"), ("aqua", "aqua"), ("classic", "classic"), ("light", "light"),
+  ])
+  func aCopyOfAThemeLooksLikeTheBuiltInOne(file: String, name: String) throws {
+    for input in ["@title T\n42% M", "@done M", "50\n@fail M"] {
+      let copy = try box.render(input, "--size 480x320 --theme \(released)/themes/\(file).conf")
+      #expect(try copy == box.render(input, "--size 480x320 --theme \(name)"))
+    }
+  }
+
+  @Test func everyFlagAndUnitIsStillThere() throws {
+    let missing = try box.sh(
+      """
+      for flag in $(cat \(released)/flags.txt); do
+        vitrine --help | grep -qE -- "$flag([^a-z-]|$)" || echo $flag
+      done
+      for unit in $(cat \(released)/units.txt); do test -f $PROJECT/deploy/systemd/$unit || echo $unit; done
+      """)
+    #expect(missing == "")
+  }
+}
