@@ -58,7 +58,7 @@ func measureKeyPresses() throws {
     grep -v '^#' trace
     """
   ).split(separator: "\n")
-  func time(of line: Substring) -> Double { Double(line.firstMatch(of: / (\d+\.\d+): /)!.1)! }
+  func time(of line: Substring) -> Double { Double(line.firstMatch(of: /(\d+\.\d+):/)!.1)! }
   let delays = zip(trace, trace.dropFirst())
     .filter { $0.hasSuffix("press") && $1.contains("delivered") }
     .map { (time(of: $1) - time(of: $0)) * 1000 }

@@ -121,8 +121,8 @@ private func candidates(for line: String, in filter: ToolFilter, isRedrawn: Bool
       Allocating group tables: 1/2\u{8}\u{8}\u{8}done
 
       """
-    let expected = events(input, format: Format(tools: Tool.all))
+    let expected = events(input, format: Format(tools: ToolList(Tool.all)))
     #expect(expected.count == 4)
-    #expect(events(input, format: Format(tools: tools([:]) + Tool.all)) == expected)
+    #expect(events(input, format: Format(tools: ToolList(tools([:]) + Tool.all))) == expected)
   }
 }
