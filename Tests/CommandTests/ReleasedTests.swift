@@ -38,8 +38,9 @@ import Testing
   @Test func everyFlagAndUnitIsStillThere() throws {
     let missing = try box.sh(
       """
+      for command in '' run send render; do vitrine $command --help; done >help
       for flag in $(cat \(released)/flags.txt); do
-        vitrine --help | grep -qE -- "$flag([^a-z-]|$)" || echo $flag
+        grep -qE -- "$flag([^a-z-]|$)" help || echo $flag
       done
       for unit in $(cat \(released)/units.txt); do test -f $PROJECT/deploy/systemd/$unit || echo $unit; done
       """)
