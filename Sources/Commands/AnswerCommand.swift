@@ -30,6 +30,8 @@ func answer(_ options: Options, rawArguments: RawArguments) -> Int32 {
 }
 
 private let tooLong = "an answer has at most 2048 bytes"
+/// A terminal passes Ctrl-Z on as this byte while `KeyTerminal` has it.
+private let controlZ: UInt8 = 0x1A
 
 private func text(of argument: UnsafeMutablePointer<CChar>) throws(Failure) -> LockedText {
   let count = strlen(argument)
@@ -56,6 +58,7 @@ private func fill(_ text: LockedText) throws(Failure) {
   while File.standardInput.wait(for: .reading, atMost: .infinity),
     read(STDIN_FILENO, &byte, 1) == 1, byte != UInt8(ascii: "\n")
   {
+    if byte == controlZ && File.standardInput.isTerminal { continue }
     let before = text.byteCount
     text.append(byte)
     guard text.byteCount > before else { throw Failure(tooLong) }

@@ -31,6 +31,8 @@ final class PromptInputs {
   /// The place for which the terminals were opened, or nil if they are still to be opened.
   private var place: Prompts.Place?
   private var wasVisible = false
+  /// Once the kernel's consoles have been asked, one that hangs up is asked again.
+  private var asksOnConsoles = false
   private var nextTick = Seconds.infinity
   private var reopeningTime = Seconds.infinity
 
@@ -69,7 +71,11 @@ final class PromptInputs {
     }
     guard let live = prompts.live else { return }
     if place != prompts.place || isReopening { openTerminals(for: live.question, of: prompts) }
-    if heldKeys == nil && terminals.contains(where: { $0.keys.isVirtual }) { heldKeys = HeldKeys() }
+    if heldKeys == nil && terminals.contains(where: { $0.keys.isVirtual }) {
+      heldKeys = HeldKeys()
+      // A key that was let go just now may have repeated since its terminal was opened.
+      for terminal in terminals where terminal.keys.isVirtual { terminal.keys.discardKeys() }
+    }
     for terminal in terminals where !isOnScreen(terminal) { terminal.show(live, at: now) }
     let needsTicks = live.question.kind == .secret || live.countdown != .off
     nextTick = needsTicks ? min(nextTick, now + PromptInputs.tickInterval) : .infinity
@@ -94,9 +100,10 @@ final class PromptInputs {
       add(file, handling: .signals)
     }
     if let textDevice { open(textDevice) }
-    guard question.terminals == .consoles || (fallsBackOnConsoles && hasNowhereToAsk) else {
-      return
+    if question.terminals == .consoles || (fallsBackOnConsoles && hasNowhereToAsk) {
+      asksOnConsoles = true
     }
+    guard asksOnConsoles else { return }
     let names = Path.text(of: "/sys/class/tty/console/active").fields(separatedBy: " \n")
     for name in names.isEmpty ? ["console"] : names { open("/dev/" + name) }
   }

@@ -101,6 +101,17 @@ import Testing
     #expect(output == "a\nb")
   }
 
+  @Test func controlZIsNoPartOfAnAnswerThatIsTyped() throws {
+    let output = try box.sh(
+      #"""
+      \#(listen); vitrine ask --secret Disk >secret & asked Disk
+      { await grep -q 'press Enter' seen; printf 'a\032b\r'; await test -s secret; } |
+        script -qfc 'vitrine answer' seen >/dev/null
+      cat secret
+      """#)
+    #expect(output == "ab")
+  }
+
   @Test(arguments: ["vitrine send @quit", "vitrine send @release", "kill -9 $listener"])
   func theListenersEndGivesStatus3(ending: String) throws {
     let status = try box.sh(

@@ -133,6 +133,12 @@ extension Guest {
       try guest.sh("kill -\(signal) $(cat asker); is_over() { ! pidof vitrine; }; await is_over")
       #expect(try guest.sh("stty -g </dev/tty1; grep -c qzj /dev/vcs1 || :") == modes + "\n0")
     }
+    try guest.sh(
+      """
+      vitrine ask --secret Q >/dev/null 2>&1 & asked Q; killall -STOP vitrine; killall -KILL vitrine
+      is_over() { ! pidof vitrine; }; await is_over; vitrine restore
+      """)
+    #expect(try guest.sh("stty -g </dev/tty1") == modes)
   }
 
   @Test func anotherUserCanNeitherAnswerNorAskForASecret() throws {

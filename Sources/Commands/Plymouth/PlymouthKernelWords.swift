@@ -24,9 +24,11 @@ struct PlymouthKernelWords {
       return device.removing(prefix: "tty").flatMap { Int($0) } == nil && device != "tty"
         && device != "null"
     }
-    // Nothing would ever end a picture that hides `init=/bin/bash`.
+    // Nothing would ever end a picture that hides `init=/bin/bash`. A script, such as
+    // `init=/init.sh`, goes on to boot the system.
     let startsShell = words.contains {
       $0.starts(withText: "init=") && $0.removing(suffix: "sh") != nil
+        && $0.removing(suffix: ".sh") == nil
     }
     let isTextForced =
       has(PlymouthKernelWords.forText) || PlymouthKernelWords.textThemes.contains(themeName ?? "")

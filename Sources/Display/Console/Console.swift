@@ -134,7 +134,8 @@ package final class Console {
     guard isInGraphicsMode, tcgetattr(file.descriptor, &modes) == 0 else { return }
     guard modes.c_lflag & Console.localModes == 0 else { return }
     claim.clearedLocalModes = Console.localModes
-    claim.clearedInputModes = Console.inputModes
+    // A prompt also turns off the mode by which Enter ends a line.
+    claim.clearedInputModes = Console.inputModes | UInt32(ICRNL)
     guardsKeys = true
   }
 

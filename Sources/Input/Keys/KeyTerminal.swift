@@ -94,7 +94,8 @@ package final class KeyTerminal {
     guard tcgetattr(file.descriptor, &modes) == 0 else { return }
     let local = modes.c_lflag & localModes
     let input = modes.c_iflag & inputModes
-    let hasSuspendKey = modes.suspendKey != KeyTerminal.noKey
+    let sendsSignals = localModes & tcflag_t(ISIG) == 0
+    let hasSuspendKey = sendsSignals && modes.suspendKey != KeyTerminal.noKey
     guard local | input != 0 || hasSuspendKey else { return }
     cleared.local |= local
     cleared.input |= input
@@ -102,7 +103,7 @@ package final class KeyTerminal {
     postGuardian()
     modes.c_lflag &= ~local
     modes.c_iflag &= ~input
-    modes.suspendKey = KeyTerminal.noKey
+    if hasSuspendKey { modes.suspendKey = KeyTerminal.noKey }
     _ = Signals.whileBlocked { tcsetattr(file.descriptor, TCSANOW, &modes) }
   }
 

@@ -61,7 +61,13 @@ package struct Prompts {
 
   /// Puts the open prompt back behind the first question that brings a terminal, if it has none
   /// itself. Returns whether it did.
+  ///
+  /// A secret keeps its place, so that a passphrase meant for it cannot reach a later asker. So does
+  /// a question with a timeout, which would not run out behind another.
   mutating func giveWayToQuestionWithTerminal() -> Bool {
+    guard let question = open?.question, question.kind != .secret, question.timeout == nil else {
+      return false
+    }
     guard let index = queue.firstIndex(where: { $0.hasTerminal }), index > 0 else { return false }
     queue.insert(queue.remove(at: index), at: 0)
     dialog = nil
