@@ -224,7 +224,9 @@ class Build:
             for path in filter(None, map(self.module_map, self.targets))
             for name in re.findall(r'link "(.+)"', path.read_text())
         ]
-        run([*command, *libraries, "-pie", "-s", "-o", self.folder / "shared"])
+        # Packed relocations make the file 50 kB smaller. glibc reads them from 2.36 on.
+        packing = "-Wl,-z,pack-relative-relocs"
+        run([*command, *libraries, packing, "-pie", "-s", "-o", self.folder / "shared"])
         trim = Path(__file__).with_name("static-trim.c")
         command += [trim, *self.pkg_config("--static", "--cflags", "--libs")]
         run([*command, *libraries, "-static", "-o", self.folder / "static-symbols"])

@@ -48,7 +48,7 @@ enum CommandLines {
     rest.skip { $0.isLetter && !$0.isNonASCII }
     let name = String(bytes: start.upTo(rest.index).rest).asciiLowercased
     let lacksSpaceAfterWord = rest.next.isDigit
-    guard let word = Word(rawValue: name), lacksSpaceAfterWord || rest.finishWord() else {
+    guard let word = Word(named: name), lacksSpaceAfterWord || rest.finishWord() else {
       rest = afterSign
       rest.skipWord()
       throw .unknown(word: (afterSign.upTo(rest.index).text ?? "").abridged(to: quotedLength))

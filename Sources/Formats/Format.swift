@@ -74,7 +74,7 @@ package struct Format: Sendable {
     case "squashfs", "unsquashfs": return named("mksquashfs")
     case "qemu": return named("qemu-img")
     default:
-      guard let program = Tool.Name(rawValue: name) else { return nil }
+      guard let program = Tool.Name(named: name) else { return nil }
       return Format(tools: ToolList(Tool.all.filter { $0.name == program }), namedTool: program)
     }
   }

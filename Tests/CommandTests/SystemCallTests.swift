@@ -11,6 +11,12 @@ import Testing
   private static let passingErrors = ["EINTR", "EAGAIN"]
   private static let interruptible = ["read", "write", "ppoll", "wait4", "sendmsg", "recvmsg"]
 
+  /// In early boot, a request for random numbers can block for seconds.
+  @Test func theProgramNeverAsksForRandomNumbers() throws {
+    let imports = try Sandbox().sh("nm -D --undefined-only $(command -v vitrine)")
+    #expect(imports.contains("ppoll") && !imports.contains("random"))
+  }
+
   @Test(arguments: ["--output png:a.png --size 64x64", "--output none --pty", "--step 1/2"])
   func runNeverHangsCrashesOrHidesALoss(flags: String) throws {
     let box = try Sandbox()

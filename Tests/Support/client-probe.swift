@@ -1,4 +1,5 @@
 // This drives VitrineClient for ClientLibraryTests. Each line of stdin is one thing to do.
+import Glibc
 import VitrineClient
 
 let screen: Vitrine
@@ -6,7 +7,7 @@ do {
   screen = try Vitrine.connect()
 } catch {
   print(error)
-  throw error
+  exit(EXIT_FAILURE)
 }
 screen.title("@quit")
 let row = screen.plan("a", "Copy", weight: 3)

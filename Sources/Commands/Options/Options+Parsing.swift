@@ -21,7 +21,7 @@ extension Options {
       return
     }
     // Plain `vitrine` has no word of its own.
-    guard let named = Command(rawValue: word), named != .show else {
+    guard let named = Command(named: word), named != .show else {
       let names = Command.allCases.filter { $0 != .show }.map { $0.rawValue }
       throw Failure("there is no command '\(word)'" + word.suggestion(from: names))
     }

@@ -70,7 +70,7 @@ struct PlymouthCommandLine {
   init(_ arguments: [String]) throws(Failure) {
     rest = arguments[...]
     while let word = rest.popFirst() {
-      if let verb = Verb(rawValue: word) { try read(verb) } else { try readOption(word) }
+      if let verb = Verb(named: word) { try read(verb) } else { try readOption(word) }
     }
     guard !steps.isEmpty || waits || wantsHelp else {
       throw Failure("plymouth needs a command; try --help")
