@@ -17,10 +17,11 @@ SWIFT_FILES := Package.swift Sources Tests Benchmarks scripts deploy/examples
 RUFF := .build/ruff/bin/ruff
 WAYLAND_WRAPPERS := Sources/Display/Wayland/Binding/Protocols.swift
 FUZZ_SECONDS := 600
+SLOW_TESTS := anARMFileShowsABarWithNothingButBusybox|runNeverHangsCrashesOrHidesALoss
 
 .PHONY: release demo check test test-all lint format debug docs gallery bench fuzz fuzz-briefly clean \
   simulate simulate-briefly wayland wayland-is-current build-packages lint-packages test-packages \
-  lint-layers
+  lint-layers test-suites
 
 release: $(FONTS) | build-packages
 	swift build -c release --scratch-path .build/embedded --product vitrine $(STRICT)
@@ -39,16 +40,22 @@ debug: $(FONTS) | build-packages
 check: lint debug
 	swift test --skip-build --filter UnitTests
 
-test: test-packages dist-packages
+# Each architecture adds minutes, so this builds one of 64 bits and one of 32.
+test:
+	$(MAKE) test-suites ARCHES='amd64 armhf' SKIPPED='RootTests|$(SLOW_TESTS)'
+	swift test --skip-build --filter RAUCTests
+
+# Also all architectures, and the checks that are too slow for every change.
+test-all:
+	$(MAKE) .build/guest-arm64/ready
+	$(MAKE) test-suites SKIPPED=RootTests
+	$(MAKE) fuzz-briefly test-root test-desktop simulate
+
+test-suites: test-packages dist-packages
 	$(MAKE) lint lint-layers wayland-is-current
 	$(MAKE) -j2 --output-sync release debug dist-test-kit .build/guest/ready \
-	  .build/mender/ready .build/plymouth/ready fuzz-briefly simulate-briefly
-	swift test --skip-build --skip RootTests
-	$(MAKE) test-root
-
-# Also the checks that are too slow for every change.
-test-all: test
-	$(MAKE) test-desktop simulate
+	  .build/mender/ready .build/plymouth/ready simulate-briefly
+	ARCHES='$(ARCHES)' swift test --skip-build --skip '$(SKIPPED)'
 
 lint: $(RUFF) | lint-packages
 	swift format lint --strict --recursive --parallel $(SWIFT_FILES)

@@ -69,8 +69,8 @@ $(DIST)/NOTICES.txt: $(CROSS)/sysroot-amd64/ready $(DIST_DATA)
 	@mkdir -p $(@D)
 	scripts/notices $(<D) >$@
 
-# All that DistTests needs.
-dist-test-kit: dist .build/guest-arm64/ready .build/apt/ready
+# All that DistTests needs, apart from the arm64 guest.
+dist-test-kit: dist .build/apt/ready
 	@$(MAKE) --no-print-directory $(ARCHES:%=$(CROSS)/%/probe)
 
 $(CROSS)/%/probe: Tests/Support/loops-probe.swift $(CROSS)/%/static

@@ -3,8 +3,19 @@ import Rig
 import Testing
 
 let dist = Project.root + "/.build/dist"
-let packagedArchitectures = ["amd64", "arm64", "armhf"]
-let architectures = packagedArchitectures + ["armv6"]
+let packagedArchitectures = built("amd64", "arm64", "armhf")
+let architectures = built("amd64", "arm64", "armhf", "armv6")
+
+/// `make test` has time to build only some architectures, and it names them in `ARCHES`. Without
+/// that variable, the tests expect them all.
+func isBuilt(_ architecture: String) -> Bool {
+  guard let names = ProcessInfo.processInfo.environment["ARCHES"] else { return true }
+  return names.split(separator: " ").contains { $0 == architecture }
+}
+
+func built(_ architectures: String...) -> [String] {
+  architectures.filter(isBuilt)
+}
 
 func emulator(for architecture: String) -> String {
   switch architecture {
@@ -59,7 +70,7 @@ func picturesMatchTheNativeBuild(architecture: String) throws {
 }
 
 @Test(
-  arguments: ["armhf", "armv6"],
+  arguments: built("armhf", "armv6"),
   ["6442450944", "6442450944 bytes (6.4 GB, 6.0 GiB) copied, 60 s, 107 MB/s"])
 func a32BitBuildCountsPast4GiB(architecture: String, line: String) throws {
   let output = try Sandbox().sh(
@@ -68,10 +79,10 @@ func a32BitBuildCountsPast4GiB(architecture: String, line: String) throws {
   #expect(update?["value"] as? Double == 0.75)
 }
 
-@Test(arguments: [
-  ("amd64", 4_700_000), ("arm64", 4_100_000), ("armhf", 3_400_000), ("armv6", 4_800_000),
-])
-func theStaticFileIsSmall(architecture: String, limit: Int) throws {
+@Test(arguments: architectures)
+func theStaticFileIsSmall(architecture: String) throws {
+  let limits = ["amd64": 4_700_000, "arm64": 4_100_000, "armhf": 3_400_000, "armv6": 4_800_000]
+  let limit = try #require(limits[architecture])
   #expect(
     try Data(contentsOf: URL(fileURLWithPath: "\(dist)/vitrine-\(architecture)")).count <= limit)
 }
@@ -88,7 +99,7 @@ func theStaticFileNeedsNothingAndSaysWhatItLacks(architecture: String) throws {
   }
 }
 
-@Test(arguments: ["arm64", "armhf"])
+@Test(arguments: built("arm64", "armhf"))
 func thePackagedProgramRunsOnItsOwnLibraries(architecture: String) throws {
   let sandbox = try Sandbox()
   let wanted = try sandbox.render("42% Writing\n@done\n", "--size 480x320")

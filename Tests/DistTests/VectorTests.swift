@@ -7,8 +7,9 @@ private func program(_ architecture: String) -> String {
 }
 
 /// QEMU names each function as it first runs it, which tells the paths that pixman really chose.
-@Test(arguments: [("amd64", "sse2_"), ("arm64", "neon_"), ("armhf", "neon_")])
-func allCompositingTakesAVectorPath(architecture: String, prefix: String) throws {
+@Test(arguments: packagedArchitectures)
+func allCompositingTakesAVectorPath(architecture: String) throws {
+  let prefix = architecture == "amd64" ? "sse2_" : "neon_"
   let sandbox = try Sandbox()
   let names = try sandbox.sh(
     """
@@ -60,7 +61,8 @@ private func disassembly(of pattern: String, for architecture: String) throws ->
   ("writeRamp", "mulps", "fmul.*4s"),
 ])
 func ourOwnLoopsAreVectorCode(function: String, sse2: String, neon: String) throws {
-  for (architecture, instruction) in [("amd64", sse2), ("arm64", neon)] {
+  for (architecture, instruction) in [("amd64", sse2), ("arm64", neon)] where isBuilt(architecture)
+  {
     let code = try disassembly(of: "Graphics.*" + function, for: architecture)
     #expect(code.contains(try Regex(instruction)), "\(architecture)")
   }
@@ -118,7 +120,7 @@ func armhfTurnsAPictureAlikeWithAndWithoutNEON(degrees: Int, function: String) t
   let sandbox = try Sandbox()
   let cross = Project.root + "/.build/cross"
   try sandbox.sh("\(cross)/amd64/probe >wanted; [ -s wanted ]")
-  for architecture in ["arm64", "armv6"] {
+  for architecture in built("arm64", "armv6") {
     try sandbox.sh("\(emulator(for: architecture)) \(cross)/\(architecture)/probe | cmp wanted")
   }
 
