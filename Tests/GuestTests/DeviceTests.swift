@@ -81,7 +81,7 @@ import Testing
     try guest.sh("modprobe bochs; echo '40% Up' | vitrine --hold forever \(still) &")
     try guest.expect("40% Up", "--size 640x480 --rotate 180")
     try guest.sh(
-      "killall vitrine; await sh -c '! pidof vitrine'; vitrine demo --test-pattern --rotate 0 &")
+      "end_all TERM; vitrine demo --test-pattern --rotate 0 &")
     try eventually("the pure colours") {
       let screen = try guest.monitor.screen()
       return [RGB(255, 0, 0), RGB(0, 255, 0), RGB(0, 0, 255)].allSatisfy {

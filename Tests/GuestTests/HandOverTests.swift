@@ -47,7 +47,7 @@ import Testing
     #expect(try guest.monitor.screen() == picture)
     try guest.sh("echo 70 | vitrine --hold forever \(still) &")
     try guest.expect("70", size)
-    try guest.sh("killall vitrine; \(isGone); chvt 1")
+    try guest.sh("end_all TERM; chvt 1")
     try guest.expectConsole(console)
 
     // A login prompt on another terminal, and the text that ours had.
@@ -127,7 +127,7 @@ import Testing
     try guest.expect("70", size)
     try guest.sh("psplash-write QUIT; \(isGone)")
     #expect(try guest.monitor.screen() == guest.host.render("70", size))
-    try guest.sh("killall vitrine; await sh -c '! pidof vitrine'")
+    try guest.sh("end_all TERM")
 
     let console = try guest.markConsole()
     try guest.sh(start)

@@ -135,8 +135,7 @@ extension Guest {
     }
     try guest.sh(
       """
-      vitrine ask --secret Q >/dev/null 2>&1 & asked Q; killall -STOP vitrine; killall -KILL vitrine
-      is_over() { ! pidof vitrine; }; await is_over; vitrine restore
+      vitrine ask --secret Q >/dev/null 2>&1 & asked Q; killall -STOP vitrine; end_all KILL; vitrine restore
       """)
     #expect(try guest.sh("stty -g </dev/tty1") == modes)
   }

@@ -48,8 +48,8 @@ extension Guest {
 
     // The last two endings kill both processes at once, so that neither can help the other.
     for ending in [
-      "kill -TERM $p", "kill -INT $p", "kill -ILL $p", "kill -KILL $p", "killall -ILL vitrine",
-      "killall -STOP vitrine; killall -KILL vitrine; await sh -c '! pidof vitrine'; vitrine restore",
+      "kill -TERM $p", "kill -INT $p", "kill -ILL $p", "kill -KILL $p", "end_all ILL",
+      "killall -STOP vitrine; end_all KILL; vitrine restore",
     ] {
       try guest.sh("echo 50 | vitrine --hold forever \(still) --set footer.text= & echo $! >pid")
       try guest.expect("50")

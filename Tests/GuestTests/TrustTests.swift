@@ -16,7 +16,7 @@ import Testing
       "vitrine send @quit", "kill $(cat pid)", "kill -9 $(cat pid)",
       "kill -SEGV \(renderer); vitrine send --wait @quit",
       "kill -9 \(renderer); vitrine send --wait @quit",
-      "kill -STOP $(pidof vitrine); killall -9 vitrine; await sh -c '! pidof vitrine'; vitrine restore",
+      "killall -STOP vitrine; end_all KILL; vitrine restore",
     ]
     for ending in endings {
       try guest.sh(
