@@ -2,6 +2,7 @@
 #define _GNU_SOURCE
 #include <link.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 void *__libc_malloc(size_t size);
 void *__libc_memalign(size_t alignment, size_t size);
@@ -27,4 +28,8 @@ int posix_memalign(void **result, size_t alignment, size_t size) {
   return (*result = __libc_memalign(alignment, size)) ? 0 : 12;
 }
 
-__attribute__((destructor)) static void report(void) { fprintf(stderr, "%lu\n", count); }
+// vitrine leaves through _exit, which runs no destructors.
+void _exit(int status) {
+  fprintf(stderr, "%lu\n", count);
+  _Exit(status);
+}
