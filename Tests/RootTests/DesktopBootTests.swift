@@ -6,6 +6,8 @@ import Testing
 private let greeter = RGB(32, 128, 64)
 private let openField = RGB(255, 0, 0)
 private let wrongField = RGB(0xFF, 0x75, 0x6B)
+private let field = RGB(0x0B, 0x14, 0x24)
+private let dot = RGB(0xF7, 0xF7, 0xF7)
 
 extension Machine {
   /// Starts the encrypted system in which `package` is installed. Without a display, the only
@@ -28,16 +30,24 @@ extension Machine {
   /// Waits for a field with an outline of this colour, and types into it.
   fileprivate func type(_ keys: [String], into outline: RGB) throws {
     try eventually("the field", within: 300) {
-      try showsSplash() && monitor.screen().count(of: outline) > 2000
+      let screen = try monitor.screen()
+      return screen.count(of: field) > 40_000 && screen.count(of: outline) > 2000
     }
-    for key in keys + ["ret"] { try monitor.press(key) }
+    let empty = try monitor.screen()
+    let row = Int(try #require(empty.middle(of: field)).y * Double(empty.height))
+    // Keys count only once the whole prompt has been drawn, and a dot shows that they do.
+    try eventually("a dot in the field") {
+      try monitor.press("x")
+      let screen = try monitor.screen()
+      return (0..<screen.width).contains { screen[$0, row] == dot }
+    }
+    for key in ["ctrl+u"] + keys + ["ret"] { try monitor.press(key) }
   }
 
-  /// Debian's dracut brings no keymap from console-setup, so its keyboard is an American one.
-  fileprivate func unlock(_ initramfs: String, afterWrongTry: Bool = false) throws {
+  /// The system's keymap is German, so the key that QEMU calls Z types a Y.
+  fileprivate func unlock(afterWrongTry: Bool = false) throws {
     if afterWrongTry { try type(["n", "o"], into: openField) }
-    try type(
-      [initramfs == "dracut" ? "y" : "z", "e", "s"], into: afterWrongTry ? wrongField : openField)
+    try type(["z", "e", "s"], into: afterWrongTry ? wrongField : openField)
     try reach("initramfs")
   }
 
@@ -64,7 +74,7 @@ extension Machine {
     package: String, initramfs: String
   ) throws {
     let machine = try Machine(with: package, initramfs, fewGates)
-    try machine.unlock(initramfs, afterWrongTry: true)
+    try machine.unlock(afterWrongTry: true)
     try machine.pass(until: "early")
     #expect(try machine.showsSplash())
     #expect(try machine.sh("grep -c '\\(yes\\|zes\\)' /dev/vcs1; true") == "0")
@@ -85,7 +95,7 @@ extension Machine {
   @Test func aDiskCheckShowsAndLightDMTakesOverAndThePowerGoesUnderThePicture() throws {
     let machine = try Machine(
       with: "vitrine-plymouth", "initramfs-tools", fewGates + " fsck.mode=force")
-    try machine.unlock("initramfs-tools")
+    try machine.unlock()
     try machine.sh("(vitrine status --watch >/run/states &) 2>/dev/null")
     try machine.pass(until: "late")
     #expect(try machine.sh("grep -c '\"state\":\"running\".*hecking' /run/states") != "0")
@@ -116,7 +126,7 @@ extension Machine {
   @Test func anOfflineUpdateShowsAndARescueShellEndsIt() throws {
     let words = "systemd.unit=system-update.target systemd.mask=system-update-cleanup.service "
     let machine = try Machine(with: "vitrine-plymouth", "initramfs-tools", words + fewGates)
-    try machine.unlock("initramfs-tools")
+    try machine.unlock()
     try machine.pass(until: "early")
     // These are the commands that PackageKit runs.
     try machine.sh(
@@ -134,7 +144,7 @@ extension Machine {
 
   @Test func systemdsAgentAsksOnceTheDaemonHasBeenKilled() throws {
     let machine = try Machine(with: "vitrine-plymouth", "initramfs-tools", fewGates)
-    try machine.unlock("initramfs-tools")
+    try machine.unlock()
     try machine.pass(until: "late")
     try machine.sh("kill -KILL $(cat /run/plymouth/pid)")
     try machine.sh("(systemd-ask-password --no-tty --timeout 0 Passphrase >/run/answer &)")
@@ -160,7 +170,7 @@ extension Machine {
   @Test func aGettyStartsAlthoughTheDaemonIsStuck() throws {
     let machine = try Machine(
       with: "vitrine-plymouth", "initramfs-tools", fewGates + " systemd.mask=lightdm.service")
-    try machine.unlock("initramfs-tools")
+    try machine.unlock()
     try machine.pass(until: "late")
     try machine.sh("kill -STOP $(cat /run/plymouth/pid)")
     try machine.pass(until: "up")
