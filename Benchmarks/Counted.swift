@@ -23,6 +23,7 @@ func countedGuest(
   let guest = try Guest(
     "-icount shift=0\(skipsSleep ? ",sleep=off" : "") " + devices, on: machine,
     commandLine: "schedstats=enable " + commandLine, prepare: prepare)
+  guard case .pc = machine else { return guest }
   // The first to want a random number pays a second for seeding the kernel's generator.
   try guest.sh("modprobe bochs || :; head -c1 /dev/random >/dev/null")
   return guest

@@ -34,4 +34,28 @@ import Testing
     _ = damage(at: 9000)
     #expect(view.nextChange == 9000.1)
   }
+
+  /// Two frames of 362x362 are the most that fit into 1 MiB.
+  @Test(arguments: [(362, true), (363, false)])
+  func onlyASmallFoldersFramesAreKept(side: Int, isKept: Bool) throws {
+    let box = try ScratchFolder()
+    let pixels = try PixelBuffer(size: Size(1, 1), format: .bgr888)
+    for (name, level) in [("1.png", Int32(0)), ("2.png", 255)] {
+      memset(pixels.address(x: 0, y: 0), level, 3)
+      var film = AnimatedPNG(framesPerSecond: 10)
+      try film.add(pixels, changed: Rect(pixels.size))
+      try box.write(name, Data(film.bytes))
+    }
+    let animation = try #require(try Animation(path: box.path))
+    let image = Image(size: Size(side, side))
+    func nextColor() throws -> UInt32 {
+      _ = try animation.step()
+      _ = try animation.update(image)
+      return image.pixels(row: 0)[0]
+    }
+    let firstRound = try [nextColor(), nextColor()]
+    #expect(firstRound == [0xFF00_0000, 0xFFFF_FFFF])
+    try box.write("1.png", "no picture")
+    #expect((try? [nextColor(), nextColor()]) == (isKept ? firstRound : nil))
+  }
 }

@@ -2,8 +2,8 @@ import System
 
 /// An animated file or a folder of frames, played into one image.
 ///
-/// Frames are decoded as they are needed, so the memory that an animation takes does not depend on
-/// how many there are.
+/// Frames are decoded as they are needed, so a long animation takes little memory. Only the frames
+/// of a small folder, such as a spinner's, are kept.
 package final class Animation {
   private enum Source {
     case file(any FrameReader, FrameCanvas)
@@ -17,6 +17,8 @@ package final class Animation {
   private static let shortestDuration: Seconds = 0.01
   /// A frame is scaled so many rows at a time, so that no second image of the full size is needed.
   private static let bandHeight = 64
+  /// A folder's frames are kept if they have this many pixels in all or fewer, which is 1 MiB.
+  private static let mostKeptPixels = 512 * 512
 
   private let source: Source
   private let path: String
@@ -28,6 +30,8 @@ package final class Animation {
   private var timeInRound: Seconds = 0
   private var roundDuration: Seconds?
   private var hasUpdated = false
+  /// The scaled frames of a folder, as far as they have been shown.
+  private var keptFrames: [Image?] = []
 
   /// Opens a file or a folder. Returns nil if it holds a still picture, or one too large to play.
   ///
@@ -39,6 +43,7 @@ package final class Animation {
     if paths.count > 1 {
       source = .folder(paths: paths)
       roundDuration = Seconds(paths.count) * durationInFolder
+      keptFrames = paths.map { _ in nil }
     } else if paths == [path], let frames = try PictureFile(path: path).frames() {
       guard max(frames.size.width, frames.size.height) <= Animation.sideLimit else { return nil }
       source = .file(frames, try FrameCanvas(for: frames))
@@ -100,7 +105,7 @@ package final class Animation {
     switch source {
     case .folder(let paths):
       framesDrawn = (framesDrawn - 1) % paths.count + 1
-      let frame = try PictureFile(path: paths[framesDrawn - 1]).image(scaledTo: image.size)
+      let frame = try frame(framesDrawn - 1, of: paths, scaledTo: image.size)
       return image.copyDifferences(from: frame, to: Rect(image.size))
     case .file(_, let canvas):
       let changedInCanvas = canvas.takeChange()
@@ -115,6 +120,15 @@ package final class Animation {
       }
       return changed
     }
+  }
+
+  private func frame(_ index: Int, of paths: [String], scaledTo size: Size) throws(Failure) -> Image
+  {
+    if let kept = keptFrames[index] { return kept }
+    let frame = try PictureFile(path: paths[index]).image(scaledTo: size)
+    let isSmall = size.width * size.height <= Animation.mostKeptPixels / paths.count
+    if isSmall { keptFrames[index] = frame }
+    return frame
   }
 
   /// Returns the part of the scaled picture that the pixels in `rect` have a share in.

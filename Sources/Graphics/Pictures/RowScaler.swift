@@ -27,6 +27,18 @@ private struct Taps {
 
   /// The index of the last source pixel.
   var last: Int { first + weights.count - 1 }
+
+  /// Returns the result pixel that these taps make of a source row.
+  @inline(__always)
+  func blend(_ row: UnsafeMutableBufferPointer<SIMD4<Float>>) -> SIMD4<Float> {
+    var sum = SIMD4<Float>.zero
+    var index = first
+    for weight in weights {
+      sum += row[index] * weight
+      index &+= 1
+    }
+    return sum
+  }
 }
 
 /// Scales a picture whose rows arrive one by one, from the top down.
@@ -92,19 +104,15 @@ struct RowScaler {
   @inline(__always)
   private mutating func scaleToResultWidth(_ pixels: UnsafePointer<RGBA>) {
     let usedColumns = (columnTaps.first?.first ?? 0)...(columnTaps.last?.last ?? 0)
-    for x in usedColumns {
-      let rgba = pixels[x]
-      let opacity = Float(rgba.w) / 255
-      sourceRow[x] = Levels(Float(rgba.z), Float(rgba.y), Float(rgba.x), 255) * opacity
-    }
-    for x in columnTaps.indices {
-      var sum = Levels.zero
-      var sourceX = columnTaps[x].first
-      for weight in columnTaps[x].weights {
-        sum += sourceRow[sourceX] * weight
-        sourceX += 1
+    sourceRow.withUnsafeMutableBufferPointer { source in
+      for x in usedColumns {
+        let rgba = pixels[x]
+        let opacity = Float(rgba.w) / 255
+        source[x] = Levels(Float(rgba.z), Float(rgba.y), Float(rgba.x), 255) * opacity
       }
-      scaledRow[x] = sum
+      scaledRow.withUnsafeMutableBufferPointer { scaled in
+        for x in scaled.indices { scaled[x] = columnTaps[x].blend(source) }
+      }
     }
   }
 
@@ -113,8 +121,10 @@ struct RowScaler {
     for index in openRows.indices {
       let taps = rowTaps[writtenCount + index]
       let weight = taps.weights[y - taps.first]
-      for x in scaledRow.indices {
-        openRows[index][x] += scaledRow[x] * weight
+      openRows[index].withUnsafeMutableBufferPointer { sums in
+        scaledRow.withUnsafeBufferPointer { scaled in
+          for x in sums.indices { sums[x] += scaled[x] * weight }
+        }
       }
     }
   }
