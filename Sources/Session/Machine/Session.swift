@@ -136,9 +136,9 @@ package struct Session {
   package var deadline: Seconds {
     if hasNews { return -.infinity }
     guard phase != .ended else { return .infinity }
-    return min(
-      phaseDeadline, board.deadline, prompts.deadline, onDemand?.deadline ?? .infinity,
-      rendererDeadline)
+    // With more than three arguments, `min` would allocate in every turn of the loop.
+    let ofParts = min(board.deadline, prompts.deadline, onDemand?.deadline ?? .infinity)
+    return min(phaseDeadline, rendererDeadline, ofParts)
   }
 
   /// Does all that is due at `now`, and returns the actions for the owner to perform.
