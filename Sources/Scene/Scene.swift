@@ -250,8 +250,7 @@ package final class Scene {
       logo = nil
       return parts
     }
-    let playing: LogoElement.Playing =
-      !stage.settings.bar.shimmers ? .never : screen.isLive ? .live : .recorded
+    let playing: LogoElement.Playing = screen.isLive ? .live : .recorded
     if logo?.source !== source || logo?.bounds != frame || logo?.playing != playing {
       logo = LogoElement(
         source, frame: frame, playing: playing, folderRate: stage.settings.logo.frameRate)

@@ -70,13 +70,13 @@ import Testing
     }
   }
 
-  @Test func anAnimationStopsWhereItsFileOrTheSettingsSay() throws {
+  @Test func anAnimationStopsWhereItsFileSaysAndNotWithTheShimmer() throws {
     try pillow(frames + "save('a.png', loop=2)")
     func picture(at time: Double, _ more: String = "") throws -> Picture {
       try box.render("", "\(plain) --time \(time) \(asLogo)a.png \(more)")
     }
     #expect(try picture(at: 5.5) == picture(at: 1.5) && picture(at: 1000.5) == picture(at: 3.5))
-    #expect(try picture(at: 1.5, "--set bar.shimmer=no") == picture(at: 0.5))
+    #expect(try picture(at: 1.5, "--set bar.shimmer=no") == picture(at: 1.5))
   }
 
   @Test func aFoldersFramesArePlayedByNumberAndGoIntoAnInitramfs() throws {

@@ -5,8 +5,6 @@ import System
 final class LogoElement: Element {
   /// How an animation that has fallen behind goes on.
   enum Playing {
-    /// Only the still picture is shown.
-    case never
     /// The animation slips, because a slow machine must not spend all its time catching up.
     case live
     /// Every frame is shown at its exact time, however long that takes to work out.
@@ -26,7 +24,7 @@ final class LogoElement: Element {
   private let folderRate: Double
   private var animation: Animation?
   /// When the next frame is due. Before the first frame that is minus infinity.
-  private var due: Seconds
+  private var due = -Seconds.infinity
 
   /// Returns nil if the picture cannot be read.
   init?(_ source: ImageSource, frame: Rect, playing: Playing, folderRate: Double) {
@@ -37,7 +35,6 @@ final class LogoElement: Element {
     self.folderRate = folderRate
     bounds = frame
     paint = Paint(image, x: frame.x, y: frame.y)
-    due = playing == .never ? .infinity : -.infinity
   }
 
   var nextChange: Seconds { animation == nil ? .infinity : due }
