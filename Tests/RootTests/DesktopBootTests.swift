@@ -10,20 +10,21 @@ private let field = RGB(0x0B, 0x14, 0x24)
 private let dot = RGB(0xF7, 0xF7, 0xF7)
 
 extension Machine {
-  /// Starts the encrypted system in which `package` is installed. Without a display, the only
-  /// console is the serial line that the test reads.
+  /// Starts the encrypted system in which `package` is installed. Without a display device, the
+  /// only console is the serial line that the test reads.
   fileprivate convenience init(
-    with package: String, _ initramfs: String, hasDisplay: Bool = true, _ words: String = ""
+    with package: String, _ initramfs: String, display: String? = "VGA", _ words: String = ""
   ) throws {
     let kit = "\(Project.root)/.build/desktop/\(package)"
     let uuid = "11111111-2222-3333-4444-555555555555"
     let root = "root=/dev/mapper/root rd.luks.name=\(uuid)=root"
     let consoles =
-      hasDisplay ? "console=ttyS0 console=tty0 plymouth.ignore-serial-consoles" : "console=ttyS1"
+      display != nil
+      ? "console=ttyS0 console=tty0 plymouth.ignore-serial-consoles" : "console=ttyS1"
     let data =
       "-drive file=\(kit)/data,format=raw,if=virtio,snapshot=on,throttling.bps-read=2000000"
     try self.init(
-      kit: kit, initramfs: initramfs, devices: data + (hasDisplay ? " -device VGA" : ""),
+      kit: kit, initramfs: initramfs, devices: data + (display.map { " -device " + $0 } ?? ""),
       commandLine: "\(root) \(consoles) splash \(words)")
   }
 
@@ -83,7 +84,7 @@ extension Machine {
   @Test(arguments: systems) func aSerialConsoleAloneUnlocksIt(package: String, initramfs: String)
     throws
   {
-    let machine = try Machine(with: package, initramfs, hasDisplay: false, fewGates)
+    let machine = try Machine(with: package, initramfs, display: nil, fewGates)
     _ = try machine.serial.read(until: "> ", within: 300)
     machine.serial.send("no\r".utf8)
     _ = try machine.serial.read(until: "That was wrong", within: 300)
@@ -93,27 +94,32 @@ extension Machine {
   }
 
   @Test func aDiskCheckShowsAndLightDMTakesOverAndThePowerGoesUnderThePicture() throws {
+    // bochs cannot share a buffer, so Xorg could not copy the splash there.
     let machine = try Machine(
-      with: "vitrine-plymouth", "initramfs-tools", fewGates + " fsck.mode=force")
+      with: "vitrine-plymouth", "initramfs-tools", display: "virtio-gpu-pci",
+      fewGates + " fsck.mode=force")
     try machine.unlock()
     try machine.sh("(vitrine status --watch >/run/states &) 2>/dev/null")
     try machine.pass(until: "late")
     #expect(try machine.sh("grep -c '\"state\":\"running\".*hecking' /run/states") != "0")
     #expect(try machine.sh("dpkg -s plymouth | grep -c 'install ok installed'; true") == "0")
 
+    // On a busy host, this could take longer than a getty waits for the splash.
+    try machine.sh("systemctl start console-setup")
+    // The first terminal's getty starts beside X. It can do the most harm if it comes first.
+    try machine.sh(
+      """
+      (echo '#!/bin/sh'; echo 'until grep -q login: /dev/vcs1; do sleep 1; done; exec /usr/bin/X "$@"') \
+      | install /dev/stdin /usr/local/bin/X
+      """)
     machine.go()
-    var looks: [String] = []
     try eventually("the greeter", within: 400) {
       let screen = try machine.monitor.screen()
-      let black = screen.count(of: RGB(0, 0, 0))
-      var look =
-        black == screen.width * screen.height ? "black" : black > 800_000 ? "text" : "splash"
-      if screen.count(of: greeter) > 500_000 { look = "greeter" }
-      if looks.last != look { looks.append(look) }
-      return look == "greeter"
+      guard screen.count(of: RGB(0, 0, 0)) < 10_000 else {
+        throw RigError("a black frame or the console: " + screen.keepForInspection(beside: nil))
+      }
+      return screen.count(of: greeter) > 500_000
     }
-    print("From the splash to LightDM:", looks)
-    #expect(looks.first == "splash" && !looks.contains("text"))
 
     try machine.reach("up")
     #expect(try machine.sh("systemctl --failed --no-legend --no-pager; ls /run/plymouth") == "")
@@ -157,8 +163,8 @@ extension Machine {
 
   @Test func theMachineBootsOnceThePackageHasBeenRemoved() throws {
     let machine = try Machine(
-      with: "removed", "initramfs-tools", hasDisplay: false,
-      fewGates + " systemd.mask=lightdm.service")
+      with: "removed", "initramfs-tools", display: nil,
+      fewGates + " systemd.mask=lightdm.service systemd.mask=serial-getty@ttyS1.service")
     _ = try machine.serial.read(until: "unlock disk", within: 300)
     machine.serial.send("yes\r".utf8)
     try machine.reach("initramfs")

@@ -1,4 +1,5 @@
 import CSystem
+import Display
 import Model
 import System
 import Wire
@@ -28,13 +29,6 @@ func actAsPlymouthClient(_ arguments: [String]) -> Int32 {
   }
 }
 
-/// LightDM sends a plain `quit` before it starts X on another virtual terminal. The console would
-/// show until X has drawn, so the picture is kept. If LightDM fails, plymouth-quit.service restores
-/// it.
-private func isCalledByLightDM(for step: PlymouthCommandLine.Step) -> Bool {
-  step.request.kind == .quit && Path.text(of: "/proc/\(getppid())/comm").trimmed == "lightdm"
-}
-
 private struct PlymouthClient {
   private enum Outcome {
     case acknowledged
@@ -46,6 +40,8 @@ private struct PlymouthClient {
   /// The exit status when the daemon hangs up in the middle of a request.
   static let disconnected: Int32 = 2
   private static let pingTimeout: Seconds = 30
+  /// This is the first virtual terminal that gets no getty.
+  private static let terminalOfLightDM = 7
   /// A daemon that was killed leaves this behind, which would keep systemd from asking for
   /// passwords.
   private static let pidFile = "/run/plymouth/pid"
@@ -88,9 +84,7 @@ private struct PlymouthClient {
     if isPrompt && step.pausesProgress { _ = send(PlymouthRequest(.pause)) }
     defer { if isPrompt && step.pausesProgress { _ = send(PlymouthRequest(.unpause)) } }
     if step.request.kind == .password && !step.command.isEmpty { return unlock(step) }
-    switch send(
-      isCalledByLightDM(for: step) ? PlymouthRequest(.quit, PlymouthRequest.retain) : step.request)
-    {
+    switch isPlainQuitOfLightDM(step.request) ? makeWayForLightDM() : send(step.request) {
     case .acknowledged: return ExitStatus.success
     case .declined: return ExitStatus.failed
     case .disconnected: return PlymouthClient.disconnected
@@ -132,6 +126,23 @@ private struct PlymouthClient {
 
   private static func isCancellation(_ answer: LockedText) -> Bool {
     answer.bytes.elementsEqual([PlymouthReply.cancellation])
+  }
+
+  // MARK: LightDM
+
+  /// LightDM sends a plain `quit` before it starts X on another virtual terminal.
+  private func isPlainQuitOfLightDM(_ request: PlymouthRequest) -> Bool {
+    request.kind == .quit && request.text != PlymouthRequest.retain
+      && Path.text(of: "/proc/\(getppid())/comm").trimmed == "lightdm"
+  }
+
+  /// Quits, but keeps the picture until X has drawn. If LightDM fails, plymouth-quit.service
+  /// restores the console.
+  private func makeWayForLightDM() -> Outcome {
+    _ = send(PlymouthRequest(.deactivate))
+    // The quit lets a getty start on the first terminal, which would bring its text to the screen.
+    Console()?.switchDisplay(toTerminal: PlymouthClient.terminalOfLightDM)
+    return send(PlymouthRequest(.quit, PlymouthRequest.retain))
   }
 
   // MARK: The socket

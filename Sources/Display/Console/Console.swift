@@ -161,6 +161,15 @@ package final class Console {
 
   // MARK: Switching terminals
 
+  /// Does what `chvt` does, but waits only briefly for a program that does not let go.
+  package func switchDisplay(toTerminal number: Int) {
+    let patience: Seconds = 5
+    let interval: Seconds = 0.01
+    let deadline = monotonicTime() + patience
+    guard file.control(VT_ACTIVATE, value: Int32(clamping: number)) else { return }
+    while Console.activeNumber != number && monotonicTime() < deadline { sleep(for: interval) }
+  }
+
   /// Answers `leaveSignal`.
   func allowLeaving() { reopened().control(VT_RELDISP, value: Console.switchAllowed) }
 
