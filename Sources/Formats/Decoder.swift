@@ -198,7 +198,10 @@ package struct Decoder {
     }
   }
 
+  // The next three functions are inlined, because a call would copy the whole decoder for each line.
+
   /// A pattern in the settings applies to all input, so it must not cost a script its messages.
+  @inline(__always)
   private func readPattern(_ line: Cursor) -> Event? {
     guard let event = pattern?.read(line) else { return nil }
     guard format.lines == .all || format.lines == .psplash else { return event }
@@ -207,6 +210,7 @@ package struct Decoder {
     return ownEvent?.parts.bare == event ? ownEvent : event
   }
 
+  @inline(__always)
   private func isCommand(_ line: Cursor) -> Bool {
     format.lines == .all && line.next == UInt8(ascii: "@")
   }

@@ -185,7 +185,7 @@ package struct JobBoard {
   /// Applies a progress, amount, busy or done event.
   private mutating func setValue(_ value: Event, from index: Int?, at time: Seconds) {
     // A run that started after this Done has replaced it.
-    if value == .done() && jobs.contains(where: { ($0.underWaySince ?? time) > time }) { return }
+    if case .done = value, jobs.contains(where: { ($0.underWaySince ?? time) > time }) { return }
     guard time >= facts.resetAt else { return }
     var author: JobID?
     var span = facts.span

@@ -56,6 +56,14 @@ package struct FileStatus {
     self.init(raw)
   }
 
+  /// Looks up a path without allocating, which passing a `String` to C does.
+  init?(literalPath: StaticString, in folder: File? = nil) {
+    var raw = stat()
+    let path = UnsafeRawPointer(literalPath.utf8Start).assumingMemoryBound(to: CChar.self)
+    guard fstatat(folder?.descriptor ?? AT_FDCWD, path, &raw, 0) == 0 else { return nil }
+    self.init(raw)
+  }
+
   package func isSameFile(as other: FileStatus) -> Bool { id == other.id }
   package func isOnSameFileSystem(as other: FileStatus) -> Bool { id.device == other.id.device }
 

@@ -10,7 +10,7 @@ package final class RootFollower: Watcher {
   /// While only timers wake the loop, the roots are compared at most this often.
   private static let checkInterval: Seconds = 0.15
   /// The root folder of init, relative to /proc.
-  private static let rootOfInit = "1/root"
+  private static let rootOfInit: StaticString = "1/root"
 
   /// The folder /proc, which is held open because switch_root moves it too. This is nil once there
   /// is nothing to follow.
@@ -25,8 +25,9 @@ package final class RootFollower: Watcher {
   }
 
   private var hasOtherRootThanInit: Bool {
-    guard let processes, let theirs = FileStatus(path: RootFollower.rootOfInit, in: processes),
-      let ours = FileStatus(path: "/")
+    guard let processes,
+      let theirs = FileStatus(literalPath: RootFollower.rootOfInit, in: processes),
+      let ours = FileStatus(literalPath: "/")
     else { return false }
     return !theirs.isSameFile(as: ours)
   }
@@ -41,8 +42,8 @@ package final class RootFollower: Watcher {
   }
 
   private func enterRootOfInit() {
-    guard let root = try? File.open(RootFollower.rootOfInit, O_RDONLY | O_DIRECTORY, in: processes)
-    else { return }
+    let path = RootFollower.rootOfInit.withUTF8Buffer { String(bytes: $0) }
+    guard let root = try? File.open(path, O_RDONLY | O_DIRECTORY, in: processes) else { return }
     let hasEntered = withExtendedLifetime(root) { fchdir(root.descriptor) == 0 }
     if hasEntered { _ = chroot(".") }
     processes = nil
