@@ -129,6 +129,21 @@ extension Machine {
     #expect(try machine.finish().contains("Power down"))
   }
 
+  @Test func theLoginPromptShowsIfXFails() throws {
+    let machine = try Machine(with: "vitrine-plymouth", "initramfs-tools", fewGates)
+    try machine.unlock()
+    try machine.pass(until: "late")
+    try machine.sh("ln -s /bin/false /usr/local/bin/X")
+    // A slow guest would restart LightDM for ever, because it never reaches the limit on restarts.
+    try machine.sh(
+      "sed -i /^Restart=/d /lib/systemd/system/lightdm.service; systemctl daemon-reload")
+    try machine.pass(until: "up")
+    try eventually("the first terminal", within: 300) {
+      try machine.sh("fgconsole; grep -c login: /dev/vcs1; true") == "1\n1"
+        && !machine.showsSplash()
+    }
+  }
+
   @Test func anOfflineUpdateShowsAndARescueShellEndsIt() throws {
     let words = "systemd.unit=system-update.target systemd.mask=system-update-cleanup.service "
     let machine = try Machine(with: "vitrine-plymouth", "initramfs-tools", words + fewGates)

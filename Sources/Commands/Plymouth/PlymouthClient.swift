@@ -137,11 +137,14 @@ private struct PlymouthClient {
   }
 
   /// Quits, but keeps the picture until X has drawn. If LightDM fails, plymouth-quit.service
-  /// restores the console.
+  /// brings back the first terminal.
   private func makeWayForLightDM() -> Outcome {
+    guard let console = Console(), console.isInGraphicsMode else {
+      return send(PlymouthRequest(.quit, ""))
+    }
     _ = send(PlymouthRequest(.deactivate))
     // The quit lets a getty start on the first terminal, which would bring its text to the screen.
-    Console()?.switchDisplay(toTerminal: PlymouthClient.terminalOfLightDM)
+    console.switchDisplay(toTerminal: PlymouthClient.terminalOfLightDM)
     return send(PlymouthRequest(.quit, PlymouthRequest.retain))
   }
 

@@ -79,7 +79,7 @@ package final class Console {
     return Int(device - deviceNumbers.lowerBound) + 1
   }
 
-  var isInGraphicsMode: Bool {
+  package var isInGraphicsMode: Bool {
     var mode: Int32 = 0
     guard file.control(KDGETMODE, &mode) else { return false }
     return mode == KD_GRAPHICS

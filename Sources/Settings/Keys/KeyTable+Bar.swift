@@ -83,7 +83,7 @@ extension KeyTable {
         store: { $0.bar.isMonotonic = $1 }),
       Key(
         "bar.shimmer", Kinds.flag, default: "yes",
-        help: "With `no`, the shimmer, the spinner and the fades are left out.",
+        help: "With `no`, there is no shimmer and no fade, and the spinner stands still.",
         store: { $0.bar.shimmers = $1 }),
       Key(
         "bar.busy", Kinds.choice([("moving", true), ("still", false)]).orAuto, default: "auto",
