@@ -39,7 +39,8 @@ func measureGrowth() throws {
   for count in [1, 63] {
     let clients =
       "for i in $(seq \(count)); do (sleep 60 | vitrine >/dev/null 2>&1 &); done; sleep 2; tell 0"
-    add("\(count) idle clients", try cost(in: guest, after: clients, of: steps + "; killall sleep"))
+    add(
+      "Idle clients: \(count)", try cost(in: guest, after: clients, of: steps + "; killall sleep"))
   }
   add(
     "A logo of 30 frames",
