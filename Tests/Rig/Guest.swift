@@ -77,7 +77,8 @@ public final class Guest {
     exec <>/dev/SERIAL1 >&0
     stty raw -echo
     echo '<<ready>>'
-    while read -r line; do
+    # This is process 1, and busybox's `read` loses what it has so far when an orphan ends.
+    while line=$(head -n 1); do
       echo "$line" | base64 -d >.script
       rm -f .output
       sh -e .script >.output 2>&1 </dev/null
