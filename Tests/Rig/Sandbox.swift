@@ -17,8 +17,7 @@ public final class Sandbox: ScratchFolder {
     await() { n=0; until "$@"; do n=$((n + 1)); [ $n -lt 2400 ] || { echo "never: $*" >&2; exit 99; }; sleep 0.05; done; }
     is_gone() { ! grep -qs '^State:.[^Z]' /proc/$1/status; }
     ends() { await is_gone $1; }
-    is_none_left() { ! pidof vitrine; }
-    end_all() { killall -$1 vitrine || :; await is_none_left; }
+    end_all() { killall -$1 vitrine || :; await sh -c '! pidof vitrine'; }
     is_at_rest() { for each; do grep -q '^271 [^ ]* [^ ]* 0x0 ' /proc/$each/syscall || return; done; }
     can_trace() { [ $(id -u) = 0 ] || ! grep -qs '[1-3]' /proc/sys/kernel/yama/ptrace_scope; }
     rests() { can_trace || { echo "rests needs kernel.yama.ptrace_scope=0" >&2; exit 99; }; await is_at_rest "${@:?}"; }
