@@ -32,7 +32,8 @@ extension Machine {
   fileprivate func type(_ keys: [String], into outline: RGB) throws {
     try eventually("the field", within: 300) {
       let screen = try monitor.screen()
-      return screen.count(of: field) > 40_000 && screen.count(of: outline) > 2000
+      return try showsSplash() && screen.count(of: field) > 40_000
+        && screen.count(of: outline) > 2000
     }
     let empty = try monitor.screen()
     let row = Int(try #require(empty.middle(of: field)).y * Double(empty.height))
