@@ -24,7 +24,32 @@ package struct Canvas {
     return canvas
   }
 
+  /// Calls `body` for what lies to the left and to the right of `hidden`, if that covers some
+  /// columns of the clip from top to bottom. Otherwise it calls `body` for the whole canvas.
+  @inline(__always)
+  package func forEachSide(of hidden: Rect, _ body: (Canvas) -> Void) {
+    let covered = hidden.intersection(clip)
+    guard covered.height == clip.height && !covered.isEmpty else { return body(self) }
+    if covered.x > clip.x { body(clipped(to: clip.columns(clip.x, covered.x))) }
+    if covered.right < clip.right { body(clipped(to: clip.columns(covered.right, clip.right))) }
+  }
+
+  /// Returns a canvas on the one row that `strip` keeps, for the columns of this canvas's clip.
+  /// What is drawn there shows in all rows of the strip.
+  package func row(of strip: Paint) -> Canvas {
+    var canvas = Canvas(strip.image, showing: strip.frame, scratch: scratch)
+    canvas.clip = strip.frame.rows(strip.y, strip.y + 1).columns(clip.x, clip.right)
+    return canvas
+  }
+
   // MARK: Rectangles and cached masks
+
+  /// Puts `paint` in the place of what is there, without blending the two.
+  package func copy(_ paint: Paint, to rect: Rect) {
+    var source = paint
+    source.isOpaque = true
+    fill(source, in: rect)
+  }
 
   package func fill(_ paint: Paint, in rect: Rect) {
     composite(paint, mask: nil, maskX: rect.x, maskY: rect.y, in: rect)
@@ -53,18 +78,6 @@ package struct Canvas {
       for index in 0..<tile.width {
         levels[index] = Mask.level(of: coverage(Float(tile.x &+ index) + 0.5, Float(y) + 0.5))
       }
-    }
-  }
-
-  /// Fills with a coverage that is the same in all rows, so that only one is computed.
-  @_optimize(speed) @inline(__always)
-  package func fill(_ paint: Paint, in rect: Rect, columnCoverage: (Float) -> Float) {
-    let levels = scratch.mask.bytes(row: 0)
-    rect.intersection(clip).forEachTile(of: Scratch.size) { tile in
-      for index in 0..<tile.width {
-        levels[index] = Mask.level(of: columnCoverage(Float(tile.x &+ index) + 0.5))
-      }
-      composite(paint, mask: scratch.repeatedFirstRow, maskX: tile.x, maskY: tile.y, in: tile)
     }
   }
 

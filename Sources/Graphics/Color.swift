@@ -18,7 +18,7 @@ package struct Color: Equatable, Sendable {
   package var alpha: Float { channels.w }
 
   /// The channels with blue, green and red multiplied by the alpha.
-  var premultiplied: SIMD4<Float> { channels * [alpha, alpha, alpha, 1] }
+  var premultiplied: SIMD4<Float> { channels * SIMD4(alpha, alpha, alpha, 1) }
 
   /// The colour as a premultiplied ARGB pixel.
   package var pixel: UInt32 { packPixel(premultiplied * 255) }
@@ -37,17 +37,17 @@ package struct Color: Equatable, Sendable {
 
   /// Returns this colour with its alpha multiplied by `opacity`.
   package func faded(to opacity: Float) -> Color {
-    Color(channels: channels * [1, 1, 1, opacity])
+    Color(channels: channels * SIMD4(1, 1, 1, opacity))
   }
 
   /// Returns this colour with its red, green and blue multiplied by `share`.
   package func darkened(to share: Float) -> Color {
-    Color(channels: channels * [share, share, share, 1])
+    Color(channels: channels * SIMD4(share, share, share, 1))
   }
 
   /// Returns this colour with `amount` added to its red, green and blue, each up to 1.
   package func lightened(by amount: Float) -> Color {
-    Color(channels: pointwiseMin(channels + [amount, amount, amount, 0], .one))
+    Color(channels: pointwiseMin(channels + SIMD4(amount, amount, amount, 0), .one))
   }
 
   /// Returns the colour at `position`, 0...1, of a gradient with evenly spaced `stops`.

@@ -22,7 +22,9 @@ package struct Damage {
 
   /// The number of pixels to paint. A pixel that lies in two rectangles counts twice.
   package var area: Int {
-    (0..<count).reduce(0) { $0 + rects[$1].area }
+    var sum = 0
+    for index in 0..<count { sum += rects[index].area }
+    return sum
   }
 
   /// The smallest rectangle around all of the damage.

@@ -65,10 +65,14 @@ package final class Image {
   /// Makes an image in which each column has the one colour that `columnColor` gives for its x.
   /// Only one row is kept.
   package convenience init(size: Size, columnColor: (Int) -> Color) {
+    self.init(strip: size)
+    let row = pixels(row: 0)
+    for x in 0..<size.width { row[x] = columnColor(x).pixel }
+  }
+
+  /// Makes an image of transparent pixels in which all rows share their memory.
+  convenience init(strip size: Size) {
     let row = Image(size: Size(size.width, 1))
-    for x in 0..<size.width {
-      row.pixels(row: 0)[x] = columnColor(x).pixel
-    }
     let view = pixman_image_create_bits(
       PIXMAN_a8r8g8b8, Int32(max(1, size.width)), Int32(max(1, size.height)), row.pixels(row: 0), 0)
     self.init(view, size: size, owner: row)

@@ -12,7 +12,7 @@ package struct Paint {
   private(set) var hasEqualColumns = false
   /// Whether the pixels that will be used are all opaque, so that they can be copied and need not
   /// be blended.
-  var isOpaque = false
+  package var isOpaque = false
 
   package init(_ color: Color) {
     self.init(Image(color: color), x: 0, y: 0)
@@ -40,6 +40,12 @@ package struct Paint {
     self.init(rows: rows, runWidth: Paint.gradientRunWidth) { row in
       Color.along(colors, at: (Float(row) + 0.5) / Float(rows.height))
     }
+  }
+
+  /// Makes a strip, which is a transparent paint that keeps one row and shows it in all rows of
+  /// `frame`. `Canvas.row(of:)` draws on it.
+  package init(strip frame: Rect) {
+    self.init(Image(strip: frame.size), x: frame.x, y: frame.y)
   }
 
   /// Returns this paint with its left edge at the column `x`.

@@ -32,8 +32,11 @@ package final class Scene {
 
   /// The point in a timeline that the scene was last advanced to.
   private struct Shown {
-    let moment: Moment
     let revision: Int
+    let status: ProgressState.Status
+    let note: Moment.Note?
+    let rateExpiry: Seconds
+    let prompt: PromptMotion?
     let isCovered: Bool
     let isUpdate: Bool
   }
@@ -71,8 +74,7 @@ package final class Scene {
   private var targets: [TargetMap.Target] = []
   /// The words that are fading out.
   private var leaving: [InkElement] = []
-  /// The part of the screen in which the bar hides the background.
-  private var opaquePart = Rect.empty
+  private var bar: BarElement?
   /// The number of layouts that have been made so far.
   package private(set) var layouts = 0
 
@@ -116,7 +118,9 @@ package final class Scene {
     for ink in leaving { ink.advance(to: moment, damage: &damage) }
     if !leaving.isEmpty { leaving.removeAll { $0.hasLeft } }
     shown = Shown(
-      moment: moment, revision: timeline.revision, isCovered: timeline.state.overlay != nil,
+      revision: timeline.revision, status: moment.status, note: moment.note,
+      rateExpiry: moment.rateExpiry, prompt: moment.prompt,
+      isCovered: timeline.state.overlay != nil,
       isUpdate: timeline.state.isUpdate)
     return damage.map { $0.intersection(Rect(screen.size)) }
   }
@@ -124,15 +128,7 @@ package final class Scene {
   /// Draws every pixel in the canvas's clip.
   package func draw(on canvas: Canvas) {
     if let testPattern { return testPattern.draw(on: canvas) }
-    let clip = canvas.clip
-    let hidden = opaquePart.intersection(clip)
-    if hidden.height == clip.height && !hidden.isEmpty {
-      // The bar hides these columns from top to bottom, so the background goes only beside them.
-      background?.draw(on: canvas.clipped(to: clip.columns(clip.x, hidden.x)))
-      background?.draw(on: canvas.clipped(to: clip.columns(hidden.right, clip.right)))
-    } else {
-      background?.draw(on: canvas)
-    }
+    canvas.forEachSide(of: bar?.opaquePart ?? .empty) { background?.draw(on: $0) }
     for slot in slots { slot.element.draw(on: canvas) }
     for ink in leaving { ink.draw(on: canvas) }
   }
@@ -142,10 +138,10 @@ package final class Scene {
   private func contentMayDiffer(at moment: Moment, revision: Int) -> Bool {
     guard let shown else { return true }
     return shown.revision != revision
-      || shown.moment.status != moment.status
-      || shown.moment.note != moment.note
-      || shown.moment.rateExpiry != moment.rateExpiry
-      || shown.moment.prompt != moment.prompt
+      || shown.status != moment.status
+      || shown.note != moment.note
+      || shown.rateExpiry != moment.rateExpiry
+      || shown.prompt != moment.prompt
   }
 
   /// Returns the stage for the settings that count in `status`. A new one may change the
@@ -154,7 +150,7 @@ package final class Scene {
     for status: ProgressState.Status, of state: ProgressState, damage: inout Damage
   ) -> Stage {
     let overlay = state.overlay
-    let isSameState = shown?.moment.status == status || settings.variants.isEmpty
+    let isSameState = shown?.status == status || settings.variants.isEmpty
     if let stage, isSameState, overlay == nil, shown?.isCovered == false,
       shown?.isUpdate == state.isUpdate
     {
@@ -228,7 +224,7 @@ package final class Scene {
         slots.append(slot)
       }
     }
-    if stage.style == nil || content.overlay != nil { opaquePart = .empty }
+    if !slots.contains(where: { $0.element === bar }) { bar = nil }
     for slot in gone {
       if fades && slot.part.role.fades, let ink = slot.ink {
         ink.fading = .leaving
@@ -317,8 +313,8 @@ package final class Scene {
         logo: logo?.isDrawnByBar == true ? logo?.paint : nil,
         isOutcome: !content.isAtWork, sealSide: seal?.frame.width ?? 0, stage: stage)
       guard let style = stage.style?.make(context) else { return nil }
-      opaquePart = style.opaquePart
-      return Slot(part: part, element: BarElement(style, frame: frame))
+      bar = BarElement(style, frame: frame)
+      return bar.map { Slot(part: part, element: $0) }
     }
   }
 }

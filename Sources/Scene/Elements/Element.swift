@@ -46,6 +46,9 @@ final class BarElement: Element {
     bounds = frame
   }
 
+  /// The part in which the bar hides the background at present.
+  var opaquePart: Rect { state.map(style.opaquePart) ?? .empty }
+
   @_optimize(speed)
   func advance(to moment: Moment, damage: inout Damage) {
     if let state, state != moment.bar {

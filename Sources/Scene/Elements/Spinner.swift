@@ -18,7 +18,9 @@ final class Spinner: Element {
   private struct Drawing {
     let image: Image
     let paint: Paint
-    let pixels: [RingPixel]
+    /// The pixels that the ring covers in part, and those that it covers completely.
+    let edges: [RingPixel]
+    let core: [RingPixel]
     /// The premultiplied colour for each 256th of a turn behind the head.
     let tail: [UInt32]
   }
@@ -69,18 +71,31 @@ final class Spinner: Element {
     self.drawing = drawing
 
     let head = UInt8(truncatingIfNeeded: Int(nearest: turn * Double(Spinner.angleCount)))
-    let weight = UInt32(opacity * 258)
-    drawing.pixels.withUnsafeBufferPointer {
-      Spinner.color(
-        $0, with: drawing.tail, head: head, weight: weight, in: drawing.image.pixels(row: 0))
+    let target = drawing.image.pixels(row: 0)
+    Spinner.blend(drawing.edges, with: drawing.tail, head: head, opacity: opacity, in: target)
+    if opacity < 1 {
+      Spinner.blend(drawing.core, with: drawing.tail, head: head, opacity: opacity, in: target)
+    } else {
+      Spinner.copy(drawing.core, from: drawing.tail, head: head, to: target)
     }
   }
 
   @_optimize(speed) @inline(never)
-  private static func color(
-    _ pixels: UnsafeBufferPointer<RingPixel>, with tail: UnsafePointer<UInt32>, head: UInt8,
-    weight: UInt32, in target: UnsafeMutablePointer<UInt32>
+  private static func copy(
+    _ pixels: [RingPixel], from tail: UnsafePointer<UInt32>, head: UInt8,
+    to target: UnsafeMutablePointer<UInt32>
   ) {
+    for pixel in pixels { target[Int(pixel.index)] = tail[Int(head &- pixel.angle)] }
+  }
+
+  @_optimize(speed) @inline(never)
+  private static func blend(
+    _ pixels: [RingPixel], with tail: UnsafePointer<UInt32>, head: UInt8, opacity: Float,
+    in target: UnsafeMutablePointer<UInt32>
+  ) {
+    // With this weight, a full coverage of 255 becomes a share of 256, which changes no colour.
+    let fullWeight: Float = 258
+    let weight = UInt32(opacity * fullWeight)
     for pixel in pixels {
       // Two channels are scaled at a time, each in 16 bits of its own.
       let color = tail[Int(head &- pixel.angle)]
@@ -142,6 +157,8 @@ final class Spinner: Element {
       return Color.along(colors, at: min(1, share)).pixel
     }
     return Drawing(
-      image: image, paint: Paint(image, x: bounds.x, y: bounds.y), pixels: pixels, tail: tail)
+      image: image, paint: Paint(image, x: bounds.x, y: bounds.y),
+      edges: pixels.filter { $0.coverage < .max }, core: pixels.filter { $0.coverage == .max },
+      tail: tail)
   }
 }

@@ -10,12 +10,12 @@ protocol BarStyle: AnyObject {
   /// Adds every pixel that differs between the two states, and as few others as it can.
   func addDamage(from old: BarState, to new: BarState, to damage: inout Damage)
 
-  /// The part in which the background never shows through, and so need not be drawn.
-  var opaquePart: Rect { get }
+  /// The part in which the background does not show through, and so need not be drawn.
+  func opaquePart(of bar: BarState) -> Rect
 }
 
 extension BarStyle {
-  var opaquePart: Rect { .empty }
+  func opaquePart(of bar: BarState) -> Rect { .empty }
 }
 
 /// What the layout and the timeline need to know about a style, and the way to make a bar of it.

@@ -17,6 +17,12 @@ final class BeamStyle: BarStyle {
     }
   }
 
+  /// The tip's colour over the `length` before `head`, with an opacity that rises as a square.
+  private struct Light {
+    let head: Double
+    let length: Double
+  }
+
   // These lengths are in points.
   static let tipLength = 64.0
   static let runnerLength = 160.0
@@ -31,7 +37,14 @@ final class BeamStyle: BarStyle {
   private let trackPaint: Paint
   private let fillPaint: Paint
   private let tipPaint: Paint
+  private let clearPaint = Paint(Color(argb: 0))
   private let runnerPaint: Paint
+  /// The colours of the fill or the runner are mixed with their light here, in one row for all.
+  private let strip: Paint
+  /// The part of the open track that hides the background.
+  private let opaqueTrack: Rect
+  /// Whether the fill hides the track.
+  private let isFillOpaque: Bool
 
   private init(_ context: BarContext) {
     let frame = context.frame
@@ -66,6 +79,9 @@ final class BeamStyle: BarStyle {
     }
     let runnerColors = [palette.deep.faded(to: 0), palette.deep, palette.accent, palette.accent]
     runnerPaint = paint(length: runnerLength) { Color.along(runnerColors, at: $0) }
+    strip = Paint(strip: frame)
+    opaqueTrack = palette.track.alpha == 1 ? Pill(frame, radius: .infinity).middle : .empty
+    isFillOpaque = palette.deep.alpha == 1 && palette.accent.alpha == 1
   }
 
   private var frame: Rect { context.frame }
@@ -96,47 +112,55 @@ final class BeamStyle: BarStyle {
     return (pill(from: max(start, head - length), to: min(head, end)), head)
   }
 
+  func opaquePart(of bar: BarState) -> Rect {
+    let isWhole = !context.isOutcome && bar.horizon.opening == 1
+    return isWhole ? opaqueTrack : .empty
+  }
+
   @_optimize(speed)
   func draw(_ bar: BarState, on whole: Canvas) {
     guard !context.isOutcome else { return drawLine(bar, on: whole) }
     let opening = Double(bar.horizon.opening)
     guard opening > 0 else { return }
     let track = pill(from: width * (1 - opening) / 2, to: width * (1 + opening) / 2)
-    whole.fill(trackPaint, track)
     let canvas = opening < 1 ? whole.clipped(to: track.middle) : whole
-
     let fill = pill(from: 0, to: width * bar.value)
+    let hidden = isFillOpaque ? fill.middle.intersection(canvas.clip) : .empty
+    whole.forEachSide(of: hidden) { $0.fill(trackPaint, track) }
+
     guard let (runner, head) = runner(of: bar) else {
-      canvas.fill(fillPaint, fill)
-      return light(fill, head: width * bar.value, length: tipLength, on: canvas)
+      let tip = Light(head: width * bar.value, length: tipLength)
+      return drawLit(fill, with: fillPaint, isOpaque: isFillOpaque, tip, on: canvas)
     }
     if bar.runsInsideFill {
       canvas.fill(fillPaint, fill)
-      light(runner, head: head, length: Double(runnerLength), on: canvas)
+      let light = Light(head: head, length: Double(runnerLength))
+      drawLit(runner, with: clearPaint, isOpaque: false, light, on: canvas)
     } else {
       let left = min(column(at: head), column(at: head - Double(runnerLength)))
-      canvas.fill(runnerPaint.starting(at: Int(nearest: left)), runner)
-      light(runner, head: head, length: tipLength, on: canvas)
+      let paint = runnerPaint.starting(at: Int(nearest: left))
+      drawLit(
+        runner, with: paint, isOpaque: false, Light(head: head, length: tipLength), on: canvas)
       canvas.fill(fillPaint, fill)
     }
   }
 
-  /// Lays the tip's colour over the `length` before `head`, with an opacity that rises as a square.
+  /// Fills `shape` with `paint`, over which the light has been laid.
   @_optimize(speed)
-  private func light(_ shape: Pill, head: Double, length: Double, on canvas: Canvas) {
-    let headX = Float(column(at: head))
-    let slope = Float(1 / length)
-    let lit = pill(from: head - length, to: head).bounds.intersection(shape.bounds)
-    @inline(__always) func opacity(at x: Float) -> Float {
+  private func drawLit(
+    _ shape: Pill, with paint: Paint, isOpaque: Bool, _ light: Light, on canvas: Canvas
+  ) {
+    let headX = Float(column(at: light.head))
+    let slope = Float(1 / light.length)
+    let row = canvas.clipped(to: shape.bounds).row(of: strip)
+    row.copy(paint, to: frame)
+    row.fill(tipPaint, in: pill(from: light.head - light.length, to: light.head).bounds) { x, _ in
       let nearness = max(0, 1 - abs(x - headX) * slope)
       return nearness * nearness
     }
-    canvas.fill(tipPaint, in: lit.intersection(shape.middle), columnCoverage: opacity)
-    shape.forEachEnd { end in
-      canvas.fill(tipPaint, in: lit.intersection(end)) { x, y in
-        shape.coverage(x, y) * opacity(at: x)
-      }
-    }
+    var mixed = strip
+    mixed.isOpaque = isOpaque
+    canvas.fill(mixed, shape)
   }
 
   private func drawLine(_ bar: BarState, on canvas: Canvas) {

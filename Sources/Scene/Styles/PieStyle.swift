@@ -26,7 +26,7 @@ final class PieStyle: BarStyle {
   private let tilePaint: Paint
   private let veilPaint: Paint
   private let logo: Paint?
-  let opaquePart: Rect
+  private let opaqueTile: Rect
 
   private init(_ context: BarContext) {
     let frame = context.frame
@@ -51,7 +51,7 @@ final class PieStyle: BarStyle {
     tilePaint = Paint(tileColor)
     veilPaint = Paint(veilColor)
     logo = context.logo
-    opaquePart = tileColor.alpha == 1 ? outline.middle : .empty
+    opaqueTile = tileColor.alpha == 1 ? outline.middle : .empty
   }
 
   @_optimize(speed)
@@ -107,6 +107,8 @@ final class PieStyle: BarStyle {
       canvas.fill(veilPaint, in: clip) { x, y in 1 - slice.coverage(x - centerX, y - centerY) }
     }
   }
+
+  func opaquePart(of bar: BarState) -> Rect { opaqueTile }
 
   func addDamage(from old: BarState, to new: BarState, to damage: inout Damage) {
     // A full bar has no veil at all, so the whole tile may change.

@@ -40,7 +40,7 @@ final class RetroStyle: BarStyle {
     shimmer = RetroShimmer(geometry, context.settings.retro)
   }
 
-  var opaquePart: Rect { emptyGroove.opaquePart }
+  func opaquePart(of bar: BarState) -> Rect { emptyGroove.opaquePart }
 
   func draw(_ bar: BarState, on canvas: Canvas) {
     let frame = geometry.frame

@@ -170,7 +170,7 @@ package final class Timeline {
     let nextWholeSecond = movedAt + (time - movedAt).rounded(.down) + 1
     var next = min(
       time < stallTime ? stallTime : nextWholeSecond, taskRates.nextExpiry(after: time))
-    if hasActiveRow || (tempo.isBeam && state.awaitsFirstValue) {
+    if hasActiveRow || showsSpinner {
       next = min(next, choreography.nextSpinnerChange(after: time))
     }
     if let since = runnerStart(before: time) {
@@ -190,7 +190,9 @@ package final class Timeline {
   }
 
   /// Whether the bar is busy. Until `beam` has a value, its spinner shows that instead.
-  private var hasRunner: Bool { state.status == .busy && !(tempo.isBeam && state.awaitsFirstValue) }
+  private var hasRunner: Bool { state.status == .busy && !showsSpinner }
+
+  private var showsSpinner: Bool { tempo.isBeam && choreography.look == .spinner }
 
   /// Returns since when the runner has been moving, or nil if it is not. With `beam`, it also moves
   /// while the work has stalled.
