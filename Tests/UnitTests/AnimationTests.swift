@@ -55,7 +55,50 @@ import Testing
     }
     let firstRound = try [nextColor(), nextColor()]
     #expect(firstRound == [0xFF00_0000, 0xFFFF_FFFF])
-    try box.write("1.png", "no picture")
+    try box.write("2.png", "no picture")
     #expect((try? [nextColor(), nextColor()]) == (isKept ? firstRound : nil))
+  }
+
+  /// Six whole frames of 400x400 would not fit into 1 MiB.
+  @Test func aLargeLogoIsKeptIfOnlyASmallPartMoves() throws {
+    let box = try ScratchFolder()
+    let whole = Rect(Size(400, 400))
+    let squares = [
+      Rect.empty, Rect(x: 20, y: 20, width: 30, height: 30),
+      Rect(x: 30, y: 30, width: 10, height: 10), Rect(x: 30, y: 30, width: 10, height: 10),
+      Rect(x: 390, y: 0, width: 10, height: 400), Rect(x: 0, y: 395, width: 5, height: 5),
+    ]
+    for (index, square) in squares.enumerated() {
+      let pixels = try PixelBuffer(size: whole.size, format: .bgr888)
+      for y in square.y..<square.bottom {
+        memset(pixels.address(x: square.x, y: y), 255, 3 * square.width)
+      }
+      var film = AnimatedPNG(framesPerSecond: 10)
+      try film.add(pixels, changed: whole)
+      try box.write("\(index).png", Data(film.bytes))
+    }
+    let animation = try #require(try Animation(path: box.path))
+    let image = Image(size: whole.size)
+    for _ in squares {
+      _ = try animation.step()
+      _ = try animation.update(image)
+    }
+    for index in squares.indices { try box.write("\(index).png", "no picture") }
+
+    var shown = squares.count - 1
+    for steps in [1, 1, 1, 1, 1, 1, 2, 3, 3, 2, 2] {
+      for _ in 0..<steps { _ = try animation.step() }
+      let old = squares[shown]
+      shown = (shown + steps) % squares.count
+      let new = squares[shown]
+      let changed = try animation.update(image)
+      #expect(old == new ? changed.isEmpty : changed == old.union(new))
+      let isRight = (0..<whole.area).allSatisfy { index in
+        let (y, x) = index.quotientAndRemainder(dividingBy: whole.width)
+        let isWhite = new.contains(Rect(Size(1, 1), x: x, y: y))
+        return image.pixels(row: y)[x] == (isWhite ? 0xFFFF_FFFF : 0xFF00_0000)
+      }
+      #expect(isRight, "frame \(shown)")
+    }
   }
 }

@@ -2,8 +2,8 @@ import System
 
 /// An animated file or a folder of frames, played into one image.
 ///
-/// Frames are decoded as they are needed, so a long animation takes little memory. Only the frames
-/// of a small folder, such as a spinner's, are kept.
+/// Frames are decoded as they are needed, so a long animation takes little memory. Only a folder's
+/// frames are kept, as far as `KeptFrames` has room for them.
 package final class Animation {
   private enum Source {
     case file(any FrameReader, FrameCanvas)
@@ -17,8 +17,6 @@ package final class Animation {
   private static let shortestDuration: Seconds = 0.01
   /// A frame is scaled so many rows at a time, so that no second image of the full size is needed.
   private static let bandHeight = 64
-  /// A folder's frames are kept if they have this many pixels in all or fewer, which is 1 MiB.
-  private static let mostKeptPixels = 512 * 512
 
   private let source: Source
   private let path: String
@@ -30,8 +28,7 @@ package final class Animation {
   private var timeInRound: Seconds = 0
   private var roundDuration: Seconds?
   private var hasUpdated = false
-  /// The scaled frames of a folder, as far as they have been shown.
-  private var keptFrames: [Image?] = []
+  private var keptFrames = KeptFrames(count: 0)
 
   /// Opens a file or a folder. Returns nil if it holds a still picture, or one too large to play.
   ///
@@ -43,7 +40,7 @@ package final class Animation {
     if paths.count > 1 {
       source = .folder(paths: paths)
       roundDuration = Seconds(paths.count) * durationInFolder
-      keptFrames = paths.map { _ in nil }
+      keptFrames = KeptFrames(count: paths.count)
     } else if paths == [path], let frames = try PictureFile(path: path).frames() {
       guard max(frames.size.width, frames.size.height) <= Animation.sideLimit else { return nil }
       source = .file(frames, try FrameCanvas(for: frames))
@@ -105,8 +102,11 @@ package final class Animation {
     switch source {
     case .folder(let paths):
       framesDrawn = (framesDrawn - 1) % paths.count + 1
-      let frame = try frame(framesDrawn - 1, of: paths, scaledTo: image.size)
-      return image.copyDifferences(from: frame, to: Rect(image.size))
+      let index = framesDrawn - 1
+      if let changed = keptFrames.show(index, in: image) { return changed }
+      let frame = try PictureFile(path: paths[index]).image(scaledTo: image.size)
+      keptFrames.offer(frame, as: index)
+      return image.copyDifferences(from: Paint(frame, x: 0, y: 0), in: Rect(image.size))
     case .file(_, let canvas):
       let changedInCanvas = canvas.takeChange()
       let stale =
@@ -116,19 +116,11 @@ package final class Animation {
       stale.forEachTile(of: Size(image.size.width, Animation.bandHeight)) { band in
         var scaler = RowScaler(from: canvas.size, to: image.size, keeping: band)
         canvas.forEachRow { y, pixels in scaler.add(pixels, y: y) }
-        changed = changed.union(image.copyDifferences(from: scaler.image, to: band))
+        let scaled = Paint(scaler.image, x: band.x, y: band.y)
+        changed = changed.union(image.copyDifferences(from: scaled, in: band))
       }
       return changed
     }
-  }
-
-  private func frame(_ index: Int, of paths: [String], scaledTo size: Size) throws(Failure) -> Image
-  {
-    if let kept = keptFrames[index] { return kept }
-    let frame = try PictureFile(path: paths[index]).image(scaledTo: size)
-    let isSmall = size.width * size.height <= Animation.mostKeptPixels / paths.count
-    if isSmall { keptFrames[index] = frame }
-    return frame
   }
 
   /// Returns the part of the scaled picture that the pixels in `rect` have a share in.
@@ -143,25 +135,5 @@ package final class Animation {
       right: Int(ceilingOf: Double(sources.right) * across),
       bottom: Int(ceilingOf: Double(sources.bottom) * down))
     return scaled.inset(x: -1, y: -1).intersection(Rect(scaledSize))
-  }
-}
-
-extension Image {
-  /// Copies all of `source` to `place`, and returns a rectangle around the pixels that differed.
-  @_optimize(speed)
-  fileprivate func copyDifferences(from source: Image, to place: Rect) -> Rect {
-    var changed = Rect.empty
-    for y in 0..<place.height {
-      let new = source.pixels(row: y)
-      let old = pixels(row: place.y + y) + place.x
-      var left = 0
-      var right = place.width
-      while left < right && new[left] == old[left] { left += 1 }
-      while left < right && new[right - 1] == old[right - 1] { right -= 1 }
-      (old + left).update(from: new + left, count: right - left)
-      changed = changed.union(
-        Rect(x: place.x + left, y: place.y + y, width: right - left, height: 1))
-    }
-    return changed
   }
 }

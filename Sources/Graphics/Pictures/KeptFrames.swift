@@ -1,0 +1,55 @@
+/// The scaled frames of a folder, kept so that they need not be decoded again in each round.
+///
+/// The first frame to be offered is kept whole, as the base. Of each other frame, only a patch is
+/// kept, which is the rectangle in which it differs from the base. A large logo in which a small part
+/// moves thus takes little memory, and a frame costs only as much as that part.
+struct KeptFrames {
+  /// The most pixels that are kept in all, which is 1 MiB.
+  private static let mostPixels = 512 * 512
+
+  private var base: Paint?
+  private var patches: [Paint?]
+  private var pixelCount = 0
+  /// The part in which the frame that was last shown or offered differs from the base.
+  private var lastPatched = Rect.empty
+
+  init(count: Int) { patches = [Paint?](repeating: nil, count: count) }
+
+  /// Takes note of a frame that is being shown, and keeps it if there is room.
+  mutating func offer(_ frame: Image, as index: Int) {
+    let whole = Rect(frame.size)
+    if base == nil && makeRoom(for: whole) { base = Paint(frame, x: 0, y: 0) }
+    guard let base else { return }
+    let place = frame.differences(from: base, in: whole)
+    lastPatched = place
+    guard makeRoom(for: place) else { return }
+    let patch = Image(size: place.size)
+    patch.copy(Rect(place.size), from: Paint(frame, x: -place.x, y: -place.y))
+    patches[index] = Paint(patch, x: place.x, y: place.y)
+  }
+
+  /// Puts a frame in the place of the last one in `image`, and returns a rectangle around the changed
+  /// pixels. Returns nil if the frame has not been kept.
+  mutating func show(_ index: Int, in image: Image) -> Rect? {
+    guard let base, let patch = patches[index] else { return nil }
+    let place = patch.frame
+    var changed = image.copyDifferences(from: patch, in: place)
+    /// Brings the base back where the last patch stands out from this one.
+    func restore(_ area: Rect) {
+      changed = changed.union(image.copyDifferences(from: base, in: area))
+    }
+    restore(lastPatched.rows(lastPatched.y, place.y))
+    restore(lastPatched.rows(place.bottom, lastPatched.bottom))
+    let beside = lastPatched.rows(place.y, place.bottom)
+    restore(beside.columns(beside.x, place.x))
+    restore(beside.columns(place.right, beside.right))
+    lastPatched = place
+    return changed
+  }
+
+  private mutating func makeRoom(for part: Rect) -> Bool {
+    guard part.area <= KeptFrames.mostPixels - pixelCount else { return false }
+    pixelCount += part.area
+    return true
+  }
+}
