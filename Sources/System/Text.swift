@@ -1,3 +1,5 @@
+import CSystem
+
 // These operations work on UTF-8 bytes, because all separators are ASCII and `Character` is slow
 // and adds much code.
 extension String {
@@ -23,6 +25,11 @@ extension String {
   }
 
   package func starts(withText prefix: String) -> Bool { utf8.starts(with: prefix.utf8) }
+
+  /// Whether `part` occurs in the text. Both count only up to a NUL.
+  package func contains(text part: String) -> Bool {
+    withCString { whole in part.withCString { strstr(whole, $0) != nil } }
+  }
 
   /// The text after `prefix`, or nil if the text does not start with it.
   package func removing(prefix: String) -> String? {

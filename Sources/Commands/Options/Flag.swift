@@ -2,10 +2,8 @@ import System
 
 /// One flag of the command line. Both the parser and `--help` work from the table of all flags.
 struct Flag {
-  /// The spellings of the flag, such as "-h" and "--help".
-  let names: [String]
-  /// The word that stands for the value in `--help`, such as "PATH". It is empty for a switch.
-  let placeholder: String
+  /// The flag as `--help` shows it, such as "-h, --help" or "--file PATH".
+  let usage: String
   /// The commands that the flag goes with.
   let commands: [Command]
   let help: String
@@ -13,16 +11,22 @@ struct Flag {
   /// of what was expected.
   let apply: (inout Options, String) -> String?
 
+  /// The spellings of the flag, such as "-h" and "--help".
+  var names: [String] { words.filter { $0.starts(withText: "-") } }
+  /// The word that stands for the value in `--help`, such as "PATH". It is empty for a switch.
+  var placeholder: String { words.first { !$0.starts(withText: "-") } ?? "" }
   var takesValue: Bool { !placeholder.isEmpty }
+  private var words: [String] { usage.fields(separatedBy: ", ") }
 
-  /// `usage` is the flag as `--help` shows it, such as "-h, --help" or "--file PATH".
+  /// Splitting the usage of every flag would be a large part of the cost of `vitrine send`, so a
+  /// plain search first rules nearly all flags out.
+  func hasName(_ name: String) -> Bool { usage.contains(text: name) && names.contains(name) }
+
   init(
     _ usage: String, _ commands: [Command], _ help: String,
     apply: @escaping (inout Options, String) -> String?
   ) {
-    let words = usage.fields(separatedBy: ", ")
-    names = words.filter { $0.starts(withText: "-") }
-    placeholder = words.first { !$0.starts(withText: "-") } ?? ""
+    self.usage = usage
     self.commands = commands
     self.help = help
     self.apply = apply

@@ -74,7 +74,7 @@ extension Options {
   /// Throws unless the flag exists and goes with the command.
   private func findFlag(named name: String, in flags: [Flag]) throws(Failure) -> Flag {
     // One name may mean different things to different commands.
-    let named = flags.filter { $0.names.contains(name) }
+    let named = flags.filter { $0.hasName(name) }
     guard !named.isEmpty else {
       let names = flags.flatMap { $0.names }
       throw Failure("there is no option \(name)" + name.suggestion(from: names))
