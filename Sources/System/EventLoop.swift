@@ -6,6 +6,8 @@ package enum Interest {
   case writing
   /// The content of a file in /proc has changed.
   case change
+  /// A display has an event to read, as it does after each frame.
+  case frame
 
   /// The bits that ask `poll` for this interest.
   var events: Int16 {
@@ -13,6 +15,8 @@ package enum Interest {
     case .reading: Int16(POLLIN)
     case .writing: Int16(POLLOUT)
     case .change: Int16(POLLPRI)
+    // This means the same as POLLIN, but lets `hasNews` tell the two apart.
+    case .frame: Int16(POLLRDNORM)
     }
   }
 }
@@ -49,6 +53,7 @@ package struct Turn {
   /// How long a turn sleeps at most after `ppoll` itself has failed.
   private static let pauseAfterFailure: Seconds = 0.01
 
+  /// Before the wait these are the files to wait for, and after it the ones that are ready.
   private var requests: [pollfd] = []
   /// The earliest time at which any watcher has asked to be woken.
   package private(set) var deadline: Seconds = .infinity
@@ -66,17 +71,15 @@ package struct Turn {
   /// Makes the wait end at `time` at the latest.
   package mutating func wake(at time: Seconds) { deadline = min(deadline, time) }
 
-  /// Whether any watched file became ready.
-  var isAnyReady: Bool { requests.contains { $0.revents != 0 } }
+  /// Whether the wait ended for more than the time or the end of a frame.
+  var hasNews: Bool { requests.contains { $0.events != Interest.frame.events } }
 
   /// Whether `file` was watched for `interest` and became ready.
   ///
   /// A file also counts as ready after a hang-up or an error, which the next read or write reports.
   package func isReady(_ file: File?, for interest: Interest = .reading) -> Bool {
     guard let descriptor = file?.descriptor else { return false }
-    return requests.contains {
-      $0.fd == descriptor && $0.events == interest.events && $0.revents != 0
-    }
+    return requests.contains { $0.fd == descriptor && $0.events == interest.events }
   }
 
   /// Waits once for any of `watchers`, but not past `limit`, and then lets each act in order.
@@ -85,6 +88,7 @@ package struct Turn {
     deadline = limit
     for watcher in watchers { watcher.prepare(&self) }
     waitForRequests()
+    requests.removeAll { $0.revents == 0 }
     now = monotonicTime()
     for watcher in watchers { watcher.handle(self) }
   }

@@ -52,15 +52,9 @@ package struct FileStatus {
   package init?(path: String, in folder: File? = nil, followsLinks: Bool = true) {
     var raw = stat()
     let flags = followsLinks ? 0 : AT_SYMLINK_NOFOLLOW
-    guard fstatat(folder?.descriptor ?? AT_FDCWD, path, &raw, flags) == 0 else { return nil }
-    self.init(raw)
-  }
-
-  /// Looks up a path without allocating, which passing a `String` to C does.
-  init?(literalPath: StaticString, in folder: File? = nil) {
-    var raw = stat()
-    let path = UnsafeRawPointer(literalPath.utf8Start).assumingMemoryBound(to: CChar.self)
-    guard fstatat(folder?.descriptor ?? AT_FDCWD, path, &raw, 0) == 0 else { return nil }
+    // Unlike passing the string itself, this does not allocate.
+    let result = path.withCString { fstatat(folder?.descriptor ?? AT_FDCWD, $0, &raw, flags) }
+    guard result == 0 else { return nil }
     self.init(raw)
   }
 

@@ -7,10 +7,10 @@ import CSystem
 ///
 /// A follower must be made before the switch. A child that is forked later uses its parent's.
 package final class RootFollower: Watcher {
-  /// While only timers wake the loop, the roots are compared at most this often.
+  /// While only timers and frames wake the loop, the roots are compared at most this often.
   private static let checkInterval: Seconds = 0.15
   /// The root folder of init, relative to /proc.
-  private static let rootOfInit: StaticString = "1/root"
+  private static let rootOfInit = "1/root"
 
   /// The folder /proc, which is held open because switch_root moves it too. This is nil once there
   /// is nothing to follow.
@@ -26,8 +26,8 @@ package final class RootFollower: Watcher {
 
   private var hasOtherRootThanInit: Bool {
     guard let processes,
-      let theirs = FileStatus(literalPath: RootFollower.rootOfInit, in: processes),
-      let ours = FileStatus(literalPath: "/")
+      let theirs = FileStatus(path: RootFollower.rootOfInit, in: processes),
+      let ours = FileStatus(path: "/")
     else { return false }
     return !theirs.isSameFile(as: ours)
   }
@@ -36,13 +36,13 @@ package final class RootFollower: Watcher {
 
   package func handle(_ turn: Turn) {
     // An animation wakes the loop for every frame and needs no file, so such turns seldom check.
-    guard processes != nil, turn.isAnyReady || turn.now >= nextCheck else { return }
+    guard processes != nil, turn.hasNews || turn.now >= nextCheck else { return }
     nextCheck = turn.now + RootFollower.checkInterval
     if hasOtherRootThanInit { enterRootOfInit() }
   }
 
   private func enterRootOfInit() {
-    let path = RootFollower.rootOfInit.withUTF8Buffer { String(bytes: $0) }
+    let path = RootFollower.rootOfInit
     guard let root = try? File.open(path, O_RDONLY | O_DIRECTORY, in: processes) else { return }
     let hasEntered = withExtendedLifetime(root) { fchdir(root.descriptor) == 0 }
     if hasEntered { _ = chroot(".") }

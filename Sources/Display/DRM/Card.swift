@@ -163,7 +163,7 @@ final class Card: Backend {
   // MARK: The loop
 
   func prepare(_ turn: inout Turn) {
-    turn.watch(device.file)
+    turn.watch(device.file, for: .frame)
     if case .handedOver(let nextCheck) = phase { turn.wake(at: nextCheck) }
     for screen in screens {
       // A failed screen is to be dropped at once.
@@ -172,7 +172,7 @@ final class Card: Backend {
   }
 
   func handle(_ turn: Turn) {
-    if turn.isReady(device.file) { readEvents() }
+    if turn.isReady(device.file, for: .frame) { readEvents() }
     for screen in screens { screen.output.handleDeadline(turn.now) }
     if screens.contains(where: { $0.output.failure != nil }) { dropFailedScreens() }
     if case .handedOver(let nextCheck) = phase, turn.now >= nextCheck {
