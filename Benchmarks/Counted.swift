@@ -25,7 +25,7 @@ func countedGuest(
     commandLine: "schedstats=enable " + commandLine, prepare: prepare)
   guard case .pc = machine else { return guest }
   // The first to want a random number pays a second for seeding the kernel's generator.
-  try guest.sh("modprobe bochs || :; head -c1 /dev/random >/dev/null")
+  try guest.sh("modprobe bochs; head -c1 /dev/random >/dev/null")
   return guest
 }
 
