@@ -62,14 +62,21 @@ extension Checklist {
   }
 
   private var indicesByImportance: [Int] {
-    func indices(where isChosen: (TaskRow) -> Bool) -> [Int] {
-      rows.indices.filter { isChosen(rows[$0]) }
+    var failed: [Int] = []
+    var active: [Int] = []
+    var waiting: [Int] = []
+    var finished: [Int] = []
+    for index in rows.indices {
+      switch rows[index].status {
+      case .failed: failed.append(index)
+      case .busy, .running: active.append(index)
+      case .waiting: waiting.append(index)
+      case .done, .skipped: finished.append(index)
+      }
     }
     let waitingShownFirst = 2
-    let waiting = indices { $0.status == .waiting }
-    let finished = Array(indices { $0.isFinished }.reversed())
-    let urgent = Checklist.inTurns(indices { $0.status == .failed }, indices { $0.isActive })
-    let later = Checklist.inTurns(finished, Array(waiting.dropFirst(waitingShownFirst)))
+    let urgent = Checklist.inTurns(failed, active)
+    let later = Checklist.inTurns(finished.reversed(), Array(waiting.dropFirst(waitingShownFirst)))
     return urgent + waiting.prefix(waitingShownFirst) + later
   }
 

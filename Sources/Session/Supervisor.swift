@@ -33,7 +33,7 @@ package final class Supervisor: Destination, QuestionDesk {
   /// The cached value of `now`, or nil if this turn of the loop has not needed the time yet.
   private var timeOfTurn: Seconds?
 
-  package init(_ session: Session, renderer: Renderer.Configuration, root: RootFollower) {
+  package init(_ session: consuming Session, renderer: Renderer.Configuration, root: RootFollower) {
     self.session = session
     configuration = renderer
     self.root = root
@@ -86,6 +86,7 @@ package final class Supervisor: Destination, QuestionDesk {
   package func interrupt() { session.interrupt(at: monotonicTime()) }
   package func cancel() { session.cancel(at: monotonicTime()) }
 
+  @_optimize(speed)
   package func prepare(_ turn: inout Turn) {
     timeOfTurn = nil
     if renderer?.hasHungUp == false { turn.watch(renderer?.link) }
@@ -116,6 +117,7 @@ package final class Supervisor: Destination, QuestionDesk {
   }
 
   /// Advances the session until it has nothing more to do at present.
+  @_optimize(speed)
   private func advance() {
     let time = monotonicTime()
     repeat {
@@ -126,6 +128,7 @@ package final class Supervisor: Destination, QuestionDesk {
     } while session.deadline <= time
   }
 
+  @_optimize(speed)
   private func followPrompt(at time: Seconds) {
     let number = session.prompts.open?.number
     let isWanted = number != nil || session.listensForKeys

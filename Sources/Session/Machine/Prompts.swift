@@ -27,6 +27,7 @@ package struct Prompts {
   private var dialog: Dialog?
   private var lastNumber: Int64 = 0
 
+  var isEmpty: Bool { queue.isEmpty }
   package var open: Prompt? { dialog?.prompt }
   /// The open prompt, once it takes input.
   package var live: Prompt? {

@@ -81,6 +81,7 @@ extension Session {
   }
 
   mutating func advancePrompts(to now: Seconds) {
+    guard !prompts.isEmpty || lastPrompt != nil else { return }
     if phase != .open || hasQuit {
       prompts.closeAll(because: "the listener has ended", actions: &actions)
     } else if handover != .none {

@@ -6,7 +6,9 @@ import Wire
 ///
 /// The owner tells the session what happened, calls `advance`, and performs the actions that come
 /// back. `advance` must be called again by `deadline`. docs/architecture.md describes the phases.
-package struct Session {
+///
+/// A session is large, and `~Copyable` keeps the compiler from retaining all its parts to read one.
+package struct Session: ~Copyable {
   package enum Phase: Equatable {
     /// The session takes input.
     case open
@@ -142,6 +144,7 @@ package struct Session {
   }
 
   /// Does all that is due at `now`, and returns the actions for the owner to perform.
+  @_optimize(speed)
   package mutating func advance(to now: Seconds) -> [Action] {
     hasNews = false
     let hasShownPostponedSuccess = board.advance(to: now)
@@ -171,6 +174,7 @@ package struct Session {
   }
 
   private mutating func advanceOnDemand(to now: Seconds) {
+    guard plan.isOnDemand else { return }
     guard phase == .open && handover == .none else {
       // From here on, the ending or the hand-over decides what becomes of the last picture. An idle
       // machine is kept, because it tells the ending that there is nothing to hold.
@@ -185,7 +189,7 @@ package struct Session {
 
   /// Settles the waiting releases and the hand-over when there is no renderer to carry them out.
   private mutating func advanceReleases() {
-    guard !isRendererExpected else { return }
+    guard !releases.isEmpty || handover != .none, !isRendererExpected else { return }
     if handover == .none {
       for release in releases { refuse(release) }
     } else {
