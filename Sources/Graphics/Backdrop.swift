@@ -16,12 +16,19 @@ package struct Backdrop {
       let (y, x) = index.quotientAndRemainder(dividingBy: Dither.period)
       return (Float(Dither.threshold(x: x, y: y)) + 0.5) / Float(Dither.thresholdCount)
     }
+    let isFlat = colors.allSatisfy { $0 == colors.first }
     for y in 0..<height {
+      let row = pattern.pixels(row: y)
+      if isFlat && y >= Dither.period {
+        // The dither also repeats every eight rows.
+        let earlier = pattern.pixels(row: y - Dither.period)
+        UnsafeMutableRawPointer(row).copyMemory(from: earlier, byteCount: MemoryLayout<Period>.size)
+        continue
+      }
       let position = (Float(y) + 0.5) / Float(height)
       var levels = Color.along(colors, at: position).premultiplied * 255
       // Nothing lies behind the backdrop, so it is opaque whatever the colours' alpha is.
       levels.w = 255
-      let row = pattern.pixels(row: y)
       let first = Dither.phase(of: y) * Dither.period
       for x in 0..<Dither.period {
         row[x] = packPixel(levels, threshold: thresholds[first + x])

@@ -81,6 +81,21 @@ package struct Canvas {
     }
   }
 
+  /// Fills a shape whose lower half mirrors its upper half, which saves half the work.
+  @_optimize(speed) @inline(__always)
+  func fillMirrored(_ paint: Paint, in rect: Rect, coverage: (Float, Float) -> Float) {
+    fillRows(paint, in: rect) { tile, y, levels in
+      let twin = rect.y + rect.bottom - 1 - y
+      guard twin < tile.y || twin >= y else {
+        let twinLevels = levels - (y - twin) * Scratch.size.width
+        return UnsafeMutableRawPointer(levels).copyMemory(from: twinLevels, byteCount: tile.width)
+      }
+      for index in 0..<tile.width {
+        levels[index] = Mask.level(of: coverage(Float(tile.x &+ index) + 0.5, Float(y) + 0.5))
+      }
+    }
+  }
+
   /// Fills the part of a cached `mask` that `coverage` lets through.
   @_optimize(speed) @inline(__always)
   package func fill(_ paint: Paint, through mask: Mask, coverage: (Float, Float) -> Float) {

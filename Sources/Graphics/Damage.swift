@@ -16,15 +16,13 @@ package struct Damage {
     add(rect)
   }
 
-  package subscript(index: Int) -> Rect { rects[index] }
+  package subscript(index: Int) -> Rect { rects.span[index] }
 
   package var isEmpty: Bool { count == 0 }
 
   /// The number of pixels to paint. A pixel that lies in two rectangles counts twice.
   package var area: Int {
-    var sum = 0
-    for index in 0..<count { sum += rects[index].area }
-    return sum
+    @_optimize(speed) get { (0..<count).reduce(0) { $0 + rects[$1].area } }
   }
 
   /// The smallest rectangle around all of the damage.
@@ -65,6 +63,7 @@ package struct Damage {
     }
   }
 
+  @_optimize(speed)
   package mutating func add(_ other: Damage) {
     for index in 0..<other.count {
       add(other[index])

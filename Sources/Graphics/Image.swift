@@ -53,6 +53,15 @@ package final class Image {
     self.init(view, size: mask.size, owner: mask)
   }
 
+  /// Makes a view of the memory of an ARGB image, with as many rows of `width` as fit.
+  convenience init(reshaping image: Image, toWidth width: Int) {
+    let size = Size(width, image.size.width * image.size.height / width)
+    let view = pixman_image_create_bits(
+      PIXMAN_a8r8g8b8, Int32(size.width), Int32(size.height), image.pixels(row: 0),
+      Int32(width * MemoryLayout<UInt32>.size))
+    self.init(view, size: size, owner: image)
+  }
+
   /// Makes an image in which each row has the one colour that `rowColor` gives for its y.
   package convenience init(size: Size, rowColor: (Int) -> Color) {
     self.init(size: size)

@@ -3,10 +3,13 @@
 /// The painter composites one small tile at a time in ordinary memory, and then turns and converts
 /// that tile on its way to the buffer. No copy of the whole screen exists.
 package final class Painter {
-  private let tile = Image(size: Scratch.size)
+  /// A square of this side has as many pixels as `Scratch.size`.
+  private static let squareSide = 96
+
+  private let wideTile = Tile(Image(size: Scratch.size))
+  /// The same memory in another shape, so that narrow damage needs fewer tiles.
+  private let squareTile: Tile
   private let scratch = Scratch()
-  /// Room for the turned tile, which is made when a rotation first needs it.
-  private var turnedTile: Image?
   private let paper: UInt32
   private var packer: RowPacker
 
@@ -14,6 +17,7 @@ package final class Painter {
   /// stands out from it.
   package init(paper: UInt32 = 0) {
     self.paper = paper
+    squareTile = Tile(Image(reshaping: wideTile.image, toWidth: Painter.squareSide))
     packer = RowPacker(format: .xrgb8888, paper: paper)
   }
 
@@ -31,27 +35,13 @@ package final class Painter {
     }
     for index in 0..<damage.count {
       let visible = damage[index].intersection(Rect(uprightSize))
-      visible.forEachTile(of: Scratch.size) { part in
-        draw(Canvas(tile, showing: part, scratch: scratch))
+      let tile = visible.width <= Painter.squareSide ? squareTile : wideTile
+      visible.forEachTile(of: tile.image.size) { part in
+        draw(Canvas(tile.image, showing: part, scratch: scratch))
         let place = rotation.rotate(part, within: uprightSize)
-        let image = rotation == .none ? tile : turnTile(part.size, by: rotation)
-        write(image, to: place, in: buffer)
+        write(tile.turned(part.size, by: rotation), to: place, in: buffer)
       }
     }
-  }
-
-  /// Returns an image that holds the top left `size` of the tile, turned.
-  private func turnTile(_ size: Size, by rotation: Rotation) -> Image {
-    let neededSize = rotation.rotate(Scratch.size)
-    let result: Image
-    if let turnedTile, turnedTile.size == neededSize {
-      result = turnedTile
-    } else {
-      result = Image(size: neededSize)
-      turnedTile = result
-    }
-    tile.copy(size, turned: rotation, into: result)
-    return result
   }
 
   /// Converts the top left of `image` to the buffer's format, and writes it to `place`.

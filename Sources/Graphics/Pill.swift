@@ -97,7 +97,8 @@ extension Canvas {
     guard pill.bounds.intersects(clip) else { return }
     fill(paint, in: pill.middle)
     pill.forEachEnd { end in
-      fill(paint, in: end) { x, y in pill.coverage(x, y) }
+      guard end.intersects(clip) else { return }
+      fillMirrored(paint, in: end) { x, y in pill.coverage(x, y) }
     }
   }
 }

@@ -1,7 +1,7 @@
 /// Reusable memory for the masks of shapes that change from frame to frame.
 package final class Scratch {
-  /// The size of the mask, and of the tiles that `Painter` paints. A mask and a tile together are
-  /// small enough to stay in the processor's cache.
+  /// The size of the mask, and of the wide tiles that `Painter` paints. A mask and a tile together
+  /// are small enough to stay in the processor's cache.
   static let size = Size(384, 24)
 
   let mask = Image(maskOf: Scratch.size)

@@ -180,6 +180,7 @@ package final class KMSOutput: Output {
     slots.append(Slot(buffer: second))
   }
 
+  @_optimize(speed)
   private func commit(_ damage: Damage, at now: Seconds, firstAttempt: Seconds) {
     do {
       let awaitsEvent = try scanout.update(

@@ -25,8 +25,10 @@ extension Image {
 
   func copy(_ area: Rect, from source: Paint) {
     guard !area.isEmpty else { return }
+    let byteCount = area.width * MemoryLayout<UInt32>.size
     for y in area.y..<area.bottom {
-      (pixels(row: y) + area.x).update(from: source.pixels(x: area.x, y: y), count: area.width)
+      UnsafeMutableRawPointer(pixels(row: y) + area.x)
+        .copyMemory(from: source.pixels(x: area.x, y: y), byteCount: byteCount)
     }
   }
 }

@@ -34,15 +34,9 @@ struct KeptFrames {
     guard let base, let patch = patches[index] else { return nil }
     let place = patch.frame
     var changed = image.copyDifferences(from: patch, in: place)
-    /// Brings the base back where the last patch stands out from this one.
-    func restore(_ area: Rect) {
-      changed = changed.union(image.copyDifferences(from: base, in: area))
+    lastPatched.forEachPart(around: place) { uncovered in
+      changed = changed.union(image.copyDifferences(from: base, in: uncovered))
     }
-    restore(lastPatched.rows(lastPatched.y, place.y))
-    restore(lastPatched.rows(place.bottom, lastPatched.bottom))
-    let beside = lastPatched.rows(place.y, place.bottom)
-    restore(beside.columns(beside.x, place.x))
-    restore(beside.columns(place.right, beside.right))
     lastPatched = place
     return changed
   }

@@ -84,6 +84,7 @@ package final class Timeline {
     if !animated || !tempo.hasTransitions || new.overlay != nil || old.overlay != nil {
       choreography.cut()
     }
+    arrivalTime = max(motion.end, choreography.end)
     if new.overlay?.prompt?.number != old.overlay?.prompt?.number {
       askedAt = animated && tempo.hasTransitions ? time : -.infinity
     }
@@ -104,11 +105,12 @@ package final class Timeline {
     guard arrivalTime > -.infinity else { return }
     motion.jump(to: motion.target)
     choreography.cut()
+    arrivalTime = -.infinity
     revision &+= 1
   }
 
   /// The time at which the bar has arrived at its value, and the words and the seal stand.
-  package var arrivalTime: Seconds { max(motion.end, choreography.end) }
+  package private(set) var arrivalTime = -Seconds.infinity
 
   /// The moment for a still picture. The bar has arrived, the runner and the spinner stand still,
   /// and there is no shimmer and no note.
@@ -120,6 +122,7 @@ package final class Timeline {
     return moment
   }
 
+  @_optimize(speed)
   package func moment(at time: Seconds) -> Moment {
     var moment = restingMoment
     moment.time = time
