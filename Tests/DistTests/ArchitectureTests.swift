@@ -69,6 +69,22 @@ func picturesMatchTheNativeBuild(architecture: String) throws {
   }
 }
 
+/// The static binary has no HarfBuzz to put an accent on its letter.
+@Test(arguments: architectures)
+func aSeparateAccentLooksLikeOneThatIsPartOfItsLetter(architecture: String) throws {
+  let sandbox = try Sandbox()
+  try sandbox.write("joined", "@title Caf\u{E9} \u{DC}ber\n# \u{439}\n40\n")
+  try sandbox.write("separate", "@title Cafe\u{301} U\u{308}ber\n# \u{438}\u{306}\n40\n")
+  let warnings = try sandbox.sh(
+    """
+    for name in joined separate; do
+      \(vitrine(architecture)) render -o $name.png --size 480x320 <$name 2>&1
+    done
+    cmp joined.png separate.png
+    """)
+  #expect(warnings.isEmpty)
+}
+
 @Test(
   arguments: built("armhf", "armv6"),
   ["6442450944", "6442450944 bytes (6.4 GB, 6.0 GiB) copied, 60 s, 107 MB/s"])

@@ -51,7 +51,7 @@ package struct Font: Equatable {
 
   /// Returns the width of `text` on one line, in pixels.
   package func width(of text: String) -> Int {
-    Int(ceilingOf: shape(Array(text.unicodeScalars)[...]).width)
+    Int(ceilingOf: shape(text.composedScalars).width)
   }
 
   /// Turns one line of text into glyphs. `paragraph` decides the line's direction, and is nil if

@@ -25,7 +25,7 @@ package final class FontSet {
 
   /// Returns the characters of `text` that would be drawn as boxes.
   package func missingCharacters(in text: String) -> [Unicode.Scalar] {
-    text.unicodeScalars.filter { scalar in
+    text.composedScalars.filter { scalar in
       let needsGlyph = scalar > " " && !scalar.isInvisible && !scalar.isSpecialSpace
       return needsGlyph && find(scalar).glyph == Face.missingGlyph
     }

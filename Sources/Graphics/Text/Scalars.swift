@@ -1,6 +1,14 @@
 /// A piece of text, as the code points that fonts and line breaking work on.
 typealias Scalars = ArraySlice<Unicode.Scalar>
 
+extension String {
+  /// The code points in Unicode's composed form, NFC. Some systems save "é" as "e" and an accent,
+  /// which a font could otherwise draw only with the help of HarfBuzz.
+  var composedScalars: Scalars {
+    Array(String(decoding: _nfcCodeUnits, as: UTF8.self).unicodeScalars)[...]
+  }
+}
+
 /// The code points that the setting of text treats specially.
 private enum CodePoints {
   typealias Span = ClosedRange<UInt32>

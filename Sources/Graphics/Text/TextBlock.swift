@@ -32,7 +32,7 @@ package final class TextBlock: Equatable {
   ) {
     var breaker = LineBreaker(font: font, width: width)
     var lines: [ShapedLine] = []
-    var rest = Array(text.unicodeScalars)[...]
+    var rest = text.composedScalars
     while !rest.isEmpty {
       let room = limit.map { $0 - lines.count }
       var paragraph = rest.prefix { $0 != "\n" }
