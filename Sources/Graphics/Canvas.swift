@@ -86,9 +86,11 @@ package struct Canvas {
   func fillMirrored(_ paint: Paint, in rect: Rect, coverage: (Float, Float) -> Float) {
     fillRows(paint, in: rect) { tile, y, levels in
       let twin = rect.y + rect.bottom - 1 - y
-      guard twin < tile.y || twin >= y else {
+      let hasWrittenTwin = twin >= tile.y && twin < y
+      if hasWrittenTwin {
         let twinLevels = levels - (y - twin) * Scratch.size.width
-        return UnsafeMutableRawPointer(levels).copyMemory(from: twinLevels, byteCount: tile.width)
+        UnsafeMutableRawPointer(levels).copyMemory(from: twinLevels, byteCount: tile.width)
+        return
       }
       for index in 0..<tile.width {
         levels[index] = Mask.level(of: coverage(Float(tile.x &+ index) + 0.5, Float(y) + 0.5))

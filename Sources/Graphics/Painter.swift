@@ -7,7 +7,8 @@ package final class Painter {
   private static let squareSide = 96
 
   private let wideTile = Tile(Image(size: Scratch.size))
-  /// The same memory in another shape, so that narrow damage needs fewer tiles.
+  /// The same memory in another shape, so that narrow damage needs fewer tiles. Wider damage is
+  /// better off with the long rows of the wide tile.
   private let squareTile: Tile
   private let scratch = Scratch()
   private let paper: UInt32

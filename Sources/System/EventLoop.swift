@@ -15,7 +15,7 @@ package enum Interest {
     case .reading: Int16(POLLIN)
     case .writing: Int16(POLLOUT)
     case .change: Int16(POLLPRI)
-    // This means the same as POLLIN, but lets `hasNews` tell the two apart.
+    // For a DRM device this means the same as POLLIN, but it lets `hasNews` tell them apart.
     case .frame: Int16(POLLRDNORM)
     }
   }

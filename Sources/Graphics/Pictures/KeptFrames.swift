@@ -1,10 +1,10 @@
 /// The scaled frames of a folder, kept so that they need not be decoded again in each round.
 ///
 /// The first frame to be offered is kept whole, as the base. Of each other frame, only a patch is
-/// kept, which is the rectangle in which it differs from the base. A large logo in which a small part
-/// moves thus takes little memory, and a frame costs only as much as that part.
+/// kept, which is the rectangle in which it differs from the base. If only a small part of a logo
+/// moves, many frames thus fit, and each costs only as much as that part.
 struct KeptFrames {
-  /// The most pixels that are kept in all, which is 1 MiB.
+  /// The most pixels that are kept in all, with those of the base. This is 1 MiB.
   private static let mostPixels = 512 * 512
 
   private var base: Paint?
@@ -28,8 +28,8 @@ struct KeptFrames {
     patches[index] = Paint(patch, x: place.x, y: place.y)
   }
 
-  /// Puts a frame in the place of the last one in `image`, and returns a rectangle around the changed
-  /// pixels. Returns nil if the frame has not been kept.
+  /// Puts a frame in the place of the last one in `image`, and returns a rectangle around the
+  /// changed pixels. Returns nil if the frame has not been kept.
   mutating func show(_ index: Int, in image: Image) -> Rect? {
     guard let base, let patch = patches[index] else { return nil }
     let place = patch.frame

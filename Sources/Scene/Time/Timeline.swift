@@ -12,6 +12,9 @@ package final class Timeline {
   package private(set) var state = ProgressState()
   /// The number of states so far, by which a scene can tell that there is a new one.
   package private(set) var revision = 0
+  /// The time at which the bar has arrived at its value, and the words and the seal stand. Each
+  /// frame asks for it often, so it is stored whenever `motion` or `choreography` changes course.
+  package private(set) var arrivalTime = -Seconds.infinity
   /// Whether every screen is black and white, so that nothing can fade.
   package var isOneBit: Bool {
     didSet { if isOneBit != oldValue { chooseTempo() } }
@@ -108,9 +111,6 @@ package final class Timeline {
     arrivalTime = -.infinity
     revision &+= 1
   }
-
-  /// The time at which the bar has arrived at its value, and the words and the seal stand.
-  package private(set) var arrivalTime = -Seconds.infinity
 
   /// The moment for a still picture. The bar has arrived, the runner and the spinner stand still,
   /// and there is no shimmer and no note.
