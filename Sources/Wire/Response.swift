@@ -102,7 +102,7 @@ package enum Response: Equatable {
       let count = wire.byte()
       let refusals = (0..<count).map { _ in
         let kind = Refusal.Kind(rawValue: wire.byte()) ?? .other
-        return Refusal(kind, wire.text())
+        return Refusal(kind, wire.text().displayable())
       }
       self = .confirmed(refusals)
     case .welcome: self = .welcome(version: wire.byte())

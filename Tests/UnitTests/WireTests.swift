@@ -64,6 +64,15 @@ private func bytes(_ hex: String) -> [UInt8] {
     ),
   ]
 
+  @Test func aRefusalIsReadAsOneLineInBothVersions() {
+    let text = Array("a\nb".utf8)
+    let version1: [UInt8] = [0] + text
+    let version2: [UInt8] = [1, 1, 0, 3, 0, 0, 0, 0, 0, 0, 0] + text
+    for bytes in [version1, version2] {
+      #expect(Response(bytes[...]) == .confirmed([Refusal(.other, "a b")]))
+    }
+  }
+
   @Test(arguments: (released + added).indices) func aRequestIsReadAndWrittenAsItAlwaysWas(
     index: Int
   ) {
