@@ -40,7 +40,6 @@ final class Spinner: Element {
   private var drawing: Drawing?
   private var opacity: Float = 0
   private var turn = 0.0
-  private var heading = direction(turns: 0)
 
   /// A row's spinner is small, so its stroke is thicker for its size.
   init(frame: Rect, isOfRow: Bool, stage: Stage) {
@@ -64,7 +63,6 @@ final class Spinner: Element {
     if opacity > 0 || horizon.spinnerOpacity > 0 { damage.add(bounds) }
     opacity = horizon.spinnerOpacity
     turn = horizon.spinnerTurn
-    heading = direction(turns: turn)
     guard opacity > 0, !isOneBit else {
       drawing = nil
       return
@@ -112,6 +110,7 @@ final class Spinner: Element {
     guard opacity > 0, bounds.intersects(canvas.clip) else { return }
     guard let drawing else { return drawInOneBit(on: canvas) }
     canvas.draw(drawing.paint)
+    let heading = direction(turns: turn)
     let capRadius = stroke / 2
     let capX = Float(bounds.x) + radius + heading.x * (radius - capRadius)
     let capY = Float(bounds.y) + radius + heading.y * (radius - capRadius)
