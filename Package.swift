@@ -81,7 +81,7 @@ let package = Package(
     library(
       "Graphics", ["System", "CPixman", "CFreeType", "CPNG", "CJPEG", "CGIF", "CQRCode", "CAssets"]),
     library("Scene", ["Model", "Settings", "Graphics"]),
-    library("Display", ["System", "Wire", "Settings", "Graphics", "CDRM"]),
+    library("Display", ["Model", "Settings", "Graphics", "CDRM"]),
     library("Renderer", ["Scene", "Display", "Wire"]),
     library("Session", ["Input", "Renderer"]),
     library("Commands", ["Session"]),
@@ -106,6 +106,9 @@ let package = Package(
     tests("GuestTests"),
     tests("DistTests"),
     tests("RootTests"),
+    .executableTarget(
+      name: "Simulation", dependencies: ["Session"], path: "Tests/Simulation", exclude: ["Faults"],
+      cSettings: gnuSource),
     .executableTarget(name: "Benchmark", dependencies: ["Rig"], path: "Benchmarks"),
   ],
   cLanguageStandard: .gnu2x

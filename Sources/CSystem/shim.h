@@ -22,10 +22,12 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
+#include <sys/epoll.h>
 #include <sys/file.h>
 #include <sys/inotify.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/sendfile.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
@@ -61,6 +63,39 @@ static inline pid_t shim_fork(void) { return fork(); }
 
 static inline int shim_close_range(unsigned first, unsigned last) {
   return (int)syscall(SYS_close_range, first, last, 0);
+}
+
+// A descriptor that becomes readable when the process ends. Kernels before Linux 5.3 have none.
+static inline int shim_open_process(pid_t process) {
+  return (int)syscall(SYS_pidfd_open, process, 0);
+}
+
+static inline int shim_raise_descriptor_limit(void) {
+  struct rlimit limit;
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return -1;
+  limit.rlim_cur = limit.rlim_max;
+  return setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+// These lock one byte for as long as the open file lives, and ask whether another open file does.
+static inline int shim_lock_byte(int fd, int64_t offset) {
+  struct flock lock = {.l_type = F_RDLCK, .l_whence = SEEK_SET, .l_start = offset, .l_len = 1};
+  return fcntl(fd, F_OFD_SETLK, &lock);
+}
+
+static inline int shim_is_byte_locked(int fd, int64_t offset) {
+  struct flock lock = {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = offset, .l_len = 1};
+  return fcntl(fd, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+}
+
+// `struct epoll_event` is packed and holds a union.
+static inline int shim_epoll_change(int set, int operation, int fd, unsigned events, int64_t key) {
+  struct epoll_event event = {.events = events, .data.u64 = (uint64_t)key};
+  return epoll_ctl(set, operation, fd, &event);
+}
+
+static inline int64_t shim_epoll_key(const struct epoll_event *events, int index) {
+  return (int64_t)events[index].data.u64;
 }
 
 static inline int shim_wait(struct pollfd *fds, unsigned count, double seconds) {

@@ -2,32 +2,27 @@ import Model
 import System
 import Wire
 
-/// A request, and the file that goes with it.
-package struct Message {
-  package let request: Request
-  package let file: File?
-
-  package init(_ request: Request, passing file: File? = nil) {
-    self.request = request
-    self.file = file
-  }
-}
-
 /// Decides what to tell a listener of one job, and when. It has no I/O and no clock.
 ///
-/// A feeder holds the job's whole state. While the listener has not confirmed what it was sent, new
-/// values only replace each other here, so the socket always has room left for the outcome. Urgent
-/// updates, such as a title or an outcome, do not wait for the confirmation. For example:
+/// While the listener has not confirmed what it was sent, new values only replace each other in the
+/// feeder's `Report`, so the socket always has room left for the outcome. Urgent updates, such as a
+/// title or an outcome, do not wait for the confirmation. For example:
 ///
-///     what happens              what is sent             unconfirmed  beingConfirmed
-///     it connects, holding 10%  greeting, 10%, confirm   2            2
-///     the job says 20%, 30%     nothing                  2            2
-///     the job says @title A     30%, @title A            4            2
-///     the listener confirms     confirm                  2            2
-///     the listener confirms     nothing                  0            nil
+///     what happens              what is sent             unconfirmed packets
+///     it connects, holding 10%  greeting, 10%, confirm   2
+///     the job says 20%, 30%     nothing                  2
+///     the job says @title A     30%, @title A            4
+///     the listener confirms     confirm                  2
+///     the listener confirms     nothing                  0
 ///
 /// The 20% is never sent. After the last row, `isDelivered` is true.
 package struct Feeder {
+  /// What a request to confirm covers.
+  private struct Batch {
+    let packets: Int
+    let lastSerial: Int64
+  }
+
   /// What has happened on one connection to a listener.
   private struct Connection {
     var hasGreeted = false
@@ -36,10 +31,8 @@ package struct Feeder {
     /// The number of packets that the listener is not known to have read. Requests to confirm are
     /// not counted.
     var unconfirmed = 0
-    /// How many of the unconfirmed packets the awaited confirmation will cover, or nil if none is
-    /// awaited. Only one is asked for at a time, because a listener of version 1 answers several
-    /// requests with one confirmation.
-    var beingConfirmed: Int?
+    /// What the awaited confirmation will cover, or nil if none is awaited.
+    var beingConfirmed: Batch?
     /// Whether the listener has said that it drops this connection to make room.
     var isEvicted = false
   }
@@ -47,8 +40,8 @@ package struct Feeder {
   private enum Link {
     case up(Connection)
     case down
-    /// The listener dropped this feeder to make room, after reading all that it had sent.
-    /// Connecting again before there is news would only push another client out.
+    /// The listener dropped this feeder to make room. Connecting again before there is news would
+    /// only push another client out.
     case evicted
   }
 
@@ -57,23 +50,33 @@ package struct Feeder {
   /// With this many packets unconfirmed, urgent updates wait too, and only the job's end is still
   /// sent at once. A socket holds about 270 packets.
   private static let mostUnconfirmed = 64
+  /// After so many letters, the rest waits for the job's end, so that the mailbox has room for that.
+  private static let mostLetters = 64
 
+  package let id: JobID
+  /// What the job would show if it were alone.
+  package var alone = Board(ProgressState())
   private let identity: Identity
-  private var job = JobState()
-  /// The facts that a listener last told this feeder, to be handed to the next listener.
-  private var facts: SharedFacts?
+  private let process: Int32
+  private var report = Report()
+  /// The picture of the last `@image`, with that event's serial.
+  private var image: (serial: Int64, file: File?) = (0, nil)
+  private var directives: [Directive] = []
+  private var sentSerial: Int64 = 0
+  private var confirmedSerial: Int64 = 0
+  /// What has gone into the mailbox since the last connection was made.
+  private var mailedSerial: Int64 = 0
+  private var letterCount = 0
   private var link = Link.down
   private var isFinishing = false
 
-  package init(_ identity: Identity) { self.identity = identity }
-
-  /// What the job would show if it were alone.
-  package var state: ProgressState { job.alone }
-
-  /// The connection, or nil if the link is not up. Assigning nil does nothing.
-  private var connection: Connection? {
-    get { if case .up(let connection) = link { connection } else { nil } }
-    set { if let newValue { link = .up(newValue) } }
+  package init(_ id: JobID, _ identity: Identity, process: Int32) {
+    self.id = id
+    self.identity = identity
+    self.process = process
+    var withoutOthers = identity
+    withoutOthers.origin = Identity.Origin()
+    alone.add(id, withoutOthers)
   }
 
   /// Whether the owner should try to connect to a listener.
@@ -81,60 +84,82 @@ package struct Feeder {
     if case .down = link { true } else { false }
   }
 
-  /// Whether the listener has read all that there is to say.
+  /// Whether a listener has read all that there is to say.
   package var isDelivered: Bool {
-    let unconfirmed = connection?.unconfirmed ?? 0
-    return !job.hasUnsentEntries && unconfirmed == 0
+    if case .up(let connection) = link, connection.unconfirmed > 0 { return false }
+    return confirmedSerial == report.lastSerial && directives.isEmpty
   }
 
-  /// Adds one update. Returns a warning for the user if a limit kept it out, and otherwise nil.
+  /// Takes one event of the job. Returns why it was refused, or nil if it was not.
   package mutating func apply(_ update: Update) -> String? {
+    guard let event = alone.route(update.event, from: id) else { return nil }
+    let refusal = alone.apply(Update(event, at: update.time), from: id)
+    guard refusal == nil || event.isFailure else { return refusal }
     if case .evicted = link { link = .down }
-    return job.apply(update)
+    report.add(event, at: update.time)
+    if case .label(.image, _) = event { image = (report.lastSerial, update.image) }
+    return refusal
+  }
+
+  /// Takes a directive for the listener. Returns why it was refused, or nil if it was not.
+  package mutating func pass(_ directive: Directive) -> String? {
+    guard !directives.contains(directive) else { return nil }
+    guard directives.count < Limits.releases || directive.endsListening else {
+      return Limits.tooManyReleases
+    }
+    if case .evicted = link { link = .down }
+    directives.append(directive)
+    return nil
   }
 
   /// Notes that no more updates will come, so that nothing is held back any longer.
   package mutating func finish() { isFinishing = true }
 
-  /// Notes a new connection. The listener may be a new one too, so it will be told everything.
   package mutating func connected() {
     link = .up(Connection())
-    job.markAllUnsent()
+    mailedSerial = 0
+    letterCount = 0
   }
 
   package mutating func disconnected() {
-    let wasEvicted = connection?.isEvicted == true
-    link = wasEvicted && isDelivered ? .evicted : .down
+    guard case .up(let connection) = link else { return }
+    if connection.isEvicted {
+      sentSerial = confirmedSerial
+      link = isDelivered ? .evicted : .down
+      return
+    }
+    // The next listener is told everything, and passes over what its predecessor has saved.
+    report.forgetHistory(upTo: confirmedSerial)
+    sentSerial = 0
+    link = .down
   }
 
-  /// Notes that there is no listener. `@release` and `@quit` are dropped, because they are not
-  /// meant for a later one.
-  package mutating func failedToConnect() { job.dropOrders() }
+  /// Notes that there is no listener. Directives are dropped, since they are not for a later one.
+  package mutating func failedToConnect() { directives = [] }
 
-  /// Takes in one response. Returns what the listener refused, apart from an eviction.
-  package mutating func receive(_ response: Response) -> [Refusal] {
+  /// Takes in one response. Returns what the listener refused, or nil if it refused nothing.
+  package mutating func receive(_ response: Response) -> String? {
+    guard case .up(var connection) = link else { return nil }
+    defer { link = .up(connection) }
     switch response {
-    case .welcome, .status, .picture: return []
-    case .facts(let told):
-      facts = told
-      return []
+    case .status, .picture: return nil
+    case .evicted:
+      connection.isEvicted = true
+      return nil
     case .confirmed(let refusals):
-      guard var updated = connection else { return [] }
-      // An eviction has the form of a confirmation, but confirms nothing.
-      updated.isEvicted = refusals.contains { $0.isEviction }
-      if !updated.isEvicted {
-        updated.unconfirmed -= updated.beingConfirmed ?? 0
-        updated.beingConfirmed = nil
+      if let batch = connection.beingConfirmed {
+        connection.unconfirmed -= batch.packets
+        confirmedSerial = max(confirmedSerial, batch.lastSerial)
       }
-      connection = updated
-      return refusals.filter { !$0.isEviction }
+      connection.beingConfirmed = nil
+      return refusals.isEmpty ? nil : refusals
     }
   }
 
   /// The time from which `takeMessages` has something to send. Minus infinity means at once, and
   /// infinity means not until something happens.
   package var deadline: Seconds {
-    guard let connection else { return .infinity }
+    guard case .up(let connection) = link else { return .infinity }
     let needsConfirmation = connection.unconfirmed > 0 && connection.beingConfirmed == nil
     return needsConfirmation ? -.infinity : deadlineForUpdates(on: connection)
   }
@@ -142,9 +167,9 @@ package struct Feeder {
   /// The time from which the greeting or the job's unsent updates may be sent.
   private func deadlineForUpdates(on connection: Connection) -> Seconds {
     guard connection.hasGreeted else { return -.infinity }
-    guard job.hasUnsentEntries else { return .infinity }
+    guard sentSerial < report.lastSerial || !directives.isEmpty else { return .infinity }
     if isFinishing { return -.infinity }
-    let isUrgent = job.lastUrgentSerial > job.sentSerial
+    let isUrgent = report.lastUrgentSerial > sentSerial || !directives.isEmpty
     if isUrgent && connection.unconfirmed < Feeder.mostUnconfirmed { return -.infinity }
     guard connection.beingConfirmed == nil else { return .infinity }
     return connection.sentAt + Feeder.sendingInterval
@@ -152,26 +177,59 @@ package struct Feeder {
 
   /// Returns the messages to send now, in order, and counts them as sent.
   package mutating func takeMessages(at now: Seconds) -> [Message] {
-    guard var updated = connection, now >= deadline else { return [] }
+    guard case .up(var connection) = link, now >= deadline else { return [] }
     var messages: [Message] = []
-    if now >= deadlineForUpdates(on: updated) {
-      if !updated.hasGreeted {
-        messages.append(Message(.greeting(identity, sentAt: now)))
-        if let facts { messages.append(Message(.facts(facts))) }
-      }
-      for update in job.takeUnsent() {
-        let stamp = Request.Stamp(sentAt: now, age: now - update.time)
-        messages.append(Message(.event(update.event, stamp), passing: update.image))
-      }
-      updated.hasGreeted = true
-      updated.sentAt = now
-      updated.unconfirmed += messages.count
+    if now >= deadlineForUpdates(on: connection) {
+      if !connection.hasGreeted { messages.append(greeting(at: now)) }
+      messages += events(after: sentSerial, at: now) + directives.map { Message(.directive($0)) }
+      sentSerial = report.lastSerial
+      directives = []
+      connection.hasGreeted = true
+      connection.sentAt = now
+      connection.unconfirmed += messages.count
     }
-    if updated.beingConfirmed == nil {
+    if connection.beingConfirmed == nil {
       messages.append(Message(.confirm(.read)))
-      updated.beingConfirmed = updated.unconfirmed
+      connection.beingConfirmed = Batch(packets: connection.unconfirmed, lastSerial: sentSerial)
     }
-    connection = updated
+    link = .up(connection)
     return messages
+  }
+
+  /// What to leave in the mailbox now, or nil if nothing. `isLast` means that the process is about to
+  /// exit.
+  ///
+  /// While no listener is up, urgent news goes there at once. The next listener then finds the news of
+  /// all producers together, and can put it in order.
+  package mutating func takeLetter(at now: Seconds, isLast: Bool) -> [Request]? {
+    let toldSerial = max(confirmedSerial, mailedSerial)
+    let isUrgent =
+      wantsConnection && report.lastUrgentSerial > toldSerial && letterCount < Feeder.mostLetters
+    guard isUrgent || (isLast && report.lastSerial > toldSerial) else { return nil }
+    if mailedSerial == 0 { report.forgetHistory(upTo: confirmedSerial) }
+    let messages = [greeting(at: now)] + events(after: mailedSerial, at: now)
+    mailedSerial = report.lastSerial
+    letterCount += 1
+    return messages.map { $0.request }
+  }
+
+  /// Notes that the last letter could not be left, so that the next one repeats it.
+  package mutating func letterFailed() { mailedSerial = 0 }
+
+  private func greeting(at now: Seconds) -> Message {
+    var trace: File?
+    if case .descriptor(let file) = identity.origin?.script?.trace { trace = file }
+    let greeting = Greeting(job: id, identity, process: process, sentAt: now)
+    return Message(.greeting(greeting), passing: trace)
+  }
+
+  private func events(after serial: Int64, at now: Seconds) -> [Message] {
+    report.entries(after: serial).compactMap { entry in
+      let isLastImage = entry.serial == image.serial
+      // The files of earlier pictures are closed.
+      if case .label(.image, _) = entry.event, !isLastImage { return nil }
+      let stamp = Request.Stamp(serial: entry.serial, sentAt: now, age: now - entry.time)
+      return Message(.event(entry.event, stamp), passing: isLastImage ? image.file : nil)
+    }
   }
 }

@@ -1,35 +1,53 @@
 import CSystem
 import System
 
-/// The paths of a listener's FIFO and of its socket, which lies beside the FIFO.
+/// The paths of a listener's FIFO and of the files beside it.
 package struct ListenerAddress {
   private static let systemFIFO = "/run/vitrine/fifo"
   private static let rootUser: UInt32 = 0
+  private static let mostLoneQuestions = 8
+  /// The variable that names the FIFO.
+  package static var variable: String { "VITRINE_FIFO" }
 
   package let fifo: String
   /// Whether the path is vitrine's own, because neither a flag nor the environment chose one.
   package let isDefault: Bool
   package var socket: String { fifo + ".socket" }
+  /// The file in which the listener keeps what it knows for its successor.
+  package var state: String { fifo + ".state" }
+  package var mailbox: String { fifo + ".mail" }
 
   /// Uses the first of these that is set: `fifo`, `VITRINE_FIFO`, a path in `XDG_RUNTIME_DIR`
   /// unless the user is root, and the system's path.
   package init(fifo: String?) {
     let isRoot = geteuid() == ListenerAddress.rootUser
     let userFIFO = isRoot ? nil : environment("XDG_RUNTIME_DIR").map { $0 + "/vitrine/fifo" }
-    let chosen = fifo ?? environment("VITRINE_FIFO")
+    let chosen = fifo ?? environment(ListenerAddress.variable)
     self.fifo = Path.absolute(chosen ?? userFIFO ?? ListenerAddress.systemFIFO)
     isDefault = chosen == nil
   }
 
-  /// Where a `vitrine ask` that found no listener waits for `vitrine answer`. This is not the
-  /// listener's own address, because no feeder should come to rely on so short a life.
-  package var ofLoneQuestion: ListenerAddress { ListenerAddress(fifo: fifo + ".ask") }
+  package var hasListener: Bool {
+    do {
+      _ = try ListenerConnection(self)
+      return true
+    } catch {
+      return error.isBusy
+    }
+  }
+
+  /// Where a `vitrine ask` that found no listener waits for `vitrine answer`. It takes the first of
+  /// these that is free. None is the listener's own address, because no feeder should come to rely
+  /// on so short a life.
+  package var ofLoneQuestions: [ListenerAddress] {
+    (1...ListenerAddress.mostLoneQuestions).map { ListenerAddress(fifo: fifo + ".ask\($0)") }
+  }
 
   /// Returns the address that a client should try. A user with no listener of their own gets the
   /// system's address, which they may be allowed to use.
   package static func find(fifo: String?) -> ListenerAddress {
     let address = ListenerAddress(fifo: fifo)
-    let isUsable = !address.isDefault || Path.exists(address.socket)
+    let isUsable = !address.isDefault || Path.exists(address.socket) || Path.exists(address.mailbox)
     return isUsable ? address : ListenerAddress(fifo: systemFIFO)
   }
 }

@@ -1,4 +1,5 @@
 import CSystem
+import Client
 import Input
 import Model
 import System
@@ -7,21 +8,19 @@ import Wire
 /// Runs `vitrine answer`, which answers the open prompt with its argument or with a line of stdin.
 func answer(_ options: Options, rawArguments: RawArguments) -> Int32 {
   do throws(Failure) {
-    var inquiry = try Inquiry(options)
+    var connection = try connect(to: options.place, preferringLoneQuestion: true)
+    // The answer counts for the question that is open now, however long it takes to type.
+    try connection.confirm(by: monotonicTime() + options.place.timeout)
     // An argument is taken as the kernel gave it, because a passphrase need not be UTF-8.
     let argument = rawArguments.compactMap { $0 }.last {
       String(cString: $0) == options.operands.first
     }
     if let argument {
-      inquiry.answer(try text(of: argument))
+      connection.answer(try text(of: argument))
     } else {
-      inquiry.answer(try readLine())
+      connection.answer(try readLine())
     }
-    inquiry.ask(.confirm(.read))
-    let response = try inquiry.expectResponse(by: monotonicTime() + options.timeout)
-    if case .confirmed(let refusals) = response, let refusal = refusals.first {
-      throw Failure(refusal.text)
-    }
+    try connection.confirm(by: monotonicTime() + options.place.timeout)
     return ExitStatus.success
   } catch {
     warn(error.message)

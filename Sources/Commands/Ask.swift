@@ -10,8 +10,8 @@ import Wire
 func ask(_ options: Options) throws(Failure) -> Int32 {
   let question = try Question(options)
   let terminal = try openTerminal(options)
-  let address = ListenerAddress.find(fifo: options.fifo)
-  let hasListener = options.namedOutput == nil && (try? ListenerConnection(address)) != nil
+  let address = options.place.address
+  let hasListener = options.output.named == nil && address.hasListener
   let answer =
     hasListener
     ? ask(question, through: address, terminal: terminal)
@@ -23,7 +23,7 @@ func ask(_ options: Options) throws(Failure) -> Int32 {
 private func openTerminal(_ options: Options) throws(Failure) -> File? {
   let flags = O_RDWR | O_NONBLOCK
   func path(of descriptor: Int32) -> String? { ttyname(descriptor).map { String(cString: $0) } }
-  if let device = options.textDevice {
+  if let device = options.output.textDevice {
     guard let path = device == "-" ? path(of: STDERR_FILENO) : device else { return nil }
     return try attempt("ask on \(path)", File.open(path, flags))
   }
@@ -53,21 +53,16 @@ private func askAlone(_ question: Question, _ options: Options, terminal: File?)
 {
   var own = options
   // The terminal gets the question, and none of the progress that there is not.
-  own.textDevice = nil
-  let program = try Program(own, options.settingsWithWarnings(), kind: .question)
+  own.output.textDevice = nil
+  let program = try Program(own, options.look.settingsWithWarnings(), kind: .question)
   guard let supervisor = program.supervisor else {
     return .unasked("there is no session to ask in")
   }
   // The question can be asked all the same if there is no room for a socket.
-  let place = ListenerPlace(
-    ListenerAddress(fifo: options.fifo).ofLoneQuestion, group: nil,
-    fifoMode: ListenerFiles.Mode.ownerOnly)
-  if let files = try? ListenerFiles(place) {
-    let listener = try Listener(
-      files, belongingAt: place, start: options.start, makeDecoder: program.makeDecoder,
-      deliver: supervisor.receive)
-    supervisor.listener = listener
-    program.add(listener)
+  for address in options.place.ownAddress.ofLoneQuestions {
+    guard let files = try? ListenerFiles(ListenerPlace(address, .passing)) else { continue }
+    try program.listen(with: files)
+    break
   }
   var answer = Answer.unasked("the question was not answered")
   _ = supervisor.ask(question, terminal: terminal) {

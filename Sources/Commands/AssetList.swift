@@ -4,7 +4,7 @@ import System
 
 /// The text of `vitrine assets`: the files that an initramfs needs, one to a line.
 func assetList(_ options: Options) -> String {
-  let loader = options.loadSettings()
+  let loader = options.look.loadSettings()
   for problem in loader.problems { warn(problem) }
   var listed: [String] = []
   for path in loader.files + loader.settings.assetPaths.flatMap(Asset.files(at:))

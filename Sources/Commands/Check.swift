@@ -7,7 +7,7 @@ func check(_ options: Options) throws(Failure) -> Int32 {
   guard options.operands.count <= 1 else { throw Failure("check takes one file") }
   // A file may be named with `--config` or as the operand. Nil stands for the default file.
   var files: [String?] = []
-  if let file = options.configFile { files.append(file) }
+  if let file = options.look.configFile { files.append(file) }
   if let file = options.operands.first { files.append(file) }
   if files.isEmpty { files.append(nil) }
 
@@ -15,12 +15,12 @@ func check(_ options: Options) throws(Failure) -> Int32 {
   var doubtCount = 0
   for file in files {
     var options = options
-    options.configFile = file
+    options.look.configFile = file
     let checked = CheckedSettings(options)
     checked.assets.verify()
     let isFine = checked.reportProblems()
     if !isFine { areAllFine = false }
-    let doubts = Review(checked.settings, checked.assets, size: options.pictureSize).doubts
+    let doubts = Review(checked.settings, checked.assets, size: options.output.pictureSize).doubts
     for doubt in doubts { warn("warning: " + doubt) }
     doubtCount += doubts.count
   }

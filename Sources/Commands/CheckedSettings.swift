@@ -15,7 +15,7 @@ final class CheckedSettings {
   }
 
   init(_ options: Options) {
-    loader = options.loadSettings()
+    loader = options.look.loadSettings()
     settings = loader.settings
     problems = loader.problems
   }

@@ -31,17 +31,17 @@ final class CommandJob: Watcher {
   private var stopSignal: Int32?
 
   init(_ options: Options, _ settings: Settings, rawArguments: RawArguments, program: Program) {
-    flush = options.flushedPath.map { Flush(path: $0) }
+    flush = options.run.flushedPath.map { Flush(path: $0) }
     flushingMessage = settings.words.flushing.displayable()
-    lastMessage = options.message?.displayable() ?? ""
+    lastMessage = options.look.message?.displayable() ?? ""
     self.options = options
     self.rawArguments = rawArguments
     self.program = program
-    emit = program.addJob(.run)
+    emit = program.addRun()
     emit(.commandStarted)
     // This comes before the command starts, so that a listener learns of this run before it learns
     // of any run that is nested in it.
-    program.forwardFlags()
+    program.forwardFlags(to: emit)
     program.add(self)
   }
 
@@ -54,7 +54,7 @@ final class CommandJob: Watcher {
       SIGXCPU, SIGXFSZ, SIGVTALRM, SIGPROF, SIGWINCH, SIGIO, SIGPWR, SIGSYS,
     ]
     // A renderer in this process needs the faults for its crash handlers.
-    let faults = options.forks ? Signals.faults : []
+    let faults = options.output.forks ? Signals.faults : []
     return ordinary + Signals.realTime + faults
   }
 
@@ -63,13 +63,12 @@ final class CommandJob: Watcher {
   /// Starts the command. A second call does nothing.
   func start() {
     guard case .notStarted = phase else { return }
-    var wrapped = options.wrapped
+    var wrapped = options.run.wrapped
     wrapped.arguments = options.operands
     wrapped.signals = CommandJob.passedSignals(options)
     do {
       let command = try WrappedCommand(
         wrapped, rawArguments: rawArguments, makeDecoder: makeDecoder, emit: passOn)
-      command.ownTask = options.task
       if let text = program.textOutput, let device = text.terminalDevice {
         command.share(terminal: device, makeWay: text.makeWay)
       }
@@ -95,17 +94,17 @@ final class CommandJob: Watcher {
   private func makeDecoder(isStderr: Bool) -> Decoder {
     let program = Path.name(of: options.operands.first ?? "")
     let format = Format.toolsOnly(program: program, isStderr: isStderr)
-    return options.makeDecoder(
+    var decoder = options.input.makeDecoder(
       fallback: format, pattern: self.program.pattern, reportsOtherLines: true)
+    // Only the command's exit ends a run.
+    decoder.obey = { if $0 != .quit { self.program.destination.obey($0) } }
+    return decoder
   }
 
   // MARK: Running
 
   private func passOn(_ event: Event) {
-    switch event.parts.message ?? event {
-    case .message(let text), .caption(let text): lastMessage = text
-    default: break
-    }
+    if case .work(_, let text?) = event { lastMessage = text }
     emit(event)
   }
 
@@ -154,7 +153,7 @@ final class CommandJob: Watcher {
   }
 
   private func finishFlush(with result: Flush.Result) {
-    emit(.caption(lastMessage))
+    emit(.busy(lastMessage))
     guard case .failed(let failure) = result else {
       return conclude(status: ExitStatus.success, ending: nil, lastLines: [])
     }
@@ -167,7 +166,7 @@ final class CommandJob: Watcher {
   private func finish(_ command: WrappedCommand) {
     command.finish()
     var status = shellStatus(for: command.ending)
-    if options.goodStatuses.contains(status) { status = ExitStatus.success }
+    if options.run.goodStatuses.contains(status) { status = ExitStatus.success }
     if let loss = command.loss {
       // A reader that has gone is an everyday thing, of which a command says nothing either.
       if loss.code != EPIPE { warn(Failure("cannot pass the command's output on", loss).message) }
@@ -175,8 +174,7 @@ final class CommandJob: Watcher {
     }
     if let flush, status == ExitStatus.success { return start(flush) }
     conclude(
-      status: status, ending: command.ending, cause: command.statedCause,
-      lastLines: command.lastErrorLines)
+      status: status, ending: command.ending, lastLines: command.lastErrorLines)
   }
 
   /// The status that a shell would give for a command that ended in this way.
@@ -197,15 +195,17 @@ final class CommandJob: Watcher {
 
   /// Shows the outcome, and lets the program end. `lastLines` are shown with a failure.
   private func conclude(
-    status: Int32, ending: Child.Change?, cause: String? = nil, lastLines: [String]
+    status: Int32, ending: Child.Change?, lastLines: [String]
   ) {
     phase = .over(status: status, ending: ending)
     program.signalHandler = nil
+    // What was sent from inside the command comes before its end.
+    program.supervisor?.listener?.catchUp()
     if status == ExitStatus.success {
-      emit(.commandSucceeded)
+      emit(.work(.commandSucceeded, nil))
     } else {
-      let message = options.failMessage?.displayable() ?? cause
-      emit(.commandFailed(status: Int(status), message, lastLines: lastLines))
+      let cause = options.run.failMessage?.displayable()
+      emit(.work(.commandFailed(status: Int(status), lastLines: lastLines), cause))
     }
     program.destination.endInput()
     // Whoever asked the command to stop does not want to wait for a hold.

@@ -10,22 +10,22 @@ import System
 ///
 /// With `-o`, or if there is no display, the demo is recorded as an animated PNG instead.
 func demo(_ options: Options) throws(Failure) -> Int32 {
-  var settings = options.settingsWithWarnings()
+  var settings = options.look.settingsWithWarnings()
   if settings.title.text.isEmpty { settings.title.text = "Installing update" }
   if settings.warning.isEmpty && settings.footer.text.isEmpty {
     settings.warning = "Do not switch off"
   }
-  if options.wantsTestPattern { settings = testPatternSettings(display: settings.display) }
+  if options.picture.wantsTestPattern { settings = testPatternSettings(display: settings.display) }
 
-  if options.picturePath == nil {
+  if options.picture.path == nil {
     let outcome = try play(options, settings)
     if outcome == .finished { return ExitStatus.success }
-    if options.requiresDisplay { return ExitStatus.noDisplay }
+    if options.output.requiresDisplay { return ExitStatus.noDisplay }
   }
 
-  let path = options.picturePath ?? "vitrine-demo.png"
+  let path = options.picture.path ?? "vitrine-demo.png"
   let defaultSize = Size(800, 480)
-  try write(record(size: options.size ?? defaultSize, options, settings), to: path)
+  try write(record(size: options.output.size ?? defaultSize, options, settings), to: path)
   if path != standardOutputPath {
     try output("Wrote the demo to \(path), an animated PNG that a browser plays.\n")
   }
@@ -49,15 +49,17 @@ private func testPatternSettings(display: Settings.Display) -> Settings {
 /// Plays the script on a display, if there is one.
 private func play(_ options: Options, _ settings: Settings) throws(Failure) -> Program.Outcome {
   var options = options
-  options.requiresDisplay = true
+  options.output.requiresDisplay = true
   // A listener may be showing real work, so only one that the user names gets the demo. With a
   // named output, the program looks for no listener.
-  if options.fifo == nil || options.wantsTestPattern { options.namedOutput = options.output }
+  if options.place.fifo == nil || options.picture.wantsTestPattern {
+    options.output.named = options.output.choice
+  }
   let program = try Program(options, settings, kind: .pipe)
   let outcome = program.run {
     program.add(
       DemoPlayer(
-        Cue.script(for: settings), emit: program.addJob(.stream),
+        Cue.script(for: settings), emit: program.addStream(),
         whenOver: program.destination.endInput))
   }
   if let signal = program.interruption { Signals.die(of: signal) }
@@ -73,14 +75,15 @@ private func record(size: Size, _ options: Options, _ settings: Settings) throws
   let assets = Assets(settings) { key, problem in warnOnce("\(key): \(problem)") }
   let picture = try Offscreen(size: size, settings: settings, assets: assets)
   let timeline = Timeline(settings: settings, start: 0)
-  var state = ProgressState(settings, options)
+  var board = Board(ProgressState(settings, options))
   var film = AnimatedPNG(framesPerSecond: framesPerSecond)
   var frameCount = 0.0
   var frameTime: Seconds = 0
   var cueTime: Seconds = 0
   for cue in Cue.script(for: settings) {
-    state.apply(cue.event)
-    timeline.update(to: state, at: cueTime)
+    board.state.apply(cue.event, at: cueTime)
+    board.measure(at: cueTime)
+    timeline.update(to: Screen(board), at: cueTime)
     cueTime += cue.pause
     while frameTime < cueTime {
       let changed = picture.paint(timeline.moment(at: frameTime), of: timeline)

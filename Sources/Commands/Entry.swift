@@ -72,8 +72,8 @@ private func perform(_ options: Options, rawArguments: RawArguments) throws(Fail
   case .assets: return try succeed(printing: assetList(options))
   case .keys: return try succeed(printing: settingsReference())
   case .outputs:
-    let settings = options.settingsWithWarnings().display
-    return try succeed(printing: describeOutputs(choice: options.output, settings: settings))
+    let settings = options.look.settingsWithWarnings().display
+    return try succeed(printing: describeOutputs(choice: options.output.choice, settings: settings))
   }
 }
 

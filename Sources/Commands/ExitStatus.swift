@@ -12,8 +12,6 @@ enum ExitStatus {
   /// The time for a question without a default ran out.
   static let timedOut: Int32 = 5
 
-  /// The status for a command whose input has led to `state`.
-  static func after(_ state: ProgressState) -> Int32 {
-    state.resolved.status == .failed ? failed : success
-  }
+  /// The status for a command whose input has led to `screen`.
+  static func after(_ screen: Screen) -> Int32 { screen.status == .failed ? failed : success }
 }

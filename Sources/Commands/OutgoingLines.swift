@@ -15,30 +15,31 @@ final class OutgoingLines {
   private(set) var messages: [Message] = []
   /// What was found wrong with the lines, without repeats.
   private(set) var problems: [String] = []
-  /// Whether there is a `@quit` or a `@release`, for which `send` always waits.
-  private(set) var endsShowing = false
+  /// How many problems were found, with repeats.
+  private var problemCount = 0
   /// Whether each `@image` is decoded in full to see whether it is valid.
   private let checksImages: Bool
-  /// Commands are routed here, so that a listener of version 1 cannot take a row's `@done` for the
-  /// whole's.
-  private var router = TaskRouter()
 
   init(_ options: Options) {
-    checksImages = options.isStrict
-    if let task = options.task { add(.selectTask(id: task)) }
+    checksImages = options.send.isStrict
+    if let task = options.input.task { add(.selectTask(id: task)) }
     var decoder = Decoder(format: .lines) { self.note($0) }
     decoder.reportsEveryUnknownCommand = true
+    decoder.obey = { self.messages.append(Message(.directive($0))) }
     for line in options.operands.flatMap({ $0.fields(separatedBy: "\n") }) {
       // One byte beyond the limit is kept, so that a decoder can tell that the line is too long.
       let bytes = Array(line.utf8.prefix(Limits.lineBytes + 1))
       var events: [Event] = []
+      let countBefore = messages.count
+      let problemsBefore = problemCount
       decoder.feed((bytes + [UInt8(ascii: "\n")])[...]) { events.append($0) }
-      let isCommand = line.starts(withText: "@") || events.contains { $0.endsShowing }
-      let hasEscapes = options.readsEscapes && line.utf8.contains(UInt8(ascii: "\\"))
-      if hasEscapes { events = events.map { $0.changingShownText { $0.withEscapedBreaks } } }
-      if (isCommand || hasEscapes) && !events.isEmpty {
+      let hasEscapes = options.send.readsEscapes && line.utf8.contains(UInt8(ascii: "\\"))
+      if hasEscapes { events = events.map { $0.withEscapedBreaks } }
+      // The listener would only find the same fault again.
+      let isDealtWith = messages.count > countBefore || problemCount > problemsBefore
+      if isDealtWith || (!events.isEmpty && (line.starts(withText: "@") || hasEscapes)) {
         for event in events { add(event) }
-        if let task = options.task, events.contains(.reset) { add(.selectTask(id: task)) }
+        if let task = options.input.task, events.contains(.reset) { add(.selectTask(id: task)) }
       } else {
         messages.append(Message(.lines(bytes)))
       }
@@ -46,13 +47,10 @@ final class OutgoingLines {
   }
 
   private func add(_ event: Event) {
-    if event.endsShowing { endsShowing = true }
-    let routed = router.route(event)
-    switch event {
-    case .image(let path): messages.append(imageMessage(for: path))
-    // The listener needs this to route the lines that it decodes itself.
-    case .selectTask: messages.append(Message(.event(event)))
-    default: if let routed { messages.append(Message(.event(routed))) }
+    if case .label(.image, let path) = event {
+      messages.append(imageMessage(for: path))
+    } else {
+      messages.append(Message(.event(event)))
     }
   }
 
@@ -71,16 +69,16 @@ final class OutgoingLines {
   }
 
   private func note(_ problem: String) {
+    problemCount += 1
     if !problems.contains(problem) { problems.append(problem) }
   }
 }
 
 extension Event {
-  /// Whether the event makes a listener give up a display.
-  fileprivate var endsShowing: Bool {
-    switch self {
-    case .quit, .release: true
-    default: false
-    }
+  /// This event with a line break for each `\n` in its title or its message.
+  fileprivate var withEscapedBreaks: Event {
+    if case .label(.title, let text) = self { return .title(text.withEscapedBreaks) }
+    guard case .work(let change, let text) = self else { return self }
+    return .work(change, text?.withEscapedBreaks)
   }
 }

@@ -7,8 +7,7 @@ private let mostHeldBytes = 65536
 
 /// Runs `vitrine parse`, which prints the state as a line of JSON after each event on stdin.
 func parse(_ options: Options) throws(Failure) -> Int32 {
-  let settings = options.settingsWithWarnings()
-  var state = ProgressState(settings, options)
+  let settings = options.look.settingsWithWarnings()
   var heldText = ""
   var isWritable = true
 
@@ -26,10 +25,9 @@ func parse(_ options: Options) throws(Failure) -> Int32 {
     return isWritable
   }
 
-  readStandardInput(options, settings, afterRead: flush) { event in
-    if let objection = state.apply(event) { warnOnce(objection) }
-    heldText += state.json() + "\n"
+  let screen = readStandardInput(options, settings, afterRead: flush) { board in
+    heldText += Screen(board).json() + "\n"
     if heldText.utf8.count >= mostHeldBytes { flush() }
   }
-  return isWritable ? ExitStatus.after(state) : ExitStatus.usage
+  return isWritable ? ExitStatus.after(screen) : ExitStatus.usage
 }

@@ -54,6 +54,9 @@ final class Program: Watcher {
   /// The expression for a tool of the user's own, which all decoders share.
   let pattern: RegularExpression?
 
+  /// The ID under which the runs inside this process's command know it, and a listener this feeder.
+  let id = JobID.ofNewFeeder()
+
   private let options: Options
   /// Whether the destination may show the lines that are not progress, as a log.
   private let wantsOtherLines: Bool
@@ -72,17 +75,17 @@ final class Program: Watcher {
   ) throws(Failure) {
     self.options = options
     showsLog = settings.logLines > 0
-    pattern = options.pattern(from: settings)
+    pattern = options.input.pattern(from: settings)
     // With `--no-fork`, the renderer runs in this process and needs the console's signals.
-    let consoleSignals = options.forks ? [] : [Console.leaveSignal, Console.returnSignal]
+    let consoleSignals = options.output.forks ? [] : [Console.leaveSignal, Console.returnSignal]
     signals = try attempt("catch signals", Signals(catching: [SIGCHLD] + caught + consoleSignals))
 
-    if let forwarder = Program.connectToListener(options, kind: kind) {
+    if let forwarder = Program.connectToListener(options, as: id, kind: kind) {
       destination = forwarder
       supervisor = nil
       wantsOtherLines = true
       // The settings name the listener's device, so a feeder obeys only its own flag.
-      textOutput = options.textDevice.flatMap {
+      textOutput = options.output.textDevice.flatMap {
         TextOutput(path: $0, settings: settings, of: forwarder)
       }
       return
@@ -90,25 +93,30 @@ final class Program: Watcher {
     var configuration = options.rendererConfiguration(settings, kind: kind)
     configuration.callersTerminals = callersTerminals ?? Console.callersTerminals(isDaemon: false)
     let session = Session(
-      options.plan(settings, kind: kind), initial: ProgressState(settings, options),
-      at: options.start)
+      options.plan(settings, kind: kind), initial: ProgressState(settings, options))
     let supervisor = Supervisor(session, renderer: configuration, root: root)
     destination = supervisor
     self.supervisor = supervisor
     wantsOtherLines = showsLog || settings.input.escapeShowsLog
     textOutput = TextOutput(
-      path: options.textDevice ?? settings.display.textDevice, settings: settings, of: supervisor)
+      path: options.output.textDevice ?? settings.display.textDevice, settings: settings,
+      of: supervisor)
     supervisor.textTerminal = textOutput?.terminalPath
   }
 
   /// Returns nil if no listener is up, or if this process is to have a display of its own anyway.
-  private static func connectToListener(_ options: Options, kind: SessionPlan.Kind) -> Forwarder? {
-    guard kind != .listener && kind != .question && options.namedOutput == nil else { return nil }
-    let address = ListenerAddress.find(fifo: options.fifo)
-    guard let forwarder = Forwarder(address, role: kind == .command ? .run : .stream) else {
+  private static func connectToListener(_ options: Options, as id: JobID, kind: SessionPlan.Kind)
+    -> Forwarder?
+  {
+    guard kind != .listener && kind != .question else { return nil }
+    // `run --listen` cannot take a place that is taken, whatever display it names.
+    guard options.output.named == nil || (kind == .command && options.place.listens) else {
       return nil
     }
-    options.warnOfFlagsWithoutEffect(listener: address.fifo)
+    let address = options.place.listens ? options.place.ownAddress : options.place.address
+    let identity = options.input.identity(kind == .command ? .run : .stream)
+    guard let forwarder = Forwarder(address, as: id, identity) else { return nil }
+    options.warnOfFlagsWithoutEffect(listener: address.fifo, including: ["--output", "--group"])
     return forwarder
   }
 
@@ -116,50 +124,57 @@ final class Program: Watcher {
 
   /// Makes a decoder for one stream of input. `refuse` is told what is wrong with a bad line.
   func makeDecoder(isFIFO: Bool, refuse: @escaping (String) -> Void) -> Decoder {
-    options.makeDecoder(
+    var decoder = options.input.makeDecoder(
       pattern: pattern, isFIFO: isFIFO, reportsOtherLines: wantsOtherLines, refuse: refuse)
+    decoder.obey = destination.obey
+    return decoder
   }
 
-  /// Adds a job whose input other users may be able to write to, and returns the function that
-  /// takes its events.
+  /// Makes this process's session the listener behind `files`. See `Listener.init` for `place`.
+  func listen(with files: ListenerFiles, belongingAt place: ListenerPlace? = nil) throws(Failure) {
+    guard let supervisor else { return }
+    let listener = try Listener(
+      files, belongingAt: place, start: options.start, makeDecoder: makeDecoder,
+      deliver: supervisor.receive)
+    supervisor.attach(listener)
+    add(listener)
+  }
+
+  /// Adds a stream that other users may be able to write to, and returns the function that takes its
+  /// events.
   ///
   /// Each event comes with those who could have sent it, so that `@image` opens only a file that
   /// they could have read.
-  func addSharedJob(_ role: Identity.Role) -> (Event, Senders) -> Void {
-    let job = destination.addJob(role)
-    var router = TaskRouter(home: options.task)
-    return { [destination] line, senders in
-      if case .commandFailed = line, let row = router.rowInHand {
-        destination.receive(.inTask(id: row, line), image: nil, from: job)
-      }
-      guard let event = router.route(line) else { return }
-      guard case .image(let path) = event else {
-        destination.receive(event, image: nil, from: job)
-        return
-      }
-      let image = ImageFile(path: path, from: senders)
-      if let problem = image.problem { warnOnce(problem) }
-      destination.receive(image.event, image: image.file, from: job)
+  func addSharedStream() -> (Event, Senders) -> Void {
+    let job = destination.addJob(options.input.identity(.stream))
+    return { self.deliver($0, from: job, senders: $1) }
+  }
+
+  /// Adds a stream that our own user chose, and returns the function that takes its events.
+  func addStream() -> Emit {
+    let job = destination.addJob(options.input.identity(.stream))
+    return { self.deliver($0, from: job, senders: Senders()) }
+  }
+
+  /// Adds the run that this process is, and returns the function that takes its events.
+  func addRun() -> Emit {
+    supervisor?.addRun(id, options.input.identity(.run))
+    return { self.deliver($0, from: self.id, senders: Senders()) }
+  }
+
+  private func deliver(_ event: Event, from job: JobID, senders: Senders) {
+    guard case .label(.image, let path) = event else {
+      destination.receive(event, image: nil, from: job)
+      return
     }
+    let image = ImageFile(path: path, from: senders)
+    if let problem = image.problem { warnOnce(problem) }
+    destination.receive(image.event, image: image.file, from: job)
   }
 
-  /// Adds a job whose producer our own user chose, and returns the function that takes its events.
-  func addJob(_ role: Identity.Role) -> Emit {
-    let deliver = addSharedJob(role)
-    return { event in deliver(event, Senders()) }
-  }
-
-  /// Tells a listener at once the title, span and message that the flags give.
-  ///
-  /// A session of our own needs no telling, because its first state holds them already, unless they
-  /// are meant for a task.
-  func forwardFlags() {
-    guard supervisor == nil || options.task != nil else { return }
-    let emit = addJob(.stream)
-    if let task = options.task { emit(.selectTask(id: task)) }
-    if let title = options.title { emit(.title(title.displayable())) }
-    if let span = options.span { emit(.enter(span)) }
-    if let message = options.message { emit(.message(message.displayable())) }
+  /// Passes on the row, title, span and message that the flags give. A listener is told at once.
+  func forwardFlags(to emit: Emit) {
+    for event in options.flagsAsEvents(forListener: supervisor == nil) { emit(event) }
     if supervisor == nil { destination.start() }
   }
 
@@ -198,7 +213,7 @@ final class Program: Watcher {
     textOutput?.finish()
 
     guard gate != .shut else { return .noDisplay }
-    if options.printsStatistics, let supervisor {
+    if options.output.printsStatistics, let supervisor {
       writeToStandardError(supervisor.statistics, waitingAtMost: Program.patienceForStatistics)
     }
     return .finished
@@ -206,8 +221,8 @@ final class Program: Watcher {
 
   /// How long the work may have to wait for the renderer, or nil if it can begin at once.
   private var longestWaitForDisplay: Seconds? {
-    if options.requiresDisplay { return Program.waitForRequiredDisplay }
-    if options.isDaemon && Boot.isInInitramfs { return Program.waitBeforeSwitchRoot }
+    if options.output.requiresDisplay { return Program.waitForRequiredDisplay }
+    if options.show.isDaemon && Boot.isInInitramfs { return Program.waitBeforeSwitchRoot }
     return nil
   }
 
@@ -221,7 +236,7 @@ final class Program: Watcher {
   /// Begins the work, or ends the program if a required display is missing.
   private func passGate(begin: () -> Void) {
     let hasDisplay = destination.lacksDisplay == false
-    if options.requiresDisplay && !hasDisplay {
+    if options.output.requiresDisplay && !hasDisplay {
       gate = .shut
       destination.cancel()
     } else {

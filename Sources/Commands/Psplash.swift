@@ -47,13 +47,13 @@ extension Options {
   /// Reads psplash's command line, and makes the options of a listener on psplash's FIFO.
   init(psplashArguments: [String]) throws(Failure) {
     self.init()
-    listens = true
-    isPsplash = true
-    isSplash = true
-    fifo = psplashFIFO
-    format = .psplash
+    place.listens = true
+    show.isPsplash = true
+    look.isSplash = true
+    place.fifo = psplashFIFO
+    input.format = .psplash
     // With an X server, Yocto's init scripts never send QUIT, and count on this instead.
-    endsAtTerminalSwitch = true
+    output.endsAtTerminalSwitch = true
     var rest = psplashArguments[...]
     while let word = rest.popFirst() {
       func takeValue() throws(Failure) -> String {
@@ -61,14 +61,14 @@ extension Options {
         return value
       }
       func set(_ key: String, _ value: String) {
-        assignments.append(Assignment(key: key, value: value, origin: word))
+        look.assignments.append(Assignment(key: key, value: value, origin: word))
       }
       switch word {
-      case "-n", "--no-console-switch": endsAtTerminalSwitch = false
+      case "-n", "--no-console-switch": output.endsAtTerminalSwitch = false
       case "-a", "--angle": set("display.rotate", clockwiseAngle(fromPsplashAngle: try takeValue()))
-      case "-f", "--fbdev": namedOutput = OutputChoice("fbdev:" + (try takeValue()))
-      case "-d", "--dev": namedOutput = OutputChoice("drm:" + (try takeValue()))
-      case "--drm": namedOutput = namedOutput ?? .drm(nil)
+      case "-f", "--fbdev": output.named = OutputChoice("fbdev:" + (try takeValue()))
+      case "-d", "--dev": output.named = OutputChoice("drm:" + (try takeValue()))
+      case "--drm": output.named = output.named ?? .drm(nil)
       case "-p", "--no-progress": set("bar.style", "none")
       case "-l", "--no-logo": set("logo.image", "")
       case "-m", "--no-message": set("message.text", "")
@@ -77,7 +77,7 @@ extension Options {
           "usage: psplash [-n] [-a 0|90|180|270] [-f NUMBER] [-d NUMBER] [-m] [-p] [-l]")
       }
     }
-    namedOutput = namedOutput ?? .framebuffersFirst
+    output.named = output.named ?? .framebuffersFirst
   }
 }
 

@@ -7,7 +7,7 @@ import System
 func passBootProgressToPsplash() throws(Failure) -> Int32 {
   var isOver = false
   let source = try UpdaterChoice.followBoot { event in
-    guard case .progress(let position, _) = event else { return }
+    guard case .progress(let position) = event.change else { return }
     let isListening = tellPsplash("PROGRESS \(Int(position.value * 100))")
     isOver = !isListening || position.value >= 1
   }

@@ -21,14 +21,15 @@ extension Question {
     wantsDigits = flags.wantsDigits
     isRetry = flags.isRetry
     terminals =
-      flags.usesConsoles ? .consoles : options.textDevice == nil ? .askersWithoutScreen : .askers
+      flags.usesConsoles
+      ? .consoles : options.output.textDevice == nil ? .askersWithoutScreen : .askers
     guard isTyped || !wantsDigits else {
       throw Failure("--digits does not go with --confirm or --choice")
     }
     try addChoices(flags)
     if let answer = flags.defaultAnswer { try setDefault(answer) }
     // These words go along with the question, so that they also count on a listener's screen.
-    for assignment in options.assignments where kind == .confirm {
+    for assignment in options.look.assignments where kind == .confirm {
       let word = assignment.value.displayable(limit: Limits.choiceBytes)
       if assignment.key == "words.yes" { choices[Question.yes].text = word }
       if assignment.key == "words.no" { choices[Question.no].text = word }
@@ -41,7 +42,7 @@ extension Question {
     return String(displayableLines: Array(text.utf8)[...], limit: limit)
   }
 
-  private mutating func addChoices(_ flags: Options.Asking) throws(Failure) {
+  private mutating func addChoices(_ flags: AskOptions) throws(Failure) {
     guard flags.choices.count <= Limits.choices else {
       throw Failure("there are more than \(Limits.choices) choices")
     }

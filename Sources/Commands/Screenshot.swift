@@ -1,3 +1,4 @@
+import Client
 import Graphics
 import System
 import Wire
@@ -8,7 +9,7 @@ private let timeToDraw: Seconds = 30
 /// Runs `vitrine screenshot`. The listener draws the picture, and this process writes the file.
 func screenshot(_ options: Options) -> Int32 {
   do {
-    try write(fetchPicture(options), to: options.picturePath ?? standardOutputPath)
+    try write(fetchPicture(options), to: options.picture.path ?? standardOutputPath)
     return ExitStatus.success
   } catch {
     warn(error.message)
@@ -17,18 +18,19 @@ func screenshot(_ options: Options) -> Int32 {
 }
 
 private func fetchPicture(_ options: Options) throws(Failure) -> [UInt8] {
-  var inquiry = try Inquiry(options)
-  inquiry.ask(.screenshot(width: options.size?.width ?? 0, height: options.size?.height ?? 0))
-  let deadline = monotonicTime() + options.timeout + timeToDraw
+  var connection = try connect(to: options.place)
+  connection.ask(
+    .screenshot(width: options.output.size?.width ?? 0, height: options.output.size?.height ?? 0))
+  let deadline = monotonicTime() + options.place.timeout + timeToDraw
   var picture: [UInt8] = []
   while true {
-    switch try inquiry.expectResponse(by: deadline) {
+    switch try connection.expectResponse(by: deadline) {
     case .picture(let piece):
       guard !piece.isEmpty else { return picture }
       picture += piece
     case .confirmed(let refusals):
-      if let refusal = refusals.first { throw Failure(refusal.text) }
-    default: break
+      throw Failure(refusals)
+    case .status, .evicted: break
     }
   }
 }

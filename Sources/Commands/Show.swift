@@ -6,25 +6,35 @@ import Model
 import Session
 import Settings
 import System
+import Wire
 
 /// Runs plain `vitrine`, which shows stdin, or else stays up for a file, for a listener's clients
 /// or for an updater.
 func show(_ options: Options, rawArguments: RawArguments) throws(Failure) -> Int32 {
   // These steps come before a daemon detaches, while their errors can still reach the caller.
-  let settings = options.settingsWithWarnings()
-  for source in options.sources { try source.checkAvailable() }
-  if options.isDaemon { Descriptors.closeAll(except: []) }
-  let listenerFiles = try makeListenerFiles(options)
-  if options.listens, let programName = rawArguments.first ?? nil {
+  let settings = options.look.settingsWithWarnings()
+  for source in options.show.sources { try source.checkAvailable() }
+  if options.show.isDaemon { Descriptors.closeAll(except: []) }
+  let listenerFiles: ListenerFiles?
+  do {
+    listenerFiles = try makeListenerFiles(options)
+  } catch {
+    guard options.show.isDaemon && options.place.ownAddress.hasListener else { throw error }
+    return joinListener(options)
+  }
+  if options.place.listens, let programName = rawArguments.first ?? nil {
     Boot.surviveSwitchRoot(name: programName)
   }
-  let callersTerminals = Console.callersTerminals(isDaemon: options.isDaemon)
-  var daemon = options.isDaemon ? try Daemon.detach() : nil
+  let callersTerminals = Console.callersTerminals(isDaemon: options.show.isDaemon)
+  var daemon = options.show.isDaemon ? try Daemon.detach() : nil
 
   let kind = sessionKind(for: options)
   let program = try Program(options, settings, kind: kind, callersTerminals: callersTerminals)
-  program.forwardFlags()
-  try addSources(to: program, listenerFiles, options, settings)
+  if let listenerFiles {
+    try program.listen(with: listenerFiles, belongingAt: listenerPlace(options))
+  }
+  program.forwardFlags(to: program.addStream())
+  try addSources(to: program, options, settings)
 
   let plymouth = servePlymouth(for: program, options, settings)
 
@@ -46,59 +56,66 @@ func show(_ options: Options, rawArguments: RawArguments) throws(Failure) -> Int
   daemon?.report(status: outcome == .noDisplay ? ExitStatus.noDisplay : ExitStatus.success)
   if let signal = program.interruption { Signals.die(of: signal) }
   if outcome == .noDisplay { return ExitStatus.noDisplay }
-  return ExitStatus.after(program.destination.state)
+  return ExitStatus.after(program.destination.screen)
+}
+
+/// Does what is left of `--listen --daemon` when a listener is up already, which is to pass on the
+/// words of the flags.
+private func joinListener(_ options: Options) -> Int32 {
+  let address = options.place.ownAddress
+  options.warnOfFlagsWithoutEffect(
+    listener: address.fifo, including: ["--file", "--source", "--group", "--text"])
+  let events = options.flagsAsEvents(forListener: true)
+  if !events.isEmpty {
+    _ = try? Delivery(events.map { Message(.event($0)) }, to: address).make(waitingUntil: .read)
+  }
+  return ExitStatus.success
 }
 
 private func sessionKind(for options: Options) -> SessionPlan.Kind {
-  if options.listens { return .listener }
-  if options.file != nil || !options.sources.isEmpty || options.plymouth != nil { return .follower }
+  if options.place.listens { return .listener }
+  if options.show.file != nil || !options.show.sources.isEmpty || options.show.plymouth != nil {
+    return .follower
+  }
   return .pipe
 }
 
 /// Makes the listener's FIFO and socket, or returns nil if this process is not to listen.
 private func makeListenerFiles(_ options: Options) throws(Failure) -> ListenerFiles? {
-  guard options.listens else { return nil }
+  guard options.place.listens else { return nil }
   let place = listenerPlace(options)
-  return options.isPsplash ? try makePsplashFiles(at: place) : try ListenerFiles(place)
+  return options.show.isPsplash ? try makePsplashFiles(at: place) : try ListenerFiles(place)
 }
 
 private func listenerPlace(_ options: Options) -> ListenerPlace {
   ListenerPlace(
-    ListenerAddress(fifo: options.fifo), group: options.group,
-    fifoMode: options.isPsplash ? ListenerFiles.Mode.ownerAndGroup : ListenerFiles.Mode.ownerOnly)
+    options.place.ownAddress, .lasting, group: options.place.group,
+    fifoMode: options.show.isPsplash
+      ? ListenerFiles.Mode.ownerAndGroup : ListenerFiles.Mode.ownerOnly)
 }
 
-/// Adds the listener, the followed file and the updaters that the options ask for.
-private func addSources(
-  to program: Program, _ listenerFiles: ListenerFiles?, _ options: Options, _ settings: Settings
-)
+/// Adds the followed file and the updaters that the options ask for.
+private func addSources(to program: Program, _ options: Options, _ settings: Settings)
   throws(Failure)
 {
-  if let listenerFiles, let supervisor = program.supervisor {
-    let listener = try Listener(
-      listenerFiles, belongingAt: listenerPlace(options), start: options.start,
-      makeDecoder: program.makeDecoder, deliver: supervisor.receive)
-    supervisor.listener = listener
-    program.add(listener)
-  }
-  if let path = options.file {
+  if let path = options.show.file {
     let follower = FileFollower(
       path: path, makeDecoder: { program.makeDecoder(isFIFO: $0, refuse: warnOnce) },
-      deliver: program.addSharedJob(.stream))
+      deliver: program.addSharedStream())
     program.add(follower)
   }
-  guard !options.sources.isEmpty else { return }
+  guard !options.show.sources.isEmpty else { return }
   let desk: any QuestionDesk
   if let supervisor = program.supervisor {
     desk = supervisor
   } else {
-    let remote = RemoteDesk(ListenerAddress.find(fifo: options.fifo))
+    let remote = RemoteDesk(options.place.address)
     program.add(remote)
     desk = remote
   }
-  for source in options.sources {
+  for source in options.show.sources {
     let updater = try source.open(
-      emit: program.addJob(.stream), desk: desk, passwordWord: settings.words.password)
+      emit: program.addStream(), desk: desk, passwordWord: settings.words.password)
     program.add(updater)
   }
 }

@@ -18,7 +18,7 @@ final class StandardInput: Watcher {
     }
     source = StreamSource(
       .standardInput, decoder: program.makeDecoder(isFIFO: false, refuse: warnOnce),
-      emit: program.addJob(.stream))
+      emit: program.addStream())
     destination = program.destination
     showsLog = program.showsLog
     program.add(self)

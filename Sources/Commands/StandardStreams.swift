@@ -16,33 +16,36 @@ func write(_ bytes: [UInt8], to path: String) throws(Failure) {
   }
 }
 
-/// Decodes stdin to its end, for the commands that have no `Program`.
+/// Decodes stdin to its end, for the commands that have no `Program`, and returns what it adds up to.
 ///
-/// `afterRead` is called after each read, and returns false to stop early.
+/// `afterUpdate` is called after each event or directive. `afterRead` is called after each read, and
+/// returns false to stop early.
 func readStandardInput(
   _ options: Options, _ settings: Settings, reportsOtherLines: Bool = false,
-  afterRead: () -> Bool = { true }, emit: @escaping Emit
-) {
+  afterRead: () -> Bool = { true }, afterUpdate: @escaping (Board) -> Void = { _ in }
+) -> Screen {
   if File.standardInput.isTerminal {
     warn("waiting for progress on standard input; Ctrl-D ends it")
   }
-  let decoder = options.makeDecoder(
-    pattern: options.pattern(from: settings), reportsOtherLines: reportsOtherLines)
-  var router = TaskRouter(home: options.task)
-  let route: Emit = { line in
-    if let event = router.route(line) { emit(event) }
+  let job = JobID(-1)
+  var board = Board(ProgressState(settings, options))
+  board.add(job, options.input.identity(.stream))
+  let emit: Emit = { line in
+    guard let event = board.route(line, from: job) else { return }
+    if let objection = board.apply(Update(event, at: 0), from: job) { warnOnce(objection) }
+    afterUpdate(board)
   }
-  if let task = options.task {
-    route(.selectTask(id: task))
-    if let span = options.span { route(.enter(span)) }
-    if let message = options.message { route(.message(message.displayable())) }
-  }
-  let source = StreamSource(.standardInput, decoder: decoder, emit: route)
+  for event in options.flagsAsEvents(forListener: false) { emit(event) }
+  var decoder = options.input.makeDecoder(
+    pattern: options.input.pattern(from: settings), reportsOtherLines: reportsOtherLines)
+  decoder.obey = { _ in afterUpdate(board) }
+  let source = StreamSource(.standardInput, decoder: decoder, emit: emit)
   var turn = Turn()
   repeat {
     turn.run([source])
     let wantsMore = afterRead()
-    if !wantsMore { return }
+    if !wantsMore { return Screen(board) }
   } while !source.hasEnded
   if settings.logLines == 0, let hint = source.hint { warn(hint) }
+  return Screen(board)
 }

@@ -1,12 +1,17 @@
 import CSystem
+import Client
 import System
 import Wire
 
 /// Runs `vitrine status`, which prints the listener's state. With `--watch` it prints each change
 /// too, until the listener ends.
 func status(_ options: Options) -> Int32 {
-  do {
-    try printStates(options)
+  do throws(Failure) {
+    var connection = try connect(to: options.place)
+    // The question of a lone `ask` is printed, but scripts take success to mean that a listener is up.
+    let isListener = connection.address.fifo == options.place.address.fifo
+    try printStates(from: &connection, options)
+    guard isListener else { throw Failure("there is no listener at \(options.place.address.fifo)") }
     return ExitStatus.success
   } catch {
     warn(error.message)
@@ -14,41 +19,46 @@ func status(_ options: Options) -> Int32 {
   }
 }
 
-private func printStates(_ options: Options) throws(Failure) {
-  var inquiry = try Inquiry(options)
+private func printStates(from connection: inout ListenerConnection, _ options: Options)
+  throws(Failure)
+{
   var printed: [UInt8] = []
   var line: [UInt8] = []
-  inquiry.ask(.status(.now))
+  connection.ask(.status(.now))
   while true {
-    let response =
-      printed.isEmpty
-      ? try inquiry.expectResponse(by: monotonicTime() + options.timeout)
-      : try inquiry.response(by: .infinity)
-    switch response {
-    case .status(let piece):
+    let deadline = printed.isEmpty ? monotonicTime() + options.place.timeout : .infinity
+    switch connection.receive(by: deadline) {
+    case .response(.status(let piece)):
       line += piece
       guard line.last == UInt8(ascii: "\n") else { continue }
-      if line != printed {
-        // A reader that has gone, as `head` does, is how a watch usually ends.
-        do {
-          try File.standardOutput.write(all: line)
-        } catch {
-          guard error.code == EPIPE else { throw Failure("cannot write the state", error) }
-          return
-        }
-      }
-      guard options.watches else { return }
+      if line != printed, try !print(line) { return }
+      guard options.status.watches else { return }
       printed = line
       line = []
-      inquiry.ask(.status(.afterChange))
-    case .confirmed(let refusals) where refusals.contains(where: { $0.isEviction }):
-      // The pause keeps too many watchers from pushing each other out without end.
+      connection.ask(.status(.afterChange))
+    case .response(.confirmed):
+      // The listener has dropped this client. The pause keeps too many watchers from pushing each
+      // other out without end.
       sleep(for: 1)
-      inquiry = try Inquiry(options)
+      connection = try connect(to: options.place)
       line = []
-      inquiry.ask(.status(.now))
-    case nil: return
-    default: break
+      connection.ask(.status(.now))
+    case .response, .answer: break
+    case .nothingYet: throw connection.late
+    case .hungUp:
+      guard printed.isEmpty else { return }
+      throw connection.gone
     }
+  }
+}
+
+/// Returns false if the reader has gone, as `head` does, which is how a watch usually ends.
+private func print(_ line: [UInt8]) throws(Failure) -> Bool {
+  do {
+    try File.standardOutput.write(all: line)
+    return true
+  } catch {
+    guard error.code == EPIPE else { throw Failure("cannot write the state", error) }
+    return false
   }
 }

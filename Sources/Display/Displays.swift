@@ -2,7 +2,6 @@ import CSystem
 import Model
 import Settings
 import System
-import Wire
 
 /// All screens that are in use, as they come and go, and the console that they share.
 package final class Displays: Watcher {
@@ -41,6 +40,9 @@ package final class Displays: Watcher {
   private var spareTerminal: SpareTerminal?
   /// Whether another virtual terminal than ours has the display.
   package private(set) var isSwitchedAway = false
+  /// Whether the picture stays in a framebuffer's memory for a while, and the console is to come back
+  /// after that.
+  private var lingersOnFramebuffer = false
   private let callersTerminals: [Int]
   private var nextKeyCheck: Seconds = 0
 
@@ -64,7 +66,7 @@ package final class Displays: Watcher {
   }
 
   /// Whether a picture that was handed over still depends on this process.
-  package var isKeepingPicture: Bool { !handedOver.isEmpty }
+  package var isKeepingPicture: Bool { !handedOver.isEmpty || lingersOnFramebuffer }
 
   /// Whether a screen is wanted and there is none, although none was handed over.
   private var lacksScreen: Bool { isOpen && outputs.isEmpty && discovery.releasedDevices.isEmpty }
@@ -111,6 +113,9 @@ package final class Displays: Watcher {
   /// Gives back all screens and the console.
   package func close() {
     backlights = Backlights()
+    // A framebuffer gives no sign of a successor, but its terminal does.
+    if lingersOnFramebuffer && console?.isStillMarked != true { console = nil }
+    lingersOnFramebuffer = false
     // After a hand-over, text mode would force the console over the successor's picture.
     if let spareTerminal, !isAnyCardInUse() { spareTerminal.giveBack() }
     // Under psplash's name, a successor may likewise have taken the card without a hand-over.
@@ -154,6 +159,18 @@ package final class Displays: Watcher {
     }
     updateOutputs()
     return paths
+  }
+
+  /// Whether the picture can stay after this process has finished, and covers none of `terminals`.
+  package func canLinger(avoiding terminals: [Int]) -> Bool {
+    hasOwnScreen && !isSwitchedAway && !terminals.contains { $0 == console?.claim.number }
+  }
+
+  /// Prepares a hand-over after which `close` is to bring the console back, unless a successor has
+  /// come.
+  package func prepareToLinger() {
+    lingersOnFramebuffer = console != nil && !backends.contains { $0.kind == .card }
+    if lingersOnFramebuffer { console?.mark() }
   }
 
   private func stopSearching() {

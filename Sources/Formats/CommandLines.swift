@@ -25,6 +25,12 @@ enum CommandLines {
     case quit
   }
 
+  /// What a command says.
+  enum Command {
+    case event(Event)
+    case directive(Directive)
+  }
+
   /// Why a line gave no event.
   enum Mistake: Error {
     /// The line is no command of ours. `word` is what follows its `@`, as it was typed.
@@ -39,7 +45,7 @@ enum CommandLines {
   static let quotedLength = 60
 
   /// Reads a trimmed line that starts with `@`.
-  static func read(_ line: Cursor) throws(Mistake) -> Event {
+  static func read(_ line: Cursor) throws(Mistake) -> Command {
     var rest = line
     rest.advance()
     let afterSign = rest
@@ -61,56 +67,56 @@ enum CommandLines {
       throw mistake(example: "@\(name) \(rest.text ?? "")".trimmed.abridged(to: quotedLength))
     }
     switch word {
-    case .message: return .message(rest.text ?? "")
-    case .title: return .title(rest.text ?? "")
-    case .busy: return .busy(rest.text)
-    case .done: return .done(rest.text)
-    case .fail: return .fail(rest.text)
+    case .message: return .event(.message(rest.text ?? ""))
+    case .title: return .event(.title(rest.text ?? ""))
+    case .busy: return .event(.busy(rest.text))
+    case .done: return .event(.done(rest.text))
+    case .fail: return .event(.fail(rest.text))
     case .step:
       guard let step = rest.step() else { throw mistake(example: "@step 2/5") }
-      return .enter(step, rest.text)
+      return .event(.enter(step, rest.text))
     case .span:
       guard let span = rest.span() else { throw mistake(example: "@span 10 80") }
-      return .enter(span, rest.text)
+      return .event(.enter(span, rest.text))
     case .plan:
       guard let id = rest.taskID(), let weight = rest.weight() else {
         throw mistake(example: "@plan write:3 Write the system")
       }
-      return .inTask(id: try checked(taskID: id), .plan(weight: weight, rest.text))
+      return .event(.plan(id: try checked(taskID: id), weight: weight, name: rest.text))
     case .task:
-      guard !rest.isAtEnd else { return .selectTask(id: "") }
+      guard !rest.isAtEnd else { return .event(.selectTask(id: "")) }
       guard let id = rest.taskID(), rest.next != UInt8(ascii: ":"), rest.finishWord(),
         id.utf8.count <= Limits.taskID
       else {
         throw .badTask(
           "@task needs an ID of at most \(Limits.taskID) bytes with no colon, as in '@task write'")
       }
-      return .selectTask(id: id, rest.text)
-    case .skip: return .skip(rest.text)
+      return .event(.selectTask(id: id, name: rest.text))
+    case .skip: return .event(.work(.skip, rest.text))
     case .info:
       // A long row is left out rather than cut, because half a serial number is worse than none.
       guard rest.count <= Limits.infoRow else {
-        throw .badArgument("an @info row is longer than \(Limits.infoRow) bytes, and is left out")
+        throw .badArgument(Limits.infoRowTooLong)
       }
       guard let row = readInfo(rest) else { throw mistake(example: "@info NAME: TEXT") }
-      return row
-    case .image: return .image(path: rest.text ?? "")
+      return .event(row)
+    case .image: return .event(.label(.image, rest.text ?? ""))
     case .qr:
       guard rest.count <= Limits.qrCodeBytes else {
-        throw .badArgument("a @qr text is longer than \(Limits.qrCodeBytes) bytes, and is left out")
+        throw .badArgument(Limits.qrCodeTooLong)
       }
-      return .qrCode(rest.text ?? "")
-    case .release: return .release(connector: rest.text ?? "")
-    case .hide: return .hide
-    case .show: return .show
-    case .reset: return .reset
-    case .quit: return .quit
+      return .event(.label(.qrCode, rest.text ?? ""))
+    case .release: return .directive(.release(connector: rest.text ?? ""))
+    case .hide: return .event(.visibility(isHidden: true))
+    case .show: return .event(.visibility(isHidden: false))
+    case .reset: return .event(.reset)
+    case .quit: return .directive(.quit)
     }
   }
 
   private static func checked(taskID id: String) throws(Mistake) -> String {
     guard id.utf8.count <= Limits.taskID else {
-      throw .badArgument("a task's ID is longer than \(Limits.taskID) bytes, and is left out")
+      throw .badArgument(Limits.taskIDTooLong)
     }
     return id
   }

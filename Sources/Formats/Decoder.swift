@@ -31,12 +31,15 @@ package struct Decoder {
   /// Whether `refuse` is told of every line that starts with `@` but is not a command. Otherwise it
   /// is told only of the first few words that may be slips of the pen.
   package var reportsEveryUnknownCommand = false
+  /// This gets each directive, at its place among the events.
+  package var obey: (Directive) -> Void = { _ in }
   /// The first line that no reader has taken, and that `refuse` has not been told of.
   package private(set) var firstOtherLine: String?
   private let format: Format
   private let table: LineTable
   private let reportsOtherLines: Bool
   private let refuse: (String) -> Void
+  private let obeysQuit: Bool
   private var splitter = LineSplitter()
   private var tools: ToolReader
   private var gauge = Gauge()
@@ -63,7 +66,8 @@ package struct Decoder {
     self.format = format
     self.reportsOtherLines = reportsOtherLines
     self.refuse = refuse
-    table = LineTable(total: total, obeysQuit: isFIFO || format.lines == .psplash)
+    obeysQuit = format.lines == .psplash || (isFIFO && format.lines == .all)
+    table = LineTable(total: total)
     tools = ToolReader(format, table: table)
     pattern = format.pattern.map { [table] in UserPattern(expression: $0, table: table) }
   }
@@ -207,7 +211,7 @@ package struct Decoder {
     guard format.lines == .all || format.lines == .psplash else { return event }
     if line.starts(with: "MSG ") { return nil }
     let ownEvent = table.readValue(line)
-    return ownEvent?.parts.bare == event ? ownEvent : event
+    return ownEvent?.change == event.change ? ownEvent : event
   }
 
   @inline(__always)
@@ -241,10 +245,13 @@ package struct Decoder {
     case .takenInPart:
       // The value has been emitted, so the table's event is news only if it has a message.
       guard isWholeLine, let event = readTable(line) else { return }
-      if case .progress(_, .some) = event { emit(event) }
+      if case .work(.progress, .some) = event { emit(event) }
     case .notTaken:
       guard isWholeLine else { return }
-      if let event = readTable(line) {
+      if obeysQuit && !tools.isListingFiles && LineTable.isQuit(line) {
+        psplashMessage.close()
+        obey(.quit)
+      } else if let event = readTable(line) {
         emit(event)
       } else {
         if firstOtherLine == nil { firstOtherLine = line.text }
@@ -263,22 +270,23 @@ package struct Decoder {
 
   /// Reads a trimmed line that starts with `@`.
   private mutating func readCommand(_ line: Cursor, emit: (Event) -> Void) {
-    let event: Event
+    let command: CommandLines.Command
     do {
-      event = try CommandLines.read(line)
+      command = try CommandLines.read(line)
     } catch {
       refuseCommand(error)
       if case .badTask = error { emit(.selectTask(id: TaskRouter.refusedID)) }
       reportOtherLine(line, emit: emit)
       return
     }
-    if line.count > Limits.textBytes { refuseCutText(of: event) }
-    switch event {
-    case .enter, .reset, .selectTask: tools.forget()
-    default: break
+    switch command {
+    case .directive(let directive): obey(directive)
+    case .event(let event):
+      if line.count > Limits.textBytes { refuseCutText(of: event) }
+      if event.turnsToOtherWork { tools.forget() }
+      tools.noteScriptLine()
+      emit(event)
     }
-    tools.noteScriptLine()
-    emit(event)
   }
 
   /// Says why a line that starts with `@` gave no event.
@@ -318,7 +326,7 @@ package struct Decoder {
       if line.starts(with: "PROGRESS ") { psplashMessage.close() }
       return psplashMessage.append(line)
     }
-    if case .message(let text) = event {
+    if case .work(.message, let text?) = event {
       psplashMessage.open(with: text)
     } else {
       psplashMessage.close()
@@ -331,12 +339,23 @@ package struct Decoder {
     // Text is cut between characters, so a cut text can be a little shorter than the limit.
     let length = event.text?.utf8.count ?? 0
     guard length > Limits.textBytes - Decoder.longestCharacter else { return }
-    refuse("a text has reached its limit of \(Limits.textBytes) bytes; any more is cut")
+    refuse(Limits.textCut)
   }
 
   /// Handles a line that no reader has taken.
   private mutating func reportOtherLine(_ line: Cursor, emit: (Event) -> Void) {
     tools.expectsTextAfterValue = false
     if reportsOtherLines { emit(.log(String(displayable: line.rest, limit: Limits.logLine))) }
+  }
+}
+
+extension Event {
+  /// Whether later values are about other work, so that what a tool has said so far no longer counts.
+  fileprivate var turnsToOtherWork: Bool {
+    switch self {
+    case .work(let change, _): change.sort == .beginning
+    case .selectTask, .reset: true
+    case .row, .plan, .begin, .label, .info, .log, .visibility: false
+    }
   }
 }

@@ -52,27 +52,23 @@ package struct Format: Sendable {
     return Format(tools: ToolList(Tool.all), readsEscapes: true, namedTool: namedTool)
   }
 
-  /// The names that `--format` takes, without their aliases, in the order that the help lists them.
+  /// The names that `--format` takes, in the order that the help lists them.
   package static var names: [String] {
     ["auto", "lines", "pattern", "dialog", "osc94", "psplash"]
       + Tool.Name.allCases.map { $0.rawValue }
   }
 
-  /// Returns the format with this name or alias, or nil if there is none.
+  /// Returns the format with this name, or nil if there is none.
   package static func named(_ name: String) -> Format? {
     switch name {
     case "auto": return auto
     case "lines": return lines
     case "pattern": return Format()
-    case "dialog", "gauge", "whiptail": return Format(lines: .numbers, readsGauge: true)
+    case "dialog": return Format(lines: .numbers, readsGauge: true)
     case "zenity": return Format(tools: ToolList([Tool.zenityPulse, Tool.zenity]))
-    case "osc94", "osc": return Format(readsEscapes: true)
+    case "osc94": return Format(readsEscapes: true)
     case "psplash": return psplash
     case "percent": return Format(tools: ToolList([Tool.percent]))
-    case "7za", "7zr", "7zz": return named("7z")
-    case "sftp": return named("scp")
-    case "squashfs", "unsquashfs": return named("mksquashfs")
-    case "qemu": return named("qemu-img")
     default:
       guard let program = Tool.Name(named: name) else { return nil }
       return Format(tools: ToolList(Tool.all.filter { $0.name == program }), namedTool: program)

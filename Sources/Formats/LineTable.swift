@@ -9,8 +9,6 @@ struct LineTable {
 
   /// The whole that a bare number is a part of, if the user gave one.
   let total: Double?
-  /// Whether psplash's `QUIT` and fbsplash's `exit` are obeyed.
-  let obeysQuit: Bool
 
   /// Reads any line that does not start with `@`.
   func read(_ line: Cursor) -> Event? {
@@ -20,13 +18,17 @@ struct LineTable {
     return readPsplash(line)
   }
 
-  /// Reads `PROGRESS 42`, `MSG text`, `QUIT` or `exit`.
+  /// Reads `PROGRESS 42` or `MSG text`.
   func readPsplash(_ line: Cursor) -> Event? {
     var line = line
     if line.take(word: "PROGRESS") { return line.number().map { .progress(Position($0 / 100)) } }
-    if line.take(word: "MSG") { return .message(line.text ?? "") }
-    let isQuit = line.take(word: "QUIT") || line.take(word: "exit")
-    return obeysQuit && isQuit && line.isAtEnd ? .quit : nil
+    return line.take(word: "MSG") ? .message(line.text ?? "") : nil
+  }
+
+  /// Whether the line is psplash's `QUIT` or fbsplash's `exit`.
+  static func isQuit(_ line: Cursor) -> Bool {
+    var line = line
+    return (line.take(word: "QUIT") || line.take(word: "exit")) && line.isAtEnd
   }
 
   /// Reads `42`, `42%` or `3/8`. The last two may have a message after them.

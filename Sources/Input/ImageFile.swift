@@ -11,26 +11,29 @@ package struct ImageFile {
   private static let mostLinks = 40
 
   /// The event to pass on. Its path is absolute, or is empty if the picture cannot be used.
-  package private(set) var event = Event.image(path: "")
+  package private(set) var event = Event.label(.image, "")
   /// A copy of the picture in memory, or nil if there is no picture.
   package private(set) var file: File?
   /// Why the picture cannot be used, in words for the user, or nil if nothing is wrong.
   package private(set) var problem: String?
 
   /// Opens `path`, but only if it is a regular file that all `senders` could read for themselves.
-  package init(path: String, from senders: Senders) {
+  /// If the sender has `opened` it already, the path is only its name.
+  package init(path: String, from senders: Senders, opened: File? = nil) {
     guard !path.isEmpty else { return }
     let absolute = Path.absolute(path)
     do throws(Failure) {
-      let original =
-        senders.hasOurRights
-        ? try ImageFile.openRegular(absolute, in: nil, shownAs: absolute, followsLinks: true)
-        : try ImageFile.openCheckingRights(absolute, of: senders)
+      let original = if let opened { opened } else { try ImageFile.open(absolute, for: senders) }
       file = try ImageFile.copy(original, name: absolute)
-      event = .image(path: absolute)
+      event = .label(.image, absolute)
     } catch {
       problem = "@image: " + error.message
     }
+  }
+
+  private static func open(_ path: String, for senders: Senders) throws(Failure) -> File {
+    guard senders.hasOurRights else { return try openCheckingRights(path, of: senders) }
+    return try openRegular(path, in: nil, shownAs: path, followsLinks: true)
   }
 
   /// Opens a regular file. The kind of file is checked before the opening too, because opening a
@@ -92,11 +95,15 @@ package struct ImageFile {
     let size = original.status?.size ?? 0
     guard size > 0 else { throw Failure("\(name) is empty") }
     guard size <= sizeLimit else { throw Failure("\(name) is larger than 256 MiB") }
-    let descriptor = try attempt(
-      "read \(name)", systemCall { memfd_create("image", UInt32(MFD_CLOEXEC)) })
-    let copy = File(owning: descriptor)
+    var head = [UInt8](repeating: 0, count: PictureKind.headLength)
+    _ = try attempt("read \(name)", original.readOrThrow(into: &head, at: 0))
+    _ = try PictureKind(head: head, name: name)
+    let copy = try attempt("read \(name)", File.inMemory(named: "image"))
+    // The sender shares the position of a file that it has passed.
+    var offset: off_t = 0
     try attempt(
-      "read \(name)", systemCall { sendfile(copy.descriptor, original.descriptor, nil, Int(size)) })
+      "read \(name)",
+      systemCall { sendfile(copy.descriptor, original.descriptor, &offset, Int(size)) })
     return copy
   }
 }

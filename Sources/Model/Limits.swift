@@ -29,7 +29,7 @@ package enum Limits {
   /// The most bytes that are kept of a log line.
   package static let logLine = 256
   /// The most log lines that are kept.
-  package static let logLines = 20
+  package static let logLines = Report.logLines
   /// The most lines of a failed command's stderr that are shown.
   package static let failureLines = 3
   /// The most `@release CONNECTOR` lines that can wait to be carried out.
@@ -38,10 +38,25 @@ package enum Limits {
   package static var tooManyReleases: String {
     "more than \(releases) @release lines came at once; the later ones are dropped"
   }
-  /// The most ancestor processes among which a `run` looks for other runs that it is inside of.
+  // These are the warnings for the limits that both a line and an event on the socket can pass.
+  package static var textCut: String {
+    "a text has reached its limit of \(textBytes) bytes; any more is cut"
+  }
+  package static var infoRowTooLong: String {
+    "an @info row is longer than \(infoRow) bytes, and is left out"
+  }
+  package static var qrCodeTooLong: String {
+    "a @qr text is longer than \(qrCodeBytes) bytes, and is left out"
+  }
+  package static var taskIDTooLong: String {
+    "a task's ID is longer than \(taskID) bytes, and is left out"
+  }
+  /// The most runs that a producer can be inside of.
   package static let ancestors = 64
+  /// The most refusals that one confirmation lists.
+  package static let refusals = 12
   /// The most bytes of one message between two vitrine processes.
   package static let packetBytes = 16384
   /// The most bytes of a message to the renderer. A whole state fits in this.
-  package static let snapshotBytes = 57344
+  package static let snapshotBytes = 65536
 }

@@ -18,7 +18,7 @@ package struct Offscreen {
     pixels = try PixelBuffer(size: size, format: format)
     painter = Painter(paper: settings.background.middleColor)
     rotation = settings.display.all.fixedRotation ?? .none
-    var screen = Scene.Screen(size: rotation.rotate(size), isOneBit: isOneBit, isLive: false)
+    var screen = Scene.Surface(size: rotation.rotate(size), isOneBit: isOneBit, isLive: false)
     screen.rotation = rotation
     scene = Scene(on: screen, settings: settings, assets: assets)
   }

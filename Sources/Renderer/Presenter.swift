@@ -37,7 +37,7 @@ package final class Presenter {
   }
 
   /// An output, with all that the presenter keeps for it.
-  private final class Screen {
+  private final class Monitor {
     let output: any Output
     let scene: Scene
     /// The whole picture, upright.
@@ -59,7 +59,7 @@ package final class Presenter {
       self.output = output
       bounds = Rect(output.rotation.rotate(output.size))
       isOneBit = output.isOneBit || settings.display.screen(named: output.name).format == .mono
-      var screen = Scene.Screen(size: bounds.size, isOneBit: isOneBit, diagonal: output.diagonal)
+      var screen = Scene.Surface(size: bounds.size, isOneBit: isOneBit, diagonal: output.diagonal)
       screen.rotation = output.rotation
       scene = Scene(on: screen, settings: settings, assets: assets)
       pacer = Pacer(frameRate: settings.display.frameRate)
@@ -77,7 +77,7 @@ package final class Presenter {
   private let assets: Assets
   private let clock: () -> Seconds
   private let timeline: Timeline
-  private var screens: [Screen] = []
+  private var screens: [Monitor] = []
   /// All screens share the painter, which exists only while there is a screen.
   private var painter: Painter?
   private var isBlank = false
@@ -100,7 +100,7 @@ package final class Presenter {
     guard !screens.elementsEqual(outputs, by: { $0.output === $1 }) else { return }
     screens.removeAll { screen in !outputs.contains { $0 === screen.output } }
     screens = outputs.map { output in
-      screens.first { $0.output === output } ?? Screen(output, settings, assets)
+      screens.first { $0.output === output } ?? Monitor(output, settings, assets)
     }
     descriptions = screens.map {
       DisplayReport.Screen(
@@ -117,7 +117,7 @@ package final class Presenter {
 
   /// Makes `state` the one to show. The bar moves to its value, unless this is the first state or
   /// there is no screen.
-  package func show(_ state: ProgressState, at now: Seconds) {
+  package func show(_ state: Screen, at now: Seconds) {
     // A frame on its way may already show a later time, and the bar must go on from there.
     var time = now
     for screen in screens where !screen.output.refresh.takesOnlyStills {
@@ -167,7 +167,7 @@ package final class Presenter {
     screens.allSatisfy { $0.output.readiness == .away || hasShown(milestone, on: $0) }
   }
 
-  private func hasShown(_ milestone: Milestone, on screen: Screen) -> Bool {
+  private func hasShown(_ milestone: Milestone, on screen: Monitor) -> Bool {
     guard let frame = screen.visible else { return false }
     let arrivalTime = min(milestone.arrivalTime, timeline.arrivalTime)
     return frame.revision >= milestone.revision && frame.time >= arrivalTime
@@ -199,14 +199,14 @@ package final class Presenter {
     screens.reduce(.infinity) { min($0, nextFrame(on: $1)) }
   }
 
-  private func nextFrame(on screen: Screen) -> Seconds {
+  private func nextFrame(on screen: Monitor) -> Seconds {
     guard screen.output.readiness == .ready else { return .infinity }
     if isStopping && hasShown(latestMilestone, on: screen) { return .infinity }
     return max(nextChange(on: screen), screen.pacer.earliestStart)
   }
 
   /// When the screen next needs a frame, whatever its pace. Minus infinity means at once.
-  private func nextChange(on screen: Screen) -> Seconds {
+  private func nextChange(on screen: Monitor) -> Seconds {
     let takesOnlyStills = screen.output.refresh.takesOnlyStills
     guard let drawn = screen.drawn, drawn.revision == timeline.revision, !screen.output.wantsFrame
     else {
@@ -232,14 +232,14 @@ package final class Presenter {
   }
 
   /// An output that is ready and has not lost its picture is showing the last frame that was drawn.
-  private func noteVisibleFrame(on screen: Screen) {
+  private func noteVisibleFrame(on screen: Monitor) {
     guard screen.output.readiness == .ready, !screen.output.wantsFrame else { return }
     screen.visible = screen.drawn
     screen.targets = screen.drawn == nil ? nil : screen.scene.targetMap()
   }
 
   @_optimize(speed)
-  private func draw(_ screen: Screen, at now: Seconds) {
+  private func draw(_ screen: Monitor, at now: Seconds) {
     let refresh = screen.output.refresh
     let (time, missed) = screen.pacer.begin(at: now, refresh: refresh)
     var moment = refresh.takesOnlyStills ? timeline.restingMoment : timeline.moment(at: time)
@@ -261,7 +261,7 @@ package final class Presenter {
   }
 
   @_optimize(speed)
-  private func paintAndPresent(_ damage: Damage, on screen: Screen, at now: Seconds, missed: Int) {
+  private func paintAndPresent(_ damage: Damage, on screen: Monitor, at now: Seconds, missed: Int) {
     let output = screen.output
     guard case (var pixels, let age)? = output.nextBuffer() else {
       screen.drawn = nil
@@ -281,7 +281,7 @@ package final class Presenter {
 
   /// Gives free memory back if the scene has made a new layout. Laying out, and FreeType above all,
   /// leaves much behind that is never needed again.
-  private func tidy(_ screen: Screen, at now: Seconds) {
+  private func tidy(_ screen: Monitor, at now: Seconds) {
     guard screen.layoutsAtLastTidy != screen.scene.layouts else { return }
     screen.lastTidyTime = now
     screen.layoutsAtLastTidy = screen.scene.layouts

@@ -21,6 +21,8 @@ package final class Renderer: Watcher {
     package var forks = true
     /// The virtual terminals on which the caller reads keys.
     package var callersTerminals: [Int] = []
+    /// The virtual terminals on which someone may have typed the command, and waits for a prompt.
+    package var typedOnTerminals: [Int] = []
 
     package init(settings: Settings, output: OutputChoice, start: Seconds) {
       self.settings = settings
@@ -37,6 +39,8 @@ package final class Renderer: Watcher {
     case stopping(Order, until: Seconds)
     /// The renderer has finished, and has left the picture up for a successor.
     case handedOver
+    /// The renderer has finished, and leaves the picture up until a successor comes or this time.
+    case lingering(until: Seconds)
     /// The renderer has finished, and has given the displays back.
     case closed
   }
@@ -57,6 +61,8 @@ package final class Renderer: Watcher {
 
   /// How long an order waits for its last frame, once the bar has arrived.
   private static let lastFrameTimeout: Seconds = 1.5
+  /// How long the picture of a failure stays after `finish(.linger)`.
+  private static let lingeringTime: Seconds = 10
 
   private var phase = Phase.awaitingState
   /// The socket to the session, or nil once the renderer has finished.
@@ -74,12 +80,14 @@ package final class Renderer: Watcher {
   /// What the session was last told of the prompt that can be seen.
   private var reportedTargets: TargetMap?
   private let listensForEscape: Bool
+  private let typedOnTerminals: [Int]
   /// The prompt for which the displays were last told to listen, and how many screens there were.
   private var listening: (prompt: Int64?, screens: Int) = (nil, 0)
 
   package init(_ configuration: Configuration, link: File) {
     let settings = configuration.settings
     self.link = link
+    typedOnTerminals = configuration.typedOnTerminals
     listensForEscape = settings.input.escapeShowsLog
     displays = Displays(
       choice: configuration.output, settings: settings.display,
@@ -114,6 +122,7 @@ package final class Renderer: Watcher {
     displays.prepare(&turn)
     turn.wake(at: presenter.nextFrameTime())
     if case .stopping(_, let until) = phase { turn.wake(at: until) }
+    if case .lingering(let until) = phase { turn.wake(at: until) }
   }
 
   package func handle(_ turn: Turn) {
@@ -121,6 +130,9 @@ package final class Renderer: Watcher {
     if turn.isReady(link) { readOrders(at: turn.now) }
     switch phase {
     case .awaitingState, .handedOver, .closed: return
+    case .lingering(let until):
+      if turn.now >= until { dismiss() }
+      return
     case .showing, .stopping: break
     }
     // The session must know of the console before drawing can crash, and of the screens after it.
@@ -163,6 +175,8 @@ package final class Renderer: Watcher {
       presenter.hurry(toArriveBy: now + time)
     case .finish(.restore):
       finish(keepingPicture: false)
+    case .finish(.linger) where !displays.canLinger(avoiding: typedOnTerminals):
+      finish(keepingPicture: false)
     case .finish, .release:
       if order == .finish(.blank) { presenter.blank() }
       presenter.isStopping = true
@@ -173,9 +187,11 @@ package final class Renderer: Watcher {
 
   private func show(_ snapshot: Snapshot, image: File?, at now: Seconds) {
     if case .awaitingState = phase { phase = .showing }
-    let state = snapshot.state
+    let state = snapshot.screen
     // Only a new picture comes with a file. A path without a file names the picture in use.
-    if image != nil || state.imagePath.isEmpty { assets.usePicture(image, name: state.imagePath) }
+    if image != nil || state.labels[.image].isEmpty {
+      assets.usePicture(image, name: state.labels[.image])
+    }
     presenter.show(state, at: now)
     isHidden = state.isHidden
     Console.isAsking = state.overlay?.prompt != nil
@@ -205,6 +221,10 @@ package final class Renderer: Watcher {
   private func stop(for order: Order) {
     if case .release(let connector) = order {
       release(connector: connector)
+    } else if order == .finish(.linger) {
+      displays.prepareToLinger()
+      finish(keepingPicture: true)
+      phase = .lingering(until: monotonicTime() + Renderer.lingeringTime)
     } else {
       finish(keepingPicture: true)
     }

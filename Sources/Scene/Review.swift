@@ -20,7 +20,7 @@ package struct Review {
     for image in assets.images { doubts += image.doubts }
 
     let isTurned = (settings.display.all.rotation ?? 0) % 180 != 0
-    let screen = Scene.Screen(
+    let screen = Scene.Surface(
       size: isTurned ? Size(size.height, size.width) : size,
       isOneBit: settings.display.all.format == .mono)
     let scene = Scene(on: screen, settings: settings, assets: assets)
@@ -35,15 +35,15 @@ package struct Review {
   }
 
   /// One job in each of its states, with the settings' own title and message where they have any.
-  private static func sampleStates(_ settings: Settings) -> [ProgressState] {
-    var state = ProgressState()
-    state.title = settings.title.text.isEmpty ? "Installing update" : settings.title.text
-    state.message =
-      settings.message.text.isEmpty ? "Writing the system image" : settings.message.text
-    let events: [Event] = [.busy(), .progress(Position(0.62)), .done(), .fail()]
+  private static func sampleStates(_ settings: Settings) -> [Screen] {
+    var board = Board(ProgressState())
+    let title = settings.title.text.isEmpty ? "Installing update" : settings.title.text
+    let message = settings.message.text.isEmpty ? "Writing the system image" : settings.message.text
+    board.state.apply(.title(title), at: 0)
+    let events: [Event] = [.busy(message), .progress(Position(0.62)), .done(), .fail()]
     return events.map { event in
-      state.apply(event)
-      return state
+      board.state.apply(event, at: 0)
+      return Screen(board)
     }
   }
 

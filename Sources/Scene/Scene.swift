@@ -12,7 +12,7 @@ import System
 /// that comes out as before keeps its element, so only what is new is rasterised and painted.
 package final class Scene {
   /// What the screen is like.
-  package struct Screen {
+  package struct Surface {
     let size: Size
     let isOneBit: Bool
     /// Whether frames are drawn as time passes. Otherwise they are recorded, at any times.
@@ -33,7 +33,7 @@ package final class Scene {
   /// The point in a timeline that the scene was last advanced to.
   private struct Shown {
     let revision: Int
-    let status: ProgressState.Status
+    let status: Work.Status
     let note: Moment.Note?
     let rateExpiry: Seconds
     let prompt: PromptMotion?
@@ -55,7 +55,7 @@ package final class Scene {
     }
   }
 
-  private let screen: Screen
+  private let screen: Surface
   private let settings: Settings
   private let assets: Assets
   private let typesetter: Typesetter
@@ -78,7 +78,7 @@ package final class Scene {
   /// The number of layouts that have been made so far.
   package private(set) var layouts = 0
 
-  package init(on screen: Screen, settings: Settings, assets: Assets) {
+  package init(on screen: Surface, settings: Settings, assets: Assets) {
     self.screen = screen
     self.settings = settings
     self.assets = assets
@@ -147,7 +147,7 @@ package final class Scene {
   /// Returns the stage for the settings that count in `status`. A new one may change the
   /// background.
   private func stage(
-    for status: ProgressState.Status, of state: ProgressState, damage: inout Damage
+    for status: Work.Status, of state: Screen, damage: inout Damage
   ) -> Stage {
     let overlay = state.overlay
     let isSameState = shown?.status == status || settings.variants.isEmpty

@@ -18,74 +18,124 @@ package struct TextView {
   private static let narrowestWithBar = 60
 
   private let settings: Settings
-  private var told = ProgressState()
+  /// What has been told of the title, the facts and the prompt. It holds no rows.
+  private var told = Screen()
+  /// What has last been told of each row.
+  private var toldRows = SortedTable<String, String>()
+  /// Whether milestones suffice to keep the rows up to date. They do not for the rows of a
+  /// predecessor, or for those that came while the screen was hidden.
+  private var hasToldAllRows = false
+  private var toldOutcome: [String] = []
   private var hasToldWarning = false
-  private var estimator = Estimator()
 
   package init(_ settings: Settings) { self.settings = settings }
 
   private var words: Settings.Words { settings.words }
 
-  /// Returns what has happened since the last call.
-  package mutating func news(in newState: ProgressState, at time: Seconds) -> [String] {
-    guard !newState.isHidden else {
-      told = ProgressState()
+  /// Makes the next call of `news(in:)` tell how everything stands.
+  package mutating func forgetAll() {
+    told = Screen()
+    toldRows = SortedTable()
+    hasToldAllRows = false
+    toldOutcome = []
+  }
+
+  /// Returns the lines for these milestones. `screen` is what they have led to.
+  package mutating func news(of milestones: [Board.Milestone], leadingTo screen: Screen) -> [String]
+  {
+    var lines: [String] = []
+    var rows: [String] = []
+    for milestone in milestones {
+      switch milestone {
+      case .row(let row): rows += news(of: row)
+      case .reset:
+        toldRows = SortedTable()
+        toldOutcome = []
+      case .outcome(let outcome):
+        guard !outcome.isHidden else { continue }
+        toldOutcome = outcomeLines(of: outcome)
+        lines += heading(of: outcome) + rows + toldOutcome
+        rows = []
+      }
+    }
+    return cleaned(lines + (rows.isEmpty || screen.isHidden ? [] : heading(of: screen) + rows))
+  }
+
+  /// Returns what is new on the screen, and has been no milestone.
+  package mutating func news(in screen: Screen) -> [String] {
+    guard !screen.isHidden else {
+      forgetAll()
       return []
     }
-    var state = newState.forScreen
-    state.tasks = newState.tasks
-    if state.span != told.span || state.generation != told.generation { estimator = Estimator() }
-    estimator.note(state, at: time)
-
-    var lines: [String] = []
-    if state.title != told.title { lines.append(state.title) }
-    if !hasToldWarning { lines += [settings.footer.text, settings.warning] }
-    hasToldWarning = true
-    lines += state.info.filter { !told.info.contains($0) }.map { "\($0.name): \($0.text)" }
-    if state.qrCode != told.qrCode { lines.append(state.qrCode) }
-    for row in state.tasks.rows {
-      let line = describe(row)
-      if line != told.tasks.row(row.id).map(describe) { lines.append(line) }
+    var lines = heading(of: screen)
+    if !hasToldAllRows {
+      for row in screen.tasks.rows { lines += news(of: row) }
+      hasToldAllRows = true
     }
-    if let prompt = state.overlay?.prompt, prompt.number != told.overlay?.prompt?.number {
+    if let prompt = screen.overlay?.prompt, prompt.number != told.overlay?.prompt?.number {
       lines.append("[?] " + prompt.question.text)
     }
-    let outcome = outcomeLines(of: state)
-    if outcome != outcomeLines(of: told) { lines += outcome }
-    told = state
-    return lines.filter { !$0.isEmpty }.map { $0.displayable(limit: Limits.lineBytes) }
+    told.overlay = screen.overlay
+    let outcome = outcomeLines(of: screen)
+    if outcome != toldOutcome { lines += outcome }
+    toldOutcome = outcome
+    return cleaned(lines)
+  }
+
+  private mutating func heading(of screen: Screen) -> [String] {
+    var lines: [String] = []
+    if screen.title != told.title { lines.append(screen.title) }
+    if !hasToldWarning { lines += [settings.footer.text, settings.warning] }
+    hasToldWarning = true
+    lines += screen.info.filter { !told.info.contains($0) }.map { "\($0.name): \($0.text)" }
+    if screen.labels[.qrCode] != told.labels[.qrCode] { lines.append(screen.labels[.qrCode]) }
+    told.labels = screen.labels
+    told.info = screen.info
+    return lines
+  }
+
+  private mutating func news(of row: TaskRow) -> [String] {
+    let line = describe(row)
+    // The same failure at a later attempt is news too.
+    let key = "\(row.attempt?.number ?? 0) \(line)"
+    guard toldRows[row.id] != key else { return [] }
+    toldRows[row.id] = key
+    return [line]
+  }
+
+  private func cleaned(_ lines: [String]) -> [String] {
+    lines.filter { !$0.isEmpty }.map { $0.displayable(limit: Limits.lineBytes) }
   }
 
   /// Returns the line of progress, which is empty if no work is going on. `columns` is the width of
   /// a terminal, or nil for a log.
-  package func progressLine(of newState: ProgressState, at time: Seconds, columns: Int?) -> String {
-    let state = newState.forScreen
-    guard !state.isHidden, !state.status.isOutcome else { return "" }
+  package func progressLine(of state: Screen, at time: Seconds, columns: Int?) -> String {
+    guard !state.isHidden, !state.work.status.isOutcome else { return "" }
     // A log has been told already that a row has begun.
-    let worthALine = state.tasks.rows.filter {
+    let worthALine = state.tasks.thinned.rows.filter {
       $0.isActive && (columns != nil || $0.value != nil || !$0.work.message.isEmpty)
     }
     let activeRows = worthALine.map { row in
       joined([row.text, row.value.map(words.describe(share:)) ?? "", row.work.message], with: " ")
     }
-    let estimate = settings.text.showsEstimate == false ? nil : estimator.estimate(at: time)
-    let isForWholeJob = (state.span?.end ?? 1) == 1
+    let estimate = settings.text.showsEstimate == false ? nil : state.estimate(at: time)
+    let isForWholeJob = (state.work.span?.end ?? 1) == 1
     let pace = [
-      words.describeStep(of: state),
+      words.describeStep(of: state.work),
       estimate?.secondsLeft.map { words.timeLeft($0, isForWholeJob: isForWholeJob) } ?? "",
-      words.amount(of: state), estimate?.bytesPerSecond.map(words.describe(rate:)) ?? "",
+      words.amount(of: state.work), estimate?.bytesPerSecond.map(words.describe(rate:)) ?? "",
     ]
-    let hasValue = state.status == .running || state.overall > 0
+    let hasValue = state.work.status == .running || state.work.overall > 0
     var bar = ""
     if let columns, columns >= TextView.narrowestWithBar, hasValue {
-      let filled = BarState(value: state.overall).filled(of: TextView.barColumns)
+      let filled = BarState(value: state.work.overall).filled(of: TextView.barColumns)
       bar =
         "[" + String(repeating: "#", count: filled)
         + String(repeating: ".", count: TextView.barColumns - filled) + "]"
     }
-    let percent = hasValue ? words.describe(share: state.overall) : ""
+    let percent = hasValue ? words.describe(share: state.work.overall) : ""
     let line = joined(
-      [bar, percent, joined([state.message] + activeRows + pace, with: ", ")], with: " ")
+      [bar, percent, joined([state.work.message] + activeRows + pace, with: ", ")], with: " ")
     let shown = line.displayable(limit: Limits.lineBytes)
     // A line that reaches the last column would wrap, and could not be erased.
     return columns.map { TextView.cut(shown, toColumns: $0 - 1) } ?? shown
@@ -101,19 +151,21 @@ package struct TextView {
     }
   }
 
-  private func outcomeLines(of state: ProgressState) -> [String] {
-    guard state.status.isOutcome else { return [] }
-    let own = settings.inState(StateName(state.status))
+  private func outcomeLines(of state: Screen) -> [String] {
+    guard state.work.status.isOutcome else { return [] }
+    let own = settings.inState(StateName(state.work.status))
     let forced = own.message.isForced ? own.message.text : ""
-    guard state.status == .failed else {
-      return [joined([words.done, state.message], with: ": "), forced]
+    guard state.work.status == .failed else {
+      return [joined([words.done, state.work.message], with: ": "), forced]
     }
-    let exitStatus = state.exitStatus.map { words.describe(exitStatus: $0) } ?? ""
-    let percent = state.overall > 0 ? words.describe(share: state.overall) : ""
-    let place = joined([percent, words.describeStep(of: state), exitStatus], with: ", ")
+    let exitStatus = state.work.fault.exitStatus.map { words.describe(exitStatus: $0) } ?? ""
+    let percent = state.work.overall > 0 ? words.describe(share: state.work.overall) : ""
+    let place = joined([percent, words.describeStep(of: state.work), exitStatus], with: ", ")
+    let cause = state.work.fault.cause == state.work.message ? "" : state.work.fault.cause ?? ""
     let heading =
-      joined([words.failed, state.message], with: ": ") + (place.isEmpty ? "" : " (\(place))")
-    return [heading] + state.failureLines.map { "  " + $0 } + [forced]
+      joined([words.failed, cause, state.work.message], with: ": ")
+      + (place.isEmpty ? "" : " (\(place))")
+    return [heading] + state.work.fault.lastLines.map { "  " + $0 } + [forced]
   }
 
   private func joined(_ pieces: [String], with separator: String) -> String {

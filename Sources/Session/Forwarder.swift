@@ -6,6 +6,7 @@ import System
 import Wire
 
 /// Carries a `Feeder`'s messages to a listener, and connects again if the listener is restarted.
+/// What it cannot deliver is left in the `Mailbox`.
 package final class Forwarder: Destination {
   /// How long the job's end waits for a listener that is not reading.
   private static let patience: Seconds = 0.25
@@ -23,40 +24,71 @@ package final class Forwarder: Destination {
   private let reconnection: ServiceWait
   private var feeder: Feeder
   private var connection: ListenerConnection?
+  /// While this is open, a restarted listener can tell that this feeder lives.
+  private var signature: File?
   /// The messages that have been taken from the feeder, but which the socket has not accepted yet.
   private var outbox: ArraySlice<Message> = []
   /// The time at which to give up on the listener. This is nil until the input is over.
   private var endsBy: Seconds?
 
   /// Returns nil if no listener is up.
-  package init?(_ address: ListenerAddress, role: Identity.Role) {
+  ///
+  /// Inside a run, a listener that has been killed counts as up. That run waits for a successor, and
+  /// what is inside it must not take the display meanwhile.
+  package init?(_ address: ListenerAddress, as id: JobID, _ claimed: Identity) {
+    var identity = claimed
+    identity.origin = Identity.Origin.ofThisProcess()
     do {
       connection = try ListenerConnection(address)
     } catch {
-      // EAGAIN means that a listener is there, but that its queue of new connections is full.
-      guard error.code == EAGAIN else { return nil }
+      let isInsideRun = identity.origin?.runs.isEmpty == false
+      let isExpected = error.isAbsent && isInsideRun && Mailbox(path: address.mailbox).exists
+      guard error.isBusy || isExpected else { return nil }
+    }
+    if identity.role == .run, let script = identity.origin?.script {
+      identity.origin?.script?.trace = (try? .descriptor(Processes.open(script.process))) ?? .none
+      let mayGiveDone = identity.row == nil && identity.span == nil && identity.origin?.runs == []
+      if mayGiveDone && script.startedAt == nil {
+        warn("there is no /proc, so the end of this command's parent counts as that of its script")
+      }
     }
     self.address = address
     reconnection = ServiceWait(paths: [address.socket])
-    feeder = Feeder(Identity(role: role, of: getpid()))
-    if let connection { use(connection) }
+    feeder = Feeder(id, identity, process: getpid())
+    if let connection { use(connection) } else { signIn() }
   }
 
-  package var state: ProgressState { feeder.state }
+  package var screen: Screen { Screen(feeder.alone) }
+  package var revision: Int64 { feeder.alone.revision }
+
+  package func takeMilestones() -> [Board.Milestone] {
+    feeder.alone.measure(at: monotonicTime())
+    return feeder.alone.takeMilestones()
+  }
 
   /// Returns the same ID for every producer, because to the listener this process is one job.
-  package func addJob(_ role: Identity.Role) -> JobID { JobID(0) }
+  package func addJob(_ identity: Identity) -> JobID { feeder.id }
 
   package func receive(_ event: Event, image: File?, from job: JobID) {
-    if event == .quit { hasQuit = true }
+    tell { $0.apply(Update(event, at: monotonicTime(), image: image)) }
+  }
+
+  package func obey(_ directive: Directive) {
+    if directive == .quit { hasQuit = true }
+    tell { $0.pass(directive) }
+  }
+
+  private func tell(_ news: (inout Feeder) -> String?) {
     let wantedConnection = feeder.wantsConnection
-    let now = monotonicTime()
-    if let objection = feeder.apply(Update(event, at: now, image: image)) { warnOnce(objection) }
+    if let objection = news(&feeder) { warnOnce(objection) }
     // A feeder that was evicted wants to connect again as soon as it has news.
     if feeder.wantsConnection && !wantedConnection { reconnection.tryAtOnce() }
   }
 
-  package func start() { send(at: monotonicTime()) }
+  package func start() {
+    send(at: monotonicTime())
+    leaveLetter()
+  }
 
   package func endInput() {
     guard endsBy == nil else { return }
@@ -92,6 +124,17 @@ package final class Forwarder: Destination {
     // The process stays until the listener has read everything, so that whatever the calling script
     // sends next comes later, even if it goes through the FIFO.
     if let endsBy { hasEnded = isAllDelivered || isListenerAbsent || turn.now >= endsBy }
+    leaveLetter()
+  }
+
+  private func leaveLetter() {
+    guard let letter = feeder.takeLetter(at: monotonicTime(), isLast: hasEnded),
+      !address.leaveLetter(letter)
+    else { return }
+    feeder.letterFailed()
+    if hasEnded && !outbox.isEmpty {
+      warn("the listener at \(address.fifo) is not reading, and has missed the last updates")
+    }
   }
 
   private var isAllDelivered: Bool { feeder.isDelivered && !feeder.wantsConnection }
@@ -109,11 +152,16 @@ package final class Forwarder: Destination {
   private func use(_ opened: ListenerConnection) {
     Socket.enlargeBuffer(of: opened.file)
     connection = opened
+    signIn()
     reconnection.connected()
     feeder.connected()
   }
 
+  private func signIn() { signature = Mailbox(path: address.mailbox).signIn(as: feeder.id) }
+
   private func disconnect(at now: Seconds) {
+    // A listener that has ended for good has removed the mailbox.
+    if signature?.status?.isDeleted != false { signature = nil }
     connection = nil
     outbox = []
     feeder.disconnected()
@@ -124,7 +172,8 @@ package final class Forwarder: Destination {
     for _ in 0..<Forwarder.mostResponsesInATurn {
       switch connection?.receive() {
       case .response(let response):
-        for refusal in feeder.receive(response) { warnOnce(refusal.text) }
+        if let refusal = feeder.receive(response) { warnOnce(refusal) }
+      case .answer: break
       case .hungUp:
         disconnect(at: now)
         return

@@ -1,4 +1,5 @@
 import CSystem
+import Model
 import Renderer
 import System
 import Wire

@@ -1,3 +1,4 @@
+import Client
 import Display
 import Graphics
 import Input
@@ -9,7 +10,7 @@ import Wire
 /// Performs a `Session`'s actions, and tells the session what happens. All decisions are the
 /// session's.
 package final class Supervisor: Destination, QuestionDesk {
-  package var listener: Listener?
+  package private(set) var listener: Listener?
   var session: Session
   /// This gets the keys that are pressed outside a prompt, while the session has a key watcher.
   var keyWatcher: ((Press) -> Void)?
@@ -17,6 +18,7 @@ package final class Supervisor: Destination, QuestionDesk {
   private let root: RootFollower
   private var renderer: RendererProcess?
   private var photographer: Photographer?
+  private var scripts: [ScriptWatch] = []
   /// The path of the terminal that `--text` writes to, where prompts are asked too.
   package var textTerminal: String?
   /// Whether a prompt that has no screen and no terminal is asked on the kernel's consoles.
@@ -40,7 +42,8 @@ package final class Supervisor: Destination, QuestionDesk {
     Renderer.keepFilesOfInitramfs(for: renderer.settings)
   }
 
-  package var state: ProgressState { session.shownState }
+  package var screen: Screen { session.screen }
+  package var revision: Int64 { session.serial }
   package var hasQuit: Bool { session.hasQuit }
   package var lacksDisplay: Bool? { session.lacksDisplay }
   package var hasEnded: Bool { session.phase == .ended }
@@ -56,10 +59,26 @@ package final class Supervisor: Destination, QuestionDesk {
     return time
   }
 
-  package func addJob(_ role: Identity.Role) -> JobID {
+  /// Takes over what the listener's predecessor knew. This must come before any job is added.
+  package func attach(_ listener: Listener) {
+    self.listener = listener
+    session.adopt(listener.restore(onto: session.board))
+    listener.catchUp()
+  }
+
+  package func takeMilestones() -> [Board.Milestone] { session.board.takeMilestones() }
+
+  package func addJob(_ identity: Identity) -> JobID {
     lastJob = JobID(lastJob.number - 1)
-    session.addOwnJob(lastJob, role: role)
+    session.addOwnJob(lastJob, identity)
     return lastJob
+  }
+
+  /// Adds the run that this process is, under the ID by which the runs inside it know it.
+  package func addRun(_ id: JobID, _ identity: Identity) { session.addOwnJob(id, identity) }
+
+  package func obey(_ directive: Directive) {
+    receive(Envelope(.directive(directive), from: .fifo, .notBefore(now)))
   }
 
   package func receive(_ event: Event, image: File?, from job: JobID) {
@@ -83,8 +102,13 @@ package final class Supervisor: Destination, QuestionDesk {
 
   package func start() { advance() }
   package func endInput() { session.endInput(at: monotonicTime()) }
-  package func interrupt() { session.interrupt(at: monotonicTime()) }
   package func cancel() { session.cancel(at: monotonicTime()) }
+
+  package func interrupt() {
+    // What has been sent so far must be in the state that a successor gets.
+    listener?.catchUp()
+    session.interrupt(at: monotonicTime())
+  }
 
   @_optimize(speed)
   package func prepare(_ turn: inout Turn) {
@@ -92,14 +116,28 @@ package final class Supervisor: Destination, QuestionDesk {
     if renderer?.hasHungUp == false { turn.watch(renderer?.link) }
     renderer?.inline?.prepare(&turn)
     inputs?.prepare(&turn)
-    turn.wake(at: min(session.deadline, photographer?.deadline ?? .infinity))
+    photographer?.prepare(&turn)
+    for script in scripts { script.prepare(&turn) }
+    turn.wake(at: session.deadline)
   }
 
   package func handle(_ turn: Turn) {
     if let renderer { listen(to: renderer, in: turn) }
     photographer?.advance(to: turn.now)
     inputs?.handle(turn, &session)
+    for index in scripts.indices where scripts[index].hasEnded(turn) {
+      // The script's last lines come before its end.
+      listener?.catchUp()
+      session.endScript(scripts[index].script.process, at: monotonicTime())
+    }
     advance()
+  }
+
+  private func followScripts() {
+    guard !scripts.isEmpty || !session.board.verdict.awaitedScripts.isEmpty else { return }
+    scripts = session.board.verdict.awaitedScripts.map { script in
+      scripts.first { $0.script == script } ?? ScriptWatch(script)
+    }
   }
 
   /// Tells the session of the renderer's replies, and of its end.
@@ -122,10 +160,13 @@ package final class Supervisor: Destination, QuestionDesk {
     let time = monotonicTime()
     repeat {
       let actions = session.deadline <= time ? session.advance(to: time) : []
+      // What a client is confirmed has been saved.
+      listener?.save(&session.board, at: time)
       // A terminal has its modes back before the asker hears the answer and goes on.
       followPrompt(at: time)
       for action in actions { perform(action, at: time) }
     } while session.deadline <= time
+    followScripts()
   }
 
   @_optimize(speed)
@@ -165,14 +206,15 @@ package final class Supervisor: Destination, QuestionDesk {
     let first = session.screens.first
     let ownSize = first.map { Size($0.width, $0.height) } ?? Photographer.usualSize
     let size = wanted == Size(0, 0) ? ownSize : wanted
-    let screen = DisplayReport.Screen(
+    let output = DisplayReport.Screen(
       name: "", width: size.width, height: size.height, isOneBit: first?.isOneBit ?? false)
-    var state = session.shownState
-    if let prompt = session.prompts.open { state.overlay = .prompt(prompt.forOnlookers(at: time)) }
+    var screen = session.screen
+    if let prompt = session.prompts.open { screen.overlay = .prompt(prompt.forOnlookers(at: time)) }
     if photographer == nil { photographer = Photographer(configuration.settings) }
     photographer?.take(
       Photographer.Order(
-        client: socket, screen: screen, state: state, image: session.image), at: time)
+        client: socket, output: output, screen: screen, image: session.board.image),
+      at: time)
   }
 
   private func perform(_ action: Action, at time: Seconds) {
@@ -193,7 +235,7 @@ package final class Supervisor: Destination, QuestionDesk {
     case .restoreConsole(let claim): restoreConsole(claim)
     case .tellKeyWatchers(let press): keyWatcher?(press)
     case .answer(let asker, let answer): deliver(answer, to: asker)
-    case .stopListening: listener?.removeFiles()
+    case .stopListening(let leavingState): listener?.stop(leavingState: leavingState)
     case .respond(let client, let response): listener?.respond(to: client, response)
     case .photograph(let client, let width, let height):
       photograph(for: client, size: Size(width, height), at: time)

@@ -6,8 +6,8 @@ import System
 
 /// Writes the state as text to a terminal, a serial line or a log, and never waits for it.
 ///
-/// Nothing is queued but one batch of lines. While the device takes none of that, the state moves
-/// on, and the next batch tells what has changed in all.
+/// Each milestone is written, however quickly they follow each other. The line of progress is only
+/// sampled. A device that has failed is opened again, so the text outlives a hang-up or a full disk.
 package final class TextOutput: Watcher {
   /// The least time between two batches.
   private static let batchInterval: Seconds = 0.2
@@ -15,6 +15,9 @@ package final class TextOutput: Watcher {
   private static let progressInterval: Seconds = 1
   /// How long the program's end waits for the last lines.
   private static let patienceAtEnd: Seconds = 0.1
+  private static let retryInterval: Seconds = 0.5
+  /// If the device has fallen behind by more lines, it is told how things stand instead.
+  private static let mostWaitingLines = 8192
   private static let usualColumns = 80
   /// This goes back to the start of the line, and erases it.
   static var eraseLine: String { "\r\u{1B}[K" }
@@ -24,9 +27,14 @@ package final class TextOutput: Watcher {
   private let isTerminal: Bool
   /// The device, or nil after an error.
   private var file: File?
+  /// When to open the device again after an error.
+  private var retryTime = Seconds.infinity
   private var view: TextView
   private var unwritten: ArraySlice<UInt8> = []
-  private var written: ProgressState?
+  /// The news that has not gone into a batch yet.
+  private var news: [String] = []
+  /// The destination's revision at the last batch, or nil if the next batch is due in any case.
+  private var writtenRevision: Int64?
   private var progressLine = ""
   private var nextBatchTime: Seconds = 0
   private var nextProgressTime: Seconds = 0
@@ -40,11 +48,7 @@ package final class TextOutput: Watcher {
     guard !path.isEmpty else { return nil }
     let opened: File
     do {
-      // A mistyped device must not become a file in /dev.
-      let creation = path.starts(withText: "/dev/") ? 0 : O_CREAT
-      opened =
-        path == "-"
-        ? .standardError : try File.open(path, O_WRONLY | O_APPEND | O_NONBLOCK | creation)
+      opened = try TextOutput.open(path)
     } catch {
       warn(Failure("cannot write text to \(path)", error).message)
       return nil
@@ -54,6 +58,14 @@ package final class TextOutput: Watcher {
     isTerminal = opened.isTerminal
     view = TextView(settings)
     self.destination = destination
+    _ = destination.takeMilestones()
+  }
+
+  private static func open(_ path: String) throws(Errno) -> File {
+    guard path != "-" else { return .standardError }
+    // A mistyped device must not become a file in /dev.
+    let creation = path.starts(withText: "/dev/") ? 0 : O_CREAT
+    return try File.open(path, O_WRONLY | O_APPEND | O_NONBLOCK | creation)
   }
 
   /// The number of the terminal that is written to, or nil if the device is none.
@@ -72,28 +84,35 @@ package final class TextOutput: Watcher {
     if !progressLine.isEmpty { unwritten += TextOutput.eraseLine.utf8 }
     writeSome()
     progressLine = ""
-    written = nil
+    writtenRevision = nil
     isInForeignLine = !endsLine
   }
 
-  /// The state to show. After a hand-over, the device belongs to the successor too.
-  private var state: ProgressState {
-    var state = destination.state
-    if destination.hasHandedOver { state.isHidden = true }
-    return state
+  /// The screen to show. After a hand-over, the device belongs to the successor too.
+  private var screen: Screen {
+    var screen = destination.screen
+    if destination.hasHandedOver { screen.isHidden = true }
+    return screen
   }
 
   private var dueTime: Seconds {
-    if state != written { return nextBatchTime }
+    if destination.revision != writtenRevision { return nextBatchTime }
     return owesProgress ? max(nextBatchTime, nextProgressTime) : .infinity
   }
 
   package func prepare(_ turn: inout Turn) {
-    guard file != nil else { return }
-    if unwritten.isEmpty { turn.wake(at: dueTime) } else { turn.watch(file, for: .writing) }
+    if file == nil {
+      turn.wake(at: retryTime)
+    } else if unwritten.isEmpty {
+      turn.wake(at: dueTime)
+    } else {
+      turn.watch(file, for: .writing)
+    }
   }
 
   package func handle(_ turn: Turn) {
+    collectMilestones()
+    if file == nil && turn.now >= retryTime { reopen() }
     guard file != nil else { return }
     if unwritten.isEmpty && turn.now >= nextBatchTime && turn.now >= dueTime {
       nextBatchTime = turn.now + TextOutput.batchInterval
@@ -103,10 +122,26 @@ package final class TextOutput: Watcher {
     writeSome()
   }
 
+  private func collectMilestones() {
+    let milestones = destination.takeMilestones()
+    guard !milestones.isEmpty && !destination.hasHandedOver else { return }
+    news += view.news(of: milestones, leadingTo: destination.screen)
+    guard news.count > TextOutput.mostWaitingLines else { return }
+    news = ["[…]"]
+    view.forgetAll()
+  }
+
+  private func reopen() {
+    file = try? TextOutput.open(name)
+    retryTime = monotonicTime() + TextOutput.retryInterval
+  }
+
   /// Writes the last state, as far as the device takes it at once.
   package func finish() {
     let deadline = monotonicTime() + TextOutput.patienceAtEnd
     nextProgressTime = 0
+    collectMilestones()
+    if file == nil && retryTime.isFinite { reopen() }
     composeBatch(at: monotonicTime())
     if isTerminal && !progressLine.isEmpty { unwritten += "\r\n".utf8 }
     repeat {
@@ -133,15 +168,16 @@ package final class TextOutput: Watcher {
   }
 
   private func composeBatch(at now: Seconds) {
-    let state = state
-    written = state
+    let screen = screen
+    writtenRevision = destination.revision
     // An open prompt has the terminal to itself, and erases the line of progress.
-    if isTerminal && state.overlay?.prompt != nil {
+    if isTerminal && screen.overlay?.prompt != nil {
       progressLine = ""
       return
     }
-    let news = view.news(in: state, at: now)
-    let line = view.progressLine(of: state, at: now, columns: isTerminal ? columns : nil)
+    let news = news + view.news(in: screen)
+    self.news = []
+    let line = view.progressLine(of: screen, at: now, columns: isTerminal ? columns : nil)
     var text = ""
     if isTerminal {
       guard !news.isEmpty || (line != progressLine && !isInForeignLine) else { return }
@@ -180,6 +216,13 @@ package final class TextOutput: Watcher {
     if unwritten.isEmpty { unwritten = [] }
     guard let failure else { return }
     self.file = nil
-    if failure.code != EPIPE { warn(Failure("cannot write text to \(name)", failure).message) }
+    // A reader that has gone is an everyday thing, and that of our stderr cannot come back.
+    let isReaderGone = failure.code == EPIPE
+    retryTime = isReaderGone && name == "-" ? .infinity : monotonicTime() + TextOutput.retryInterval
+    // A getty hangs its terminal up whenever it starts.
+    let isHangUp = isTerminal && failure.code == EIO
+    if !isReaderGone && !isHangUp {
+      warnOnce(Failure("cannot write text to \(name)", failure).message)
+    }
   }
 }

@@ -49,23 +49,11 @@ package struct SettingsLoader {
     if let choice = assignments.last(where: { $0.key == KeyTable.themeKey }) {
       assignments = readTheme(chosenBy: choice) + assignments
     }
-    if Self.takesRetroForGranted(assignments) {
-      let retro = Assignment(key: KeyTable.themeKey, value: "retro", origin: "")
-      assignments = readTheme(chosenBy: retro) + assignments
-    }
 
     let general = presets + assignments.filter { $0.inOneState == nil }
     let variants = loadVariants(from: assignments, general: general)
     apply(general)
     settings.variants = variants
-  }
-
-  /// Whether the assignments adjust the style `retro` without choosing any style. Such settings
-  /// were written when `retro` was the default.
-  private static func takesRetroForGranted(_ assignments: [Assignment]) -> Bool {
-    let keys = assignments.map { $0.key }
-    return !keys.contains(KeyTable.styleKey)
-      && keys.contains { $0.starts(withText: "retro.") || $0.starts(withText: "bar.retro.") }
   }
 
   /// Returns where `key` was last set, or nil if it has its default.

@@ -5,6 +5,9 @@ package enum Boot {
   /// Whether the root file system is the one that switch_root will empty.
   package static var isInInitramfs: Bool { shim_root_is_in_memory() != 0 }
 
+  /// What tells this boot from others, or an empty text if there is no /proc.
+  package static var id: String { Path.text(of: "/proc/sys/kernel/random/boot_id") }
+
   /// Asks systemd to spare this process when it kills the others at switch_root.
   ///
   /// systemd spares a process whose name starts with `@`, so this overwrites the first byte of

@@ -36,6 +36,11 @@ package final class File {
     return File(owning: descriptor)
   }
 
+  /// Makes an empty file that is on no file system. `name` shows only in /proc.
+  package static func inMemory(named name: String) throws(Errno) -> File {
+    File(owning: try systemCall { memfd_create(name, UInt32(MFD_CLOEXEC)) })
+  }
+
   /// Makes a pipe whose ends are closed on `exec`.
   package static func pipe() throws(Errno) -> (reading: File, writing: File) {
     var ends: [Int32] = [0, 0]
@@ -61,7 +66,27 @@ package final class File {
     try systemCall { shim_fcntl(descriptor, F_SETFL, flags | O_NONBLOCK) }
   }
 
+  /// Takes the file's `flock`, and returns false if another process holds it for all of `patience`.
+  package func lock(within patience: Seconds) -> Bool {
+    let retryInterval: Seconds = 0.002
+    let deadline = monotonicTime() + patience
+    while flock(descriptor, LOCK_EX | LOCK_NB) != 0 {
+      guard monotonicTime() < deadline else { return false }
+      sleep(for: retryInterval)
+    }
+    return true
+  }
+
+  package func unlock() { flock(descriptor, LOCK_UN) }
+
   // MARK: Reading
+
+  /// Reads a regular file from its start. Returns nil if that fails or it has over `limit` bytes.
+  package func contents(limit: Int) -> [UInt8]? {
+    guard let size = status?.size, size <= limit else { return nil }
+    var bytes = [UInt8](roomFor: Int(size))
+    return size == 0 || read(into: &bytes, at: 0) == .bytes(Int(size)) ? bytes : nil
+  }
 
   /// What an attempt to read found.
   package enum ReadResult: Equatable {

@@ -25,6 +25,8 @@ package struct FileStatus {
   package let group: UInt32
   /// The permission bits.
   package let mode: UInt32
+  /// Whether the file is open but has no name any more.
+  package let isDeleted: Bool
   private let id: FileID
   private let modified: timespec
 
@@ -40,6 +42,7 @@ package struct FileStatus {
       default: .characterDevice
       }
     size = Int64(raw.st_size)
+    isDeleted = raw.st_nlink == 0
     owner = raw.st_uid
     group = raw.st_gid
     mode = UInt32(raw.st_mode) & ~UInt32(S_IFMT)

@@ -30,7 +30,13 @@ extension File {
       count = shim_receive(descriptor, &buffer, room, &passed)
     }
     let file = passed < 0 ? nil : File(owning: passed)
-    if count > 0 { return .packet(buffer[..<count], passed: file) }
+    // An empty packet reads as the end does.
+    if count > 0 || (count == 0 && !hasPeerGone) { return .packet(buffer[..<count], passed: file) }
     return count < 0 && Errno.last.meansTryAgain ? .nothingYet : .hungUp
+  }
+
+  private var hasPeerGone: Bool {
+    var request = pollfd(fd: descriptor, events: Int16(POLLRDHUP), revents: 0)
+    return shim_wait(&request, 1, 0) != 0
   }
 }

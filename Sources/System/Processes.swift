@@ -1,16 +1,36 @@
+import CSystem
+
 /// What /proc tells about other processes. Without /proc, every answer is empty or nil.
 package enum Processes {
+  package struct Facts {
+    package let parent: Int32
+    package let group: Int32
+    /// Whether the process has been forked and has started no program since, as a subshell has.
+    package let isCopyOfParent: Bool
+    /// This is up to a hundredth of a second too early.
+    package let startedAt: Seconds
+  }
+
   /// The IDs of all processes.
   package static var all: [Int32] { Path.names(in: "/proc").compactMap { Int32($0) } }
 
-  /// The ID of the parent of `process`, or nil if there is no such process.
-  package static func parent(of process: Int32) -> Int32? {
-    // The file reads "ID (NAME) STATE PARENT …". The name may hold any character, so the fields are
-    // counted from the last closing bracket.
+  /// What the kernel says of `process`, or nil if there is no such process.
+  package static func facts(of process: Int32) -> Facts? {
+    // The file reads "ID (NAME) STATE PARENT GROUP …". The name may hold any character, so the fields
+    // are counted from the last closing bracket.
     let afterName = Path.text(of: "/proc/\(process)/stat").fields(separatedBy: ")").last
-    let parentField = afterName?.fields(separatedBy: " ").dropFirst().first
-    return parentField.flatMap { Int32($0) }
+    let fields = afterName?.fields(separatedBy: " ") ?? []
+    guard fields.count > 19, let parent = Int32(fields[1]), let group = Int32(fields[2]),
+      let flags = UInt32(fields[6]), let ticks = Int64(fields[19])
+    else { return nil }
+    let forkedWithoutExec: UInt32 = 0x40
+    let age = time(on: CLOCK_BOOTTIME) - Seconds(ticks) / Seconds(sysconf(Int32(_SC_CLK_TCK)))
+    return Facts(
+      parent: parent, group: group, isCopyOfParent: flags & forkedWithoutExec != 0,
+      startedAt: monotonicTime() - age)
   }
+
+  package static func parent(of process: Int32) -> Int32? { facts(of: process)?.parent }
 
   /// The parent of `process`, then its grandparent, and so on.
   package static func ancestors(of process: Int32, atMost limit: Int) -> [Int32] {
@@ -25,5 +45,15 @@ package enum Processes {
   /// The words of the command line of `process`, without any empty ones.
   package static func arguments(of process: Int32) -> [String] {
     Path.text(of: "/proc/\(process)/cmdline").fields(separatedBy: "\0")
+  }
+
+  /// A descriptor that becomes readable when `process` ends. This needs Linux 5.3, but no /proc.
+  package static func open(_ process: Int32) throws(Errno) -> File {
+    File(owning: try systemCall { shim_open_process(process) })
+  }
+
+  /// Whether there is such a process. This needs no /proc either.
+  package static func exists(_ process: Int32) -> Bool {
+    kill(process, 0) == 0 || Errno.last.code != ESRCH
   }
 }

@@ -10,8 +10,12 @@ final class Connection: Sendable {
   private struct State {
     /// This is nil while no listener is up.
     var socket: Socket?
-    var outbox = Outbox()
+    var report = Report()
+    /// The socket has been given all entries up to this serial.
+    var sentSerial: Int64 = 0
     var hasThread = false
+
+    var hasUnsent: Bool { sentSerial < report.lastSerial }
   }
 
   private let path: String
@@ -22,11 +26,11 @@ final class Connection: Sendable {
     state = Mutex(State(socket: try Socket(path: path)))
   }
 
-  func report(_ report: Report, inRow row: String? = nil) {
+  func report(_ event: Event) {
     state.withLock { state in
-      state.outbox.add(report, inRow: row)
+      state.report.add(event, at: 0)
       flush(&state)
-      let hasBacklog = state.socket != nil && state.outbox.hasUnsent
+      let hasBacklog = state.socket != nil && state.hasUnsent
       if hasBacklog && !state.hasThread { state.hasThread = startThread() }
     }
   }
@@ -38,32 +42,37 @@ final class Connection: Sendable {
       guard (ContinuousClock.now - start) / .seconds(1) < seconds else { return false }
       usleep(pauseInMicroseconds)
     }
-    return state.withLock { !$0.outbox.hasUnsent }
+    return state.withLock { !$0.hasUnsent }
   }
 
   private func flush(_ state: inout State) {
-    if let socket = state.socket, send(&state.outbox, over: socket) != .closed { return }
+    if let socket = state.socket, send(&state, over: socket) != .closed { return }
     state.socket = try? Socket(path: path)
     guard let socket = state.socket else { return }
-    state.outbox.startOver()
-    _ = send(&state.outbox, over: socket)
+    state.report.forgetHistory(upTo: state.sentSerial)
+    state.sentSerial = 0
+    _ = send(&state, over: socket)
   }
 
-  private func send(_ outbox: inout Outbox, over socket: Socket) -> Socket.Outcome {
-    guard outbox.hasUrgent || socket.hasRoom else { return .full }
-    var outcome = Socket.Outcome.sent
-    outbox.drain { packet in
-      outcome = socket.send(packet)
-      return outcome == .sent
+  private func send(_ state: inout State, over socket: Socket) -> Socket.Outcome {
+    guard state.report.lastUrgentSerial > state.sentSerial || socket.hasRoom else { return .full }
+    for entry in state.report.entries(after: state.sentSerial) {
+      var packet = WireWriter()
+      packet.byte(WireWriter.eventRequest)
+      packet.event(entry.event)
+      let outcome = socket.send(packet.bytes)
+      guard outcome == .sent else { return outcome }
+      state.sentSerial = entry.serial
     }
-    return outcome
+    state.sentSerial = state.report.lastSerial
+    return .sent
   }
 
   private func sendBacklog() {
     while true {
       let socket = state.withLock { state -> Socket? in
         flush(&state)
-        state.hasThread = state.socket != nil && state.outbox.hasUnsent
+        state.hasThread = state.socket != nil && state.hasUnsent
         return state.hasThread ? state.socket : nil
       }
       guard let socket else { return }
@@ -95,5 +104,25 @@ final class Connection: Sendable {
     }
     pthread_detach(thread)
     return true
+  }
+}
+
+extension Connection {
+  /// Reports a change to a row, or to the whole if `row` is nil.
+  func report(_ change: Change, _ text: String?, inRow row: String? = nil) {
+    let kept = text?.fittingPacket
+    report(row.map { .row(id: $0, change, kept) } ?? .work(change, kept))
+  }
+
+  func report(share: Double, _ text: String?, inRow row: String? = nil) {
+    if !share.isNaN { report(.progress(Position(share)), text, inRow: row) }
+  }
+}
+
+extension String {
+  /// The start of a text. The listener shows no more, and three such texts fit into one packet.
+  var fittingPacket: String {
+    let longest = 4096
+    return utf8.count <= longest ? self : String(decoding: utf8.prefix(longest), as: UTF8.self)
   }
 }

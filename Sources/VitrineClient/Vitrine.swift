@@ -25,30 +25,32 @@ public struct Vitrine: Sendable {
   }
 
   /// Sets the heading.
-  public func title(_ text: String) { connection.report(.title(text)) }
+  public func title(_ text: String) { connection.report(.title(text.fittingPacket)) }
 
   /// Moves the bar to `share`, which is from 0 to 1. A share that is not a number is ignored.
   public func progress(_ share: Double, _ message: String? = nil) {
-    connection.report(.progress(share, message))
+    connection.report(share: share, message)
   }
 
   /// Sets the line that says what is going on.
-  public func message(_ text: String) { connection.report(.message(text)) }
+  public func message(_ text: String) { connection.report(.message, text) }
 
   /// Shows that work is going on whose progress is not known.
-  public func busy(_ message: String? = nil) { connection.report(.busy(message)) }
+  public func busy(_ message: String? = nil) { connection.report(.busy, message) }
 
   /// Shows that all has succeeded.
-  public func done(_ message: String? = nil) { connection.report(.done(message)) }
+  public func done(_ message: String? = nil) { connection.report(.done, message) }
 
   /// Shows a failure, which stays until ``reset()``.
-  public func fail(_ cause: String? = nil) { connection.report(.fail(cause)) }
+  public func fail(_ cause: String? = nil) { connection.report(.fail, cause) }
 
   /// Sets a row of facts, such as a serial number. An empty text removes the row.
-  public func info(_ name: String, _ text: String) { connection.report(.info(name, text)) }
+  public func info(_ name: String, _ text: String) {
+    connection.report(.info(name: name.fittingPacket, text: text.fittingPacket))
+  }
 
   /// Shows `text` as a QR code. An empty text removes the code.
-  public func qrCode(_ text: String) { connection.report(.qrCode(text)) }
+  public func qrCode(_ text: String) { connection.report(.label(.qrCode, text.fittingPacket)) }
 
   /// Clears the bar, the message, the outcome and the checklist. The title and the facts stay.
   public func reset() { connection.report(.reset) }
@@ -69,7 +71,7 @@ public struct Vitrine: Sendable {
   ///   - weight: How much of the whole bar this row fills, compared with the other rows.
   @discardableResult
   public func plan(_ id: String, _ text: String? = nil, weight: Double = 1) -> Row {
-    connection.report(.plan(text, weight: weight), inRow: id)
-    return Row(id: id, connection: connection)
+    connection.report(.plan(id: id.fittingPacket, weight: weight, name: text?.fittingPacket))
+    return Row(id: id.fittingPacket, connection: connection)
   }
 }

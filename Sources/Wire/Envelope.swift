@@ -4,20 +4,20 @@ import System
 /// One thing that a producer did, with who did it and when.
 package struct Envelope {
   package enum Content {
-    case greeting(Identity)
-    /// An event, with the picture that it names if it is an `image` event.
-    case event(Event, image: File? = nil)
+    case greeting(Greeting)
+    /// An event, with its serial if it comes from a feeder, and the picture that it names, if any.
+    case event(Event, serial: Int64? = nil, image: File? = nil)
+    case directive(Directive)
     /// Lines that are not decoded yet. The listener decodes them before it hands the envelope on.
     case lines([UInt8])
-    case facts(SharedFacts)
     case confirm(Request.Confirmation)
     case status(Request.StatusTime)
     case screenshot(width: Int, height: Int)
     case ask(Question, terminal: File?)
-    /// What `vitrine answer` says to the open prompt.
-    case answer(LockedText)
-    /// Something that the producer sent could not be used.
-    case refusal(Refusal)
+    /// What `vitrine answer` says to the prompt that was open when it connected.
+    case answer(LockedText, connectedAt: Seconds)
+    /// Why something that the producer sent could not be used.
+    case refusal(String)
     case hangUp
   }
 
@@ -34,12 +34,11 @@ package struct Envelope {
     }
   }
 
-  /// The sender's job, or nil for the FIFO, whose writers cannot be told apart.
-  package let sender: JobID?
+  package let sender: JobID
   package let timing: Timing
   package var content: Content
 
-  package init(_ content: Content, from sender: JobID?, _ timing: Timing) {
+  package init(_ content: Content, from sender: JobID, _ timing: Timing) {
     self.content = content
     self.sender = sender
     self.timing = timing

@@ -15,20 +15,25 @@ import System
 ///                       confirm                  last
 ///     B, a script       greeting, sent at 12     first
 ///                       @reset, with no stamp    exactly 12, the time of B's greeting
-///     C, of version 1   50%, with no stamp       not before 12, since C connected after B
+///     C, in Python      50%, with no stamp       not before 12, since C connected after B
 ///
 /// `inOrder` then gives B's greeting, `@reset`, `50%`, `@fail`, and A's request to confirm.
 package struct Inbox {
   /// What must be remembered of a client from one round of reading to the next.
   package struct Sender {
     package let id: JobID
+    /// Whether the requests come from a letter, which may have lain in the mailbox for long.
+    fileprivate let isLetter: Bool
     /// The time that was given to the client's last request.
     fileprivate var lastTime: Seconds = 0
 
-    package init(_ id: JobID) { self.id = id }
+    package init(_ id: JobID, isLetter: Bool = false) {
+      self.id = id
+      self.isLetter = isLetter
+    }
   }
 
-  private struct Greeting {
+  private struct Arrival {
     let sender: JobID
     let time: Seconds
   }
@@ -37,7 +42,7 @@ package struct Inbox {
   private let earliest: Seconds
   private var envelopes: [Envelope] = []
   /// The last greeting of this round. The clients that are read after its sender connected later.
-  private var lastGreeting: Greeting?
+  private var lastGreeting: Arrival?
 
   package init(earliest: Seconds) { self.earliest = earliest }
 
@@ -48,20 +53,19 @@ package struct Inbox {
   ) {
     // A sender's clock may differ from ours, as in a container. So the time of sending is moved
     // into the range in which it must have been.
-    let possibleTimes = earliest...max(earliest, now)
+    let possibleTimes = (sender.isLetter ? 0 : earliest)...max(earliest, now)
     var knownTime: Seconds?
     let content: Envelope.Content
     switch request {
-    case .greeting(let identity, let sentAt):
-      lastGreeting = Greeting(sender: sender.id, time: sentAt.clamped(to: possibleTimes))
-      addAheadOfAll(.greeting(identity), from: sender.id)
-      return
-    case .facts(let facts):
-      addAheadOfAll(.facts(facts.noLater(than: now)), from: sender.id)
+    case .greeting(let greeting):
+      lastGreeting = Arrival(sender: sender.id, time: greeting.sentAt.clamped(to: possibleTimes))
+      // It goes first, because the events that a feeder sends after it may have happened before it.
+      add(Envelope(.greeting(greeting), from: sender.id, .exact(-.infinity)))
       return
     case .event(let event, let stamp):
       knownTime = stamp.map { $0.sentAt.clamped(to: possibleTimes) - $0.age }
-      content = .event(event, image: file)
+      content = .event(event, serial: stamp?.serial, image: file)
+    case .directive(let directive): content = .directive(directive)
     case .lines(let bytes): content = .lines(bytes)
     case .confirm(let kind): content = .confirm(kind)
     case .ask(let question): content = .ask(question, terminal: file)
@@ -74,12 +78,6 @@ package struct Inbox {
     sender.lastTime = time
     let timing: Envelope.Timing = knownTime == nil ? .notBefore(time) : .exact(time)
     add(Envelope(content, from: sender.id, timing))
-  }
-
-  /// Adds a greeting or facts. These go first, because the events that a client sends after them
-  /// may have happened before them.
-  package mutating func addAheadOfAll(_ content: Envelope.Content, from sender: JobID) {
-    add(Envelope(content, from: sender, .exact(-.infinity)))
   }
 
   /// Adds something that has no time of its own, after all that its sender has sent before.
@@ -100,23 +98,11 @@ package struct Inbox {
     func sortingTime(_ index: Int) -> Seconds {
       switch envelopes[index].content {
       case .confirm, .status, .screenshot, .hangUp: .infinity
-      default: envelopes[index].timing.seconds
+      case .greeting, .event, .directive, .lines, .ask, .answer, .refusal:
+        envelopes[index].timing.seconds
       }
     }
     let sortedIndices = envelopes.indices.sorted { (sortingTime($0), $0) < (sortingTime($1), $1) }
     return sortedIndices.map { envelopes[$0] }
-  }
-}
-
-extension SharedFacts {
-  /// Returns these facts with no time later than `now`. A time in the future would make the
-  /// listener ignore all that happens until then.
-  fileprivate func noLater(than now: Seconds) -> SharedFacts {
-    var facts = self
-    facts.spanChangedAt = min(spanChangedAt, now)
-    facts.clearedAt = min(clearedAt, now)
-    facts.resetAt = min(resetAt, now)
-    facts.failure?.time = min(failure?.time ?? now, now)
-    return facts
   }
 }

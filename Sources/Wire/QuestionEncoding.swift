@@ -23,7 +23,8 @@ extension Question {
     wire.flag(isRetry)
   }
 
-  /// Returns nil if the kind is unknown, or does not go with the choices or the default.
+  /// Returns nil if the kind is unknown, or does not go with the choices or the default. A
+  /// destructive choice cannot be the default.
   init?(from wire: inout WireReader) {
     let tag = Int(wire.byte())
     guard tag < Question.kinds.count else { return nil }
@@ -44,7 +45,7 @@ extension Question {
     isRetry = wire.flag()
     let counts = isTyped ? 0...0 : kind == .confirm ? 2...2 : 1...Limits.choices
     guard counts.contains(choices.count), defaultChoice ?? -1 < choices.count,
-      defaultText == nil || kind == .text
+      defaultText == nil || kind == .text, defaultChoice.map({ choices[$0].isDestructive }) != true
     else { return nil }
   }
 }
@@ -65,17 +66,15 @@ extension Answer {
   /// This is the first byte of the request by which `vitrine answer` gives a text.
   package static let requestTag: UInt8 = 9
 
-  /// Errors are ignored. An asker that gets no answer finds that its connection has ended.
-  package func send(on socket: File) {
-    func send(_ tag: Tag, _ rest: [UInt8] = []) {
-      _ = try? socket.send(packet: [Answer.responseTag, tag.rawValue] + rest)
-    }
-    switch self {
-    case .typed(let text): text.send(after: [Answer.responseTag, Tag.typed.rawValue], on: socket)
-    case .chosen(let index): send(.chosen, [UInt8(clamping: index)])
-    case .cancelled: send(.cancelled)
-    case .timedOut: send(.timedOut)
-    case .unasked(let reason): send(.unasked, Array(reason.utf8))
+  /// The packet's bytes, apart from a typed text, which must follow them straight from its page.
+  package var head: [UInt8] {
+    func head(_ tag: Tag) -> [UInt8] { [Answer.responseTag, tag.rawValue] }
+    return switch self {
+    case .typed: head(.typed)
+    case .chosen(let index): head(.chosen) + [UInt8(clamping: index)]
+    case .cancelled: head(.cancelled)
+    case .timedOut: head(.timedOut)
+    case .unasked(let reason): head(.unasked) + reason.utf8
     }
   }
 

@@ -11,6 +11,8 @@ package enum ExitPolicy: UInt8 {
   /// The last picture stays.
   case keep
   case blank
+  /// The last picture stays long enough to read a failure, and then the console comes back.
+  case linger
 }
 
 /// A message from the session to its renderer.

@@ -1,14 +1,10 @@
 import Model
 import System
 
-/// The version of the socket's messages that this build speaks. Version 1 has no greeting.
-package let protocolVersion: UInt8 = 2
-
-/// A message to a listener's socket. docs/socket.md gives the bytes.
+/// A message to a listener's socket.
 ///
-/// A listener from an initramfs may meet a client of a later release, and the reverse. So a
-/// message only ever grows at its end, and a reader skips the kinds and the endings that it does
-/// not know.
+/// docs/socket.md gives the bytes that any program may use, and those never change. The greeting
+/// and the stamp of an event are vitrine's own, and may change in any release.
 package enum Request: Equatable {
   /// The moment at which a client wants its request to confirm answered.
   package enum Confirmation: UInt8 {
@@ -25,27 +21,29 @@ package enum Request: Equatable {
     case afterChange = 1
   }
 
-  /// When an event happened, by the sender's monotonic clock.
+  /// Where an event stands in its feeder's report, and when it happened by that feeder's clock.
   package struct Stamp: Equatable {
+    package let serial: Int64
     package let sentAt: Seconds
     /// How old the event was when it was sent.
     package let age: Seconds
 
-    package init(sentAt: Seconds, age: Seconds) {
+    package init(serial: Int64, sentAt: Seconds, age: Seconds) {
+      self.serial = serial
       self.sentAt = sentAt
       self.age = age
     }
   }
 
-  private enum Tag: UInt8 {
+  /// The first byte of a request. An answer's is in `Answer`.
+  package enum Tag: UInt8 {
     case lines = 1
     case confirm = 2
     case event = 3
-    case greeting = 4
-    case facts = 5
     case status = 6
     case screenshot = 7
     case ask = 8
+    case greeting = 10
   }
 
   /// Whole lines, to be read with the listener's `--format` and `--total`.
@@ -53,9 +51,9 @@ package enum Request: Equatable {
   /// Asks for a `Response.confirmed`.
   case confirm(Confirmation)
   case event(Event, Stamp? = nil)
-  case greeting(Identity, sentAt: Seconds)
-  /// What an earlier listener told this client.
-  case facts(SharedFacts)
+  /// On the socket, a directive has the form of an event.
+  case directive(Directive)
+  case greeting(Greeting)
   /// Asks for the state, which comes as `Response.status`.
   case status(StatusTime)
   /// Asks for a picture, which comes as `Response.picture`. A size of 0x0 stands for the screen's.
@@ -76,75 +74,77 @@ package enum Request: Equatable {
       wire.byte(Tag.screenshot.rawValue)
       wire.integer(Int64(width))
       wire.integer(Int64(height))
-    case .event(let event, let stamp):
+    case .directive(let directive):
       wire.byte(Tag.event.rawValue)
-      event.write(to: &wire)
+      switch directive {
+      case .quit: wire.head(.quit)
+      case .release(let connector): wire.head(.release, connector)
+      }
+    case .event(let event, let stamp):
+      wire.byte(WireWriter.eventRequest)
+      wire.event(event)
       guard let stamp else { break }
       wire.number(stamp.sentAt)
       wire.number(stamp.age)
-      wire.flag(event.isCaption)
-      if case .progress(let position, _) = event { wire.optionalCount(position.totalBytes) }
-    case .greeting(let identity, let sentAt):
+      wire.flag(event.totalBytes != nil)
+      wire.optionalCount(event.totalBytes)
+      wire.integer(stamp.serial)
+    case .greeting(let greeting):
       wire.byte(Tag.greeting.rawValue)
-      wire.byte(protocolVersion)
-      wire.byte(identity.role.rawValue)
-      wire.number(sentAt)
-      wire.integer(Int64(identity.process))
-      wire.byte(UInt8(clamping: identity.ancestors.count))
-      for ancestor in identity.ancestors { wire.integer(Int64(ancestor)) }
-    case .facts(let facts):
-      wire.byte(Tag.facts.rawValue)
-      facts.write(to: &wire)
+      greeting.write(to: &wire)
     }
     return wire.bytes
   }
 
-  /// Reads a request. Returns nil if its kind is unknown, or if it is cut short or invalid.
-  package init?(_ bytes: ArraySlice<UInt8>) {
-    var wire = WireReader(bytes)
-    let request: Request? =
-      switch Tag(rawValue: wire.byte()) {
-      case .lines: .lines(Array(wire.remainder()))
-      case .confirm: Confirmation(rawValue: wire.byte()).map { .confirm($0) }
-      case .event: Request.readEvent(from: &wire)
-      case .greeting: Request.readGreeting(from: &wire)
-      case .ask: Question(from: &wire).map { .ask($0) }
-      case .facts: .facts(SharedFacts(from: &wire))
-      case .status: StatusTime(rawValue: wire.byte()).map { .status($0) }
-      case .screenshot:
-        .screenshot(width: Int(clamping: wire.integer()), height: Int(clamping: wire.integer()))
-      case nil: nil
-      }
-    guard let request, wire.isIntact else { return nil }
+  /// Reads a request, or throws what is wrong with it. Only the events of a feeder have stamps, and
+  /// any other bytes after a request are passed over.
+  package init(from wire: inout WireReader, isFromFeeder: Bool = false) throws(Failure) {
+    let first = wire.byte()
+    let request: Request?
+    switch Tag(rawValue: first) {
+    case .lines: request = .lines(Array(wire.remainder()))
+    case .confirm: request = Confirmation(rawValue: wire.byte()).map { .confirm($0) }
+    case .event: request = try Request.readEvent(from: &wire, isStamped: isFromFeeder)
+    case .greeting: request = .greeting(Greeting(from: &wire))
+    case .ask: request = Question(from: &wire).map { .ask($0) }
+    case .status: request = StatusTime(rawValue: wire.byte()).map { .status($0) }
+    case .screenshot:
+      request = .screenshot(
+        width: Int(clamping: wire.integer()), height: Int(clamping: wire.integer()))
+    case nil: throw Failure("there is no request \(first)")
+    }
+    guard wire.isIntact else { throw Failure("a request \(first) is shorter than its fields") }
+    guard let request else { throw Failure("a request \(first) has a field that is not valid") }
     self = request
   }
 
-  private static func readEvent(from wire: inout WireReader) -> Request? {
-    guard let event = Event.read(from: &wire) else { return nil }
-    // An event from a script, or from a client of version 1, ends here.
-    guard !wire.isAtEnd else { return .event(event) }
-    let stamp = Stamp(sentAt: wire.seconds(), age: wire.seconds())
-    let isCaption = wire.flag()
-    if isCaption, case .message(let text) = event { return .event(.caption(text), stamp) }
-    guard case .progress(var position, let text) = event else { return .event(event, stamp) }
-    position.totalBytes = wire.optionalCount()
-    return .event(.progress(position, text), stamp)
-  }
-
-  private static func readGreeting(from wire: inout WireReader) -> Request? {
-    // The first byte is the client's version, on which no answer depends.
-    _ = wire.byte()
-    let role = Identity.Role(rawValue: wire.byte()) ?? .script
+  private static func readEvent(from wire: inout WireReader, isStamped: Bool) throws(Failure)
+    -> Request
+  {
+    let tag = wire.byte()
+    if tag == EventTag.quit.rawValue { return .directive(.quit) }
+    if tag == EventTag.release.rawValue {
+      return .directive(.release(connector: wire.optionalText() ?? ""))
+    }
+    var event = try wire.event(tagged: tag)
+    guard isStamped else { return .event(event) }
     let sentAt = wire.seconds()
-    let process = Int32(clamping: wire.integer())
-    let ancestorCount = wire.byte()
-    let ancestors = (0..<ancestorCount).map { _ in Int32(clamping: wire.integer()) }
-    return .greeting(Identity(role: role, process: process, ancestors: ancestors), sentAt: sentAt)
+    let age = wire.seconds()
+    let hasTotal = wire.flag()
+    let total = wire.optionalCount()
+    if hasTotal { event.totalBytes = total }
+    return .event(event, Stamp(serial: wire.integer(), sentAt: sentAt, age: age))
   }
 }
 
 extension Event {
-  fileprivate var isCaption: Bool {
-    if case .caption = self { true } else { false }
+  /// The total of a value, for which the public form of an event has no field.
+  fileprivate var totalBytes: Int64? {
+    get { if case .progress(let position) = change { position.totalBytes } else { nil } }
+    set {
+      guard case .progress(var position) = change else { return }
+      position.totalBytes = newValue
+      self = rowID.map { .row(id: $0, .progress(position), text) } ?? .progress(position, text)
+    }
   }
 }

@@ -9,6 +9,8 @@ package struct WireReader {
   private var rest: ArraySlice<UInt8>
   /// Whether every field so far lay within the message.
   package private(set) var isIntact = true
+  /// What was wrong with a field that could be used all the same, such as a text that was cut.
+  package internal(set) var complaint: String?
 
   package init(_ bytes: ArraySlice<UInt8>) { rest = bytes }
 
@@ -23,7 +25,7 @@ package struct WireReader {
   }
 
   /// Takes a length, and then that many bytes.
-  private mutating func takeCounted() -> ArraySlice<UInt8> {
+  package mutating func takeCounted() -> ArraySlice<UInt8> {
     let length = Int(clamping: integer())
     return take(length)
   }
@@ -47,7 +49,9 @@ package struct WireReader {
 
   /// Reads a text, and makes it safe to show and at most `limit` bytes long.
   package mutating func text(limit: Int = Limits.textBytes) -> String {
-    String(displayableLines: takeCounted(), limit: limit)
+    let bytes = takeCounted()
+    if bytes.count > Limits.textBytes { complaint = Limits.textCut }
+    return String(displayableLines: bytes, limit: limit)
   }
 
   /// Reads a text whose spaces at either end matter. It is cleaned when it is shown.
@@ -88,6 +92,21 @@ package struct WireReader {
     let value = number()
     return value >= 0 ? value.asShare : nil
   }
+
+  mutating func optional<Value>(_ read: (inout WireReader) -> Value) -> Value? {
+    flag() ? read(&self) : nil
+  }
+
+  /// Reads a list. One that is longer than `most` counts as damage.
+  mutating func list<Value>(atMost most: Int, _ read: (inout WireReader) -> Value) -> [Value] {
+    let count = integer()
+    if count < 0 || count > most { isIntact = false }
+    var values: [Value] = []
+    while isIntact && values.count < count { values.append(read(&self)) }
+    return values
+  }
+
+  mutating func optionalJob() -> JobID? { optional { JobID($0.integer()) } }
 
   /// Reads a step or a span, and returns nil if the fields describe neither.
   package mutating func span() -> Span? {

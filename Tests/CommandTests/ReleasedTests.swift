@@ -2,7 +2,7 @@ import Foundation
 import Rig
 import Testing
 
-/// What a user has kept from release 0.1.0 still works. `OldPeerTests` does the same for the socket.
+/// What a user has kept from release 0.1.0 still works.
 @Suite struct ReleasedTests {
   let box: Sandbox
   let released = Project.root + "/Tests/Released/0.1.0"

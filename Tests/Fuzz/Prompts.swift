@@ -12,8 +12,10 @@ func talkToPlymouth(_ bytes: [UInt8]) {
       request.kind == .status
       ? talk.note(status: text)
       : request.kind == .systemUpdate ? [PlymouthTalk.update(percent: text)] : talk.show(text)
-    for event in events { state.apply(event) }
-    precondition(state.overall >= 0 && state.overall <= 1 && !state.message.utf8.contains(0x1B))
+    for event in events { state.apply(event, at: 0) }
+    precondition(
+      state.whole.overall >= 0 && state.whole.overall <= 1
+        && !state.whole.message.utf8.contains(0x1B))
     precondition(request.bytes.count <= 258)
   }
 }

@@ -18,6 +18,7 @@ public func fuzz(_ start: UnsafePointer<UInt8>, _ count: Int) -> Int32 {
     check(decode(rest, format: formats[choice % formats.count], choice: choice, piece: 61))
   case "settings": loadSettings(bytes)
   case "messages": readMessages(bytes)
+  case "state": readState(bytes)
   case "swupdate": readRecords(choice % 2 == 0 ? rest : records(outlinedBy: rest))
   case "bmp", "apng", "gif": readPicture(bytes)
   case "plymouth": talkToPlymouth(bytes)
@@ -30,20 +31,26 @@ public func fuzz(_ start: UnsafePointer<UInt8>, _ count: Int) -> Int32 {
 
 /// Whatever the events, the state stays in range, holds only plain text, and fits one packet.
 private func check(_ events: [Event]) {
-  var state = ProgressState(logLength: Limits.logLines)
-  var router = TaskRouter()
-  for event in events.compactMap({ router.route($0) }) {
-    state.apply(event)
-    precondition(state.resolved.overall >= 0 && state.resolved.overall <= 1)
+  var board = Board(ProgressState(logLength: Limits.logLines))
+  var report = Report()
+  for line in events {
+    guard let event = board.route(line, from: .fifo) else { continue }
+    if board.apply(Update(event, at: 0), from: .fifo) == nil { report.add(event, at: 0) }
+    precondition(Screen(board).work.overall >= 0 && Screen(board).work.overall <= 1)
   }
-  for text in [state.title, state.message] + state.log + state.failureLines {
+  let screen = Screen(board)
+  for text in [screen.title, screen.work.message] + screen.log + screen.work.fault.lastLines {
     precondition(
       text.utf8.count <= Limits.textBytes
         && text.utf8.allSatisfy { ($0 >= 32 || $0 == 10) && $0 != 127 })
   }
-  precondition(state.log.allSatisfy { $0.utf8.count <= Limits.logLine })
+  precondition(screen.log.allSatisfy { $0.utf8.count <= Limits.logLine })
+  // A listener that is told the report must show the same.
+  var listener = Board(ProgressState(logLength: Limits.logLines))
+  for entry in report.entries(after: 0) { listener.apply(Update(entry.event, at: 0), from: .fifo) }
+  precondition(Screen(listener).json() == screen.json())
   var wire = WireWriter()
-  state.forScreen.write(to: &wire)
+  screen.write(to: &wire)
   precondition(wire.bytes.count < Limits.snapshotBytes)
 }
 
@@ -81,15 +88,35 @@ private func loadSettings(_ bytes: [UInt8]) {
 }
 
 private func readMessages(_ bytes: [UInt8]) {
-  if let request = Request(bytes[...]) {
+  var wire = WireReader(bytes[...])
+  if let request = try? Request(from: &wire, isFromFeeder: bytes.count % 2 == 0) {
     if case .event(let event, _) = request { check([event]) }
-    precondition(Request(request.bytes[...]) == request)
+    wire = WireReader(request.bytes[...])
+    precondition((try? Request(from: &wire, isFromFeeder: bytes.count % 2 == 0)) != nil)
   }
   if let response = Response(bytes[...]) { precondition(Response(response.bytes[...]) == response) }
-  var wire = WireReader(bytes[...])
-  if let state = ProgressState(from: &wire) {
-    precondition(state.overall >= 0 && state.overall <= 1)
+  wire = WireReader(bytes[...])
+  let screen = Screen(from: &wire)
+  precondition(screen.work.overall >= 0 && screen.work.overall <= 1)
+}
+
+/// The input is what follows the heading of a state file, and gets a right checksum.
+private func readState(_ bytes: [UInt8]) {
+  _ = Letter.all(in: Parcel.wrap(bytes) + bytes)
+  var wire = WireWriter()
+  wire.text("vitrine state 1")
+  wire.text("")
+  wire.number(0)
+  var saved = SavedBoard(boot: "")
+  var board = saved.board(
+    from: Parcel.wrap(wire.bytes + bytes), onto: Board(ProgressState()), at: 1)
+  for job in board.jobs.keys {
+    board.apply(Update(.commandStarted, at: 2), from: job)
+    board.remove(job, at: 3)
   }
+  _ = saved.takePiece(of: &board, at: 3)
+  let json = Screen(board).json(Screen.Circumstances(now: 4, outputs: [], question: nil))
+  precondition(json.utf8.allSatisfy { $0 >= 32 })
 }
 
 /// Whole records from their numbers and texts alone, so that mutations seldom land in padding.

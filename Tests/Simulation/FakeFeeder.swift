@@ -1,10 +1,7 @@
-/// The scenario that a feeder takes part in.
-protocol FeedersWorld: AnyObject {
-  var stage: Stage { get }
-  /// The listener, or nil while none is up.
-  var host: Host? { get }
-  func sendValue(from feeder: FakeFeeder)
-}
+import Client
+import Model
+import System
+import Wire
 
 /// A `run` or a pipe that feeds the listener. It drives a real `Feeder` as `Forwarder` does.
 final class FakeFeeder: Actor {
@@ -20,6 +17,7 @@ final class FakeFeeder: Actor {
   /// How long a feeder takes to notice a new listener's socket.
   private static let reconnectionDelays: ClosedRange<Seconds> = 0.001...0.12
 
+  let id: JobID
   let identity: Identity
   /// The step or span that this job entered, if any.
   var span: Span?
@@ -30,33 +28,43 @@ final class FakeFeeder: Actor {
   private(set) var endsBy: Seconds?
   var flood: Flood?
 
-  private unowned let world: any FeedersWorld
+  private unowned let world: World
   private var feeder: Feeder
   /// When the feeder next reads its socket.
   private var wakeAt = Seconds.infinity
   /// When the feeder next tries to connect.
   private var retryAt = Seconds.infinity
 
-  init(_ identity: Identity, in world: any FeedersWorld) {
+  init(_ id: JobID, _ identity: Identity, in world: World) {
     self.identity = identity
     self.world = world
-    feeder = Feeder(identity)
+    self.id = id
+    feeder = Feeder(id, identity, process: 1)
+    world.machine.livingFeeders.append(id)
     world.stage.actors.append(self)
     connect()
   }
 
+  var name: Int64 { id.number - JobID.firstOfFeeders }
   var isRun: Bool { identity.role == .run }
   /// Whether the job is still under way, and so can say more.
   var isLive: Bool { !isGone && endsBy == nil }
   var isConnected: Bool { connection?.isClosedByListener == false }
   var isDelivered: Bool { isConnected && feeder.isDelivered }
 
+  /// Whether the job may have news that a listener reads only after newer news. That is so if its
+  /// socket is crowded, or if it has yet to notice that the listener has died.
+  var hasLateNews: Bool {
+    guard let connection, !isGone, !feeder.isDelivered else { return false }
+    return connection.isClosedByListener || connection.requests.count > 50
+  }
+
   var wakeTime: Seconds {
     min(wakeAt, retryAt, feeder.deadline, endsBy ?? .infinity, flood?.nextValueAt ?? .infinity)
   }
 
   func emit(_ event: Event) {
-    world.stage.trace("job \(identity.process): \(event)")
+    world.stage.trace("job \(name): \(event)")
     _ = feeder.apply(Update(event, at: world.stage.now))
   }
 
@@ -71,6 +79,7 @@ final class FakeFeeder: Actor {
   func exit() {
     isGone = true
     connection?.isClosedByClient = true
+    world.machine.livingFeeders.removeAll { $0 == id }
     world.host?.notify()
     world.stage.actors.removeAll { $0 === self }
   }
@@ -88,8 +97,12 @@ final class FakeFeeder: Actor {
     if feeder.wantsConnection && (now >= retryAt || endsBy != nil) { connect() }
     if now >= retryAt { retryAt = .infinity }
     send()
-    guard let endsBy else { return }
-    if connection == nil || feeder.isDelivered || now >= endsBy { exit() }
+    let isOver = endsBy.map { connection == nil || feeder.isDelivered || now >= $0 } ?? false
+    if let letter = feeder.takeLetter(at: now, isLast: isOver) {
+      world.machine.mailbox.append(Machine.Mail(bytes: Letter.bytes(of: letter), feeder: id))
+      world.host?.notify()
+    }
+    if isOver { exit() }
   }
 
   private func continueFlood(at now: Seconds) {
@@ -102,7 +115,7 @@ final class FakeFeeder: Actor {
   private func readResponses() {
     for bytes in connection?.responses ?? [] {
       let refusals = feeder.receive(Response(bytes[...])!)
-      world.stage.require(.ownRefusals, refusals.isEmpty)
+      world.stage.require(.ownRefusals, refusals == nil)
     }
     connection?.responses = []
     if connection?.isClosedByListener == true {

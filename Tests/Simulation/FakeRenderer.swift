@@ -1,4 +1,8 @@
 import CSystem
+import Model
+import Session
+import System
+import Wire
 
 /// A renderer that follows the protocol, on two screens. It can be made to be slow, to stick or to
 /// die.
@@ -17,7 +21,7 @@ final class FakeRenderer: Actor {
   static let connectors = ["A", "B"]
 
   /// What is on the screens, or nil before the first frame.
-  private(set) var picture: ProgressState?
+  private(set) var picture: Screen?
   private(set) var holdsConsole = false
   private(set) var isStuck = false
   /// Until this time the renderer computes, and answers nothing.
@@ -69,7 +73,7 @@ final class FakeRenderer: Actor {
     for bytes in orders where !hasFinished { obey(Order(bytes[...])!) }
     orders = []
     while let first = animations.first, first.endsAt <= stage.now, !hasFinished {
-      picture = first.snapshot.state
+      picture = first.snapshot.screen
       reply(.shown(serial: first.snapshot.serial))
       animations.removeFirst()
     }
@@ -112,7 +116,7 @@ final class FakeRenderer: Actor {
   private func finish(keepsPicture: Bool) {
     hasFinished = true
     holdsConsole = false
-    host.lastPicture = picture
+    host.lastPicture = picture.map { ($0, stage.now) }
     reply(.finished(statistics: "", keepsPicture: keepsPicture))
     if !keepsPicture { exit(.exited(status: 0)) }
   }

@@ -1,3 +1,6 @@
+import System
+import Wire
+
 /// A `vitrine status --watch`, which may stop reading for a while.
 final class FakeWatcher: Actor {
   let connection: Connection
@@ -5,7 +8,7 @@ final class FakeWatcher: Actor {
   private(set) var lastLine = ""
   var pausedUntil: Seconds = 0
 
-  private unowned let host: Host
+  private let host: Host
   private var wakeAt = Seconds.infinity
   private var pieces: [UInt8] = []
 

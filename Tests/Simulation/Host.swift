@@ -1,3 +1,8 @@
+import Model
+import Session
+import System
+import Wire
+
 /// A process with a real `Session`. It does what `Supervisor` and `Listener` do, on the stage's
 /// clock.
 final class Host: Actor {
@@ -12,13 +17,19 @@ final class Host: Actor {
   /// The screens whose hand-over a client has been told of.
   var handedOver: [String] = []
   /// What the last renderer showed when it finished.
-  var lastPicture: ProgressState?
+  var lastPicture: (screen: Screen, time: Seconds)?
+  /// Since when the session has known of a failure, or nil if it knows of none.
+  private(set) var failedSince: Seconds?
   /// The process does not run until this time.
   var stalledUntil: Seconds = 0
   /// Whether attempts to start a renderer fail.
   var failsToFork = false
 
   private let stage: Stage
+  private let machine: Machine
+  /// This is nil once the listener has stopped.
+  private var saved: SavedBoard? = SavedBoard(boot: "")
+  private var absentFeeders: [JobID] = []
   private var wakeAt: Seconds = 0
   /// When the clients were last read.
   private var lastRound: Seconds
@@ -26,10 +37,13 @@ final class Host: Actor {
   /// Whether a renderer has gone while it held the console, which has not been restored since.
   private var isConsoleBroken = false
 
-  init(_ plan: SessionPlan, on stage: Stage) {
+  init(_ plan: SessionPlan, on stage: Stage, _ machine: Machine = Machine()) {
     self.stage = stage
-    session = Session(plan, initial: ProgressState(), at: stage.now)
+    self.machine = machine
+    session = Session(plan, initial: ProgressState())
     lastRound = stage.now
+    session.adopt(saved!.board(from: machine.stateFile, onto: session.board, at: stage.now))
+    absentFeeders = session.board.jobs.keys.filter { $0.isOfFeeder }
     stage.actors.append(self)
   }
 
@@ -37,9 +51,14 @@ final class Host: Actor {
     endedAt == nil ? max(stalledUntil, min(wakeAt, session.deadline)) : .infinity
   }
 
-  /// Whether all packets in both directions have been read, and all hang-ups noticed.
+  /// Whether all that was sent has been read, and the end of every process has been noticed.
   var isCaughtUp: Bool {
-    connections.allSatisfy { $0.requests.isEmpty && $0.responses.isEmpty && !$0.isClosedByClient }
+    connections.allSatisfy { $0.requests.isEmpty && !$0.isClosedByClient }
+      && absentFeeders.isEmpty && machine.mailbox.isEmpty && endedScripts.isEmpty
+  }
+
+  private var endedScripts: [Int32] {
+    session.board.verdict.awaitedScripts.map { $0.process }.filter(machine.endedScripts.contains)
   }
 
   /// Wakes the process soon, because there is something for it to read.
@@ -49,28 +68,43 @@ final class Host: Actor {
   func connect() -> Connection? {
     guard isListening else { return nil }
     lastID += 1
-    connections.append(Connection(JobID(lastID)))
+    connections.append(Connection(Inbox.Sender(JobID(lastID))))
     return connections.last
   }
 
   func exit() {
     endedAt = stage.now
+    dropClients()
+    removeRenderer()
+  }
+
+  /// Does what SIGTERM does.
+  func terminate() {
+    readClients()
+    session.interrupt(at: stage.now)
+    wake()
+  }
+
+  private func dropClients() {
     isListening = false
     for connection in connections {
       connection.isClosedByListener = true
       connection.notifyClient()
     }
     connections = []
-    removeRenderer()
   }
 
   func wake() {
     wakeAt = .infinity
     readClients()
     readRenderer()
+    for script in endedScripts { session.endScript(script, at: stage.now) }
+    failedSince = session.board.hasFailed ? failedSince ?? stage.now : nil
     var rounds = 0
     while session.deadline <= stage.now && stage.breach == nil {
-      for action in session.advance(to: stage.now) { perform(action) }
+      let actions = session.advance(to: stage.now)
+      save()
+      for action in actions { perform(action) }
       rounds += 1
       if rounds > Host.mostAdvancesAtOnce {
         stage.require(.rest, false, "The session never comes to rest.")
@@ -80,16 +114,51 @@ final class Host: Actor {
     if session.phase == .ended { exit() }
   }
 
+  private func save() {
+    switch saved?.takePiece(of: &session.board, at: stage.now) {
+    case .replacement(let bytes): machine.stateFile = bytes
+    case .addition(let bytes): machine.stateFile += bytes
+    case nil: break
+    }
+  }
+
+  private func read(_ connection: Connection, into inbox: inout Inbox) {
+    for bytes in connection.requests {
+      var wire = WireReader(bytes[...])
+      let request = try! Request(from: &wire, isFromFeeder: connection.feeder != nil)
+      if case .greeting(let greeting) = request {
+        connection.feeder = greeting.job
+        absentFeeders.removeAll { $0 == greeting.job }
+      }
+      inbox.add(request, passing: nil, from: &connection.sender, at: stage.now)
+    }
+    connection.requests = []
+    if connection.isClosedByClient { inbox.addHangUp(of: connection.sender, at: stage.now) }
+  }
+
+  private func readLetters(into inbox: inout Inbox) {
+    for mail in machine.mailbox where !connections.contains(where: { $0 === mail.copyOf }) {
+      lastID += 1
+      let writer = Connection(Inbox.Sender(mail.feeder ?? JobID(lastID), isLetter: true))
+      writer.requests = Letter.all(in: mail.bytes).flatMap { $0.map(Array.init) }
+      writer.isClosedByClient = mail.feeder == nil
+      read(writer, into: &inbox)
+      if let feeder = mail.feeder, !connections.contains(where: { $0.feeder == feeder }) {
+        absentFeeders.append(feeder)
+      }
+    }
+    machine.mailbox = []
+    for feeder in absentFeeders where !machine.livingFeeders.contains(feeder) {
+      inbox.addHangUp(of: Inbox.Sender(feeder), at: stage.now)
+    }
+    absentFeeders.removeAll { !machine.livingFeeders.contains($0) }
+  }
+
   private func readClients() {
     var inbox = Inbox(earliest: lastRound)
     lastRound = stage.now
-    for connection in connections {
-      for bytes in connection.requests {
-        inbox.add(Request(bytes[...])!, passing: nil, from: &connection.sender, at: stage.now)
-      }
-      connection.requests = []
-      if connection.isClosedByClient { inbox.addHangUp(of: connection.sender, at: stage.now) }
-    }
+    for connection in connections { read(connection, into: &inbox) }
+    if saved != nil { readLetters(into: &inbox) }
     connections.removeAll { $0.isClosedByClient }
     for envelope in inbox.inOrder {
       stage.trace("  listener reads \(envelope.content) at \(envelope.timing)")
@@ -122,12 +191,16 @@ final class Host: Actor {
     case .restoreConsole:
       stage.require(.consoleRestored, renderer == nil, "The renderer still has it.")
       isConsoleBroken = false
-    case .stopListening: isListening = false
+    case .stopListening(let leavingState):
+      isListening = false
+      saved = nil
+      if leavingState { dropClients() } else { machine.stateFile = [] }
+    case .answer(let id, let answer): connections.first { $0.sender.id == id }?.answer = answer
     case .respond(let id, let response):
       let connection = connections.first { $0.sender.id == id }
       connection?.responses.append(response.bytes)
       connection?.notifyClient()
-    case .photograph, .answer, .tellKeyWatchers: break
+    case .photograph, .tellKeyWatchers: break
     case .warn(let text), .warnOnce(let text): stage.trace("  warning: " + text)
     }
   }

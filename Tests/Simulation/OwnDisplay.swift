@@ -1,3 +1,8 @@
+import Model
+import Session
+import System
+import Wire
+
 /// The scenario of a `run` or a pipe that has the display itself, with a renderer that may fail at
 /// any moment.
 final class OwnDisplay {
@@ -16,11 +21,12 @@ final class OwnDisplay {
     var plan = SessionPlan(stage.chance(0.7) ? .command : .pipe)
     plan.hold = stage.chance(0.5) ? 0 : stage.number(0...5)
     plan.holdAfterFailure = plan.hold
+    plan.letsFailureLinger = stage.chance(0.3)
     plan.exitPolicy = stage.pick([.restore, .keep, .blank])!
     self.stage = stage
     self.plan = plan
     host = Host(plan, on: stage)
-    host.session.addOwnJob(job, role: plan.kind == .command ? .run : .stream)
+    host.session.addOwnJob(job, Identity(plan.kind == .command ? .run : .stream))
   }
 
   /// Plays one schedule: a command starts, reports some values and ends.
@@ -30,7 +36,8 @@ final class OwnDisplay {
       emit(.progress(Position(stage.number(0...1))))
       passTime(atMost: 3)
     }
-    emit(stage.chance(0.5) ? .commandSucceeded : .commandFailed(status: 1, nil, lastLines: []))
+    emit(
+      .work(stage.chance(0.5) ? .commandSucceeded : .commandFailed(status: 1, lastLines: []), nil))
     host.session.endInput(at: stage.now)
     let inputEnd = stage.now
     for _ in 0..<3 { passTime(atMost: 1) }
@@ -47,7 +54,7 @@ final class OwnDisplay {
       plan.kind == .command ? OwnDisplay.longestEndOfRun : OwnDisplay.longestEndOfPipe
     stage.require(.endsInTime, taken <= plan.hold + longestEnd, "It took \(taken) s.")
     if !hasHadFault && !isInterrupted {
-      let isShown = host.lastPicture?.wireBytes == host.session.state.wireBytes
+      let isShown = host.lastPicture?.screen.wireBytes == host.session.screen.wireBytes
       stage.require(.holds, isShown && taken >= plan.hold)
     }
   }

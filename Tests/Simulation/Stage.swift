@@ -1,3 +1,5 @@
+import System
+
 /// A simulated process, which acts at times of its own.
 protocol Actor: AnyObject {
   /// The time at which the actor next wants to act, or infinity.

@@ -1,100 +1,160 @@
+import Model
+
 /// What the screen must say, worked out from the promises and from all that really happened, in
-/// the order in which it happened. It shares no code with `JobBoard`.
+/// the order in which it happened. It shares no code with `Board`.
 struct Truth {
-  enum Failure {
-    case standing
-    case none
-    /// The listener cannot know whether a failure stands. Either a message was lost with an earlier
-    /// listener, or the order of a run's death and another event cannot be told.
-    case unknowable
+  struct Run: Equatable {
+    let id: JobID
+    let origin: Identity.Origin
+    let row: String?
+    let isStep: Bool
   }
 
-  /// A position of the bar, and who reported it.
-  struct Value {
-    let overall: Double
-    /// The process ID of the feeder, or nil for a script.
-    let job: Int32?
+  struct Row {
+    let id: String
+    var weight = 1.0
+    var status = TaskRow.Status.waiting
+    var share = 0.0
   }
 
-  private(set) var failure = Failure.none
-  /// Whether the last thing that happened was the success of the last run.
-  private(set) var isDone = false
+  enum Ending {
+    case notOver
+    /// All runs have succeeded, but a script has not ended.
+    case awaitingScripts
+    case done
+    case doneAtEndOfScript
+    /// Whether rows that were left over keep Done away depends on who has left them.
+    case either
+  }
+
+  /// Whether the listener can know all this. It cannot tell when a run was killed, and it may read
+  /// what a feeder could not send after newer news. Only a `@reset` ends the doubt.
+  private(set) var isKnowable = true
+  /// Whether the whole has failed, as opposed to a row.
+  private(set) var hasFailed = false
+  /// The text of that failure, if it is the last thing that happened.
+  private(set) var cause: String?
+  /// Whether a run has started that would have cleared the failure, if it were not its script's own.
+  private(set) var hasKeptStatement = false
+  private(set) var ending = Ending.notOver
   /// Where the bar must stand. This is nil unless the last thing that happened was a value.
-  private(set) var value: Value?
-  private(set) var underWay: [Identity] = []
-  /// The runs that have had another run fail beside them since the last `@reset`.
-  private var besideFailure: [Identity] = []
-  /// The runs for which the listener cannot know whether another run has failed beside them.
-  private var perhapsBesideFailure: [Identity] = []
+  private(set) var value: Double?
+  private(set) var rows: [Row] = []
+  private(set) var underWay: [Run] = []
+  /// The runs that have had another run fail beside them.
+  private var besideFailure: [Run] = []
+  /// Who has said the `@fail`s that stand.
+  private var statements: [Identity.Origin] = []
+  private var awaitedScripts: [Int32] = []
 
-  /// `isInDoubt` means that the listener does not know yet of a run that is under way, or of a
-  /// run's death.
-  mutating func runStarts(_ run: Identity, isInDoubt: Bool) {
-    forgetBar()
-    let isAlone = underWay.allSatisfy { run.ancestors.contains($0.process) }
-    underWay.append(run)
-    if isInDoubt {
-      loseTrack()
-    } else if isAlone {
-      failure = .none
-    }
+  var hasAnyFailure: Bool { hasFailed || rows.contains { $0.status == .failed } }
+
+  private func runs(beside run: Run) -> [Run] {
+    underWay.filter { $0 != run && !run.origin.runs.contains($0.id) }
   }
 
-  mutating func runEnds(_ run: Identity, succeeded: Bool) {
-    forgetBar()
+  mutating func runStarts(_ run: Run) {
+    defer { underWay.append(run) }
+    if let row = run.row { return setRow(row, .busy, share: 0) }
+    goOn()
+    guard runs(beside: run).isEmpty else { return }
+    hasKeptStatement = statements.contains { isOfSameScript($0, run.origin) }
+    guard !hasKeptStatement else { return }
+    hasFailed = false
+    statements = []
+    awaitedScripts = []
+  }
+
+  private func isOfSameScript(_ sender: Identity.Origin, _ run: Identity.Origin) -> Bool {
+    if let around = sender.runs.last, underWay.contains(where: { $0.id == around }) {
+      return run.runs.contains(around)
+    }
+    return sender.script != nil && sender.script == run.script
+  }
+
+  /// `cause` is nil for a run that succeeds or is killed.
+  mutating func runEnds(_ run: Run, succeeded: Bool, cause: String? = nil) {
     underWay.removeAll { $0 == run }
-    if !succeeded {
-      failure = .standing
-      besideFailure += underWay.filter { !run.ancestors.contains($0.process) }
-    } else if failure != .standing && perhapsBesideFailure.contains(run) {
-      failure = .unknowable
-    } else if besideFailure.contains(run) {
-      failure = .standing
+    if besideFailure.contains(run) { hasFailed = true }
+    if let row = run.row {
+      return setRow(row, succeeded ? .done : .failed, share: succeeded ? 1 : nil)
     }
-    isDone = failure == .none && underWay.isEmpty
+    goOn()
+    guard succeeded else {
+      besideFailure += runs(beside: run)
+      return fail(cause)
+    }
+    let isInner = underWay.contains { run.origin.runs.contains($0.id) }
+    guard !hasFailed && !run.isStep && !isInner else { return }
+    if let script = run.origin.script { awaitedScripts.append(script.process) }
+    guard underWay.isEmpty else { return }
+    ending = awaitedScripts.isEmpty ? .done : .awaitingScripts
+    if rows.contains(where: { !$0.status.isFinished }) { ending = .either }
   }
 
-  mutating func fail() {
-    forgetBar()
-    failure = .standing
+  mutating func scriptEnds(_ process: Int32) {
+    awaitedScripts.removeAll { $0 == process }
+    if ending == .awaitingScripts && awaitedScripts.isEmpty { ending = .doneAtEndOfScript }
+    value = nil
   }
 
-  mutating func reset(isInDoubt: Bool) {
-    forgetBar()
-    failure = isInDoubt ? .unknowable : .none
-    perhapsBesideFailure = isInDoubt ? underWay : []
-    besideFailure = []
+  mutating func state(failure cause: String, from origin: Identity.Origin) {
+    goOn()
+    fail(cause)
+    statements.append(origin)
+  }
+
+  private mutating func fail(_ cause: String?) {
+    hasFailed = true
+    self.cause = cause
+    awaitedScripts = []
+  }
+
+  mutating func sayDone() {
+    goOn()
+    if !hasFailed { ending = .done }
+  }
+
+  mutating func reset() {
+    let stillUnderWay = underWay
+    self = Truth()
+    underWay = stillUnderWay
   }
 
   /// Notes a value. `overall` is nil if its place on the bar is not known.
-  mutating func move(to overall: Double?, by job: Int32?) {
-    forgetBar()
-    if failure == .none, let overall { value = Value(overall: overall, job: job) }
+  mutating func move(to overall: Double?) {
+    let standingCause = cause
+    goOn()
+    cause = standingCause
+    if !hasFailed && rows.isEmpty { value = overall }
   }
 
-  /// `survivors` are the feeders that knew all that the listener knew. It is nil if messages were
-  /// still on their way.
-  mutating func listenerDies(survivors: [Int32]?) {
-    isDone = false
-    perhapsBesideFailure += besideFailure
-    let isValueRemembered = survivors?.contains { $0 == value?.job } ?? false
-    if !isValueRemembered { value = nil }
-    guard let survivors else {
-      loseTrack()
-      return
-    }
-    if survivors.isEmpty { failure = .none }
-  }
-
-  /// Notes that something has happened which the listener cannot know of.
-  mutating func loseTrack() {
-    forgetBar()
-    failure = .unknowable
-    perhapsBesideFailure = underWay
-  }
-
-  private mutating func forgetBar() {
-    isDone = false
+  mutating func plan(_ id: String, weight: Double) {
+    rows[place(of: id)].weight = weight
     value = nil
+    if ending != .notOver { ending = .either }
+  }
+
+  mutating func setRow(_ id: String, _ status: TaskRow.Status, share: Double?) {
+    let wasOver = ending != .notOver
+    goOn()
+    if wasOver && status.isFinished { ending = .either }
+    let index = place(of: id)
+    rows[index].status = status
+    rows[index].share = share ?? rows[index].share
+  }
+
+  private mutating func place(of id: String) -> Int {
+    if !rows.contains(where: { $0.id == id }) { rows.append(Row(id: id)) }
+    return rows.firstIndex { $0.id == id }!
+  }
+
+  mutating func loseTrack() { isKnowable = false }
+
+  private mutating func goOn() {
+    ending = .notOver
+    value = nil
+    cause = nil
+    hasKeptStatement = false
   }
 }

@@ -1,25 +1,32 @@
-/// A `vitrine send` that has sent one event, and may be waiting for it to be shown.
+import Model
+import System
+import Wire
+
+/// A `vitrine send` that has sent one request, and may be waiting for it to be shown.
 final class Waiter {
-  let event: Event
+  let request: Request
   let sentAt: Seconds
   let connection: Connection
   /// The refusals in the listener's confirmation, or nil until that has come.
-  private(set) var answer: [Refusal]?
+  private(set) var answer: String?
 
-  /// Connects and sends the event, or returns nil if there is no listener. Without `waits`, the
-  /// client leaves at once, as `send` does with a listener that is slow.
-  init?(_ event: Event, waits: Bool, to host: Host?, at now: Seconds) {
-    guard let host, let connection = host.connect() else { return nil }
-    self.event = event
-    self.connection = connection
+  /// Connects and sends the request, or returns nil if there is no listener. Without `waits`, the
+  /// client leaves a letter and goes at once, as `send` does with a listener that is slow.
+  init?(_ request: Request, from origin: Identity.Origin, waits: Bool, in world: World) {
+    let now = world.stage.now
+    let greeting = Greeting(job: nil, Identity(.script, origin: origin), process: 1, sentAt: now)
+    let requests: [Request] = [.greeting(greeting), request]
+    let opened = world.host?.connect()
+    if !waits, case .event = request {
+      world.machine.mailbox.append(Machine.Mail(bytes: Letter.bytes(of: requests), copyOf: opened))
+    }
+    guard let opened else { return nil }
+    self.request = request
+    connection = opened
     sentAt = now
-    let requests: [Request] = [
-      .greeting(Identity(role: .script), sentAt: now), .event(event),
-      .confirm(waits ? .shown : .read),
-    ]
-    connection.requests = requests.map { $0.bytes }
+    connection.requests = (requests + [.confirm(waits ? .shown : .read)]).map { $0.bytes }
     connection.isClosedByClient = !waits
-    host.notify()
+    world.host?.notify()
   }
 
   func readResponses() {

@@ -1,9 +1,9 @@
 // Usage: simulation FIRST-SEED COUNT
-// scripts/simulate compiles this into one module with the state machines that it drives.
+// `make check` runs a debug build of this, and scripts/simulate an optimised one.
 import CSystem
 
-/// Of this many seeds, one plays `OwnDisplay`, one `SharedChecklist`, and the rest `SharedDisplay`.
-let scenarioPeriod: UInt64 = 5
+/// Of this many seeds, one plays `OwnDisplay` and the rest `World`.
+let scenarioPeriod: UInt64 = 8
 /// With this many schedules, every promise must have been checked at least once.
 let schedulesForFullCoverage = 1000
 
@@ -17,11 +17,7 @@ var tally = Tally()
 
 for seed in seeds {
   let stage = Stage(seed: seed, isTracing: isTracing)
-  switch seed % scenarioPeriod {
-  case 0: OwnDisplay(stage).play()
-  case 1: SharedChecklist(stage).play()
-  default: SharedDisplay(stage).play()
-  }
+  if seed % scenarioPeriod == 0 { OwnDisplay(stage).play() } else { World(stage).play() }
   if let breach = stage.breach {
     print("seed \(seed): \(breach)")
     print("To see its steps: scripts/simulate \(seed) 1")

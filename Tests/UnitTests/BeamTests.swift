@@ -18,7 +18,7 @@ private let size = Size(1280, 800)
 private final class Show {
   let timeline: Timeline
   let view: Scene
-  private var state = ProgressState()
+  private var board = Board()
 
   init(_ pairs: [String] = [], size: Size = size) {
     let own = settings(pairs)
@@ -27,8 +27,8 @@ private final class Show {
   }
 
   func say(_ input: String, at time: Double) {
-    for event in events(input) { state.apply(event) }
-    timeline.update(to: state, at: time)
+    board.take(events(input))
+    timeline.update(to: Screen(board), at: time)
   }
 
   @discardableResult func look(at time: Double) -> Damage {

@@ -8,7 +8,7 @@ import Wire
 
 @Suite struct ChecklistTests {
   private func statuses(after input: String) -> String {
-    let shown = state(after: input).resolved
+    let shown = screen(after: input)
     return ([shown.status.name] + shown.tasks.rows.map { $0.status.rawValue }).joined(
       separator: " ")
   }
@@ -16,7 +16,7 @@ import Wire
   @Test func theBarIsTheWeightedMeanWhereDoneAndSkippedCountInFull() {
     let input =
       "@plan a:2\n@plan b\n@plan c:4\n@plan d\n@task a\n@done\n@task b\n@skip\n@task c\n25"
-    #expect(state(after: input).resolved.overall == 0.5)
+    #expect(work(after: input).overall == 0.5)
   }
 
   @Test(arguments: [
@@ -42,7 +42,7 @@ import Wire
     "@plan\u{A0}a: 2.5\u{A0}Write it\r\n",
   ])
   func aPlanMayBeTypedLoosely(line: String) {
-    #expect(events(line) == [.inTask(id: "a", .plan(weight: 2.5, "Write it"))])
+    #expect(events(line) == [.plan(id: "a", weight: 2.5, name: "Write it")])
   }
 
   @Test(arguments: ["@plan", "@plan a:x", "@plan a:-1", "@plan :3"])
@@ -54,18 +54,19 @@ import Wire
   }
 
   @Test func row257IsRefusedAndTheOthersGoOn() {
-    var full = state(after: (1...256).map { "@plan r\($0)" }.joined(separator: "\n"))
-    #expect(full.apply(.inTask(id: "x", .begin()))?.contains("256 rows") == true)
-    #expect(full.apply(.inTask(id: "r256", .done())) == nil && full.tasks.rows.count == 256)
-    full.apply(.inTask(id: "x", .fail()))
-    #expect(full.resolved.status == .failed)
+    var board = Board()
+    board.take(events((1...256).map { "@plan r\($0)" }.joined(separator: "\n")))
+    func apply(_ event: Event) -> String? { board.apply(Update(event, at: 0), from: JobID(1)) }
+    #expect(apply(.begin(id: "x", name: nil))?.contains("256 rows") == true)
+    #expect(apply(.row(id: "r256", .done, nil)) == nil && board.state.tasks.rows.count == 256)
+    #expect(apply(.row(id: "x", .fail, nil)) != nil && Screen(board).status == .failed)
   }
 
   @Test func aFailedRowIsAMarkWhileOthersRunAndThenTheFailureOfTheWhole() {
     let input = "@task a\n@fail No answer\n@task b\n10\n"
-    #expect(state(after: input).forScreen.status == .running)
-    let ended = state(after: input + "@done").forScreen
-    #expect(ended.status == .failed && ended.cause == "No answer")
+    #expect(work(after: input).status == .running && screen(after: input).status == .failed)
+    let ended = work(after: input + "@done")
+    #expect(ended.status == .failed && ended.fault.cause == "No answer")
   }
 
   @Test(arguments: 0..<100) func foldingKeepsUrgentRowsAndCountsAllOthers(seed: Int) {
@@ -79,7 +80,7 @@ import Wire
     let urgent = (0..<count).shuffled(using: &random).prefix(
       Int.random(in: 0..<limit, using: &random))
     lines += urgent.map { "@task \($0)\n" + (Bool.random(using: &random) ? "@fail" : "5") }
-    let folded = state(after: lines.joined(separator: "\n")).forScreen.tasks.lines(atMost: limit)
+    let folded = screen(after: lines.joined(separator: "\n")).tasks.thinned.lines(atMost: limit)
 
     var shown: [Int] = []
     var hidden = 0
@@ -110,46 +111,29 @@ import Wire
     let sizes = [20, 256].map { count in
       let rows = (100..<100 + count).map { "@plan r\($0)\n" }.joined()
       var wire = WireWriter()
-      state(after: rows).forScreen.write(to: &wire)
+      screen(after: rows).write(to: &wire)
       return wire.bytes.count
     }
     #expect(sizes[0] == sizes[1])
   }
 
-  /// A listener that is told a feeder's state only now and then must end with the same rows.
-  @Test(arguments: 0..<300) func aFeedersStateHasTheEffectOfAllItsLinesOnRows(seed: Int) {
-    var random = Seeded(seed)
-    let lines = [
-      "@task a", "@task b Bee", "@task c", "@plan a:3", "@plan c See", "10", "70% Writing", "@busy",
-      "@done", "@fail", "@fail No", "@skip",
-    ]
-    let text =
-      "@task a\n"
-      + (0..<25).map { _ in lines.randomElement(using: &random)! }.joined(separator: "\n")
-    var job = JobState()
-    var board = JobBoard(ProgressState(), at: 0)
-    board.add(JobID(1), Identity(role: .stream))
-    func tell() { for update in job.takeUnsent() { _ = board.apply(update, from: JobID(1)) } }
-    for (index, event) in routedEvents(text).enumerated() {
-      _ = job.apply(Update(event, at: Double(index + 1)))
-      if Int.random(in: 0..<8, using: &random) == 0 { tell() }
-    }
-    tell()
-    func summary(_ state: ProgressState) -> [String] {
-      state.tasks.rows.map { "\($0.id) \($0.text) \($0.weight) \($0.status)" }
-    }
-    #expect(summary(board.state) == summary(state(after: text)), "\(text)")
-  }
-
   @Test func theTextViewTellsEachRowsNewsOnceAndFitsItsLine() {
     var view = TextView(settings())
+    var board = Board()
+    _ = board.takeMilestones()
+    func news(after input: String) -> [String] {
+      board.take(events(input))
+      return view.news(of: board.takeMilestones(), leadingTo: Screen(board))
+        + view.news(in: Screen(board))
+    }
     let first = "@title Setup\n@plan a Fetch\n@task b Write\n50% \u{1B}[2Jbig\u{9B}2J file\n"
-    #expect(view.news(in: state(after: first), at: 0) == ["Setup", "[ ] Fetch", "[>] Write"])
-    let line = view.progressLine(of: state(after: first), at: 0, columns: 80)
+    #expect(news(after: first) == ["Setup", "[ ] Fetch", "[>] Write"])
+    let line = view.progressLine(of: Screen(board), at: 0, columns: 80)
     #expect(line.hasPrefix("[####............] 25% Write 50% big"))
     #expect(line.unicodeScalars.allSatisfy { $0.properties.generalCategory != .control })
-    #expect(view.progressLine(of: state(after: first), at: 0, columns: 12).count == 11)
-    #expect(
-      view.news(in: state(after: first + "@task a\n@fail No"), at: 1) == ["[!] Fetch: Failed: No"])
+    #expect(view.progressLine(of: Screen(board), at: 0, columns: 12).count == 11)
+    let twice = ["[>] Fetch", "[!] Fetch: Failed: No", "[>] Fetch", "[!] Fetch: Failed: No"]
+    #expect(news(after: "@task a\n@fail No\n@task a\n5\n@fail No") == twice)
+    #expect(news(after: "@reset\n@fail A\n@reset\n@done B\n@reset") == ["Failed: A", "Done: B"])
   }
 }

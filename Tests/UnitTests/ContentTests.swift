@@ -8,7 +8,7 @@ import Testing
 /// The words on the screen. The expected ones are those of the manual and the settings reference.
 @Suite struct ContentTests {
   private func content(
-    _ state: ProgressState, note: Moment.Note? = nil, _ pairs: [String] = []
+    _ state: Screen, note: Moment.Note? = nil, _ pairs: [String] = []
   ) -> Content {
     let own = settings(["bar.style=retro"] + pairs)
     let timeline = Timeline(settings: own, start: 0)
@@ -18,7 +18,8 @@ import Testing
     return Content(
       state, moment,
       Stage(
-        size: Size(800, 480), settings: own.inState(StateName(state.status)), assets: assets(own),
+        size: Size(800, 480), settings: own.inState(StateName(state.work.status)),
+        assets: assets(own),
         isOneBit: false))
   }
 
@@ -32,9 +33,9 @@ import Testing
       ("40\n@fail", .outcome("Failed", succeeded: false)),
     ]
     for (input, caption) in cases {
-      #expect(content(state(after: input)).caption == caption, "\(input)")
+      #expect(content(screen(after: input)).caption == caption, "\(input)")
     }
-    #expect(content(state(after: "40"), ["text.percent=no"]).caption == .none)
+    #expect(content(screen(after: "40"), ["text.percent=no"]).caption == .none)
   }
 
   @Test(
@@ -44,8 +45,7 @@ import Testing
       (2_000_000_000_000_000, "2000 TB"),
     ] as [(Int64, String)])
   func anAmountCountsInThousands(bytes: Int64, words: String) {
-    var state = ProgressState()
-    state.apply(.amount(bytes))
+    let state = screen(after: [.amount(bytes)])
     #expect(content(state).caption == .amount(words))
   }
 
@@ -55,37 +55,39 @@ import Testing
   ])
   func theDetailsAreStepTimeLeftAndRate(seconds: Int, words: String) {
     let estimate = Estimate(secondsLeft: seconds, bytesPerSecond: 12_300_000)
-    let shown = content(state(after: "@step 2/5\n50"), note: .estimate(estimate))
+    let shown = content(screen(after: "@step 2/5\n50"), note: .estimate(estimate))
     #expect(shown.details == ["Step 2 of 5", words + " in this step", "12.3 MB/s"])
-    #expect(content(state(after: "@step 5/5\n50"), note: .estimate(estimate)).details[1] == words)
-    #expect(content(state(after: "50"), note: .estimate(estimate)).details[0] == words)
+    #expect(content(screen(after: "@step 5/5\n50"), note: .estimate(estimate)).details[1] == words)
+    #expect(content(screen(after: "50"), note: .estimate(estimate)).details[0] == words)
   }
 
   @Test(arguments: [(21, "0:21"), (65, "1:05"), (3725, "62:05")])
   func aStallCountsMinutesAndSeconds(seconds: Int, clock: String) {
-    let shown = content(state(after: "50"), note: .stalled(seconds: seconds))
+    let shown = content(screen(after: "50"), note: .stalled(seconds: seconds))
     #expect(shown.details == ["Still working", clock])
   }
 
   @Test func aStepIsNamedUntilAllIsDoneAndASpanNever() {
-    #expect(content(state(after: "@step 2/2\n@done")).details == [])
-    #expect(content(state(after: "@span 10 80\n50")).details == [])
+    #expect(content(screen(after: "@step 2/2\n@done")).details == [])
+    #expect(content(screen(after: "@span 10 80\n50")).details == [])
   }
 
   @Test func aFailedCommandShowsItsStepStatusAndLastLines() {
-    var failed = state(after: "@title Update\n@info Serial: 7\n@step 2/3 Writing")
-    failed.apply(.commandFailed(status: 3, "Could not write", lastLines: ["No space left"]))
+    let failed = screen(
+      after: events("@title Update\n@info Serial: 7\n@step 2/3 Writing") + [
+        .work(.commandFailed(status: 3, lastLines: ["No space left"]), "Could not write")
+      ])
     let shown = content(failed)
     #expect(shown.title == "Update")
     #expect(shown.message == "Could not write")
     #expect(shown.details == ["Step 2 of 3", "Exit status 3"])
     #expect(shown.log == ["No space left"])
-    #expect(shown.info == [ProgressState.InfoRow(name: "Serial", text: "7")])
+    #expect(shown.info == [InfoRow(name: "Serial", text: "7")])
   }
 
   @Test func beamSaysWhatMattersNowInItsTitle() {
     func beam(_ input: String, _ more: [String] = []) -> Content {
-      content(state(after: input), ["bar.style=beam"] + more)
+      content(screen(after: input), ["bar.style=beam"] + more)
     }
     #expect(beam("").message == "Starting" && beam("").phase == .waiting)
     #expect(beam("@title A").message == "" && beam("@step 1/2").phase == .working)
@@ -102,15 +104,17 @@ import Testing
     #expect(
       later.cause == "Why" && later.message == "Cleaning up" && beam("@fail\n# Late").cause == nil)
     #expect(
-      content(state(after: "@fail Why"), ["when.failed.message.text=Call"]).message == "Why\nCall")
+      content(screen(after: "@fail Why"), ["when.failed.message.text=Call"]).message == "Why\nCall")
     let forced = beam(
       "@fail Why", ["when.failed.title.text=Sorry", "when.failed.message.text=Call"])
     #expect(forced.title == "Sorry" && forced.message == "Why\nCall")
   }
 
   @Test func beamTakesACommandsLastErrorForTheCause() {
-    var failed = state(after: "8% Unpacking")
-    failed.apply(.commandFailed(status: 2, nil, lastLines: ["a", "tar: no room"]))
+    let failed = screen(
+      after: events("8% Unpacking") + [
+        .work(.commandFailed(status: 2, lastLines: ["a", "tar: no room"]), nil)
+      ])
     let shown = content(failed, ["bar.style=beam"])
     #expect(
       shown.cause == "tar: no room" && shown.failureFacts.map(\.text) == ["8%, Unpacking", "2"])
@@ -118,7 +122,7 @@ import Testing
 
   @Test(arguments: [("1300000000", "1.3 of 2.1 GB"), ("500000000", "500 MB of 2.1 GB")])
   func beamShowsTheAmountOfTheTotal(input: String, words: String) {
-    #expect(content(state(after: input, total: 2.1e9), ["bar.style=beam"]).details == [words])
+    #expect(content(screen(after: input, total: 2.1e9), ["bar.style=beam"]).details == [words])
   }
 
   @Test func everyWordCanBeTranslated() {
@@ -128,8 +132,8 @@ import Testing
       "words.failed=Échec", "words.left-in-step={time} (étape)",
     ]
     let estimate = Estimate(secondsLeft: 120, bytesPerSecond: 2500)
-    let shown = content(state(after: "@step 1/2\n50"), note: .estimate(estimate), french)
+    let shown = content(screen(after: "@step 1/2\n50"), note: .estimate(estimate), french)
     #expect(shown.details == ["Étape 1 sur 2", "encore 2 min (étape)", "2,5 ko par seconde"])
-    #expect(content(state(after: "@fail"), french).caption == .outcome("Échec", succeeded: false))
+    #expect(content(screen(after: "@fail"), french).caption == .outcome("Échec", succeeded: false))
   }
 }

@@ -128,12 +128,12 @@ private func describe(_ answer: Answer?) -> String {
       var prompt = Prompt(number: 1, question)
       prompt.means = means
       prompt.focus = max(0, question.choices.count - 1)
-      var state = ProgressState()
+      var state = Screen()
       state.overlay = .prompt(prompt)
       var wire = WireWriter()
       state.write(to: &wire)
       var reader = WireReader(wire.bytes[...])
-      #expect(ProgressState(from: &reader)?.overlay?.prompt?.focus == prompt.focus)
+      #expect(Screen(from: &reader).overlay?.prompt?.focus == prompt.focus)
 
       let timeline = Timeline(settings: settings(), start: 0)
       timeline.update(to: state, at: 0)

@@ -17,13 +17,13 @@ private func isBar(_ part: Part) -> Bool {
 }
 
 @Suite struct LayoutTests {
-  private func parts(_ state: ProgressState, _ size: Size, _ settings: Settings) -> [Part] {
+  private func parts(_ state: Screen, _ size: Size, _ settings: Settings) -> [Part] {
     let timeline = Timeline(settings: settings, start: 0)
     timeline.update(to: state, at: 0)
     let assets = assets(settings)
-    let image = ImageFile(path: state.imagePath, from: Senders())
+    let image = ImageFile(path: state.labels[.image], from: Senders())
     #expect(image.problem == nil)
-    assets.usePicture(image.file, name: state.imagePath)
+    assets.usePicture(image.file, name: state.labels[.image])
     let scene = scene(size, settings, assets)
     _ = scene.advance(to: timeline.restingMoment, of: timeline)
     return scene.parts
@@ -46,7 +46,7 @@ private func isBar(_ part: Part) -> Bool {
           "bar.style=" + style, "logo.image=\(box.path)/logo.png", "footer.text=Do not switch off",
           "display.margin=2px",
         ])
-        let all = parts(state(after: input), Size(width, height), own).filter { !$0.frame.isEmpty }
+        let all = parts(screen(after: input), Size(width, height), own).filter { !$0.frame.isEmpty }
         let bar = all.first(where: isBar)
         #expect((bar != nil) == (style != "none"))
         for (index, part) in all.enumerated() {
@@ -74,7 +74,7 @@ private func isBar(_ part: Part) -> Bool {
       let frames = [
         "@busy", "50% Short", "@step 1/2\n50% " + String(repeating: "word ", count: 200), "@done",
       ].map { input in
-        parts(state(after: input), Size(800, 480), settings(["bar.style=" + style])).first(
+        parts(screen(after: input), Size(800, 480), settings(["bar.style=" + style])).first(
           where: isBar)?.frame
       }
       #expect(frames.allSatisfy { $0 != nil && $0 == frames[0] })
@@ -137,7 +137,7 @@ private func isBar(_ part: Part) -> Bool {
         ].randomElement(using: &random)!
       // Drawing must not trap, and the manual promises that the bar stays on the screen.
       _ = try frame(input, size: size, at: 0.7, valid)
-      let bar = try #require(parts(state(after: input), size, settings(valid)).first(where: isBar))
+      let bar = try #require(parts(screen(after: input), size, settings(valid)).first(where: isBar))
       #expect(Rect(size).contains(bar.frame), "\(bar) on \(size) with \(valid)")
     }
   }

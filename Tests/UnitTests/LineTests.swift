@@ -16,7 +16,7 @@ import Wire
     ("80\n20", 0.2),
   ])
   func aValueMovesTheBar(line: String, overall: Double) {
-    #expect(abs(state(after: line).overall - overall) < 1e-12)
+    #expect(abs(work(after: line).overall - overall) < 1e-12)
   }
 
   @Test(arguments: [
@@ -30,10 +30,10 @@ import Wire
   func otherLinesDoNothing(line: String) { #expect(events(line) == []) }
 
   @Test func totalsAndAmounts() {
-    #expect(state(after: "0.25", total: 1).overall == 0.25)
-    #expect(state(after: "42%", total: 1).overall == 0.42)
-    #expect(state(after: "6442450944", total: 8_589_934_592).overall == 0.75)
-    let amount = state(after: "30\n6442450944")
+    #expect(work(after: "0.25", total: 1).overall == 0.25)
+    #expect(work(after: "42%", total: 1).overall == 0.42)
+    #expect(work(after: "6442450944", total: 8_589_934_592).overall == 0.75)
+    let amount = work(after: "30\n6442450944")
     #expect(amount.overall == 0.3 && amount.status == .busy && amount.bytes == 6_442_450_944)
   }
 
@@ -41,7 +41,7 @@ import Wire
     "# Writing", "#Writing", "@message Writing", "MSG Writing", "42% Writing", "3/8 Writing",
     "@busy Writing", "@step 1/2 Writing", "\r42% Writing",
   ])
-  func messages(line: String) { #expect(state(after: line).message == "Writing") }
+  func messages(line: String) { #expect(work(after: line).message == "Writing") }
 
   @Test func linesEndedByCRMeanTheSameAsByLF() {
     let lines = ["10", "20% a", "# b", "30% c", "@step 2/3", "42% d", "50%", "60%"]
@@ -50,47 +50,53 @@ import Wire
 
   @Test func textStaysText() {
     #expect(
-      state(after: "# %s%n \u{1B}]0;title\u{7}$(x)\u{7}\u{9B}\u{202E}!").message == "%s%n $(x)!")
+      work(after: "# %s%n \u{1B}]0;title\u{7}$(x)\u{7}\u{9B}\u{202E}!").message == "%s%n $(x)!")
     #expect(events([[0x23, 0x61, 0xFF, 0x62]]) == [.message("a\u{FFFD}b")])
     #expect(
-      state(after: "# " + String(repeating: "é", count: 9000)).message
+      work(after: "# " + String(repeating: "é", count: 9000)).message
         == String(repeating: "é", count: 512))
   }
 
   @Test func onlyAVerdictIsAnOutcome() {
-    #expect(state(after: "").status == .busy)
-    #expect(state(after: "100").status == .running)
-    #expect(state(after: "@step 2/2\n100").status == .running)
-    #expect(state(after: "@done").status == .done)
-    let failed = state(after: "40\n@fail Disk full\n90% Writing\n@done")
+    #expect(work(after: "").status == .busy)
+    #expect(work(after: "100").status == .running)
+    #expect(work(after: "@step 2/2\n100").status == .running)
+    #expect(work(after: "@done").status == .done)
+    let failed = work(after: "40\n@fail Disk full\n90% Writing\n@done")
     #expect(failed.status == .failed && failed.overall == 0.4 && failed.message == "Disk full")
-    let fresh = state(after: "@title T\n40% x\n@fail\n@reset")
+    let fresh = screen(after: "@title T\n40% x\n@fail\n@reset")
     #expect(
-      fresh.status == .busy && fresh.overall == 0 && fresh.title == "T" && fresh.message == "")
+      fresh.status == .busy && fresh.work.overall == 0 && fresh.title == "T"
+        && fresh.work.message == "")
   }
 
   @Test func monotonicIgnoresLowerValues() {
     var state = ProgressState(isMonotonic: true)
-    for event in events("80\n20") { state.apply(event) }
-    #expect(state.overall == 0.8)
+    for event in events("80\n20") { state.apply(event, at: 0) }
+    #expect(state.whole.overall == 0.8)
   }
 
   @Test func infoRowsAreReplacedRemovedAndBounded() {
-    let rows = state(
+    let rows = screen(
       after:
         "@info A: 1\n@info B: http://x:80\n@info A: 2\n@info C: 3\n@info C\n@info D: 4\n@info E: 5\n@info F: 6"
     ).info
     #expect(rows.map { "\($0.name)=\($0.text)" } == ["A=2", "B=http://x:80", "D=4", "E=5", "F=6"])
-    let many = state(after: (1...20).map { "@info \($0): a\n" }.joined()).info
+    let many = screen(after: (1...20).map { "@info \($0): a\n" }.joined()).info
     #expect(many.map(\.name) == (1...16).map(String.init))
   }
 
   @Test func quitCountsOnlyOnAFIFOOrByName() {
-    var decoder = Decoder(isFIFO: true)
-    var found = [Event]()
-    decoder.feed(Array("QUIT\0exit\nexit 1\n".utf8)[...]) { found.append($0) }
-    #expect(found == [.quit, .quit])
-    #expect(events("QUIT", format: .named("psplash")!) == [.quit])
+    func directives(_ text: String, _ plain: Decoder) -> [Directive] {
+      var found: [Directive] = []
+      var decoder = plain
+      decoder.obey = { found.append($0) }
+      decoder.feed(Array(text.utf8)[...]) { Issue.record("\($0)") }
+      return found
+    }
+    #expect(directives("QUIT\0exit\nexit 1\n", Decoder(isFIFO: true)) == [.quit, .quit])
+    #expect(directives("QUIT\n", Decoder(format: .psplash)) == [.quit])
+    #expect(directives("QUIT\n@release X\n", Decoder()) == [.release(connector: "X")])
   }
 
   @Test(arguments: 0..<20) func splittingChangesNothing(seed: Int) {
@@ -107,21 +113,21 @@ import Wire
   @Test func everyEventAndStateSurvivesTheWire() {
     let all: [Event] =
       events(
-        "42% a\n5000\n@title t\n@info n: v\n@image /p\n@hide\n@show\n@reset\n@quit\n@release X\n@done d\n@busy\n@span 1 2\n@step 2/3 s\n@fail"
+        "42% a\n5000\n@title t\n@info n: v\n@image /p\n@hide\n@show\n@reset\n@plan a:2 A\n@task a\n@skip s\n@task\n@qr q\n@done d\n@busy\n@span 1 2\n@step 2/3 s\n@fail"
       )
       + [
-        .log("l"), .commandStarted, .commandSucceeded,
-        .commandFailed(status: 3, "m", lastLines: ["x", "y"]),
+        .log("l"), .commandStarted, .work(.commandSucceeded, nil),
+        .work(.commandFailed(status: 3, lastLines: ["x", "y"]), "m"), .row(id: "a", .busy, "b"),
       ]
-    var state = ProgressState()
+    var board = Board()
     for event in all {
-      #expect(Request(Request.event(event).bytes[...]) == .event(event))
+      #expect(Request(Request.event(event).bytes) == .event(event))
       #expect(Request(Request.event(event).bytes.dropLast()) == nil)
-      state.apply(event)
+      board.take([event])
       var writer = WireWriter()
-      state.write(to: &writer)
+      Screen(board).write(to: &writer)
       var reader = WireReader(writer.bytes[...])
-      #expect(ProgressState(from: &reader) == state)
+      #expect(Screen(from: &reader) == Screen(board))
     }
   }
 

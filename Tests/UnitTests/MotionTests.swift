@@ -57,13 +57,13 @@ import Testing
     input: String
   ) {
     let timeline = Timeline(settings: settings(["bar.shimmer=no"]), start: 0)
-    timeline.update(to: state(after: input), at: 0)
+    timeline.update(to: screen(after: input), at: 0)
     #expect(timeline.nextChange(after: 1) == .infinity)
   }
 
   @Test func theShimmerRestsAndAStallGetsASignOfLife() {
     let timeline = Timeline(settings: settings(["bar.style=retro"]), start: 0)
-    timeline.update(to: state(after: "50"), at: 0)
+    timeline.update(to: screen(after: "50"), at: 0)
     #expect(timeline.nextChange(after: 1.4) == 1.4 && timeline.nextChange(after: 1.6) == 4.5)
     #expect(
       timeline.moment(at: 19).note == nil && timeline.moment(at: 21.5).note == .stalled(seconds: 21)
@@ -72,7 +72,7 @@ import Testing
 
   @Test func doneShowsOnlyOnceTheBarHasArrived() {
     let timeline = Timeline(settings: settings(["bar.duration=2"]), start: 0)
-    timeline.update(to: state(after: "@done"), at: 0)
+    timeline.update(to: screen(after: "@done"), at: 0)
     #expect(timeline.moment(at: 1.9).status == .running)
     #expect(timeline.moment(at: 2).status == .done)
   }
@@ -81,7 +81,7 @@ import Testing
     var estimator = Estimator()
     // At 2% a second, the step's last 58% take 29 s, which is rounded up to a multiple of five.
     for second in 0...21 {
-      estimator.note(state(after: "@step 1/4\n\(2 * second)"), at: Double(second))
+      estimator.note(work(after: "@step 1/4\n\(2 * second)"), at: Double(second))
     }
     #expect(estimator.estimate(at: 21)?.secondsLeft == 30)
   }
@@ -93,7 +93,7 @@ import Testing
     // 1 MB a second of 200 MB, give or take a half.
     var bytes = 0.0
     for second in 0...150 {
-      estimator.note(state(after: "\(Int(bytes))", total: 200e6), at: Double(second))
+      estimator.note(work(after: "\(Int(bytes))", total: 200e6), at: Double(second))
       let estimate = estimator.estimate(at: Double(second))
       #expect((estimate == nil) == (second < 3))
       if second > 20, let estimate {

@@ -33,15 +33,16 @@ private func requests(_ bytes: [UInt8]) -> [PlymouthRequest] {
   @Test func aDiskCheckMovesTheBarAndGivesItBack() {
     var talk = PlymouthTalk()
     var state = ProgressState()
-    func apply(_ events: [Event]) { for event in events { state.apply(event) } }
+    func apply(_ events: [Event]) { for event in events { state.apply(event, at: 0) } }
     apply(
       talk.show("Booting") + talk.show("fsckd-cancel-msg:Press Ctrl+C")
         + talk.note(status: "fsckd:1:42,5:On 1 disk: busy"))
-    #expect(state.overall == 0.425 && state.message == "On 1 disk: busy\nPress Ctrl+C")
+    #expect(state.whole.overall == 0.425 && state.whole.message == "On 1 disk: busy\nPress Ctrl+C")
     apply(
       talk.note(status: "a.service") + talk.hide("Other") + talk.note(status: "fsckd:0:100.0:Done"))
-    #expect(state.status == .busy && state.overall == 0 && state.message == "Booting")
+    #expect(
+      state.whole.status == .busy && state.whole.overall == 0 && state.whole.message == "Booting")
     apply(talk.hide("Booting"))
-    #expect(state.message.isEmpty)
+    #expect(state.whole.message.isEmpty)
   }
 }

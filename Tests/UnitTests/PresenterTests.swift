@@ -74,7 +74,7 @@ private final class Bench {
     output = KMSOutput(card, setup, buffer: try card.makeBuffer(setup.format))
     presenter = Presenter(settings: own, assets: assets(own), start: 0) { 0 }
     presenter.use([output])
-    presenter.show(ProgressState(), at: 0)
+    presenter.show(Screen(), at: 0)
     presenter.draw(at: 0)
   }
 
@@ -124,20 +124,21 @@ private final class Bench {
     let full = try PixelBuffer(size: size, format: format)
     let scene = scene(upright, own, shared)
     let timeline = Timeline(settings: own, start: 0)
-    var state = ProgressState()
+    var board = Board()
     var history = DamageHistory()
     var time = 0.0
     for number in 0..<150 {
       if Int.random(in: 0..<5, using: &random) == 0 {
         let value = Double.random(in: 0...100, using: &random)
         let lines = [
-          "\(value)", "\(value)", "\(value / 30)", "100", "0", "\(state.overall * 100 + 0.3)",
+          "\(value)", "\(value)", "\(value / 30)", "100", "0",
+          "\(Screen(board).work.overall * 100 + 0.3)",
           "@busy", "# Jy \(value)", "@title T\(number)", "@reset", "@reset", "@info a: \(number)",
           "@step 2/3", number > 110 ? "@fail" : "@done", "@task \(number % 7)\n\(value) Jy",
           "@task \(number % 7)\n@done", "@task \(number % 7)\n@fail No",
         ]
-        for event in routedEvents(lines.randomElement(using: &random)!) { state.apply(event) }
-        timeline.update(to: state.forScreen, at: time)
+        board.take([.selectTask(id: "")] + events(lines.randomElement(using: &random)!))
+        timeline.update(to: Screen(board), at: time)
       }
       time += [0.016, 0.016, 0.05, 0.1, 0.7].randomElement(using: &random)!
       let damage = scene.advance(to: timeline.moment(at: time), of: timeline)
@@ -158,7 +159,7 @@ private final class Bench {
 
   @Test func oneFrameAVblankWhileMovingAndNoneOnceStill() throws {
     let bench = try Bench(["bar.shimmer=no"])
-    bench.presenter.show(state(after: "80"), at: 0)
+    bench.presenter.show(screen(after: "80"), at: 0)
     bench.run(for: 5)
     #expect((46...49).contains(bench.card.updates) && bench.presenter.statistics.missed == 0)
     #expect(bench.presenter.nextFrameTime() == .infinity && bench.presenter.isSettled)
@@ -191,14 +192,14 @@ private final class Bench {
   @Test func aBusyDriverIsAskedAgain() throws {
     let bench = try Bench(["bar.shimmer=no", "bar.easing=none"])
     bench.card.refusals = [EBUSY, EBUSY, EBUSY]
-    bench.presenter.show(state(after: "80"), at: 0)
+    bench.presenter.show(screen(after: "80"), at: 0)
     bench.run(for: 1)
     #expect(bench.card.updates == 1 && bench.card.enables == 1 && bench.presenter.isSettled)
   }
 
   @Test func aLostEventSetsTheScreenUpAgain() throws {
     let bench = try Bench(["bar.shimmer=no", "bar.easing=none"])
-    bench.presenter.show(state(after: "80"), at: 0)
+    bench.presenter.show(screen(after: "80"), at: 0)
     bench.run(for: 4, delay: .infinity)
     #expect(bench.card.enables == 2 && bench.presenter.isSettled)
   }
@@ -236,7 +237,7 @@ private final class Bench {
   @Test(arguments: BarStyles.names) func aStepOfOnePercentDamagesLittle(style: String) throws {
     let bench = try Bench(["bar.style=" + style, "bar.shimmer=no", "bar.easing=none"])
     for value in 0..<100 {
-      bench.presenter.show(state(after: "\(value)"), at: bench.now)
+      bench.presenter.show(screen(after: "\(value)"), at: bench.now)
       bench.run(for: 0.1)
       if value > 0 { #expect(bench.card.lastDamage.area < 320 * 240 / 20) }
     }

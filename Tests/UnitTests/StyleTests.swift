@@ -160,7 +160,7 @@ private let bare = [
     for count in 1...100 {
       for lit in 0...count {
         let timeline = Timeline(settings: settingsOnce, start: 0)
-        timeline.update(to: state(after: "\(lit)/\(count)"), at: 0)
+        timeline.update(to: screen(after: "\(lit)/\(count)"), at: 0)
         #expect(timeline.restingMoment.bar.filled(of: count) == lit)
       }
     }

@@ -8,6 +8,7 @@ import Scene
 import Settings
 import System
 import Testing
+import Wire
 
 func load(file: String? = nil, kernel: String = "", _ pairs: [String] = []) -> SettingsLoader {
   let flags = pairs.map { $0.cut(at: "=")! }.map {
@@ -46,26 +47,46 @@ func events(_ text: String, format: Format = .auto, total: Double? = nil) -> [Ev
   events([Array(text.utf8)[...]], format: format, total: total)
 }
 
-/// The events of one stream, each addressed to its row of the checklist.
-func routedEvents(_ text: String, total: Double? = nil) -> [Event] {
-  var router = TaskRouter()
-  return events(text, total: total).compactMap { router.route($0) }
+extension Board {
+  init() { self.init(ProgressState()) }
+
+  /// Applies events as one stream's.
+  mutating func take(_ events: [Event], from job: JobID = JobID(-1), at time: Seconds = 0) {
+    for line in events {
+      if let event = route(line, from: job) { apply(Update(event, at: time), from: job) }
+    }
+  }
 }
 
-func state(after text: String, total: Double? = nil) -> ProgressState {
-  var state = ProgressState()
-  for event in routedEvents(text, total: total) { state.apply(event) }
-  return state
+func screen(after events: [Event]) -> Screen {
+  var board = Board()
+  board.take(events)
+  return Screen(board)
+}
+
+func screen(after text: String, total: Double? = nil) -> Screen {
+  screen(after: events(text, total: total))
+}
+
+func work(after text: String, total: Double? = nil) -> Work {
+  screen(after: text, total: total).work
+}
+
+extension Request {
+  init?(_ bytes: some Collection<UInt8>, isFromFeeder: Bool = false) {
+    var wire = WireReader(Array(bytes)[...])
+    try? self.init(from: &wire, isFromFeeder: isFromFeeder)
+  }
 }
 
 func scene(_ size: Size, _ settings: Settings, _ shared: Assets? = nil) -> Scene {
-  let screen = Scene.Screen(size: size, isOneBit: settings.display.all.format == .mono)
+  let screen = Scene.Surface(size: size, isOneBit: settings.display.all.format == .mono)
   return Scene(on: screen, settings: settings, assets: shared ?? assets(settings))
 }
 
 extension [Event] {
   var positions: [Position] {
-    compactMap { if case .progress(let position, _) = $0 { position } else { nil } }
+    compactMap { if case .progress(let position) = $0.change { position } else { nil } }
   }
 }
 
@@ -89,7 +110,7 @@ func frame(_ input: String, size: Size, at time: Seconds? = nil, _ pairs: [Strin
 {
   let settings = settings(pairs)
   let timeline = Timeline(settings: settings, start: 0)
-  timeline.update(to: state(after: input).forScreen, at: 0)
+  timeline.update(to: screen(after: input), at: 0)
   let picture = try Offscreen(size: size, settings: settings, assets: assets(settings))
   picture.paint(time.map { timeline.moment(at: $0) } ?? timeline.restingMoment, of: timeline)
   return Picture(picture.pixels)

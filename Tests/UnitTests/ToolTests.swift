@@ -90,7 +90,7 @@ private func expectSameWhereverSplit(_ all: [UInt8], total: Double? = nil) {
   func anUnknownWholeIsBusy(name: String) throws {
     let found = events([try bytes(of: "variants/\(name).txt")[...]])
     #expect(!found.isEmpty)
-    for event in found { if case .amount = event {} else { #expect(event == .busy()) } }
+    for event in found { if case .amount = event.change {} else { #expect(event == .busy()) } }
   }
 
   @Test(arguments: [
@@ -129,13 +129,13 @@ private func expectSameWhereverSplit(_ all: [UInt8], total: Double? = nil) {
   }
 
   @Test func raucsHundredAfterAFailureIsNoSuccess() {
-    let failed = state(
+    let failed = work(
       after:
         "installing\n  0% Installing\n 20% Checking bundle\n 40% Checking bundle failed.\n100% Installing failed.\nLastError: bad signature\nidle\n"
     )
     #expect(failed.status == .failed && failed.overall == 0.2 && failed.message == "bad signature")
     #expect(
-      state(after: "  0% Installing\n100% Installing done.\nInstalling `/x` succeeded\n").status
+      work(after: "  0% Installing\n100% Installing done.\nInstalling `/x` succeeded\n").status
         == .done)
   }
 
@@ -168,14 +168,14 @@ private func expectSameWhereverSplit(_ all: [UInt8], total: Double? = nil) {
 
   @Test func aStrayGaugeBlockEndsAfterSixteenLines() {
     let block = "XXX\n" + String(repeating: "text\n", count: 15)
-    #expect(state(after: block + "@fail").status == .busy)
-    #expect(state(after: block + "text\n@fail").status == .failed)
+    #expect(work(after: block + "@fail").status == .busy)
+    #expect(work(after: block + "text\n@fail").status == .failed)
   }
 
   @Test func gaugeTextAndTerminalStates() {
     #expect(events("XXX\n10\nTwo\nlines\nXXX\n") == [.progress(Position(0.1), "Two lines")])
-    #expect(state(after: "\u{1B}]9;4;2;30\u{1B}\\").status == .failed)
-    #expect(state(after: "\u{1B}]9;4;1;30\u{7}\u{1B}]9;4;3\u{7}").status == .busy)
+    #expect(work(after: "\u{1B}]9;4;2;30\u{1B}\\").status == .failed)
+    #expect(work(after: "\u{1B}]9;4;1;30\u{7}\u{1B}]9;4;3\u{7}").status == .busy)
     #expect(events("\u{1B}]9;Hello 50%\u{7}").isEmpty)
   }
 }

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: provision.sh URL SHA256 DEVICE
+# Usage: vitrine run -- provision.sh URL SHA256 DEVICE
 # Installs an ext4 image, compressed with xz, on DEVICE. All that is on DEVICE is lost.
 # It needs curl, xzcat, sha256sum and e2fsprogs, and room for the image in TMPDIR.
 set -u
@@ -24,12 +24,10 @@ step() {
 
 # The failed row already shows its cause. This adds a link for the technician's phone.
 give_up() {
-  vitrine send --wait "@qr $help_page#$1"
+  vitrine send "@qr $help_page#$1"
   exit 1
 }
 
-# A listener may be up already, as during boot.
-vitrine status >/dev/null 2>&1 || vitrine --listen --daemon
 vitrine send @reset "@title Setting up this device" "@info Disk: $device" \
   "@plan download:4 Download the image" "@plan test:2 Test the disk" \
   "@plan verify Verify the image" "@plan write:6 Write the image" \
@@ -54,4 +52,4 @@ step check "The file system is damaged" --ok 0,1 -- e2fsck -fp -C 0 "$device" ||
 step grow "The file system could not be grown" --flush "$device" -- \
   resize2fs -p "$device" || give_up grow
 
-vitrine send --wait "@done The device is ready"
+vitrine send "# The device is ready"

@@ -16,6 +16,10 @@ struct Flag {
   /// The word that stands for the value in `--help`, such as "PATH". It is empty for a switch.
   var placeholder: String { words.first { !$0.starts(withText: "-") } ?? "" }
   var takesValue: Bool { !placeholder.isEmpty }
+  /// Whether the value is opened, compared or printed again, and not only shown.
+  var valueIsName: Bool {
+    hasName("--choice") || !["TEXT", "KEY=VALUE", "REGEX"].contains(placeholder)
+  }
   private var words: [String] { usage.fields(separatedBy: ", ") }
 
   /// Splitting the usage of every flag would be a large part of the cost of `vitrine send`, so a

@@ -65,10 +65,17 @@ extension Options {
       throw Failure("\(name) takes no value")
     }
 
+    if flag.valueIsName { try Options.checkSpelling(of: value, for: name) }
     givenFlags.append(name)
     if let expectation = flag.apply(&self, value) {
       throw Failure("bad value '\(value)' for \(name): expected \(expectation)")
     }
+  }
+
+  /// A byte that is not UTF-8 has been replaced by now. In a name, that would name something else.
+  private static func checkSpelling(of name: String, for flag: String) throws(Failure) {
+    guard name.contains(text: "\u{FFFD}") else { return }
+    throw Failure("the name '\(name.abridged())' for \(flag) is not UTF-8")
   }
 
   /// Throws unless the flag exists and goes with the command.
@@ -99,20 +106,27 @@ extension Options {
     if let extra = operands.dropFirst(takesOne ? 1 : 0).first, !takesMany {
       throw Failure("unexpected argument '\(extra)'")
     }
+    // These are opened later, by a process that has left the working folder.
+    for case (let path?, let flag) in [(show.file, "--file"), (output.textDevice, "--text")] {
+      try Options.checkSpelling(of: path, for: flag)
+    }
+    if command == .run && place.group != nil && !place.listens {
+      throw Failure("--group needs --listen")
+    }
     if command == .run && operands.isEmpty {
       throw Failure("run needs a command: vitrine run -- COMMAND")
     }
-    if command == .send && operands.isEmpty && !waits && task == nil {
+    if command == .send && operands.isEmpty && !send.waits && input.task == nil {
       throw Failure("send needs a line: vitrine send '42% Writing'")
     }
-    if (command == .render || command == .screenshot) && picturePath == nil {
+    if (command == .render || command == .screenshot) && picture.path == nil {
       throw Failure("\(command.rawValue) needs -o FILE.png")
     }
-    if plymouth != nil && !listens { throw Failure("--source plymouth needs --listen") }
+    if show.plymouth != nil && !place.listens { throw Failure("--source plymouth needs --listen") }
     if command == .importTheme && operands.isEmpty {
       throw Failure("import-theme needs the folder of a Plymouth theme")
     }
-    if isDaemon && !listens && file == nil && sources.isEmpty {
+    if show.isDaemon && !place.listens && show.file == nil && show.sources.isEmpty {
       throw Failure("--daemon needs --listen, --file or --source")
     }
   }

@@ -1,3 +1,4 @@
+import Display
 import Model
 import Renderer
 import Session
@@ -10,11 +11,15 @@ extension Options {
   /// The rules that a session of this `kind` is to follow.
   func plan(_ settings: Settings, kind: SessionPlan.Kind) -> SessionPlan {
     var plan = SessionPlan(kind)
-    plan.hold = hold
-    plan.holdAfterFailure = holdFailed ?? hold
-    plan.exitPolicy = exitPolicy
-    plan.isOnDemand = isOnDemand
-    plan.endsAtTerminalSwitch = endsAtTerminalSwitch
+    plan.hold = output.hold
+    plan.holdAfterFailure = output.holdFailed ?? output.hold
+    plan.exitPolicy = output.exitPolicy ?? .restore
+    plan.letsFailureLinger = letsFailureLinger
+    // A run's own place can be reached only from inside, where nobody sits to give an answer, unless
+    // the script has chosen to do without a display.
+    if kind == .command { plan.awaitsAnswersFromElsewhere = place.listens || output.named != nil }
+    plan.isOnDemand = output.isOnDemand
+    plan.endsAtTerminalSwitch = output.endsAtTerminalSwitch
     plan.showsLog = settings.logLines > 0
     plan.escapeShowsLog = settings.input.escapeShowsLog
     plan.yesWord = settings.inState(.asking).words.yes.displayable(limit: Limits.choiceBytes)
@@ -23,18 +28,28 @@ extension Options {
     return plan
   }
 
+  private var letsFailureLinger: Bool {
+    command == .run && output.holdFailed == nil && output.hold == 0 && output.exitPolicy == nil
+  }
+
   func rendererConfiguration(_ settings: Settings, kind: SessionPlan.Kind) -> Renderer.Configuration
   {
-    var configuration = Renderer.Configuration(settings: settings, output: output, start: start)
-    configuration.isResident = kind == .listener || !sources.isEmpty || exitPolicy != .restore
-    configuration.forks = forks
+    var configuration = Renderer.Configuration(
+      settings: settings, output: output.choice, start: start)
+    configuration.isResident =
+      kind == .listener || !show.sources.isEmpty || output.exitPolicy ?? .restore != .restore
+      || letsFailureLinger
+    configuration.forks = output.forks
+    if letsFailureLinger {
+      configuration.typedOnTerminals = Console.callersTerminals(isDaemon: true)
+    }
     return configuration
   }
 
   /// Warns of the given flags that a feeder cannot obey. `listener` is the path of the FIFO.
-  func warnOfFlagsWithoutEffect(listener: String) {
+  func warnOfFlagsWithoutEffect(listener: String, including others: [String] = []) {
     guard !givenFlags.isEmpty else { return }
-    let ignored = Flag.forOwnDisplay.filter { givenFlags.contains($0) }
+    let ignored = (Flag.forOwnDisplay + others).filter { givenFlags.contains($0) }
     guard !ignored.isEmpty else { return }
     let names = ignored.joined(separator: ", ")
     warn("the listener at \(listener) has the screen and keeps its own settings; ignoring \(names)")

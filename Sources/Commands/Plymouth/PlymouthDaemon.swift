@@ -23,12 +23,12 @@ func actAsPlymouthDaemon(_ arguments: [String], rawArguments: RawArguments) -> I
       return ExitStatus.success
     }
     // Where another vitrine listens already, Plymouth's callers must still get their answers.
-    options.listens = (try? ListenerConnection(ListenerAddress(fifo: nil))) == nil
+    options.place.listens = !options.place.ownAddress.hasListener
     // The picture is to last through a switch of root, and to the very end of a shutdown. A daemon
     // that has lived through an update must not stay, because it may hold deleted libraries, and the
     // root could then not be made read-only.
     if let name = rawArguments.first ?? nil {
-      let isGoingDown = options.plymouth?.mode.isGoingDown == true
+      let isGoingDown = options.show.plymouth?.mode.isGoingDown == true
       if isGoingDown { Boot.survive(name: name) } else { Boot.surviveSwitchRoot(name: name) }
     }
     return try show(options, rawArguments: rawArguments)
@@ -55,12 +55,12 @@ struct PlymouthService {
 func servePlymouth(for program: Program, _ options: Options, _ settings: Settings)
   -> PlymouthService?
 {
-  guard let start = options.plymouth, let supervisor = program.supervisor else { return nil }
+  guard let start = options.show.plymouth, let supervisor = program.supervisor else { return nil }
   do throws(Errno) {
     var service = PlymouthService(
       server: try PlymouthServer(supervisor, settings: settings, start: start))
     program.add(service.server)
-    guard let path = options.pidFile else { return service }
+    guard let path = options.show.pidFile else { return service }
     mkdir(Path.folder(of: path), 0o755)
     try? Path.replace(path, with: Array("\(getpid())\n".utf8))
     let folder = try? File.open(Path.folder(of: path), O_RDONLY | O_DIRECTORY)
@@ -81,7 +81,7 @@ extension Options {
     var start = PlymouthServer.Start()
     var kernelWords = Path.text(of: "/proc/cmdline")
     var extraWords = ""
-    isDaemon = true
+    show.isDaemon = true
     var rest = plymouthdArguments[...]
     while let word = rest.popFirst() {
       let (name, attached) =
@@ -95,8 +95,8 @@ extension Options {
       switch name {
       case "--help": wantsHelp = true
       case "--mode": start.mode = PlymouthMode(rawValue: try value()) ?? .bootUp
-      case "--pid-file": pidFile = Path.absolute(try value())
-      case "--no-daemon": isDaemon = false
+      case "--pid-file": show.pidFile = Path.absolute(try value())
+      case "--no-daemon": show.isDaemon = false
       case "--kernel-command-line": kernelWords = try value()
       case "--ignore-serial-consoles", "--graphical-boot": extraWords = " plymouth.graphical"
       case "--tty", "--debug-file", "--boot-log": _ = try value()
@@ -108,11 +108,12 @@ extension Options {
     start.isShown = false
     start.ownsConsoles = true
     start.isInTextMode = !words.wantsPicture
-    plymouth = start
-    isSplash = true
-    namedOutput = words.wantsPicture ? .auto : OutputChoice.none
+    show.plymouth = start
+    look.isSplash = true
+    output.named = words.wantsPicture ? .auto : OutputChoice.none
     if let theme = words.theme {
-      assignments.append(Assignment(key: "theme.name", value: theme, origin: "plymouth.splash"))
+      look.assignments.append(
+        Assignment(key: "theme.name", value: theme, origin: "plymouth.splash"))
     }
   }
 }

@@ -1,6 +1,6 @@
 import CSystem
+import Model
 import System
-import Wire
 
 /// The virtual terminal that the picture is on.
 ///
@@ -109,6 +109,18 @@ package final class Console {
       frsig: 0)
     file.control(VT_SETMODE, &mode)
     file.control(KDSETMODE, value: KD_GRAPHICS)
+  }
+
+  /// A value for `waitv`, which the kernel stores with a terminal's mode but has no use for. It is
+  /// unlikely to be another vitrine's.
+  private static var ownMark: CChar { CChar(truncatingIfNeeded: getpid() | 0x80) }
+
+  /// Marks the terminal, so that `isStillMarked` tells whether another program has taken it since.
+  func mark() { Console.enterGraphicsMode(reopened(), mark: Console.ownMark) }
+
+  var isStillMarked: Bool {
+    var mode = vt_mode()
+    return reopened().control(VT_GETMODE, &mode) && mode.waitv == Console.ownMark
   }
 
   /// The parent repairs the console after a crash too, but it may be dying along with this process.

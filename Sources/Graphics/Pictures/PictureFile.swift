@@ -5,23 +5,16 @@ import System
 /// Of an animation, this is the picture to show where nothing may move. The pixels can be read only
 /// once.
 package struct PictureFile {
-  private enum Kind {
-    case png
-    case jpeg
-    case bmp
-    case gif
-  }
-
   private let data: Mapping
   private let name: String
-  private let kind: Kind
+  private let kind: PictureKind
   private let reader: any RowReader
 
   /// Reads the header of the file in `data`. Errors call the file `name`.
   package init(_ data: Mapping, name: String) throws(Failure) {
     self.data = data
     self.name = name
-    kind = try PictureFile.kind(of: ByteView(data.bytes, .bigEndian), name: name)
+    kind = try PictureKind(head: Array(data.bytes.prefix(PictureKind.headLength)), name: name)
     switch kind {
     case .png: reader = try PNGReader(data, name: name)
     case .jpeg: reader = try JPEGReader(data, name: name)
@@ -75,23 +68,5 @@ package struct PictureFile {
     var scaler = RowScaler(from: reader.size, to: storedSize, keeping: storedPart)
     try reader.forEachRow { y, pixels in scaler.add(pixels, y: y) }
     return orientation.upright(scaler.image)
-  }
-
-  private static func kind(of file: ByteView, name: String) throws(Failure) -> Kind {
-    let startOfJPEG = 0xFFD8
-    if file.has("PNG", at: 1) { return .png }
-    if file.unsigned16(at: 0) == startOfJPEG { return .jpeg }
-    if file.has("BM") { return .bmp }
-    if file.has("GIF8") { return .gif }
-
-    let searchedLength = 1024
-    let conversion = "which vitrine does not read; convert it with"
-    if file.has("RIFF") && file.has("WEBP", at: 8) {
-      throw Failure("\(name) is a WebP, \(conversion) 'dwebp FILE -o picture.png'")
-    }
-    if file.part(from: 0, limit: searchedLength).contains("<svg") {
-      throw Failure("\(name) is an SVG, \(conversion) 'rsvg-convert -h 512 FILE -o picture.png'")
-    }
-    throw Failure("\(name) is not a PNG, JPEG, BMP or GIF picture")
   }
 }

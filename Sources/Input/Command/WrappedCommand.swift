@@ -40,11 +40,6 @@ package final class WrappedCommand: Watcher {
   package private(set) var ending: Child.Change?
   /// The last lines of stderr that were neither progress nor statistics.
   package private(set) var lastErrorLines: [String] = []
-  /// The text of the command's own `@fail`, which counts only if the command does fail.
-  package private(set) var statedCause: String?
-  /// The task that `--task` names. A script may conclude any other row itself.
-  package var ownTask: String?
-  private var isInOtherTask = false
   private let child: Child
   private let terminal: Options.Terminal
   private let router: SignalRouter
@@ -139,25 +134,12 @@ package final class WrappedCommand: Watcher {
 
   /// Emits an event that was found in the command's output, as far as a command may cause it.
   private func pass(_ event: Event, isFromStderr: Bool) {
-    switch event {
-    case .log(let line):
-      if isFromStderr { lastErrorLines = lastErrorLines.suffix(Limits.failureLines - 1) + [line] }
-      emit(event)
-    case .progress, .amount, .busy: if monitor == nil { emit(event) }
-    // Only the command's exit decides the outcome and ends the job, so of these events only the
-    // message is kept.
-    case .done(let text) where !isInOtherTask, .fail(let text) where !isInOtherTask:
-      statedCause = event.isFailure ? text : nil
-      if let text { emit(.message(text)) }
-    case .selectTask(let id, _):
-      isInOtherTask = !id.isEmpty && id != ownTask
-      emit(event)
-    case .reset:
-      isInOtherTask = false
-      emit(event)
-    case .quit, .commandStarted: break
-    default: emit(event)
+    if isFromStderr, case .log(let line) = event {
+      lastErrorLines = lastErrorLines.suffix(Limits.failureLines - 1) + [line]
     }
+    let isReplacedByMonitor = monitor != nil && event.change?.sort == .value
+    // A run has one command, which no output can start again.
+    if !isReplacedByMonitor && event != .commandStarted { emit(event) }
   }
 
   /// Whether the command has ended, and all its output has been passed on.

@@ -1,5 +1,3 @@
-import Client
-import Formats
 import Model
 import System
 import Wire
@@ -8,62 +6,57 @@ import Wire
 final class ConnectedClient {
   /// This is more than a socket holds. The limit keeps a client that never stops sending from
   /// holding up the loop.
-  private static let mostPacketsInATurn = 1024
+  private static let mostPacketsInATurn = 8192
   /// A client that asks for more responses than this without reading them loses the later ones.
-  private static let mostUnsentResponses = 32
+  private static let mostUnsentResponses = 128
 
   let file: File
+  let correspondent: Correspondent
   /// When the client last sent a packet, or else when it connected.
   private(set) var lastHeard: Seconds
   private(set) var hasLeft = false
-  private(set) var isRun = false
+  /// The process ID that a run has for the listener, or nil if the client is no run or has none.
+  private(set) var processOfRun: Int32?
   /// Whether the client waits for the answer to a question.
-  var isAsking = false
-  var router = TaskRouter()
-  private var sender: Inbox.Sender
-  private var hasGreeted = false
+  private var isAsking = false
+  private let connectedAt: Seconds
   /// The responses that the socket has not accepted yet.
   private var outbox: [Response] = []
-  /// The decoder is made only when the first lines come, since most clients send events.
-  private var decoder: Decoder?
-  private var decoded = Decoded()
-
-  /// Collects the decoder's results. This is a class because it is shared with the closure through
-  /// which the decoder reports a refused line.
-  private final class Decoded {
-    var contents: [Envelope.Content] = []
-  }
 
   init(_ file: File, id: JobID, at now: Seconds) {
     self.file = file
-    sender = Inbox.Sender(id)
+    correspondent = Correspondent(Inbox.Sender(id))
+    connectedAt = now
     lastHeard = now
   }
 
-  var id: JobID { sender.id }
+  var id: JobID { correspondent.id }
+  var isRun: Bool { correspondent.greeting?.identity.role == .run }
   /// Whether nothing is lost if the client is dropped to make room.
   var isPassing: Bool { !isRun && !isAsking }
+  var hasUnsentResponses: Bool { !outbox.isEmpty }
 
-  func prepare(_ turn: inout Turn) {
-    turn.watch(file)
-    if !outbox.isEmpty { turn.watch(file, for: .writing) }
-  }
-
-  /// Adds the client's waiting requests to `inbox`. `packet` is a buffer that all clients share.
-  func read(into inbox: inout Inbox, using packet: inout [UInt8]) {
+  /// Adds the client's waiting requests to `inbox`. `packet` is a buffer that all clients share, and
+  /// `runsAround` finds the connected runs that a process descends from.
+  func read(
+    into inbox: inout Inbox, using packet: inout [UInt8], at now: Seconds,
+    runsAround: (Int32) -> [JobID]
+  ) {
     for _ in 0..<ConnectedClient.mostPacketsInATurn {
       switch file.receivePacket(into: &packet) {
       case .nothingYet: return
       case .hungUp:
         hasLeft = true
-        inbox.addHangUp(of: sender, at: monotonicTime())
+        inbox.addHangUp(of: correspondent.sender, at: monotonicTime())
         return
       case .packet(let bytes, let passed):
-        lastHeard = monotonicTime()
+        lastHeard = now
         if bytes.first == Answer.requestTag {
-          inbox.add(answer(wiping: bytes.dropFirst()), from: sender)
-        } else if let request = Request(bytes) {
-          add(request, passing: passed, to: &inbox)
+          inbox.add(answer(wiping: bytes.dropFirst()), from: correspondent.sender)
+        } else if let request = correspondent.request(in: bytes, refusingInto: &inbox) {
+          add(request, passing: passed, to: &inbox, runsAround: runsAround)
+        } else if bytes.first == Request.Tag.ask.rawValue {
+          send(.unasked("the question is not valid"))
         }
       }
     }
@@ -73,85 +66,78 @@ final class ConnectedClient {
     do {
       let text = try LockedText(wiping: bytes)
       guard Socket.isPeerTrusted(file) else {
-        return .refusal(Refusal(.other, "only root and the listener's own user may answer"))
+        return .refusal("only root and the listener's own user may answer")
       }
-      return .answer(text)
+      return .answer(text, connectedAt: connectedAt)
     } catch {
-      return .refusal(Refusal(.pastLimit, Failure("cannot take the answer", error).message))
+      return .refusal(Failure("cannot take the answer", error).message)
     }
   }
 
-  private func add(_ request: Request, passing passed: File?, to inbox: inout Inbox) {
+  private func add(
+    _ received: Request, passing passed: File?, to inbox: inout Inbox,
+    runsAround: (Int32) -> [JobID]
+  ) {
+    var request = received
+    var kept: File?
     switch request {
-    case .greeting(let identity, _):
-      guard !hasGreeted else { return }
-      hasGreeted = true
-      isRun = identity.role == .run
-    case .event(.commandStarted, _) where !hasGreeted && !isRun:
-      guard let identity = identityOfVersion1Run else { break }
-      isRun = true
-      inbox.addAheadOfAll(.greeting(identity), from: id)
+    case .greeting(let greeting):
+      request = .greeting(completed(greeting, passing: passed, runsAround: runsAround))
     case .ask(let question):
       // Whoever asks on a console gets all that is typed there, even a login's password.
       let needsTrust = question.kind == .secret || question.terminals == .consoles
       guard !needsTrust || Socket.isPeerTrusted(file) else {
         let reason = "only root and the listener's own user may ask for a secret or on the consoles"
-        return Answer.unasked(reason).send(on: file)
+        return send(.unasked(reason))
       }
       isAsking = true
-      let terminal = passed?.isTerminal == true ? passed : nil
-      return inbox.add(request, passing: terminal, from: &sender, at: lastHeard)
-    default: break
+      if passed?.isTerminal == true { kept = passed }
+    case .event: if passed?.status?.kind == .regular { kept = passed }
+    case .lines, .confirm, .directive, .status, .screenshot: break
     }
-    let regularFile = passed?.status?.kind == .regular ? passed : nil
-    inbox.add(request, passing: regularFile, from: &sender, at: lastHeard)
+    correspondent.add(request, passing: kept, to: &inbox, at: monotonicTime())
   }
 
-  /// The client's identity if its command line shows it to be a `run`, and otherwise nil. A `run`
-  /// of version 1 does not say what it is, and an updater's feeder sends the same events.
-  private var identityOfVersion1Run: Identity? {
-    guard let process = Socket.peer(of: file),
-      Processes.arguments(of: process).dropFirst().first == "run"
-    else { return nil }
-    return Identity(role: .run, of: process)
-  }
-
-  /// Decodes a packet of whole lines into events, and into refusals for lines past a limit.
-  func decode(_ lines: [UInt8], makeDecoder: Listener.MakeDecoder) -> [Envelope.Content] {
-    // The closures capture this object and not the client, which the decoder must not keep alive.
-    let decoded = decoded
-    if decoder == nil {
-      decoder = makeDecoder(false) { decoded.contents.append(.refusal(Refusal(.pastLimit, $0))) }
+  /// Adds to a greeting what only the listener can find out.
+  private func completed(_ sent: Greeting, passing passed: File?, runsAround: (Int32) -> [JobID])
+    -> Greeting
+  {
+    var greeting = sent
+    let process = Socket.peer(of: file)
+    let isInOurNamespace = process == greeting.process
+    greeting.identity.origin?.script?.trace =
+      isInOurNamespace ? .processID : passed.map { .descriptor($0) } ?? .none
+    guard greeting.identity.role == .run, let process else { return greeting }
+    // sudo and `env -i` take away the variable that names the runs around this one.
+    if greeting.identity.origin?.runs.isEmpty == true {
+      greeting.identity.origin?.runs = runsAround(process)
     }
-    decoder?.feed(lines[...]) { decoded.contents.append(.event($0)) }
-    decoder?.endLine { decoded.contents.append(.event($0)) }
-    let contents = decoded.contents
-    decoded.contents = []
-    return contents
+    processOfRun = process
+    return greeting
   }
 
-  /// Sends a response, or queues it if the socket is full. New facts replace any that are queued.
+  /// Sends a response, or queues it if the socket is full.
   func send(_ response: Response) {
-    if response.isFacts { outbox.removeAll { $0.isFacts } }
     if outbox.count < ConnectedClient.mostUnsentResponses { outbox.append(response) }
     flush()
   }
 
-  /// Sends queued responses until the socket is full. A response is dropped if sending it fails, or
-  /// if the client's version does not know it.
-  func flush() {
-    while let response = outbox.first {
-      if let bytes = hasGreeted ? response.bytes : response.version1Bytes {
-        let hadRoom = try? file.send(packet: bytes)
-        if hadRoom == false { return }
-      }
-      outbox.removeFirst()
+  /// Errors are ignored. An asker that gets no answer finds that its connection has ended.
+  func send(_ answer: Answer) {
+    isAsking = false
+    if case .typed(let text) = answer {
+      text.send(after: answer.head, on: file)
+    } else {
+      _ = try? file.send(packet: answer.head)
     }
   }
-}
 
-extension Response {
-  fileprivate var isFacts: Bool {
-    if case .facts = self { true } else { false }
+  /// Sends queued responses until the socket is full. A response is dropped if sending it fails.
+  func flush() {
+    while let response = outbox.first {
+      let hadRoom = try? file.send(packet: response.bytes)
+      if hadRoom == false { return }
+      outbox.removeFirst()
+    }
   }
 }

@@ -4,78 +4,107 @@ import Model
 import System
 import Wire
 
-/// Takes lines from a FIFO and requests from the clients of a socket, and hands them on in the
-/// order in which they happened.
+/// Takes lines from a FIFO, and requests from the clients of a socket and from letters. It hands
+/// them on in the order in which they happened.
 package final class Listener: Watcher {
   /// Makes a decoder for the FIFO or for one client. `refuse` gets the reason for each refused
   /// line.
   package typealias MakeDecoder = (_ isFIFO: Bool, _ refuse: @escaping (String) -> Void) -> Decoder
 
-  /// The most clients that are not runs.
-  private static let clientLimit = 64
-  /// The most runs. They have a limit of their own, because a run that is dropped counts as failed.
-  private static let runLimit = 1024
-  private static let mostAcceptedInATurn = 256
-  /// How long the listener stops accepting clients when it has no descriptor left.
-  private static let acceptingPause: Seconds = 0.1
   /// The most sets of files. A boot hides /run once or twice.
   private static let mostFiles = 8
+  /// How often to look whether the feeders that have not connected still live.
+  private static let rollCallInterval: Seconds = 0.25
+  /// The limit keeps a writer that never stops leaving letters from holding up the loop.
+  private static let mostLooksForLetters = 4
 
   /// The FIFO and the socket in the file system, until they are removed. There are several sets if
   /// a mount has hidden the first, which clients may still reach through an open folder.
-  private var files: [ListenerFiles]
-  private var fifos: [FIFOReader]
-  /// All writers of the FIFO are one stream, since they cannot be told apart.
-  private var fifoRouter = TaskRouter()
+  private var files: [ListenerFiles] = []
+  private var fifos: [FIFOReader] = []
+  /// What the FIFO has given in this round and has not been handed on yet.
+  private var heldBack: [Envelope.Content] = []
   private var keeper: PlaceKeeper?
-  private let senders: Senders
+  private var stateFile: StateFile?
+  private var senders = Senders()
   private let makeDecoder: MakeDecoder
   private let deliver: (Envelope) -> Void
-  /// The clients, in the order in which they connected.
-  private var clients: [ConnectedClient] = []
-  private var lastID = JobID(0)
-  private var packet = [UInt8](roomFor: Limits.packetBytes)
+  private let clients: ClientTable
+  /// The writers of the letters that are being handed on.
+  private var letterWriters = SortedTable<JobID, Correspondent>()
+  /// The feeders that are known from a predecessor or from a letter, and have not connected.
+  private var absentFeeders: [JobID] = []
+  private var nextRollCall = Seconds.infinity
   /// All that was sent before this time has been read.
   private var lastRound: Seconds
-  /// When the pause in accepting ends, or nil if there is no pause.
-  private var acceptsFrom: Seconds?
 
   /// `start` is a time before the files were made. If they are not at `place`, the listener makes
   /// others there as soon as a mount allows it.
   package init(
-    _ files: ListenerFiles, belongingAt place: ListenerPlace, start: Seconds,
+    _ files: ListenerFiles, belongingAt place: ListenerPlace? = nil, start: Seconds,
     makeDecoder: @escaping MakeDecoder, deliver: @escaping (Envelope) -> Void
   ) throws(Failure) {
-    self.files = [files]
-    keeper = PlaceKeeper(place)
+    if files.place.kind != .secluded { keeper = PlaceKeeper(place ?? files.place) }
     self.makeDecoder = makeDecoder
     self.deliver = deliver
     lastRound = start
-    let fifo = try attempt(
-      "open the FIFO",
-      FIFOReader(name: files.fifoName, in: files.folder, decoder: makeDecoder(true, warnOnce)))
+    do throws(Errno) {
+      clients = try ClientTable()
+    } catch {
+      files.remove()
+      throw Failure("cannot wait for clients", error)
+    }
+    try attempt("open the FIFO", add(files))
     // The socket never admits anyone whom the FIFO does not.
-    senders = Senders(writersOf: fifo.file)
-    fifos = [fifo]
+    if let fifo = fifos.first { senders = Senders(writersOf: fifo.file) }
   }
 
-  private func add(_ new: ListenerFiles) {
-    let decoder = makeDecoder(true, warnOnce)
-    guard let fifo = try? FIFOReader(name: new.fifoName, in: new.folder, decoder: decoder) else {
-      return new.remove()
+  private func add(_ new: ListenerFiles) throws(Errno) {
+    var decoder = makeDecoder(true, warnOnce)
+    decoder.obey = { self.takeFromFIFO(.directive($0)) }
+    do {
+      fifos.append(try FIFOReader(name: new.fifoName, in: new.folder, decoder: decoder))
+    } catch {
+      new.remove()
+      throw error
     }
     files.append(new)
-    fifos.append(fifo)
+    stateFile = new.stateFile
     if files.count == Listener.mostFiles { keeper = nil }
   }
 
-  /// Removes the FIFO and the socket. Processes that already have them open can go on.
-  package func removeFiles() {
-    for set in files { set.remove() }
-    accept(at: monotonicTime())
+  // MARK: Predecessor and successor
+
+  /// Returns `fresh` with all that a predecessor has saved. `catchUp` then adds what has happened
+  /// since.
+  package func restore(onto fresh: Board) -> Board {
+    guard var board = stateFile?.restore(onto: fresh) else { return fresh }
+    let image = ImageFile(path: board.state.labels[.image], from: senders)
+    if let problem = image.problem { warn(problem) }
+    board.state.apply(image.event, at: lastRound)
+    board.image = image.file
+    absentFeeders = board.jobs.keys.filter { $0.isOfFeeder }
+    nextRollCall = absentFeeders.isEmpty ? .infinity : 0
+    return board
+  }
+
+  package func save(_ board: inout Board, at now: Seconds) { stateFile?.save(&board, at: now) }
+
+  /// Removes the FIFO and the socket.
+  ///
+  /// If the state is left for a successor, all clients are dropped, so that they turn to that one.
+  /// Otherwise those that are connected already can go on.
+  package func stop(leavingState: Bool) {
+    for set in files { set.remove(leavingState: leavingState) }
+    if leavingState {
+      clients.removeAll()
+    } else {
+      clients.accept(on: files.map { $0.socket }, at: monotonicTime())
+    }
     files = []
     keeper = nil
-    acceptsFrom = nil
+    stateFile = nil
+    nextRollCall = .infinity
   }
 
   /// Leaves a process behind to read the FIFO after this one has ended, because a script that still
@@ -86,69 +115,95 @@ package final class Listener: Watcher {
     }
   }
 
-  package func respond(to id: JobID, _ response: Response) {
-    clients.first { $0.id == id }?.send(response)
-  }
+  // MARK: Answering
 
-  package func send(_ answer: Answer, to id: JobID) {
-    guard let client = clients.first(where: { $0.id == id }) else { return }
-    client.isAsking = false
-    answer.send(on: client.file)
-  }
+  package func respond(to id: JobID, _ response: Response) { clients.respond(to: id, response) }
+  package func send(_ answer: Answer, to id: JobID) { clients[id]?.send(answer) }
+  package func socket(of id: JobID) -> File? { clients[id]?.file }
 
-  package func socket(of id: JobID) -> File? { clients.first { $0.id == id }?.file }
+  // MARK: Reading
 
   package func prepare(_ turn: inout Turn) {
-    if let acceptsFrom {
+    if let acceptsFrom = clients.acceptsFrom, !files.isEmpty {
       turn.wake(at: acceptsFrom)
     } else {
       for set in files { turn.watch(set.socket) }
     }
     keeper?.prepare(&turn)
     for fifo in fifos { fifo.prepare(&turn) }
-    for client in clients { client.prepare(&turn) }
+    turn.watch(clients.file)
+    turn.wake(at: nextRollCall)
   }
 
   package func handle(_ turn: Turn) {
-    for client in clients { client.flush() }
-    if let new = keeper?.renew(turn, known: files) { add(new) }
-    let hasCaller = files.contains { turn.isReady($0.socket) }
-    let shouldAccept = hasCaller || turn.now >= (acceptsFrom ?? .infinity)
-    let shouldReadClients = shouldAccept || clients.contains { turn.isReady($0.file) }
-    guard shouldReadClients || fifos.contains(where: { $0.needsReading(turn) }) else { return }
-    if shouldAccept { accept(at: turn.now) }
+    if let new = keeper?.renew(turn, known: files) { try? add(new) }
+    let hasCaller =
+      files.contains { turn.isReady($0.socket) } || turn.now >= clients.acceptsFrom ?? .infinity
+    let hasNews = turn.isReady(clients.file) || fifos.contains { $0.needsReading(turn) }
+    if hasCaller || hasNews || turn.now >= nextRollCall { readRound(turn, hasCaller: hasCaller) }
+  }
 
-    // Every client and the FIFO are read, whether ready or not, so that a confirmation covers all
-    // that came before it.
+  /// Hands on all that has been sent so far, without waiting for the loop.
+  package func catchUp() { readRound(Turn(), hasCaller: true) }
+
+  /// Reads every source that has anything, so that a confirmation covers all that came before it.
+  private func readRound(_ turn: Turn, hasCaller: Bool) {
+    // A feeder leaves its letter before it goes, so the roll is called before letters are read.
+    let isRollCall = turn.now >= nextRollCall
+    let departed = isRollCall ? stateFile?.mailbox.departed(among: absentFeeders) ?? [] : []
     var inbox = Inbox(earliest: lastRound)
-    if shouldReadClients {
-      for client in clients { client.read(into: &inbox, using: &packet) }
-    }
-    for fifo in fifos { read(fifo, turn, into: &inbox) }
-    if shouldReadClients { lastRound = turn.now }
+    let read = readClients(into: &inbox, at: turn.now, hasCaller: hasCaller || isRollCall)
+    for fifo in fifos { self.read(fifo, turn, into: &inbox) }
+    for feeder in departed { inbox.addHangUp(of: Inbox.Sender(feeder), at: turn.now) }
+    lastRound = turn.now
+
     for envelope in inbox.inOrder { handOn(envelope) }
-    clients.removeAll { $0.hasLeft }
-    makeRoom(at: turn.now)
+    clients.removeDeparted(among: read)
+    for id in clients.makeRoom(at: turn.now) {
+      deliver(Envelope(.hangUp, from: id, .notBefore(turn.now)))
+    }
+    absentFeeders.removeAll { departed.contains($0) }
+    if isRollCall { nextRollCall = turn.now + Listener.rollCallInterval }
+    // Whether the writer of a letter still lives is found out at once.
+    for writer in letterWriters.keys where writer.isOfFeeder && !clients.hasFeeder(writer) {
+      absentFeeders.append(writer)
+      nextRollCall = 0
+    }
+    letterWriters = SortedTable()
+    if absentFeeders.isEmpty { nextRollCall = .infinity }
   }
 
-  /// Accepts the clients that are waiting to connect, and pauses accepting after an error.
-  private func accept(at now: Seconds) {
-    acceptsFrom = nil
-    do {
-      for set in files { try accept(on: set.socket, at: now) }
-    } catch {
-      // With no descriptor left, the call fails even if nobody is waiting.
-      let hasCaller = files.contains { $0.socket.wait(for: .reading, atMost: 0) }
-      if hasCaller { acceptsFrom = now + Listener.acceptingPause }
+  /// Reads the socket and the mailbox, and returns the clients that had anything.
+  ///
+  /// A client that gives up on a stalled listener leaves a letter that repeats what is in its socket.
+  /// Both must be read in one round, or the later would look like another client's. So the socket is read
+  /// again after any letter, and the mailbox after any client has come or gone.
+  private func readClients(into inbox: inout Inbox, at now: Seconds, hasCaller: Bool)
+    -> [ConnectedClient]
+  {
+    var read: [ConnectedClient] = []
+    var letters: [[ArraySlice<UInt8>]] = []
+    for look in 0..<Listener.mostLooksForLetters {
+      if hasCaller || look > 0 { clients.accept(on: files.map { $0.socket }, at: now) }
+      read += clients.read(into: &inbox, at: now)
+      guard hasCaller || read.contains(where: { $0.hasLeft }),
+        let new = stateFile?.mailbox.takeLetters(), !new.isEmpty
+      else { break }
+      letters += new
     }
+    for letter in letters { self.read(letter: letter, into: &inbox) }
+    return read
   }
 
-  private func accept(on socket: File, at now: Seconds) throws(Errno) {
-    for _ in 0..<Listener.mostAcceptedInATurn {
-      guard let file = try Socket.accept(on: socket) else { return }
-      lastID = JobID(lastID.number + 1)
-      clients.append(ConnectedClient(file, id: lastID, at: now))
-    }
+  private func read(letter: [ArraySlice<UInt8>], into inbox: inout Inbox) {
+    var wire = WireReader(letter.first ?? [])
+    guard case .greeting(let greeting) = try? Request(from: &wire) else { return }
+    // A feeder's events have serials, by which the board passes over those that it has read.
+    guard greeting.job != nil || !clients.hasClient(greetingWith: greeting) else { return }
+    let writer = Correspondent(Inbox.Sender(greeting.job ?? clients.nextID(), isLetter: true))
+    writer.read(letter: letter, into: &inbox, at: monotonicTime())
+    letterWriters[writer.id] = writer
+    if greeting.job == nil { inbox.addHangUp(of: writer.sender, at: monotonicTime()) }
   }
 
   /// Reads the FIFO, and decides when its lines count as having been written.
@@ -161,71 +216,49 @@ package final class Listener: Watcher {
   /// For example, of `10`, `20`, `@fail` and `30`, the first two are handed on at once. `@fail` and
   /// `30` go into the inbox with the time of the last write.
   private func read(_ fifo: FIFOReader, _ turn: Turn, into inbox: inout Inbox) {
-    var heldBack: [Event] = []
-    fifo.drain(turn) { line in
-      guard let event = fifoRouter.route(line) else { return }
-      let holdsFailure = heldBack.first?.isFailure == true
-      if !holdsFailure || event == .reset || event == .commandStarted {
-        for early in heldBack { handOn(Envelope(.event(early), from: nil, .notBefore(lastRound))) }
-        heldBack.removeAll(keepingCapacity: true)
-      }
-      heldBack.append(event)
-    }
+    fifo.drain(turn) { takeFromFIFO(.event($0)) }
     guard !heldBack.isEmpty else { return }
     let now = monotonicTime()
     let age = fifo.file.status?.age ?? 0
     let writtenAt = (now - age).clamped(to: lastRound...max(lastRound, now))
-    for event in heldBack { inbox.add(Envelope(.event(event), from: nil, .notBefore(writtenAt))) }
+    for content in heldBack { inbox.add(Envelope(content, from: .fifo, .notBefore(writtenAt))) }
+    heldBack = []
   }
 
-  /// Delivers an envelope. Before that, it decodes lines, and opens a picture that came as a path.
+  private func takeFromFIFO(_ content: Envelope.Content) {
+    let holdsFailure = heldBack.first?.event?.isFailure == true
+    if !holdsFailure || content.event == .reset || content.event == .commandStarted {
+      for early in heldBack { handOn(Envelope(early, from: .fifo, .notBefore(lastRound))) }
+      heldBack.removeAll(keepingCapacity: true)
+    }
+    heldBack.append(content)
+  }
+
+  /// Delivers an envelope. Before that, it decodes lines, and copies the picture of an `@image`.
   private func handOn(_ envelope: Envelope) {
-    func handOnInstead(_ content: Envelope.Content) {
-      self.handOn(Envelope(content, from: envelope.sender, envelope.timing))
+    func instead(_ content: Envelope.Content) -> Envelope {
+      Envelope(content, from: envelope.sender, envelope.timing)
     }
-    switch envelope.content {
-    case .lines(let bytes):
-      guard let client = clients.first(where: { $0.id == envelope.sender }) else { return }
-      for content in client.decode(bytes, makeDecoder: makeDecoder) { handOnInstead(content) }
-    case .event(.image(let path), nil) where !path.isEmpty:
-      let image = ImageFile(path: path, from: senders)
-      handOnInstead(.event(image.event, image: image.file))
-      if let problem = image.problem { handOnInstead(.refusal(Refusal(.unreadableImage, problem))) }
-    case .event(let event, let image) where envelope.sender != nil:
-      if event == .reset { fifoRouter = TaskRouter() }
-      let client = clients.first { $0.id == envelope.sender }
-      guard let routed = client == nil ? event : client?.router.route(event) else { return }
-      deliver(Envelope(.event(routed, image: image), from: envelope.sender, envelope.timing))
-    default: deliver(envelope)
+    if case .lines(let bytes) = envelope.content {
+      let writer = clients[envelope.sender]?.correspondent ?? letterWriters[envelope.sender]
+      for content in writer?.decode(bytes, makeDecoder: makeDecoder) ?? [] {
+        handOn(instead(content))
+      }
+    } else if case .event(.label(.image, let path), let serial, let passed) = envelope.content {
+      let image = ImageFile(path: path, from: senders, opened: passed)
+      deliver(instead(.event(image.event, serial: serial, image: image.file)))
+      if let problem = image.problem { deliver(instead(.refusal(problem))) }
+    } else {
+      if case .greeting(let greeting) = envelope.content {
+        absentFeeders.removeAll { $0 == greeting.job }
+      }
+      deliver(envelope)
     }
   }
+}
 
-  /// Drops clients while there are too many, and drops an idle one if descriptors have run out.
-  private func makeRoom(at now: Seconds) {
-    while clients.count(where: { $0.isPassing }) > Listener.clientLimit {
-      evict(at: now, because: "has more than \(Listener.clientLimit) clients") { $0.isPassing }
-    }
-    while clients.count(where: { $0.isRun }) > Listener.runLimit {
-      evict(at: now, because: "has more than \(Listener.runLimit) runs") { $0.isRun }
-    }
-    let hasJustFailedToAccept = acceptsFrom == now + Listener.acceptingPause
-    guard hasJustFailedToAccept else { return }
-    let hasMadeRoom = evict(at: now, because: "has no descriptor left for more clients") {
-      $0.isPassing && $0.lastHeard < now - Listener.acceptingPause
-    }
-    if hasMadeRoom { acceptsFrom = nil }
-  }
-
-  /// Drops the candidate that has been silent longest, and returns whether there was one.
-  @discardableResult
-  private func evict(
-    at now: Seconds, because cause: String, isCandidate: (ConnectedClient) -> Bool
-  ) -> Bool {
-    let candidates = clients.filter(isCandidate)
-    guard let idlest = candidates.min(by: { $0.lastHeard < $1.lastHeard }) else { return false }
-    idlest.send(.confirmed([Refusal(.tooManyClients, "the listener " + cause)]))
-    clients.removeAll { $0 === idlest }
-    deliver(Envelope(.hangUp, from: idlest.id, .notBefore(now)))
-    return true
+extension Envelope.Content {
+  fileprivate var event: Event? {
+    if case .event(let event, _, _) = self { event } else { nil }
   }
 }

@@ -10,6 +10,8 @@ package struct ListenerFiles {
   package enum Mode {
     /// The owner may write to the folder, and everyone may read and search it.
     static let folder: UInt32 = 0o755
+    /// The owner alone may use the folder.
+    static let secludedFolder: UInt32 = 0o700
     /// The owner alone may read and write.
     package static let ownerOnly: UInt32 = 0o600
     /// The owner and the group may read and write.
@@ -18,17 +20,19 @@ package struct ListenerFiles {
     static let ownerOnlyMask: UInt32 = 0o177
   }
 
-  private static let lockAttempts = 100
-  private static let lockRetryInterval: Seconds = 0.005
+  private static let patienceForLock: Seconds = 0.5
   /// The user ID that makes `lchown` leave the owner as it is.
-  private static let unchangedOwner = UInt32.max
+  static let unchangedOwner = UInt32.max
   /// A file of more bytes than this is never taken for a script's stray output.
   private static let largestStrayFile = 1 << 20
 
+  package let place: ListenerPlace
   /// The folder is held open, because its path stops working when switch_root moves /run.
   let folder: File
   let fifoName: String
   let socket: File
+  /// This is nil unless the listener may have a successor.
+  private(set) var stateFile: StateFile?
   private let socketName: String
 
   /// Makes the FIFO and the socket, or takes over those that an earlier listener left. Throws if
@@ -41,13 +45,14 @@ package struct ListenerFiles {
       throw Failure("cannot make the folder \(path)", cause)
     }
     let folder = try attempt("use the folder \(path)", File.open(path, O_RDONLY | O_DIRECTORY))
+    self.place = place
     self.folder = folder
     fifoName = Path.name(of: address.fifo)
     socketName = Path.name(of: address.socket)
 
     // Two listeners that start at once must not both find the place free.
-    ListenerFiles.tryToLock(folder)
-    defer { flock(folder.descriptor, LOCK_UN) }
+    _ = folder.lock(within: ListenerFiles.patienceForLock)
+    defer { folder.unlock() }
     ListenerFiles.setStrayFileAside(at: address)
     let hasFIFO = try ListenerFiles.isLeftOver(address.fifo, .fifo)
     try ListenerFiles.removeDeadSocket(at: address)
@@ -68,28 +73,20 @@ package struct ListenerFiles {
       remove()
       throw error
     }
-  }
-
-  /// Locks the folder, or gives up after about half a second.
-  private static func tryToLock(_ folder: File) {
-    for _ in 0..<lockAttempts {
-      let isLocked = flock(folder.descriptor, LOCK_EX | LOCK_NB) == 0
-      if isLocked { return }
-      sleep(for: lockRetryInterval)
+    if place.kind == .lasting {
+      stateFile = StateFile(at: place, in: folder, group: groupID)
+    } else {
+      // This listener's job is newer than any that a later one could find here.
+      address.removeLegacy()
     }
   }
 
   /// Removes a socket that an earlier listener left. Throws if that listener is still alive.
   private static func removeDeadSocket(at address: ListenerAddress) throws(Failure) {
     guard try isLeftOver(address.socket, .socket) else { return }
-    var isAlive = true
-    do throws(Errno) {
-      _ = try Socket.connect(to: address.socket, .packets)
-    } catch {
-      // EAGAIN means that a listener is there, but that its queue of new connections is full.
-      isAlive = error.code == EAGAIN
+    if address.hasListener {
+      throw Failure("another vitrine is already listening on \(address.fifo)")
     }
-    if isAlive { throw Failure("another vitrine is already listening on \(address.fifo)") }
     unlink(address.socket)
   }
 
@@ -163,8 +160,11 @@ package struct ListenerFiles {
     return found.isSameFile(as: ours)
   }
 
-  func remove() {
+  func remove(leavingState: Bool = false) {
+    // Once the socket has gone, a successor may start, and the other files would be its own.
+    if !leavingState { stateFile?.remove() }
     unlinkat(folder.descriptor, fifoName, 0)
     unlinkat(folder.descriptor, socketName, 0)
+    if place.kind == .secluded { rmdir(Path.folder(of: place.address.fifo)) }
   }
 }

@@ -1,16 +1,51 @@
+import CSystem
 import Client
+import Model
+import System
 
 /// Where a listener's files belong, and who may use them.
 package struct ListenerPlace {
+  package enum Kind {
+    /// The listener stays until it is told to go, and keeps what it knows for a successor.
+    case lasting
+    /// The listener ends with its command or its question, and has no successor.
+    case passing
+    /// As `passing`, in a folder of its own that nobody knows of unless they are told.
+    case secluded
+  }
+
   package var address: ListenerAddress
+  let kind: Kind
   /// The members of this group may use both files.
   let group: String?
   /// Without a group, the FIFO has this mode, and the socket is the owner's alone.
   let fifoMode: UInt32
 
-  package init(_ address: ListenerAddress, group: String?, fifoMode: UInt32) {
+  package init(
+    _ address: ListenerAddress, _ kind: Kind, group: String? = nil,
+    fifoMode: UInt32 = ListenerFiles.Mode.ownerOnly
+  ) {
     self.address = address
+    self.kind = kind
     self.group = group
     self.fifoMode = fifoMode
+  }
+}
+
+extension ListenerFiles {
+  /// Makes the files of the run `id` in a new folder. Returns nil if no folder can be written to.
+  ///
+  /// The files keep their file system busy, so those that a command is least likely to unmount are
+  /// tried first.
+  package static func secluded(for id: JobID) -> ListenerFiles? {
+    let runtime = geteuid() == 0 ? "/run" : environment("XDG_RUNTIME_DIR")
+    for case let parent? in [runtime, "/dev/shm", "/tmp", environment("TMPDIR"), "/dev"] {
+      let folder = "\(parent)/vitrine-\(String(id.number, radix: 36))"
+      guard mkdir(folder, Mode.secludedFolder) == 0 else { continue }
+      let place = ListenerPlace(ListenerAddress(fifo: folder + "/fifo"), .secluded)
+      if let files = try? ListenerFiles(place) { return files }
+      rmdir(folder)
+    }
+    return nil
   }
 }

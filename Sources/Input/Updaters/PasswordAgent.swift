@@ -1,4 +1,5 @@
 import CSystem
+import Client
 import Formats
 import Model
 import System

@@ -55,7 +55,7 @@ final class SystemctlProgressSource: Watcher {
 
   private func receive(_ event: Event) {
     // systemd's progress falls when it queues new jobs, and such a fall is not shown.
-    guard case .progress(let position, _) = event, position.value > highest else { return }
+    guard case .progress(let position) = event.change, position.value > highest else { return }
     highest = position.value
     emit(event)
   }

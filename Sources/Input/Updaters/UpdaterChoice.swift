@@ -1,3 +1,4 @@
+import Client
 import System
 
 /// The updater or service that `--source` names.

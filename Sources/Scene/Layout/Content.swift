@@ -31,8 +31,8 @@ struct Content: Equatable {
   /// too short, the last ones are dropped first.
   private(set) var details: [String] = []
   /// The rows that tell which job has failed and where.
-  private(set) var failureFacts: [ProgressState.InfoRow] = []
-  let info: [ProgressState.InfoRow]
+  private(set) var failureFacts: [InfoRow] = []
+  let info: [InfoRow]
   /// The log, followed by the last lines that a failed command wrote to stderr.
   private(set) var log: [String]
   let qrCode: String
@@ -42,7 +42,7 @@ struct Content: Equatable {
   let overlay: Overlay?
   let promptMotion: PromptMotion?
 
-  init(_ state: ProgressState, _ moment: Moment, _ stage: Stage, rates: [TaskRates.Rate] = []) {
+  init(_ state: Screen, _ moment: Moment, _ stage: Stage, rates: [TaskRates.Rate] = []) {
     let settings = stage.settings
     if moment.status.isOutcome {
       phase = .over(succeeded: moment.status == .done)
@@ -50,12 +50,12 @@ struct Content: Equatable {
       phase = stage.isBeam && state.awaitsFirstValue ? .waiting : .working
     }
     title = state.title
-    message = moment.heldMessage ?? state.message
+    message = moment.heldMessage ?? state.work.message
     info = state.info
     overlay = state.overlay
     promptMotion = moment.prompt
-    log = state.log + state.failureLines.filter { !state.log.contains($0) }
-    qrCode = state.qrCode
+    log = state.log + state.work.fault.lastLines.filter { !state.log.contains($0) }
+    qrCode = state.labels[.qrCode]
     tasks = moment.status == .done ? Checklist() : state.tasks
     self.rates = rates
 
@@ -66,25 +66,24 @@ struct Content: Equatable {
       details =
         Content.place(of: state, settings.words) + Content.pace(state, moment, settings.words)
     }
-    forceWords(of: settings, plainCause: stage.isBeam ? nil : state.cause)
+    forceWords(of: settings, plainCause: stage.isBeam ? nil : state.work.fault.cause)
     details.removeAll { $0.isEmpty }
   }
 
   var isAtWork: Bool { phase == .waiting || phase == .working }
 
   /// With `beam`, the title says what matters now: the job, that it is done, or why it has failed.
-  private mutating func chooseWordsOfBeam(_ state: ProgressState, _ moment: Moment, _ stage: Stage)
-  {
+  private mutating func chooseWordsOfBeam(_ state: Screen, _ moment: Moment, _ stage: Stage) {
     let words = stage.settings.words
     switch phase {
     case .waiting:
       if title.isEmpty && message.isEmpty { message = words.starting }
     case .working:
-      let hasValue = moment.status == .running || state.overall > 0
+      let hasValue = moment.status == .running || state.work.overall > 0
       if stage.showsPercent && hasValue { caption = .percent }
       details =
         Content.place(of: state, words)
-        + Content.pace(state, moment, words, amount: words.amount(of: state))
+        + Content.pace(state, moment, words, amount: words.amount(of: state.work))
     case .over(succeeded: true):
       details = [title]
       title = words.done
@@ -95,14 +94,15 @@ struct Content: Equatable {
 
   /// The first line of a cause becomes the title, and any further lines or a later message say what
   /// to do.
-  private mutating func chooseWordsOfFailure(_ state: ProgressState, _ stage: Stage) {
+  private mutating func chooseWordsOfFailure(_ state: Screen, _ stage: Stage) {
     let words = stage.settings.words
-    let lines = state.cause.map { $0.cut(at: "\n") ?? ($0, "") }
-    let hasLaterMessage = state.messageFollowsFailure && state.message != state.cause
-    let activity = state.messageFollowsFailure ? "" : state.message
+    let furtherLines = state.work.fault.cause?.cut(at: "\n")?.after ?? ""
+    let hasLaterMessage =
+      state.work.fault.hasOwnMessage && state.work.message != state.work.fault.cause
+    let activity = state.work.fault.hasOwnMessage ? "" : state.work.message
     title = words.failed
-    cause = (lines?.before ?? state.failureLines.last).flatMap { $0.isEmpty ? nil : $0 }
-    message = hasLaterMessage ? state.message : lines?.after ?? ""
+    cause = state.work.fault.headline
+    message = hasLaterMessage ? state.work.message : furtherLines
     guard stage.hasPanel else {
       if message.isEmpty { message = activity }
       if log.last == cause { log = log.dropLast() }
@@ -110,17 +110,17 @@ struct Content: Equatable {
       details = failedRows + Content.place(of: state, words) + [state.title]
       return
     }
-    if message.isEmpty && !state.failureLines.isEmpty { message = words.advice }
+    if message.isEmpty && !state.work.fault.lastLines.isEmpty { message = words.advice }
     // The checklist in the tray tells where the work has stopped.
     guard tasks.isEmpty else { return }
-    let percent = state.overall > 0 ? words.describe(share: state.overall) : ""
-    let place = [percent, words.describeStep(of: state), activity].filter { !$0.isEmpty }
+    let percent = state.work.overall > 0 ? words.describe(share: state.work.overall) : ""
+    let place = [percent, words.describeStep(of: state.work), activity].filter { !$0.isEmpty }
     let rows = [
       (words.job, state.title), (words.stoppedAt, place.joined(separator: ", ")),
-      (words.exitStatusName, state.exitStatus.map { String($0) } ?? ""),
+      (words.exitStatusName, state.work.fault.exitStatus.map { String($0) } ?? ""),
     ]
     failureFacts = rows.filter { !$0.isEmpty && !$1.isEmpty }.map {
-      ProgressState.InfoRow(name: $0, text: $1)
+      InfoRow(name: $0, text: $1)
     }
   }
 
@@ -136,7 +136,7 @@ struct Content: Equatable {
     cause = nil
   }
 
-  private static func plainCaption(_ state: ProgressState, _ moment: Moment, _ stage: Stage)
+  private static func plainCaption(_ state: Screen, _ moment: Moment, _ stage: Stage)
     -> Caption
   {
     let words = stage.settings.words
@@ -148,26 +148,28 @@ struct Content: Equatable {
     case .running:
       return stage.showsPercent ? .percent : .none
     case .busy:
-      if let bytes = state.bytes, stage.style != nil { return .amount(words.amount(Double(bytes))) }
-      return stage.showsPercent && state.overall > 0 ? .percent : .none
+      if let bytes = state.work.bytes, stage.style != nil {
+        return .amount(words.amount(Double(bytes)))
+      }
+      return stage.showsPercent && state.work.overall > 0 ? .percent : .none
     }
   }
 
   /// The details that tell where the job is.
-  private static func place(of state: ProgressState, _ words: Settings.Words) -> [String] {
-    let step = state.status == .done ? "" : words.describeStep(of: state)
-    return [step, state.exitStatus.map { words.describe(exitStatus: $0) } ?? ""]
+  private static func place(of state: Screen, _ words: Settings.Words) -> [String] {
+    let step = state.work.status == .done ? "" : words.describeStep(of: state.work)
+    return [step, state.work.fault.exitStatus.map { words.describe(exitStatus: $0) } ?? ""]
   }
 
   /// The details that tell how fast the job goes.
   private static func pace(
-    _ state: ProgressState, _ moment: Moment, _ words: Settings.Words, amount: String = ""
+    _ state: Screen, _ moment: Moment, _ words: Settings.Words, amount: String = ""
   ) -> [String] {
     switch moment.note {
     case .stalled(let seconds):
       return [words.stalled, words.clock(seconds), amount]
     case .estimate(let estimate):
-      let isForWholeJob = (state.span?.end ?? 1) == 1
+      let isForWholeJob = (state.work.span?.end ?? 1) == 1
       let timeLeft = estimate.secondsLeft.map { words.timeLeft($0, isForWholeJob: isForWholeJob) }
       return [timeLeft ?? "", amount, estimate.bytesPerSecond.map(words.describe(rate:)) ?? ""]
     case nil:

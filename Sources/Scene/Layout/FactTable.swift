@@ -41,12 +41,12 @@ struct FactTable {
   }
 
   private struct Row {
-    let source: ProgressState.InfoRow
+    let source: InfoRow
     let name: TextBlock
     let text: TextBlock
   }
 
-  private func rows(failureFacts: [ProgressState.InfoRow], infoCount: Int) -> [Row] {
+  private func rows(failureFacts: [InfoRow], infoCount: Int) -> [Row] {
     let failureWidth = min(width / 2, font.size * FactTable.longestFailureTextInEms)
     return failureFacts.map { row(name: $0.name, text: $0.text, textWidth: failureWidth) }
       + content.info.prefix(infoCount).map { row(name: $0.name, text: $0.text, textWidth: .max) }
@@ -54,7 +54,7 @@ struct FactTable {
 
   private func row(name: String, text: String, textWidth: Int) -> Row {
     Row(
-      source: ProgressState.InfoRow(name: name, text: text),
+      source: InfoRow(name: name, text: text),
       name: layout.typesetter.set(name, font),
       text: layout.typesetter.set(text, font, width: textWidth))
   }

@@ -27,10 +27,10 @@ extension Settings.Words {
   }
 
   /// Says how many bytes are done, such as "1.3 of 2.1 GB". The text is empty if that is unknown.
-  func amount(of state: ProgressState) -> String {
-    guard let bytes = state.bytes else { return "" }
+  func amount(of work: Work) -> String {
+    guard let bytes = work.bytes else { return "" }
     let done = amount(Double(bytes))
-    guard state.status == .running, let total = state.totalBytes.map({ amount(Double($0)) }) else {
+    guard work.status == .running, let total = work.totalBytes.map({ amount(Double($0)) }) else {
       return done
     }
     let unit = total.cut(at: " ")?.after ?? ""
@@ -46,9 +46,9 @@ extension Settings.Words {
     percent.filling("percent", with: BarState(value: share).percent)
   }
 
-  /// Names the state's step. The text is empty if there is none.
-  func describeStep(of state: ProgressState) -> String {
-    guard let span = state.span, span.steps > 0 else { return "" }
+  /// Names the work's step. The text is empty if there is none.
+  func describeStep(of work: Work) -> String {
+    guard let span = work.span, span.steps > 0 else { return "" }
     return step.filling("step", with: span.step).filling("steps", with: span.steps)
   }
 

@@ -19,7 +19,7 @@ struct FirmwareLogo {
   private let frame: Rect
 
   /// Returns nil unless the settings ask for this logo and the machine has one.
-  init?(_ settings: Settings, on screen: Scene.Screen, assets: Assets) {
+  init?(_ settings: Settings, on screen: Scene.Surface, assets: Assets) {
     guard settings.logo.image == Settings.Logo.firmwareImage,
       let size = assets.logo(for: settings)?.size
     else { return nil }

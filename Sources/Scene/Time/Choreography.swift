@@ -46,8 +46,8 @@ struct Choreography {
     case done
     case failed
 
-    init(_ state: ProgressState) {
-      switch state.status {
+    init(_ state: Screen) {
+      switch state.work.status {
       case .done: self = .done
       case .failed: self = .failed
       case .busy, .running: self = state.awaitsFirstValue ? .spinner : .bar
@@ -216,9 +216,10 @@ struct Choreography {
   }
 }
 
-extension ProgressState {
+extension Screen {
   /// Whether nothing at all is known of the progress yet.
   var awaitsFirstValue: Bool {
-    status == .busy && overall == 0 && value == nil && span == nil && bytes == nil && tasks.isEmpty
+    work.status == .busy && work.overall == 0 && work.value == nil && work.span == nil
+      && work.bytes == nil && tasks.isEmpty
   }
 }

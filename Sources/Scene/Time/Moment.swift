@@ -12,7 +12,7 @@ package struct Moment: Equatable {
 
   package var bar: BarState
   /// The status to show. Success shows only once the bar has arrived.
-  package var status: ProgressState.Status
+  package var status: Work.Status
   package var note: Note?
   /// Where the heads of the checklist's spinners are, in turns clockwise from twelve o'clock.
   var rowTurn = Choreography.restingTurn

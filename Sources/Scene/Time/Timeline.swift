@@ -9,7 +9,7 @@ package final class Timeline {
   /// A stepped runner takes this many steps for one round.
   private static let stepsOfRunner = 6.0
 
-  package private(set) var state = ProgressState()
+  package private(set) var state = Screen()
   /// The number of states so far, by which a scene can tell that there is a new one.
   package private(set) var revision = 0
   /// The time at which the bar has arrived at its value, and the words and the seal stand. Each
@@ -24,7 +24,6 @@ package final class Timeline {
   private var tempo: Tempo
   private var motion: Motion
   private var choreography: Choreography
-  private var estimator = Estimator()
   private var taskRates = TaskRates()
   /// Whether a row of the checklist has a spinner.
   private var hasActiveRow = false
@@ -52,36 +51,37 @@ package final class Timeline {
     movedAt = start
   }
 
-  /// Takes in a new state, as `forScreen` gives it. If `animated` is false, the bar is at its value
-  /// at once.
-  package func update(to new: ProgressState, at time: Seconds, animated: Bool = true) {
+  /// Takes in a new screen. If `animated` is false, the bar is at its value at once.
+  package func update(to screen: Screen, at time: Seconds, animated: Bool = true) {
+    var new = screen
+    new.tasks = screen.tasks.thinned
     let old = state
     state = new
     revision &+= 1
-    let hasNewStatus = new.status != old.status
+    let hasNewStatus = new.work.status != old.work.status
     if hasNewStatus { chooseTempo() }
-    let hasStartedAgain = new.generation != old.generation
+    let hasStartedAgain = new.work.generation != old.work.generation
     if hasStartedAgain { motion.jump(to: 0) }
-    if hasStartedAgain || new.span != old.span { estimator = Estimator() }
-    estimator.note(new, at: time)
     taskRates.note(new.tasks, at: time)
-    hasActiveRow = new.tasks.hasActiveRow && !new.status.isOutcome
-    if hasNewStatus && new.status == .busy { busySince = time }
-    if hasNewStatus || new.overall != old.overall || new.bytes != old.bytes { movedAt = time }
-    if new.status != .done { messageOfWork = new.message }
+    hasActiveRow = new.tasks.hasActiveRow && !new.work.status.isOutcome
+    if hasNewStatus && new.work.status == .busy { busySince = time }
+    let hasMoved = new.work.overall != old.work.overall || new.work.bytes != old.work.bytes
+    if hasNewStatus || hasMoved || new.isResting != old.isResting { movedAt = time }
+    if new.work.status != .done { messageOfWork = new.work.message }
 
     // Behind a prompt, nobody would see the bar move.
     if animated && !tempo.isStepped && new.overlay == nil {
-      let isFinishing = hasNewStatus && new.status == .done && tempo.isBeam
+      let isFinishing = hasNewStatus && new.work.status == .done && tempo.isBeam
       motion.move(
-        to: new.overall, at: time, suggestedDuration: isFinishing ? Choreography.fillTime : nil)
+        to: new.work.overall, at: time, suggestedDuration: isFinishing ? Choreography.fillTime : nil
+      )
     } else {
-      motion.jump(to: new.overall)
+      motion.jump(to: new.work.overall)
     }
     let hasNewMark = new.tasks.rows.contains { row in
       row.work.status.isOutcome && old.tasks.row(row.id)?.status != row.status
     }
-    let hasNewWords = new.title != old.title || new.message != old.message || hasNewMark
+    let hasNewWords = new.title != old.title || new.work.message != old.work.message || hasNewMark
     choreography.change(
       to: Choreography.Look(new), hasNewWords: hasNewWords, at: time, fillEnd: motion.end)
     if !animated || !tempo.hasTransitions || new.overlay != nil || old.overlay != nil {
@@ -99,7 +99,7 @@ package final class Timeline {
   }
 
   private func chooseTempo() {
-    tempo = Tempo(settings.inState(StateName(state.status)), isOneBit: isOneBit)
+    tempo = Tempo(settings.inState(StateName(state.work.status)), isOneBit: isOneBit)
     choreography.spin = tempo.spin
   }
 
@@ -117,7 +117,7 @@ package final class Timeline {
   package var restingMoment: Moment {
     var bar = BarState(value: motion.target, runnerPhase: hasRunner ? BarState.restingPhase : nil)
     if tempo.isBeam { bar.horizon = choreography.restingHorizon }
-    var moment = Moment(bar: bar, status: state.status)
+    var moment = Moment(bar: bar, status: state.work.status)
     moment.prompt = state.overlay?.prompt.map(PromptMotion.init(still:))
     return moment
   }
@@ -137,7 +137,7 @@ package final class Timeline {
     if hasActiveRow { moment.rowTurn = choreography.turn(at: time) }
     moment.textFade = choreography.textFade(at: time)
     if tempo.isBeam { moment.bar.horizon = choreography.horizon(at: time) }
-    if state.status == .done && time < max(motion.end, choreography.outcomeStart) {
+    if state.work.status == .done && time < max(motion.end, choreography.outcomeStart) {
       moment.status = .running
       if tempo.isBeam { moment.heldMessage = messageOfWork }
     }
@@ -145,7 +145,7 @@ package final class Timeline {
       var rounds = max(0, time - since) / tempo.busyPeriod
       if tempo.isStepped { rounds = runnerSteps(from: since, to: time) / Timeline.stepsOfRunner }
       moment.bar.runnerPhase = rounds - rounds.rounded(.down)
-      moment.bar.isStalled = state.status == .running
+      moment.bar.isStalled = state.work.status == .running
     }
     if showsShimmer {
       let age = time - shimmerStart(before: time)
@@ -153,7 +153,7 @@ package final class Timeline {
     }
     if time >= stallTime {
       moment.note = .stalled(seconds: Int(floorOf: time - movedAt))
-    } else if tempo.showsEstimate, let estimate = estimator.estimate(at: time) {
+    } else if tempo.showsEstimate, let estimate = state.estimate(at: time) {
       moment.note = .estimate(estimate)
     }
     return moment
@@ -181,8 +181,8 @@ package final class Timeline {
       let nextRounds = (runnerSteps(from: since, to: time) + 1) / Timeline.stepsOfRunner
       next = min(next, since + nextRounds * tempo.busyPeriod)
     }
-    if tempo.showsEstimate && time < estimator.expiry {
-      next = min(next, estimator.expiry)
+    if tempo.showsEstimate && time < state.estimateExpiry {
+      next = min(next, state.estimateExpiry)
     }
     if showsShimmer {
       let crossingStart = shimmerStart(before: time)
@@ -193,7 +193,7 @@ package final class Timeline {
   }
 
   /// Whether the bar is busy. Until `beam` has a value, its spinner shows that instead.
-  private var hasRunner: Bool { state.status == .busy && !showsSpinner }
+  private var hasRunner: Bool { state.work.status == .busy && !showsSpinner }
 
   private var showsSpinner: Bool { tempo.isBeam && choreography.look == .spinner }
 
@@ -201,7 +201,7 @@ package final class Timeline {
   /// while the work has stalled.
   private func runnerStart(before time: Seconds) -> Seconds? {
     if hasRunner && tempo.busyLookMoves { return busySince }
-    return tempo.isBeam && time >= stallTime && state.overall > 0 ? stallTime : nil
+    return tempo.isBeam && time >= stallTime && state.work.overall > 0 ? stallTime : nil
   }
 
   /// Returns how many whole steps a stepped runner has taken.
@@ -210,11 +210,13 @@ package final class Timeline {
     return (steps + Choreography.tickTolerance).rounded(.down)
   }
 
-  private var showsShimmer: Bool { tempo.shimmers && state.status == .running && state.overall > 0 }
+  private var showsShimmer: Bool { tempo.shimmers && isMeantToMove && state.work.overall > 0 }
+
+  private var isMeantToMove: Bool { state.work.status == .running && !state.isResting }
 
   /// The time from which the work counts as stalled, unless it moves before then.
   private var stallTime: Seconds {
-    state.status == .running ? movedAt + tempo.stallDelay : .infinity
+    isMeantToMove ? movedAt + tempo.stallDelay : .infinity
   }
 
   /// Returns the time at which the shimmer last set out, up to and including `time`.
@@ -225,7 +227,7 @@ package final class Timeline {
 }
 
 extension StateName {
-  init(_ status: ProgressState.Status) {
+  init(_ status: Work.Status) {
     switch status {
     case .busy: self = .busy
     case .running: self = .running

@@ -15,8 +15,8 @@ package enum Action {
   case dismissRenderer
   /// Undoes what a renderer that has died did to a virtual terminal.
   case restoreConsole(ConsoleClaim)
-  /// Removes the FIFO and the socket.
-  case stopListening
+  /// Removes the FIFO and the socket, and the state file unless a successor needs it.
+  case stopListening(leavingState: Bool)
   case respond(to: JobID, Response)
   /// Sends a client a picture of the state. A size of 0x0 stands for the screen's.
   case photograph(for: JobID, width: Int, height: Int)

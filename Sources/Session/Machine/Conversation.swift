@@ -35,7 +35,7 @@ struct Conversation {
   /// How long the renderer may be both silent and idle before it counts as stuck.
   private let patience: Seconds
   private var sentSerial: Int64?
-  private var wasFailureSent = false
+  private var sentFailures: RendererGoal.Failures?
   private var sentImage: File?
   private var sentArrivalTime: Seconds?
   private var sentAt = -Seconds.infinity
@@ -96,7 +96,7 @@ struct Conversation {
       let newImage = goal.image === sentImage ? nil : goal.image
       actions.append(.tellRenderer(.show(snapshot), image: newImage))
       sentSerial = goal.serial
-      wasFailureSent = goal.hasFailed
+      sentFailures = goal.failures
       sentImage = goal.image
       sentArrivalTime = nil
     } else {
@@ -135,7 +135,7 @@ struct Conversation {
   private func needsSnapshot(_ goal: RendererGoal) -> Bool {
     guard goal.serial != sentSerial else { return false }
     guard orderUnderWay != nil else { return true }
-    return goal.hasFailed && !wasFailureSent
+    return goal.failures != sentFailures
   }
 
   private func needsHurry(_ goal: RendererGoal) -> Bool {

@@ -4,80 +4,110 @@ import System
 /// The state machine of `--on-demand`. It hides the picture while nothing is going on, and shows
 /// the picture when work begins.
 struct OnDemand {
+  /// How work has come to a stop.
+  private enum Ending: Equatable {
+    case outcome(Work.Status)
+    /// A script's last run has succeeded, and the script has not ended.
+    case fullBar
+  }
+
   private enum Activity: Equatable {
     /// The picture is hidden because nothing is going on, and not because of `@hide`.
     case idle
     case working
-    /// An outcome is on its way to the screen. The hold starts when `serial` has been shown.
-    case showingOutcome(ProgressState.Status, serial: Int64)
-    /// The outcome is on screen, and stays there until the given time.
-    case holdingOutcome(ProgressState.Status, until: Seconds)
+    /// An ending is on its way to the screen. The hold starts when `serial` has been shown.
+    case showing(Ending, serial: Int64)
+    /// The ending is on screen, and stays there until the given time.
+    case holding(Ending, until: Seconds)
   }
 
-  private var activity = Activity.idle
+  /// A script that has started nothing for this long may be a service that never ends.
+  private static let longestRest: Seconds = 60
 
-  init(_ board: inout JobBoard) { board.setHidden(true) }
+  private var activity: Activity
+
+  /// The board may hold a predecessor's work.
+  init(_ board: inout Board) {
+    let whole = board.state.whole
+    let hasWork =
+      board.hasRunUnderWay || !board.state.tasks.isEmpty || whole.status != .busy
+      || board.verdict.movedAt > 0
+    activity = hasWork ? .working : .idle
+    board.isVeiled = !hasWork
+  }
 
   var isIdle: Bool { activity == .idle }
 
-  /// The time at which the hold ends, or infinity if no outcome is being held.
+  /// The time at which the hold ends, or infinity if nothing is being held.
   var deadline: Seconds {
-    if case .holdingOutcome(_, let until) = activity { until } else { .infinity }
+    if case .holding(_, let until) = activity { until } else { .infinity }
   }
 
   /// Gets the board ready for an update, and must be called before that update is applied. New work
   /// clears the last outcome, and any sign of work shows the picture.
-  mutating func prepare(_ board: inout JobBoard, for update: Update, from sender: JobID?) {
-    switch update.event {
-    case .progress, .amount, .enter, .busy:
-      guard !board.isOutdated(valueAt: update.time) else { return }
-      if board.state.resolved.status == .done && !board.hasRunUnderWay { startAfresh(&board) }
-    case .commandStarted:
-      if board.state.status.isOutcome && board.beginsNewWork(sender, at: update.time) {
-        startAfresh(&board)
-      }
-    case .done: if board.isOutdated(valueAt: update.time) { return }
-    case .fail, .commandFailed: if update.time < board.facts.clearedAt { return }
-    case .inTask(_, let event):
-      if board.state.resolved.status == .done && !event.isFailure { startAfresh(&board) }
-    case .show: break
-    default: return
+  mutating func prepare(_ board: inout Board, for update: Update, from sender: JobID) {
+    let event = update.event
+    guard event.asksToBeSeen, update.time >= board.verdict.resetAt else { return }
+    let followsOutcome: Bool
+    if event == .commandStarted {
+      followsOutcome =
+        board.state.whole.status.isOutcome && board.beginsNewWork(sender, at: update.time)
+    } else {
+      let isWork =
+        event.rowID != nil || event.change?.sort == .value || event.change?.sort == .beginning
+      followsOutcome =
+        isWork && !event.isFailure && board.shownStatus == .done
+        && update.time >= board.verdict.movedAt && !board.hasRunUnderWay
     }
-    guard isIdle else { return }
-    board.setHidden(false)
-    activity = .working
+    if followsOutcome { board.startAfresh() }
+    if isIdle { board.state.isHidden = false }
+    if isIdle || followsOutcome { activity = .working }
+    board.isVeiled = false
   }
 
-  /// Holds an outcome on screen, and then hides the picture. Returns whether the state changed.
+  /// Holds an ending on screen, and then hides the picture. Returns whether the state changed.
   ///
   /// `serial` is the serial of the board's present state, and everything up to `shownSerial` counts
   /// as being on screen.
   mutating func advance(
-    _ board: inout JobBoard, to now: Seconds, serial: Int64, shownSerial: Int64, plan: SessionPlan
+    _ board: inout Board, to now: Seconds, serial: Int64, shownSerial: Int64, plan: SessionPlan
   ) -> Bool {
-    let status = board.state.resolved.status
-    let hasRowAtWork = board.state.tasks.hasActiveRow && !board.state.status.isOutcome
-    guard status.isOutcome && !board.hasRunUnderWay && !hasRowAtWork else {
+    guard let ending = OnDemand.ending(of: board) else {
       if !isIdle { activity = .working }
       return false
     }
     switch activity {
-    // These patterns match only if the outcome is still the same one.
-    case .showingOutcome(status, _), .holdingOutcome(status, _): break
-    default: activity = .showingOutcome(status, serial: serial)
+    // These patterns match only if the ending is still the same one.
+    case .showing(ending, _), .holding(ending, _): break
+    case .idle, .working, .showing, .holding: activity = .showing(ending, serial: serial)
     }
-    if case .showingOutcome(_, let awaited) = activity, awaited <= shownSerial {
-      activity = .holdingOutcome(status, until: now + plan.hold(after: status))
+    if case .showing(_, let awaited) = activity, awaited <= shownSerial {
+      var hold = OnDemand.longestRest
+      if case .outcome(let status) = ending { hold = plan.hold(afterFailure: status == .failed) }
+      activity = .holding(ending, until: now + hold)
     }
     guard now >= deadline else { return false }
     board.startAfresh()
-    board.setHidden(true)
+    board.isVeiled = true
     activity = .idle
     return true
   }
 
-  private mutating func startAfresh(_ board: inout JobBoard) {
-    board.startAfresh()
-    if !isIdle { activity = .working }
+  private static func ending(of board: Board) -> Ending? {
+    let status = board.shownStatus
+    guard status.isOutcome || board.awaitsEndOfScript, !board.hasRunUnderWay else { return nil }
+    return status.isOutcome ? .outcome(status) : .fullBar
+  }
+}
+
+extension Event {
+  /// Whether this event brings back a picture that the session has hidden by itself.
+  var asksToBeSeen: Bool {
+    switch self {
+    case .work(let change, _): change != .message && change != .skip
+    case .row, .plan, .begin, .selectTask: true
+    case .visibility(let isHidden): !isHidden
+    case .label, .info, .log, .reset: false
+    }
   }
 }

@@ -26,6 +26,7 @@ package struct Prompts {
   private var queue: [Waiting] = []
   private var dialog: Dialog?
   private var lastNumber: Int64 = 0
+  private var openedAt: Seconds = 0
 
   var isEmpty: Bool { queue.isEmpty }
   package var open: Prompt? { dialog?.prompt }
@@ -79,14 +80,14 @@ package struct Prompts {
     if let answer = dialog?.take(input) { close(with: answer, actions: &actions) }
   }
 
-  /// Takes the text of `vitrine answer` for the prompt with this number. Returns why it was refused,
-  /// or nil.
-  mutating func answer(_ number: Int64?, saying text: LockedText, actions: inout [Action])
+  /// Takes the text of a `vitrine answer` that connected at `connectedAt`. Returns why it was
+  /// refused, or nil.
+  mutating func answer(saying text: LockedText, since connectedAt: Seconds, actions: inout [Action])
     -> String?
   {
     guard let dialog else { return "no question is open" }
     // A passphrase that was typed too late must not go to whoever asks next.
-    guard dialog.prompt.number == number else { return "another question is open by now" }
+    guard openedAt < connectedAt else { return "another question is open by now" }
     guard let answer = dialog.answer(saying: text) else {
       let question = dialog.prompt.question
       let names = question.choices.map { "'\($0.name)'" }.joined(separator: ", ")
@@ -115,6 +116,7 @@ package struct Prompts {
     }
     while dialog == nil, let next = queue.first {
       lastNumber += 1
+      openedAt = now
       place = .undecided(until: now + Prompts.patience)
       do {
         dialog = try Dialog(next.question, number: lastNumber)

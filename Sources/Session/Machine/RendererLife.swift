@@ -1,3 +1,4 @@
+import Model
 import System
 import Wire
 

@@ -8,12 +8,11 @@ struct LogPage {
   private(set) var lines: [String] = []
 
   mutating func note(_ event: Event) {
-    switch event {
-    case .inTask(_, let inner): note(inner)
-    case .log(let line), .message(let line), .caption(let line): add(line)
-    case .commandFailed(_, _, let lastLines):
+    if case .log(let line) = event { add(line) }
+    if case .commandFailed(_, let lastLines) = event.change {
       for line in lastLines where !lines.contains(line) { add(line) }
-    default: if let message = event.parts.message { note(message) }
+    } else if event.change != nil, let message = event.text {
+      add(message)
     }
   }
 
@@ -26,17 +25,17 @@ struct LogPage {
 
 // These methods deal with questions, and with what the person at the screen does.
 extension Session {
-  /// The state with whatever covers it. A prompt is shown even while the progress is hidden.
-  package var shownState: ProgressState {
-    var state = board.state
-    state.isUpdate = isUpdate
+  /// The screen with whatever covers it. A prompt is shown even while the progress is hidden.
+  package var screen: Screen {
+    var screen = Screen(board)
+    screen.isUpdate = isUpdate
     if let prompt = prompts.open {
-      state.overlay = .prompt(prompt)
-      state.isHidden = false
+      screen.overlay = .prompt(prompt)
+      screen.isHidden = false
     } else if logPage.isOpen {
-      state.overlay = .log(logPage.lines)
+      screen.overlay = .log(logPage.lines)
     }
-    return state
+    return screen
   }
 
   /// Whether keys are wanted although no prompt is open.
@@ -57,10 +56,10 @@ extension Session {
     prompts.take(input, actions: &actions)
   }
 
-  /// Notes that the open prompt is on no screen and no terminal. A listener waits all the same,
-  /// because an answer may come from elsewhere, but lets a question with a terminal go first.
+  /// Notes that the open prompt is on no screen and no terminal. If an answer may come from
+  /// elsewhere, it waits all the same, but lets a question with a terminal go first.
   package mutating func noteNowhereToAsk() {
-    guard plan.kind == .question else {
+    guard !plan.awaitsAnswersFromElsewhere else {
       if prompts.giveWayToQuestionWithTerminal() { hasNews = true }
       return
     }

@@ -30,16 +30,21 @@ extension Session {
   }
 
   /// Begins an orderly end, because the pipe, the command or the demo is over.
-  package mutating func endInput(at now: Seconds) {
+  package mutating func endInput(at now: Seconds) { endInput(at: now, leavingState: false) }
+
+  private mutating func endInput(at now: Seconds, leavingState: Bool) {
     guard phase == .open else { return }
     hasNews = true
-    actions.append(.stopListening)
+    actions.append(.stopListening(leavingState: leavingState))
     phase = .settling(serial: serial, until: now + allowance.settling)
     arrivalTime = now + allowance.arrival
   }
 
-  /// Ends without a hold, because a signal asks vitrine to stop.
-  package mutating func interrupt(at now: Seconds) { quit(plan.exitPolicy, at: now) }
+  /// Ends without a hold, because a signal asks vitrine to stop. That may be half of a restart.
+  package mutating func interrupt(at now: Seconds) {
+    endInput(at: now, leavingState: board.hasUnfinishedBusiness && !hasQuit)
+    quit(plan.exitPolicy, at: now)
+  }
 
   /// Ends without a hold and restores the console, because the user required a display and there is
   /// none.
@@ -75,7 +80,8 @@ extension Session {
       arrivalTime = nil
     }
     if case .holding(let until, let spareTime) = phase, now >= until || handover != .none {
-      finish(plan.exitPolicy, spareTime: spareTime, at: now)
+      let lingers = plan.letsFailureLinger && board.hasFailed
+      finish(lingers ? .linger : plan.exitPolicy, spareTime: spareTime, at: now)
     }
     // If vitrine is asked to stop after a hand-over, it takes the kept picture down too.
     if isInterrupted, case .finishing(.restore, _) = phase {
@@ -89,7 +95,7 @@ extension Session {
 
   /// How long the last picture stays up before the session finishes.
   private var holdingTime: Seconds {
-    let hold = plan.hold(after: board.state.resolved.status)
+    let hold = plan.hold(afterFailure: board.hasFailed)
     if hasQuit && (plan.kind == .listener || hold.isInfinite) { return 0 }
     return onDemand?.isIdle == true ? 0 : hold
   }

@@ -8,8 +8,15 @@ extension Session {
   static let arrivalAfterOrder: Seconds = 3
 
   /// Adds a producer of this process. Unlike a client, it needs no answers.
-  package mutating func addOwnJob(_ id: JobID, role: Identity.Role) {
-    board.add(id, Identity(role: role))
+  package mutating func addOwnJob(_ id: JobID, _ identity: Identity) {
+    board.add(id, identity)
+    if identity.role == .run { board.host = id }
+  }
+
+  /// Takes over a board that holds what a predecessor knew. This must come before any input.
+  package mutating func adopt(_ restored: Board) {
+    board = restored
+    if plan.isOnDemand { onDemand = OnDemand(&board) }
   }
 
   /// Takes in one thing that a producer did.
@@ -20,79 +27,98 @@ extension Session {
     if case .notBefore = envelope.timing { time = max(time, latestTime) }
 
     switch envelope.content {
-    case .event(let event, let image):
+    case .event(let event, let serial, let image):
       latestTime = max(latestTime, time)
-      apply(Update(event, at: time, image: image), from: sender, at: now)
-    case .facts(let facts):
-      board.adopt(facts)
-      serial += 1
+      apply(Update(event, at: time, serial: serial, image: image), from: sender)
+    case .directive(let directive): obey(directive, of: sender, at: now)
     case .refusal(let refusal): refuse(refusal, to: sender)
-    case .greeting(let identity):
-      guard let sender else { break }
-      board.add(sender, identity)
-      clients.greet(sender, role: identity.role, whileAsking: prompts.open?.number)
-      actions.append(.respond(to: sender, .welcome(version: protocolVersion)))
-    case .confirm(let confirmation):
-      if let sender { clients.wait(sender, for: confirmation, serial: serial) }
-    case .status(let time):
-      if let sender { watchers.ask(sender, time) }
+    case .greeting(let greeting):
+      if let job = greeting.job, job != sender { clients.note(sender, isFeederOf: job) }
+      board.add(greeting.job ?? sender, greeting.identity)
+    case .confirm(let confirmation): clients.wait(sender, for: confirmation, serial: serial)
+    case .status(let time): watchers.ask(sender, time)
     case .screenshot(let width, let height):
-      if let sender { actions.append(.photograph(for: sender, width: width, height: height)) }
+      actions.append(.photograph(for: sender, width: width, height: height))
     case .ask(let question, let terminal):
-      if let sender { ask(question, from: sender, terminal: terminal) }
+      ask(question, from: sender, terminal: terminal)
       advancePrompts(to: now)
-    case .answer(let text):
-      guard let sender else { break }
-      let number = clients.promptAtGreeting(of: sender)
-      if let objection = prompts.answer(number, saying: text, actions: &actions) {
-        clients.refuse(sender, Refusal(.other, objection))
+    case .answer(let text, let connectedAt):
+      if let objection = prompts.answer(saying: text, since: connectedAt, actions: &actions) {
+        clients.refuse(sender, objection)
       }
-    case .hangUp:
-      guard let sender else { break }
-      clients.remove(sender)
-      watchers.remove(sender)
-      prompts.withdraw(of: sender)
-      let hasStateChanged = board.remove(sender, at: time)
-      guard hasStateChanged else { break }
-      latestTime = max(latestTime, time)
-      serial += 1
+    case .hangUp: dismiss(sender, at: time)
     // The listener decodes lines into events before they get here.
     case .lines: break
     }
   }
 
-  private mutating func apply(_ update: Update, from sender: JobID?, at now: Seconds) {
+  /// Notes that one of `board.verdict.awaitedScripts` has ended.
+  package mutating func endScript(_ process: Int32, at now: Seconds) {
+    hasNews = true
+    serial += 1
+    board.endScript(process, at: now)
+  }
+
+  private mutating func dismiss(_ client: JobID, at time: Seconds) {
+    let revision = board.revision
+    board.remove(clients.job(of: client), at: time)
+    clients.remove(client)
+    watchers.remove(client)
+    prompts.withdraw(of: client)
+    for index in releases.indices where releases[index].sender == client {
+      releases[index].sender = nil
+    }
+    guard board.revision != revision else { return }
+    latestTime = max(latestTime, time)
+    serial += 1
+  }
+
+  private mutating func apply(_ received: Update, from sender: JobID) {
+    let job = clients.job(of: sender)
+    var update = received
+    // A feeder has addressed its events itself.
+    if update.serial == nil {
+      guard let routed = board.route(update.event, from: job) else { return }
+      update.event = routed
+    }
+    guard !board.hasRead(update, from: job) else { return }
     if plan.escapeShowsLog { logPage.note(update.event) }
     if case .log = update.event, !plan.showsLog && !logPage.isOpen { return }
     serial += 1
-    switch update.event {
+    if plan.isOnDemand {
+      onDemand?.prepare(&board, for: update, from: job)
+    } else if board.isVeiled && update.event.asksToBeSeen {
+      board.isVeiled = false
+    }
+    if let objection = board.apply(update, from: job) { refuse(objection, to: sender) }
+  }
+
+  private mutating func obey(_ directive: Directive, of sender: JobID, at now: Seconds) {
+    serial += 1
+    switch directive {
+    // A command goes on whatever is sent, so its screen is only put away until there is news.
+    case .quit where plan.kind == .command: board.isVeiled = true
     case .quit: quitSerial = quitSerial ?? serial
     case .release(let connector): release(connector, for: sender, at: now)
-    default:
-      onDemand?.prepare(&board, for: update, from: sender)
-      if let objection = board.apply(update, from: sender) {
-        refuse(Refusal(.pastLimit, objection), to: sender)
-      }
     }
   }
 
   /// Queues the release of one connector, or begins the hand-over if `connector` is empty.
-  private mutating func release(_ connector: String, for sender: JobID?, at now: Seconds) {
+  private mutating func release(_ connector: String, for sender: JobID, at now: Seconds) {
     if isDeactivated && connector.isEmpty {
       isDeactivated = false
-      actions.append(.stopListening)
+      actions.append(.stopListening(leavingState: false))
     }
     guard handover == .none else { return }
     let arrival = now + Session.arrivalAfterOrder
     if connector.isEmpty {
       handover = .underWay(serial: serial, arrivalTime: arrival)
-      actions.append(.stopListening)
+      actions.append(.stopListening(leavingState: false))
     } else if releases.count < Limits.releases {
-      if let sender { clients.add(sender) }
       releases.append(
         Release(connector: connector, sender: sender, serial: serial, arrivalTime: arrival))
     } else {
-      refuse(Refusal(.pastLimit, Limits.tooManyReleases), to: sender)
+      refuse(Limits.tooManyReleases, to: sender)
     }
   }
 }

@@ -33,7 +33,8 @@ package struct Session: ~Copyable {
   /// A `@release CONNECTOR` that the renderer has not answered yet.
   struct Release {
     let connector: String
-    let sender: JobID?
+    /// This is nil once the sender has left.
+    var sender: JobID?
     let serial: Int64
     let arrivalTime: Seconds
   }
@@ -44,7 +45,8 @@ package struct Session: ~Copyable {
   package internal(set) var phase = Phase.open
   package internal(set) var handover = Handover.none
   let plan: SessionPlan
-  var board: JobBoard
+  /// The owner may save the board and collect its milestones, but all events go through `receive`.
+  package var board: Board
   var renderer = RendererLife()
   var clients = Clients()
   var watchers = Watchers()
@@ -60,7 +62,7 @@ package struct Session: ~Copyable {
   var onDemand: OnDemand?
   /// A number that grows with each change of the state and with each order, which puts them in one
   /// sequence.
-  var serial: Int64 = 0
+  package internal(set) var serial: Int64 = 0
   /// The serial of the first `@quit`, or nil if there has been none.
   var quitSerial: Int64?
   /// Whether a signal has asked vitrine to stop.
@@ -74,25 +76,24 @@ package struct Session: ~Copyable {
   /// The actions that the next `advance` will return.
   var actions: [Action] = []
   /// The time of the newest update so far.
-  var latestTime: Seconds
+  var latestTime: Seconds = 0
+  /// The board's revision when the time left was last worked out.
+  private var measuredRevision: Int64 = 0
   /// Whether something has happened since the last `advance`.
   var hasNews = true
 
-  package init(_ plan: SessionPlan, initial: ProgressState, at now: Seconds) {
+  package init(_ plan: SessionPlan, initial: ProgressState) {
     self.plan = plan
-    board = JobBoard(initial, at: now)
-    latestTime = now
+    board = Board(initial)
     renderer.warnsOfNoDisplay = plan.kind != .question
     if plan.isOnDemand { onDemand = OnDemand(&board) }
   }
 
-  package var state: ProgressState { board.state }
   /// The screens that are being drawn on.
   package var screens: [DisplayReport.Screen] { renderer.isActive ? renderer.screens : [] }
   package var hasOwnScreen: Bool { renderer.isActive && renderer.hasOwnScreen }
   /// The virtual terminal that the renderer has taken, if any.
   package var console: ConsoleClaim? { renderer.console }
-  package var image: File? { board.image }
   package var hasQuit: Bool { quitSerial != nil }
   package var statistics: String? { renderer.statistics }
 
@@ -139,7 +140,7 @@ package struct Session: ~Copyable {
     if hasNews { return -.infinity }
     guard phase != .ended else { return .infinity }
     // With more than three arguments, `min` would allocate in every turn of the loop.
-    let ofParts = min(board.deadline, prompts.deadline, onDemand?.deadline ?? .infinity)
+    let ofParts = min(prompts.deadline, onDemand?.deadline ?? .infinity)
     return min(phaseDeadline, rendererDeadline, ofParts)
   }
 
@@ -147,27 +148,25 @@ package struct Session: ~Copyable {
   @_optimize(speed)
   package mutating func advance(to now: Seconds) -> [Action] {
     hasNews = false
-    let hasShownPostponedSuccess = board.advance(to: now)
-    if hasShownPostponedSuccess {
-      serial += 1
-      clients.extendWaits(to: serial)
-    }
     advanceOnDemand(to: now)
+    if measuredRevision != board.revision { board.measure(at: now) }
+    measuredRevision = board.revision
     advancePrompts(to: now)
     advanceReleases()
     advancePhase(to: now)
     if phase != .ended && now >= rendererDeadline {
-      let snapshot = Snapshot(serial: serial, state: shownState, releasedDevices: releasedDevices)
+      let snapshot = Snapshot(serial: serial, screen: screen, releasedDevices: releasedDevices)
       renderer.advance(to: now, goal, showing: snapshot, actions: &actions)
       // A renderer's start or end can change the result of any step above.
       hasNews = true
     }
-    if !watchers.isEmpty {
-      watchers.answer(
-        state: board.state, screens: screens, question: prompts.live?.question,
-        isLastTime: phase == .ended, actions: &actions)
+    if phase == .ended { watchers.askForAll() }
+    if watchers.isAnyAsking {
+      let view = Watchers.View(
+        screen: Screen(board), outputs: screens.map { $0.name }, question: prompts.live?.question)
+      watchers.answer(view, at: now, actions: &actions)
     }
-    clients.answer(facts: board.facts, completedSerial: completedSerial, actions: &actions)
+    clients.answer(completedSerial: completedSerial, actions: &actions)
     let dueActions = actions
     actions = []
     return dueActions
@@ -199,23 +198,22 @@ package struct Session: ~Copyable {
   }
 
   private mutating func refuse(_ release: Release) {
-    let refusal = Refusal(.unknownScreen, "no screen in use is called '\(release.connector)'")
-    // The sender may have left while its release waited.
-    let sender = release.sender.flatMap { clients.contains($0) ? $0 : nil }
-    refuse(refusal, to: sender)
+    refuse("no screen in use is called '\(release.connector)'", to: release.sender)
   }
 
   /// Warns of a refusal, and keeps it for the sender's next confirmation.
-  mutating func refuse(_ refusal: Refusal, to sender: JobID?) {
-    actions.append(.warnOnce(refusal.text))
-    if let sender { clients.refuse(sender, refusal) }
+  mutating func refuse(_ refusal: String, to sender: JobID?) {
+    // A client of a `run` shares that run's stderr, and would give the same warning again.
+    let isOfClient = sender.map { $0.isOfConnection } ?? false
+    if !isOfClient || plan.kind != .command { actions.append(.warnOnce(refusal)) }
+    if isOfClient, let sender { clients.refuse(sender, refusal) }
   }
 
   // MARK: What is wanted of the renderer
 
   /// Whether `--on-demand` has nothing to show, so that no renderer is wanted. A resident vitrine
   /// is hidden nearly all its life, and with one process it needs half the memory.
-  private var isDormant: Bool { plan.isOnDemand && board.state.isHidden && prompts.open == nil }
+  private var isDormant: Bool { plan.isOnDemand && board.isHidden && prompts.open == nil }
 
   private var wantsRenderer: Bool {
     switch phase {
@@ -246,7 +244,7 @@ package struct Session: ~Copyable {
       order = .finish(.restore)
     }
     return RendererGoal(
-      serial: serial, hasFailed: board.state.status == .failed,
+      serial: serial, failures: RendererGoal.Failures(board),
       image: board.image, wantsRenderer: wantsRenderer, arrivalTime: arrival, order: order,
       isLeaving: phase != .open || handover != .none)
   }
@@ -264,8 +262,6 @@ package struct Session: ~Copyable {
   /// its own serial to be reached, so other clients cannot prolong its wait.
   var completedSerial: Int64 {
     if phase == .ended { return .max }
-    // A success that is still postponed may be the effect that a client waits for.
-    guard board.deadline == .infinity else { return Session.noSerial }
     var completed = shownSerial
     // An order that is still being carried out holds up its own serial and all later ones.
     if let quitSerial { completed = min(completed, quitSerial - 1) }

@@ -7,7 +7,7 @@ package struct SessionPlan {
   package enum Kind {
     /// The session shows its standard input, and ends when that ends.
     case pipe
-    /// The session shows a wrapped command, whose caller is waiting.
+    /// The session shows a wrapped command, whose caller is waiting. It listens to all inside that.
     case command
     /// The session follows a file or an updater until it is told to go.
     case follower
@@ -26,6 +26,10 @@ package struct SessionPlan {
   /// How long the last picture stays up if it shows a failure.
   package var holdAfterFailure: Seconds = 0
   package var exitPolicy = ExitPolicy.restore
+  /// Whether the picture of a failure stays for a while after this process has ended.
+  package var letsFailureLinger = false
+  /// Whether a question that can be seen nowhere waits for `vitrine answer`.
+  package var awaitsAnswersFromElsewhere: Bool
   package var isOnDemand = false
   package var showsLog = false
   package var escapeShowsLog = false
@@ -37,9 +41,10 @@ package struct SessionPlan {
   /// The longest time that the bar takes to reach a new value.
   package var longestAnimation: Seconds = 1
 
-  package init(_ kind: Kind) { self.kind = kind }
-
-  func hold(after status: ProgressState.Status) -> Seconds {
-    status == .failed ? holdAfterFailure : hold
+  package init(_ kind: Kind) {
+    self.kind = kind
+    awaitsAnswersFromElsewhere = kind.isResident
   }
+
+  func hold(afterFailure hasFailed: Bool) -> Seconds { hasFailed ? holdAfterFailure : hold }
 }

@@ -8,51 +8,56 @@ import Wire
 /// piles up for a watcher that has stopped reading, and its next answer is the newest state.
 struct Watchers {
   /// All that an answer is made from.
-  private struct View: Equatable {
-    let state: ProgressState
-    let screens: [DisplayReport.Screen]
+  struct View {
+    let screen: Screen
+    let outputs: [String]
     let question: Question?
 
-    var json: String {
-      let names = screens.map { $0.name.quoted }.joined(separator: ",")
-      return state.json(moreFields: [
-        "\"outputs\":[\(names)]", "\"prompt\":" + (question?.json ?? "null"),
-      ]) + "\n"
+    func line(at now: Seconds) -> String {
+      screen.json(Screen.Circumstances(now: now, outputs: outputs, question: question)) + "\n"
     }
   }
 
-  private struct Watcher {
-    let id: JobID
-    var told: View?
-    var isAsking = true
-  }
+  /// What each watcher was last told, and when.
+  private var told = SortedTable<JobID, (line: String, time: Seconds)>()
+  /// The watchers that wait for an answer.
+  private var asking: [JobID] = []
 
-  private var watchers: [Watcher] = []
-
-  var isEmpty: Bool { watchers.isEmpty }
+  var isAnyAsking: Bool { !asking.isEmpty }
 
   mutating func ask(_ id: JobID, _ time: Request.StatusTime) {
-    let told = time == .afterChange ? watchers.first { $0.id == id }?.told : nil
-    remove(id)
-    watchers.append(Watcher(id: id, told: told))
+    if time == .now { told[id] = nil }
+    if !asking.contains(id) { asking.append(id) }
   }
 
-  mutating func remove(_ id: JobID) { watchers.removeAll { $0.id == id } }
+  /// Has every watcher get its news unasked, because the listener ends.
+  mutating func askForAll() { asking += told.keys.filter { !asking.contains($0) } }
 
-  /// Answers each watcher that is asking and has news. At the last time, all get their news
-  /// unasked.
-  mutating func answer(
-    state: ProgressState, screens: [DisplayReport.Screen], question: Question?, isLastTime: Bool,
-    actions: inout [Action]
-  ) {
-    let view = View(state: state, screens: screens, question: question)
-    var pieces: [[UInt8]] = []
-    for index in watchers.indices {
-      guard watchers[index].isAsking || isLastTime, watchers[index].told != view else { continue }
-      if pieces.isEmpty { pieces = Response.pieces(of: Array(view.json.utf8)) }
-      for piece in pieces { actions.append(.respond(to: watchers[index].id, .status(piece))) }
-      watchers[index].told = view
-      watchers[index].isAsking = false
+  mutating func remove(_ id: JobID) {
+    told[id] = nil
+    asking.removeAll { $0 == id }
+  }
+
+  /// Answers each watcher that is asking and has news.
+  mutating func answer(_ view: View, at now: Seconds, actions: inout [Action]) {
+    var lines = SortedTable<Seconds, String>()
+    func line(at time: Seconds) -> String {
+      let made = lines[time] ?? view.line(at: time)
+      lines[time] = made
+      return made
     }
+    var unanswered: [JobID] = []
+    for id in asking {
+      // The seconds of a row grow all the time, and that alone is no news.
+      if let old = told[id], old.line == line(at: old.time) {
+        unanswered.append(id)
+        continue
+      }
+      for piece in Response.pieces(of: Array(line(at: now).utf8)) {
+        actions.append(.respond(to: id, .status(piece)))
+      }
+      told[id] = (line(at: now), now)
+    }
+    asking = unanswered
   }
 }

@@ -45,10 +45,10 @@ package final class PlymouthServer: Watcher {
     socket = try Socket.listen(at: PlymouthRequest.socket, .stream)
     self.supervisor = supervisor
     self.settings = settings
-    job = supervisor.addJob(.stream)
+    job = supervisor.addJob(Identity(.stream, origin: Identity.Origin()))
     isInTextMode = start.isInTextMode
     isShown = start.isShown
-    if !isShown { emit([.hide]) }
+    if !isShown { emit([.visibility(isHidden: true)]) }
     supervisor.fallsBackOnConsoles = start.ownsConsoles
     change(to: start.mode)
     supervisor.keyWatcher = { self.tellWatchers(of: $0) }
@@ -141,10 +141,10 @@ package final class PlymouthServer: Watcher {
     case .hideMessage: emit(talk.hide(text))
     case .show:
       isShown = true
-      emit([.show])
+      emit([.visibility(isHidden: false)])
     case .hide:
       isShown = false
-      emit([.hide])
+      emit([.visibility(isHidden: true)])
       caller.wait = .untilCaughtUp
     case .deactivate:
       supervisor.session.deactivate(at: now)

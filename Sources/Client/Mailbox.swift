@@ -1,0 +1,103 @@
+import CSystem
+import Model
+import System
+import Wire
+
+/// The file beside a listener's FIFO that bridges the time between that listener and its successor.
+///
+/// A client that cannot deliver its requests leaves them here as a `Letter`. And each feeder holds a
+/// lock on the byte whose offset is its ID, which the kernel drops when the feeder dies. So a
+/// successor can tell a run that will reconnect from one that has vanished, in any PID namespace.
+///
+/// A listener makes the file, and removes it when it ends with nothing to pass on. Nobody keeps it
+/// open for writing, since its file system could not be made read-only then.
+package struct Mailbox {
+  /// A mailbox of this many bytes takes no more letters.
+  private static let capacity = 4 << 20
+  /// How long to wait for another process that is using the mailbox.
+  private static let patience: Seconds = 0.05
+
+  private let path: String
+  private let folder: File?
+
+  /// `path` is relative to `folder`, if one is given.
+  package init(path: String, in folder: File? = nil) {
+    self.path = path
+    self.folder = folder
+  }
+
+  private var status: FileStatus? { FileStatus(path: path, in: folder, followsLinks: false) }
+
+  private func open(_ access: Int32) -> File? {
+    guard exists else { return nil }
+    return try? File.open(path, access | O_NOFOLLOW | O_NONBLOCK, in: folder)
+  }
+
+  /// Whether a listener is up, or has gone in a way that calls for a successor.
+  package var exists: Bool { status?.kind == .regular }
+
+  // MARK: The client's side
+
+  /// Shows that this feeder lives, for as long as the file that is returned stays open.
+  package func signIn(as id: JobID) -> File? {
+    guard let file = open(O_RDONLY), shim_lock_byte(file.descriptor, id.number) == 0 else {
+      return nil
+    }
+    return file
+  }
+
+  /// Returns whether the letter is in the mailbox.
+  @discardableResult
+  package func leave(_ requests: [Request]) -> Bool {
+    guard let file = open(O_WRONLY | O_APPEND), file.lock(within: Mailbox.patience) else {
+      return false
+    }
+    defer { file.unlock() }
+    let letter = Letter.bytes(of: requests)
+    guard let size = file.status?.size, size + Int64(letter.count) <= Mailbox.capacity else {
+      return false
+    }
+    if (try? file.write(some: letter[...])) == letter.count { return true }
+    // Half a letter would hide all later ones.
+    _ = ftruncate(file.descriptor, off_t(size))
+    return false
+  }
+
+  // MARK: The listener's side
+
+  /// Those of these feeders that no longer live.
+  package func departed(among feeders: [JobID]) -> [JobID] {
+    guard let file = open(O_RDONLY) else { return feeders }
+    return feeders.filter { shim_is_byte_locked(file.descriptor, $0.number) == 0 }
+  }
+
+  /// Empties the mailbox, and returns the packets of each letter.
+  package func takeLetters() -> [[ArraySlice<UInt8>]] {
+    guard status?.size ?? 0 > 0, let file = open(O_RDWR) else { return [] }
+    // A client that was stopped with the lock in its hand must not keep the letters from us.
+    _ = file.lock(within: Mailbox.patience)
+    defer { file.unlock() }
+    let bytes = file.contents(limit: Mailbox.capacity) ?? []
+    // Letters that cannot be taken out would be read again and again.
+    return ftruncate(file.descriptor, 0) == 0 ? Letter.all(in: bytes) : []
+  }
+}
+
+extension ListenerAddress {
+  /// Leaves requests that no listener has confirmed for the next one, if one is expected. Returns
+  /// whether it did.
+  @discardableResult
+  package func leaveLetter(_ requests: [Request]) -> Bool {
+    guard Mailbox(path: mailbox).leave(requests) else { return false }
+    // A successor may have started just now. It looks for letters whenever a client connects.
+    _ = try? ListenerConnection(self)
+    return true
+  }
+
+  /// Removes what a listener that is no longer up has left for a successor.
+  package func removeLegacy() {
+    guard Mailbox(path: mailbox).exists else { return }
+    unlink(state)
+    unlink(mailbox)
+  }
+}

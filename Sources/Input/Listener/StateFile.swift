@@ -1,0 +1,99 @@
+import CSystem
+import Client
+import Model
+import System
+import Wire
+
+/// The files that a listener leaves for its successor: what it knows, and the `Mailbox`. Nothing
+/// that goes wrong with them stops the listener.
+struct StateFile {
+  /// No state is as large as this.
+  private static let sizeLimit = 16 << 20
+
+  let mailbox: Mailbox
+  private let folder: File
+  private let path: String
+  private let name: String
+  private let mailboxName: String
+  private let place: ListenerPlace
+  private let group: UInt32?
+  private var saved = SavedBoard(boot: Boot.id)
+
+  /// Makes the mailbox, unless a predecessor has left one.
+  init(at place: ListenerPlace, in folder: File, group: UInt32?) {
+    self.place = place
+    self.folder = folder
+    self.group = group
+    path = place.address.state
+    name = Path.name(of: path)
+    mailboxName = Path.name(of: place.address.mailbox)
+    mailbox = Mailbox(path: mailboxName, in: folder)
+    // Letters are requests, so whoever may not use the socket may leave none.
+    let mode = group == nil ? ListenerFiles.Mode.ownerOnly : ListenerFiles.Mode.ownerAndGroup
+    if let file = openOwn(mailboxName, O_RDONLY) {
+      setRights(of: file, mode: mode)
+    } else {
+      _ = try? create(mailboxName, mode: mode)
+    }
+  }
+
+  private var draftName: String { name + ".new" }
+
+  /// Returns `fresh` with all that a predecessor has saved.
+  func restore(onto fresh: Board) -> Board {
+    guard let bytes = openOwn(name, O_RDONLY)?.contents(limit: StateFile.sizeLimit) else {
+      return fresh
+    }
+    return saved.board(from: bytes, onto: fresh, at: monotonicTime())
+  }
+
+  /// Brings the file up to date. It is not flushed, because it need not outlive the kernel.
+  mutating func save(_ board: inout Board, at now: Seconds) {
+    do throws(Errno) {
+      switch saved.takePiece(of: &board, at: now) {
+      case .addition(let bytes):
+        if (try? openOwn(name, O_WRONLY | O_APPEND)?.write(some: bytes[...])) == bytes.count {
+          break
+        }
+        board.unsaved = .all
+        save(&board, at: now)
+      case .replacement(let bytes): try replace(with: bytes)
+      case nil: break
+      }
+    } catch {
+      // An old state would mislead a successor more than none does.
+      for name in [name, draftName] { unlinkat(folder.descriptor, name, 0) }
+      warnOnce(Failure("cannot keep the state in \(path)", error).message)
+    }
+  }
+
+  private func replace(with bytes: [UInt8]) throws(Errno) {
+    let mode = group == nil ? place.fifoMode : ListenerFiles.Mode.ownerAndGroup
+    try create(draftName, mode: mode).write(all: bytes)
+    try systemCall { renameat(folder.descriptor, draftName, folder.descriptor, name) }
+  }
+
+  func remove() {
+    for name in [name, draftName, mailboxName] { unlinkat(folder.descriptor, name, 0) }
+  }
+
+  /// Opens a regular file of our own user, and returns nil if anything else has that name.
+  private func openOwn(_ name: String, _ access: Int32) -> File? {
+    let status = FileStatus(path: name, in: folder, followsLinks: false)
+    guard status?.kind == .regular, status?.owner == geteuid() else { return nil }
+    return try? File.open(name, access | O_NOFOLLOW | O_NONBLOCK, in: folder)
+  }
+
+  private func create(_ name: String, mode: UInt32) throws(Errno) -> File {
+    unlinkat(folder.descriptor, name, 0)
+    let file = try File.open(
+      name, O_WRONLY | O_CREAT | O_EXCL, mode: ListenerFiles.Mode.ownerOnly, in: folder)
+    setRights(of: file, mode: mode)
+    return file
+  }
+
+  private func setRights(of file: File, mode: UInt32) {
+    if let group { _ = fchown(file.descriptor, ListenerFiles.unchangedOwner, group) }
+    fchmod(file.descriptor, mode)
+  }
+}

@@ -1,0 +1,89 @@
+// A list that is too long for its room is folded. Failed and active rows stay longest, then the
+// next rows that wait, and then the last ones that have finished. For example, on five lines:
+//
+//     rows                                   lines
+//     six done, one running, five waiting    6 steps done, the running one, two waiting, 3 more steps
+//     one failed, ten done, one running      8 steps done, the failed one, two done, the running one
+extension Checklist {
+  package enum Line: Equatable {
+    case row(TaskRow)
+    /// This many rows that are done or skipped have been left out.
+    case finished(Int)
+    /// This many other rows have been left out.
+    case more(Int)
+  }
+
+  /// This list with only the rows that a screen can come to show.
+  package var thinned: Checklist {
+    rows.count > Limits.shownTasks ? keeping(indicesByImportance.prefix(Limits.shownTasks)) : self
+  }
+
+  /// Returns the list on at most `limit` lines.
+  package func lines(atMost limit: Int) -> [Line] {
+    guard limit > 0, !isEmpty else { return [] }
+    let order = indicesByImportance
+    let urgentCount = max(1, rows.count { $0.isActive || $0.status == .failed })
+    for count in stride(from: min(limit, rows.count), through: urgentCount, by: -1) {
+      let lines = keeping(unfoldingSingles(order.prefix(count))).allLines
+      if lines.count <= limit { return lines }
+    }
+    // The urgent rows leave room for one fold at most.
+    let hasFold = limit > 1 && urgentCount != limit
+    let kept = keeping(order.prefix(hasFold ? limit - 1 : limit))
+    let fold = Line.more(kept.hiddenFinished + kept.hiddenOthers)
+    return kept.rows.map { .row($0) } + (hasFold ? [fold] : [])
+  }
+
+  private var allLines: [Line] {
+    var lines = rows.map { Line.row($0) }
+    if hiddenFinished > 0 { lines.insert(.finished(hiddenFinished), at: 0) }
+    if hiddenOthers > 0 { lines.append(.more(hiddenOthers)) }
+    return lines
+  }
+
+  /// Adds a row that would be alone in its fold, because the fold would take a line too.
+  private func unfoldingSingles(_ kept: ArraySlice<Int>) -> ArraySlice<Int> {
+    let left = rows.indices.filter { !kept.contains($0) }
+    let folds = [left.filter { rows[$0].isFinished }, left.filter { !rows[$0].isFinished }]
+    return kept + folds.filter { $0.count == 1 }.flatMap { $0 }
+  }
+
+  private func keeping(_ indices: ArraySlice<Int>) -> Checklist {
+    var kept = Checklist()
+    for index in indices.sorted() { kept.put(rows[index]) }
+    let finishedLeftOut =
+      marks.count { $0.status.isFinished } - kept.marks.count { $0.status.isFinished }
+    kept.hiddenFinished = hiddenFinished + finishedLeftOut
+    kept.hiddenOthers = hiddenOthers + rows.count - kept.rows.count - finishedLeftOut
+    return kept
+  }
+
+  private var indicesByImportance: [Int] {
+    var failed: [Int] = []
+    var active: [Int] = []
+    var waiting: [Int] = []
+    var finished: [Int] = []
+    for index in rows.indices {
+      switch marks[index].status {
+      case .failed: failed.append(index)
+      case .busy, .running: active.append(index)
+      case .waiting: waiting.append(index)
+      case .done, .skipped: finished.append(index)
+      }
+    }
+    let waitingShownFirst = 2
+    let urgent = Checklist.inTurns(failed, active)
+    let later = Checklist.inTurns(finished.reversed(), Array(waiting.dropFirst(waitingShownFirst)))
+    return urgent + waiting.prefix(waitingShownFirst) + later
+  }
+
+  /// Takes one item from each list in turn, so that neither can crowd the other out.
+  private static func inTurns(_ first: [Int], _ second: [Int]) -> [Int] {
+    var merged: [Int] = []
+    for place in 0..<max(first.count, second.count) {
+      if place < first.count { merged.append(first[place]) }
+      if place < second.count { merged.append(second[place]) }
+    }
+    return merged
+  }
+}

@@ -1,0 +1,170 @@
+import Model
+import System
+
+/// Writes a board for the listener's successor, and reads it again.
+///
+/// The file is a row of `Parcel`s. The first holds the whole board, and replaces the file in one
+/// step. Each later one is appended, and holds only the rows and the jobs that have changed, so an
+/// update costs the same however many there are. A kill in the middle of one loses only that one.
+package struct SavedBoard {
+  /// The bytes to write next.
+  package enum Piece {
+    case replacement([UInt8])
+    case addition([UInt8])
+  }
+
+  /// A file that starts with other words is not ours, or is from another release.
+  private static var heading: String { "vitrine state 1" }
+  /// The file is replaced once its additions have this many bytes.
+  private static let mostAddedBytes = 131_072
+  private static let mostJobs = 4096
+
+  /// What tells this boot from others, or an empty text if that is not known.
+  private let boot: String
+  private var addedBytes = 0
+
+  package init(boot: String) { self.boot = boot }
+
+  /// Returns what must be written to bring the file up to date, or nil if it is.
+  package mutating func takePiece(of board: inout Board, at now: Seconds) -> Piece? {
+    guard let changes = board.unsaved else { return nil }
+    board.unsaved = nil
+    if case .some(let rows, let jobs) = changes, addedBytes < SavedBoard.mostAddedBytes {
+      let parcel = parcel(of: board, rows: rows.sorted(), jobs: jobs, at: now)
+      addedBytes += parcel.count
+      return .addition(parcel)
+    }
+    addedBytes = 0
+    let rows = Array(board.state.tasks.rows.indices)
+    return .replacement(parcel(of: board, rows: rows, jobs: board.jobs.keys, at: now))
+  }
+
+  /// Returns `fresh` with all that a file holds. What is damaged or from another boot is left out.
+  package func board(from bytes: [UInt8], onto fresh: Board, at now: Seconds) -> Board {
+    var board = fresh
+    for content in Parcel.contents(of: bytes[...]) {
+      var wire = WireReader(content)
+      let heading = wire.exactText()
+      let writersBoot = wire.exactText()
+      let isOfThisBoot = writersBoot == boot || writersBoot.isEmpty || boot.isEmpty
+      guard heading == SavedBoard.heading, isOfThisBoot, wire.seconds() <= now else { break }
+      var updated = board
+      SavedBoard.read(from: &wire, into: &updated)
+      guard wire.isIntact else { break }
+      board = updated
+    }
+    return board
+  }
+
+  private func parcel(of board: Board, rows: [Int], jobs: [JobID], at now: Seconds) -> [UInt8] {
+    var wire = WireWriter()
+    wire.text(SavedBoard.heading)
+    wire.text(boot)
+    wire.number(now)
+    board.state.whole.write(to: &wire)
+    board.state.labels.write(to: &wire)
+    wire.infoRows(board.state.info)
+    wire.texts(board.state.log)
+    wire.flag(board.state.isHidden)
+    board.verdict.write(to: &wire)
+    wire.list(rows) { board.state.tasks.rows[$1].write(to: &$0) }
+    // No other producer outlives the listener's connection to it.
+    wire.list(jobs.filter { $0.isOfFeeder || $0 == .fifo }) { wire, id in
+      wire.integer(id.number)
+      wire.optional(board.jobs[id]) { $1.write(to: &$0) }
+    }
+    return Parcel.wrap(wire.bytes)
+  }
+
+  private static func read(from wire: inout WireReader, into board: inout Board) {
+    board.state.whole = Work(from: &wire)
+    board.state.labels = Labels(from: &wire)
+    board.state.info = wire.infoRows()
+    board.state.log = wire.texts(atMost: board.state.logLength)
+    board.state.isHidden = wire.flag()
+    board.verdict = Verdict(from: &wire)
+    for row in wire.list(atMost: Limits.tasks, { TaskRow(from: &$0) }) {
+      board.state.tasks.put(row)
+    }
+    let jobs = wire.list(atMost: mostJobs) { wire in
+      let id = JobID(wire.integer())
+      return (id: id, job: wire.optional { Job(id, from: &$0) })
+    }
+    for (id, job) in jobs where id.isOfFeeder || id == .fifo { board.jobs[id] = job }
+  }
+}
+
+extension Verdict {
+  fileprivate func write(to wire: inout WireWriter) {
+    wire.byte(pace.rawValue)
+    for holder in [barHolder, messageHolder] {
+      wire.optionalJob(holder?.isOfFeeder == true ? holder : nil)
+    }
+    wire.span(sharedSpan)
+    wire.span(furthestSpan)
+    wire.list(awaitedScripts) { $1.write(to: &$0) }
+    wire.list(statements) { wire, statement in
+      wire.number(statement.time)
+      wire.optional(statement.origin) { $1.write(to: &$0) }
+    }
+    for time in [movedAt, failedAt, resetAt] { wire.number(time) }
+  }
+
+  fileprivate init(from wire: inout WireReader) {
+    self.init()
+    pace = Pace(rawValue: wire.byte()) ?? .working
+    barHolder = wire.optionalJob()
+    messageHolder = wire.optionalJob()
+    sharedSpan = wire.span()
+    furthestSpan = wire.span()
+    awaitedScripts = wire.list(atMost: Board.mostRemembered) { Script(from: &$0) }
+    statements = wire.list(atMost: Board.mostRemembered) { wire in
+      Statement(time: wire.seconds(), origin: wire.optional { Identity.Origin(from: &$0) })
+    }
+    movedAt = wire.seconds()
+    failedAt = wire.seconds()
+    resetAt = wire.seconds()
+  }
+}
+
+extension Job {
+  fileprivate func write(to wire: inout WireWriter) {
+    identity.write(to: &wire)
+    wire.optionalText(router.current)
+    wire.flag(router.hasFailedRow)
+    wire.optional(run) { wire, run in
+      wire.number(run.since)
+      wire.flag(run.hasInnerSteps)
+      wire.integer(Int64(run.innerRuns))
+      wire.optional(run.failureBeside) { $1.write(to: &$0) }
+    }
+    wire.integer(lastSerial)
+    wire.span(span)
+    wire.optional(value) { $0.change($1, nil) }
+    wire.optionalText(message)
+    wire.number(heardAt)
+    wire.optionalText(rowInHand)
+  }
+
+  fileprivate init(_ id: JobID, from wire: inout WireReader) {
+    self.init(id, Identity(from: &wire))
+    router.current = wire.optionalText()
+    router.hasFailedRow = wire.flag()
+    run = wire.optional { wire in
+      var run = Run(since: wire.seconds())
+      run.hasInnerSteps = wire.flag()
+      run.innerRuns = Int(UInt16(clamping: wire.integer()))
+      run.failureBeside = wire.optional { Work(from: &$0) }
+      return run
+    }
+    lastSerial = wire.integer()
+    span = wire.span()
+    if wire.flag(), let tag = EventTag(rawValue: wire.byte()) {
+      _ = wire.optionalText()
+      value = try? wire.change(tag)
+    }
+    message = wire.optionalText()
+    heardAt = wire.seconds()
+    rowInHand = wire.optionalText()
+  }
+}
