@@ -9,15 +9,6 @@ import Testing
 
   init() throws { box = try Sandbox() }
 
-  private func status() throws -> [String: Any] {
-    let line = try box.sh("vitrine status")
-    return try #require(try JSONSerialization.jsonObject(with: Data(line.utf8)) as? [String: Any])
-  }
-
-  private func rowStates() throws -> [String] {
-    try #require(try status()["tasks"] as? [[String: Any]]).map { "\($0["id"]!) \($0["state"]!)" }
-  }
-
   @Test func runsPipesAndSendEachConcludeOnlyTheirOwnRow() throws {
     try box.sh(
       """
@@ -25,18 +16,18 @@ import Testing
       vitrine run --task a -- true; echo 50 | vitrine --task b; vitrine send --task c @skip
       vitrine run --task d -- false || :
       """)
-    #expect(try rowStates() == ["a done", "b running", "c skipped", "d failed", "e waiting"])
-    #expect(try status()["state"] as? String == "failed")
-    #expect(try status()["overall"] as? Double == 3.5 / 8)
+    #expect(try box.status().rows == ["a done", "b running", "c skipped", "d failed", "e waiting"])
+    #expect(try box.status().state == "failed")
+    #expect(try box.status().overall == 3.5 / 8)
     try box.sh("vitrine run --task d -- true")
-    #expect(try status()["state"] as? String == "running")
+    #expect(try box.status().state == "running")
     try box.sh(
       """
       vitrine run --task e -- sh -c 'echo $$ >pid; exec sleep 99' & await test -s pid
       is_busy() { vitrine status | grep -q '"e","state":"busy"'; }; await is_busy
       kill -9 $! $(cat pid); ends $!
       """)
-    #expect(try rowStates().last == "e failed")
+    #expect(try box.status().rows.last == "e failed")
   }
 
   @Test(arguments: [
@@ -58,8 +49,8 @@ import Testing
   ])
   func noFailureIsLostAndNoRowIsLeftBehind(script: String, state: String, rows: [String]) throws {
     try box.run("\(listen) --on-demand --hold forever; " + script)
-    #expect(try status()["state"] as? String == state)
-    #expect(try rowStates() == rows)
+    #expect(try box.status().state == state)
+    #expect(try box.status().rows == rows)
   }
 
   @Test func textOnTheCommandsOwnTerminalErasesNoneOfItsOutput() throws {
@@ -82,7 +73,7 @@ import Testing
 
   @Test func aFullChecklistComesWholeThroughStatus() throws {
     try box.sh("\(listen); for i in $(seq 256); do printf '@plan r%d %0250d\\n' $i 0; done >fifo")
-    #expect(try rowStates().count == 256)
+    #expect(try box.status().rows.count == 256)
     let refused = try box.run("vitrine send --strict '@plan one-more'")
     #expect(refused.status == 1 && refused.errors.contains("256 rows"))
   }
@@ -126,6 +117,26 @@ import Testing
     #expect(lines.count < 100 && lines.contains("[!] Fetch: Failed: No answer"))
   }
 
+  @Test func aLogGetsEveryOutcomeHoweverBrief() throws {
+    try box.sh(
+      """
+      vitrine --listen --daemon --output none --text log
+      vitrine send '@fail One' @reset '@done Two' @reset '@task a' '@fail Three' @task @reset @quit
+      """)
+    let lines = try box.sh("grep -E 'Failed|Done' log").split(separator: "\n")
+    #expect(lines == ["Failed: One", "Done: Two", "[!] a: Failed: Three", "Failed: Three"])
+  }
+
+  @Test func aLogCatchesUpWhenItsDiskHasRoomAgain() throws {
+    try box.sh(
+      """
+      ln -s /dev/full log; vitrine --listen --output none --text log 2>errors &
+      await vitrine send --strict '@fail One'; await grep -q 'No space' errors
+      vitrine send @reset '@done Two'; : >roomy; ln -sf roomy log
+      await grep -q 'Done: Two' roomy; grep -q 'Failed: One' roomy
+      """)
+  }
+
   @Test func aTerminalGetsOneRedrawnLineAndKeepsItsModes() throws {
     try box.write(
       "inside",
@@ -160,8 +171,9 @@ import Testing
 @Test func theChecklistRecipeRunsAndTheManualHasTheWholeExample() throws {
   let box = try Sandbox()
   try box.sh("head -c 1M /dev/urandom >os.img; xz -k0 os.img")
-  try box.sh(Manual(page: "checklists", section: "# Checklists").recipe)
-  #expect(try box.sh("vitrine status").contains(#""overall":1,"state":"done""#))
+  try box.write("check.sh", Manual(page: "checklists", section: "# Checklists").recipe)
+  try box.sh("vitrine run --output none --text log -- sh check.sh")
+  #expect(try box.sh("grep -c '^.+. .*: Done' log; tail -n 1 log") == "2\nDone")
   let example = try String(
     contentsOfFile: Project.root + "/deploy/examples/provision.sh", encoding: .utf8)
   #expect(try Manual(page: "scripting", section: "A whole script").recipe == example)

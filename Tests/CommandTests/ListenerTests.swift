@@ -131,7 +131,8 @@ import Testing
 
   /// Each `sh` block of the page is run as it stands, after the set-up in the comment above it.
   @Test(
-    arguments: recipes(in: "docs/scripting.md") + recipes(in: "Tests/Released/0.1.0/recipes.md"))
+    arguments: recipes(in: "docs/scripting.md") + recipes(in: "Tests/Released/0.1.0/recipes.md")
+      + recipes(in: "Tests/Released/0.2.0/recipes.md"))
   func recipe(recipe: [String]) throws {
     try box.write("recipe", recipe[2])
     // Wherever a recipe would open the display, it finds this listener instead.

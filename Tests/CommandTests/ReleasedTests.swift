@@ -24,13 +24,14 @@ import Testing
     #expect(result.status == 0, "\(result.errors)")
   }
 
-  /// The old default theme has the name `retro` now.
+  /// The old default theme has the name `retro` now. Each copy gets the step of CHANGELOG.md.
   @Test(arguments: [
     ("default", "retro"), ("aqua", "aqua"), ("classic", "classic"), ("light", "light"),
   ])
   func aCopyOfAThemeLooksLikeTheBuiltInOne(file: String, name: String) throws {
+    try box.sh("(cat \(released)/themes/\(file).conf; printf '[bar]\\nstyle = retro\\n') >t.conf")
     for input in ["@title T\n42% M", "@done M", "50\n@fail M"] {
-      let copy = try box.render(input, "--size 480x320 --theme \(released)/themes/\(file).conf")
+      let copy = try box.render(input, "--size 480x320 --theme ./t.conf")
       #expect(try copy == box.render(input, "--size 480x320 --theme \(name)"))
     }
   }

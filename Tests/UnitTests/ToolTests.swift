@@ -19,6 +19,13 @@ private func rows(of table: String) -> [[String]] {
   }.map { $0.components(separatedBy: "\t") }
 }
 
+/// The name of the format that reads a capture, whose own name starts with that of its tool.
+private func formatName(ofCapture file: String) -> String {
+  let tool = file.replacing("busybox-", with: "").components(separatedBy: "-")[0]
+  let others = ["gauge": "dialog", "qemu": "qemu-img", "sftp": "scp", "unsquashfs": "mksquashfs"]
+  return others[tool] ?? tool
+}
+
 private func expectSameWhereverSplit(_ all: [UInt8], total: Double? = nil) {
   let whole = events([all[...]], total: total, others: true)
   #expect(events(all.map { [$0] }, total: total, others: true) == whole)
@@ -28,7 +35,7 @@ private func expectSameWhereverSplit(_ all: [UInt8], total: Double? = nil) {
   @Test(arguments: rows(of: "expected.tsv").map { [$0[0], $0[2], $0[3]] })
   func capture(row: [String]) throws {
     let all = try bytes(of: row[0])
-    let name = row[0].replacing("busybox-", with: "").components(separatedBy: "-")[0]
+    let name = formatName(ofCapture: row[0])
     let total = row[1].firstMatch(of: /total=(\d+)/).flatMap { Double($0.1) }
     // curl's first row is the same whether or not a length will follow.
     let expected =
@@ -46,7 +53,7 @@ private func expectSameWhereverSplit(_ all: [UInt8], total: Double? = nil) {
   @Test(arguments: rows(of: "expected.tsv").map { $0[0] })
   func aCaptureIsReadByNoOtherTool(file: String) throws {
     let all = try bytes(of: file)
-    let own = file.replacing("busybox-", with: "").components(separatedBy: "-")[0]
+    let own = formatName(ofCapture: file)
     let ownEvents = events([all[...]], format: .named(own)!, total: 1e9)
     // These formats take any number or percentage, and so are never chosen by `auto`.
     let general = ["auto", "lines", "dialog", "zenity", "percent", "pv", "rauc"]
@@ -54,7 +61,7 @@ private func expectSameWhereverSplit(_ all: [UInt8], total: Double? = nil) {
       !general.contains(name) && !events([all[...]], format: .named(name)!, total: 1e9).isEmpty
     }
     #expect(
-      readers.count == (general.contains(own) || own == "gauge" || ownEvents.isEmpty ? 0 : 1),
+      readers.count == (general.contains(own) || ownEvents.isEmpty ? 0 : 1),
       "\(readers)")
     // Nothing but the tool's own reading moves the bar or sets the message.
     #expect(events([all[...]]) == events([all[...]], format: .named(own)!))

@@ -1,0 +1,133 @@
+import Foundation
+import Rig
+import Testing
+
+/// What a listener leaves to its successor.
+@Suite struct RestartTests {
+  let box: Sandbox
+  let listen = "vitrine --listen --output none"
+
+  init() throws {
+    box = try Sandbox()
+    // `job NAME` runs until the file NAME.end holds its exit status.
+    try box.write(
+      ".bin/job",
+      "#!/bin/sh\n: >$1.up; until [ -s $1.end ]; do sleep 0.05; done; exit $(cat $1.end)")
+    try box.sh("chmod +x .bin/job")
+  }
+
+  @discardableResult
+  private func startListener(after setUp: String = ":") throws -> Job {
+    let listener = try box.start("\(setUp); exec \(listen)")
+    try box.sh("await vitrine send --strict --wait")
+    return listener
+  }
+
+  private func end(_ listener: Job, with signal: Int32 = SIGKILL) throws {
+    kill(listener.id, signal)
+    try listener.wait()
+  }
+
+  @Test(arguments: [SIGKILL, SIGTERM]) func theSuccessorKnowsAllThatItsPredecessorDid(signal: Int32)
+    throws
+  {
+    let first = try startListener()
+    try box.run(
+      """
+      vitrine send '@title T' '@info A: b' '@qr x' '@plan a' '@plan b:2 Bee' '@plan c' '# M'
+      vitrine run --task a -- true; vitrine run --task b -- sh -c 'echo Broken >&2; exit 5'
+      """)
+    let before = try box.status()
+    #expect(before.rows == ["a done", "b failed", "c waiting"] && before.cause == "Broken")
+    #expect(try box.sh("stat -c %a fifo.state fifo.mail") == "600\n600")
+    try end(first, with: signal)
+    try startListener()
+    #expect(try box.status() == before)
+    try box.sh("vitrine send @done")
+    #expect(try box.status().state == "failed")
+  }
+
+  @Test(arguments: [
+    "vitrine send @fail @quit", "vitrine send @fail @release",
+    "vitrine send 50; kill $LISTENER", "vitrine send '@task a' @done; kill $LISTENER",
+    "vitrine send @fail; kill -9 $LISTENER; ends $LISTENER; vitrine send @quit",
+  ])
+  func anEndThatIsMeantLeavesNothing(ending: String) throws {
+    let first = try startListener()
+    try box.sh("LISTENER=\(first.id); \(ending)")
+    try first.wait()
+    #expect(!box.exists("fifo.state") && !box.exists("fifo.mail"))
+    try startListener()
+    #expect(try box.status() == Status(box.sh("echo @busy | vitrine parse")))
+  }
+
+  @Test func whatHappensBetweenTwoListenersIsNotLost() throws {
+    let first = try startListener()
+    let runs = try ["a", "b", "c", "d"].map { name in
+      let run = try box.start("exec vitrine run --task \(name) -- job \(name)")
+      try eventually("the row \(name)") { try box.status().rows.last == "\(name) busy" }
+      return run
+    }
+    try end(first)
+    try box.sh("echo 0 >a.end; echo 3 >b.end; vitrine send '@info Late: yes'")
+    kill(-runs[2].id, SIGKILL)
+    for run in runs.prefix(3) { try run.wait() }
+    try startListener()
+    let status = try box.status()
+    #expect(status.rows == ["a done", "b failed", "c failed", "d busy"])
+    #expect(status.tasks?[1].exitStatus == 3 && status.info == ["Late": "yes"])
+    try box.write("d.end", "0")
+    try runs[3].wait()
+    #expect(try box.status().rows.last == "d done")
+  }
+
+  @Test func aSuccessorWaitsForARunThatHasNotReconnected() throws {
+    let first = try startListener()
+    let slow = try box.start("exec vitrine run -- job slow")
+    try box.sh("await test -e slow.up; vitrine send --wait; kill -STOP \(slow.id)")
+    try end(first)
+    try startListener()
+    try box.sh("setsid -w vitrine run -- true")
+    #expect(try box.status().state == "busy")
+    try box.sh("echo 0 >slow.end; kill -CONT \(slow.id)")
+    try slow.wait()
+    #expect(try box.status().state == "done")
+  }
+
+  @Test func aSuccessorStillWaitsForTheEndOfAScript() throws {
+    let first = try startListener()
+    let script = try box.start("vitrine run -- true; job script; :")
+    try box.sh("await test -e script.up")
+    try end(first)
+    try startListener()
+    #expect(try box.status().state == "running")
+    try box.write("script.end", "0")
+    try script.wait()
+    try eventually("Done") { try box.status().state == "done" }
+  }
+
+  @Test(arguments: [
+    "head -c 4096 /dev/urandom >fifo.state", "truncate -s 20 fifo.state", ": >fifo.state",
+    "rm fifo.state; mkdir fifo.state", "rm fifo.state; mkfifo fifo.state",
+    "mv fifo.state other; ln -s other fifo.state", "truncate -s 1G fifo.state; echo >fifo.state",
+    "rm fifo.state; head -c 4096 /dev/urandom >fifo.mail",
+    "rm fifo.*ate fifo.mail; mkdir fifo.mail",
+  ])
+  func aFileThatIsDamagedOrForeignIsPassedOver(damage: String) throws {
+    let first = try startListener()
+    try box.sh("vitrine send --strict '@fail Old'")
+    try end(first)
+    try startListener(after: damage)
+    try box.sh("vitrine send --strict 40")
+    let status = try box.status()
+    #expect(status.state == "running" && status.overall == 0.4)
+  }
+
+  @Test func aStateThatCannotBeWrittenStopsNothing() throws {
+    let listener = try box.start("(ulimit -f 0; exec \(listen)) 2>&1 | cat")
+    try box.sh("await vitrine send --strict --wait; vitrine run --task a -- true")
+    #expect(try box.status().rows == ["a done"])
+    try box.sh("vitrine send @quit")
+    #expect(try listener.wait().lines.count { $0.contains("cannot keep the state") } == 1)
+  }
+}

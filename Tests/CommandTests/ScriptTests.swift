@@ -1,0 +1,135 @@
+import Foundation
+import Rig
+import Testing
+
+/// One screen for a whole script, and Done only at its end.
+@Suite struct ScriptTests {
+  let box: Sandbox
+  let look = "--size 320x240 --set text.estimate=no"
+  var run: String { "vitrine run --output png:a.png \(look)" }
+  let listen = "vitrine --listen --daemon --output none"
+
+  init() throws { box = try Sandbox() }
+
+  private func script(_ text: String) throws {
+    try box.write("script", Sandbox.functions + text)
+  }
+
+  @Test func aRunIsTheListenerForAllThatIsInsideIt() throws {
+    try script(
+      """
+      set -e
+      vitrine --listen --daemon; vitrine send --strict '@title T' '@info A: b'
+      vitrine run -- true; vitrine status >>seen
+      echo '30% Piped' | vitrine; vitrine status >>seen
+      echo '60% FIFO' >$VITRINE_FIFO; vitrine status >>seen
+      vitrine ask Name >name & asked Name; vitrine answer Kim; wait $!
+      vitrine send '@done Bye'; echo $VITRINE_FIFO >place
+      """)
+    try box.sh("\(run) -- sh script; test ! -e fifo; test ! -e $(dirname $(cat place))")
+    let seen = try box.statuses(in: "seen")
+    #expect(
+      seen.map { "\($0.state) \($0.overall) \($0.message)" } == [
+        "running 1.0 ", "running 0.3 Piped", "running 0.6 FIFO",
+      ])
+    #expect(try box.sh("cat name") == "Kim")
+    #expect(try box.picture("a.png") == box.render("@title T\n@info A: b\n@done Bye", look))
+  }
+
+  @Test(arguments: [
+    ("vitrine run -- false; vitrine run -- true", 0, "Done"),
+    ("vitrine run -- true; exit 3", 3, "Failed"),
+    ("vitrine send @done; exit 3", 3, "Failed"),
+    ("vitrine run -- false; true", 0, "Failed"),
+    ("vitrine run --task a -- false; vitrine run --task b -- true", 0, "Failed"),
+    ("vitrine send @fail; vitrine run -- true", 0, "Failed"),
+    ("vitrine send @fail; vitrine send @reset; vitrine run -- true", 0, "Done"),
+    ("vitrine send @quit; vitrine run -- true; exit 4", 4, "Failed"),
+    ("vitrine run -- true; kill -9 $$", 137, "Failed"),
+  ])
+  func theOutcomeIsTheScriptsButAFailureIsNeverDone(text: String, status: Int32, last: String)
+    throws
+  {
+    try script(text)
+    #expect(try box.run("vitrine run --output none --text log -- sh script").status == status)
+    #expect(try box.sh("grep -E '^(Done|Failed)' log | tail -n 1").hasPrefix(last))
+  }
+
+  @Test func onlyWithListenIsItReachedFromOutside() throws {
+    try script(": >up; await test -e go")
+    for (flag, status) in [("", Int32(1)), ("--listen", 0)] {
+      let job = try box.start("\(run) \(flag) -- sh script")
+      #expect(try box.run("await test -e up; vitrine status").status == status)
+      try box.write("go", "")
+      #expect(try job.wait().status == 0)
+      try box.sh("rm up go; test ! -e fifo")
+    }
+  }
+
+  @Test(arguments: [
+    "vitrine run -- true", "(vitrine run -- true)", "vitrine run -- true & wait",
+    "x=$(vitrine run -- true)", "step() { vitrine run -- true | cat; }; step",
+  ])
+  func aScriptsRunGivesDoneOnlyWhenTheScriptEnds(step: String) throws {
+    try box.sh(listen)
+    let job = try box.start("\(step); : >up; await test -e go")
+    try box.sh("await test -e up")
+    let resting = try box.status()
+    #expect(resting.state == "running" && resting.overall == 1)
+    try box.write("go", "")
+    try job.wait()
+    try eventually("Done") { try box.status().state == "done" }
+  }
+
+  @Test func aRunInAGroupOfItsOwnGivesDoneAtOnce() throws {
+    let line = try box.sh("\(listen); setsid -w vitrine run -- true; vitrine status")
+    #expect(try Status(line).state == "done")
+  }
+
+  @Test func aRunBesideARowsRunDoesNotClearAFailure() throws {
+    try box.sh(
+      """
+      \(listen); vitrine run --task a -- sh -c ': >up; until [ -e go ]; do sleep 0.05; done' &
+      await test -e up; vitrine run -- false || :; vitrine run -- true
+      : >go; wait $!; vitrine send @done
+      """)
+    #expect(try box.status().state == "failed")
+  }
+
+  @Test func aSecondDaemonStartsNoneAndPassesItsTitleOn() throws {
+    try box.sh("\(listen); vitrine send 40; \(listen) --title Again")
+    let status = try box.status()
+    #expect(status.overall == 0.4 && status.title == "Again")
+  }
+
+  @Test func statusHasTheFailureOfTheWholeAndOfARow() throws {
+    let fail = "sh -c 'echo one >&2; echo two >&2; exit 7'"
+    try box.run("\(listen); vitrine run -- \(fail)")
+    let whole = try box.status()
+    #expect(whole.cause == "two" && whole.exitStatus == 7 && whole.lastLines == ["one", "two"])
+
+    try box.run(
+      """
+      vitrine send @reset '@plan b'; vitrine run --task a -- false
+      vitrine run --task a --fail-message 'No disk' -- \(fail)
+      """)
+    let status = try box.status()
+    let rows = try #require(status.tasks)
+    #expect(status.cause == "No disk" && status.exitStatus == 7)
+    #expect(rows[1].cause == "No disk" && rows[1].lastLines == ["one", "two"])
+    #expect(rows.map(\.attempts) == [0, 2] && rows[0].seconds == 0 && rows[0].cause == nil)
+  }
+
+  @Test func statusTellsTheTimeLeft() throws {
+    try box.sh(listen)
+    try box.start("for i in $(seq 1000); do echo $i/1000; sleep 0.1; done | vitrine")
+    try eventually("the time left") { try box.status().secondsLeft ?? 0 > 0 }
+  }
+
+  @Test(arguments: ["--task", "--choice"]) func aNameThatIsNotUTF8IsAUsageError(flag: String) throws
+  {
+    let command = flag == "--task" ? "run" : "ask --choice b"
+    let result = try box.run("vitrine \(command) --output none \(flag) $(printf 'a\\377') true")
+    #expect(result.status == 2 && result.errors.contains("UTF-8"))
+  }
+}
