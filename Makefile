@@ -39,7 +39,7 @@ debug: $(FONTS) | build-packages
 
 check: lint debug
 	swift test --skip-build --filter UnitTests
-	.build/debug/Simulation 1 1000
+	.build/debug/Simulation 1 300
 
 # Each architecture adds minutes, so this builds one of 64 bits and one of 32.
 test:

@@ -100,7 +100,7 @@ package struct Delivery {
   /// If a listener has been killed, what it would have done with the messages is left to the next.
   private func leaveForSuccessor(_ all: [Message]) {
     if directives.contains(where: { $0.endsListening }) {
-      address.removeLegacy()
+      address.removeLeftovers()
     } else {
       address.leaveLetter(all.map { $0.request })
     }

@@ -95,7 +95,7 @@ extension ListenerAddress {
   }
 
   /// Removes what a listener that is no longer up has left for a successor.
-  package func removeLegacy() {
+  package func removeLeftovers() {
     guard Mailbox(path: mailbox).exists else { return }
     unlink(state)
     unlink(mailbox)

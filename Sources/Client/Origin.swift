@@ -52,6 +52,14 @@ extension Script {
       process = subshell.parent
       facts = above
     }
-    return Script(process: process, startedAt: facts?.startedAt)
+    var callers: [Int32] = []
+    var next = facts?.parent
+    while let caller = next, callers.count < Limits.ancestors,
+      let above = Processes.facts(of: caller), above.session == facts?.session
+    {
+      callers.append(caller)
+      next = above.parent
+    }
+    return Script(process: process, startedAt: facts?.startedAt, callers: callers)
   }
 }

@@ -58,6 +58,8 @@ final class Program: Watcher {
   let id = JobID.ofNewFeeder()
 
   private let options: Options
+  /// If this process has the display because a listener is down, this reports to the next listener.
+  private var successor: Forwarder?
   /// Whether the destination may show the lines that are not progress, as a log.
   private let wantsOtherLines: Bool
   private let signals: Signals
@@ -80,7 +82,10 @@ final class Program: Watcher {
     let consoleSignals = options.output.forks ? [] : [Console.leaveSignal, Console.returnSignal]
     signals = try attempt("catch signals", Signals(catching: [SIGCHLD] + caught + consoleSignals))
 
-    if let forwarder = Program.connectToListener(options, as: id, kind: kind) {
+    let forwarder = Program.connectToListener(options, as: id, kind: kind)
+    if let forwarder, !forwarder.needsOwnDisplay {
+      options.warnOfFlagsWithoutEffect(
+        listener: forwarder.address.fifo, including: ["--output", "--group"])
       destination = forwarder
       supervisor = nil
       wantsOtherLines = true
@@ -90,6 +95,7 @@ final class Program: Watcher {
       }
       return
     }
+    if !options.place.listens { successor = forwarder }
     var configuration = options.rendererConfiguration(settings, kind: kind)
     configuration.callersTerminals = callersTerminals ?? Console.callersTerminals(isDaemon: false)
     let session = Session(
@@ -104,7 +110,8 @@ final class Program: Watcher {
     supervisor.textTerminal = textOutput?.terminalPath
   }
 
-  /// Returns nil if no listener is up, or if this process is to have a display of its own anyway.
+  /// Returns nil if no listener is up or expected, or if this process is to have a display of its own
+  /// anyway.
   private static func connectToListener(_ options: Options, as id: JobID, kind: SessionPlan.Kind)
     -> Forwarder?
   {
@@ -115,16 +122,16 @@ final class Program: Watcher {
     }
     let address = options.place.listens ? options.place.ownAddress : options.place.address
     let identity = options.input.identity(kind == .command ? .run : .stream)
-    guard let forwarder = Forwarder(address, as: id, identity) else { return nil }
-    options.warnOfFlagsWithoutEffect(listener: address.fifo, including: ["--output", "--group"])
-    return forwarder
+    return Forwarder(address, as: id, identity)
   }
 
   // MARK: Input
 
   /// Makes a decoder for one stream of input. `refuse` is told what is wrong with a bad line.
   func makeDecoder(isFIFO: Bool, refuse: @escaping (String) -> Void) -> Decoder {
-    var decoder = options.input.makeDecoder(
+    // The flags of `run` describe its command's output, and not what is sent to its listener.
+    let input = options.command == .run ? InputOptions() : options.input
+    var decoder = input.makeDecoder(
       pattern: pattern, isFIFO: isFIFO, reportsOtherLines: wantsOtherLines, refuse: refuse)
     decoder.obey = destination.obey
     return decoder
@@ -165,6 +172,7 @@ final class Program: Watcher {
   private func deliver(_ event: Event, from job: JobID, senders: Senders) {
     guard case .label(.image, let path) = event else {
       destination.receive(event, image: nil, from: job)
+      successor?.receive(forSuccessor(event), image: nil, from: job)
       return
     }
     let image = ImageFile(path: path, from: senders)
@@ -172,10 +180,20 @@ final class Program: Watcher {
     destination.receive(image.event, image: image.file, from: job)
   }
 
+  /// A script's success must not hide a failure inside it, which only this process has seen.
+  private func forSuccessor(_ event: Event) -> Event {
+    guard event.change == .commandSucceeded, let fault = destination.screen.fault else {
+      return event
+    }
+    return .work(
+      .commandFailed(status: fault.exitStatus ?? 0, lastLines: fault.lastLines), fault.cause)
+  }
+
   /// Passes on the row, title, span and message that the flags give. A listener is told at once.
   func forwardFlags(to emit: Emit) {
     for event in options.flagsAsEvents(forListener: supervisor == nil) { emit(event) }
     if supervisor == nil { destination.start() }
+    successor?.start()
   }
 
   /// Makes `source` take part in the loop from the next turn on.
@@ -207,9 +225,12 @@ final class Program: Watcher {
       watchers.append(self)
       watchers += sources
       watchers.append(destination)
+      if let successor { watchers.append(successor) }
       if let textOutput { watchers.append(textOutput) }
       turn.run(watchers)
     }
+    successor?.endInput()
+    while let successor, !successor.hasEnded { turn.run([successor]) }
     textOutput?.finish()
 
     guard gate != .shut else { return .noDisplay }

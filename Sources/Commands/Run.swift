@@ -35,7 +35,7 @@ private func listenToCommand(of program: Program, _ options: PlaceOptions) throw
     files = try ListenerFiles(ListenerPlace(options.ownAddress, .passing, group: options.group))
     try program.listen(with: files)
   } else {
-    guard let secluded = ListenerFiles.secluded(for: program.id),
+    guard let secluded = try ListenerFiles.secluded(for: program.id, group: options.group),
       (try? program.listen(with: secluded)) != nil
     else { return }
     files = secluded

@@ -20,7 +20,10 @@ package final class Forwarder: Destination {
   package private(set) var hasEnded = false
   package let hasHandedOver = false
   package let lacksDisplay: Bool? = false
-  private let address: ListenerAddress
+  package let address: ListenerAddress
+  /// Whether the listener was down at the start, so that nothing may show this job unless it does so
+  /// itself. Inside a run that is never so, because that run waits for the next listener.
+  package private(set) var needsOwnDisplay = false
   private let reconnection: ServiceWait
   private var feeder: Feeder
   private var connection: ListenerConnection?
@@ -31,10 +34,7 @@ package final class Forwarder: Destination {
   /// The time at which to give up on the listener. This is nil until the input is over.
   private var endsBy: Seconds?
 
-  /// Returns nil if no listener is up.
-  ///
-  /// Inside a run, a listener that has been killed counts as up. That run waits for a successor, and
-  /// what is inside it must not take the display meanwhile.
+  /// Returns nil if no listener is up, and none has left its state for a successor.
   package init?(_ address: ListenerAddress, as id: JobID, _ claimed: Identity) {
     var identity = claimed
     identity.origin = Identity.Origin.ofThisProcess()
@@ -42,8 +42,10 @@ package final class Forwarder: Destination {
       connection = try ListenerConnection(address)
     } catch {
       let isInsideRun = identity.origin?.runs.isEmpty == false
-      let isExpected = error.isAbsent && isInsideRun && Mailbox(path: address.mailbox).exists
+      let isExpected = error.isAbsent && Mailbox(path: address.mailbox).exists
+      if isInsideRun && !error.isAbsent && !error.isBusy { warn(error.failure.message) }
       guard error.isBusy || isExpected else { return nil }
+      needsOwnDisplay = isExpected && !isInsideRun
     }
     if identity.role == .run, let script = identity.origin?.script {
       identity.origin?.script?.trace = (try? .descriptor(Processes.open(script.process))) ?? .none

@@ -88,10 +88,12 @@ package final class TextOutput: Watcher {
     isInForeignLine = !endsLine
   }
 
-  /// The screen to show. After a hand-over, the device belongs to the successor too.
+  /// After a hand-over, a terminal belongs to the successor too. A log goes on.
+  private var hasHandedOver: Bool { isTerminal && destination.hasHandedOver }
+
   private var screen: Screen {
     var screen = destination.screen
-    if destination.hasHandedOver { screen.isHidden = true }
+    if hasHandedOver { screen.isHidden = true }
     return screen
   }
 
@@ -124,7 +126,7 @@ package final class TextOutput: Watcher {
 
   private func collectMilestones() {
     let milestones = destination.takeMilestones()
-    guard !milestones.isEmpty && !destination.hasHandedOver else { return }
+    guard !milestones.isEmpty && !hasHandedOver else { return }
     news += view.news(of: milestones, leadingTo: destination.screen)
     guard news.count > TextOutput.mostWaitingLines else { return }
     news = ["[…]"]

@@ -5,6 +5,7 @@ package enum Processes {
   package struct Facts {
     package let parent: Int32
     package let group: Int32
+    package let session: Int32
     /// Whether the process has been forked and has started no program since, as a subshell has.
     package let isCopyOfParent: Bool
     /// This is up to a hundredth of a second too early.
@@ -16,17 +17,18 @@ package enum Processes {
 
   /// What the kernel says of `process`, or nil if there is no such process.
   package static func facts(of process: Int32) -> Facts? {
-    // The file reads "ID (NAME) STATE PARENT GROUP …". The name may hold any character, so the fields
-    // are counted from the last closing bracket.
+    // The file reads "ID (NAME) STATE PARENT GROUP SESSION …". The name may hold any character, so
+    // the fields are counted from the last closing bracket.
     let afterName = Path.text(of: "/proc/\(process)/stat").fields(separatedBy: ")").last
     let fields = afterName?.fields(separatedBy: " ") ?? []
     guard fields.count > 19, let parent = Int32(fields[1]), let group = Int32(fields[2]),
-      let flags = UInt32(fields[6]), let ticks = Int64(fields[19])
+      let session = Int32(fields[3]), let flags = UInt32(fields[6]), let ticks = Int64(fields[19])
     else { return nil }
     let forkedWithoutExec: UInt32 = 0x40
     let age = time(on: CLOCK_BOOTTIME) - Seconds(ticks) / Seconds(sysconf(Int32(_SC_CLK_TCK)))
     return Facts(
-      parent: parent, group: group, isCopyOfParent: flags & forkedWithoutExec != 0,
+      parent: parent, group: group, session: session,
+      isCopyOfParent: flags & forkedWithoutExec != 0,
       startedAt: monotonicTime() - age)
   }
 

@@ -67,11 +67,14 @@ extension Script {
   func write(to wire: inout WireWriter) {
     wire.integer(Int64(process))
     wire.optional(startedAt) { $0.number($1) }
+    wire.list(callers) { $0.integer(Int64($1)) }
     wire.flag(trace == .processID)
   }
 
   init(from wire: inout WireReader) {
-    self.init(process: Int32(clamping: wire.integer()), startedAt: wire.optional { $0.seconds() })
+    self.init(
+      process: Int32(clamping: wire.integer()), startedAt: wire.optional { $0.seconds() },
+      callers: wire.list(atMost: Limits.ancestors) { Int32(clamping: $0.integer()) })
     if wire.flag() && process > 0 { trace = .processID }
   }
 }

@@ -103,6 +103,7 @@ extension Verdict {
     wire.span(sharedSpan)
     wire.span(furthestSpan)
     wire.list(awaitedScripts) { $1.write(to: &$0) }
+    wire.optional(waitingDone) { $1.write(to: &$0) }
     wire.list(statements) { wire, statement in
       wire.number(statement.time)
       wire.optional(statement.origin) { $1.write(to: &$0) }
@@ -118,6 +119,7 @@ extension Verdict {
     sharedSpan = wire.span()
     furthestSpan = wire.span()
     awaitedScripts = wire.list(atMost: Board.mostRemembered) { Script(from: &$0) }
+    waitingDone = wire.optional { Identity.Origin(from: &$0) }
     statements = wire.list(atMost: Board.mostRemembered) { wire in
       Statement(time: wire.seconds(), origin: wire.optional { Identity.Origin(from: &$0) })
     }

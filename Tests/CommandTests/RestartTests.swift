@@ -81,6 +81,21 @@ import Testing
     #expect(try box.status().rows.last == "d done")
   }
 
+  @Test(arguments: [
+    ("vitrine run --task b -- false", "failed"), ("vitrine run --task b -- true", "done"),
+    ("vitrine run --task b -- sh -c 'vitrine send @fail'", "failed"),
+    ("echo @fail | vitrine --task b", "failed"),
+  ])
+  func workThatStartsBetweenTwoListenersReachesTheSecond(work: String, state: String) throws {
+    let first = try startListener()
+    try box.sh("vitrine send '@plan a' '@plan b'; vitrine run --task a -- true")
+    try end(first)
+    try box.run(work)
+    try startListener()
+    try box.sh("vitrine send @done")
+    #expect(try box.status().rows == ["a done", "b \(state)"] && box.status().state == state)
+  }
+
   @Test func aSuccessorWaitsForARunThatHasNotReconnected() throws {
     let first = try startListener()
     let slow = try box.start("exec vitrine run -- job slow")

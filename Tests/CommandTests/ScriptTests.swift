@@ -69,6 +69,8 @@ import Testing
   @Test(arguments: [
     "vitrine run -- true", "(vitrine run -- true)", "vitrine run -- true & wait",
     "x=$(vitrine run -- true)", "step() { vitrine run -- true | cat; }; step",
+    "vitrine run -- true; sh -c 'vitrine run -- true; :'",
+    "vitrine run -- true; timeout 99 vitrine run -- true",
   ])
   func aScriptsRunGivesDoneOnlyWhenTheScriptEnds(step: String) throws {
     try box.sh(listen)
@@ -79,6 +81,97 @@ import Testing
     try box.write("go", "")
     try job.wait()
     try eventually("Done") { try box.status().state == "done" }
+  }
+
+  @Test(arguments: [
+    "sh -c 'vitrine send @fail; :'; vitrine run -- true",
+    "vitrine send @fail; timeout 99 vitrine run -- true",
+  ])
+  func aHelperOrAWrapperIsPartOfItsScript(text: String) throws {
+    try box.sh("\(listen); \(text)")
+    #expect(try box.status().state == "failed")
+    try box.sh("setsid -w vitrine run -- true")
+    #expect(try box.status().state == "done")
+  }
+
+  @Test func aDoneWaitsForTheRunsBesideIt() throws {
+    try box.sh(
+      """
+      \(listen); vitrine run --task a -- sh -c ': >up; until [ -e go ]; do sleep 0.05; done' &
+      await test -e up; vitrine send '@done Bye'; vitrine status >seen
+      : >go; wait $!; vitrine status >>seen
+      """)
+    #expect(try box.statuses(in: "seen").map { $0.state + $0.message } == ["busyBye", "doneBye"])
+  }
+
+  @Test(arguments: [
+    (
+      "vitrine send '@plan a' '@plan b'; vitrine run --task a false", "vitrine run --task b true",
+      "failed"
+    ),
+    ("vitrine send @fail", "vitrine run -- true", "failed"),
+    ("vitrine run --task a false", "vitrine send '@plan b' @task\\ b @done", "done"),
+    ("vitrine run --task a false", "vitrine run --task a true", "done"),
+    ("vitrine run --task a false", "vitrine send @reset; vitrine run --task b true", "done"),
+    ("vitrine send @fail", "vitrine send 40", "done"),
+  ])
+  func aFailureThatWasHiddenComesBackIfItsJobGoesOn(first: String, then: String, state: String)
+    throws
+  {
+    let result = try box.run(
+      """
+      \(listen) --on-demand --hold forever --hold-failed 0 --text log; \(first)
+      is_hidden() { vitrine status | grep -q '"hidden"'; }; await is_hidden
+      \(then); vitrine send @done @quit; grep -E '^(Done|Failed)' log | tail -n 1
+      """)
+    #expect(result.output.lowercased().hasPrefix(state))
+    #expect(try (box.sh("grep -c ^Done log || :") == "0") == (state == "failed"))
+  }
+
+  @Test func theFlagsOfARunDoNotChangeWhatIsSentToIt() throws {
+    let line = try box.sh(
+      "\(run) --format dd --total 4G -- sh -c 'vitrine send 42; vitrine status'")
+    #expect(try Status(line).overall == 0.42)
+  }
+
+  @Test func aRowGetsTheProgressOfARunInsideItsOwn() throws {
+    try script("printf '\\r50 bytes (50 B) copied, 1 s, 1 kB/s\\n' >&2; await test -e go")
+    try box.start("\(listen); vitrine run --task a --total 100 -- vitrine run -- sh script")
+    try eventually("the row's value") { (try? box.status())?.overall == 0.5 }
+  }
+
+  @Test func theRowsOfWorkThatIsDoneDoNotHoldTheNextBar() throws {
+    let line = try box.sh(
+      """
+      \(listen); vitrine run --task a -- true; vitrine send @done
+      vitrine run -- sh -c 'vitrine send 10; vitrine status'
+      """)
+    #expect(try Status(line).overall == 0.1 && Status(line).rows == [])
+  }
+
+  @Test(arguments: [
+    ("vitrine run -- sh -c 'echo Why >&2; exit 7' || { echo Noise >&2; exit 7; }", "Why", 7),
+    ("vitrine run -- sh -c 'echo Why >&2; exit 7' || { echo Noise >&2; exit 1; }", "Why", 1),
+    ("echo Noise >&2; kill -9 $$", nil, 137),
+  ])
+  func theHeldScreenTellsTheFirstCauseAndTheScriptsStatus(text: String, cause: String?, code: Int)
+    throws
+  {
+    try script(text)
+    let job = try box.start("\(run) --listen --hold-failed forever -- sh script")
+    try box.sh("await test -S fifo.socket")
+    try eventually("the script's end") {
+      try box.sh("pgrep -g \(job.id) -xf 'sh script' || :") == "" && box.status().exitStatus == code
+    }
+    #expect(try box.status().cause == cause)
+    try box.sh("vitrine send @quit")
+    #expect(try job.wait().status == code)
+  }
+
+  @Test func aLogGoesOnAfterAHandOverAndTellsEachFailureOnce() throws {
+    try script("vitrine send @release; exit 3")
+    try box.run("\(run) --text log -- sh script; \(run) --text log -- vitrine run -- false")
+    #expect(try box.sh("grep Failed log") == "Failed (Exit status 3)\nFailed (Exit status 1)")
   }
 
   @Test func aRunInAGroupOfItsOwnGivesDoneAtOnce() throws {

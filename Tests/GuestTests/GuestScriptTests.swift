@@ -48,6 +48,20 @@ import Testing
     }
   }
 
+  @Test func aScriptMayUnmountRunChangeRootAndBecomeAnotherUser() throws {
+    let guest = try Guest("")
+    let output = try guest.sh(
+      """
+      echo 'app:x:7:7::/:/bin/sh' >/etc/passwd; mkdir -p new/dev; cp -a /bin /usr /lib /lib64 new
+      vitrine run --output none --group 7 -- sh -ec '
+        umount /run; mount --bind /dev new/dev; chroot new vitrine run --task a -- true; umount new/dev
+        su app -c "vitrine run --task b -- true"; vitrine status'
+      vitrine run --output none -- su app -c 'vitrine run -- true' 2>errors
+      grep -q 'cannot reach the listener.*Permission denied' errors; ! ls -d /dev/.vitrine* 2>/dev/null
+      """)
+    #expect(try Status(output).rows == ["a done", "b done"])
+  }
+
   @Test func theEndOfAScriptInAContainerShowsDone() throws {
     let guest = try Guest("")
     let line = try guest.sh(

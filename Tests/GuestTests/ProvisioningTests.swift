@@ -72,7 +72,8 @@ import Testing
     #expect(try guest.sh("grep -E '^(Done|Failed)' log").firstMatch(of: /^Failed.*137\)$/) != nil)
     try guest.sh("killall -9 xzcat; await sh -c '! pidof vitrine'")
 
-    try guest.sh("\(provision("whole", "--on-exit keep")); test -z \"$(ls /run)\"")
+    try guest.sh(
+      "\(provision("whole", "--on-exit keep")); test -z \"$(find /run /dev -name '*vitrine*')\"")
     try guest.expect(heading + "@done The device is ready", size)
     try guest.monitor.keepScreen(as: "provisioning-done")
     try expectInstalledDisk()

@@ -46,6 +46,8 @@ struct Truth {
   /// Who has said the `@fail`s that stand.
   private var statements: [Identity.Origin] = []
   private var awaitedScripts: [Int32] = []
+  /// Whether a `@done` has come while runs were under way, and they have not all ended.
+  private var hasEarlyDone = false
 
   var hasAnyFailure: Bool { hasFailed || rows.contains { $0.status == .failed } }
 
@@ -56,13 +58,17 @@ struct Truth {
   mutating func runStarts(_ run: Run) {
     defer { underWay.append(run) }
     if let row = run.row { return setRow(row, .busy, share: 0) }
+    let before = ending
     goOn()
     guard runs(beside: run).isEmpty else { return }
+    // New work after Done has no rows.
+    if before == .either && !rows.isEmpty { loseTrack() }
+    if before == .done || before == .doneAtEndOfScript, !hasFailed { rows = [] }
     hasKeptStatement = statements.contains { isOfSameScript($0, run.origin) }
     guard !hasKeptStatement else { return }
     hasFailed = false
     statements = []
-    awaitedScripts = []
+    awaitedScripts.removeAll { $0 != run.origin.script?.process }
   }
 
   private func isOfSameScript(_ sender: Identity.Origin, _ run: Identity.Origin) -> Bool {
@@ -75,6 +81,10 @@ struct Truth {
   /// `cause` is nil for a run that succeeds or is killed.
   mutating func runEnds(_ run: Run, succeeded: Bool, cause: String? = nil) {
     underWay.removeAll { $0 == run }
+    defer {
+      if hasEarlyDone && underWay.isEmpty { ending = .either }
+      if underWay.isEmpty { hasEarlyDone = false }
+    }
     if besideFailure.contains(run) { hasFailed = true }
     if let row = run.row {
       return setRow(row, succeeded ? .done : .failed, share: succeeded ? 1 : nil)
@@ -107,12 +117,12 @@ struct Truth {
   private mutating func fail(_ cause: String?) {
     hasFailed = true
     self.cause = cause
-    awaitedScripts = []
   }
 
   mutating func sayDone() {
     goOn()
-    if !hasFailed { ending = .done }
+    hasEarlyDone = !underWay.isEmpty
+    if !hasFailed && !hasEarlyDone { ending = .done }
   }
 
   mutating func reset() {

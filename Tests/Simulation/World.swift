@@ -264,7 +264,6 @@ final class World {
       send(.event(.row(id: row, .skip, nil)))
       truth.setRow(row, .skipped, share: 1)
     case 7:
-      guard truth.underWay.isEmpty else { return }
       send(.event(.done()))
       truth.sayDone()
     case 8: return send(.directive(.release(connector: World.unknownScreen)), waits: true)

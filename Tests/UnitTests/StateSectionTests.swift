@@ -36,14 +36,11 @@ import Testing
     #expect(problems.count == 1 && problems[0].contains(complaint), "\(problems)")
   }
 
-  @Test func settingsFromWhenRetroWasTheDefaultKeepIt() throws {
-    for pair in [
-      "retro.radius=2", "bar.retro.color=#F00", "theme.name=aqua", "theme.name=classic",
-      "theme.name=light",
-    ] {
-      #expect(settings([pair]).bar.style == "retro", "\(pair)")
+  @Test func aThemeOrTheStylesKeyChoosesTheStyle() throws {
+    for name in ["aqua", "classic", "light"] {
+      #expect(settings(["theme.name=\(name)"]).bar.style == "retro", "\(name)")
     }
-    #expect(settings(["retro.radius=2", "bar.style=ring"]).bar.style == "ring")
+    #expect(settings(["retro.radius=2"]).bar.style == "beam")
     #expect(settings(["theme.name=beam-light"]).bar.style == "beam")
   }
 }

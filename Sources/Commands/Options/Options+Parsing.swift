@@ -110,9 +110,6 @@ extension Options {
     for case (let path?, let flag) in [(show.file, "--file"), (output.textDevice, "--text")] {
       try Options.checkSpelling(of: path, for: flag)
     }
-    if command == .run && place.group != nil && !place.listens {
-      throw Failure("--group needs --listen")
-    }
     if command == .run && operands.isEmpty {
       throw Failure("run needs a command: vitrine run -- COMMAND")
     }

@@ -18,6 +18,7 @@ extension Options {
     // A run's own place can be reached only from inside, where nobody sits to give an answer, unless
     // the script has chosen to do without a display.
     if kind == .command { plan.awaitsAnswersFromElsewhere = place.listens || output.named != nil }
+    plan.listensDuringHold = kind == .command && place.listens
     plan.isOnDemand = output.isOnDemand
     plan.endsAtTerminalSwitch = output.endsAtTerminalSwitch
     plan.showsLog = settings.logLines > 0

@@ -10,6 +10,8 @@ final class ClientTable {
   /// The most runs. They have a limit of their own, because a run that is dropped counts as failed.
   private static let runLimit = 1024
   private static let mostAcceptedInATurn = 256
+  /// So many descriptors are kept from clients, for the state file and for a new renderer.
+  private static let spareDescriptors = 3
   /// How long no client is accepted when there is no descriptor left.
   private static let acceptingPause: Seconds = 0.1
 
@@ -37,6 +39,10 @@ final class ClientTable {
   /// Accepts the clients that are waiting to connect, and pauses accepting after an error.
   func accept(on listening: [File], at now: Seconds) {
     acceptsFrom = nil
+    let spare = (0..<ClientTable.spareDescriptors).map { _ in
+      shim_fcntl(file.descriptor, F_DUPFD_CLOEXEC, 0)
+    }
+    defer { for descriptor in spare where descriptor >= 0 { close(descriptor) } }
     do {
       for socket in listening { try accept(on: socket, at: now) }
     } catch {

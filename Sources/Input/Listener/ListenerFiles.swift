@@ -12,6 +12,8 @@ package struct ListenerFiles {
     static let folder: UInt32 = 0o755
     /// The owner alone may use the folder.
     static let secludedFolder: UInt32 = 0o700
+    /// The group may reach the files in it too.
+    static let secludedFolderOfGroup: UInt32 = 0o710
     /// The owner alone may read and write.
     package static let ownerOnly: UInt32 = 0o600
     /// The owner and the group may read and write.
@@ -77,7 +79,7 @@ package struct ListenerFiles {
       stateFile = StateFile(at: place, in: folder, group: groupID)
     } else {
       // This listener's job is newer than any that a later one could find here.
-      address.removeLegacy()
+      address.removeLeftovers()
     }
   }
 
@@ -140,7 +142,7 @@ package struct ListenerFiles {
 
   /// Returns the ID of a group that is given by its name or its number. This reads /etc/group
   /// itself, because the static binary has no name service.
-  private static func groupID(_ name: String) throws(Failure) -> UInt32 {
+  static func groupID(_ name: String) throws(Failure) -> UInt32 {
     let entry = Path.text(of: "/etc/group").fields(separatedBy: "\n").first {
       $0.starts(withText: name + ":")
     }

@@ -35,14 +35,18 @@ package struct ListenerPlace {
 extension ListenerFiles {
   /// Makes the files of the run `id` in a new folder. Returns nil if no folder can be written to.
   ///
-  /// The files keep their file system busy, so those that a command is least likely to unmount are
-  /// tried first.
-  package static func secluded(for id: JobID) -> ListenerFiles? {
-    let runtime = geteuid() == 0 ? "/run" : environment("XDG_RUNTIME_DIR")
-    for case let parent? in [runtime, "/dev/shm", "/tmp", environment("TMPDIR"), "/dev"] {
-      let folder = "\(parent)/vitrine-\(String(id.number, radix: 36))"
+  /// The files keep their file system busy, so /dev is tried first. The display keeps that busy anyway,
+  /// and scripts take it along into a chroot or a new root.
+  package static func secluded(for id: JobID, group: String?) throws(Failure) -> ListenerFiles? {
+    let groupID = try group.map { name throws(Failure) in try ListenerFiles.groupID(name) }
+    let own = geteuid() == 0 ? ["/dev", "/run"] : [environment("XDG_RUNTIME_DIR")]
+    for case let parent? in own + ["/dev/shm", "/tmp", environment("TMPDIR")] {
+      let folder = "\(parent)/.vitrine-\(String(id.number, radix: 36))"
       guard mkdir(folder, Mode.secludedFolder) == 0 else { continue }
-      let place = ListenerPlace(ListenerAddress(fifo: folder + "/fifo"), .secluded)
+      if let groupID, lchown(folder, unchangedOwner, groupID) == 0 {
+        chmod(folder, Mode.secludedFolderOfGroup)
+      }
+      let place = ListenerPlace(ListenerAddress(fifo: folder + "/fifo"), .secluded, group: group)
       if let files = try? ListenerFiles(place) { return files }
       rmdir(folder)
     }

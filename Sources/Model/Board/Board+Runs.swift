@@ -29,7 +29,7 @@ extension Board {
     hasRunUnderWay || state.whole.status == .failed || state.tasks.hasUnfinishedRow
   }
 
-  /// The other runs under way, apart from those that `job` is inside of.
+  /// The other runs under way, apart from those that `job` is inside of. Those inside `job` count.
   func runs(beside job: Job) -> [Job] {
     jobs.values.filter { $0.run != nil && $0.id != job.id && !job.identity.isInside($0.id) }
   }
@@ -44,7 +44,12 @@ extension Board {
   package func beginsNewWork(_ sender: JobID, at time: Seconds) -> Bool {
     guard let job = jobs[sender], runs(beside: job).isEmpty else { return false }
     guard state.whole.status == .failed else { return time >= verdict.movedAt }
-    return time >= verdict.failedAt && !verdict.statements.contains { $0.binds(job, in: self) }
+    return time >= verdict.failedAt && !keepsStatement(against: job)
+  }
+
+  /// Whether the script that has started a run has itself said the `@fail` that stands.
+  package func keepsStatement(against job: Job) -> Bool {
+    verdict.statements.contains { $0.binds(job, in: self) }
   }
 
   /// Notes that a job's command has started. Returns a refusal if there is no room for its row.
@@ -53,6 +58,7 @@ extension Board {
     let isNewWork = beginsNewWork(job.id, at: time)
     jobs.values[index].value = nil
     jobs.values[index].heardAt = time
+    verdict.waitingDone = nil
     if job.identity.role == .run && job.run == nil {
       jobs.values[index].run = Job.Run(since: time)
       changeRuns(around: job) { $0.innerRuns += 1 }
@@ -63,8 +69,9 @@ extension Board {
     }
     if isNewWork {
       verdict.furthestSpan = nil
-      verdict.awaitedScripts = []
+      verdict.awaitedScripts.removeAll { job.identity.origin?.script?.isPart(of: $0) != true }
       verdict.statements = []
+      if state.whole.status == .done { removeRows() }
     }
     let isOver = state.whole.status == .done || verdict.pace == .stepComplete
     guard isNewWork || (isOver && state.whole.status != .failed) else { return nil }
@@ -98,9 +105,10 @@ extension Board {
       if job.run != nil {
         changeRuns(around: job) { outer in
           outer.innerRuns = max(0, outer.innerRuns - 1)
-          outer.innerRunEndedAt = time
+          if job.value != nil { outer.innerRunEndedAt = time }
         }
       }
+      showWaitingDone(at: time)
     }
     guard time >= verdict.resetAt else { return }
     if let failure = job.run?.failureBeside, state.whole.status != .failed {
@@ -117,6 +125,15 @@ extension Board {
     } else if state.whole.status != .failed {
       succeed(job, at: time)
     }
+  }
+
+  private mutating func showWaitingDone(at time: Seconds) {
+    guard let around = verdict.waitingDone?.runs,
+      jobs.values.allSatisfy({ $0.run == nil || around.contains($0.id) })
+    else { return }
+    verdict.waitingDone = nil
+    verdict.pace = .working
+    state.apply(.done(), at: time)
   }
 
   private mutating func failRowInHand(
@@ -151,7 +168,7 @@ extension Board {
   mutating func fail(_ failure: Change, _ cause: String?, at time: Seconds) {
     state.apply(.work(failure, cause), at: time)
     verdict.furthestSpan = nil
-    verdict.awaitedScripts = []
+    verdict.waitingDone = nil
     verdict.pace = .working
     noteFailure(at: time)
   }
@@ -265,7 +282,8 @@ extension Verdict.Statement {
       return starts.contains { $0 ?? .infinity <= time }
     }
     if let run = origin.runs.last, board.jobs[run]?.run != nil { return own.runs.contains(run) }
-    return origin.script != nil && origin.script?.process == own.script?.process
+    guard let speaker = origin.script, let starter = own.script else { return false }
+    return speaker.isPart(of: starter) || starter.isPart(of: speaker)
   }
 }
 

@@ -121,6 +121,8 @@ package struct Board {
   /// Whether the update is a run's second-hand copy of what a run inside it has reported.
   private func isEcho(_ update: Update, from index: Int) -> Bool {
     guard jobs.values[index].identity.overhears, update.event.isPassing else { return false }
+    // The inner run does not report to this one's row.
+    guard update.event.rowID == nil else { return false }
     guard let run = jobs.values[index].run else { return false }
     return run.innerRuns > 0 || update.time < run.innerRunEndedAt + Board.echoTime
   }
@@ -136,6 +138,7 @@ package struct Board {
       if case .begin(let id, _) = update.event { takeUp(row: id, by: index) }
       // A row that is planned after a script's last run is work that is left.
       if verdict.pace == .stepComplete { verdict.pace = .abandoned }
+      if jobs.values[index].run == nil { verdict.waitingDone = nil }
       return state.apply(update.event, at: time)
     case .label, .info, .log, .visibility:
       guard time >= verdict.resetAt || update.event.survivesReset else { return nil }
@@ -181,6 +184,11 @@ package struct Board {
       noteSpan(span, of: index, at: time)
       guard takeBar(for: index, at: time) else { return nil }
       verdict.sharedSpan = span
+    case .done where state.whole.status != .failed && !runs(beside: jobs.values[index]).isEmpty:
+      guard time >= verdict.movedAt else { return nil }
+      verdict.waitingDone = jobs.values[index].identity.origin ?? Identity.Origin()
+      if text != nil { verdict.messageHolder = nil }
+      return state.apply(.work(.message, text), at: time)
     case .progress, .amount, .busy, .done:
       jobs.values[index].value = change
       jobs.values[index].heardAt = time
@@ -219,16 +227,21 @@ package struct Board {
 
   private mutating func takeUp(row id: String, by index: Int) {
     jobs.values[index].rowInHand = id
+    noteWork(of: index)
+  }
+
+  private mutating func noteWork(of index: Int) {
     verdict.barHolder = holder(index)
     verdict.pace = .working
+    // New work takes Done away, but the runs that a Done waits for are not new.
+    if jobs.values[index].run == nil { verdict.waitingDone = nil }
   }
 
   /// Makes a job the one whose value the bar shows, unless its news is old or the bar is frozen.
   mutating func takeBar(for index: Int, at time: Seconds) -> Bool {
     guard time >= verdict.movedAt, state.whole.status != .failed else { return false }
     verdict.movedAt = time
-    verdict.barHolder = holder(index)
-    verdict.pace = .working
+    noteWork(of: index)
     return true
   }
 
@@ -277,6 +290,23 @@ package struct Board {
     milestones?.append(.reset)
   }
 
+  /// Removes the rows of work that is over, which would otherwise hold the bar of the next.
+  mutating func removeRows() {
+    guard !state.tasks.isEmpty else { return }
+    state.tasks = Checklist()
+    unsaved = .all
+    milestones?.append(.reset)
+  }
+
+  /// Takes back the work and the failure that this board had before `startAfresh`.
+  package mutating func resume(_ earlier: Board) {
+    state.whole = earlier.state.whole
+    state.tasks = earlier.state.tasks
+    verdict = earlier.verdict
+    revision += 1
+    unsaved = .all
+  }
+
   /// Goes back to the state before any input, but keeps the title and the `@info` rows.
   package mutating func startAfresh() {
     clear()
@@ -295,6 +325,7 @@ package struct Board {
   /// Runs `change`, which carries `event` out, and notes what must be saved and logged of it.
   mutating func noting(_ event: Event, from index: Int?, _ change: (inout Board) -> Void) {
     let before = shownStatus
+    let earlierFault = event.isFailure && before == .failed ? shownWork.fault : nil
     let place = event.rowID.flatMap { state.tasks.index(of: $0) }
     let rowWasActive = place.map { state.tasks.marks[$0].status.isActive } ?? false
     change(&self)
@@ -307,7 +338,8 @@ package struct Board {
       noteChange(ofRow: row)
       if !rowWasActive || !event.isPassing { noteMilestone(ofRow: row) }
     }
-    if milestones != nil && after.isOutcome && (after != before || event.isFailure) {
+    guard milestones != nil && after.isOutcome else { return }
+    if after != before || (event.isFailure && shownWork.fault != earlierFault) {
       var screen = Screen(self)
       // The rows have milestones of their own.
       screen.tasks = Checklist()

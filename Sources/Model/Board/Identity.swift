@@ -92,11 +92,19 @@ package struct Script: Equatable {
   package let process: Int32
   /// When the process started, or nil if /proc does not tell.
   package let startedAt: Seconds?
+  /// The script's parent, its grandparent and so on, as far as they are in its session.
+  package let callers: [Int32]
   package var trace = Trace.none
 
-  package init(process: Int32, startedAt: Seconds?) {
+  package init(process: Int32, startedAt: Seconds?, callers: [Int32] = []) {
     self.process = process
     self.startedAt = startedAt
+    self.callers = callers
+  }
+
+  /// Whether this is `other` itself, or a helper or a wrapper that `other` has started.
+  func isPart(of other: Script) -> Bool {
+    process == other.process || callers.contains(other.process)
   }
 }
 

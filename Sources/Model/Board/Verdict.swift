@@ -34,6 +34,8 @@ package struct Verdict: Equatable {
   package var furthestSpan: Span?
   /// The scripts whose runs have succeeded, and whose end Done waits for.
   package var awaitedScripts: [Script] = []
+  /// Where a `@done` came from that waits for the runs beside it to end, or nil if none waits.
+  package var waitingDone: Identity.Origin?
   /// The statements behind the failure that stands.
   package var statements: [Statement] = []
 

@@ -75,7 +75,7 @@ package struct TaskRow: Equatable, Sendable {
   /// Why the row has failed, or nil if it has not, or if nobody has said why.
   package var cause: String? {
     guard status == .failed else { return nil }
-    return work.fault.cause ?? (work.fault.hasOwnMessage ? work.message : work.fault.lastLines.last)
+    return work.fault.cause ?? (work.fault.hasOwnMessage ? work.message : work.fault.lastComplaint)
   }
 
   mutating func plan(weight: Double?, name: String?) {

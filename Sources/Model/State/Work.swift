@@ -36,9 +36,17 @@ package struct Work: Equatable, Sendable {
 
     package init() {}
 
+    /// The statuses of a command that SIGHUP, SIGINT, SIGKILL or SIGTERM has ended.
+    private static var statusesOfKills: [Int] { [129, 130, 137, 143] }
+
+    /// The last line of stderr. That of a command which was killed tells only what it was doing.
+    var lastComplaint: String? {
+      Fault.statusesOfKills.contains(exitStatus ?? 0) ? nil : lastLines.last
+    }
+
     /// The one line that says why, or nil if nothing does.
     package var headline: String? {
-      let line = cause.map { $0.cut(at: "\n")?.before ?? $0 } ?? lastLines.last
+      let line = cause.map { $0.cut(at: "\n")?.before ?? $0 } ?? lastComplaint
       return line?.isEmpty == false ? line : nil
     }
   }
@@ -104,10 +112,14 @@ package struct Work: Equatable, Sendable {
       status = .failed
       fault.cause = text ?? fault.cause
     case .commandFailed(let code, let lines):
-      apply(.fail, text)
+      // A script that gives up after its command has failed must not hide why that one did.
+      let isPassedOn = fault.exitStatus == code && !fault.lastLines.isEmpty
+      if !lines.isEmpty && !isPassedOn {
+        fault.cause = fault.cause ?? fault.headline
+        fault.lastLines = lines
+      }
       fault.exitStatus = code
-      // A script that only passes the failure of its command on must not hide that one's lines.
-      if !lines.isEmpty { fault.lastLines = lines }
+      apply(.fail, text)
     // Only a row can be skipped, which `TaskRow` notes.
     case .message, .skip: break
     }

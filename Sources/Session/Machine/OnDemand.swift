@@ -25,6 +25,8 @@ struct OnDemand {
   private static let longestRest: Seconds = 60
 
   private var activity: Activity
+  /// The board as it was when its failure was taken down, until the next work begins.
+  private var hiddenFailure: Board?
 
   /// The board may hold a predecessor's work.
   init(_ board: inout Board) {
@@ -48,6 +50,12 @@ struct OnDemand {
   mutating func prepare(_ board: inout Board, for update: Update, from sender: JobID) {
     let event = update.event
     guard event.asksToBeSeen, update.time >= board.verdict.resetAt else { return }
+    if let earlier = hiddenFailure, earlier.verdict.resetAt == board.verdict.resetAt,
+      OnDemand.continues(earlier, update, from: board.jobs[sender])
+    {
+      board.resume(earlier)
+    }
+    hiddenFailure = nil
     let followsOutcome: Bool
     if event == .commandStarted {
       followsOutcome =
@@ -63,6 +71,18 @@ struct OnDemand {
     if isIdle { board.state.isHidden = false }
     if isIdle || followsOutcome { activity = .working }
     board.isVeiled = false
+  }
+
+  /// Whether an update belongs to the job that has failed, which has only paused. It would otherwise
+  /// end in Done.
+  private static func continues(_ failed: Board, _ update: Update, from job: Job?) -> Bool {
+    if case .plan = update.event { return false }
+    let tasks = failed.state.tasks
+    if let id = update.event.rowID {
+      return tasks.hasFailedRow && tasks.row(id)?.isFinished != true
+    }
+    if update.event.change == .done { return tasks.hasFailedRow }
+    return update.event == .commandStarted && job.map { failed.keepsStatement(against: $0) } == true
   }
 
   /// Holds an ending on screen, and then hides the picture. Returns whether the state changed.
@@ -87,6 +107,9 @@ struct OnDemand {
       activity = .holding(ending, until: now + hold)
     }
     guard now >= deadline else { return false }
+    if ending == .outcome(.failed) { hiddenFailure = board }
+    // Nothing may keep the picture's copy in memory.
+    hiddenFailure?.image = nil
     board.startAfresh()
     board.isVeiled = true
     activity = .idle

@@ -35,7 +35,7 @@ extension Session {
   private mutating func endInput(at now: Seconds, leavingState: Bool) {
     guard phase == .open else { return }
     hasNews = true
-    actions.append(.stopListening(leavingState: leavingState))
+    if !plan.listensDuringHold { actions.append(.stopListening(leavingState: leavingState)) }
     phase = .settling(serial: serial, until: now + allowance.settling)
     arrivalTime = now + allowance.arrival
   }
@@ -104,6 +104,7 @@ extension Session {
   /// did not use.
   private mutating func finish(_ policy: ExitPolicy, spareTime: Seconds, at now: Seconds) {
     hasNews = true
+    if plan.listensDuringHold { actions.append(.stopListening(leavingState: false)) }
     let extraTime = plan.kind == .command ? max(0, spareTime) : 0
     let allowedTime = allowance.finishing + extraTime
     phase = .finishing(policy, until: now + allowedTime)

@@ -97,7 +97,8 @@ extension Session {
     serial += 1
     switch directive {
     // A command goes on whatever is sent, so its screen is only put away until there is news.
-    case .quit where plan.kind == .command: board.isVeiled = true
+    case .quit where plan.kind == .command:
+      if phase == .open { board.isVeiled = true } else { leaveAtOnce(plan.exitPolicy, at: now) }
     case .quit: quitSerial = quitSerial ?? serial
     case .release(let connector): release(connector, for: sender, at: now)
     }

@@ -30,6 +30,8 @@ package struct SessionPlan {
   package var letsFailureLinger = false
   /// Whether a question that can be seen nowhere waits for `vitrine answer`.
   package var awaitsAnswersFromElsewhere: Bool
+  /// Whether `status` and `@quit` still reach the session when its input is over.
+  package var listensDuringHold = false
   package var isOnDemand = false
   package var showsLog = false
   package var escapeShowsLog = false
