@@ -47,7 +47,9 @@ extension Script {
     var facts = Processes.facts(of: process).flatMap { $0.group == group ? $0 : nil }
     for _ in 0..<mostSubshells {
       guard let subshell = facts, subshell.isCopyOfParent,
-        let above = Processes.facts(of: subshell.parent), above.group == group
+        let above = Processes.facts(of: subshell.parent), above.group == group,
+        // A subshell that has outlived its script has got another parent.
+        Processes.arguments(of: process) == Processes.arguments(of: subshell.parent)
       else { break }
       process = subshell.parent
       facts = above

@@ -222,7 +222,8 @@ package final class Displays: Watcher {
     let hasFramebuffer = backends.contains { $0.kind == .framebuffer }
     guard console == nil, hasCard || hasFramebuffer, let active = Console() else { return }
     // A terminal in graphics mode may belong to a program that is still running.
-    if active.isInGraphicsMode && (discovery.foundBusyCard || !hasCard) { return }
+    let mayBeInUse = active.isInGraphicsMode && !active.isMarkedByAnyone
+    if mayBeInUse && (discovery.foundBusyCard || !hasCard) { return }
     if active.isInGraphicsMode { mayConsoleBeAsleep = true }
     active.take(guardingKeys: !callersTerminals.contains(active.claim.number))
     console = active

@@ -24,6 +24,11 @@ package final class File {
     if isOwned { close(descriptor) }
   }
 
+  /// Another descriptor for the same open file.
+  package func duplicate() throws(Errno) -> File {
+    File(owning: try systemCall { shim_fcntl(descriptor, F_DUPFD_CLOEXEC, 0) })
+  }
+
   /// Opens `path`, which is relative to `folder` or else to the working folder.
   ///
   /// The file is closed on `exec`, and never becomes the controlling terminal. `mode` holds the

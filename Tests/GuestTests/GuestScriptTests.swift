@@ -25,7 +25,7 @@ import Testing
       vitrine run -- false || :; behind=$(pidof vitrine)
       vitrine --listen --daemon --require-display \(still); vitrine send --wait 40; ends $behind
       """)
-    #expect(try guest.monitor.screen() == guest.host.render("40", "--size 640x480"))
+    try guest.expect("40", "--size 640x480")
     try guest.quit()
     try guest.expectConsole(console)
 

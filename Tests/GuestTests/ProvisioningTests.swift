@@ -38,6 +38,9 @@ import Testing
           printf '#!/bin/sh\\n: >/tmp/%s.up; until [ -e /tmp/%s.go ]; do sleep 0.1; done; exec /usr/bin/%s "$@"' \\
             $tool $tool $tool | install /dev/stdin root/gates/$tool
         done
+        # BusyBox's shell would take its own xzcat, whatever the PATH is.
+        echo '#!/bin/sh
+          case $2 in xzcat*) /gates/xzcat -V >/dev/null; esac; exec /bin/sh "$@"' | install /dev/stdin root/gates/sh
         """)
     try guest.sh("modprobe -a bochs virtio_pci virtio_blk; await test -b /dev/vda")
   }

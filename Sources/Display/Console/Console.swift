@@ -111,16 +111,25 @@ package final class Console {
     file.control(KDSETMODE, value: KD_GRAPHICS)
   }
 
-  /// A value for `waitv`, which the kernel stores with a terminal's mode but has no use for. It is
-  /// unlikely to be another vitrine's.
-  private static var ownMark: CChar { CChar(truncatingIfNeeded: getpid() | 0x80) }
+  /// This bit is set in every mark. A mark is a value for `waitv`, which the kernel stores with a
+  /// terminal's mode but has no use for.
+  private static let markBit: UInt8 = 0x80
+  /// This is unlikely to be another vitrine's.
+  private static var ownMark: UInt8 { UInt8(truncatingIfNeeded: getpid()) | markBit }
 
-  /// Marks the terminal, so that `isStillMarked` tells whether another program has taken it since.
-  func mark() { Console.enterGraphicsMode(reopened(), mark: Console.ownMark) }
+  /// Marks the terminal as one that only keeps a picture up, so that another vitrine may take it.
+  /// `isStillMarked` tells whether a program has done so since.
+  func mark() {
+    Console.enterGraphicsMode(reopened(), mark: CChar(truncatingIfNeeded: Console.ownMark))
+  }
 
-  var isStillMarked: Bool {
+  var isStillMarked: Bool { presentMark == Console.ownMark }
+  var isMarkedByAnyone: Bool { presentMark & Console.markBit != 0 }
+
+  private var presentMark: UInt8 {
     var mode = vt_mode()
-    return reopened().control(VT_GETMODE, &mode) && mode.waitv == Console.ownMark
+    reopened().control(VT_GETMODE, &mode)
+    return UInt8(truncatingIfNeeded: mode.waitv)
   }
 
   /// The parent repairs the console after a crash too, but it may be dying along with this process.

@@ -10,7 +10,7 @@ final class ClientTable {
   /// The most runs. They have a limit of their own, because a run that is dropped counts as failed.
   private static let runLimit = 1024
   private static let mostAcceptedInATurn = 256
-  /// So many descriptors are kept from clients, for the state file and for a new renderer.
+  /// So many descriptors are kept from all clients but the first, for the state file and for a new renderer.
   private static let spareDescriptors = 3
   /// How long no client is accepted when there is no descriptor left.
   private static let acceptingPause: Seconds = 0.1
@@ -39,10 +39,6 @@ final class ClientTable {
   /// Accepts the clients that are waiting to connect, and pauses accepting after an error.
   func accept(on listening: [File], at now: Seconds) {
     acceptsFrom = nil
-    let spare = (0..<ClientTable.spareDescriptors).map { _ in
-      shim_fcntl(file.descriptor, F_DUPFD_CLOEXEC, 0)
-    }
-    defer { for descriptor in spare where descriptor >= 0 { close(descriptor) } }
     do {
       for socket in listening { try accept(on: socket, at: now) }
     } catch {
@@ -53,7 +49,12 @@ final class ClientTable {
   }
 
   private func accept(on socket: File, at now: Seconds) throws(Errno) {
+    var spare: [File?] = []
+    defer { withExtendedLifetime(spare) {} }
     for _ in 0..<ClientTable.mostAcceptedInATurn {
+      if spare.isEmpty && !clients.keys.isEmpty {
+        spare = (0..<ClientTable.spareDescriptors).map { _ in try? socket.duplicate() }
+      }
       guard let file = try Socket.accept(on: socket) else { return }
       let id = nextID()
       try sockets.add(file, key: id.number)
