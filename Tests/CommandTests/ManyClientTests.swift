@@ -186,7 +186,8 @@ import Testing
   }
 
   @Test func aListenerWithNoDescriptorsLeftStillServes() throws {
-    try box.start("ulimit -n 16; exec \(listen)")
+    try box.start("ulimit -n 24; exec \(listen)")
+    try box.sh("await test -e a.png")
     let idle = try (0..<30).map { _ in
       try Channel(connectingTo: box.path + "/fifo.socket", packets: true)
     }

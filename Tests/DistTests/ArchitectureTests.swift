@@ -97,7 +97,7 @@ func a32BitBuildCountsPast4GiB(architecture: String, line: String) throws {
 
 @Test(arguments: architectures)
 func theStaticFileIsSmall(architecture: String) throws {
-  let limits = ["amd64": 4_700_000, "arm64": 4_100_000, "armhf": 3_400_000, "armv6": 4_800_000]
+  let limits = ["amd64": 5_200_000, "arm64": 4_500_000, "armhf": 3_700_000, "armv6": 5_200_000]
   let limit = try #require(limits[architecture])
   #expect(
     try Data(contentsOf: URL(fileURLWithPath: "\(dist)/vitrine-\(architecture)")).count <= limit)

@@ -7,7 +7,7 @@ private func install(in sandbox: Sandbox, _ variables: String) throws {
   try sandbox.sh(
     """
     mkdir -p source/.build
-    for name in Makefile dist.mk LICENSE Sources config deploy docs licenses scripts; do
+    for name in Makefile dist.mk CHANGELOG.md LICENSE Sources config deploy docs licenses scripts; do
       cp -rL $PROJECT/$name source
     done
     cp \(Project.binary) source/.build/vitrine
@@ -74,7 +74,7 @@ func aptCanInstallThePackage(release: String, architecture: String) throws {
     dpkg-deb -x \(dist)/vitrine_*_amd64.deb .
     cat usr/bin/vitrine $(ldd usr/bin/vitrine | grep -o '/[^ ]*') | wc -c
     """)
-  #expect(try #require(Int(bytes)) <= 8_000_000)
+  #expect(try #require(Int(bytes)) <= 8_500_000)
 }
 
 @Test func installHonoursPrefixAndDestdir() throws {

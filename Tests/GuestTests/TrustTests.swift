@@ -96,7 +96,7 @@ import Testing
       (vitrine run --message Writing -- xz -dc os.img.xz >image; echo $? >written) &
       (exec <image; dd bs=1000 count=1000 iflag=fullblock; : >half; await test -e go; cat) >target 2>&- &
       await test -e half
-      vitrine run --format lines -- sh -c 'echo 30% Checking; until [ -e checked ]; do sleep 0.1; done' &
+      setsid vitrine run --format lines -- sh -c 'echo 30% Checking; until [ -e checked ]; do sleep 0.1; done' &
       """)
     try expect(boot + "30% Checking", "3-two-runs")
 
