@@ -10,7 +10,7 @@ TEST_PACKAGES := $(GUEST_PACKAGES) $(LINT_PACKAGES) procps curl wget rsync git z
   weston sway cage xwayland grim swupdate rauc rauc-service squashfs-tools openssl dbus-daemon \
   libsystemd0 libwayland-dev wayland-protocols strace patch \
   fonts-inter-variable fonts-freefont-ttf fonts-noto-color-emoji woff2 libimage-exiftool-perl \
-  python3-pil time ovmf systemd
+  python3-pil time ovmf systemd dosfstools mtools mtd-utils fdisk bzip2
 STRICT := -Xswiftc -warnings-as-errors
 FONTS := .build/generated/Inter-Regular.otf .build/generated/Inter-SemiBold.otf
 SWIFT_FILES := Package.swift Sources Tests Benchmarks scripts deploy/examples

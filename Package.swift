@@ -78,13 +78,15 @@ let package = Package(
     library("Client", ["Wire"]),
     library("Settings", ["System", "CAssets"]),
     library("Input", ["Formats", "Client"]),
+    library("Storage", ["Model"]),
+    library("Running", ["Formats", "Storage"]),
     library(
       "Graphics", ["System", "CPixman", "CFreeType", "CPNG", "CJPEG", "CGIF", "CQRCode", "CAssets"]),
     library("Scene", ["Model", "Settings", "Graphics"]),
     library("Display", ["Model", "Settings", "Graphics", "CDRM"]),
     library("Renderer", ["Scene", "Display", "Wire"]),
     library("Session", ["Input", "Renderer"]),
-    library("Commands", ["Session"]),
+    library("Commands", ["Session", "Running"]),
     .executableTarget(
       name: "vitrine", dependencies: ["Commands"], exclude: ["README.md"],
       linkerSettings: [
@@ -101,7 +103,7 @@ let package = Package(
 
     // Optimised even for tests, because it compares whole screens.
     .target(name: "Rig", path: "Tests/Rig", swiftSettings: [.unsafeFlags(["-O"])]),
-    tests("UnitTests", ["Session"]),
+    tests("UnitTests", ["Session", "Running"]),
     tests("CommandTests", ["Formats"]),
     tests("GuestTests"),
     tests("DistTests"),

@@ -20,7 +20,9 @@ func check(_ options: Options) throws(Failure) -> Int32 {
     checked.assets.verify()
     let isFine = checked.reportProblems()
     if !isFine { areAllFine = false }
-    let doubts = Review(checked.settings, checked.assets, size: options.output.pictureSize).doubts
+    let doubts =
+      checked.doubts
+      + Review(checked.settings, checked.assets, size: options.output.pictureSize).doubts
     for doubt in doubts { warn("warning: " + doubt) }
     doubtCount += doubts.count
   }

@@ -20,6 +20,8 @@ final class CheckedSettings {
     problems = loader.problems
   }
 
+  var doubts: [String] { loader.doubts }
+
   /// Prints the problems that were found since the last call. Returns true if there were none.
   func reportProblems() -> Bool {
     // Loading the assets may add problems.

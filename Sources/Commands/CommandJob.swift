@@ -2,6 +2,7 @@ import CSystem
 import Formats
 import Input
 import Model
+import Running
 import Session
 import Settings
 import System
@@ -12,8 +13,8 @@ final class CommandJob: Watcher {
   private enum Phase {
     case notStarted
     case running(WrappedCommand)
-    /// The command has succeeded, and `--flush` waits for its data.
-    case flushing(Flush)
+    /// The command has succeeded, and its data is on the way to storage.
+    case flushing(StorageWatch)
     /// `status` is vitrine's exit status. `ending` is nil if the status is not the command's.
     case over(status: Int32, ending: Child.Change?)
   }
@@ -23,17 +24,15 @@ final class CommandJob: Watcher {
   private let program: Program
   private let emit: Emit
   private var phase = Phase.notStarted
-  private let flush: Flush?
-  private let flushingMessage: String
-  /// The message that comes back when the flush is over.
-  private var lastMessage: String
+  /// This is nil with `--no-flush`, and until the command starts.
+  private var storage: StorageWatch?
+  private let flushingWords: String
+  private var hint = LinesHint()
   /// The last signal that asked the command to stop, or nil if none has.
   private var stopSignal: Int32?
 
   init(_ options: Options, _ settings: Settings, rawArguments: RawArguments, program: Program) {
-    flush = options.run.flushedPath.map { Flush(path: $0) }
-    flushingMessage = settings.words.flushing.displayable()
-    lastMessage = options.look.message?.displayable() ?? ""
+    flushingWords = settings.words.flushing
     self.options = options
     self.rawArguments = rawArguments
     self.program = program
@@ -66,9 +65,16 @@ final class CommandJob: Watcher {
     var wrapped = options.run.wrapped
     wrapped.arguments = options.operands
     wrapped.signals = CommandJob.passedSignals(options)
+    if options.run.flushes {
+      storage = StorageWatch(
+        wrapped, total: options.input.total,
+        followsDevice: options.input.format?.readsScriptLines != true,
+        flushing: options.run.flushedPath, waitingWords: flushingWords, emit: passOn)
+    }
     do {
       let command = try WrappedCommand(
-        wrapped, rawArguments: rawArguments, makeDecoder: makeDecoder, emit: passOn)
+        wrapped, rawArguments: rawArguments, makeDecoder: makeDecoder, storage: storage,
+        emit: passOn)
       if let text = program.textOutput, let device = text.terminalDevice {
         command.share(terminal: device, makeWay: text.makeWay)
       }
@@ -104,7 +110,7 @@ final class CommandJob: Watcher {
   // MARK: Running
 
   private func passOn(_ event: Event) {
-    if case .work(_, let text?) = event { lastMessage = text }
+    if options.input.format == nil { hint.note(event, at: monotonicTime()) }
     emit(event)
   }
 
@@ -119,46 +125,49 @@ final class CommandJob: Watcher {
   }
 
   func prepare(_ turn: inout Turn) {
-    if case .running(let command) = phase { command.prepare(&turn) }
+    switch phase {
+    case .running(let command):
+      command.prepare(&turn)
+      storage?.prepare(&turn)
+    case .flushing(let storage): storage.prepare(&turn)
+    case .notStarted, .over: break
+    }
   }
 
   func handle(_ turn: Turn) {
     switch phase {
     case .running(let command):
       command.handle(turn)
-      if command.isOver { finish(command) }
-    case .flushing(let flush):
-      if let result = flush.poll() { finishFlush(with: result) }
+      if command.isOver { finish(command) } else { storage?.handle(turn) }
+    case .flushing(let storage):
+      storage.handle(turn)
+      concludeIfOver(storage)
     case .notStarted, .over: break
     }
   }
 
   // MARK: Flushing
 
-  private func start(_ flush: Flush) {
-    var flush = flush
-    do {
-      try flush.start()
-    } catch {
-      return finishFlush(with: .failed(error))
-    }
-    phase = .flushing(flush)
-    emit(.busy(flushingMessage))
+  private func flush(_ storage: StorageWatch) {
+    phase = .flushing(storage)
     program.signalHandler = { signal in
       guard signal.asksToStop else { return }
       self.stopSignal = signal.number
       let status = Signals.shellStatus(forSignal: signal.number)
       self.conclude(status: status, ending: .killed(signal: signal.number), lastLines: [])
     }
+    storage.startFlushing()
+    concludeIfOver(storage)
   }
 
-  private func finishFlush(with result: Flush.Result) {
-    emit(.busy(lastMessage))
-    guard case .failed(let failure) = result else {
-      return conclude(status: ExitStatus.success, ending: nil, lastLines: [])
+  private func concludeIfOver(_ storage: StorageWatch) {
+    switch storage.result {
+    case .stored: conclude(status: ExitStatus.success, ending: nil, lastLines: [])
+    case .failed(let failure):
+      warn(failure.message)
+      conclude(status: ExitStatus.failed, ending: nil, lastLines: [failure.message.displayable()])
+    case nil: break
     }
-    warn(failure.message)
-    conclude(status: ExitStatus.failed, ending: nil, lastLines: [failure.message.displayable()])
   }
 
   // MARK: Ending
@@ -172,7 +181,9 @@ final class CommandJob: Watcher {
       if loss.code != EPIPE { warn(Failure("cannot pass the command's output on", loss).message) }
       if status == ExitStatus.success { status = exitStatus(afterLoss: loss) }
     }
-    if let flush, status == ExitStatus.success { return start(flush) }
+    if let text = hint.text { warn(text) }
+    if let storage, status == ExitStatus.success { return flush(storage) }
+    storage?.look()
     conclude(
       status: status, ending: command.ending, lastLines: command.lastErrorLines)
   }

@@ -26,22 +26,37 @@ final class OutgoingLines {
     var decoder = Decoder(format: .lines) { self.note($0) }
     decoder.reportsEveryUnknownCommand = true
     decoder.obey = { self.messages.append(Message(.directive($0))) }
-    for line in options.operands.flatMap({ $0.fields(separatedBy: "\n") }) {
-      // One byte beyond the limit is kept, so that a decoder can tell that the line is too long.
-      let bytes = Array(line.utf8.prefix(Limits.lineBytes + 1))
+    let lines = options.operands.map { OneLine(Array($0.utf8)[...]) }
+    for (index, line) in lines.enumerated() {
       var events: [Event] = []
       let countBefore = messages.count
       let problemsBefore = problemCount
-      decoder.feed((bytes + [UInt8(ascii: "\n")])[...]) { events.append($0) }
-      let hasEscapes = options.send.readsEscapes && line.utf8.contains(UInt8(ascii: "\\"))
+      decoder.feed((line.head + [UInt8(ascii: "\n")])[...]) { events.append($0) }
+      let hasEscapes = options.send.readsEscapes && line.head.contains(UInt8(ascii: "\\"))
       if hasEscapes { events = events.map { $0.withEscapedBreaks } }
+      if let tail = line.tail {
+        if let whole = events.last?.continued(with: tail) {
+          events[events.count - 1] = whole
+        } else {
+          note("an argument has several lines, and only its first is read; pipe them into vitrine")
+        }
+      }
+      // Without its quotes, `@title Installing update` would erase the title.
+      if events.last?.text == "",
+        lines.dropFirst(index + 1).first?.head.first?.isStartOfWord == true
+      {
+        note("'\(String(bytes: line.head))' has no text; put quotes around the whole line")
+        continue
+      }
       // The listener would only find the same fault again.
-      let isDealtWith = messages.count > countBefore || problemCount > problemsBefore
-      if isDealtWith || (!events.isEmpty && (line.starts(withText: "@") || hasEscapes)) {
+      let isDealtWith =
+        messages.count > countBefore || (problemCount > problemsBefore && line.tail == nil)
+      let isCommand = String(bytes: line.head).trimmed.starts(withText: "@")
+      if isDealtWith || (!events.isEmpty && (isCommand || hasEscapes || line.tail != nil)) {
         for event in events { add(event) }
         if let task = options.input.task, events.contains(.reset) { add(.selectTask(id: task)) }
       } else {
-        messages.append(Message(.lines(bytes)))
+        messages.append(Message(.lines(line.head)))
       }
     }
   }
@@ -72,6 +87,11 @@ final class OutgoingLines {
     problemCount += 1
     if !problems.contains(problem) { problems.append(problem) }
   }
+}
+
+extension UInt8 {
+  /// Whether an argument that starts with this byte is no command, value or message.
+  fileprivate var isStartOfWord: Bool { !"@#0123456789+.,".utf8.contains(self) }
 }
 
 extension Event {

@@ -143,6 +143,7 @@ final class Program: Watcher {
     let listener = try Listener(
       files, belongingAt: place, start: options.start, makeDecoder: makeDecoder,
       deliver: supervisor.receive)
+    listener.showsLog = wantsOtherLines
     supervisor.attach(listener)
     add(listener)
   }
@@ -283,7 +284,7 @@ final class Program: Watcher {
       // SIGCHLD only has to wake the loop.
       if signal.number == SIGCHLD { continue }
       // A failed write of our own raises SIGPIPE or SIGXFSZ, with this process as the sender.
-      if signal.sender == getpid() { continue }
+      if signal.sender == getpid() && [SIGPIPE, SIGXFSZ].contains(signal.number) { continue }
 
       if let renderer = supervisor?.inlineRenderer, signal.switchesTerminal {
         renderer.switchTerminal(signal: signal.number)

@@ -1,6 +1,7 @@
 import CSystem
 import Client
 import Display
+import Graphics
 import Input
 import Model
 import Session
@@ -14,7 +15,13 @@ func show(_ options: Options, rawArguments: RawArguments) throws(Failure) -> Int
   // These steps come before a daemon detaches, while their errors can still reach the caller.
   let settings = options.look.settingsWithWarnings()
   for source in options.show.sources { try source.checkAvailable() }
-  if options.show.isDaemon { Descriptors.closeAll(except: []) }
+  if options.show.isDaemon {
+    for path in settings.assetPaths.flatMap(Asset.files(at:)) where access(path, R_OK) != 0 {
+      let cause = Errno.last
+      warn(Failure("cannot read \(path)", cause).message)
+    }
+    Descriptors.closeAll(except: [])
+  }
   let listenerFiles: ListenerFiles?
   do {
     listenerFiles = try makeListenerFiles(options)

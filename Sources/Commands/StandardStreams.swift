@@ -32,6 +32,7 @@ func readStandardInput(
   board.add(job, options.input.identity(.stream))
   let emit: Emit = { line in
     guard let event = board.route(line, from: job) else { return }
+    if let doubt = board.state.doubt(about: event) { warnOnce(doubt) }
     if let objection = board.apply(Update(event, at: 0), from: job) { warnOnce(objection) }
     afterUpdate(board)
   }

@@ -131,11 +131,41 @@ enum CommandLines {
   /// Reads the `Name: text` that follows `@info`. The colon and the text may be missing.
   private static func readInfo(_ line: Cursor) -> Event? {
     var afterColon = line
-    guard afterColon.skip(past: ":") else {
-      return line.text.map { .info(name: $0, text: "") }
+    var afterWideColon = line
+    let hasColon = afterColon.skip(past: ":")
+    if afterWideColon.skip(past: "："), !hasColon || afterWideColon.index < afterColon.index {
+      let name = line.upTo(afterWideColon.index - "：".utf8.count).text
+      return name.map { .info(name: $0, text: afterWideColon.text ?? "") }
     }
-    guard let name = line.upTo(afterColon.index - 1).text else { return nil }
-    return .info(name: name, text: afterColon.text ?? "")
+    guard hasColon else { return line.text.map { .info(name: $0, text: "") } }
+    guard startsInsideValue(afterColon) else {
+      return line.upTo(afterColon.index - 1).text.map {
+        .info(name: $0, text: afterColon.text ?? "")
+      }
+    }
+    var value = afterColon
+    while value.index > line.index && !value.peek(-1).isSpace { value.advance(-1) }
+    return line.upTo(value.index).text.map { .info(name: $0, text: value.text ?? "") }
+  }
+
+  /// Whether the colon just before `rest` belongs to a value, as in `aa:bb:cc`, `http://x` or `12:30`.
+  private static func startsInsideValue(_ rest: Cursor) -> Bool {
+    var word = rest
+    guard word.skipWord() else { return false }
+    var before = rest
+    before.advance(-1)
+    while before.peek(-1).isDigit || before.peek(-1) == UInt8(ascii: ".") { before.advance(-1) }
+    let isAfterNumber = before.index < rest.index - 1 && before.peek(-1).isSpace
+    let hasMoreColons = rest.upTo(word.index).contains(":")
+    var name = rest
+    while name.peek(-1) != 0 && !name.peek(-1).isSpace { name.advance(-1) }
+    let isHexadecimal =
+      rest.index - name.index <= 5
+      && name.upTo(rest.index - 1).rest.allSatisfy {
+        $0.isDigit || $0.asCapital.isOne(of: "ABCDEF")
+      }
+    return rest.starts(with: "//") || (hasMoreColons && isHexadecimal)
+      || (isAfterNumber && rest.next.isDigit)
   }
 }
 
@@ -159,18 +189,33 @@ extension Cursor {
     // In `@plan a: Download`, the colon only sets the text off.
     if skipSpaces() && !next.isDigit { return .some(nil) }
     var word = self
-    while !word.isAtEnd && !word.next.isSpace && !word.next.isNonASCII { word.advance() }
-    // The text after the weight may start with a letter that is also a unit.
+    word.skipFigure()
+    // The text after the weight may start with a letter that is also a unit, but not with `GB` or `MiB`.
+    var unit = word
+    if unit.skipSpaces(), word.peek(-1).isDigit, unit.next.asCapital.isOne(of: "KMGTP") {
+      unit.advance()
+      if unit.take(word: "B") || unit.take(word: "iB") { word = unit }
+    }
     var figure = upTo(word.index)
+    figure.trim()
+    var asCount = figure
     var asNumber = figure
-    let number = asNumber.number()
-    guard let weight = asNumber.isAtEnd ? number : figure.size(),
-      asNumber.isAtEnd || figure.isAtEnd,
-      weight <= Limits.taskWeight, word.finishWord()
-    else { return nil }
+    let weight: Double?
+    if let count = asCount.groupedInteger(), asCount.isAtEnd {
+      weight = count
+    } else if let number = asNumber.number(), asNumber.isAtEnd {
+      weight = number
+    } else {
+      weight = figure.size().flatMap { figure.isAtEnd ? $0 : nil }
+    }
+    guard let weight, weight <= Limits.taskWeight, word.peek(-1).isSpace || word.finishWord() else {
+      return nil
+    }
     self = word
     return weight
   }
+
+  private mutating func skipFigure() { skip { !$0.isSpace && !$0.isNonASCII } }
 
   /// Reads a step such as `2/5`. The cursor may have moved even if the result is nil.
   package mutating func step() -> Span? {

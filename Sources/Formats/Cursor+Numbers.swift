@@ -55,6 +55,31 @@ extension Cursor {
     return value
   }
 
+  /// Reads a count whose digits stand in groups of three, such as `5,000` or `1.234.567`. With a single
+  /// point, as in `5.000`, that is only one reading of two, and counts only if `allowingOnePoint`.
+  package mutating func groupedInteger(allowingOnePoint: Bool = false) -> Double? {
+    let digitsInGroup = 3
+    var ahead = self
+    guard next != UInt8(ascii: "0"), var value = ahead.integer(),
+      ahead.index - index <= digitsInGroup,
+      ahead.startsWithFraction
+    else { return nil }
+    let mark = ahead.next
+    var groupCount = 0
+    while ahead.next == mark && ahead.startsWithFraction {
+      ahead.advance()
+      let start = ahead.index
+      guard let group = ahead.integer(), ahead.index - start == digitsInGroup else { return nil }
+      value = value * 1000 + group
+      groupCount += 1
+    }
+    guard mark == UInt8(ascii: ",") || groupCount > 1 || allowingOnePoint, value.isFinite,
+      !ahead.startsWithFraction
+    else { return nil }
+    self = ahead
+    return value
+  }
+
   /// Whether a decimal point or comma comes next, and a digit after it.
   private var startsWithFraction: Bool { next.isOne(of: ".,") && peek(1).isDigit }
 

@@ -1,8 +1,7 @@
 import Model
 import System
 
-/// Turns one stream of bytes into events. The events are the same however the stream is split,
-/// unless it is UTF-16.
+/// Turns one stream of bytes into events. The events are the same however the stream is split.
 ///
 /// `LineSplitter` cuts the stream into records. Each record that is not blank goes to the first
 /// of these readers that takes it, and `Format` says which of them take part:
@@ -46,7 +45,8 @@ package struct Decoder {
   private var terminal = TerminalProgress()
   private let pattern: UserPattern?
   private var psplashMessage = PsplashMessage()
-  private var utf16Guard = UTF16Guard()
+  private var hasSeenOtherEncoding = false
+  private var hasSeenExcess = false
   private var unknownWords: [String] = []
   /// What the tools made of the current record before it ended. A record is taken only once.
   private var earlyOutcome = ToolReader.Outcome.notTaken
@@ -72,16 +72,10 @@ package struct Decoder {
     pattern = format.pattern.map { [table] in UserPattern(expression: $0, table: table) }
   }
 
-  /// Whether a line can be a command or an outcome, rather than only a value that the next line
-  /// replaces. No line of such a stream may be skipped.
-  var readsScriptLines: Bool { format.lines != .none || format.readsGauge }
+  var readsScriptLines: Bool { format.readsScriptLines }
 
   /// Decodes the next bytes of the stream, and calls `emit` with each event.
   package mutating func feed(_ bytes: ArraySlice<UInt8>, emit: (Event) -> Void) {
-    // The output of a wrapped command may be any data.
-    if readsScriptLines && !splitter.hasPartialLine && utf16Guard.detects(bytes) {
-      refuse(UTF16Guard.message)
-    }
     bytes.withUnsafeBufferPointer { decode($0, emit: emit) }
     offerUnfinishedLine(emit: emit)
   }
@@ -122,13 +116,18 @@ package struct Decoder {
   package mutating func endLine(emit: (Event) -> Void) {
     endRecord(.newline, emit: emit)
     psplashMessage.close()
-    utf16Guard = UTF16Guard()
   }
 
   /// Reads whatever is still unfinished, because the stream has ended.
   package mutating func endInput(emit: (Event) -> Void) {
     endLine(emit: emit)
     gauge.close(emit: emit)
+  }
+
+  /// Returns `firstOtherLine`, and starts to look for another.
+  package mutating func takeOtherLine() -> String? {
+    defer { firstOtherLine = nil }
+    return firstOtherLine
   }
 
   /// Drops the unfinished line, because the rest of it will never come.
@@ -172,7 +171,11 @@ package struct Decoder {
   private mutating func read(_ record: Record, emit: (Event) -> Void) {
     var line = record.line
     line.trim()
-    guard !line.isAtEnd, !utf16Guard.rejects(record) else { return }
+    guard !line.isAtEnd else { return }
+    // The output of a wrapped command may be any data.
+    if readsScriptLines && !record.isCut && record.ending != .backspace { checkEncoding(of: line) }
+    // In UTF-16, a NUL would make a value of each digit.
+    guard !hasSeenOtherEncoding || record.ending != .null else { return }
     guard !splitter.isRemainder else {
       if earlyOutcome == .notTaken { _ = offerToTools(record, emit: emit) }
       return
@@ -196,10 +199,30 @@ package struct Decoder {
       // number means the same by it as the table does.
       guard isWholeLine, !record.isCut, let event = table.readValue(line) else { return }
       tools.noteScriptLine()
+      if event.isFullBar { checkExcess(in: line) }
       emit(event)
     } else if !gauge.isOpen {
       readWithToolsOrTable(record, trimmed: line, emit: emit)
     }
+  }
+
+  @inline(__always)
+  private mutating func checkEncoding(of line: Cursor) {
+    guard !hasSeenOtherEncoding, line.rest.contains(where: { $0.isNonASCII }),
+      String(validating: line.rest, as: UTF8.self) == nil
+    else { return }
+    hasSeenOtherEncoding = true
+    refuse("the input is not UTF-8; convert it, as with 'iconv -f UTF-16' or 'iconv -f CP1252'")
+  }
+
+  /// A total such as 1.000 may have been meant as a thousand.
+  private mutating func checkExcess(in line: Cursor) {
+    var figure = line
+    guard !hasSeenExcess, let total = table.total, figure.number() ?? 0 >= 10 * total else {
+      return
+    }
+    hasSeenExcess = true
+    refuse("\(line.text ?? "") is far more than the --total of \(total.decimal(places: 3))")
   }
 
   // The next three functions are inlined, because a call would copy the whole decoder for each line.
@@ -350,6 +373,10 @@ package struct Decoder {
 }
 
 extension Event {
+  fileprivate var isFullBar: Bool {
+    if case .work(.progress(let position), _) = self { position.share == 1 } else { false }
+  }
+
   /// Whether later values are about other work, so that what a tool has said so far no longer counts.
   fileprivate var turnsToOtherWork: Bool {
     switch self {

@@ -25,6 +25,10 @@ package struct Format: Sendable {
   /// The expression for a tool of the user's own, which is tried before all else.
   package var pattern: RegularExpression?
 
+  /// Whether a line can be a command or an outcome, rather than only a value that the next line
+  /// replaces. No line of such a stream may be skipped.
+  package var readsScriptLines: Bool { lines != .none || readsGauge }
+
   /// The default format, which reads everything that can be recognised without being named.
   package static let auto = Format(
     tools: ToolList(Tool.all + [Tool.zenityPulse]), lines: .all, readsGauge: true,

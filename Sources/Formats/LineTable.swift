@@ -33,22 +33,48 @@ struct LineTable {
 
   /// Reads `42`, `42%` or `3/8`. The last two may have a message after them.
   func readValue(_ line: Cursor) -> Event? {
-    var line = line
-    guard let number = line.number() else { return nil }
-    if line.isAtEnd { return event(forBare: number) }
-    line.skipSpaces()
+    var rest = line
+    guard let number = rest.number() else { return nil }
+    let mayHaveMarks = !rest.isAtEnd || line.peek(line.count - 4).isOne(of: ".,")
+    if mayHaveMarks, let event = readCounts(line) { return event }
+    if rest.isAtEnd { return event(forBare: number) }
+    rest.skipSpaces()
     let whole: Double
-    if line.take("/") {
-      line.skipSpaces()
-      guard let denominator = line.number(), denominator > 0 else { return nil }
+    if rest.take("/") {
+      rest.skipSpaces()
+      guard let denominator = rest.number(), denominator > 0 else { return nil }
       whole = denominator
-    } else if line.take("%") {
+    } else if rest.take("%") {
       whole = 100
     } else {
       return nil
     }
-    guard line.finishWord() else { return nil }
-    return .progress(Position(number / whole), line.text)
+    guard rest.finishWord() else { return nil }
+    return .progress(Position(number / whole), rest.text)
+  }
+
+  /// Reads a value with marks between its thousands, such as `500/1,000`. Returns nil if its marks are
+  /// more likely decimal ones, as in `0.500/1.000` or `42,500`.
+  private func readCounts(_ line: Cursor) -> Event? {
+    var rest = line
+    let groupedDone = rest.groupedInteger(allowingOnePoint: true)
+    guard let done = groupedDone ?? rest.integer() else { return nil }
+    var withoutPoint = line
+    let isClearlyGrouped = withoutPoint.groupedInteger() != nil
+    if rest.isAtEnd {
+      var asDecimal = line
+      let hasTwoReadings = asDecimal.number() != nil && asDecimal.isAtEnd
+      return isClearlyGrouped && (!hasTwoReadings || done <= total ?? 0)
+        ? event(forBare: done) : nil
+    }
+    rest.skipSpaces()
+    guard rest.take("/") else { return nil }
+    rest.skipSpaces()
+    let groupedWhole = rest.groupedInteger(allowingOnePoint: true)
+    guard groupedWhole != nil || isClearlyGrouped, let whole = groupedWhole ?? rest.integer(),
+      done <= whole, rest.finishWord()
+    else { return nil }
+    return .progress(Position(done / whole), rest.text)
   }
 
   /// Returns the event for a number that stands on a line by itself.

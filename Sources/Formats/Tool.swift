@@ -10,6 +10,7 @@ struct Tool: Sendable {
     case aria2c
     case badblocks
     case bmaptool
+    case borg
     case cryptsetup
     case curl
     case dd
@@ -17,6 +18,7 @@ struct Tool: Sendable {
     case e2fsck
     case e2image
     case ffmpeg
+    case flashErase = "flash_erase"
     case flashcp
     case flashrom
     case git
@@ -33,6 +35,7 @@ struct Tool: Sendable {
     case rauc
     case rclone
     case resize2fs
+    case restic
     case rsync
     case scp
     case sevenZip = "7z"
@@ -40,6 +43,7 @@ struct Tool: Sendable {
     case squashfs = "mksquashfs"
     case tar
     case tqdm
+    case ubiformat
     case wget
     case wget2
     case xz
@@ -102,7 +106,8 @@ struct Tool: Sendable {
       e2fsckBar, e2fsckLines, mke2fs, resize2fs,
       apt, git, tqdm, xz, zstd, bmaptool, flashcp, rauc, zsync,
     ]
-    for list in [archivers, diskTools, transfers, installers, badblocks, ffmpeg, flashrom] {
+    let lists = [archivers, backups, diskTools, rawFlash, transfers, installers]
+    for list in lists + [badblocks, ffmpeg, flashrom] {
       tools += list
     }
     // Mender takes any redrawn line that starts with a percentage, so it comes last.

@@ -37,26 +37,13 @@ extension Cursor {
     return part
   }
 
-  /// Reads a number such as `5,000` or `1,234,567`, if nothing follows it.
-  private mutating func groupedInteger() -> Double? {
-    let digitsInGroup = 3
-    var ahead = self
-    guard next != UInt8(ascii: "0"), var value = ahead.integer(),
-      ahead.index - index <= digitsInGroup
-    else { return nil }
-    while ahead.take(",") {
-      let start = ahead.index
-      guard let group = ahead.integer(), ahead.index - start == digitsInGroup else { return nil }
-      value = value * 1000 + group
-    }
-    guard ahead.isAtEnd else { return nil }
-    self = ahead
-    return value
-  }
-
   /// Reads a size such as `1.5 MiB`, or a number in any form that a script may print.
   fileprivate mutating func figure() -> Double? {
-    if let grouped = groupedInteger() { return grouped }
+    var asCount = self
+    if let count = asCount.groupedInteger(), asCount.isAtEnd {
+      self = asCount
+      return count
+    }
     var asSize = self
     guard let size = asSize.size(), asSize.isAtEnd else { return number() }
     self = asSize

@@ -2,9 +2,6 @@ import Formats
 import Model
 import System
 
-/// A function that takes the events of one producer.
-package typealias Emit = (Event) -> Void
-
 /// Reads a stream to its end, and emits the events that it decodes.
 package final class StreamSource: Watcher {
   private let file: File

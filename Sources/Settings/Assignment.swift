@@ -62,6 +62,39 @@ package struct Assignment {
     return ends.map { String(bytes: bytes[..<$0]).trimmed }
   }
 
+  /// A warning if the value is valid, but probably does not mean what its author thinks.
+  func doubt(asFreeText isFreeText: Bool) -> String? {
+    let kept = readings(asFreeText: true)[0]
+    if isFreeText {
+      guard folder != nil, value.leadingQuotation == nil, !kept.isEmpty, kept != value,
+        // A comment is usually set off by more than one space.
+        let rest = value.removing(prefix: kept + " "), rest.utf8.first?.isCommentMark == true
+      else { return nil }
+      return
+        "the text ends before '\(rest.abridged(to: 30))'; if that is no comment, put quotes around it all"
+    }
+    let lowercased = value.asciiLowercased
+    if let next = lowercased.cut(at: ";")?.after.fields(separatedBy: " ;").first,
+      next.starts(withText: "#"), parseColor(next) != nil
+    {
+      return "a semicolon starts a comment, so \(next) is left out; put a comma between colours"
+    }
+    if let channels = (lowercased.arguments(of: "rgba") ?? lowercased.arguments(of: "rgb"))?.prefix(
+      3),
+      channels.allSatisfy({ $0.number(in: 0...1) != nil }),
+      channels.contains(where: { $0.contains(text: ".") })
+    {
+      return "red, green and blue go from 0 to 255, so this colour is almost black"
+    }
+    let number = Array(lowercased.utf8.prefix { "0123456789,".utf8.contains($0) })
+    let parts = String(bytes: number).fields(separatedBy: ",")
+    guard parts.count == 2, parts[0] != "0", parts[0].utf8.count <= 3, parts[1].utf8.count == 3,
+      !lowercased.contains(text: "#")
+    else { return nil }
+    return
+      "the comma is read as a decimal point; write \(parts.joined()) or \(parts.joined(separator: "."))"
+  }
+
   /// Whether the `#` or `;` at `index` starts a comment. The mark must start a word, and a `#` must
   /// not have a digit after it, so that "Build #5" stays whole.
   private static func startsComment(at index: Int, inFreeText bytes: [UInt8]) -> Bool {

@@ -12,6 +12,13 @@ func parseColor(_ text: String) -> ARGB? {
   switch text {
   case "black": return 0xFF00_0000
   case "white": return 0xFFFF_FFFF
+  case "red": return 0xFFFF_0000
+  case "green": return 0xFF00_8000
+  case "blue": return 0xFF00_00FF
+  case "yellow": return 0xFFFF_FF00
+  case "orange": return 0xFFFF_A500
+  case "purple": return 0xFF80_0080
+  case "gray", "grey": return 0xFF80_8080
   case "none", "transparent": return 0
   default: break
   }

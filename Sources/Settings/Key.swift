@@ -9,7 +9,7 @@ package struct Key {
   package let help: String
   /// The words that complete "expected …" in the message about a bad value.
   package let expectation: String
-  private let isFreeText: Bool
+  let isFreeText: Bool
   private let diagnose: (String) -> String?
   /// Parses `text` and stores the value. Relative paths start from `folder`. Returns false, and
   /// changes nothing, if the text is not a value of this key's kind.

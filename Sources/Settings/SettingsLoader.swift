@@ -23,6 +23,8 @@ package struct SettingsLoader {
   package private(set) var settings: Settings
   /// A message for each thing that was wrong.
   package private(set) var problems: [String] = []
+  /// A message for each value that is valid, but probably not what was meant.
+  package private(set) var doubts: [String] = []
   /// The paths of the settings file and the theme file, where there are any.
   package private(set) var files: [String] = []
   /// An entry for each assignment that took effect, in their order.
@@ -145,9 +147,11 @@ package struct SettingsLoader {
     for assignment in general { variant.apply(assignment, style: style) }
     // The problems of the general assignments are reported once, when they are applied for good.
     variant.problems = []
+    variant.doubts = []
     variant.origins = []
     for assignment in own { variant.apply(assignment, style: style) }
     problems += variant.problems
+    doubts += variant.doubts
     origins += variant.origins
     variant.settings.title.isForced = variant.origin(of: "title.text") != nil
     variant.settings.message.isForced = variant.origin(of: "message.text") != nil
@@ -198,6 +202,9 @@ package struct SettingsLoader {
     var problem: String?
     if let key = keys.first(where: { $0.name == name }) {
       problem = key.assign(assignment, to: &changed)
+      if problem == nil, let doubt = assignment.doubt(asFreeText: key.isFreeText) {
+        doubts.append("\(assignment.origin): \(doubt)")
+      }
     } else {
       problem = "unknown key '\(assignment.key.abridged())'" + suggestion(for: name, from: keys)
     }

@@ -7,6 +7,8 @@ package struct FileEvents {
     package let watch: Int32
     /// What has happened, as `IN_…` bits.
     package let mask: UInt32
+    /// The name of the file in a watched folder, or an empty text.
+    package let name: String
   }
 
   private static let bufferSize = 4096
@@ -40,7 +42,8 @@ package struct FileEvents {
       let event = buffer.withUnsafeBytes {
         $0.loadUnaligned(fromByteOffset: offset, as: inotify_event.self)
       }
-      events.append(Event(watch: event.wd, mask: event.mask))
+      let name = buffer[(offset + headSize)...].prefix(Int(event.len)).prefix { $0 != 0 }
+      events.append(Event(watch: event.wd, mask: event.mask, name: String(bytes: name)))
       offset += headSize + Int(event.len)
     }
     return events

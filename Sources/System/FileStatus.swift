@@ -27,7 +27,12 @@ package struct FileStatus {
   package let mode: UInt32
   /// Whether the file is open but has no name any more.
   package let isDeleted: Bool
+  /// The bytes that the file takes up, which are fewer than its size if it has holes.
+  package let allocated: Int64
+  /// The device that a node stands for.
+  package let represented: DeviceNumber
   private let id: FileID
+  private let changed: timespec
   private let modified: timespec
 
   init(_ raw: stat) {
@@ -48,6 +53,9 @@ package struct FileStatus {
     mode = UInt32(raw.st_mode) & ~UInt32(S_IFMT)
     id = FileID(device: UInt64(raw.st_dev), inode: UInt64(raw.st_ino))
     modified = raw.st_mtim
+    changed = raw.st_ctim
+    allocated = Int64(raw.st_blocks) &* 512
+    represented = DeviceNumber(UInt64(raw.st_rdev))
   }
 
   /// Looks up `path`, which is relative to `folder` or else to the working folder. Returns nil if
@@ -63,6 +71,12 @@ package struct FileStatus {
 
   package func isSameFile(as other: FileStatus) -> Bool { id == other.id }
   package func isOnSameFileSystem(as other: FileStatus) -> Bool { id.device == other.id.device }
+
+  /// Whether the file has been replaced, or its content or its attributes have changed.
+  package func hasChanged(since earlier: FileStatus) -> Bool {
+    id != earlier.id || size != earlier.size || changed.tv_sec != earlier.changed.tv_sec
+      || changed.tv_nsec != earlier.changed.tv_nsec
+  }
 
   /// How long ago the file was last written to. The kernel's time stamp can make the age a few
   /// milliseconds too high.

@@ -7,7 +7,7 @@ package enum Path {
   /// How many bytes `read` asks for at a time.
   private static let chunkSize = 4096
   /// The size in bytes of the largest file that `text(of:)` reads.
-  private static let textLimit = 65536
+  private static let textLimit = 4 << 20
 
   // MARK: Names
 
@@ -57,9 +57,11 @@ package enum Path {
   }
 
   /// The path that the symbolic link `name` in `folder` points to.
-  package static func target(ofLink name: String, in folder: File) throws(Errno) -> String {
+  package static func target(ofLink name: String, in folder: File? = nil) throws(Errno) -> String {
     var target = [CChar](repeating: 0, count: Int(PATH_MAX))
-    let count = try systemCall { readlinkat(folder.descriptor, name, &target, Int(PATH_MAX)) }
+    let count = try systemCall {
+      readlinkat(folder?.descriptor ?? AT_FDCWD, name, &target, Int(PATH_MAX))
+    }
     return String(bytes: target[..<count].map { UInt8(truncatingIfNeeded: $0) })
   }
 

@@ -7,17 +7,13 @@ extension String {
   package func suggestion(from choices: [String]) -> String {
     let longestCompared = 100
     let typed = Array(utf8.prefix(longestCompared))
-    let sortedLetters = typed.sorted()
     let mostEdits = Swift.max(2, typed.count / 2)
 
     var suggestion = ""
     var distanceToBeat = mostEdits + 1
     // Two texts are at least as many edits apart as their lengths differ.
     for choice in choices where abs(choice.utf8.count - typed.count) < distanceToBeat {
-      let meant = Array(choice.utf8)
-      // Swapped letters are the commonest slip, so a swap counts as one edit instead of two.
-      let hasSameLetters = meant.count == typed.count && meant.sorted() == sortedLetters
-      let distance = editDistance(typed, meant) - (hasSameLetters ? 1 : 0)
+      let distance = slips(from: typed, to: Array(choice.utf8))
       if distance < distanceToBeat {
         suggestion = "; did you mean '\(choice)'?"
         distanceToBeat = distance
@@ -25,6 +21,13 @@ extension String {
     }
     return suggestion
   }
+}
+
+/// How many slips of the pen turn one text into the other. Swapped letters are the commonest slip, so a
+/// swap counts as one edit instead of two.
+package func slips(from typed: [UInt8], to meant: [UInt8]) -> Int {
+  let hasSameLetters = meant.count == typed.count && meant.sorted() == typed.sorted()
+  return max(0, editDistance(typed, meant) - (hasSameLetters ? 1 : 0))
 }
 
 /// The Levenshtein distance: how many bytes must be inserted, deleted or replaced to turn `source`

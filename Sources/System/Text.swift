@@ -53,11 +53,14 @@ extension String {
   /// The text on either side of the first `separator`, or nil if the separator does not occur.
   package func cut(at separator: String) -> (before: String, after: String)? {
     let bytes = Array(utf8)
-    let wanted = Array(separator.utf8)
-    guard let start = bytes.indices.first(where: { bytes[$0...].starts(with: wanted) }) else {
-      return nil
+    let found = bytes.withUnsafeBytes { whole -> Int? in
+      guard let base = whole.baseAddress else { return nil }
+      return memmem(base, whole.count, separator, separator.utf8.count).map {
+        UnsafeRawPointer($0) - base
+      }
     }
-    let end = start + wanted.count
+    guard let start = found else { return nil }
+    let end = start + separator.utf8.count
     return (String(bytes: bytes[..<start]), String(bytes: bytes[end...]))
   }
 

@@ -27,7 +27,8 @@ extension WireReader {
       if !isValid { complaint = Limits.taskIDTooLong }
       return .selectTask(id: isValid ? id : TaskRouter.refusedID, name: text)
     case .inTask: return try event(inRow: (text ?? "").displayable())
-    case .progress, .amount, .message, .enter, .busy, .done, .fail, .skip, .commandStarted,
+    case .progress, .amount, .stored, .waiting, .message, .enter, .busy, .done, .fail, .skip,
+      .commandStarted,
       .commandSucceeded, .commandFailed, .plan, .begin, .quit, .release:
       let change = try change(try known(tag))
       return .work(change, change == .message ? text ?? "" : text)
@@ -65,6 +66,12 @@ extension WireReader {
     case .enter:
       guard let span = span() else { throw Failure("a step or span does not lie within the bar") }
       return .enter(span)
+    case .stored:
+      let bytes = optionalCount() ?? 0
+      let share = number()
+      let position = Position(share, bytes: bytes, totalBytes: optionalCount())
+      return .stored(bytes: bytes, share: share < 0 ? nil : position)
+    case .waiting: return .waiting
     case .message: return .message
     case .busy: return .busy
     case .done: return .done

@@ -103,7 +103,7 @@ extension Verdict {
     wire.span(sharedSpan)
     wire.span(furthestSpan)
     wire.list(awaitedScripts) { $1.write(to: &$0) }
-    wire.optional(waitingDone) { $1.write(to: &$0) }
+    wire.optional(waitingDone) { $0.optionalText($1.message) }
     wire.list(statements) { wire, statement in
       wire.number(statement.time)
       wire.optional(statement.origin) { $1.write(to: &$0) }
@@ -119,7 +119,7 @@ extension Verdict {
     sharedSpan = wire.span()
     furthestSpan = wire.span()
     awaitedScripts = wire.list(atMost: Board.mostRemembered) { Script(from: &$0) }
-    waitingDone = wire.optional { Identity.Origin(from: &$0) }
+    waitingDone = wire.optional { WaitingDone(message: $0.optionalText()) }
     statements = wire.list(atMost: Board.mostRemembered) { wire in
       Statement(time: wire.seconds(), origin: wire.optional { Identity.Origin(from: &$0) })
     }
@@ -137,6 +137,7 @@ extension Job {
     wire.optional(run) { wire, run in
       wire.number(run.since)
       wire.flag(run.hasInnerSteps)
+      wire.flag(run.hasInnerReports)
       wire.integer(Int64(run.innerRuns))
       wire.optional(run.failureBeside) { $1.write(to: &$0) }
     }
@@ -155,6 +156,7 @@ extension Job {
     run = wire.optional { wire in
       var run = Run(since: wire.seconds())
       run.hasInnerSteps = wire.flag()
+      run.hasInnerReports = wire.flag()
       run.innerRuns = Int(UInt16(clamping: wire.integer()))
       run.failureBeside = wire.optional { Work(from: &$0) }
       return run

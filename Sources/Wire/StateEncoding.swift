@@ -12,6 +12,7 @@ extension Work {
     wire.optionalCount(totalBytes)
     wire.span(span)
     wire.text(message)
+    wire.optionalText(coveredMessage)
     guard status == .failed else { return }
     wire.optionalText(fault.cause)
     wire.exitStatus(fault.exitStatus)
@@ -29,6 +30,7 @@ extension Work {
     totalBytes = wire.optionalCount()
     span = wire.span()
     message = wire.text()
+    coveredMessage = wire.optionalText()
     guard status == .failed else { return }
     fault.cause = wire.optionalText()
     fault.exitStatus = wire.optionalCount().map { Int(clamping: $0) }

@@ -119,7 +119,7 @@ import Testing
 
   @Test func aLineThatCannotBeTakenIsReported() throws {
     try box.sh(
-      "\(listen) --daemon; vitrine send \"$(printf '@info %s: a\\n' $(seq 16))\"")
+      "\(listen) --daemon; printf '@info %s: a\\n' $(seq 16) | vitrine")
     #expect(try box.run("vitrine send --wait '@info 17: a'").errors.contains("16 rows"))
     #expect(try box.run("vitrine send '@stepp 1/2'").errors.contains("not a line"))
   }
@@ -131,7 +131,8 @@ import Testing
 
   /// Each `sh` block of the page is run as it stands, after the set-up in the comment above it.
   @Test(
-    arguments: recipes(in: "docs/scripting.md") + recipes(in: "Tests/Released/0.1.0/recipes.md")
+    arguments: recipes(in: "docs/scripting.md") + recipes(in: "docs/storage.md")
+      + recipes(in: "Tests/Released/0.1.0/recipes.md")
       + recipes(in: "Tests/Released/0.2.0/recipes.md"))
   func recipe(recipe: [String]) throws {
     try box.write("recipe", recipe[2])

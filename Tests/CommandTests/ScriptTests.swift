@@ -101,7 +101,7 @@ import Testing
       await test -e up; vitrine send '@done Bye'; vitrine status >seen
       : >go; wait $!; vitrine status >>seen
       """)
-    #expect(try box.statuses(in: "seen").map { $0.state + $0.message } == ["busyBye", "doneBye"])
+    #expect(try box.statuses(in: "seen").map { $0.state + $0.message } == ["busy", "doneBye"])
   }
 
   @Test(arguments: [
@@ -126,6 +126,24 @@ import Testing
       """)
     #expect(result.output.lowercased().hasPrefix(state))
     #expect(try (box.sh("grep -c ^Done log || :") == "0") == (state == "failed"))
+  }
+
+  @Test(arguments: [("", "vitrine send '@done Bye'"), ("--format lines", "echo @done Bye")])
+  func aScriptsDoneAndItsWordsWaitForItsData(flags: String, line: String) throws {
+    try script("\(line); vitrine send --wait; vitrine status >seen")
+    try box.sh("\(run) \(flags) -- sh script")
+    #expect(try box.statuses(in: "seen").map { $0.state + $0.message } == ["busy"])
+    #expect(try box.picture("a.png") == box.render("@done Bye", look))
+  }
+
+  @Test func whatAScriptWritesDoesNotReplaceWhatItReports() throws {
+    let line = try box.sh(
+      """
+      \(run) -- sh -c 'vitrine send 40; dd if=/dev/zero of=data bs=1M count=4 conv=fsync 2>&-
+        i=0; while [ $((i += 1)) -le 200 ]; do vitrine status; done | sort -u'
+      """)
+    #expect(
+      try line.split(separator: "\n").allSatisfy { try Status(String($0)).state == "running" })
   }
 
   @Test func theFlagsOfARunDoNotChangeWhatIsSentToIt() throws {

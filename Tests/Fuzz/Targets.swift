@@ -67,14 +67,7 @@ private func decode(_ bytes: [UInt8], format: Format, choice: Int, piece: Int) -
 private func splitLines(_ bytes: [UInt8], choice: Int) {
   let whole = decode(bytes, format: .lines, choice: choice, piece: bytes.count + 1)
   check(whole)
-  // UTF-16 is recognised by how a read starts, so there the splits matter.
-  guard !bytes.contains(0) || !bytes.contains(where: { $0 >= 0xFE }) && !hasWideLineEnd(bytes)
-  else { return }
   precondition(whole == decode(bytes, format: .lines, choice: choice, piece: choice % 16 + 1))
-}
-
-private func hasWideLineEnd(_ bytes: [UInt8]) -> Bool {
-  zip(bytes, bytes.dropFirst()).contains { $0 == 0 && ($1 == 10 || $1 == 13) }
 }
 
 private func loadSettings(_ bytes: [UInt8]) {

@@ -19,6 +19,7 @@ public struct Status: Decodable, Equatable {
   public let cause: String?
   public let exitStatus: Int?
   public let lastLines: [String]?
+  public let bytes: Int?
   public let secondsLeft: Int?
   public let info: [String: String]?
   public let qr: String?

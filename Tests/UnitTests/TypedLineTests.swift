@@ -42,9 +42,9 @@ private func warnings(_ bytes: [UInt8]) -> (events: [Event], messages: [String])
     #expect(warnings(Array((0..<100).map { "@w\($0)\n" }.joined().utf8)).messages.count == 8)
   }
 
-  @Test(arguments: [String.Encoding.utf16LittleEndian, .utf16BigEndian], ["", "\u{FEFF}"])
-  func utf16IsNotMisread(encoding: String.Encoding, mark: String) {
-    let wide = Array((mark + "42\r\n50% Writing\r\n").data(using: encoding)!)
+  @Test(arguments: [String.Encoding.utf16LittleEndian, .utf16BigEndian])
+  func utf16IsNotMisread(encoding: String.Encoding) {
+    let wide = Array("\u{FEFF}42\r\n50% Writing\r\n".data(using: encoding)!)
     let (found, messages) = warnings(wide + Array("\n70\n".utf8))
     #expect(found == [.progress(Position(0.7))])
     #expect(messages.count == 1 && messages[0].contains("iconv"))

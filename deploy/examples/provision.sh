@@ -46,10 +46,9 @@ wait "$testing" || give_up test
 step verify "The image is damaged or cut off" --reading "$image" -- \
   sha256sum -c "$work/checksum" || give_up verify
 # shellcheck disable=SC2016
-step write "The image could not be written" --reading "$image" --flush "$device" -- \
+step write "The image could not be written" -- \
   sh -c 'xzcat "$1" >"$2"' sh "$image" "$device" || give_up write
 step check "The file system is damaged" --ok 0,1 -- e2fsck -fp -C 0 "$device" || give_up check
-step grow "The file system could not be grown" --flush "$device" -- \
-  resize2fs -p "$device" || give_up grow
+step grow "The file system could not be grown" -- resize2fs -p "$device" || give_up grow
 
 vitrine send "# The device is ready"

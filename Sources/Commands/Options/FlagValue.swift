@@ -18,8 +18,18 @@ enum FlagValue {
 
   /// Reads a number above 0, which may have a unit as "4G" has.
   static func total(_ text: String) -> Double? {
-    guard let total = text.number ?? readWhole(text, with: { $0.size() }) else { return nil }
+    let count = readWhole(text) { $0.groupedInteger() }
+    guard let total = count ?? text.number ?? readWhole(text, with: { $0.size() }) else {
+      return nil
+    }
     return total > 0 ? total : nil
+  }
+
+  /// In zenity, `--text` gives the message. So a new file is not given a name that reads like one.
+  static func textDevice(_ text: String) -> String? {
+    let isSentence = [" ", "...", "…"].contains { text.contains(text: $0) }
+    guard !isSentence || text.contains(text: "/") || Path.exists(text) else { return nil }
+    return text == "-" ? text : Path.absolute(text)
   }
 
   /// Reads a step such as "2/5".

@@ -10,6 +10,10 @@ extension Options {
     if let word = rest.first, !word.starts(withText: "-") {
       try takeCommand(word)
       rest = rest.dropFirst()
+      if wantsHelp, let named = rest.first.flatMap({ Command(named: $0) }) {
+        command = named
+        rest = rest.dropFirst()
+      }
     }
     try takeFlagsAndOperands(rest)
     if !wantsHelp && !wantsVersion { try validate() }
@@ -23,7 +27,8 @@ extension Options {
     // Plain `vitrine` has no word of its own.
     guard let named = Command(named: word), named != .show else {
       let names = Command.allCases.filter { $0 != .show }.map { $0.rawValue }
-      throw Failure("there is no command '\(word)'" + word.suggestion(from: names))
+      throw Failure(
+        "there is no command '\(word)'" + (word.guessedMeaning ?? word.suggestion(from: names)))
     }
     command = named
   }
@@ -83,8 +88,16 @@ extension Options {
     // One name may mean different things to different commands.
     let named = flags.filter { $0.hasName(name) }
     guard !named.isEmpty else {
-      let names = flags.flatMap { $0.names }
-      throw Failure("there is no option \(name)" + name.suggestion(from: names))
+      let words = flags.filter { $0.commands.contains(command) }.flatMap { $0.names }
+        .compactMap { $0.removing(prefix: "--") }
+      // The two hyphens would make any two short names look alike.
+      let near = words.filter { word in
+        let typed = Array((name.fields(separatedBy: "-").joined(separator: "-")).utf8)
+        return slips(from: typed, to: Array(word.utf8)) <= max(1, typed.count / 3)
+          || word.utf8.starts(with: typed)
+      }
+      let nearest = name.suggestion(from: near.map { "--" + $0 })
+      throw Failure("there is no option \(name)" + (name.guessedMeaning ?? nearest))
     }
     guard let flag = named.first(where: { $0.commands.contains(command) }) else {
       let commandName = command == .show ? "plain 'vitrine'" : "'vitrine \(command.rawValue)'"
@@ -112,6 +125,9 @@ extension Options {
     }
     if command == .run && operands.isEmpty {
       throw Failure("run needs a command: vitrine run -- COMMAND")
+    }
+    if !run.flushes && run.flushedPath != nil {
+      throw Failure("--flush and --no-flush do not go together")
     }
     if command == .send && operands.isEmpty && !send.waits && input.task == nil {
       throw Failure("send needs a line: vitrine send '42% Writing'")

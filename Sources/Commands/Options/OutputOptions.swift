@@ -45,9 +45,11 @@ extension Flag {
         "The size of a picture (default 1280x800; demo 800x480)",
         expecting: Kinds.size.expectation, FlagValue.size
       ) { $0.output.size = $1 },
-      text("--text DEVICE", showing + [.ask], "Also show the state as text; - is stderr") {
-        $0.output.textDevice = $1 == "-" ? $1 : Path.absolute($1)
-      },
+      parsed(
+        "--text DEVICE", showing + [.ask], "Also show the state as text; - is stderr",
+        expecting: "a device or a log file, such as ./log; for a message, use --message",
+        FlagValue.textDevice
+      ) { $0.output.textDevice = $1 },
       parsed(
         "--hold SECONDS", showing, "Keep the last picture so long, or forever",
         expecting: "seconds, from 0 to 1e8, or forever", FlagValue.holdTime

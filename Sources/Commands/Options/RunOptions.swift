@@ -1,4 +1,4 @@
-import Input
+import Running
 
 /// The flags of `vitrine run`.
 struct RunOptions {
@@ -6,7 +6,9 @@ struct RunOptions {
   /// The command's exit statuses that count as success.
   var goodStatuses: [Int32] = [0]
   var failMessage: String?
-  /// The device or file whose data must be written out before the command counts as done.
+  /// Whether the command counts as done only when its data is stored.
+  var flushes = true
+  /// A device, folder or file to flush, beyond those that vitrine finds by itself.
   var flushedPath: String?
 }
 
@@ -23,8 +25,11 @@ extension Flag {
       text("--reading FILE", [.run], "Take progress from how far FILE has been read") {
         $0.run.wrapped.reading = $1
       },
-      text("--flush DEVICE", [.run], "After a success, wait until DEVICE has all its data") {
+      text("--flush PATH", [.run], "Also wait for the data of this device, folder or file") {
         $0.run.flushedPath = $1
+      },
+      toggle("--no-flush", [.run], "Do not wait until the command's data is stored") {
+        $0.run.flushes = false
       },
       toggle("--pty", [.run], "Give the command a terminal to print to") {
         if $0.run.wrapped.terminal == .none { $0.run.wrapped.terminal = .forOutput }

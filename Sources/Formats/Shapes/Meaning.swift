@@ -9,6 +9,8 @@ enum Meaning {
   case finished
   /// Later values fill this part of the whole job.
   case opens(ClosedRange<Double>)
+  /// The figures tell how far a phase is, which fills this part of the whole job.
+  case fills(ClosedRange<Double>)
   /// See `Reading.chatter`.
   case chatter
   /// See `Reading.ordinary`.
@@ -23,6 +25,7 @@ enum Meaning {
     case .opens(let part):
       memory.open(part)
       return nil
+    case .fills(let part): return figures.value.map { .phase($0, part) }
     case .chatter: return .chatter
     case .ordinary: return .ordinary
     case .custom(let read): return read(figures, record, &memory)

@@ -43,6 +43,8 @@ extension Tool {
     name: .curl, starts: .digitOr("#=O-"), takesEarly: true, resemblesScriptLine: true
   ) { record, memory in
     let narrowestBar = 2
+    // Other tools pad a percentage with a few spaces.
+    let narrowestEmptyBar = 8
     let narrowestFlyingBar = 20
     var line = record.line
     let filledWidth = line.skip(anyOf: "#")
@@ -52,7 +54,8 @@ extension Tool {
     let hasDecimalMark = figure.integer() != nil && figure.next.isOne(of: ".,")
     if filledWidth + emptyWidth >= narrowestBar, hasDecimalMark, let value = line.percentage() {
       let isBarAlone = record.line.starts(with: "#") && record.ends(at: line)
-      return record.isRedrawn || isBarAlone ? .value(value) : nil
+      let isWideEnough = filledWidth > 0 || emptyWidth >= narrowestEmptyBar
+      return isWideEnough && line.isBlank && (record.isRedrawn || isBarAlone) ? .value(value) : nil
     }
     line.skip(anyOf: "#=O- ")
     let isFlyingBar = line.isAtEnd && line.index >= narrowestFlyingBar
@@ -71,6 +74,8 @@ private enum CurlColumn {
 }
 
 extension Cursor {
+  fileprivate var isBlank: Bool { rest.allSatisfy { $0.isSpace } }
+
   /// Skips the days or the hours that start a time such as `120d`, `4d 03h` or `11h 05m`.
   fileprivate mutating func skipLongTime() -> Bool {
     var ahead = self

@@ -57,7 +57,9 @@ final class Correspondent {
   }
 
   /// Decodes a packet of whole lines.
-  func decode(_ lines: [UInt8], makeDecoder: Listener.MakeDecoder) -> [Envelope.Content] {
+  func decode(_ lines: [UInt8], makeDecoder: Listener.MakeDecoder, showsLog: Bool) -> [Envelope
+    .Content]
+  {
     // The closures capture this object and not the client, which the decoder must not keep alive.
     let decoded = decoded
     if decoder == nil {
@@ -66,6 +68,9 @@ final class Correspondent {
     }
     decoder?.feed(lines[...]) { decoded.contents.append(.event($0)) }
     decoder?.endLine { decoded.contents.append(.event($0)) }
+    if let line = decoder?.takeOtherLine(), !showsLog {
+      decoded.contents.append(.refusal(OneLine.complaint(about: line)))
+    }
     let contents = decoded.contents
     decoded.contents = []
     return contents

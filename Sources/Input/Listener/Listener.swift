@@ -18,6 +18,8 @@ package final class Listener: Watcher {
   /// The limit keeps a writer that never stops leaving letters from holding up the loop.
   private static let mostLooksForLetters = 4
 
+  /// Whether a line that is not progress is shown in a log. Otherwise its sender is told.
+  package var showsLog = false
   /// The FIFO and the socket in the file system, until they are removed. There are several sets if
   /// a mount has hidden the first, which clients may still reach through an open folder.
   private var files: [ListenerFiles] = []
@@ -241,7 +243,7 @@ package final class Listener: Watcher {
     }
     if case .lines(let bytes) = envelope.content {
       let writer = clients[envelope.sender]?.correspondent ?? letterWriters[envelope.sender]
-      for content in writer?.decode(bytes, makeDecoder: makeDecoder) ?? [] {
+      for content in writer?.decode(bytes, makeDecoder: makeDecoder, showsLog: showsLog) ?? [] {
         handOn(instead(content))
       }
     } else if case .event(.label(.image, let path), let serial, let passed) = envelope.content {

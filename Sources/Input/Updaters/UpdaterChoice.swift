@@ -1,4 +1,5 @@
 import Client
+import Model
 import System
 
 /// The updater or service that `--source` names.

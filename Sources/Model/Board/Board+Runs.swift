@@ -59,6 +59,7 @@ extension Board {
     jobs.values[index].value = nil
     jobs.values[index].heardAt = time
     verdict.waitingDone = nil
+    if let fifo = jobs.index(of: .fifo) { jobs.values[fifo].hasReported = false }
     if job.identity.role == .run && job.run == nil {
       jobs.values[index].run = Job.Run(since: time)
       changeRuns(around: job) { $0.innerRuns += 1 }
@@ -123,17 +124,20 @@ extension Board {
     } else if outcome.sort == .failure {
       failRun(job, outcome, text, at: time)
     } else if state.whole.status != .failed {
+      if let text {
+        state.apply(.message(text), at: time)
+        verdict.messageHolder = job.id
+      }
       succeed(job, at: time)
     }
   }
 
   private mutating func showWaitingDone(at time: Seconds) {
-    guard let around = verdict.waitingDone?.runs,
-      jobs.values.allSatisfy({ $0.run == nil || around.contains($0.id) })
-    else { return }
+    guard let waiting = verdict.waitingDone, !hasRunUnderWay else { return }
     verdict.waitingDone = nil
     verdict.pace = .working
-    state.apply(.done(), at: time)
+    if waiting.message != nil { verdict.messageHolder = nil }
+    state.apply(.done(waiting.message), at: time)
   }
 
   private mutating func failRowInHand(

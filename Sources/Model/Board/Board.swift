@@ -113,16 +113,37 @@ package struct Board {
     let index = findOrAdd(sender)
     if let serial = update.serial { jobs.values[index].lastSerial = serial }
     guard !isEcho(update, from: index) else { return nil }
+    if case .stored = update.event.change {
+      guard jobs.values[index].run?.hasInnerReports != true else { return nil }
+    } else if update.event.reportsWork {
+      noteReport(by: index)
+    }
     var refusal: String?
     noting(update.event, from: index) { refusal = $0.dispatch(update, from: index) }
     return refusal
+  }
+
+  /// Tells the runs around a producer that it reports their progress. A line of unknown origin may come
+  /// from inside any run.
+  private mutating func noteReport(by index: Int) {
+    guard jobs.values[index].identity.origin?.runs.isEmpty != true, !jobs.values[index].hasReported
+    else { return }
+    let sender = jobs.values[index].identity
+    jobs.values[index].hasReported = true
+    for other in jobs.values.indices where jobs.values[other].run?.hasInnerReports == false {
+      guard other != index, sender.origin == nil || sender.isInside(jobs.keys[other]) else {
+        continue
+      }
+      jobs.values[other].run?.hasInnerReports = true
+      noteChange(ofJob: jobs.keys[other])
+    }
   }
 
   /// Whether the update is a run's second-hand copy of what a run inside it has reported.
   private func isEcho(_ update: Update, from index: Int) -> Bool {
     guard jobs.values[index].identity.overhears, update.event.isPassing else { return false }
     // The inner run does not report to this one's row.
-    guard update.event.rowID == nil else { return false }
+    guard update.event.rowID == nil, update.event.change != .waiting else { return false }
     guard let run = jobs.values[index].run else { return false }
     return run.innerRuns > 0 || update.time < run.innerRunEndedAt + Board.echoTime
   }
@@ -159,7 +180,8 @@ package struct Board {
     case .commandSucceeded where isOwnWork, .commandFailed where isOwnWork:
       endRun(index, with: change, text, at: time)
       return nil
-    case .progress, .amount, .busy, .enter, .message, .done, .fail, .skip, .commandStarted,
+    case .progress, .amount, .stored, .waiting, .busy, .enter, .message, .done, .fail, .skip,
+      .commandStarted,
       .commandSucceeded, .commandFailed:
       guard time >= verdict.resetAt else { return nil }
       guard let row else { return changeWhole(change, text, from: index, at: time) }
@@ -170,6 +192,11 @@ package struct Board {
   private mutating func changeWhole(
     _ change: Change, _ text: String?, from index: Int, at time: Seconds
   ) -> String? {
+    if change == .waiting { return state.apply(.work(change, text), at: time) }
+    if change == .done && hasRunUnderWay && state.whole.status != .failed {
+      if time >= verdict.movedAt { verdict.waitingDone = Verdict.WaitingDone(message: text) }
+      return nil
+    }
     if text != nil { jobs.values[index].message = text }
     switch change {
     case .message:
@@ -184,19 +211,14 @@ package struct Board {
       noteSpan(span, of: index, at: time)
       guard takeBar(for: index, at: time) else { return nil }
       verdict.sharedSpan = span
-    case .done where state.whole.status != .failed && !runs(beside: jobs.values[index]).isEmpty:
-      guard time >= verdict.movedAt else { return nil }
-      verdict.waitingDone = jobs.values[index].identity.origin ?? Identity.Origin()
-      if text != nil { verdict.messageHolder = nil }
-      return state.apply(.work(.message, text), at: time)
-    case .progress, .amount, .busy, .done:
+    case .progress, .amount, .stored, .busy, .done:
       jobs.values[index].value = change
       jobs.values[index].heardAt = time
       guard takeBar(for: index, at: time) else { return nil }
       state.whole.span = jobs.values[index].span ?? verdict.sharedSpan
     // A job with a row of its own has no say in when the whole starts or succeeds.
     case .commandStarted, .commandSucceeded: return nil
-    case .skip: break
+    case .skip, .waiting: break
     }
     if text != nil { verdict.messageHolder = holder(index) }
     return state.apply(.work(change, text), at: time)
@@ -372,6 +394,11 @@ package struct Board {
 }
 
 extension Event {
+  /// Whether this event says how far some work is, or that it has begun.
+  fileprivate var reportsWork: Bool {
+    rowID != nil || change?.sort == .value || change?.sort == .beginning
+  }
+
   /// The ID of the row that this event names, or nil if it names none.
   package var rowID: String? {
     switch self {

@@ -7,6 +7,8 @@ package struct Job: Equatable {
     package let since: Seconds
     /// Whether a producer inside this run has entered a step or a span.
     package var hasInnerSteps = false
+    /// Whether a producer inside this run has reported any progress.
+    package var hasInnerReports = false
     /// The number of runs under way inside this one.
     package var innerRuns = 0
     /// When the last run inside this one ended that had reported a value.
@@ -23,6 +25,8 @@ package struct Job: Equatable {
   package var router: TaskRouter
   /// This is nil unless the job is a run that is under way.
   package var run: Run?
+  /// Whether the runs around this job know that it reports progress.
+  var hasReported = false
   /// The serial of the last entry of the job's report that has been read.
   package var lastSerial: Int64 = 0
   /// The step or span that this job entered itself, if any.

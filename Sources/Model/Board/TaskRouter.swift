@@ -19,6 +19,8 @@ package struct TaskRouter: Equatable {
   private let isRun: Bool
   /// The text of a command's own `@fail`, which counts only if the command does fail.
   private var statedCause: String?
+  /// The text of a command's own `@done`, which is not shown before the command's data is stored.
+  private var statedResult: String?
 
   init(_ identity: Identity) {
     home = identity.row
@@ -48,21 +50,26 @@ package struct TaskRouter: Equatable {
 
   private mutating func route(_ change: Change, _ text: String?) -> Event? {
     let isOwnWorkOfRun = isRun && (current == nil || current == home)
+    if text != nil && change != .waiting { statedResult = nil }
     switch change {
     case .commandStarted:
       hasFailedRow = false
       return address(change, text, to: home)
-    case .commandSucceeded: return address(change, text, to: home)
+    case .commandSucceeded: return address(change, text ?? statedResult, to: home)
     case .commandFailed: return address(change, text ?? statedCause, to: home)
-    // Only its exit decides the outcome of a command, so of these two only the message is kept.
-    case .done where isOwnWorkOfRun, .fail where isOwnWorkOfRun:
-      statedCause = change == .fail ? text : nil
+    // Only its exit decides the outcome of a command, so of these two only the text is kept.
+    case .done where isOwnWorkOfRun:
+      statedCause = nil
+      statedResult = text
+      return nil
+    case .fail where isOwnWorkOfRun:
+      statedCause = text
       return text == nil ? nil : address(.message, text, to: current)
     // A tool's last value may come after the failure, and must not undo it.
-    case .progress, .amount, .enter, .busy, .done: guard !hasFailedRow else { return nil }
+    case .progress, .amount, .stored, .enter, .busy, .done: guard !hasFailedRow else { return nil }
     case .fail: hasFailedRow = current != nil
     case .skip: hasFailedRow = false
-    case .message: break
+    case .message, .waiting: break
     }
     return address(change, text, to: current)
   }

@@ -14,6 +14,14 @@ package struct Verdict: Equatable {
     }
   }
 
+  /// A `@done` that has come while runs were under way. It shows when they have ended, and so have
+  /// stored their data.
+  package struct WaitingDone: Equatable {
+    package let message: String?
+
+    package init(message: String?) { self.message = message }
+  }
+
   /// Why the bar stands where it does.
   package enum Pace: UInt8 {
     case working
@@ -34,8 +42,7 @@ package struct Verdict: Equatable {
   package var furthestSpan: Span?
   /// The scripts whose runs have succeeded, and whose end Done waits for.
   package var awaitedScripts: [Script] = []
-  /// Where a `@done` came from that waits for the runs beside it to end, or nil if none waits.
-  package var waitingDone: Identity.Origin?
+  package var waitingDone: WaitingDone?
   /// The statements behind the failure that stands.
   package var statements: [Statement] = []
 

@@ -22,6 +22,9 @@ package enum EventTag: UInt8 {
   case plan = 22
   case begin = 23
   case skip = 24
+  // Only a run sends these, so they may change in any release.
+  case stored = 200
+  case waiting = 201
 }
 
 // On the socket, every event is its tag, an optional text, and then whatever else it holds.
@@ -70,11 +73,15 @@ extension WireWriter {
       number(position.share)
       optionalCount(position.bytes)
     case .amount(let bytes): integer(bytes)
+    case .stored(let bytes, let share):
+      integer(bytes)
+      number(share?.share ?? -1)
+      optionalCount(share?.totalBytes)
     case .enter(let entered): span(entered)
     case .commandFailed(let status, let lines):
       integer(Int64(status))
       texts(lines)
-    case .busy, .message, .done, .fail, .skip, .commandStarted, .commandSucceeded: break
+    case .busy, .message, .waiting, .done, .fail, .skip, .commandStarted, .commandSucceeded: break
     }
   }
 }
@@ -84,6 +91,8 @@ extension Change {
     switch self {
     case .progress: .progress
     case .amount: .amount
+    case .stored: .stored
+    case .waiting: .waiting
     case .busy: .busy
     case .enter: .enter
     case .message: .message

@@ -26,6 +26,12 @@ package enum Change: Equatable, Sendable {
   case progress(Position)
   /// This many bytes have been handled, and the total is unknown.
   case amount(Int64)
+  /// This many bytes of a run's command have reached storage, and `share` is nil if the whole is
+  /// unknown. The run has worked that out itself, so it gives way to any report from inside the run.
+  case stored(bytes: Int64, share: Position?)
+  /// The text says what the work is waiting for, in place of its message. With no text, the message
+  /// comes back.
+  case waiting
   /// The work goes on, but its progress is unknown.
   case busy
   /// Later values fill this step or span of the bar.
@@ -76,8 +82,8 @@ extension Change {
 
   package var sort: Sort {
     switch self {
-    case .progress, .amount, .busy: .value
-    case .message: .message
+    case .progress, .amount, .stored, .busy: .value
+    case .message, .waiting: .message
     case .enter, .commandStarted: .beginning
     case .done, .skip, .commandSucceeded: .completion
     case .fail, .commandFailed: .failure

@@ -93,7 +93,7 @@ package struct TaskRow: Equatable, Sendable {
     case .skip:
       phase = .skipped
       work = Work()
-    case .progress, .amount, .enter, .busy, .done, .commandStarted:
+    case .progress, .amount, .stored, .enter, .busy, .done, .commandStarted:
       // The row is run again.
       if status == .failed || status == .skipped { work = Work() }
       phase = .started
@@ -101,7 +101,7 @@ package struct TaskRow: Equatable, Sendable {
     case .commandSucceeded:
       guard phase != .skipped else { return }
       phase = .started
-    case .message: break
+    case .message, .waiting: break
     }
     work.apply(change, text.map(TaskRow.shortened))
   }

@@ -63,6 +63,8 @@ package struct Work: Equatable, Sendable {
   /// The part of the bar that values fill, or nil if they fill the whole bar.
   package var span: Span?
   package var message = ""
+  /// The message that comes back when a wait is over, or nil if there is no wait.
+  package var coveredMessage: String?
   /// This is empty unless the status is `failed`.
   package var fault = Fault()
   /// A counter that changes when the work starts again, so that the bar jumps instead of running
@@ -88,6 +90,19 @@ package struct Work: Equatable, Sendable {
       status = .busy
       value = nil
       bytes = count
+    case .stored(_, let share?): return apply(.progress(share), text, isMonotonic: isMonotonic)
+    case .stored(let count, nil):
+      guard !isFrozen else { return }
+      apply(.amount(count), nil)
+      // A whole that was passed was not the whole.
+      if overall > span?.start ?? 0 { generation &+= 1 }
+      overall = span?.start ?? 0
+    case .waiting:
+      guard !isFrozen else { return }
+      let covered = coveredMessage ?? message
+      message = text ?? covered
+      coveredMessage = text == nil ? nil : covered
+      return
     case .busy:
       guard !isFrozen else { return }
       status = .busy
@@ -125,6 +140,7 @@ package struct Work: Equatable, Sendable {
     }
     guard let text else { return }
     message = text
+    coveredMessage = nil
     fault.hasOwnMessage = status == .failed
   }
 
@@ -134,7 +150,10 @@ package struct Work: Equatable, Sendable {
 
   private mutating func startAgain() {
     // The message of the last outcome does not describe this command.
-    if status.isOutcome { message = "" }
+    if status.isOutcome {
+      message = ""
+      coveredMessage = nil
+    }
     if span == nil && overall > 0 {
       overall = 0
       generation &+= 1

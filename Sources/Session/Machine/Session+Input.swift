@@ -90,6 +90,7 @@ extension Session {
     } else if board.isVeiled && update.event.asksToBeSeen {
       board.isVeiled = false
     }
+    if let doubt = board.state.doubt(about: update.event) { refuse(doubt, to: sender) }
     if let objection = board.apply(update, from: job) { refuse(objection, to: sender) }
   }
 

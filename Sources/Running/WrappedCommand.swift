@@ -1,6 +1,7 @@
 import CSystem
 import Formats
 import Model
+import Storage
 import System
 
 /// A command that runs as it would without vitrine, while its output is read for progress.
@@ -44,6 +45,7 @@ package final class WrappedCommand: Watcher {
   private let terminal: Options.Terminal
   private let router: SignalRouter
   private let emit: Emit
+  private let storage: StorageWatch?
   private var relays: [Relay] = []
   private var keys: KeyRelay?
   private var monitor: ReadingMonitor?
@@ -57,8 +59,9 @@ package final class WrappedCommand: Watcher {
   /// UTF-8.
   package init(
     _ options: Options, rawArguments: [UnsafeMutablePointer<CChar>?],
-    makeDecoder: (_ isStderr: Bool) -> Decoder, emit: @escaping Emit
+    makeDecoder: (_ isStderr: Bool) -> Decoder, storage: StorageWatch?, emit: @escaping Emit
   ) throws(Failure) {
+    monitor = options.reading.map { ReadingMonitor(path: $0) }
     let router = SignalRouter(watching: options.signals)
     let channels = try WrappedCommand.makeChannels(options)
     func fork() throws(Errno) -> Child {
@@ -74,7 +77,9 @@ package final class WrappedCommand: Watcher {
     self.router = router
     self.emit = emit
     terminal = options.terminal
-    monitor = options.reading.map { [child] in ReadingMonitor(path: $0, root: child.id) }
+    self.storage = storage
+    monitor?.family.root = child.id
+    storage?.begin(command: child.id)
     if terminal == .controlling, let first = channels.first { keys = KeyRelay(to: first.ours) }
     for channel in channels {
       let isStderr = channel.stream == STDERR_FILENO
@@ -139,7 +144,11 @@ package final class WrappedCommand: Watcher {
     }
     let isReplacedByMonitor = monitor != nil && event.change?.sort == .value
     // A run has one command, which no output can start again.
-    if !isReplacedByMonitor && event != .commandStarted { emit(event) }
+    if !isReplacedByMonitor && event != .commandStarted { report(event, isReading: false) }
+  }
+
+  private func report(_ event: Event, isReading: Bool) {
+    if let storage { storage.take(event, isReading: isReading) } else { emit(event) }
   }
 
   /// Whether the command has ended, and all its output has been passed on.
@@ -206,13 +215,16 @@ package final class WrappedCommand: Watcher {
 
   package func handle(_ turn: Turn) {
     if ending == nil { watchCommand(turn) }
-    for relay in relays { relay.handle(turn) }
+    for relay in relays {
+      relay.handle(turn)
+      if relay.stream == STDOUT_FILENO { storage?.note(relayed: relay.passedOn) }
+    }
   }
 
   private func watchCommand(_ turn: Turn) {
     for arrival in router.handle(turn) { passOn(arrival) }
     keys?.handle(turn)
-    if let event = monitor?.look(at: turn.now) { emit(event) }
+    if let event = monitor?.look(at: turn.now) { report(event, isReading: true) }
     checkChild(at: turn.now)
     // The calling shell sees only us, so we stop if the command does, and not otherwise.
     guard isStopped && isAskedToSuspend && ending == nil else { return }

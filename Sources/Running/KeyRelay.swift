@@ -3,8 +3,8 @@ import System
 
 /// Passes what is typed on our terminal to the command's terminal, for `--ctty`.
 ///
-/// The command's terminal edits lines and echoes, so ours must do neither. Our terminal still turns
-/// Ctrl-C into a signal, so that the calling script gets that signal too.
+/// The command's terminal edits lines and echoes, so ours must do neither. It also decides whether
+/// Ctrl-C is a signal. If so, the signal goes to our own group, so that the calling script gets it too.
 final class KeyRelay {
   private static let bufferSize = 1024
 
@@ -38,7 +38,7 @@ final class KeyRelay {
       return
     }
     savedModes = modes
-    modes.c_lflag &= ~tcflag_t(ICANON | ECHO | IEXTEN)
+    modes.c_lflag &= ~tcflag_t(ICANON | ECHO | IEXTEN | ISIG)
     modes.c_iflag &= ~tcflag_t(ICRNL)
     tcsetattr(keyboard.descriptor, TCSANOW, &modes)
   }
@@ -63,6 +63,28 @@ final class KeyRelay {
     }
   }
 
+  /// Sends the signal for each key among the first `count` bytes that stands for one, as our terminal
+  /// would. Returns the bytes after the last such key, since a signal discards what was typed before.
+  private func raiseSignals(among count: Int) -> Range<Int> {
+    var modes = termios()
+    guard tcgetattr(terminal.descriptor, &modes) == 0, modes.c_lflag & tcflag_t(ISIG) != 0,
+      tcgetpgrp(keyboard.descriptor) == getpgrp()
+    else { return 0..<count }
+    let keys = withUnsafeBytes(of: modes.c_cc) { characters in
+      [(VINTR, SIGINT), (VQUIT, SIGQUIT), (VSUSP, SIGTSTP)].map {
+        (byte: characters[Int($0.0)], signal: $0.1)
+      }
+    }
+    var start = 0
+    // A character of 0 is one that has been turned off.
+    for index in 0..<count where buffer[index] != 0 {
+      guard let key = keys.first(where: { $0.byte == buffer[index] }) else { continue }
+      killpg(getpgrp(), key.signal)
+      start = index + 1
+    }
+    return start..<count
+  }
+
   func handle(_ turn: Turn) {
     if turn.isReady(keyboard) {
       guard isInForeground else {
@@ -70,7 +92,7 @@ final class KeyRelay {
         return
       }
       switch keyboard.read(into: &buffer) {
-      case .bytes(let count): pending = 0..<count
+      case .bytes(let count): pending = raiseSignals(among: count)
       case .nothingYet: break
       case .end: hasHungUp = true
       }

@@ -1,5 +1,4 @@
 import CSystem
-import System
 
 /// Leaves a process behind that copies `source` to `target` until `source` ends, so that whoever
 /// still writes to `source` gets no SIGPIPE when vitrine is gone. The writer does get one once the

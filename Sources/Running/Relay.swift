@@ -20,6 +20,8 @@ final class Relay {
   private(set) var source: File?
   /// Why some of the output did not arrive, or nil if none was lost.
   private(set) var loss: Errno?
+  /// The number of bytes that the target has taken.
+  private(set) var passedOn: Int64 = 0
   /// This is called before each write, and is told whether the bytes end with a whole line.
   var willWrite: ((_ endsLine: Bool) -> Void)?
   private let target: File
@@ -145,6 +147,7 @@ final class Relay {
       willWrite?(bytes.last == UInt8(ascii: "\n"))
       let count = try canTargetBlock ? target.write(briefly: bytes) : target.write(some: bytes)
       pending = pending.dropFirst(count)
+      passedOn += Int64(count)
       discarded = 0
     } catch {
       discardPending(because: error)

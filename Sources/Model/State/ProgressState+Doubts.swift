@@ -1,0 +1,35 @@
+import System
+
+extension ProgressState {
+  /// A warning if `event`, which is about to be applied, is probably a slip of the pen.
+  package func doubt(about event: Event) -> String? {
+    if case .info(let name, "") = event {
+      guard name.contains(text: " ") || name.contains(text: "="),
+        !info.contains(where: { $0.name == name })
+      else { return nil }
+      return "there is no row '\(name)' to remove; to add one, write '@info NAME: TEXT'"
+    }
+    if case .plan = event { return nil }
+    guard let id = event.rowID, tasks.index(of: id) == nil,
+      let planned = tasks.rows.first(where: { $0.phase == .waiting && id.isNearMiss(of: $0.id) })
+    else { return nil }
+    return
+      "the task '\(id)' is not planned, and gets a row of its own; did you mean '\(planned.id)'?"
+  }
+}
+
+extension String {
+  /// IDs that differ in their numbers, as `disk1` and `disk2` do, are meant to differ.
+  fileprivate func isNearMiss(of id: String) -> Bool {
+    func core(_ text: String) -> [UInt8] {
+      text.asciiLowercased.fields(separatedBy: "\"'`,.;-_").joined().replacingText("“", with: "")
+        .replacingText("”", with: "").utf8.map { $0 }
+    }
+    func digits(_ bytes: [UInt8]) -> [UInt8] { bytes.filter { "0123456789".utf8.contains($0) } }
+    let (typed, meant) = (core(self), core(id))
+    guard digits(typed) == digits(meant) else { return false }
+    let shortestWithSlips = 4
+    return typed == meant
+      || (meant.count >= shortestWithSlips && slips(from: typed, to: meant) <= 1)
+  }
+}

@@ -1,0 +1,231 @@
+import CSystem
+import Model
+import Storage
+import System
+
+/// Makes a command's progress follow its data, and waits for that data when the command has succeeded.
+package final class StorageWatch: Watcher {
+  package enum Result {
+    case stored
+    case failed(Failure)
+  }
+
+  private enum Phase {
+    case commandRuns
+    case flushing(Flusher)
+    case over(Result)
+  }
+
+  /// The least time between two looks. The looks get rarer while nothing is being written.
+  private static let shortestInterval: Seconds = 0.1
+  private static let longestInterval: Seconds = 2
+  /// A shorter wait is not worth a message.
+  private static let quietWait: Seconds = 0.25
+  /// A file is nudged once it has been written for this long, and will be for as long again.
+  private static let slowWriting: Seconds = 1
+
+  private let tracker: WriteTracker
+  private let flushedPath: String?
+  private let waitingWords: String
+  private let emit: Emit
+  /// Whether values go through the estimate. A script's own lines are shown as they are.
+  private let followsDevice: Bool
+  private var estimate: WriteEstimate
+  private var nudger = Nudger()
+  private var plan = FlushPlan()
+  private var phase = Phase.commandRuns
+  private var command: Int32 = 0
+  private var lastLook = -Seconds.infinity
+  private var nextLook: Seconds
+  private var lastActivity: Seconds
+  private var writingSince: Seconds?
+  private var lastWritten: Int64 = 0
+  private var shown: Change?
+  /// The files that are flushed by themselves after the first round.
+  private var files: [String] = []
+  private var flushed: [Volume] = []
+  private var errors: [(volume: Volume, cause: Errno)] = []
+  private var flushingSince = Seconds.infinity
+  /// The message that says what is being waited for, or nil if none is shown.
+  private var waitingMessage: String?
+
+  /// This must come before the command starts.
+  package init(
+    _ options: WrappedCommand.Options, total: Double?, followsDevice: Bool, flushing: String?,
+    waitingWords: String, emit: @escaping Emit
+  ) {
+    tracker = WriteTracker(
+      arguments: options.arguments, paths: [options.reading, flushing].compactMap { $0 },
+      relaysOutput: !options.leavesStdout)
+    estimate = WriteEstimate(total: total.flatMap { Int64(exactly: $0.rounded()) })
+    flushedPath = flushing
+    self.followsDevice = followsDevice
+    self.waitingWords = waitingWords
+    self.emit = emit
+    lastActivity = monotonicTime()
+    nextLook = lastActivity + StorageWatch.shortestInterval
+  }
+
+  package func begin(command: Int32) {
+    self.command = command
+    tracker.begin(command: command)
+  }
+
+  package func note(relayed: Int64) { tracker.relayed = relayed }
+
+  /// How the wait has ended, or nil until it has.
+  package var result: Result? {
+    if case .over(let result) = phase { result } else { nil }
+  }
+
+  /// Takes an event from the command's output. A value is shown at the next look.
+  package func take(_ event: Event, isReading: Bool) {
+    guard followsDevice, case .work(let change, let text) = event, change.sort == .value else {
+      return emit(event)
+    }
+    estimate.note(change, isReading: isReading)
+    if change == .busy {
+      shown = nil
+      return emit(event)
+    }
+    if let text { emit(.message(text)) }
+    nextLook = min(nextLook, lastLook + StorageWatch.shortestInterval)
+  }
+
+  package func prepare(_ turn: inout Turn) {
+    if case .flushing(let flusher) = phase { turn.watch(flusher.link) }
+    if result == nil { turn.wake(at: nextLook) }
+  }
+
+  package func handle(_ turn: Turn) {
+    guard result == nil else { return }
+    if turn.now >= nextLook { look() }
+    guard case .flushing(let flusher) = phase else { return }
+    if turn.isReady(flusher.link) { flusher.readResults() }
+    advance()
+  }
+
+  /// Shows how far the data has come.
+  package func look() {
+    let now = monotonicTime()
+    let isOver = flushingSince.isFinite
+    let sample = tracker.sample(at: now, isOver: isOver, flushing: flushed)
+    if followsDevice, let change = estimate.change(for: sample), change != shown {
+      shown = change
+      emit(.work(change, nil))
+    }
+    if let sample, isOver || sample.written != lastWritten || !tracker.isDiskIdle {
+      lastActivity = now
+      if !isOver && followsDevice { nudgeIfSlow(sample) }
+    }
+    lastWritten = sample?.written ?? 0
+    lastLook = now
+    let interval = isOver ? 0 : (now - lastActivity) / 8
+    nextLook =
+      monotonicTime()
+      + interval.clamped(to: StorageWatch.shortestInterval...StorageWatch.longestInterval)
+    if now >= flushingSince + StorageWatch.quietWait { sayWhatIsAwaited(hasFigure: sample != nil) }
+  }
+
+  private func nudgeIfSlow(_ sample: WriteEstimate.Sample) {
+    let since = writingSince ?? sample.time
+    writingSince = since
+    guard let stream = tracker.stream, sample.time - since >= StorageWatch.slowWriting else {
+      return
+    }
+    // Only a script would unmount the moment that its writer has finished.
+    let isLoneWriter = stream.process == command || stream.process == getpid()
+    guard isLoneWriter || estimate.willWrite(for: StorageWatch.slowWriting, after: sample) else {
+      return
+    }
+    nudger.nudge(stream, isDiskIdle: tracker.isDiskIdle)
+  }
+
+  // MARK: Flushing
+
+  /// Begins to wait for the data, because the command has succeeded.
+  package func startFlushing() {
+    flushingSince = monotonicTime()
+    files = tracker.conclude()
+    if let path = tracker.mistakenDevice(among: files) {
+      phase = .over(
+        .failed(Failure("\(path) is not a device, so the data has gone into a plain file")))
+      return
+    }
+    files = files.filter(tracker.isStored)
+    look()
+    startRound(after: flushedPath.map { [.named($0)] } ?? [])
+    advance()
+  }
+
+  private func startRound(after first: [Flusher.Target]) {
+    let evidence = tracker.evidence()
+    var targets = first
+    switch plan.next(evidence) {
+    case .volumes(let volumes):
+      flushed += volumes.filter { $0.link != .none }
+      targets += volumes.map { .volume($0) }
+    case .everything: targets.append(.everything)
+    case nil: break
+    }
+    targets += files.map { .file($0) }
+    files = []
+    guard !targets.isEmpty else { return finish(with: verdict(on: evidence)) }
+    phase = .flushing(
+      Flusher(targets, outputDevice: tracker.outputDevice, handedOver: tracker.giveUpDeviceWatch()))
+  }
+
+  private func advance() {
+    while case .flushing(let flusher) = phase, flusher.current == nil {
+      for case (let target, let cause?) in zip(flusher.targets, flusher.results) {
+        if case .volume(let volume) = target, volume.link != .own {
+          errors.append((volume, cause))
+        } else {
+          return finish(with: .failed(StorageWatch.failure(of: target, cause)))
+        }
+      }
+      startRound(after: [])
+    }
+  }
+
+  private func verdict(on evidence: FlushPlan.Evidence) -> Result {
+    let reported = evidence.volumes.filter { volume in
+      errors.contains { $0.volume.isSame(as: volume) }
+    }
+    let failing = reported + tracker.failingInLog(among: evidence.volumes)
+    guard let volume = plan.firstToBlame(among: failing, evidence) else { return .stored }
+    let cause = errors.first { $0.volume.isSame(as: volume) }?.cause ?? Errno(EIO)
+    return .failed(StorageWatch.failure(of: .volume(volume), cause))
+  }
+
+  private static func failure(of target: Flusher.Target, _ cause: Errno) -> Failure {
+    switch target {
+    case .volume(let volume) where volume.kind == .fileSystem && volume.name != volume.path:
+      Failure("cannot store the data on /dev/\(volume.name) (\(volume.path))", cause)
+    case .volume(let volume): Failure("cannot store the data on \(volume.path)", cause)
+    case .file(let path): Failure("cannot store \(path)", cause)
+    case .named(let path): Failure("cannot flush \(path)", cause)
+    case .everything: Failure("cannot store the data", cause)
+    }
+  }
+
+  private func sayWhatIsAwaited(hasFigure: Bool) {
+    guard case .flushing(let flusher) = phase, let target = flusher.current else { return }
+    var message = waitingWords
+    switch target {
+    case .volume(let volume): message += " (\(volume.name))"
+    case .file(let path), .named(let path): message += " (\(path))"
+    case .everything: break
+    }
+    guard message != waitingMessage else { return }
+    // A tool's last figure would say that all is done.
+    if waitingMessage == nil && !hasFigure && shown != nil { emit(.busy()) }
+    waitingMessage = message
+    emit(.work(.waiting, message.displayable()))
+  }
+
+  private func finish(with result: Result) {
+    phase = .over(result)
+    if waitingMessage != nil { emit(.work(.waiting, nil)) }
+  }
+}

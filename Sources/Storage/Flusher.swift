@@ -1,0 +1,108 @@
+import CSystem
+import System
+
+/// A process that makes the kernel write data out, since each such call can block for minutes.
+package final class Flusher {
+  package enum Target {
+    case volume(Volume)
+    /// One file, with its name.
+    case file(String)
+    /// What `--flush` names, which may be a device, a folder or a file.
+    case named(String)
+    case everything
+  }
+
+  /// Where the process reports one byte for each target: 0, or the number of the error.
+  package private(set) var link: File?
+  /// The results so far, in the order of the targets. Nil stands for success.
+  package private(set) var results: [Errno?] = []
+  package let targets: [Target]
+  private var child: Child?
+
+  /// `outputDevice` is our stdout, if that is a block device. `handedOver` stays open in the process.
+  package init(_ targets: [Target], outputDevice: File?, handedOver: File?) {
+    self.targets = targets
+    func flush(_ target: Target) -> Errno? {
+      do throws(Errno) {
+        try Flusher.flush(target, outputDevice: outputDevice)
+        return nil
+      } catch {
+        return error
+      }
+    }
+    guard let (reading, writing) = try? File.pipe(),
+      let child = try? Child.fork({
+        Descriptors.redirectToNull([STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO])
+        Descriptors.closeAll(except: [writing] + [outputDevice, handedOver].compactMap { $0 })
+        for target in targets {
+          try? writing.write(all: [UInt8(clamping: flush(target)?.code ?? 0)])
+        }
+        _ = chdir("/")
+        return 0
+      })
+    else {
+      // With no room for a process, the picture stands still meanwhile.
+      results = targets.map(flush)
+      return
+    }
+    link = reading
+    self.child = child
+  }
+
+  deinit { _ = try? child?.pollChange() }
+
+  /// The target that is being waited for, or nil once all have a result.
+  package var current: Target? { targets.dropFirst(results.count).first }
+
+  /// Call this when `link` is ready.
+  package func readResults() {
+    var codes = [UInt8](roomFor: targets.count)
+    switch link?.read(into: &codes) {
+    case .bytes(let count): results += codes[..<count].map { $0 == 0 ? nil : Errno(Int32($0)) }
+    case .end: results += targets.dropFirst(results.count).map { _ in Errno(EINTR) }
+    case .nothingYet, nil: break
+    }
+  }
+
+  private static func flush(_ target: Target, outputDevice: File?) throws(Errno) {
+    switch target {
+    case .everything: sync()
+    case .named(let path): try flushWhole(File.open(path, openFlags))
+    case .file(let path):
+      // It may have been removed, or be closed to us. Its volume is flushed all the same.
+      for name in [path, Path.folder(of: path)] {
+        if let file = try? File.open(name, openFlags) { try flush(file) }
+      }
+    case .volume(let volume):
+      let opened: File
+      do {
+        opened = try File.open(volume.path, openFlags)
+      } catch {
+        // A volume that has gone holds nothing back. One that is closed to us may.
+        guard error.code == EACCES || error.code == EPERM else { return }
+        if let outputDevice, volume.kind == .device { return try flush(outputDevice) }
+        return sync()
+      }
+      try flushWhole(opened)
+    }
+  }
+
+  private static var openFlags: Int32 { O_RDONLY | O_NONBLOCK }
+
+  /// Flushes a device, or the whole file system that a file is on.
+  private static func flushWhole(_ file: File) throws(Errno) {
+    let kind = file.status?.kind
+    if kind == .regular || kind == .folder { try systemCall { syncfs(file.descriptor) } }
+    // On FAT, only this empties the disk's own cache.
+    try flush(file)
+  }
+
+  private static func flush(_ file: File) throws(Errno) {
+    // These two errors mean that nothing is held back.
+    guard fsync(file.descriptor) == 0 || [EINVAL, EROFS].contains(Errno.last.code) else {
+      throw Errno.last
+    }
+    // A later command that reads the data back must get it from the device.
+    posix_fadvise(file.descriptor, 0, 0, POSIX_FADV_DONTNEED)
+  }
+}

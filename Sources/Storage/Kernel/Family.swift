@@ -1,0 +1,103 @@
+import CSystem
+import System
+
+/// A command and all its descendants, as /proc shows them.
+package struct Family {
+  private struct KnownProcess {
+    let id: Int32
+    var isMember: Bool
+  }
+
+  /// A process that the previous search did not see.
+  private struct Newcomer {
+    /// The process's index in `known`.
+    let index: Int
+    let parent: Int32?
+  }
+
+  /// The command's process ID, or nil before it has started.
+  package var root: Int32?
+  /// The processes that the last search saw, in the order of their IDs.
+  private var known: [KnownProcess]
+
+  /// This must come before the command starts, so that nothing need be asked about older processes.
+  package init() { known = Processes.all.map { KnownProcess(id: $0, isMember: false) } }
+
+  /// The processes that are neither members nor this one, as of the last search.
+  var strangers: [Int32] { known.filter { !$0.isMember && $0.id != getpid() }.map { $0.id } }
+
+  /// Not every kernel lists a process's children, so each process is asked for its parent, but only
+  /// the first time that it is seen.
+  package mutating func findMembers() -> [Int32] {
+    let newcomers = renewKnownProcesses()
+    var members = known.filter { $0.isMember }.map { $0.id }
+    // The list grows while it is walked, so the children of new members are found too.
+    var member = 0
+    while member < members.count {
+      for newcomer in newcomers
+      where newcomer.parent == members[member] && !known[newcomer.index].isMember {
+        known[newcomer.index].isMember = true
+        members.append(known[newcomer.index].id)
+      }
+      member += 1
+    }
+    return members
+  }
+
+  /// Makes `known` list the processes that exist now, and returns those that are new in it.
+  private mutating func renewKnownProcesses() -> [Newcomer] {
+    var earlier = known[...]
+    var newcomers: [Newcomer] = []
+    known = []
+    for id in Processes.all {
+      earlier = earlier.drop { $0.id < id }
+      if let process = earlier.first, process.id == id {
+        known.append(process)
+      } else {
+        newcomers.append(Newcomer(index: known.count, parent: Processes.parent(of: id)))
+        known.append(KnownProcess(id: id, isMember: id == root))
+      }
+    }
+    return newcomers
+  }
+}
+
+/// A file that some process has open. Learning this touches only /proc, and not the file.
+package struct OpenFile {
+  package let process: Int32
+  package let descriptor: Int32
+  package let path: String
+  package let position: Int64
+  package let isReadable: Bool
+  let isWritable: Bool
+  let mountID: Int?
+
+  /// Returns nil if the descriptor is closed or out of reach, or leads to a pipe or a socket.
+  package init?(process: Int32, descriptor: Int32) {
+    guard let path = try? Path.target(ofLink: "/proc/\(process)/fd/\(descriptor)"),
+      path.starts(withText: "/"), path != "/dev/null", !path.starts(withText: "/dev/pts/")
+    else { return nil }
+    let info = Path.text(of: "/proc/\(process)/fdinfo/\(descriptor)")
+    guard let position = info.number(after: "pos:"),
+      let flags = info.number(after: "flags:", radix: 8)
+    else { return nil }
+    self.process = process
+    self.descriptor = descriptor
+    self.path = path
+    self.position = position
+    isReadable = flags & Int64(O_ACCMODE) != O_WRONLY
+    isWritable = flags & Int64(O_ACCMODE) != O_RDONLY
+    mountID = info.number(after: "mnt_id:").map { Int(clamping: $0) }
+  }
+
+  package static func all(of processes: [Int32]) -> [OpenFile] {
+    processes.flatMap { process in
+      Path.names(in: "/proc/\(process)/fd").compactMap { name in
+        Int32(name).flatMap { OpenFile(process: process, descriptor: $0) }
+      }
+    }
+  }
+
+  /// A path that leads to the file, even if it has been renamed or is in another root.
+  package var link: String { "/proc/\(process)/fd/\(descriptor)" }
+}

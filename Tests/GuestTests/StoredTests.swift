@@ -1,0 +1,147 @@
+import Foundation
+import Rig
+import Testing
+
+/// Done and status 0 mean that the data is on the disk, and nobody else's disk matters.
+@Suite struct StoredTests {
+  private let noAccounting =
+    "unshare -m sh -c 'mount --bind /tmp/nothing /proc/$$/io; exec \"$@\"' sh"
+
+  @Test func whatWasWrittenSurvivesAPowerCut() throws {
+    let guest = try Guest.withDisks(
+      [.fast, .fast, .fast],
+      prepare: """
+        echo 'start=2048, size=40960' | sfdisk -q vda; mkfs.vfat vdb; \(Guest.ext4("vdc"))
+        """)
+    // While another program has a device open, closing it does not wait for its data.
+    try guest.sh(
+      """
+      mount -o umask=0 /dev/vdb /b; mount -o commit=600 /dev/vdc /c; chmod 666 /dev/vda*; : >nothing
+      sleep 999 </dev/vda & sleep 999 </dev/vda1 &
+      echo 'cp /image "$D/$1.new" && mv "$D/$1.new" "$D/$1"' >hidden; echo 'mv /c/$1 /c/renamed' >rename
+      echo 'dd if=/image of=/dev/vda bs=1M seek=50' >hidden-device
+      """)
+    func onExt4(_ name: String) -> String {
+      "cp vdc cut; e2fsck -fy cut >&2 || :; debugfs -R 'cat \(name)' cut"
+    }
+    let cases = [
+      ("-- dd if=/image of=/dev/vda bs=1M seek=30", "tail -c +$((30 * 1048576 + 1)) vda"),
+      ("-- cp /image /dev/vda1", "tail -c +1048577 vda"),
+      ("-- sh hidden-device", "tail -c +$((50 * 1048576 + 1)) vda"),
+      ("-- cp /image /b", "mtype -i vdb ::image"),
+      ("-- env D=$(echo /b) sh -c 'sh hidden script'", "mtype -i vdb ::script"),
+      ("-- cat /image >/b/stdout", "mtype -i vdb ::stdout"),
+      ("--stderr-only -- cat /image >/c/stdout", onExt4("stdout")),
+      ("-- cp /image /c/one", onExt4("one")), ("-- mv /c/one /c/two", onExt4("two")),
+      ("-- sh rename two", onExt4("renamed")),
+    ]
+    for user in ["root", "app"] {
+      for (arguments, read) in cases {
+        #expect(try guest.run(arguments, as: user).status == 0, "\(user): \(arguments)")
+        try guest.host.sh("(\(read)) | cmp -n 8M - root/image # \(user): \(arguments)")
+      }
+      try guest.sh(
+        """
+        rm -rf /b/* /c/stdout /c/renamed command errors
+        dd if=/dev/zero of=/dev/vda bs=1M seek=1 count=60 conv=fsync; dd if=/dev/zero of=/dev/vda1 bs=1M count=8 conv=fsync; sync
+        """)
+    }
+
+    try guest.sh("D=/c \(noAccounting) vitrine run --output none -- sh hidden blind")
+    try guest.host.sh("(\(onExt4("blind"))) | cmp - root/image")
+    #expect(try guest.run("--no-flush -- cp /image /b/cached").status == 0)
+    #expect(try guest.host.run("mtype -i vdb ::cached | cmp - root/image").status != 0)
+
+    // A read-back gets what is on the device, and not what the kernel has kept.
+    #expect(try guest.run("-- cp /image /dev/vda1").status == 0)
+    try guest.host.sh("dd if=/dev/zero of=vda bs=1M seek=2 count=1 conv=notrunc")
+    #expect(try guest.run("-- cmp -n 8388608 /image /dev/vda1 >&2").line.contains("differ"))
+  }
+
+  @Test func aLateErrorFailsTheRunThatWroteAndNoOther() throws {
+    let guest = try Guest.withDisks(
+      [.failing, .failing, .fast], prepare: "mkfs.vfat vdb; \(Guest.ext4("vdc"))")
+    try guest.sh(
+      """
+      mount /dev/vdc /c; chmod 666 /dev/vda; cat /image /image >/large
+      echo 'mount /dev/vdb /b; cp /large /b; umount /b' >unmounts; echo 'cp /large /dev/vda' >hidden
+      echo 'cp /image /dev/mmcblk0p3' >mistyped
+      """)
+    for (arguments, user, name) in [
+      ("-- dd if=/large of=/dev/vda bs=1M", "root", "/dev/vda"),
+      ("-- sh hidden", "app", "/dev/vda"),
+      ("-- cat /large >/dev/vda", "app", "/dev/vda"), ("-- sh unmounts", "root", "/dev/vdb"),
+      ("-- dd if=/image of=/dev/mmcblk0p3", "root", "/dev/mmcblk0p3 is not a device"),
+      ("-- sh mistyped", "root", "/dev/mmcblk0p3 is not a device"),
+      ("-- cat /image >/dev/sdx", "root", "/dev/sdx is not a device"),
+    ] {
+      // The kernel logs only ten errors in five seconds.
+      if arguments.contains("unmounts") {
+        try guest.sh(
+          """
+          is_logged() { dmesg -c >/dev/null; dd if=/image of=/dev/vda bs=4096 seek=1750 count=1 2>/dev/null; dmesg | grep -q WRITE; }
+          await is_logged
+          """)
+      }
+      let result = try guest.run(arguments, as: user)
+      #expect(result.status == 1 && result.line.contains(name), "\(arguments): \(result)")
+      try guest.sh("rm command errors")
+    }
+    try guest.sh("mount -o umask=0 /dev/vdb /b; rm -f /b/large; sync")
+    let onVolume = try guest.run("-- cp /large /b", as: "app")
+    #expect(onVolume.status == 1 && onVolume.line.contains("/dev/vdb (/b)"), "\(onVolume)")
+
+    // Another program writes to the failing disk, and to a plain file in /dev, while the command runs.
+    for command in ["true", "cp /large /c/good", "touch /dev/.marker"] {
+      try guest.sh(
+        """
+        rm -f up go; vitrine run --output none -- sh -c 'touch up; until [ -e go ]; do sleep 0.1; done; \(command)' &
+        await test -e up; cp /large /dev/vda; exec 5>/dev/other; echo text >&5; touch go; wait $!
+        """)
+    }
+  }
+
+  @Test func itHarmsNothingAndWaitsForNobodyElse() throws {
+    let guest = try Guest.withDisks(
+      [.fast, .slow(20_000), .fast], programs: ["ubiattach", "ubimkvol", "ubiupdatevol"],
+      prepare: "echo 'start=2048' | sfdisk -q vda; \(Guest.ext4("vdb")); \(Guest.ext4("vdc"))")
+    // Nobody answers for /hung, and /b needs seven minutes for its data.
+    try guest.sh(
+      """
+      mount /dev/vdb /b; mount /dev/vdc /c; cp /image /b; sleep 999 >>/b/log &
+      exec 9<>/dev/fuse; mount -i -t fuse -o fd=9,rootmode=40000,user_id=0,group_id=0 none /hung; sleep 999 &
+      modprobe -a nandsim ubi; /usr/bin/ubiattach -m 0; /usr/bin/ubimkvol /dev/ubi0 -N v -s 20MiB
+      """)
+    for arguments in [
+      "-- true", "-- cat /b/image >/dev/null", "-- echo /hung/file /hung >/c/log",
+      "-- cp /image /c/copy", "-- dd if=/image of=/dev/vda1 bs=1M", "-- cp /image /tmp/copy",
+      "-- sh -c 'dd if=/image of=/dev/vda1; sleep 0.3; blockdev --rereadpt /dev/vda'",
+      "-- sh -ec 'for i in 1 2 3; do cp /image /c/$i; sleep 0.2; umount /c; mount /dev/vdc /c; done'",
+      "-- sh -ec 'mke2fs -F /dev/vda1 >&2; mount /dev/vda1 /a; cp /image /a; umount /a'",
+      "-- /usr/bin/ubiupdatevol /dev/ubi0_0 /image",
+    ] {
+      let result = try guest.run(arguments)
+      #expect(result.status == 0, "\(arguments): \(result)")
+      let dirty = try guest.sh("awk '/^Dirty:/ { print $2 }' /proc/meminfo")
+      try #require(Int(dirty) ?? 0 >= 8000, "\(arguments) has flushed another program's data")
+    }
+  }
+
+  @Test func theReadmesRecipeSaysWhichDiskItWaitsFor() throws {
+    let readme = try String(contentsOfFile: Project.root + "/README.md", encoding: .utf8)
+    let recipe = try #require(
+      readme.components(separatedBy: "```").first { $0.contains("mmcblk0") })
+    let guest = try Guest.withDisks([.slow(1_000_000)], display: "-device VGA,xres=800,yres=480")
+    try guest.sh(
+      """
+      modprobe bochs; ln -s vda /dev/mmcblk0; cp /image os.img; sleep 999 </dev/vda &
+      vitrine --listen --daemon
+      (\(recipe.dropFirst("sh\n".count)) echo $? >status) >/dev/null 2>&1 &
+      has() { vitrine status | grep -q "$1"; }; await has 'Flushing to the device (vda).*seconds_left'
+      """)
+    try guest.monitor.keepScreen(as: "flushing")
+    #expect(try guest.sh("await test -s status; cat status") == "0")
+    try guest.host.sh("cmp -n 8M vda root/image")
+    try guest.expect("@title Installing update\n@done", "--size 800x480")
+  }
+}
