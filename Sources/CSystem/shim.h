@@ -239,6 +239,13 @@ static inline int shim_root_is_in_memory(void) {
   return (unsigned)root.f_type == RAMFS_MAGIC || (unsigned)root.f_type == TMPFS_MAGIC;
 }
 
+// On ext4, an fsync of any folder stores all renames. On FAT, a rename would have counted as a write.
+static inline int shim_keeps_names_together(int fd) {
+  struct statfs facts;
+  if (fstatfs(fd, &facts) != 0) return 0;
+  return facts.f_type == EXT4_SUPER_MAGIC || facts.f_type == MSDOS_SUPER_MAGIC;
+}
+
 #ifdef __arm__
 static inline int shim_has_neon(void) {
   const unsigned long neon_bit = 1 << 12;

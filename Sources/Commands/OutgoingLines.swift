@@ -26,6 +26,9 @@ final class OutgoingLines {
     var decoder = Decoder(format: .lines) { self.note($0) }
     decoder.reportsEveryUnknownCommand = true
     decoder.obey = { self.messages.append(Message(.directive($0))) }
+    if options.operands.contains(where: { $0.contains(text: "\u{FFFD}") }) {
+      note("a line is not UTF-8; convert it, as with 'iconv -f CP1252'")
+    }
     let lines = options.operands.map { OneLine(Array($0.utf8)[...]) }
     for (index, line) in lines.enumerated() {
       var events: [Event] = []

@@ -164,7 +164,10 @@ enum CommandLines {
       && name.upTo(rest.index - 1).rest.allSatisfy {
         $0.isDigit || $0.asCapital.isOne(of: "ABCDEF")
       }
-    return rest.starts(with: "//") || (hasMoreColons && isHexadecimal)
+    let isPort =
+      name.upTo(rest.index).contains(".") && rest.upTo(word.index).rest.allSatisfy { $0.isDigit }
+    return (isPort && name.peek(-1).isSpace) || rest.starts(with: "//")
+      || (hasMoreColons && isHexadecimal)
       || (isAfterNumber && rest.next.isDigit)
   }
 }

@@ -80,6 +80,16 @@ extension Cursor {
     return value
   }
 
+  /// Reads a space and three digits, as in `1 000`.
+  mutating func groupAfterSpace() -> Double? {
+    var ahead = self
+    guard ahead.skipSpaces(), case let start = ahead.index, let group = ahead.integer(),
+      ahead.index - start == 3
+    else { return nil }
+    self = ahead
+    return group
+  }
+
   /// Whether a decimal point or comma comes next, and a digit after it.
   private var startsWithFraction: Bool { next.isOne(of: ".,") && peek(1).isDigit }
 

@@ -57,24 +57,47 @@ struct LineTable {
   /// more likely decimal ones, as in `0.500/1.000` or `42,500`.
   private func readCounts(_ line: Cursor) -> Event? {
     var rest = line
-    let groupedDone = rest.groupedInteger(allowingOnePoint: true)
-    guard let done = groupedDone ?? rest.integer() else { return nil }
-    var withoutPoint = line
-    let isClearlyGrouped = withoutPoint.groupedInteger() != nil
+    guard let first = Figure(&rest) else { return nil }
     if rest.isAtEnd {
-      var asDecimal = line
-      let hasTwoReadings = asDecimal.number() != nil && asDecimal.isAtEnd
-      return isClearlyGrouped && (!hasTwoReadings || done <= total ?? 0)
-        ? event(forBare: done) : nil
+      guard let count = first.asCount, !first.hasOnePoint else { return nil }
+      return first.asDecimal == nil || count <= (total ?? 0) ? event(forBare: count) : nil
     }
     rest.skipSpaces()
     guard rest.take("/") else { return nil }
     rest.skipSpaces()
-    let groupedWhole = rest.groupedInteger(allowingOnePoint: true)
-    guard groupedWhole != nil || isClearlyGrouped, let whole = groupedWhole ?? rest.integer(),
-      done <= whole, rest.finishWord()
-    else { return nil }
+    guard let second = Figure(&rest), var whole = second.asCount ?? second.asDecimal else {
+      return nil
+    }
+    // In `1.500/3000`, the point is a decimal one.
+    let isFirstCount = second.asCount != nil || !first.hasOnePoint
+    guard let done = (isFirstCount ? first.asCount : nil) ?? first.asDecimal else { return nil }
+    // A fraction beside a point, as in `0.5/1.000`, shows that the point is a decimal one too.
+    if second.hasOnePoint && done != done.rounded() && done <= (second.asDecimal ?? 0) {
+      return nil
+    }
+    while done > whole, let group = rest.groupAfterSpace() { whole = whole * 1000 + group }
+    guard done <= whole, whole > 0, rest.finishWord() else { return nil }
     return .progress(Position(done / whole), rest.text)
+  }
+
+  /// A number with its two readings.
+  private struct Figure {
+    /// The reading with marks between thousands, or nil if it cannot be read so.
+    let asCount: Double?
+    /// The ordinary reading, or nil if it has several marks.
+    let asDecimal: Double?
+    /// Whether it looks like `1.500`.
+    let hasOnePoint: Bool
+
+    init?(_ line: inout Cursor) {
+      var (counted, decimal, clear) = (line, line, line)
+      asCount = counted.groupedInteger(allowingOnePoint: true)
+      let number = decimal.number()
+      asDecimal = decimal.index >= counted.index ? number : nil
+      hasOnePoint = asCount != nil && clear.groupedInteger() == nil
+      guard asCount != nil || asDecimal != nil else { return nil }
+      line = decimal.index >= counted.index ? decimal : counted
+    }
   }
 
   /// Returns the event for a number that stands on a line by itself.

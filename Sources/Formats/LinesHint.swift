@@ -13,6 +13,8 @@ package struct LinesHint {
   private var hasToolProgress = false
   /// The first line that can hardly be anything but vitrine's.
   private var clearLine: String?
+  /// A line such as `3/8`, of which it takes two.
+  private var possibleLine: String?
   /// The bare numbers, for as long as they rise and could be percentages.
   private var numbers: [(number: Double, line: String, time: Seconds)]? = []
 
@@ -28,6 +30,12 @@ package struct LinesHint {
     Cursor.over(Array(text.utf8)) { line in
       if line.next == UInt8(ascii: "@"), (try? CommandLines.read(line)) != nil { clearLine = text }
       var rest = line
+      let isRatio = rest.ratio().map { $0.done <= $0.total } == true && rest.finishWord()
+      if isRatio || line.starts(with: "PROGRESS ") {
+        if let earlier = possibleLine { clearLine = earlier }
+        possibleLine = text
+      }
+      rest = line
       guard let number = rest.number() else { return }
       if rest.take(word: "%") && number <= 100 { clearLine = text }
       guard rest.isAtEnd else { return }

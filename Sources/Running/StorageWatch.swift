@@ -19,10 +19,15 @@ package final class StorageWatch: Watcher {
   /// The least time between two looks. The looks get rarer while nothing is being written.
   private static let shortestInterval: Seconds = 0.1
   private static let longestInterval: Seconds = 2
+  /// After so long with no sign of work, the looks stop until something happens.
+  private static let idleTime: Seconds = 1
   /// A shorter wait is not worth a message.
   private static let quietWait: Seconds = 0.25
   /// A file is nudged once it has been written for this long, and will be for as long again.
   private static let slowWriting: Seconds = 1
+
+  /// The message for a write error starts with this.
+  private static var lossOfData: String { "cannot store the data" }
 
   private let tracker: WriteTracker
   private let flushedPath: String?
@@ -38,11 +43,12 @@ package final class StorageWatch: Watcher {
   private var lastLook = -Seconds.infinity
   private var nextLook: Seconds
   private var lastActivity: Seconds
+  private var doorbell: FileEvents?
   private var writingSince: Seconds?
   private var lastWritten: Int64 = 0
   private var shown: Change?
   /// The files that are flushed by themselves after the first round.
-  private var files: [String] = []
+  private var files: [Flusher.Target] = []
   private var flushed: [Volume] = []
   private var errors: [(volume: Volume, cause: Errno)] = []
   private var flushingSince = Seconds.infinity
@@ -71,7 +77,12 @@ package final class StorageWatch: Watcher {
     tracker.begin(command: command)
   }
 
-  package func note(relayed: Int64) { tracker.relayed = relayed }
+  package func note(relayed: Int64) {
+    if relayed != tracker.relayed && nextLook == .infinity { lookSoon() }
+    tracker.relayed = relayed
+  }
+
+  private func lookSoon() { nextLook = min(nextLook, lastLook + StorageWatch.shortestInterval) }
 
   /// How the wait has ended, or nil until it has.
   package var result: Result? {
@@ -80,6 +91,12 @@ package final class StorageWatch: Watcher {
 
   /// Takes an event from the command's output. A value is shown at the next look.
   package func take(_ event: Event, isReading: Bool) {
+    if case .log(let line) = event {
+      if line.starts(withText: "vitrine: " + StorageWatch.lossOfData) {
+        tracker.dismissErrors(reportedIn: line)
+      }
+      if nextLook == .infinity { lookSoon() }
+    }
     guard followsDevice, case .work(let change, let text) = event, change.sort == .value else {
       return emit(event)
     }
@@ -89,16 +106,18 @@ package final class StorageWatch: Watcher {
       return emit(event)
     }
     if let text { emit(.message(text)) }
-    nextLook = min(nextLook, lastLook + StorageWatch.shortestInterval)
+    lookSoon()
   }
 
   package func prepare(_ turn: inout Turn) {
+    if nextLook == .infinity { turn.watch(doorbell?.file) }
     if case .flushing(let flusher) = phase { turn.watch(flusher.link) }
     if result == nil { turn.wake(at: nextLook) }
   }
 
   package func handle(_ turn: Turn) {
     guard result == nil else { return }
+    if turn.isReady(doorbell?.file) { lookSoon() }
     if turn.now >= nextLook { look() }
     guard case .flushing(let flusher) = phase else { return }
     if turn.isReady(flusher.link) { flusher.readResults() }
@@ -109,6 +128,8 @@ package final class StorageWatch: Watcher {
   package func look() {
     let now = monotonicTime()
     let isOver = flushingSince.isFinite
+    if doorbell != nil { lastActivity = now }
+    doorbell = nil
     let sample = tracker.sample(at: now, isOver: isOver, flushing: flushed)
     if followsDevice, let change = estimate.change(for: sample), change != shown {
       shown = change
@@ -120,6 +141,12 @@ package final class StorageWatch: Watcher {
     }
     lastWritten = sample?.written ?? 0
     lastLook = now
+    lastActivity = max(lastActivity, tracker.lastActivity)
+    if !isOver && now - lastActivity >= StorageWatch.idleTime, let bell = tracker.doorbell() {
+      doorbell = bell
+      nextLook = .infinity
+      return
+    }
     let interval = isOver ? 0 : (now - lastActivity) / 8
     nextLook =
       monotonicTime()
@@ -146,13 +173,11 @@ package final class StorageWatch: Watcher {
   /// Begins to wait for the data, because the command has succeeded.
   package func startFlushing() {
     flushingSince = monotonicTime()
-    files = tracker.conclude()
-    if let path = tracker.mistakenDevice(among: files) {
-      phase = .over(
-        .failed(Failure("\(path) is not a device, so the data has gone into a plain file")))
-      return
+    do {
+      files = try tracker.conclude()
+    } catch {
+      return finish(with: .failed(error))
     }
-    files = files.filter(tracker.isStored)
     look()
     startRound(after: flushedPath.map { [.named($0)] } ?? [])
     advance()
@@ -165,14 +190,15 @@ package final class StorageWatch: Watcher {
     case .volumes(let volumes):
       flushed += volumes.filter { $0.link != .none }
       targets += volumes.map { .volume($0) }
+    case .names(let volumes): targets += volumes.map { .names(of: $0) }
     case .everything: targets.append(.everything)
     case nil: break
     }
-    targets += files.map { .file($0) }
+    targets += files
     files = []
     guard !targets.isEmpty else { return finish(with: verdict(on: evidence)) }
     phase = .flushing(
-      Flusher(targets, outputDevice: tracker.outputDevice, handedOver: tracker.giveUpDeviceWatch()))
+      Flusher(targets, heldOutput: tracker.heldOutput, handedOver: tracker.giveUpDeviceWatch()))
   }
 
   private func advance() {
@@ -180,6 +206,8 @@ package final class StorageWatch: Watcher {
       for case (let target, let cause?) in zip(flusher.targets, flusher.results) {
         if case .volume(let volume) = target, volume.link != .own {
           errors.append((volume, cause))
+        } else if case .names = target {
+          // A command that has written nothing is not to blame.
         } else {
           return finish(with: .failed(StorageWatch.failure(of: target, cause)))
         }
@@ -201,11 +229,11 @@ package final class StorageWatch: Watcher {
   private static func failure(of target: Flusher.Target, _ cause: Errno) -> Failure {
     switch target {
     case .volume(let volume) where volume.kind == .fileSystem && volume.name != volume.path:
-      Failure("cannot store the data on /dev/\(volume.name) (\(volume.path))", cause)
-    case .volume(let volume): Failure("cannot store the data on \(volume.path)", cause)
-    case .file(let path): Failure("cannot store \(path)", cause)
+      Failure("\(lossOfData) on /dev/\(volume.name) (\(volume.path))", cause)
+    case .volume(let volume), .names(let volume): Failure("\(lossOfData) on \(volume.path)", cause)
+    case .file(let path), .output(let path): Failure("cannot store \(path)", cause)
     case .named(let path): Failure("cannot flush \(path)", cause)
-    case .everything: Failure("cannot store the data", cause)
+    case .everything: Failure(lossOfData, cause)
     }
   }
 
@@ -213,8 +241,8 @@ package final class StorageWatch: Watcher {
     guard case .flushing(let flusher) = phase, let target = flusher.current else { return }
     var message = waitingWords
     switch target {
-    case .volume(let volume): message += " (\(volume.name))"
-    case .file(let path), .named(let path): message += " (\(path))"
+    case .volume(let volume), .names(let volume): message += " (\(volume.name))"
+    case .file(let path), .output(let path), .named(let path): message += " (\(path))"
     case .everything: break
     }
     guard message != waitingMessage else { return }

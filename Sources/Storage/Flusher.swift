@@ -5,6 +5,10 @@ import System
 package final class Flusher {
   package enum Target {
     case volume(Volume)
+    /// The names in a file system, but not the data.
+    case names(of: Volume)
+    /// Our stdout, which has this path.
+    case output(String)
     /// One file, with its name.
     case file(String)
     /// What `--flush` names, which may be a device, a folder or a file.
@@ -19,12 +23,12 @@ package final class Flusher {
   package let targets: [Target]
   private var child: Child?
 
-  /// `outputDevice` is our stdout, if that is a block device. `handedOver` stays open in the process.
-  package init(_ targets: [Target], outputDevice: File?, handedOver: File?) {
+  /// `heldOutput` is our stdout, if it is to be flushed. `handedOver` stays open in the process.
+  package init(_ targets: [Target], heldOutput: File?, handedOver: File?) {
     self.targets = targets
     func flush(_ target: Target) -> Errno? {
       do throws(Errno) {
-        try Flusher.flush(target, outputDevice: outputDevice)
+        try Flusher.flush(target, heldOutput: heldOutput)
         return nil
       } catch {
         return error
@@ -33,7 +37,7 @@ package final class Flusher {
     guard let (reading, writing) = try? File.pipe(),
       let child = try? Child.fork({
         Descriptors.redirectToNull([STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO])
-        Descriptors.closeAll(except: [writing] + [outputDevice, handedOver].compactMap { $0 })
+        Descriptors.closeAll(except: [writing] + [heldOutput, handedOver].compactMap { $0 })
         for target in targets {
           try? writing.write(all: [UInt8(clamping: flush(target)?.code ?? 0)])
         }
@@ -64,12 +68,16 @@ package final class Flusher {
     }
   }
 
-  private static func flush(_ target: Target, outputDevice: File?) throws(Errno) {
+  private static func flush(_ target: Target, heldOutput: File?) throws(Errno) {
     switch target {
     case .everything: sync()
+    case .output: if let heldOutput { try flush(heldOutput) }
+    case .names(let volume):
+      guard let folder = try? File.open(volume.path, openFlags) else { return }
+      try shim_keeps_names_together(folder.descriptor) != 0 ? flush(folder) : flushWhole(folder)
     case .named(let path): try flushWhole(File.open(path, openFlags))
     case .file(let path):
-      // It may have been removed, or be closed to us. Its volume is flushed all the same.
+      // It may have been removed since.
       for name in [path, Path.folder(of: path)] {
         if let file = try? File.open(name, openFlags) { try flush(file) }
       }
@@ -80,7 +88,12 @@ package final class Flusher {
       } catch {
         // A volume that has gone holds nothing back. One that is closed to us may.
         guard error.code == EACCES || error.code == EPERM else { return }
-        if let outputDevice, volume.kind == .device { return try flush(outputDevice) }
+        if let heldOutput,
+          heldOutput.status?.represented == FileStatus(path: volume.path)?.represented,
+          volume.kind == .device
+        {
+          return try flush(heldOutput)
+        }
         return sync()
       }
       try flushWhole(opened)

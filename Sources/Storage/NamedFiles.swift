@@ -1,12 +1,14 @@
 import CSystem
 import System
 
-/// The files that a command line names, as they were before the command started.
+/// The files that a command line or its script names, as they were before the command started.
 struct NamedFiles {
   private struct Entry {
     let word: String
     let path: String
     let before: FileStatus?
+    /// What a script names in its text is only watched for changes.
+    let mayBeSource: Bool
     /// This is nil until the file's header has been read.
     var packing: Packing?
   }
@@ -25,15 +27,20 @@ struct NamedFiles {
   /// The sources that have been seen open for reading.
   private var opened: [String] = []
 
-  init(_ words: CommandWords, _ mounts: MountTable) {
-    self.words = words
-    for word in words.paths {
+  init(_ arguments: [String], alsoWatching output: String?, _ mounts: MountTable) {
+    words = CommandWords(arguments)
+    let script = NamedFiles.script(run: arguments, from: workingFolder, mounts)
+    let watched =
+      CommandWords.paths(inScript: script, variable: { environment($0) })
+      + [output].compactMap { $0 }
+    for (index, word) in (words.paths + watched).enumerated() {
       let path = mounts.resolve(word, from: workingFolder)
       guard !entries.contains(where: { $0.path == path }) else { continue }
       let isSafe = mounts.isSafe(path)
       entries.append(
         Entry(
-          word: word, path: path, before: isSafe ? FileStatus(path: path) : nil))
+          word: word, path: path, before: isSafe ? FileStatus(path: path) : nil,
+          mayBeSource: index < words.paths.count))
     }
     if let stdin = OpenFile(process: getpid(), descriptor: STDIN_FILENO), mounts.isSafe(stdin.path),
       let status = File.standardInput.status, status.kind == .regular,
@@ -42,6 +49,31 @@ struct NamedFiles {
       let packing = Packing(File.standardInput, size: status.size)
       input = candidate(stdin.path, size: status.size - stdin.position, packing)
     }
+  }
+
+  /// The text of the shell script that these arguments run, or an empty text if they run none.
+  private static func script(run arguments: [String], from folder: String, _ mounts: MountTable)
+    -> String
+  {
+    let longestScript = 65536
+    func isShell(_ word: String) -> Bool {
+      ["sh", "bash", "dash", "ash"].contains(Path.name(of: word))
+    }
+    guard let program = arguments.first else { return "" }
+    let operands = arguments.dropFirst().drop {
+      $0.starts(withText: "-") && !$0.contains(text: "c")
+    }
+    guard let word = isShell(program) ? operands.first : program else { return "" }
+    if word.starts(withText: "-") { return operands.dropFirst().first ?? "" }
+    guard isShell(program) || word.contains(text: "/") else { return "" }
+    let path = mounts.resolve(word, from: folder)
+    guard mounts.isSafe(path), FileStatus(path: path)?.kind == .regular,
+      let bytes = try? File.open(path, O_RDONLY | O_NONBLOCK).contents(limit: longestScript)
+    else { return "" }
+    let text = String(bytes: bytes)
+    let firstLine = text.cut(at: "\n")?.before.removing(prefix: "#!") ?? ""
+    return isShell(program) || firstLine.fields(separatedBy: " ").contains(where: isShell)
+      ? text : ""
   }
 
   /// Where each name leads now, as a link may have been made or a disk mounted since the start.
@@ -74,7 +106,7 @@ struct NamedFiles {
       !opened.contains(path) && (path == input?.path || entries.contains { $0.path == path })
     }
     var candidates = input.map { [$0] } ?? []
-    for index in entries.indices {
+    for index in entries.indices where entries[index].mayBeSource {
       let path = entries[index].path
       guard let before = entries[index].before, mounts.isSafe(path) else { continue }
       if before.kind == .blockDevice && opened.contains(path) {

@@ -5,8 +5,9 @@ import System
 struct Survey {
   let mounts: MountTable
   let disks: [Disk]
-  /// The free blocks and inodes of the file systems that have been asked.
-  private var room: [(device: DeviceNumber, blocks: UInt64, inodes: UInt64)] = []
+  /// The free bytes and inodes of the file systems that have been asked.
+  private var room: [(device: DeviceNumber, bytes: Int64, inodes: UInt64)] = []
+  private var unreachable: [DeviceNumber] = []
 
   init(mounts: MountTable, disks: [Disk]) {
     self.mounts = mounts
@@ -15,10 +16,15 @@ struct Survey {
 
   /// FAT does not answer while one of its writers waits for the disk, so no busy disk is asked.
   mutating func measureRoom() {
-    for mount in mounts.fileSystems where !mount.isReadOnly && !isBusy(disk(of: mount)) {
+    for mount in mounts.fileSystems where !mount.isReadOnly {
+      guard faccessat(AT_FDCWD, mount.point, R_OK, AT_EACCESS) == 0 else {
+        unreachable.append(mount.device)
+        continue
+      }
       var facts = statfs()
-      guard statfs(mount.point, &facts) == 0 else { continue }
-      room.append((mount.device, UInt64(facts.f_bfree), UInt64(facts.f_ffree)))
+      guard !isBusy(disk(of: mount)), statfs(mount.point, &facts) == 0 else { continue }
+      let bytes = Int64(clamping: facts.f_bfree) &* Int64(facts.f_bsize)
+      room.append((mount.device, bytes, UInt64(facts.f_ffree)))
     }
   }
 
@@ -41,21 +47,27 @@ struct Survey {
       let earlier = start.mounts.mounts.first { $0.device == mount.device }
       // An error may have made it read-only.
       guard !mount.isReadOnly || earlier?.isReadOnly == false else { return nil }
+      // The command cannot write where we cannot go, unless it has gained rights. Its bytes are then
+      // found to be missing.
+      guard !unreachable.contains(mount.device) else { return nil }
       var volume = volume(.fileSystem, disk(of: mount), path: mount.point, since: start)
       let before = start.room.first { $0.device == mount.device }
       let after = room.first { $0.device == mount.device }
-      if before == nil || after == nil || before?.blocks != after?.blocks
-        || before?.inodes != after?.inodes
-      {
+      guard let before, let after else {
         volume.link = .touched
+        return volume
       }
+      volume.growth = before.bytes &- after.bytes
+      if before != after { volume.link = .touched }
       return volume
     }
     let devices = disks.map { disk in
       var volume = volume(.device, disk, path: "/dev/" + disk.name, since: start)
       let parts = fileSystems.filter { DiskName.isPartition($0.name, of: disk.name) }
       volume.received = volume.received.map { max(0, $0 - parts.received) }
-      let isMounted = fileSystems.contains { $0.name == disk.name }
+      let isMounted =
+        mounted.contains { !$0.isReadOnly && $0.device == disk.device }
+        || fileSystems.contains { $0.name == disk.name }
       if volume.received != 0 && !isMounted { volume.link = .touched }
       return volume
     }

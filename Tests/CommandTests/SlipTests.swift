@@ -21,7 +21,9 @@ import Testing
     ("500/1,000", "", 0.5), ("500/1.000", "", 0.5), ("900/1,200 files", "", 0.75),
     ("1,500/2000", "", 0.75), ("1.000.000 / 4.000.000", "", 0.25), ("500", "--total 1,000", 0.5),
     ("1,500", "--total 2,000", 0.75), ("0.500/1.000", "", 0.5), ("1.250/5", "", 0.25),
-    ("42,500", "", 0.425), ("1.500", "--total 3000", 0.0005), ("31.25", "--total 62.500", 0.5),
+    ("42,500", "", 0.425), ("2.5/1,000", "", 0.0025), ("500/1 000 files", "", 0.5),
+    ("500/1\u{202F}000", "", 0.5), ("1/2 100 files", "", 0.5), ("0.5/1.000", "", 0.5),
+    ("1.500", "--total 3000", 0.0005), ("31.25", "--total 62.500", 0.5),
   ])
   func marksBetweenThousands(line: String, flags: String, overall: Double) throws {
     let parsed = try parse(line, flags)
@@ -41,7 +43,8 @@ import Testing
     ("Time 12:30", "Time", "12:30"), ("Serial：A1", "Serial", "A1"),
     ("MAC:aa:bb:cc", "MAC", "aa:bb:cc"),
     ("Serial number:A1", "Serial number", "A1"), ("Disk 1: sda", "Disk 1", "sda"),
-    ("IP fe80::1", "IP", "fe80::1"), ("My URL:http://x", "My URL", "http://x"),
+    ("Host example.com:80", "Host", "example.com:80"), ("IP fe80::1", "IP", "fe80::1"),
+    ("My URL:http://x", "My URL", "http://x"),
   ])
   func aFactKeepsItsWholeValue(typed: String, name: String, value: String) throws {
     #expect(try parse("@info " + typed).state.info == [name: value])
@@ -71,6 +74,7 @@ import Testing
     ("Hello", "'Hello' is not a line"), ("'50 Writing'", "'50 Writing' is not a line"),
     ("@title Installing update", "put quotes"), ("--task wirte 5", "did you mean 'write'"),
     ("\"$(printf '@reset\\n@quit')\"", "several lines"),
+    ("\"$(printf '# caf\\351')\"", "not UTF-8"),
   ])
   func sendReportsWhatItDoesNotUnderstand(arguments: String, cause: String) throws {
     let result = try box.run(
@@ -92,7 +96,8 @@ import Testing
 
   @Test(arguments: [
     ("echo 30; echo 60%% Writing", true), ("echo @step 1/2", true), ("echo 30; echo 60", true),
-    ("seq 100", false), ("echo 30", false), ("echo @types/node; echo '# Title'", false),
+    ("echo 3/8; echo 4/8 Writing", true), ("echo 3/8", false), ("seq 100", false),
+    ("echo 30", false), ("echo @types/node; echo '# Title'", false),
   ])
   func runHintsAtLinesThatItHasNotRead(script: String, hasHint: Bool) throws {
     try box.write("script", script.replacing("%%", with: "%"))

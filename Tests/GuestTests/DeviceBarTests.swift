@@ -57,6 +57,8 @@ import Testing
       ("-- busybox cp /os.img /b", "vdb"), ("-- /usr/bin/cp /os.img /b", "vdb"),
       ("-- /usr/bin/tar -xf /files.tar -C /b", "vdb"),
       ("-- /usr/bin/dd of=/dev/vda bs=1M </os.img", "vda"),
+      ("-- sh -c 'sleep 3; busybox cp /os.img /dev/vda'", "vda"),
+      ("-- busybox cp /os.img /dev/vda", "vda"),
       ("-- pv -n /os.img >/dev/vda", "vda"),
       ("--reading /os.img -- /usr/bin/dd if=/os.img of=/dev/vda bs=1M", "vda"),
     ]

@@ -18,8 +18,8 @@ import Testing
       """
       mount -o umask=0 /dev/vdb /b; mount -o commit=600 /dev/vdc /c; chmod 666 /dev/vda*; : >nothing
       sleep 999 </dev/vda & sleep 999 </dev/vda1 &
-      echo 'cp /image "$D/$1.new" && mv "$D/$1.new" "$D/$1"' >hidden; echo 'mv /c/$1 /c/renamed' >rename
-      echo 'dd if=/image of=/dev/vda bs=1M seek=50' >hidden-device
+      echo 'E=$(echo $D); cp /image "$E/$1.new" && mv "$E/$1.new" "$E/$1"' >hidden; echo 'mv /c/$1 /c/renamed' >rename
+      echo 'n=vda; dd if=/image of=/dev/$n bs=1M seek=50' >hidden-device
       """)
     func onExt4(_ name: String) -> String {
       "cp vdc cut; e2fsck -fy cut >&2 || :; debugfs -R 'cat \(name)' cut"
@@ -49,6 +49,19 @@ import Testing
 
     try guest.sh("D=/c \(noAccounting) vitrine run --output none -- sh hidden blind")
     try guest.host.sh("(\(onExt4("blind"))) | cmp - root/image")
+    // Another program's data does not hide a rename, a small overwrite or a short output.
+    try guest.sh(
+      """
+      echo old | tee /c/slot /c/env; echo new >/c/next; mkdir -m 700 /c/private; sync; cp /image /b/other
+      echo 'mv /c/next /c/slot' >switch; echo 'echo new | dd of=/c/env conv=notrunc; cp /image /dev/vda1' >both
+      """)
+    for (line, file) in [
+      ("vitrine run -- sh switch", "slot"), ("vitrine run -- sh both", "env"),
+      ("su app -c 'vitrine run -- echo new' >/c/private/out", "private/out"),
+    ] {
+      try guest.sh(line)
+      #expect(try guest.host.sh(onExt4(file)) == "new", "\(line)")
+    }
     #expect(try guest.run("--no-flush -- cp /image /b/cached").status == 0)
     #expect(try guest.host.run("mtype -i vdb ::cached | cmp - root/image").status != 0)
 
@@ -64,8 +77,8 @@ import Testing
     try guest.sh(
       """
       mount /dev/vdc /c; chmod 666 /dev/vda; cat /image /image >/large
-      echo 'mount /dev/vdb /b; cp /large /b; umount /b' >unmounts; echo 'cp /large /dev/vda' >hidden
-      echo 'cp /image /dev/mmcblk0p3' >mistyped
+      echo 'n=b; mount /dev/vd$n /$n; cp /large /$n; umount /$n' >unmounts; echo 'n=vda; cp /large /dev/$n' >hidden
+      echo 'n=mmcblk0p3; cp /image /dev/$n' >mistyped
       """)
     for (arguments, user, name) in [
       ("-- dd if=/large of=/dev/vda bs=1M", "root", "/dev/vda"),
@@ -91,12 +104,20 @@ import Testing
     let onVolume = try guest.run("-- cp /large /b", as: "app")
     #expect(onVolume.status == 1 && onVolume.line.contains("/dev/vdb (/b)"), "\(onVolume)")
 
+    // A run that has written nothing does not use the error up, and a script may try another disk.
+    try guest.sh(
+      """
+      rm -f /b/large; sync
+      ! su app -c "vitrine run --output none -- sh -c 'cp /large /b; sync; vitrine run -- true'" || exit 1
+      vitrine run --output none -- sh -c 'vitrine run -- cp /large /dev/vda || vitrine run -- cp /large /c'
+      """)
+
     // Another program writes to the failing disk, and to a plain file in /dev, while the command runs.
     for command in ["true", "cp /large /c/good", "touch /dev/.marker"] {
       try guest.sh(
         """
         rm -f up go; vitrine run --output none -- sh -c 'touch up; until [ -e go ]; do sleep 0.1; done; \(command)' &
-        await test -e up; cp /large /dev/vda; exec 5>/dev/other; echo text >&5; touch go; wait $!
+        await test -e up; cp /large /dev/vda; echo 101 >/dev/mdev.seq; exec 5>/dev/other; cat /image >&5; touch go; wait $!
         """)
     }
   }

@@ -13,9 +13,11 @@ private func mount(
   _ name: String, _ link: Volume.Link = .none, _ received: Int64? = 0, busy: Bool = false,
   stranger: Bool = false
 ) -> Volume {
-  Volume(
+  var volume = Volume(
     .fileSystem, name: name, path: "/" + name, link: link, received: received, isBusy: busy,
     hasStranger: stranger)
+  volume.growth = link == .none ? 0 : received.map { $0 - $0 / 9 }
+  return volume
 }
 
 /// Each volume is given with what it has received once it has been flushed.
@@ -32,11 +34,12 @@ private func mount(
         volumes: volumes, written: written.map { Written(dirtied: $0, handedOver: $0) },
         dirty: dirty, dirtyBefore: dirtyBefore)
       while let wait = plan.next(evidence) {
-        guard case .volumes(let chosen) = wait else {
-          rounds.append("sync")
-          continue
+        switch wait {
+        case .everything: rounds.append("sync")
+        case .volumes(let chosen): rounds.append(chosen.map(\.name).joined(separator: " "))
+        case .names(let chosen):
+          rounds.append("names of " + chosen.map(\.name).joined(separator: " "))
         }
-        rounds.append(chosen.map(\.name).joined(separator: " "))
       }
     }
 
@@ -52,7 +55,7 @@ private func mount(
     ]
     #expect(Outcome(written: 0, volumes).rounds == [])
     let cheap = Outcome(written: 0, dirty: 4096, volumes)
-    #expect(cheap.rounds == ["sda1"] && !volumes.contains { cheap.blames($0.name) })
+    #expect(cheap.rounds == ["names of sda1"] && !volumes.contains { cheap.blames($0.name) })
   }
 
   @Test func aRenameOfANamedFileIsFlushedAlthoughItCountsNoBytes() {
@@ -78,8 +81,21 @@ private func mount(
         mount("sda1", .own, 9 * megabyte), mount("sda2", .touched, 4096),
         device("mmcblk0boot0", .touched, 4096), device("sdc", .touched, 20 * megabyte),
       ])
-    #expect(outcome.rounds == ["sda1 sda2", "mmcblk0boot0"])
+    #expect(outcome.rounds == ["sda1", "sda2 mmcblk0boot0"])
     #expect(outcome.blames("sda2") && outcome.blames("mmcblk0boot0") && !outcome.blames("sdc"))
+  }
+
+  @Test func aChangeThatIsTooLargeToBeOursIsAnothers() {
+    let outcome = Outcome(
+      written: 8 * megabyte,
+      [mount("sda1", .own, 9 * megabyte), mount("sdb1", .touched, 9 * megabyte)])
+    #expect(outcome.rounds == ["sda1"] && !outcome.blames("sdb1"))
+  }
+
+  @Test func aDeviceBesideAVolumeWithNoCounterIsFound() {
+    let outcome = Outcome(
+      written: 9 * megabyte, [mount("ubi", .own, nil), device("sda", .touched, 8 * megabyte)])
+    #expect(outcome.rounds == ["ubi", "sda"] && outcome.blames("sda"))
   }
 
   @Test func aVolumeThatWasUnmountedExplainsTheBytes() {

@@ -151,6 +151,9 @@ import Testing
     let words = CommandWords(["sh", "-c", "xzcat 'a.xz'|dd of=/dev/sda -C/mnt", "if=my file"])
     #expect(["a.xz", "/dev/sda", "/mnt", "my file"].allSatisfy(words.paths.contains))
     #expect(!words.paths.contains("sh") && words.namesUnpacker && !words.onlyCopies)
+    let script = "# /not\nmv /b/next \"$T\"/slot; dd of=${T}/x >$UNSET/y\necho done"
+    let paths = CommandWords.paths(inScript: script) { $0 == "T" ? "/mnt" : nil }
+    #expect(paths == ["/b/next", "/mnt/slot", "/mnt/x"])
     #expect(CommandWords(["cp", "os.img.xz", "/mnt"]).onlyCopies)
   }
 }

@@ -55,7 +55,7 @@ extension Tool {
     if filledWidth + emptyWidth >= narrowestBar, hasDecimalMark, let value = line.percentage() {
       let isBarAlone = record.line.starts(with: "#") && record.ends(at: line)
       let isWideEnough = filledWidth > 0 || emptyWidth >= narrowestEmptyBar
-      return isWideEnough && line.isBlank && (record.isRedrawn || isBarAlone) ? .value(value) : nil
+      return isWideEnough && (record.isRedrawn || isBarAlone) ? .value(value) : nil
     }
     line.skip(anyOf: "#=O- ")
     let isFlyingBar = line.isAtEnd && line.index >= narrowestFlyingBar
@@ -74,8 +74,6 @@ private enum CurlColumn {
 }
 
 extension Cursor {
-  fileprivate var isBlank: Bool { rest.allSatisfy { $0.isSpace } }
-
   /// Skips the days or the hours that start a time such as `120d`, `4d 03h` or `11h 05m`.
   fileprivate mutating func skipLongTime() -> Bool {
     var ahead = self

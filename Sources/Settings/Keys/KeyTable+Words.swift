@@ -121,7 +121,7 @@ extension KeyTable {
         store: { $0.words.stalled = $1 }),
       Key(
         "words.flushing", Kinds.text, default: "Flushing to the device",
-        help: "While `run --flush` waits.",
+        help: "While `run` waits for data to be stored. The name of the disk follows it.",
         store: { $0.words.flushing = $1 }),
       Key(
         "words.seconds-left", Kinds.text, default: "{seconds} s left",

@@ -4,6 +4,7 @@ import System
 package struct CommandWords {
   /// Of a longer list, the start and the end are kept, where sources and targets usually stand.
   private static let mostPaths = 256
+  private static var separators: String { " \t\n=<>|&;()'\"`," }
 
   /// Each whole argument, and each piece of one, that may be a path.
   package private(set) var paths: [String] = []
@@ -15,7 +16,7 @@ package struct CommandWords {
       ? Array(arguments.prefix(Self.mostPaths / 2) + arguments.suffix(Self.mostPaths / 2))
       : arguments
     for (index, argument) in kept.enumerated() {
-      let pieces = argument.fields(separatedBy: " \t\n=<>|&;()'\"`,")
+      let pieces = argument.fields(separatedBy: Self.separators)
       programs += pieces.map(Path.name(of:))
       guard index > 0 else { continue }
       for word in [argument, argument.cut(at: "=")?.after ?? ""] + pieces
@@ -25,6 +26,24 @@ package struct CommandWords {
         if let path, !paths.contains(path) { paths.append(path) }
       }
     }
+  }
+
+  /// The paths in the text of a shell script. `variable` gives the value of one that the script has
+  /// been given.
+  package static func paths(inScript text: String, variable: (String) -> String?) -> [String] {
+    var paths: [String] = []
+    for line in text.fields(separatedBy: "\n") where !line.starts(withText: "#") {
+      for word in line.replacingText("\"", with: "").fields(separatedBy: separators)
+      where paths.count < mostPaths {
+        var path = word
+        if let rest = word.removing(prefix: "$") {
+          let (name, tail) = rest.cut(at: "/").map { ($0.before, "/" + $0.after) } ?? (rest, "")
+          path = variable(name.fields(separatedBy: "{}").joined()).map { $0 + tail } ?? ""
+        }
+        if path.contains(text: "/") && !paths.contains(path) { paths.append(path) }
+      }
+    }
+    return paths
   }
 
   package var namesUnpacker: Bool {

@@ -3,11 +3,11 @@
 /// The kernel does not say where a process's data has gone. So the plan widens in rounds, and stops
 /// once the volumes that were flushed have received as much as the command has written:
 ///
-///     round       takes
-///     located     the command's own volumes, and the changed file systems that no stranger writes to
-///     leftBehind  devices that were written and are quiet now, as after `mount; cp; umount`
-///     remaining   all others if bytes are missing, or else the idle ones if that costs next to nothing
-///     unseen      whatever `sync` reaches, if bytes are still missing and much is still dirty
+///     round      takes
+///     own        the command's own volumes
+///     touched    the volumes that someone has changed, if the command's bytes can explain that change
+///     remaining  all others if bytes are missing, or else the idle ones if that costs next to nothing
+///     unseen     whatever `sync` reaches, if bytes are still missing and much is still dirty
 package struct FlushPlan {
   /// What is known at the start of a round.
   package struct Evidence {
@@ -32,11 +32,22 @@ package struct FlushPlan {
 
   package enum Wait: Equatable {
     case volumes([Volume])
+    /// Only the names in these file systems, since the command has written no data. Unlike a full flush,
+    /// this does not use up a write error that another program has yet to be told of.
+    case names(of: [Volume])
     case everything
   }
 
   private enum Round {
-    case located, leftBehind, remaining, unseen, over
+    case own, touched, remaining, unseen, over
+  }
+
+  /// Whether some volumes have received what the command has written.
+  private enum Account {
+    case balanced
+    case bytesMissing
+    /// The kernel does not count what the command has written.
+    case unknown
   }
 
   /// With less than this dirty, flushing it all takes no time worth saving.
@@ -46,123 +57,106 @@ package struct FlushPlan {
   /// A smaller gap between the counts is only their rounding.
   private static let roundingLoss: Int64 = 16 << 10
 
-  private var round = Round.located
+  private var round = Round.own
   private var flushed: [Volume] = []
 
   package init() {}
 
   /// What to wait for next, or nil if all is stored. Call this again with fresh evidence afterwards.
   package mutating func next(_ evidence: Evidence) -> Wait? {
+    let done = evidence.volumes.filter(isFlushed)
     let others = evidence.volumes.filter { !isFlushed($0) }
-    let isMissing = isMissingBytes(evidence, on: evidence.volumes.filter(isFlushed))
+    let account = account(of: done, evidence)
     var chosen: [Volume] = []
     switch round {
-    case .located:
-      round = .leftBehind
-      chosen =
-        others.filter { $0.link == .own }
-        + others.filter { $0.kind == .fileSystem && isProbablyOurs($0, evidence) }
-    case .leftBehind:
+    case .own:
+      round = .touched
+      chosen = others.filter { $0.link == .own }
+    case .touched:
       round = .remaining
+      // The command has waited for a device as it closed it, so one that is busy is another's.
       chosen = others.filter {
-        $0.kind == .device && !$0.isBusy && isProbablyOurs($0, evidence)
-          && (isMissing != false || hidesInOverhead($0))
+        isProbablyOurs($0, beside: done, evidence) && ($0.kind == .fileSystem || !$0.isBusy)
       }
     case .remaining:
       round = .unseen
-      chosen = others.filter { isWorthAWait($0, evidence, isMissing: isMissing) }
+      chosen = others.filter { isWorthAWait($0, account, evidence) }
     case .unseen:
       round = .over
       let isBlind = evidence.dirty == nil
-      return isBlind || (isMissing == true && !isLittleDirty(evidence)) ? .everything : nil
+      return isBlind || (account == .bytesMissing && !isLittleDirty(evidence)) ? .everything : nil
     case .over: return nil
     }
     flushed += chosen
-    return chosen.isEmpty ? next(evidence) : .volumes(chosen)
+    guard !chosen.isEmpty else { return next(evidence) }
+    let hasWrittenNoData = !evidence.mayHaveWritten && evidence.written?.handedOver == 0
+    return round == .unseen && hasWrittenNoData ? .names(of: chosen) : .volumes(chosen)
   }
 
   /// The first of the volumes with a write error whose error is the command's.
   package func firstToBlame(among failing: [Volume], _ evidence: Evidence) -> Volume? {
+    if let own = failing.first(where: { $0.link == .own }) { return own }
     let healthy = evidence.volumes.filter { volume in
-      isFlushed(volume)
-        && !failing.contains {
-          $0.name == volume.name || DiskName.isPartition($0.name, of: volume.name)
-        }
+      isFlushed(volume) && !failing.contains { $0.isPart(of: volume) }
     }
-    let isMissing = isMissingBytes(evidence, on: healthy)
-    return failing.first { $0.link == .own }
-      ?? failing.first {
-        isProbablyOurs($0, evidence)
-          && ($0.kind == .fileSystem || isMissing != false || hidesInOverhead($0))
-      }
-      ?? failing.first { isMissing == true && $0.received != 0 }
+    if let likely = failing.first(where: { isProbablyOurs($0, beside: healthy, evidence) }) {
+      return likely
+    }
+    // Bytes that have arrived nowhere else must have gone to a volume that has failed.
+    guard account(of: healthy, evidence) == .bytesMissing else { return nil }
+    return failing.first { $0.received != 0 }
   }
 
   private func isFlushed(_ volume: Volume) -> Bool { flushed.contains { $0.isSame(as: volume) } }
 
-  private func isProbablyOurs(_ volume: Volume, _ evidence: Evidence) -> Bool {
-    volume.link == .touched && !volume.hasStranger && evidence.mayHaveWritten
-  }
-
-  /// Whether the device has got so little that a file system's own writes could have made up for it.
-  private func hidesInOverhead(_ device: Volume) -> Bool {
-    device.received ?? 0 <= FlushPlan.overhead
-      && flushed.contains { $0.kind == .fileSystem && $0.link != .none }
+  /// Whether the change to a volume is the command's, given what it has written to `others`.
+  private func isProbablyOurs(_ volume: Volume, beside others: [Volume], _ evidence: Evidence)
+    -> Bool
+  {
+    guard volume.link == .touched, !volume.hasStranger, evidence.mayHaveWritten else {
+      return false
+    }
+    guard account(of: others, evidence) == .balanced, let written = evidence.written else {
+      return true
+    }
+    // The counters of file systems are too high if other programs write there, so their growth counts.
+    let fileSystems = others.filter { $0.kind == .fileSystem && $0.link != .none }
+    let explained =
+      others.filter { $0.kind == .device }.received
+      + fileSystems.reduce(0) { $0 + max(0, $1.growth ?? 0) }
+    let isExact = fileSystems.isEmpty && volume.kind == .device
+    let change = (volume.kind == .device ? volume.received : volume.growth) ?? 0
+    return change < written.kept - explained + (isExact ? 0 : FlushPlan.overhead)
   }
 
   private func isLittleDirty(_ evidence: Evidence) -> Bool {
-    evidence.dirty ?? 0 < FlushPlan.littleDirty
+    (evidence.dirty ?? 0) < FlushPlan.littleDirty
   }
 
-  private func isWorthAWait(_ volume: Volume, _ evidence: Evidence, isMissing: Bool?) -> Bool {
+  private func isWorthAWait(_ volume: Volume, _ account: Account, _ evidence: Evidence) -> Bool {
     guard volume.kind == .fileSystem || volume.link == .touched else { return false }
-    switch isMissing {
-    case .some(true): return true
-    case .some(false):
-      return volume.kind == .fileSystem && !volume.isBusy && isLittleDirty(evidence)
-    // With no count, a disk is left out only if a stranger explains it and our data was found.
-    case nil: return flushed.isEmpty || !(volume.hasStranger && volume.isBusy)
+    switch account {
+    case .bytesMissing: return true
+    case .balanced: return volume.kind == .fileSystem && !volume.isBusy && isLittleDirty(evidence)
+    // A disk is left out only if a stranger explains it and our data was found.
+    case .unknown: return flushed.isEmpty || !(volume.hasStranger && volume.isBusy)
     }
   }
 
-  /// Whether the command has written more than `volumes` have received, or nil if that is unknown.
-  private func isMissingBytes(_ evidence: Evidence, on volumes: [Volume]) -> Bool? {
-    guard let written = evidence.written else { return nil }
+  private func account(of volumes: [Volume], _ evidence: Evidence) -> Account {
+    guard let written = evidence.written else { return .unknown }
     // A volume that counts nothing, such as UBIFS, may have got it all.
-    if volumes.contains(where: { $0.received == nil && $0.link != .none }) { return false }
+    if volumes.contains(where: { $0.received == nil && $0.link != .none }) { return .balanced }
     let received = volumes.received
-    guard received > 0 else { return written.kept > 0 }
+    guard received > 0 else { return written.kept > 0 ? .bytesMissing : .balanced }
     // A page counts in full even if only one block of it is written, as for a small file on FAT. So a
     // gap counts only if the command has handed that much over, and if it has turned up somewhere else.
     let gap = min(written.kept, written.handedOver) - received
-    let others = evidence.volumes.filter { other in
-      !volumes.contains { $0.name == other.name || DiskName.isPartition(other.name, of: $0.name) }
-    }
-    return gap > FlushPlan.roundingLoss && evidence.newlyDirty + others.received >= gap / 2
-  }
-}
-
-/// What processes have written, as /proc/PID/io counts it.
-package struct Written: Equatable {
-  /// The bytes of the pages that they have made dirty, and of their direct writes.
-  package var dirtied: Int64
-  /// The dirty bytes that they have thrown away by deleting or truncating files.
-  package var cancelled: Int64
-  /// The bytes that they have given to any file, pipe or terminal.
-  package var handedOver: Int64
-
-  package init(dirtied: Int64 = 0, cancelled: Int64 = 0, handedOver: Int64 = 0) {
-    self.dirtied = dirtied
-    self.cancelled = cancelled
-    self.handedOver = handedOver
-  }
-
-  /// The bytes that must reach storage.
-  package var kept: Int64 { max(0, dirtied - cancelled) }
-
-  func adding(_ other: Written, times sign: Int64 = 1) -> Written {
-    Written(
-      dirtied: dirtied &+ sign &* other.dirtied, cancelled: cancelled &+ sign &* other.cancelled,
-      handedOver: handedOver &+ sign &* other.handedOver)
+    let isExact = volumes.allSatisfy { $0.kind == .device && $0.link == .own }
+    let others = evidence.volumes.filter { other in !volumes.contains(where: other.isPart(of:)) }
+    guard gap > FlushPlan.roundingLoss + (isExact ? 0 : received / 64),
+      evidence.newlyDirty + others.received >= gap / 2
+    else { return .balanced }
+    return .bytesMissing
   }
 }

@@ -20,10 +20,12 @@ package struct Volume: Equatable {
   /// The kernel's name for the device, such as `sda1`, or else the mount point.
   package let name: String
   /// The device's node, or the mount point.
-  package let path: String
+  package var path: String
   package var link: Link
   /// The bytes that have reached the device since the command started, or nil if it counts none.
   package var received: Int64?
+  /// How many more bytes of a file system are in use than at the start, or nil if that is unknown.
+  package var growth: Int64?
   /// Whether its disk has requests in flight.
   package var isBusy: Bool
   /// Whether another program is known to be writing to it.
@@ -43,6 +45,11 @@ package struct Volume: Equatable {
   }
 
   package func isSame(as other: Volume) -> Bool { kind == other.kind && name == other.name }
+
+  /// Whether what this receives is counted for `other` too.
+  func isPart(of other: Volume) -> Bool {
+    name == other.name || DiskName.isPartition(name, of: other.name)
+  }
 }
 
 extension [Volume] {

@@ -127,7 +127,7 @@ package struct WriteEstimate {
       return nil
     }
     // A file system adds its tables, and rounds each file up.
-    if sample.written - Self.leastWritten > stated + stated / 10 { hasPassedWhole = true }
+    if Double(sample.written - Self.leastWritten) > 1.1 * Double(stated) { hasPassedWhole = true }
     guard !hasPassedWhole else { return nil }
     return sample.isOver ? sample.written : max(stated, sample.written)
   }
@@ -150,7 +150,7 @@ package struct WriteEstimate {
     // nothing of the disk, and the bar would stand still for no reason.
     let duration = sample.time - (firstSample?.time ?? sample.time)
     let isSlow = Double(sample.written - Self.leastLarge) < Self.trickle * duration
-    guard sample.isStreaming || sample.isOver || !isSlow else {
+    guard sample.written > Self.leastLarge, sample.isStreaming || sample.isOver || !isSlow else {
       floor = figure.share
       return figure
     }
