@@ -175,7 +175,9 @@ package struct Decoder {
     // The output of a wrapped command may be any data.
     if readsScriptLines && !record.isCut && record.ending != .backspace { checkEncoding(of: line) }
     // In UTF-16, a NUL would make a value of each digit.
-    guard !hasSeenOtherEncoding || record.ending != .null else { return }
+    if hasSeenOtherEncoding && record.ending == .null && line.count <= Decoder.longestCharacter {
+      return
+    }
     guard !splitter.isRemainder else {
       if earlyOutcome == .notTaken { _ = offerToTools(record, emit: emit) }
       return

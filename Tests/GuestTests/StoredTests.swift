@@ -138,7 +138,7 @@ import Testing
       "-- cp /image /c/copy", "-- dd if=/image of=/dev/vda1 bs=1M", "-- cp /image /tmp/copy",
       "-- sh -c 'dd if=/image of=/dev/vda1; sleep 0.3; blockdev --rereadpt /dev/vda'",
       "-- sh -ec 'for i in 1 2 3; do cp /image /c/$i; sleep 0.2; umount /c; mount /dev/vdc /c; done'",
-      "-- sh -ec 'mke2fs -F /dev/vda1 >&2; mount /dev/vda1 /a; cp /image /a; umount /a'",
+      "-- sh -ec 'n=c; umount /$n; mount /dev/vd$n /a; cp /image /a; umount /a'",
       "-- /usr/bin/ubiupdatevol /dev/ubi0_0 /image",
     ] {
       let result = try guest.run(arguments)
