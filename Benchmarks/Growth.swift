@@ -39,8 +39,8 @@ func measureGrowth() throws {
   for count in [1, 63] {
     let clients =
       "for i in $(seq \(count)); do (sleep 60 | vitrine >/dev/null 2>&1 &); done; sleep 2; tell 0"
-    add(
-      "Idle clients: \(count)", try cost(in: guest, after: clients, of: steps + "; killall sleep"))
+    add("Idle clients: \(count)", try cost(in: guest, after: clients, of: steps))
+    try guest.sh("killall sleep; await sh -c '! pidof vitrine'")
   }
   add(
     "A logo of 30 frames",
@@ -54,6 +54,28 @@ func measureGrowth() throws {
   add(
     "3840x2160 on a photograph", try cost(in: large, flags: photograph, after: "tell 0", of: steps))
   printTable("50 steps in 10 s, in the listener's processes", ["", "ms", "Heap, MB"], rows)
+}
+
+/// Measures what finding and flushing a command's data adds to a `run` that reports to a listener.
+func measureStorage() throws {
+  let guest = try countedGuest(
+    "-device VGA -drive file=disk,format=raw,if=virtio",
+    prepare: "truncate -s 64M disk; mke2fs -qF -t ext4 disk")
+  try guest.sh(
+    """
+    modprobe -a virtio_pci virtio_blk crc32c_generic ext4; await test -b /dev/vda; mkdir /m; mount /dev/vda /m
+    head -c 20000000 /dev/zero >image; vitrine --listen --daemon --output none
+    """)
+  let rows = try ["true", "sleep 10", "cp image /m/copy"].map { command in
+    let lines = [command, "vitrine run --no-flush -- " + command, "vitrine run -- " + command]
+    return try [command]
+      + lines.map { line in
+        let n = try numbers(
+          guest.sh(probes + "rm -f /m/copy; sync; cpu; echo; env \(line); sync; cpu"))
+        return text(n[1] - n[0], 1)
+      }
+  }
+  printTable("A command and a sync, ms", ["", "Bare", "run --no-flush", "run"], rows)
 }
 
 /// Measures the static armhf file on vexpress-a9, whose screen is 1024x768 in RGB565.

@@ -30,10 +30,13 @@ func measureInput() throws {
   printTable("Million lines a second", ["", "vitrine", "cat", "Heap after 4 million, kB"], rows)
 
   let copy = "dd if=/dev/zero of=out bs=1M count=1000 status=progress 2>/dev/null"
-  let times = try seconds([copy, "vitrine run --output none --total 1000M -- " + copy])
+  let run = "vitrine run --output none --total 1000M"
+  let times = try seconds([
+    copy, "\(run) --no-flush -- \(copy)", copy + "; sync out", "\(run) -- \(copy)",
+  ])
   printTable(
-    "1 GB through dd, s", ["Bare", "Under run", "Added"],
-    [[text(times[0], 3), text(times[1], 3), text((times[1] / times[0] - 1) * 100, 1) + "%"]])
+    "1 GB through dd, s", ["Bare", "Under run --no-flush", "Bare, then sync", "Under run"],
+    [times.map { text($0, 3) }])
 }
 
 /// Times a command's output through `run`, and through `cat` in its place, as the best of five.
@@ -54,7 +57,7 @@ func measureRelay() throws {
   var rows: [[String]] = []
   for input in ["data", "text"] {
     for (name, sink) in [("a pipe", "| cat >/dev/null"), ("a file", ">out")] {
-      let ours = try speed("vitrine run --output none -- cat \(input) \(sink)")
+      let ours = try speed("vitrine run --output none --no-flush -- cat \(input) \(sink)")
       let peer = try speed("cat \(input) | cat \(sink)")
       rows.append(["\(input) to \(name)", text(ours), text(peer), text(ours / peer, 2)])
     }

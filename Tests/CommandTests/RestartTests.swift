@@ -9,11 +9,7 @@ import Testing
 
   init() throws {
     box = try Sandbox()
-    // `job NAME` runs until the file NAME.end holds its exit status.
-    try box.write(
-      ".bin/job",
-      "#!/bin/sh\n: >$1.up; until [ -s $1.end ]; do sleep 0.05; done; exit $(cat $1.end)")
-    try box.sh("chmod +x .bin/job")
+    try box.installJob()
   }
 
   @discardableResult

@@ -79,6 +79,15 @@ public final class Sandbox: ScratchFolder {
     return result.output.trimmingCharacters(in: .whitespacesAndNewlines)
   }
 
+  /// Adds the command `job NAME`, which makes the file NAME.up, and then runs until the file NAME.end
+  /// holds its exit status.
+  public func installJob() throws {
+    try write(
+      ".bin/job",
+      "#!/bin/sh\n: >$1.up; until [ -s $1.end ]; do sleep 0.05; done; exit $(cat $1.end)")
+    try sh("chmod +x .bin/job")
+  }
+
   /// Has ImageMagick decode an image file of any kind.
   public func picture(_ name: String, operations: String = "") throws -> Picture {
     try Picture(ppm: run("convert \(name) -alpha off \(operations) -depth 8 ppm:-").bytes)

@@ -87,6 +87,7 @@ package struct Board {
 
   /// Addresses an event to the row that its sender has selected. Returns nil if nothing is left to
   /// apply. A sender that has not been added counts as a stream of which nothing is known.
+  @_optimize(speed)
   package mutating func route(_ event: Event, from sender: JobID) -> Event? {
     let index = findOrAdd(sender)
     if case .selectTask = event { noteChange(ofJob: sender) }
@@ -94,11 +95,13 @@ package struct Board {
   }
 
   /// Whether a feeder has told this update before, as it does after each reconnection.
+  @_optimize(speed)
   package func hasRead(_ update: Update, from sender: JobID) -> Bool {
     guard let serial = update.serial, let index = jobs.index(of: sender) else { return false }
     return serial <= jobs.values[index].lastSerial
   }
 
+  @_optimize(speed)
   private mutating func findOrAdd(_ id: JobID) -> Int {
     if let index = jobs.index(of: id) { return index }
     add(id, Identity(id == .fifo ? .script : .stream))
@@ -109,6 +112,7 @@ package struct Board {
 
   /// Applies an update that has been routed. Returns why it was refused, or nil if it was not.
   @discardableResult
+  @_optimize(speed)
   package mutating func apply(_ update: Update, from sender: JobID) -> String? {
     let index = findOrAdd(sender)
     if let serial = update.serial { jobs.values[index].lastSerial = serial }
@@ -125,9 +129,9 @@ package struct Board {
 
   /// Tells the runs around a producer that it reports their progress. A line of unknown origin may come
   /// from inside any run.
+  @_optimize(speed)
   private mutating func noteReport(by index: Int) {
-    guard jobs.values[index].identity.origin?.runs.isEmpty != true, !jobs.values[index].hasReported
-    else { return }
+    guard !jobs.values[index].hasReported else { return }
     let sender = jobs.values[index].identity
     jobs.values[index].hasReported = true
     for other in jobs.values.indices where jobs.values[other].run?.hasInnerReports == false {
@@ -140,6 +144,7 @@ package struct Board {
   }
 
   /// Whether the update is a run's second-hand copy of what a run inside it has reported.
+  @_optimize(speed)
   private func isEcho(_ update: Update, from index: Int) -> Bool {
     guard jobs.values[index].identity.overhears, update.event.isPassing else { return false }
     // The inner run does not report to this one's row.
@@ -171,6 +176,7 @@ package struct Board {
     }
   }
 
+  @_optimize(speed)
   private mutating func apply(
     _ change: Change, _ text: String?, toRow row: String?, from index: Int, at time: Seconds
   ) -> String? {
@@ -189,6 +195,7 @@ package struct Board {
     }
   }
 
+  @_optimize(speed)
   private mutating func changeWhole(
     _ change: Change, _ text: String?, from index: Int, at time: Seconds
   ) -> String? {
@@ -252,14 +259,16 @@ package struct Board {
     noteWork(of: index)
   }
 
+  @_optimize(speed)
   private mutating func noteWork(of index: Int) {
     verdict.barHolder = holder(index)
     verdict.pace = .working
     // New work takes Done away, but the runs that a Done waits for are not new.
-    if jobs.values[index].run == nil { verdict.waitingDone = nil }
+    if verdict.waitingDone != nil && jobs.values[index].run == nil { verdict.waitingDone = nil }
   }
 
   /// Makes a job the one whose value the bar shows, unless its news is old or the bar is frozen.
+  @_optimize(speed)
   mutating func takeBar(for index: Int, at time: Seconds) -> Bool {
     guard time >= verdict.movedAt, state.whole.status != .failed else { return false }
     verdict.movedAt = time
@@ -267,6 +276,7 @@ package struct Board {
     return true
   }
 
+  @_optimize(speed)
   private func holder(_ index: Int) -> JobID? {
     jobs.values[index].identity.role == .script ? nil : jobs.keys[index]
   }
@@ -345,6 +355,7 @@ package struct Board {
   // MARK: Keeping track of changes
 
   /// Runs `change`, which carries `event` out, and notes what must be saved and logged of it.
+  @_optimize(speed)
   mutating func noting(_ event: Event, from index: Int?, _ change: (inout Board) -> Void) {
     let before = shownStatus
     let earlierFault = event.isFailure && before == .failed ? shownWork.fault : nil
@@ -379,6 +390,7 @@ package struct Board {
     if milestones != nil { milestones?.append(.row(state.tasks.rows[index])) }
   }
 
+  @_optimize(speed)
   mutating func noteChange(ofJob id: JobID) {
     guard case .some(let rows, let jobs) = unsaved ?? .some(rows: [], jobs: []), !jobs.contains(id)
     else { return }

@@ -2,6 +2,7 @@ import System
 
 extension ProgressState {
   /// A warning if `event`, which is about to be applied, is probably a slip of the pen.
+  @_optimize(speed)
   package func doubt(about event: Event) -> String? {
     if case .info(let name, "") = event {
       guard name.contains(text: " ") || name.contains(text: "="),

@@ -73,6 +73,7 @@ extension Session {
     serial += 1
   }
 
+  @_optimize(speed)
   private mutating func apply(_ received: Update, from sender: JobID) {
     let job = clients.job(of: sender)
     var update = received
