@@ -90,7 +90,9 @@ struct LineTable {
     let hasOnePoint: Bool
 
     init?(_ line: inout Cursor) {
-      var (counted, decimal, clear) = (line, line, line)
+      var counted = line
+      var decimal = line
+      var clear = line
       asCount = counted.groupedInteger(allowingOnePoint: true)
       let number = decimal.number()
       asDecimal = decimal.index >= counted.index ? number : nil

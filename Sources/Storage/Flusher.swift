@@ -38,10 +38,15 @@ package final class Flusher {
       let child = try? Child.fork({
         Descriptors.redirectToNull([STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO])
         Descriptors.closeAll(except: [writing] + [heldOutput, handedOver].compactMap { $0 })
-        for target in targets {
-          try? writing.write(all: [UInt8(clamping: flush(target)?.code ?? 0)])
+        for (index, target) in targets.enumerated() {
+          let result = flush(target)
+          // After the last result, the caller may unmount or repartition before this process has gone.
+          if index == targets.count - 1 {
+            _ = chdir("/")
+            if let heldOutput { close(heldOutput.descriptor) }
+          }
+          try? writing.write(all: [UInt8(clamping: result?.code ?? 0)])
         }
-        _ = chdir("/")
         return 0
       })
     else {

@@ -133,6 +133,13 @@ import Testing
       exec 9<>/dev/fuse; mount -i -t fuse -o fd=9,rootmode=40000,user_id=0,group_id=0 none /hung; sleep 999 &
       modprobe -a nandsim ubi; /usr/bin/ubiattach -m 0; /usr/bin/ubimkvol /dev/ubi0 -N v -s 20MiB
       """)
+    try guest.sh(
+      """
+      for i in $(seq 10); do
+        vitrine run --output none -- head -c 9999 /image >/dev/vda1; blockdev --rereadpt /dev/vda
+        (cd /c; vitrine run --output none -- cp /bin/busybox copy); umount /c; mount /dev/vdc /c
+      done
+      """)
     for arguments in [
       "-- true", "-- cat /b/image >/dev/null", "-- echo /hung/file /hung >/c/log",
       "-- cp /image /c/copy", "-- dd if=/image of=/dev/vda1 bs=1M", "-- cp /image /tmp/copy",

@@ -98,7 +98,8 @@ import Testing
       ])
     shell.waitUntilExit()
     try #require(shell.terminationStatus == 0)
-    let (plain, packed) = (Array(try folder.read("a")), Array(try folder.read("packed")))
+    let plain = Array(try folder.read("a"))
+    let packed = Array(try folder.read("packed"))
     func packing(_ bytes: [UInt8]) -> Packing {
       Packing(fileSize: Int64(bytes.count)) { Array(bytes.dropFirst(max(0, Int($0))).prefix($1)) }
     }

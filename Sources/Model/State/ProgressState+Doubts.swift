@@ -27,7 +27,8 @@ extension String {
         .replacingText("”", with: "").utf8.map { $0 }
     }
     func digits(_ bytes: [UInt8]) -> [UInt8] { bytes.filter { "0123456789".utf8.contains($0) } }
-    let (typed, meant) = (core(self), core(id))
+    let typed = core(self)
+    let meant = core(id)
     guard digits(typed) == digits(meant) else { return false }
     let shortestWithSlips = 4
     return typed == meant

@@ -39,7 +39,11 @@ package struct FlushPlan {
   }
 
   private enum Round {
-    case own, touched, remaining, unseen, over
+    case own
+    case touched
+    case remaining
+    case unseen
+    case over
   }
 
   /// Whether some volumes have received what the command has written.
