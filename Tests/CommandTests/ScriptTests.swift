@@ -109,7 +109,6 @@ import Testing
       "vitrine send '@plan a' '@plan b'; vitrine run --task a false", "vitrine run --task b true",
       "failed"
     ),
-    ("vitrine send @fail", "vitrine run -- true", "failed"),
     ("vitrine run --task a false", "vitrine send '@plan b' @task\\ b @done", "done"),
     ("vitrine run --task a false", "vitrine run --task a true", "done"),
     ("vitrine run --task a false", "vitrine send @reset; vitrine run --task b true", "done"),
@@ -126,6 +125,16 @@ import Testing
       """)
     #expect(result.output.lowercased().hasPrefix(state))
     #expect(try (box.sh("grep -c ^Done log || :") == "0") == (state == "failed"))
+  }
+
+  @Test func aScriptsOwnFailureThatWasHiddenComesBackWithItsNextRun() throws {
+    let line = try box.sh(
+      """
+      \(listen) --on-demand --hold-failed 0; vitrine send --strict '@fail Why'
+      is_hidden() { vitrine status | grep -q '"hidden"'; }; await is_hidden
+      vitrine run -- vitrine status
+      """)
+    #expect(try Status(line).cause == "Why" && Status(line).hidden == nil)
   }
 
   @Test(arguments: [("", "vitrine send '@done Bye'"), ("--format lines", "echo @done Bye")])
