@@ -49,7 +49,6 @@ package final class StorageWatch: Watcher {
   private var shown: Change?
   /// The files that are flushed by themselves after the first round.
   private var files: [Flusher.Target] = []
-  private var flushed: [Volume] = []
   private var errors: [(volume: Volume, cause: Errno)] = []
   private var flushingSince = Seconds.infinity
   /// The message that says what is being waited for, or nil if none is shown.
@@ -130,7 +129,7 @@ package final class StorageWatch: Watcher {
     let isOver = flushingSince.isFinite
     if doorbell != nil { lastActivity = now }
     doorbell = nil
-    let sample = tracker.sample(at: now, isOver: isOver, flushing: flushed)
+    let sample = tracker.sample(at: now, isOver: isOver, flushing: plan.changedVolumes)
     if followsDevice, let change = estimate.change(for: sample), change != shown {
       shown = change
       emit(.work(change, nil))
@@ -187,9 +186,7 @@ package final class StorageWatch: Watcher {
     let evidence = tracker.evidence()
     var targets = first
     switch plan.next(evidence) {
-    case .volumes(let volumes):
-      flushed += volumes.filter { $0.link != .none }
-      targets += volumes.map { .volume($0) }
+    case .volumes(let volumes): targets += volumes.map { .volume($0) }
     case .names(let volumes): targets += volumes.map { .names(of: $0) }
     case .everything: targets.append(.everything)
     case nil: break

@@ -66,6 +66,9 @@ package struct FlushPlan {
 
   package init() {}
 
+  /// The volumes chosen so far, without those that are flushed only as a precaution.
+  package var changedVolumes: [Volume] { flushed.filter { $0.link != .none } }
+
   /// What to wait for next, or nil if all is stored. Call this again with fresh evidence afterwards.
   package mutating func next(_ evidence: Evidence) -> Wait? {
     let done = evidence.volumes.filter(isFlushed)
