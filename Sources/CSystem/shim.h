@@ -1,12 +1,16 @@
 // libc and the kernel's interfaces, with the macros and variadic calls that Swift cannot import.
 #pragma once
 
+#include <arpa/inet.h>
 #include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <linux/cn_proc.h>
+#include <linux/connector.h>
 #include <linux/fb.h>
+#include <linux/filter.h>
 #include <linux/input.h>
 #include <linux/kd.h>
 #include <linux/magic.h>
@@ -17,12 +21,14 @@
 #include <poll.h>
 #include <regex.h>
 #include <signal.h>
+#include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
 #include <sys/epoll.h>
+#include <sys/fanotify.h>
 #include <sys/file.h>
 #include <sys/inotify.h>
 #include <sys/ioctl.h>
@@ -69,6 +75,59 @@ static inline int shim_close_range(unsigned first, unsigned last) {
 // A descriptor that becomes readable when the process ends. Kernels before Linux 5.3 have none.
 static inline int shim_open_process(pid_t process) {
   return (int)syscall(SYS_pidfd_open, process, 0);
+}
+
+// The wait status of a process that its parent has collected, or -1. This is PIDFD_GET_INFO with
+// PIDFD_INFO_EXIT, which Debian's headers do not have yet.
+static inline int shim_status_of_process(int fd) {
+  const uint64_t exit_bit = 1 << 3;
+  struct {
+    uint64_t mask;
+    char others[52];
+    int32_t status;
+  } info = {.mask = exit_bit};
+  return ioctl(fd, _IOWR(0xFF, 11, info), &info) == 0 && info.mask & exit_bit ? info.status : -1;
+}
+
+// In a packet of the process connector, the event follows two headers.
+#define SHIM_EVENT_OFFSET (sizeof(struct nlmsghdr) + sizeof(struct cn_msg))
+#define SHIM_EVENT_FIELD(name) (SHIM_EVENT_OFFSET + offsetof(struct proc_event, name))
+
+// A socket that gets one packet when `process` exits, and none for any other event; or -1.
+static inline int shim_subscribe_to_exit(pid_t process) {
+  struct sock_filter rules[] = {
+      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, SHIM_EVENT_FIELD(what)),
+      BPF_JUMP(BPF_JMP | BPF_JEQ, htonl(PROC_EVENT_EXIT), 0, 3),
+      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, SHIM_EVENT_FIELD(event_data.exit.process_pid)),
+      BPF_JUMP(BPF_JMP | BPF_JEQ, htonl(process), 0, 1),
+      BPF_STMT(BPF_RET, UINT_MAX),
+      BPF_STMT(BPF_RET, 0),
+  };
+  struct sock_fprog filter = {sizeof rules / sizeof *rules, rules};
+  struct sockaddr_nl group = {.nl_family = AF_NETLINK, .nl_groups = CN_IDX_PROC};
+  uint32_t order = PROC_CN_MCAST_LISTEN;
+  struct nlmsghdr outer = {.nlmsg_len = SHIM_EVENT_OFFSET + sizeof order, .nlmsg_type = NLMSG_DONE};
+  struct cn_msg inner = {.id = {CN_IDX_PROC, CN_VAL_PROC}, .len = sizeof order};
+  struct iovec parts[] = {{&outer, sizeof outer}, {&inner, sizeof inner}, {&order, sizeof order}};
+  struct msghdr message = {.msg_iov = parts, .msg_iovlen = 3};
+  int fd = socket(AF_NETLINK, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, NETLINK_CONNECTOR);
+  if (fd < 0) return -1;
+  if (setsockopt(fd, SOL_SOCKET, SO_ATTACH_FILTER, &filter, sizeof filter) == 0 &&
+      bind(fd, (struct sockaddr *)&group, sizeof group) == 0 && sendmsg(fd, &message, 0) > 0) {
+    return fd;
+  }
+  close(fd);
+  return -1;
+}
+
+// The wait status that such a socket has been told, or -1.
+static inline int shim_reported_status(int fd) {
+  char packet[SHIM_EVENT_FIELD(event_data.exit.exit_signal)];
+  int32_t status = -1;
+  if (recv(fd, packet, sizeof packet, 0) == sizeof packet) {
+    memcpy(&status, packet + SHIM_EVENT_FIELD(event_data.exit.exit_code), sizeof status);
+  }
+  return status;
 }
 
 static inline int shim_raise_descriptor_limit(void) {
@@ -244,6 +303,14 @@ static inline int shim_keeps_names_together(int fd) {
   struct statfs facts;
   if (fstatfs(fd, &facts) != 0) return 0;
   return facts.f_type == EXT4_SUPER_MAGIC || facts.f_type == MSDOS_SUPER_MAGIC;
+}
+
+// Adds the file system of `path` to a fanotify group, and gives the ID that its events will have.
+static inline int shim_watch_file_system(int group, const char *path, uint64_t mask, uint64_t *id) {
+  struct statfs facts;
+  if (statfs(path, &facts) != 0) return -1;
+  memcpy(id, &facts.f_fsid, sizeof *id);
+  return fanotify_mark(group, FAN_MARK_ADD | FAN_MARK_FILESYSTEM, mask, AT_FDCWD, path);
 }
 
 #ifdef __arm__

@@ -74,10 +74,11 @@ package struct Delivery {
   }
 
   private var greeting: Message {
-    let hasFailure = messages.contains {
-      if case .event(let event, _) = $0.request { event.isFailure } else { false }
+    let hasOutcome = messages.contains {
+      guard case .event(let event, _) = $0.request else { return false }
+      return event.isFailure || event.change == .done
     }
-    let identity = Identity(.script, origin: .ofThisProcess(findingScript: hasFailure))
+    let identity = Identity(.script, origin: .ofThisProcess(findingScript: hasOutcome))
     return Message(
       .greeting(Greeting(job: nil, identity, process: getpid(), sentAt: monotonicTime())))
   }

@@ -75,7 +75,7 @@ package struct Feeder {
     self.identity = identity
     self.process = process
     var withoutOthers = identity
-    withoutOthers.origin = Identity.Origin()
+    withoutOthers.origin = Identity.Origin(script: identity.origin?.script)
     alone.add(id, withoutOthers)
   }
 

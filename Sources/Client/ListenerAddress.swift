@@ -36,6 +36,16 @@ package struct ListenerAddress {
     }
   }
 
+  /// Whether it is certain that nobody listens here, which it is not if connecting fails by chance.
+  package var isDeserted: Bool {
+    do {
+      _ = try ListenerConnection(self)
+      return false
+    } catch {
+      return error.isAbsent
+    }
+  }
+
   /// Where a `vitrine ask` that found no listener waits for `vitrine answer`. It takes the first of
   /// these that is free. None is the listener's own address, because no feeder should come to rely
   /// on so short a life.

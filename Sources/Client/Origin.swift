@@ -22,7 +22,7 @@ extension Identity.Origin {
   }
 
   /// What has started this process. Looking for its script takes a moment, and matters only for a
-  /// run and for a failure.
+  /// run and for an outcome.
   package static func ofThisProcess(findingScript: Bool = true) -> Identity.Origin {
     Identity.Origin(runs: inheritedRuns, script: findingScript ? Script.ofThisProcess() : nil)
   }

@@ -210,6 +210,7 @@ final class CommandJob: Watcher {
   ) {
     phase = .over(status: status, ending: ending)
     program.signalHandler = nil
+    storage?.letGo()
     // What was sent from inside the command comes before its end.
     program.supervisor?.listener?.catchUp()
     if status == ExitStatus.success {

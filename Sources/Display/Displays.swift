@@ -40,9 +40,8 @@ package final class Displays: Watcher {
   private var spareTerminal: SpareTerminal?
   /// Whether another virtual terminal than ours has the display.
   package private(set) var isSwitchedAway = false
-  /// Whether the picture stays in a framebuffer's memory for a while, and the console is to come back
-  /// after that.
-  private var lingersOnFramebuffer = false
+  /// The devices in whose memory the picture stays for a while, after which the console comes back.
+  private var lingering: [LeftFramebuffer] = []
   private let callersTerminals: [Int]
   private var nextKeyCheck: Seconds = 0
 
@@ -66,7 +65,7 @@ package final class Displays: Watcher {
   }
 
   /// Whether a picture that was handed over still depends on this process.
-  package var isKeepingPicture: Bool { !handedOver.isEmpty || lingersOnFramebuffer }
+  package var isKeepingPicture: Bool { !handedOver.isEmpty || !lingering.isEmpty }
 
   /// Whether a screen is wanted and there is none, although none was handed over.
   private var lacksScreen: Bool { isOpen && outputs.isEmpty && discovery.releasedDevices.isEmpty }
@@ -113,9 +112,7 @@ package final class Displays: Watcher {
   /// Gives back all screens and the console.
   package func close() {
     backlights = Backlights()
-    // A framebuffer gives no sign of a successor, but its terminal does.
-    if lingersOnFramebuffer && console?.isStillMarked != true { console = nil }
-    lingersOnFramebuffer = false
+    if !lingering.isEmpty { endLingering() }
     // After a hand-over, text mode would force the console over the successor's picture.
     if let spareTerminal, !isAnyCardInUse() { spareTerminal.giveBack() }
     // Under psplash's name, a successor may likewise have taken the card without a hand-over.
@@ -166,11 +163,28 @@ package final class Displays: Watcher {
     hasOwnScreen && !isSwitchedAway && !terminals.contains { $0 == console?.claim.number }
   }
 
-  /// Prepares a hand-over after which `close` is to bring the console back, unless a successor has
-  /// come.
-  package func prepareToLinger() {
-    lingersOnFramebuffer = console != nil && !backends.contains { $0.kind == .card }
-    if lingersOnFramebuffer { console?.mark() }
+  /// Makes a hand-over after which `close` brings the console back, unless a successor has come.
+  /// `dropOutputs` must let go of all outputs.
+  package func linger(dropOutputs: () -> Void) {
+    let isOnFramebuffers = console != nil && !backends.contains { $0.kind == .card }
+    let paths = isOnFramebuffers ? backends.map { $0.path } : []
+    if isOnFramebuffers { console?.mark() }
+    _ = handOver(connector: nil)
+    dropOutputs()
+    lingering = paths.map(LeftFramebuffer.init(path:))
+  }
+
+  private func endLingering() {
+    let hasSuccessor =
+      console?.isStillMarked != true || isAnyCardInUse() || lingering.contains { $0.isInUse }
+    if !hasSuccessor {
+      // A program that has drawn and gone would have drawn over the console.
+      let pictures = lingering.indices.map { lingering[$0].successorsPicture() }
+      console?.restore()
+      for case (let device, let picture?) in zip(lingering, pictures) { device.putBack(picture) }
+    }
+    console = nil
+    lingering = []
   }
 
   private func stopSearching() {

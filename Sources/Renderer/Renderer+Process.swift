@@ -8,9 +8,13 @@ import System
 extension Renderer {
   /// Runs the whole life of a renderer process, and returns its exit status.
   ///
-  /// The process must have just been forked, with all signals blocked.
-  package static func run(_ configuration: Configuration, link: File, root: RootFollower) -> Int32 {
-    separateFromParent(keeping: [link] + [root.processes].compactMap { $0 })
+  /// The process must have just been forked, with all signals blocked. `kept` stays open for as long as
+  /// the session does, and `whenAbandoned` is called if the session hangs up.
+  package static func run(
+    _ configuration: Configuration, link: File, root: RootFollower, keeping kept: File?,
+    whenAbandoned: () -> Void
+  ) -> Int32 {
+    separateFromParent(keeping: [link] + [root.processes, kept].compactMap { $0 })
     volunteerForOutOfMemoryKill()
 
     let signals = try? Signals(catching: [SIGTERM, Console.leaveSignal, Console.returnSignal])
@@ -24,6 +28,9 @@ extension Renderer {
     }
     var turn = Turn()
     let watchers: [any Watcher] = [root, signalWatcher, renderer]
+    while renderer.hasSession { turn.run(watchers) }
+    if renderer.isAbandoned { whenAbandoned() }
+    if let kept { close(kept.descriptor) }
     while !renderer.isFinished { turn.run(watchers) }
     return 0
   }

@@ -67,6 +67,8 @@ package final class Renderer: Watcher {
   private var phase = Phase.awaitingState
   /// The socket to the session, or nil once the renderer has finished.
   private var link: File?
+  /// Whether the session has hung up without an order to finish.
+  private(set) var isAbandoned = false
   private let displays: Displays
   private let assets: Assets
   private let presenter: Presenter
@@ -98,6 +100,8 @@ package final class Renderer: Watcher {
     presenter = Presenter(
       settings: settings, assets: assets, start: configuration.start, clock: monotonicTime)
   }
+
+  var hasSession: Bool { link != nil }
 
   /// Whether the renderer has finished and no picture depends on it, so that its process can exit.
   package var isFinished: Bool { link == nil && !displays.isKeepingPicture }
@@ -157,7 +161,9 @@ package final class Renderer: Watcher {
     while let link {
       switch link.receivePacket(into: &packet) {
       case .nothingYet: return
-      case .hungUp: finish(keepingPicture: false)
+      case .hungUp:
+        isAbandoned = true
+        finish(keepingPicture: false)
       case .packet(let bytes, let image):
         if let order = Order(bytes) { obey(order, image: image, at: now) }
       }
@@ -222,7 +228,7 @@ package final class Renderer: Watcher {
     if case .release(let connector) = order {
       release(connector: connector)
     } else if order == .finish(.linger) {
-      displays.prepareToLinger()
+      displays.linger { presenter.use([]) }
       finish(keepingPicture: true)
       phase = .lingering(until: monotonicTime() + Renderer.lingeringTime)
     } else {

@@ -195,7 +195,9 @@ package final class StorageWatch: Watcher {
     files = []
     guard !targets.isEmpty else { return finish(with: verdict(on: evidence)) }
     phase = .flushing(
-      Flusher(targets, heldOutput: tracker.heldOutput, handedOver: tracker.giveUpDeviceWatch()))
+      Flusher(
+        targets, heldOutput: tracker.heldOutput, heldFolders: tracker.heldFolders,
+        handedOver: tracker.giveUpWatches()))
   }
 
   private func advance() {
@@ -248,6 +250,9 @@ package final class StorageWatch: Watcher {
     waitingMessage = message
     emit(.work(.waiting, message.displayable()))
   }
+
+  /// Lets go of all file systems, since the outcome may stay on the screen for long.
+  package func letGo() { tracker.heldFolders = [] }
 
   private func finish(with result: Result) {
     phase = .over(result)

@@ -1,4 +1,5 @@
 import CSystem
+import Input
 import Model
 import Renderer
 import System
@@ -14,7 +15,9 @@ final class RendererProcess {
   private var packet = [UInt8](roomFor: 4096)
   private(set) var hasHungUp = false
 
-  init(_ configuration: Renderer.Configuration, root: RootFollower) throws(Errno) {
+  init(_ configuration: Renderer.Configuration, root: RootFollower, guarding lines: UnreadLines?)
+    throws(Errno)
+  {
     let (ours, theirs) = try Socket.pair()
     link = ours
     guard configuration.forks else {
@@ -25,7 +28,9 @@ final class RendererProcess {
     inline = nil
     // What start-up left in the heap would otherwise count in both processes.
     returnFreeMemory()
-    child = try Child.fork { Renderer.run(configuration, link: theirs, root: root) }
+    child = try Child.fork {
+      Renderer.run(configuration, link: theirs, root: root, keeping: lines?.file) { lines?.save() }
+    }
   }
 
   var processorTime: Seconds? { child?.processorTime }

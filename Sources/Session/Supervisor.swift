@@ -18,7 +18,7 @@ package final class Supervisor: Destination, QuestionDesk {
   private let root: RootFollower
   private var renderer: RendererProcess?
   private var photographer: Photographer?
-  private var scripts: [ScriptWatch] = []
+  private var scripts = ScriptWatches()
   /// The path of the terminal that `--text` writes to, where prompts are asked too.
   package var textTerminal: String?
   /// Whether a prompt that has no screen and no terminal is asked on the kernel's consoles.
@@ -85,7 +85,11 @@ package final class Supervisor: Destination, QuestionDesk {
     receive(Envelope(.event(event, image: image), from: job, .notBefore(now)))
   }
 
-  package func receive(_ envelope: Envelope) { session.receive(envelope, at: now) }
+  package func receive(_ envelope: Envelope) {
+    if envelope.content.wantsOutcome { tell(scripts.ended(in: nil)) }
+    session.receive(envelope, at: now)
+  }
+
   package func ask(_ question: Question, terminal: File?, reply: @escaping (Answer) -> Void)
     -> JobID
   {
@@ -107,6 +111,7 @@ package final class Supervisor: Destination, QuestionDesk {
   package func interrupt() {
     // What has been sent so far must be in the state that a successor gets.
     listener?.catchUp()
+    tell(scripts.ended(in: nil))
     session.interrupt(at: monotonicTime())
   }
 
@@ -117,7 +122,7 @@ package final class Supervisor: Destination, QuestionDesk {
     renderer?.inline?.prepare(&turn)
     inputs?.prepare(&turn)
     photographer?.prepare(&turn)
-    for script in scripts { script.prepare(&turn) }
+    scripts.prepare(&turn)
     turn.wake(at: session.deadline)
   }
 
@@ -125,18 +130,19 @@ package final class Supervisor: Destination, QuestionDesk {
     if let renderer { listen(to: renderer, in: turn) }
     photographer?.advance(to: turn.now)
     inputs?.handle(turn, &session)
-    for index in scripts.indices where scripts[index].hasEnded(turn) {
-      // The script's last lines come before its end.
-      listener?.catchUp()
-      session.endScript(scripts[index].script.process, at: monotonicTime())
-    }
+    let ended = scripts.ended(in: turn)
+    // A script's last lines come before its end.
+    if !ended.isEmpty { listener?.catchUp() }
+    tell(ended)
     advance()
   }
 
-  private func followScripts() {
-    guard !scripts.isEmpty || !session.board.verdict.awaitedScripts.isEmpty else { return }
-    scripts = session.board.verdict.awaitedScripts.map { script in
-      scripts.first { $0.script == script } ?? ScriptWatch(script)
+  private func tell(_ ended: [ScriptWatches.Ended]) {
+    for script in ended {
+      if script.end == .unknown {
+        warnOnce("the kernel does not tell how a script has ended, so Done needs its @done")
+      }
+      session.endScript(script.process, script.outcome, at: monotonicTime())
     }
   }
 
@@ -162,11 +168,12 @@ package final class Supervisor: Destination, QuestionDesk {
       let actions = session.deadline <= time ? session.advance(to: time) : []
       // What a client is confirmed has been saved.
       listener?.save(&session.board, at: time)
+      // A script may end as soon as its run has been confirmed.
+      scripts.follow(session.board.verdict.awaitedScripts)
       // A terminal has its modes back before the asker hears the answer and goes on.
       followPrompt(at: time)
       for action in actions { perform(action, at: time) }
     } while session.deadline <= time
-    followScripts()
   }
 
   @_optimize(speed)
@@ -221,7 +228,7 @@ package final class Supervisor: Destination, QuestionDesk {
     switch action {
     case .startRenderer:
       do {
-        renderer = try RendererProcess(configuration, root: root)
+        renderer = try RendererProcess(configuration, root: root, guarding: listener?.unreadLines)
       } catch {
         session.rendererFailedToStart(Failure("cannot start the renderer", error), at: time)
       }
@@ -241,6 +248,16 @@ package final class Supervisor: Destination, QuestionDesk {
       photograph(for: client, size: Size(width, height), at: time)
     case .warn(let text): warn(text)
     case .warnOnce(let text): warnOnce(text)
+    }
+  }
+}
+
+extension Envelope.Content {
+  /// Whether this looks at the screen or ends it, and so must find the end of a script on it.
+  fileprivate var wantsOutcome: Bool {
+    switch self {
+    case .status, .screenshot, .directive, .confirm(.shown): true
+    case .greeting, .event, .lines, .confirm, .ask, .answer, .refusal, .hangUp: false
     }
   }
 }

@@ -9,7 +9,7 @@ import System
 /// Each milestone is written, however quickly they follow each other. The line of progress is only
 /// sampled. A device that has failed is opened again, so the text outlives a hang-up or a full disk.
 package final class TextOutput: Watcher {
-  /// The least time between two batches.
+  /// The least time between two batches that hold no milestone.
   private static let batchInterval: Seconds = 0.2
   /// The least time between two lines of progress, where they cannot be redrawn.
   private static let progressInterval: Seconds = 1
@@ -128,6 +128,8 @@ package final class TextOutput: Watcher {
     let milestones = destination.takeMilestones()
     guard !milestones.isEmpty && !hasHandedOver else { return }
     news += view.news(of: milestones, leadingTo: destination.screen)
+    // An outcome must be in the log even if this process is killed a moment later.
+    if !news.isEmpty && bytesInTransit == 0 { nextBatchTime = 0 }
     guard news.count > TextOutput.mostWaitingLines else { return }
     news = ["[…]"]
     view.forgetAll()

@@ -16,6 +16,12 @@ package final class Flusher {
     case everything
   }
 
+  /// An open folder, through which the file system that is mounted at `path` is flushed.
+  package struct Held {
+    let path: String
+    let file: File
+  }
+
   /// Where the process reports one byte for each target: 0, or the number of the error.
   package private(set) var link: File?
   /// The results so far, in the order of the targets. Nil stands for success.
@@ -24,26 +30,33 @@ package final class Flusher {
   private var child: Child?
 
   /// `heldOutput` is our stdout, if it is to be flushed. `handedOver` stays open in the process.
-  package init(_ targets: [Target], heldOutput: File?, handedOver: File?) {
+  package init(_ targets: [Target], heldOutput: File?, heldFolders: [Held], handedOver: [File]) {
     self.targets = targets
     func flush(_ target: Target) -> Errno? {
       do throws(Errno) {
-        try Flusher.flush(target, heldOutput: heldOutput)
+        if case .volume(let volume) = target,
+          let held = heldFolders.first(where: { $0.path == volume.path })
+        {
+          try Flusher.flushWhole(held.file)
+        } else {
+          try Flusher.flush(target, heldOutput: heldOutput)
+        }
         return nil
       } catch {
         return error
       }
     }
+    let held = heldFolders.map { $0.file } + [heldOutput].compactMap { $0 }
     guard let (reading, writing) = try? File.pipe(),
       let child = try? Child.fork({
         Descriptors.redirectToNull([STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO])
-        Descriptors.closeAll(except: [writing] + [heldOutput, handedOver].compactMap { $0 })
+        Descriptors.closeAll(except: [writing] + held + handedOver)
         for (index, target) in targets.enumerated() {
           let result = flush(target)
           // After the last result, the caller may unmount or repartition before this process has gone.
           if index == targets.count - 1 {
             _ = chdir("/")
-            if let heldOutput { close(heldOutput.descriptor) }
+            for file in held { close(file.descriptor) }
           }
           try? writing.write(all: [UInt8(clamping: result?.code ?? 0)])
         }

@@ -20,6 +20,7 @@ struct NamedFiles {
     let isUnpacked: Bool
   }
 
+  let text: ShellText
   private let words: CommandWords
   private let workingFolder = Path.absolute(".")
   private var entries: [Entry] = []
@@ -30,6 +31,7 @@ struct NamedFiles {
   init(_ arguments: [String], alsoWatching output: String?, _ mounts: MountTable) {
     words = CommandWords(arguments)
     let script = NamedFiles.script(run: arguments, from: workingFolder, mounts)
+    text = script.isEmpty ? ShellText(program: arguments.first ?? "") : ShellText(script: script)
     let watched =
       CommandWords.paths(inScript: script, variable: { environment($0) })
       + [output].compactMap { $0 }
@@ -80,6 +82,9 @@ struct NamedFiles {
   func paths(_ mounts: MountTable) -> [String] {
     entries.map { $0.before == nil ? mounts.resolve($0.word, from: workingFolder) : $0.path }
   }
+
+  /// The named folders. A file in one may be overwritten, and the folder does not show it.
+  var folders: [String] { entries.filter { $0.before?.kind == .folder }.map { $0.path } }
 
   /// The named files that have changed, appeared or gone, and the folders in which that has happened.
   func changed(_ mounts: MountTable) -> [String] {

@@ -14,7 +14,10 @@ struct Survey {
     self.disks = disks
   }
 
-  /// FAT does not answer while one of its writers waits for the disk, so no busy disk is asked.
+  /// FAT does not answer while one of its writers waits for the disk.
+  func answersAtOnce(_ mount: Mount) -> Bool { mount.type == "ext4" || !isBusy(disk(of: mount)) }
+
+  /// No busy disk is asked, since it may not answer.
   mutating func measureRoom() {
     for mount in mounts.fileSystems where !mount.isReadOnly {
       guard faccessat(AT_FDCWD, mount.point, R_OK, AT_EACCESS) == 0 else {
@@ -41,7 +44,7 @@ struct Survey {
   }
 
   /// The file systems and the devices, with what has happened to each since `start`.
-  func volumes(since start: Survey) -> [Volume] {
+  func volumes(since start: Survey, suspicion: (Mount) -> Volume.Suspicion) -> [Volume] {
     let mounted = mounts.fileSystems
     let fileSystems = mounted.compactMap { mount -> Volume? in
       let earlier = start.mounts.mounts.first { $0.device == mount.device }
@@ -51,6 +54,8 @@ struct Survey {
       // found to be missing.
       guard !unreachable.contains(mount.device) else { return nil }
       var volume = volume(.fileSystem, disk(of: mount), path: mount.point, since: start)
+      volume.suspicion = suspicion(mount)
+      volume.storesNamesQuickly = mount.type == "ext4" && !volume.isBusy
       let before = start.room.first { $0.device == mount.device }
       let after = room.first { $0.device == mount.device }
       guard let before, let after else {

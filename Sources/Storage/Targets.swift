@@ -59,8 +59,10 @@ struct Targets {
   }
 
   /// All volumes, each with its link to the command. `closed` are the devices that anyone has written.
-  func volumes(in survey: Survey, since start: Survey, closed: [String]) -> [Volume] {
-    var volumes = survey.volumes(since: start)
+  func volumes(
+    in survey: Survey, since start: Survey, closed: [String], suspicion: (Mount) -> Volume.Suspicion
+  ) -> [Volume] {
+    var volumes = survey.volumes(since: start, suspicion: suspicion)
     func mark(_ place: Place?, as link: Volume.Link) {
       guard let found = place.flatMap({ volume(at: $0, in: survey) }) else { return }
       let index = volumes.firstIndex { $0.isSame(as: found) } ?? volumes.count

@@ -11,11 +11,13 @@ extension WriteTracker {
   /// Our stdout, if it must be flushed through its descriptor.
   package var heldOutput: File? { output?.file }
 
-  /// The descriptor whose last closing is best left to another process.
-  package func giveUpDeviceWatch() -> File? { deviceWatch?.end() }
+  /// The descriptors whose last closing is best left to another process.
+  package func giveUpWatches() -> [File] {
+    [deviceWatch?.end(), changeWatch?.end()].compactMap { $0 }
+  }
 
   /// Takes in how things stand at the command's end. Returns the files to flush one by one, or throws
-  /// if the command has left a plain file where a device belongs.
+  /// if the command has left its data where a device or a mounted disk belongs.
   package func conclude() throws(Failure) -> [Flusher.Target] {
     targets.mounts = MountTable.read()
     _ = sample(at: monotonicTime(), isOver: true)
@@ -33,7 +35,12 @@ extension WriteTracker {
     if let path = mistakenDevice(among: files) {
       throw Failure("\(path) is not a device, so the data has gone into a plain file")
     }
-    return files.compactMap { path in
+    // The kernel's time stamps can be a few milliseconds too early.
+    let duration = monotonicTime() - startTime + 0.02
+    if let path = Misplaced.first(among: files, within: duration, targets.mounts) {
+      throw Failure("no disk is mounted at \(path), so the data has gone into memory")
+    }
+    return (files + writtenFiles.filter { !files.contains($0) }).compactMap { path in
       if path == output?.path && heldOutput != nil { return .output(path) }
       guard targets.place(of: path) != nil, FileStatus(path: path)?.kind == .regular else {
         return nil

@@ -10,6 +10,7 @@ package final class WriteTracker {
   private static let searchBudget = 0.03
   /// FAT keeps times in steps of this length.
   private static let coarsestFileTime: Seconds = 2
+  private static let mostWrittenFiles = 256
 
   /// The bytes that vitrine has passed on to its own stdout.
   package var relayed: Int64 = 0
@@ -29,7 +30,14 @@ package final class WriteTracker {
   var family = Family()
   var named: NamedFiles
   var deviceWatch: DeviceWatch?
+  var changeWatch: ChangeWatch?
   var source: WriteEstimate.Source?
+  /// The folders that have been open since before the command started, by their mount points. The
+  /// kernel tells them of each later write error, even if another program has been told first.
+  package var heldFolders: [Flusher.Held] = []
+  /// The files that the command has been seen to write to, if the kernel's log is closed. Each keeps
+  /// its own write error, whoever flushes its file system.
+  private(set) var writtenFiles: [String] = []
   /// The files in /dev that the command has been seen to write to.
   private(set) var ownFilesInDev: [String] = []
   /// The most bytes that have been seen to need storing. A process that is exiting does not tell.
@@ -37,7 +45,7 @@ package final class WriteTracker {
   var loggedFailures: [String] = []
   var strangersFiles: [OpenFile]?
 
-  private let startTime = monotonicTime()
+  let startTime = monotonicTime()
   private let writtenBefore = Written.byFinishedChildren
   private var members: [Int32] = []
   private var lastCount: Written?
@@ -56,6 +64,14 @@ package final class WriteTracker {
     let ownOutput = relaysOutput ? nil : output?.path
     named = NamedFiles(arguments + paths, alsoWatching: ownOutput, mounts)
     deviceWatch = DeviceWatch(mounts)
+    if !named.text.namesAllTargets { changeWatch = ChangeWatch(survey) }
+    guard log == nil && named.text.leavesMountsAlone else { return }
+    for mount in (named.folders + [Path.absolute(".")]).compactMap(mounts.mount(holding:))
+    where mount.kind == .stored && mounts.isSafe(mount.point) {
+      if let file = try? File.open(mount.point, O_RDONLY | O_DIRECTORY) {
+        heldFolders.append(Flusher.Held(path: mount.point, file: file))
+      }
+    }
   }
 
   package func begin(command: Int32) { family.root = command }
@@ -69,7 +85,18 @@ package final class WriteTracker {
   var relayedToStorage: Int64 { output?.place == nil ? 0 : relayed }
 
   func volumes(in survey: Survey) -> [Volume] {
-    targets.volumes(in: survey, since: start, closed: deviceWatch?.devices ?? [])
+    targets.volumes(
+      in: survey, since: start, closed: deviceWatch?.devices ?? [], suspicion: suspicion)
+  }
+
+  private func suspicion(of mount: Mount) -> Volume.Suspicion {
+    if let isSuspect = changeWatch?.isSuspect(mount.device) {
+      return isSuspect ? .likely : .unlikely
+    }
+    let holdsNamedFolder = named.folders.contains {
+      targets.mounts.mount(holding: $0)?.device == mount.device
+    }
+    return named.text.namesAllTargets && !holdsNamedFolder ? .unlikely : .possible
   }
 
   /// Looks how far the data has come. Returns nil while none is known to go to a device that counts it.
@@ -78,7 +105,10 @@ package final class WriteTracker {
     .Sample?
   {
     deviceWatch?.catchUp()
+    let before = family
     let isCountWhole = count(at: now, isOver: isOver)
+    if isOver && changeWatch != nil { _ = family.findMembers() }
+    changeWatch?.catchUp { [family] in before.isStranger($0) || family.isStranger($0) }
     guard bytesToStore > 0 || !isCountWhole else { return nil }
     let isSearchDue = now >= nextSearch && (lastActivity == now || !open.isEmpty)
     if isOver ? !open.isEmpty : isSearchDue { search(at: now) }
@@ -157,6 +187,9 @@ package final class WriteTracker {
       status.age < now - startTime + WriteTracker.coarsestFileTime
     else { return }
     targets.claim(place)
+    if log == nil && !writtenFiles.contains(file.path) {
+      writtenFiles = writtenFiles.suffix(WriteTracker.mostWrittenFiles - 1) + [file.path]
+    }
     if status.size >= WriteEstimate.leastWritten && file.position >= stream?.position ?? 0 {
       stream = file
     }

@@ -66,7 +66,7 @@ extension Child.Change {
     static let exitStatusMask: Int32 = 0xFF
   }
 
-  fileprivate init(waitStatus: Int32) {
+  init(waitStatus: Int32) {
     let signal = waitStatus & WaitStatus.signalMask
     switch signal {
     case WaitStatus.exitedMark:

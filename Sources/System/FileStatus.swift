@@ -81,4 +81,7 @@ package struct FileStatus {
   /// How long ago the file was last written to. The kernel's time stamp can make the age a few
   /// milliseconds too high.
   package var age: Seconds { time(on: CLOCK_REALTIME) - Seconds(modified) }
+
+  /// How long ago the file was made or changed, whatever time it has been given since.
+  package var sinceChange: Seconds { time(on: CLOCK_REALTIME) - Seconds(changed) }
 }

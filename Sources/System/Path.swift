@@ -41,17 +41,18 @@ package enum Path {
 
   package static func exists(_ path: String) -> Bool { FileStatus(path: path) != nil }
 
-  /// The names in a folder, apart from those that start with a dot.
+  /// The names in a folder, apart from those that start with a dot. With a `prefix`, they are those that
+  /// start with it.
   ///
   /// Shorter names come first, so that card2 comes before card10.
-  package static func names(in folder: String) -> [String] {
+  package static func names(in folder: String, startingWith prefix: String? = nil) -> [String] {
     guard let stream = opendir(folder) else { return [] }
     defer { closedir(stream) }
     var names: [String] = []
     while let entry = readdir(stream) {
       // The entry is shorter than its declared type, so only the name's own bytes may be read.
       let name = withUnsafePointer(to: &entry.pointee.d_name.0) { String(cString: $0) }
-      if !name.starts(withText: ".") { names.append(name) }
+      if prefix.map(name.starts(withText:)) ?? !name.starts(withText: ".") { names.append(name) }
     }
     return names.sorted { ($0.utf8.count, $0) < ($1.utf8.count, $1) }
   }

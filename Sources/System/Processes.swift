@@ -10,6 +10,8 @@ package enum Processes {
     package let isCopyOfParent: Bool
     /// This is up to a hundredth of a second too early.
     package let startedAt: Seconds
+    /// This is nil unless the process has ended, and its parent has not collected it yet.
+    let waitStatus: Int32?
   }
 
   /// The IDs of all processes.
@@ -29,7 +31,8 @@ package enum Processes {
     return Facts(
       parent: parent, group: group, session: session,
       isCopyOfParent: flags & forkedWithoutExec != 0,
-      startedAt: monotonicTime() - age)
+      startedAt: monotonicTime() - age,
+      waitStatus: fields[0] == "Z" ? fields.dropFirst(49).first.flatMap { Int32($0) } : nil)
   }
 
   package static func parent(of process: Int32) -> Int32? { facts(of: process)?.parent }

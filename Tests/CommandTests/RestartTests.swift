@@ -24,6 +24,16 @@ import Testing
     try listener.wait()
   }
 
+  @Test func linesThatAKilledListenerHadNotReadReachTheNext() throws {
+    let first = try startListener()
+    try box.sh("kill -STOP \(first.id); echo '@title T' >fifo; printf '40\\n@fail Why\\n' >fifo")
+    try end(first)
+    try box.sh("await test -s fifo.mail")
+    try startListener()
+    let status = try box.status()
+    #expect(status.title == "T" && status.overall == 0.4 && status.cause == "Why")
+  }
+
   @Test(arguments: [SIGKILL, SIGTERM]) func theSuccessorKnowsAllThatItsPredecessorDid(signal: Int32)
     throws
   {

@@ -84,6 +84,47 @@ import Testing
   }
 
   @Test(arguments: [
+    ("exit 0", "done", nil), ("exit 3", "failed", 3), ("kill -9 $$", "failed", 137),
+    ("kill $$", "running", nil), ("vitrine send @done; exit 3", "done", nil),
+    ("sh -c \"vitrine run -- true; exit 3\" || :", "done", nil),
+  ])
+  func theEndOfAScriptCountsWithItsStatus(last: String, state: String, status: Int?) throws {
+    // `sleep` never collects the second script.
+    for start in [
+      "sh script || :", "(sh script & exec sleep 999) & await test -s id; ends $(cat id)",
+    ] {
+      try box.write("script", "echo $$ >id; vitrine run -- true; \(last)")
+      let seen = try Status(
+        box.sh("rm -f id; \(listen); vitrine send @reset; \(start); vitrine status"))
+      #expect(seen.state == state && seen.exitStatus == status, "\(start)")
+    }
+  }
+
+  @Test(arguments: [("exit 0", "done"), ("kill -9 $$", "failed")])
+  func aRunThatOutlivesItsScriptIsDoneOnlyIfThatSucceeded(last: String, state: String) throws {
+    try box.installJob()
+    try script("vitrine run -- job a & echo $! >id; await test -e a.up; vitrine status; \(last)")
+    try box.sh("\(listen); sh script || :; echo 0 >a.end; ends $(cat id)")
+    #expect(try box.status().state == state)
+  }
+
+  @Test func doneDoesNotShowBetweenTwoHelpersOrInAStepsOwnLog() throws {
+    try box.write("helper", "vitrine run --text own -- true; :")
+    try box.sh("\(listen) --text log; sh helper; sh helper; timeout 99 vitrine run -- true")
+    try box.sh("await grep -q ^Done log; vitrine send @quit")
+    #expect(try box.sh("grep -c ^Done log own || :") == "log:1\nown:0")
+  }
+
+  @Test func theNextRunRemovesTheFolderOfOneThatWasKilled() throws {
+    try box.run(
+      """
+      \(run) -- sh -c 'echo $VITRINE_FIFO >killed; kill -9 $PPID'
+      \(run) -- sh -c 'VITRINE_FIFO=none \(run) -- true; vitrine status >alive'
+      """)
+    try box.sh("test -s alive; test -s killed; test ! -e $(dirname $(cat killed))")
+  }
+
+  @Test(arguments: [
     "sh -c 'vitrine send @fail; :'; vitrine run -- true",
     "vitrine send @fail; timeout 99 vitrine run -- true",
   ])
@@ -112,7 +153,9 @@ import Testing
     ("vitrine run --task a false", "vitrine send '@plan b' @task\\ b @done", "done"),
     ("vitrine run --task a false", "vitrine run --task a true", "done"),
     ("vitrine run --task a false", "vitrine send @reset; vitrine run --task b true", "done"),
-    ("vitrine send @fail", "vitrine send 40", "done"),
+    ("vitrine send @fail", "vitrine send 40", "done"), ("vitrine send @fail", ":", "failed"),
+    ("vitrine run -- false", ":", "failed"), ("echo @fail >fifo", "echo @done >fifo", "failed"),
+    ("vitrine send @fail", "setsid -w vitrine send @done", "done"),
   ])
   func aFailureThatWasHiddenComesBackIfItsJobGoesOn(first: String, then: String, state: String)
     throws

@@ -31,6 +31,15 @@ import Testing
 
     #expect(try guest.sh("vitrine run --hold-failed 0 -- false || pidof vitrine || :") == "")
     try guest.expectConsole(console)
+
+    // So does a program that knows nothing of terminals, and has drawn and gone.
+    guard module == "cirrusfb" else { return }
+    try guest.sh(
+      """
+      vitrine run -- false || :; behind=$(pidof vitrine); printf '\\033[?25l' >/dev/tty1
+      tr '\\0' '\\377' </dev/zero | head -c $((640 * 480 * 3)) >/dev/fb0; ends $behind
+      """)
+    #expect(try guest.monitor.screen() == guest.host.picture("-size 640x480 xc:white"))
   }
 
   @Test func aRunKnowsItsAncestorsInAContainerAndWithoutProc() throws {
@@ -60,6 +69,22 @@ import Testing
       grep -q 'cannot reach the listener.*Permission denied' errors; ! ls -d /dev/.vitrine* 2>/dev/null
       """)
     #expect(try Status(output).rows == ["a done", "b done"])
+  }
+
+  /// This kernel tells the status of a process that has been collected only to root.
+  @Test(arguments: [("root", ["failed", "done"]), ("app", ["running", "running"])])
+  func anOldKernelNeverGivesDoneForAScriptThatMayHaveFailed(user: String, states: [String]) throws {
+    let guest = try Guest("")
+    let lines = try guest.sh(
+      """
+      printf '%s::/:/bin/sh\\n' root:x:0:0 app:x:7:7 >/etc/passwd; chmod 777 /tmp; export VITRINE_FIFO=/tmp/fifo
+      su \(user) -c 'vitrine --listen --daemon --output none'; listener=$(pidof vitrine | tr ' ' '\\n' | sort -n | head -n 1)
+      for status in 3 0; do
+        su \(user) -c "vitrine run -- true; vitrine status >/dev/null; kill -STOP $listener; exit $status" || :
+        kill -CONT $listener; rests $listener; vitrine status
+      done
+      """)
+    #expect(try lines.split(separator: "\n").map { try Status(String($0)).state } == states)
   }
 
   @Test func theEndOfAScriptInAContainerShowsDone() throws {

@@ -62,6 +62,19 @@ import Testing
       try guest.sh(line)
       #expect(try guest.host.sh(onExt4(file)) == "new", "\(line)")
     }
+    // Nor does it when the names are put together, with fanotify or without.
+    for (user, name) in [("root", "x"), ("app", "y")] {
+      try guest.sh(
+        """
+        echo old | tee /c/\(name)1 /c/\(name)2; echo new >/c/\(name)0; chown app /c/\(name)?; sync; cp /image /b/other
+        su \(user) -c "vitrine run --output none -- sh -c 'n=c; mv /\\$n/\(name)0 /\\$n/\(name)1'"
+        """)
+      #expect(try guest.host.sh(onExt4(name + "1")) == "new", "\(user)")
+      let script = "n=c; echo new 1<>/$n/\(name)2; cp /image /dev/vda1"
+      #expect(try guest.run("-- sh -c '\(script)'", as: user).status == 0)
+      #expect(try guest.host.sh(onExt4(name + "2")) == "new", "\(user)")
+      try guest.sh("rm command errors")
+    }
     #expect(try guest.run("--no-flush -- cp /image /b/cached").status == 0)
     #expect(try guest.host.run("mtype -i vdb ::cached | cmp - root/image").status != 0)
 
@@ -76,7 +89,7 @@ import Testing
       [.failing, .failing, .fast], prepare: "mkfs.vfat vdb; \(Guest.ext4("vdc"))")
     try guest.sh(
       """
-      mount /dev/vdc /c; chmod 666 /dev/vda; cat /image /image >/large
+      mount /dev/vdc /c; chmod 666 /dev/vda; cat /image /image >/large; mkdir -p /media/usb
       echo 'n=b; mount /dev/vd$n /$n; cp /large /$n; umount /$n' >unmounts; echo 'n=vda; cp /large /dev/$n' >hidden
       echo 'n=mmcblk0p3; cp /image /dev/$n' >mistyped
       """)
@@ -87,6 +100,7 @@ import Testing
       ("-- dd if=/image of=/dev/mmcblk0p3", "root", "/dev/mmcblk0p3 is not a device"),
       ("-- sh mistyped", "root", "/dev/mmcblk0p3 is not a device"),
       ("-- cat /image >/dev/sdx", "root", "/dev/sdx is not a device"),
+      ("-- cp -p /image /media/usb", "root", "no disk is mounted at /media/usb"),
     ] {
       // The kernel logs only ten errors in five seconds.
       if arguments.contains("unmounts") {
@@ -103,6 +117,19 @@ import Testing
     try guest.sh("mount -o umask=0 /dev/vdb /b; rm -f /b/large; sync")
     let onVolume = try guest.run("-- cp /large /b", as: "app")
     #expect(onVolume.status == 1 && onVolume.line.contains("/dev/vdb (/b)"), "\(onVolume)")
+
+    // Another program is told of the error first, and the user may not read the kernel's log.
+    for script in [
+      "cp /large /b; touch up; cat gate",
+      "n=b; exec 3>/$n/large; cat /large >&3; sleep 0.5; touch up; cat gate",
+    ] {
+      try guest.sh(
+        """
+        rm -f /b/large up gate; sync; mkfifo gate; echo '\(script)' >writer; echo 1 >/proc/sys/kernel/dmesg_restrict
+        su app -c 'vitrine run --output none -- sh writer' & await test -e up
+        sync -f /b; : >gate; ! wait $!
+        """)
+    }
 
     // A run that has written nothing does not use the error up, and a script may try another disk.
     try guest.sh(
@@ -146,6 +173,7 @@ import Testing
       "-- sh -c 'dd if=/image of=/dev/vda1; sleep 0.3; blockdev --rereadpt /dev/vda'",
       "-- sh -ec 'for i in 1 2 3; do cp /image /c/$i; sleep 0.2; umount /c; mount /dev/vdc /c; done'",
       "-- sh -ec 'n=c; umount /$n; mount /dev/vd$n /a; cp /image /a; umount /a'",
+      "-- sh -c 'n=c; cp /image /$n/copy; mv /$n/copy /$n/moved'",
       "-- /usr/bin/ubiupdatevol /dev/ubi0_0 /image",
     ] {
       let result = try guest.run(arguments)

@@ -98,7 +98,7 @@ final class Host: Actor {
     wakeAt = .infinity
     readClients()
     readRenderer()
-    for script in endedScripts { session.endScript(script, at: stage.now) }
+    for script in endedScripts { session.endScript(script, .succeeded, at: stage.now) }
     failedSince = session.board.hasFailed ? failedSince ?? stage.now : nil
     var rounds = 0
     while session.deadline <= stage.now && stage.breach == nil {

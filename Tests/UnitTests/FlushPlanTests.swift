@@ -58,6 +58,30 @@ private func mount(
     #expect(cheap.rounds == ["names of sda1"] && !volumes.contains { cheap.blames($0.name) })
   }
 
+  @Test func aFileSystemUnderSuspicionIsFlushedHoweverMuchIsDirty() {
+    var volumes = [
+      mount("unlikely"), mount("possible"), mount("quick"), mount("likely", busy: true),
+    ]
+    volumes[1].suspicion = .possible
+    volumes[2].suspicion = .possible
+    volumes[2].storesNamesQuickly = true
+    volumes[3].suspicion = .likely
+    #expect(Outcome(written: 0, volumes).rounds == ["names of quick likely"])
+    let beside = Outcome(written: 8 * megabyte, volumes + [device("sda", .own, 8 * megabyte)])
+    #expect(beside.rounds == ["sda", "possible quick likely"] && !beside.blames("likely"))
+  }
+
+  @Test(arguments: [
+    ("xzcat a.xz | dd of=/dev/sda 2>&1 && sync", true),
+    ("mount /dev/sda /m; cp a /m; umount /m", true),
+    ("if ./tool; then sync; fi", false), ("cp a $B", false), ("rm /m/*", false),
+    ("A=1 cp a b", false),
+  ])
+  func onlyPlainToolsWithPlainWordsNameAllTheirTargets(script: String, isPlain: Bool) {
+    #expect(ShellText(script: script).namesAllTargets == isPlain)
+    #expect(ShellText(script: script).leavesMountsAlone == (isPlain && !script.contains("umount")))
+  }
+
   @Test func aRenameOfANamedFileIsFlushedAlthoughItCountsNoBytes() {
     let outcome = Outcome(written: 0, [mount("sda1", .own, 8192, stranger: true), mount("sdb1")])
     #expect(outcome.rounds == ["sda1"] && outcome.blames("sda1"))

@@ -61,7 +61,7 @@ import Testing
     let second = bench.start(script: 7)
     #expect(bench.screen.status == .busy && bench.screen.work.overall == 0)
     bench.end(second)
-    bench.board.endScript(7, at: 99)
+    bench.board.endScript(7, .succeeded, at: 99)
     #expect(bench.screen.status == .done)
   }
 
@@ -70,7 +70,7 @@ import Testing
     var bench = Bench()
     bench.end(bench.start(script: 7))
     bench.say(events(line))
-    bench.board.endScript(7, at: 99)
+    bench.board.endScript(7, .succeeded, at: 99)
     #expect(bench.screen.status != .done)
   }
 

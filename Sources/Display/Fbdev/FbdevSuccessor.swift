@@ -44,7 +44,8 @@ struct FbdevSuccessor {
     // The kernel merges equal events, so one program's closing can hide another's opening.
     let mustSearch = isFirstCheck || !news.isEmpty
     isFirstCheck = false
-    guard sighting == .certain || hasStayedOpen || (mustSearch && hasWriter) else { return }
+    guard sighting == .certain || hasStayedOpen || (mustSearch && FbdevSuccessor.hasWriter(path))
+    else { return }
     sighting = .none
     if let file = try? File.open(path, O_RDONLY) { Framebuffer.bringToFront(file) }
     // These are the events of our own visit.
@@ -52,12 +53,12 @@ struct FbdevSuccessor {
   }
 
   /// Whether any process has the device mapped, or open for writing.
-  private var hasWriter: Bool {
+  static func hasWriter(_ path: String) -> Bool {
     let processes = Path.names(in: "/proc").filter { $0.number != nil }.map { "/proc/" + $0 }
-    return processes.contains { isOpenForWriting(in: $0) || isMapped(in: $0) }
+    return processes.contains { isOpenForWriting(path, in: $0) || isMapped(path, in: $0) }
   }
 
-  private func isOpenForWriting(in process: String) -> Bool {
+  private static func isOpenForWriting(_ path: String, in process: String) -> Bool {
     guard let folder = try? File.open(process + "/fd", O_RDONLY | O_DIRECTORY) else { return false }
     return Path.names(in: process + "/fd").contains { name in
       // The permissions of such a link tell how the file was opened.
@@ -68,7 +69,7 @@ struct FbdevSuccessor {
     }
   }
 
-  private func isMapped(in process: String) -> Bool {
+  private static func isMapped(_ path: String, in process: String) -> Bool {
     let list = try? Path.read(process + "/maps", limit: FbdevSuccessor.longestListOfMappings)
     return String(bytes: list ?? []).cut(at: " \(path)\n") != nil
   }

@@ -92,6 +92,12 @@ package final class Listener: Watcher {
 
   package func save(_ board: inout Board, at now: Seconds) { stateFile?.save(&board, at: now) }
 
+  /// This is nil unless the listener may have a successor.
+  package var unreadLines: UnreadLines? {
+    guard stateFile != nil, let fifo = fifos.last, let set = files.last else { return nil }
+    return UnreadLines(fifo: fifo.file, address: set.place.address)
+  }
+
   /// Removes the FIFO and the socket.
   ///
   /// If the state is left for a successor, all clients are dropped, so that they turn to that one.

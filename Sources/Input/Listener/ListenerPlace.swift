@@ -33,6 +33,8 @@ package struct ListenerPlace {
 }
 
 extension ListenerFiles {
+  private static var secludedPrefix: String { ".vitrine-" }
+
   /// Makes the files of the run `id` in a new folder. Returns nil if no folder can be written to.
   ///
   /// The files keep their file system busy, so /dev is tried first. The display keeps that busy anyway,
@@ -41,8 +43,9 @@ extension ListenerFiles {
     let groupID = try group.map { name throws(Failure) in try ListenerFiles.groupID(name) }
     let own = geteuid() == 0 ? ["/dev", "/run"] : [environment("XDG_RUNTIME_DIR")]
     for case let parent? in own + ["/dev/shm", "/tmp", environment("TMPDIR")] {
-      let folder = "\(parent)/.vitrine-\(String(id.number, radix: 36))"
+      let folder = "\(parent)/\(secludedPrefix)\(String(id.number, radix: 36))"
       guard mkdir(folder, Mode.secludedFolder) == 0 else { continue }
+      removeFoldersOfKilledRuns(in: parent)
       if let groupID, lchown(folder, unchangedOwner, groupID) == 0 {
         chmod(folder, Mode.secludedFolderOfGroup)
       }
@@ -51,5 +54,21 @@ extension ListenerFiles {
       rmdir(folder)
     }
     return nil
+  }
+
+  private static func removeFoldersOfKilledRuns(in parent: String) {
+    for name in Path.names(in: parent, startingWith: secludedPrefix) {
+      let path = parent + "/" + name
+      let address = ListenerAddress(fifo: path + "/fifo")
+      // A run holds the lock from before it makes its socket until that socket listens.
+      guard let folder = try? File.open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW),
+        folder.status?.owner == geteuid(), Path.exists(address.socket), folder.lock(within: 0),
+        address.isDeserted
+      else { continue }
+      for file in [address.fifo, address.socket] {
+        unlinkat(folder.descriptor, Path.name(of: file), 0)
+      }
+      rmdir(path)
+    }
   }
 }

@@ -44,10 +44,10 @@ extension Board {
   package func beginsNewWork(_ sender: JobID, at time: Seconds) -> Bool {
     guard let job = jobs[sender], runs(beside: job).isEmpty else { return false }
     guard state.whole.status == .failed else { return time >= verdict.movedAt }
-    return time >= verdict.failedAt && !keepsStatement(against: job)
+    return time >= verdict.failedAt && !(job.identity.role == .run && keepsStatement(against: job))
   }
 
-  /// Whether the script that has started a run has itself said the `@fail` that stands.
+  /// Whether the script that has started a producer has itself said the `@fail` that stands.
   package func keepsStatement(against job: Job) -> Bool {
     verdict.statements.contains { $0.binds(job, in: self) }
   }
@@ -73,6 +73,12 @@ extension Board {
       verdict.awaitedScripts.removeAll { job.identity.origin?.script?.isPart(of: $0) != true }
       verdict.statements = []
       if state.whole.status == .done { removeRows() }
+    }
+    // A script's status can be learnt only by watching it before it ends.
+    if job.identity.role == .run, job.identity.span == nil, runs(around: job).isEmpty,
+      let script = job.identity.origin?.script
+    {
+      awaitEnd(of: script)
     }
     let isOver = state.whole.status == .done || verdict.pace == .stepComplete
     guard isNewWork || (isOver && state.whole.status != .failed) else { return nil }
@@ -136,6 +142,7 @@ extension Board {
     guard let waiting = verdict.waitingDone, !hasRunUnderWay else { return }
     verdict.waitingDone = nil
     verdict.pace = .working
+    verdict.awaitedScripts = []
     if waiting.message != nil { verdict.messageHolder = nil }
     state.apply(.done(waiting.message), at: time)
   }
@@ -259,27 +266,49 @@ extension Board {
     verdict.awaitedScripts = others.suffix(Board.mostRemembered - 1) + [script]
   }
 
+  /// The runs that a script has left behind are no longer its steps.
+  private mutating func releaseRuns(of process: Int32) {
+    for index in jobs.values.indices
+    where jobs.values[index].identity.origin?.script?.process == process {
+      jobs.values[index].identity.origin?.script = nil
+      noteChange(ofJob: jobs.keys[index])
+    }
+  }
+
   /// Whether a script's last run has succeeded, and only the script's end is missing for Done.
   package var awaitsEndOfScript: Bool {
     verdict.pace == .stepComplete && !verdict.awaitedScripts.isEmpty
   }
 
   /// Notes that one of `verdict.awaitedScripts` has ended.
-  package mutating func endScript(_ process: Int32, at time: Seconds) {
-    noting(.done(), from: nil) { board in
+  package mutating func endScript(_ process: Int32, _ end: Script.End, at time: Seconds) {
+    guard let script = verdict.awaitedScripts.first(where: { $0.process == process }) else {
+      return
+    }
+    noting(end == .succeeded ? .done() : .fail(), from: nil) { board in
       let wasAwaited = board.awaitsEndOfScript
       board.verdict.awaitedScripts.removeAll { $0.process == process }
-      guard wasAwaited && !board.awaitsEndOfScript && !board.hasRunUnderWay else { return }
-      board.verdict.pace = .working
-      board.state.apply(.done(), at: time)
+      if end == .succeeded { board.releaseRuns(of: process) }
+      // What a helper's status means is for its caller to say.
+      let isHelper = board.verdict.awaitedScripts.contains(where: script.isPart(of:))
+      guard !isHelper && !board.state.whole.status.isOutcome else { return }
+      let isLast = wasAwaited && !board.awaitsEndOfScript && !board.hasRunUnderWay
+      switch end {
+      case .failed(let status):
+        board.fail(.commandFailed(status: status, lastLines: []), nil, at: time)
+      case .succeeded where isLast:
+        board.verdict.pace = .working
+        board.state.apply(.done(), at: time)
+      case .succeeded, .withoutOutcome: break
+      }
     }
   }
 }
 
 extension Verdict.Statement {
-  /// Whether this statement came from the script that has started `job`, which is a run.
+  /// Whether this statement came from the script that has started `job`.
   fileprivate func binds(_ job: Job, in board: Board) -> Bool {
-    guard job.identity.role == .run, let own = job.identity.origin else { return false }
+    guard let own = job.identity.origin else { return false }
     guard let origin else {
       // It may have come from any script that was there at the time.
       let starts = own.runs.map { board.jobs[$0]?.run?.since } + [own.script?.startedAt]

@@ -222,6 +222,7 @@ package struct Board {
       jobs.values[index].value = change
       jobs.values[index].heardAt = time
       guard takeBar(for: index, at: time) else { return nil }
+      if change == .done { verdict.awaitedScripts = [] }
       state.whole.span = jobs.values[index].span ?? verdict.sharedSpan
     // A job with a row of its own has no say in when the whole starts or succeeds.
     case .commandStarted, .commandSucceeded: return nil

@@ -88,6 +88,13 @@ package struct Script: Equatable {
     }
   }
 
+  package enum End: Equatable {
+    case succeeded
+    case failed(status: Int)
+    /// It was asked to stop, as at a reboot, or the kernel does not tell how it has ended.
+    case withoutOutcome
+  }
+
   /// The ID that the process has in its own PID namespace.
   package let process: Int32
   /// When the process started, or nil if /proc does not tell.

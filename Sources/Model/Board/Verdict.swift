@@ -40,7 +40,7 @@ package struct Verdict: Equatable {
   package var sharedSpan: Span?
   /// The furthest span of the runs that succeeded while others were still under way.
   package var furthestSpan: Span?
-  /// The scripts whose runs have succeeded, and whose end Done waits for.
+  /// The scripts that have started runs, and whose end Done waits for.
   package var awaitedScripts: [Script] = []
   package var waitingDone: WaitingDone?
   /// The statements behind the failure that stands.

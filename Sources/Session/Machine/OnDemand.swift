@@ -81,8 +81,15 @@ struct OnDemand {
     if let id = update.event.rowID {
       return tasks.hasFailedRow && tasks.row(id)?.isFinished != true
     }
-    if update.event.change == .done { return tasks.hasFailedRow }
-    return update.event == .commandStarted && job.map { failed.keepsStatement(against: $0) } == true
+    guard let job else { return false }
+    guard update.event.change == .done else {
+      return update.event == .commandStarted && job.identity.role == .run
+        && failed.keepsStatement(against: job)
+    }
+    // A line of unknown origin may come from the script that has failed, and so may an older script's.
+    guard let origin = job.identity.origin else { return true }
+    let isOlder = origin.script.map { $0.startedAt ?? 0 <= failed.verdict.failedAt } ?? false
+    return tasks.hasFailedRow || isOlder || failed.keepsStatement(against: job)
   }
 
   /// Holds an ending on screen, and then hides the picture. Returns whether the state changed.

@@ -53,10 +53,10 @@ extension Session {
   }
 
   /// Notes that one of `board.verdict.awaitedScripts` has ended.
-  package mutating func endScript(_ process: Int32, at now: Seconds) {
+  package mutating func endScript(_ process: Int32, _ end: Script.End, at now: Seconds) {
     hasNews = true
     serial += 1
-    board.endScript(process, at: now)
+    board.endScript(process, end, at: now)
   }
 
   private mutating func dismiss(_ client: JobID, at time: Seconds) {

@@ -26,6 +26,9 @@ package struct Family {
   /// The processes that are neither members nor this one, as of the last search.
   var strangers: [Int32] { known.filter { !$0.isMember && $0.id != getpid() }.map { $0.id } }
 
+  /// Whether the last search has seen this process, and it is no member.
+  func isStranger(_ id: Int32) -> Bool { known.contains { $0.id == id && !$0.isMember } }
+
   /// Not every kernel lists a process's children, so each process is asked for its parent, but only
   /// the first time that it is seen.
   package mutating func findMembers() -> [Int32] {

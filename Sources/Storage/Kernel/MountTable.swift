@@ -17,6 +17,7 @@ package struct Mount: Equatable {
   package let point: String
   package let source: String
   package let kind: Kind
+  let type: String
   package let isReadOnly: Bool
 
   init?(line: String) {
@@ -31,7 +32,7 @@ package struct Mount: Equatable {
     point = Mount.unescaped(own[4])
     source = Mount.unescaped(shared[1])
     isReadOnly = shared.last?.fields(separatedBy: ",").first == "ro"
-    let type = shared[0]
+    type = shared[0]
     if ["tmpfs", "ramfs", "devtmpfs", "rootfs"].contains(type) {
       kind = .inMemory
     } else if type.starts(withText: "fuse") {

@@ -6,7 +6,8 @@
 ///     round      takes
 ///     own        the command's own volumes
 ///     touched    the volumes that someone has changed, if the command's bytes can explain that change
-///     remaining  all others if bytes are missing, or else the idle ones if that costs next to nothing
+///     remaining  all others if bytes are missing, or else those that are under suspicion or cost next to
+///                nothing
 ///     unseen     whatever `sync` reaches, if bytes are still missing and much is still dirty
 package struct FlushPlan {
   /// What is known at the start of a round.
@@ -96,8 +97,12 @@ package struct FlushPlan {
     }
     flushed += chosen
     guard !chosen.isEmpty else { return next(evidence) }
-    let hasWrittenNoData = !evidence.mayHaveWritten && evidence.written?.handedOver == 0
-    return round == .unseen && hasWrittenNoData ? .names(of: chosen) : .volumes(chosen)
+    guard round == .unseen && !evidence.mayHaveWritten else { return .volumes(chosen) }
+    // What the command has handed over may have gone into pages that were dirty already.
+    let mayHaveOverwritten =
+      evidence.written?.handedOver != 0
+      && (isLittleDirty(evidence) || chosen.contains { $0.suspicion == .likely })
+    return mayHaveOverwritten ? .volumes(chosen) : .names(of: chosen)
   }
 
   /// The first of the volumes with a write error whose error is the command's.
@@ -144,9 +149,17 @@ package struct FlushPlan {
     guard volume.kind == .fileSystem || volume.link == .touched else { return false }
     switch account {
     case .bytesMissing: return true
-    case .balanced: return volume.kind == .fileSystem && !volume.isBusy && isLittleDirty(evidence)
+    case .balanced:
+      guard volume.kind == .fileSystem else { return false }
+      switch volume.suspicion {
+      case .likely: return true
+      case .possible where evidence.mayHaveWritten || volume.storesNamesQuickly: return true
+      case .possible, .unlikely: return !volume.isBusy && isLittleDirty(evidence)
+      }
     // A disk is left out only if a stranger explains it and our data was found.
-    case .unknown: return flushed.isEmpty || !(volume.hasStranger && volume.isBusy)
+    case .unknown:
+      return flushed.isEmpty || volume.suspicion == .likely
+        || !(volume.hasStranger && volume.isBusy)
     }
   }
 

@@ -16,6 +16,17 @@ package struct Volume: Equatable {
     case own
   }
 
+  /// Whether the command may have made a change that no count shows, such as a rename or a small
+  /// overwrite.
+  package enum Suspicion {
+    /// The command names all that it writes, or a watch has seen only strangers there.
+    case unlikely
+    /// Nothing tells.
+    case possible
+    /// A watch has seen a change by a process that may be the command's.
+    case likely
+  }
+
   package let kind: Kind
   /// The kernel's name for the device, such as `sda1`, or else the mount point.
   package let name: String
@@ -30,6 +41,9 @@ package struct Volume: Equatable {
   package var isBusy: Bool
   /// Whether another program is known to be writing to it.
   package var hasStranger: Bool
+  package var suspicion = Suspicion.unlikely
+  /// Whether its renames can be stored now, without waiting for any file's data.
+  package var storesNamesQuickly = false
 
   package init(
     _ kind: Kind, name: String, path: String, link: Link = .none, received: Int64? = 0,

@@ -1,0 +1,40 @@
+import CSystem
+import Client
+import Model
+import System
+import Wire
+
+/// Saves the lines that are still in a listener's FIFO when that listener is killed.
+///
+/// The kernel throws them away when the last process closes the FIFO. So the listener's renderer keeps
+/// it open, and turns them into a letter to the next listener.
+package struct UnreadLines {
+  /// What a pipe holds, unless a writer has enlarged it.
+  private static let pipeBytes = 65536
+  /// A process that is killed closes its files a moment before its children are given away.
+  private static let patienceForDeath: Seconds = 0.1
+
+  private let fifo: File
+  private let address: ListenerAddress
+  private let listener = getpid()
+
+  init(fifo: File, address: ListenerAddress) {
+    self.fifo = fifo
+    self.address = address
+  }
+
+  /// This must stay open in the process that calls `save`.
+  package var file: File { fifo }
+
+  /// A child of the listener calls this when it has lost its connection to the listener.
+  package func save() {
+    let deadline = monotonicTime() + UnreadLines.patienceForDeath
+    while getppid() == listener && monotonicTime() < deadline { sleep(for: 0.001) }
+    let writtenAt = monotonicTime() - max(0, fifo.status?.age ?? 0)
+    var buffer = [UInt8](roomFor: UnreadLines.pipeBytes)
+    guard getppid() != listener, case .bytes(let count) = fifo.read(into: &buffer) else { return }
+    let greeting = Greeting(job: nil, Identity(.script), process: getpid(), sentAt: writtenAt)
+    let lines = buffer[..<count].split(separator: UInt8(ascii: "\n"))
+    address.leaveLetter([.greeting(greeting)] + lines.map { .lines($0 + [UInt8(ascii: "\n")]) })
+  }
+}
