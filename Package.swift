@@ -85,7 +85,8 @@ let package = Package(
     library("Scene", ["Model", "Settings", "Graphics"]),
     library("Display", ["Model", "Settings", "Graphics", "CDRM"]),
     library("Renderer", ["Scene", "Display", "Wire"]),
-    library("Session", ["Input", "Renderer"]),
+    library("Prompts", ["Client", "Scene"]),
+    library("Session", ["Input", "Prompts", "Renderer"]),
     library("Commands", ["Session", "Running"]),
     .executableTarget(
       name: "vitrine", dependencies: ["Commands"], exclude: ["README.md"],

@@ -16,6 +16,7 @@
 #include <linux/magic.h>
 #include <linux/netlink.h>
 #include <linux/vt.h>
+#include <locale.h>
 #include <malloc.h>
 #include <math.h>
 #include <poll.h>
@@ -270,6 +271,13 @@ static inline int shim_input_place(int fd, void *text, unsigned size) {
 }
 
 static inline int shim_input_grab(int fd) { return ioctl(fd, EVIOCGRAB, 1); }
+
+static inline int shim_input_name(int fd, void *text, unsigned size) {
+  return ioctl(fd, EVIOCGNAME(size), text);
+}
+
+// NULL where that locale is not installed, as in an initramfs.
+static inline locale_t shim_utf8_locale(void) { return newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL); }
 
 // With _GNU_SOURCE these take a transparent union.
 static inline int shim_bind(int fd, const void *address, socklen_t length) {

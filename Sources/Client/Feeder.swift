@@ -142,7 +142,7 @@ package struct Feeder {
     guard case .up(var connection) = link else { return nil }
     defer { link = .up(connection) }
     switch response {
-    case .status, .picture: return nil
+    case .status, .picture, .cue: return nil
     case .evicted:
       connection.isEvicted = true
       return nil

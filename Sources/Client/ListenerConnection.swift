@@ -65,8 +65,13 @@ package struct ListenerConnection {
   /// Sends one message. Returns false if the socket had no room for it by `deadline`. Without a
   /// deadline, this does not wait.
   package func send(_ message: Message, by deadline: Seconds = 0) throws(Errno) -> Bool {
-    let bytes = message.request.bytes
-    while try !file.send(packet: bytes, passing: message.file) {
+    try send(packet: message.request.bytes, passing: message.file, by: deadline)
+  }
+
+  package func send(packet: [UInt8], passing passed: File? = nil, by deadline: Seconds = 0)
+    throws(Errno) -> Bool
+  {
+    while try !file.send(packet: packet, passing: passed) {
       guard deadline > 0, monotonicTime() < deadline else { return false }
       _ = file.wait(for: .writing, atMost: deadline - monotonicTime())
     }
@@ -74,9 +79,7 @@ package struct ListenerConnection {
   }
 
   /// Sends a request. If that fails, the wait for the response finds out why.
-  package func ask(_ request: Request, passing file: File? = nil) {
-    _ = try? send(Message(request, passing: file))
-  }
+  package func ask(_ request: Request) { _ = try? send(Message(request)) }
 
   package func answer(_ text: LockedText) { text.send(after: [Answer.requestTag], on: file) }
 

@@ -1,7 +1,7 @@
 import CSystem
 import Client
-import Input
 import Model
+import Prompts
 import System
 import Wire
 
@@ -11,6 +11,9 @@ func answer(_ options: Options, rawArguments: RawArguments) -> Int32 {
     var connection = try connect(to: options.place, preferringLoneQuestion: true)
     // The answer counts for the question that is open now, however long it takes to type.
     try connection.confirm(by: monotonicTime() + options.place.timeout)
+    if let user = options.asking.intendedUser {
+      _ = try? connection.send(packet: AskRequest.intendedUser(user).bytes)
+    }
     // An argument is taken as the kernel gave it, because a passphrase need not be UTF-8.
     let argument = rawArguments.compactMap { $0 }.last {
       String(cString: $0) == options.operands.first
@@ -47,6 +50,7 @@ private func readLine() throws(Failure) -> LockedText {
   let text = try attempt("hold the answer", LockedText())
   let keys = KeyTerminal(.standardInput, handling: .linesAndSignals)
   defer { withExtendedLifetime(keys) {} }
+  keys?.discardKeys()
   if keys != nil { warn("type the answer, which is not shown, and press Enter") }
   try fill(text)
   return text

@@ -2,7 +2,9 @@ import CSystem
 import Client
 import Input
 import Model
+import Prompts
 import Session
+import Settings
 import System
 import Wire
 
@@ -14,12 +16,12 @@ func ask(_ options: Options) throws(Failure) -> Int32 {
   let hasListener = options.output.named == nil && address.hasListener
   let answer =
     hasListener
-    ? ask(question, through: address, terminal: terminal)
+    ? try ask(question, options, through: address, terminal: terminal)
     : try askAlone(question, options, terminal: terminal)
   return try report(answer, to: question, options)
 }
 
-/// Returns the terminal that `--text` names, or else our own if we are in its foreground.
+/// Returns the terminal that `--text` names, or else our own.
 private func openTerminal(_ options: Options) throws(Failure) -> File? {
   let flags = O_RDWR | O_NONBLOCK
   func path(of descriptor: Int32) -> String? { ttyname(descriptor).map { String(cString: $0) } }
@@ -28,23 +30,43 @@ private func openTerminal(_ options: Options) throws(Failure) -> File? {
     return try attempt("ask on \(path)", File.open(path, flags))
   }
   // A script of the initramfs has the console on its stdin, but has no controlling terminal.
-  let file =
-    (try? File.open("/dev/tty", flags))
+  return (try? File.open("/dev/tty", flags))
     ?? path(of: STDIN_FILENO).flatMap { try? File.open($0, flags) }
-  let foreground = file.map { tcgetpgrp($0.descriptor) } ?? 0
-  return foreground <= 0 || foreground == getpgrp() ? file : nil
 }
 
-/// A signal simply ends this process, and the listener then withdraws the question.
-private func ask(_ question: Question, through address: ListenerAddress, terminal: File?) -> Answer
+private func ask(
+  _ asked: Question, _ options: Options, through address: ListenerAddress, terminal: File?
+)
+  throws(Failure) -> Answer
 {
-  let desk = RemoteDesk(address)
-  var answer: Answer?
-  _ = desk.ask(question, terminal: terminal) { answer = $0 }
+  let settings = options.look.settingsWithWarnings()
+  let ignored = options.look.assignments.filter {
+    !asked.isConfirmation || !Question.wordKeys.contains($0.key)
+  }
+  options.warnOfIgnored(
+    ignored.map { $0.origin.starts(withText: "--set") ? "--set " + $0.key : $0.origin }
+      + options.givenFlags.filter { ["--config", "--splash", "--size", "--on-exit"].contains($0) },
+    listener: address.fifo)
+  // The listener has its own words for an empty choice, and our terminal has ours.
+  var own = asked
+  let words = settings.inState(.asking).words
+  own.nameEmptyChoices(no: words.no.displayable(), yes: words.yes.displayable())
+
+  let signals = try attempt("catch signals", Signals(catching: Program.stopSignals + [SIGQUIT]))
+  let remote = RemoteQuestion(
+    asked, to: address, terminal: terminal.map { OwnTerminal($0, own, settings) })
+  var stopSignal: Int32?
+  let stops = SignalWatcher(signals) { signal in
+    guard signal.asksToStop else { return }
+    stopSignal = signal.number
+    remote.withdraw(isInterrupted: signal.number == SIGINT || signal.number == SIGQUIT)
+  }
   var turn = Turn()
   while true {
-    turn.run([desk])
-    if let answer { return answer }
+    turn.run([stops, remote])
+    guard let answer = remote.answer else { continue }
+    if let stopSignal { Signals.die(of: stopSignal) }
+    return answer
   }
 }
 
@@ -65,7 +87,7 @@ private func askAlone(_ question: Question, _ options: Options, terminal: File?)
     break
   }
   var answer = Answer.unasked("the question was not answered")
-  _ = supervisor.ask(question, terminal: terminal) {
+  _ = supervisor.ask(question, for: getpid(), terminal: terminal.map { .passed($0) } ?? .none) {
     answer = $0
     supervisor.interrupt()
   }
@@ -79,15 +101,15 @@ private func report(_ answer: Answer, to question: Question, _ options: Options)
   -> Int32
 {
   switch answer {
-  case .chosen(let index) where question.kind == .confirm:
-    return index == Question.yes ? ExitStatus.success : ExitStatus.failed
+  case .chosen(let index) where question.isConfirmation:
+    return index == Choices.yes ? ExitStatus.success : ExitStatus.failed
   case .chosen(let index):
     // The choice is printed as the script gave it, and not as it was shown.
-    let given = options.asking.choices.dropFirst(index).first ?? ""
-    try output(Question.Choice(given).name + "\n")
+    let given = options.asking.choices.dropFirst(index).first
+    try output((given?.value ?? Choice(given?.text ?? "").name) + "\n")
   case .typed(let text):
     try attempt("write the answer", text.write(to: .standardOutput))
-    if question.kind == .text { try output("\n") }
+    if !question.isSecret { try output("\n") }
   case .cancelled: return ExitStatus.failed
   case .timedOut: return ExitStatus.timedOut
   case .unasked(let reason):

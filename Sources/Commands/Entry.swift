@@ -1,6 +1,6 @@
 import CSystem
 import Display
-import Input
+import Prompts
 import Settings
 import System
 
@@ -72,8 +72,9 @@ private func perform(_ options: Options, rawArguments: RawArguments) throws(Fail
   case .assets: return try succeed(printing: assetList(options))
   case .keys: return try succeed(printing: settingsReference())
   case .outputs:
-    let settings = options.look.settingsWithWarnings().display
-    return try succeed(printing: describeOutputs(choice: options.output.choice, settings: settings))
+    let settings = options.look.settingsWithWarnings()
+    let outputs = describeOutputs(choice: options.output.choice, settings: settings.display)
+    return try succeed(printing: outputs + describeInputs(settings.input))
   }
 }
 

@@ -107,7 +107,7 @@ final class Program: Watcher {
     textOutput = TextOutput(
       path: options.output.textDevice ?? settings.display.textDevice, settings: settings,
       of: supervisor)
-    supervisor.textTerminal = textOutput?.terminalPath
+    supervisor.ask(onTerminal: textOutput?.terminalPath)
   }
 
   /// Returns nil if no listener is up or expected, or if this process is to have a display of its own
@@ -299,6 +299,7 @@ final class Program: Watcher {
   /// Begins a quick end, and notes the signal that caused it.
   func interrupt(by signal: Int32) {
     interruption = signal
+    if signal == SIGINT { supervisor?.noteInterruptKey() }
     destination.interrupt()
   }
 }

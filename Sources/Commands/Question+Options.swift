@@ -1,90 +1,122 @@
 import Model
+import Prompts
 import Settings
 import System
 
 extension Question {
+  /// The settings that go along with a confirmation, so that they also count on a listener's screen.
+  static var wordKeys: [String] { ["words.no", "words.yes"] }
+
   /// Makes the question that the flags of `vitrine ask` describe. Throws if they do not go
   /// together.
   init(_ options: Options) throws(Failure) {
     let flags = options.asking
-    let kind = flags.kinds.first ?? .text
-    guard flags.kinds.allSatisfy({ $0 == kind }) else {
-      throw Failure("only one of --confirm, --choice and --secret can be given")
-    }
-    self.init(
-      kind,
-      try Question.checked(
-        options.operands.first ?? "", as: "the question", limit: Limits.textBytes))
+    let text = try checked(
+      options.operands.first ?? "", as: "the question", limit: Limits.textBytes)
     guard !text.isEmpty else { throw Failure("the question is empty") }
-    detail = try Question.checked(flags.detail, as: "--detail", limit: Limits.textBytes)
+    self.init(try Question.kind(for: flags, settings: options.look.assignments), text)
+    detail = try checked(flags.detail, as: "--detail", limit: Limits.textBytes)
     timeout = flags.timeout
-    wantsDigits = flags.wantsDigits
     isRetry = flags.isRetry
     terminals =
       flags.usesConsoles
       ? .consoles : options.output.textDevice == nil ? .askersWithoutScreen : .askers
-    guard isTyped || !wantsDigits else {
-      throw Failure("--digits does not go with --confirm or --choice")
+    if choices == nil { try checkField(flags) } else { try markChoices(flags) }
+  }
+
+  private static func kind(for flags: AskOptions, settings: [Assignment]) throws(Failure) -> Kind {
+    guard flags.kinds.allSatisfy({ $0 == flags.kinds.first }) else {
+      throw Failure("only one of --confirm, --choice and --secret can be given")
     }
-    try addChoices(flags)
-    if let answer = flags.defaultAnswer { try setDefault(answer) }
-    // These words go along with the question, so that they also count on a listener's screen.
-    for assignment in options.look.assignments where kind == .confirm {
-      let word = assignment.value.displayable(limit: Limits.choiceBytes)
-      if assignment.key == "words.yes" { choices[Question.yes].text = word }
-      if assignment.key == "words.no" { choices[Question.no].text = word }
+    let field = Field(wantsDigits: flags.wantsDigits, pattern: flags.pattern)
+    switch flags.kinds.first {
+    case nil: return .text(field, preset: flags.defaultAnswer)
+    case .secret: return .secret(field, isSilent: false)
+    case .choice: return .choice(try Choices(given: flags.choices))
+    case .confirm:
+      let words = wordKeys.map { key in settings.last { $0.key == key }?.value ?? "" }
+      return .confirm(Choices(words.map { Choice($0.displayable(limit: Limits.choiceBytes)) }))
     }
   }
 
-  private static func checked(_ text: String, as name: String, limit: Int) throws(Failure) -> String
-  {
-    guard text.utf8.count <= limit else { throw Failure("\(name) is longer than \(limit) bytes") }
-    return String(displayableLines: Array(text.utf8)[...], limit: limit)
+  private func checkField(_ flags: AskOptions) throws(Failure) {
+    guard flags.destructive.isEmpty else {
+      throw Failure("--destructive goes only with --confirm or --choice")
+    }
+    if let pattern = flags.pattern {
+      do {
+        _ = try WholeMatch(pattern, readsCharacters: !isSecret)
+      } catch {
+        throw Failure("bad value '\(pattern)' for --match: expected \(error.message)")
+      }
+    }
+    guard let preset = flags.defaultAnswer else { return }
+    guard !isSecret else { throw Failure("--default does not go with --secret") }
+    guard try checked(preset, as: "--default", limit: Limits.textBytes) == preset,
+      preset.cut(at: "\n") == nil
+    else {
+      throw Failure(
+        "--default must be one line, with no control character and no space at either end")
+    }
+    let dialog = try Dialog(self, number: 0)
+    let text = try attempt("hold the default", LockedText(wiping: Array(preset.utf8)[...]))
+    do {
+      _ = try dialog.answer(saying: text)
+    } catch {
+      throw Failure("bad value '\(preset)' for --default: \(error.reason)")
+    }
   }
 
-  private mutating func addChoices(_ flags: AskOptions) throws(Failure) {
-    guard flags.choices.count <= Limits.choices else {
+  private mutating func markChoices(_ flags: AskOptions) throws(Failure) {
+    guard var marked = choices else { return }
+    guard !flags.wantsDigits && flags.pattern == nil else {
+      throw Failure(
+        "\(flags.wantsDigits ? "--digits" : "--match") does not go with --confirm or --choice")
+    }
+    for word in flags.destructive {
+      marked.all[try index(of: word, for: "--destructive")].isDestructive = true
+    }
+    if let word = flags.defaultAnswer { marked.preset = try index(of: word, for: "--default") }
+    kind = isConfirmation ? .confirm(marked) : .choice(marked)
+    guard isValid else { throw Failure("a destructive choice cannot be the default") }
+  }
+
+  private func index(of word: String, for flag: String) throws(Failure) -> Int {
+    if !word.trimmed.isEmpty, let index = choice(namedBy: word) { return index }
+    let isAmbiguous = choices?.all.contains { $0.name == word } == true
+    let expected =
+      isConfirmation
+      ? "yes or no"
+      : isAmbiguous ? "a --value, since several choices have that name" : "one of the choices"
+    throw Failure("bad value '\(word)' for \(flag): expected \(expected)")
+  }
+}
+
+extension Choices {
+  fileprivate init(given: [AskOptions.GivenChoice]) throws(Failure) {
+    guard given.count <= Limits.choices else {
       throw Failure("there are more than \(Limits.choices) choices")
     }
-    for text in flags.choices {
-      let choice = Choice(try Question.checked(text, as: "a choice", limit: Limits.choiceBytes))
+    self.init([])
+    var printed = SortedTable<String, Bool>()
+    for entry in given {
+      var choice = Choice(try checked(entry.text, as: "a choice", limit: Limits.choiceBytes))
       guard !choice.name.isEmpty else { throw Failure("a choice is empty") }
-      guard !choices.contains(where: { $0.name == choice.name }) else {
-        throw Failure("the choice '\(choice.name)' is given twice")
-      }
-      choices.append(choice)
-    }
-    for name in flags.destructive {
-      choices[try index(of: name, for: "--destructive")].isDestructive = true
-    }
-  }
-
-  private func index(of name: String, for flag: String) throws(Failure) -> Int {
-    if !name.trimmed.isEmpty, let index = choice(namedBy: name) { return index }
-    throw Failure(
-      "bad value '\(name)' for \(flag): expected "
-        + (kind == .confirm ? "yes or no" : "one of the choices"))
-  }
-
-  private mutating func setDefault(_ answer: String) throws(Failure) {
-    switch kind {
-    case .secret: throw Failure("--default does not go with --secret")
-    case .text:
-      let text = try Question.checked(answer, as: "--default", limit: Limits.textBytes)
-      guard text == answer && answer.cut(at: "\n") == nil else {
+      choice.value = entry.value
+      let word = choice.value ?? choice.name
+      guard printed[word] == nil else {
         throw Failure(
-          "--default must be one line, with no control character and no space at either end")
+          choice.value == nil
+            ? "the choice '\(word)' is given twice; give each a --value of its own"
+            : "the value '\(word)' is given twice")
       }
-      guard !wantsDigits || text.utf8.allSatisfy(Dialog.isDigit) else {
-        throw Failure("with --digits, --default must be digits")
-      }
-      defaultText = text
-    case .confirm, .choice:
-      let index = try index(of: answer, for: "--default")
-      guard !choices[index].isDestructive else {
-        throw Failure("a destructive choice cannot be the default")
-      }
-      defaultChoice = index
+      printed[word] = true
+      all.append(choice)
     }
   }
+}
+
+private func checked(_ text: String, as name: String, limit: Int) throws(Failure) -> String {
+  guard text.utf8.count <= limit else { throw Failure("\(name) is longer than \(limit) bytes") }
+  return String(displayableLines: Array(text.utf8)[...], limit: limit)
 }

@@ -30,7 +30,7 @@ private func fetchPicture(_ options: Options) throws(Failure) -> [UInt8] {
       picture += piece
     case .confirmed(let refusals):
       throw Failure(refusals)
-    case .status, .evicted: break
+    case .status, .evicted, .cue: break
     }
   }
 }

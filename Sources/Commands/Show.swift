@@ -4,6 +4,7 @@ import Display
 import Graphics
 import Input
 import Model
+import Prompts
 import Session
 import Settings
 import System
@@ -15,6 +16,7 @@ func show(_ options: Options, rawArguments: RawArguments) throws(Failure) -> Int
   // These steps come before a daemon detaches, while their errors can still reach the caller.
   let settings = options.look.settingsWithWarnings()
   for source in options.show.sources { try source.checkAvailable() }
+  if options.show.asksPasswords { try PasswordAgent.checkAvailable() }
   if options.show.isDaemon {
     for path in settings.assetPaths.flatMap(Asset.files(at:)) where access(path, R_OK) != 0 {
       let cause = Errno.last
@@ -81,7 +83,7 @@ private func joinListener(_ options: Options) -> Int32 {
 
 private func sessionKind(for options: Options) -> SessionPlan.Kind {
   if options.place.listens { return .listener }
-  if options.show.file != nil || !options.show.sources.isEmpty || options.show.plymouth != nil {
+  if options.show.file != nil || options.show.hasSources || options.show.plymouth != nil {
     return .follower
   }
   return .pipe
@@ -111,7 +113,8 @@ private func addSources(to program: Program, _ options: Options, _ settings: Set
       deliver: program.addSharedStream())
     program.add(follower)
   }
-  guard !options.show.sources.isEmpty else { return }
+  for source in options.show.sources { program.add(try source.open(emit: program.addStream())) }
+  guard options.show.asksPasswords else { return }
   let desk: any QuestionDesk
   if let supervisor = program.supervisor {
     desk = supervisor
@@ -120,9 +123,5 @@ private func addSources(to program: Program, _ options: Options, _ settings: Set
     program.add(remote)
     desk = remote
   }
-  for source in options.show.sources {
-    let updater = try source.open(
-      emit: program.addStream(), desk: desk, passwordWord: settings.words.password)
-    program.add(updater)
-  }
+  program.add(try PasswordAgent(desk: desk, usualMessage: settings.words.password))
 }

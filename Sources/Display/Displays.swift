@@ -112,6 +112,7 @@ package final class Displays: Watcher {
   /// Gives back all screens and the console.
   package func close() {
     backlights = Backlights()
+    console?.setOwnKeyboard(false)
     if !lingering.isEmpty { endLingering() }
     // After a hand-over, text mode would force the console over the successor's picture.
     if let spareTerminal, !isAnyCardInUse() { spareTerminal.giveBack() }
@@ -141,6 +142,8 @@ package final class Displays: Watcher {
   /// Hands over the card of one connector, or everything if `connector` is nil. Returns the paths
   /// of the devices that were handed over.
   package func handOver(connector: String?) -> [String] {
+    // Once a card has no master, a switch of terminals would bring the console's buffer to the screen.
+    if connector == nil { console?.setOwnKeyboard(false) }
     let name = connector?.asciiLowercased
     let leaving = backends.filter { backend in
       name == nil || backend.outputs.contains { $0.name.asciiLowercased == name }
@@ -168,8 +171,8 @@ package final class Displays: Watcher {
   package func linger(dropOutputs: () -> Void) {
     let isOnFramebuffers = console != nil && !backends.contains { $0.kind == .card }
     let paths = isOnFramebuffers ? backends.map { $0.path } : []
-    if isOnFramebuffers { console?.mark() }
     _ = handOver(connector: nil)
+    if isOnFramebuffers { console?.mark() }
     dropOutputs()
     lingering = paths.map(LeftFramebuffer.init(path:))
   }
@@ -194,6 +197,13 @@ package final class Displays: Watcher {
   }
 
   // MARK: The console
+
+  /// Has the keys go to a virtual terminal that no other program reads, or to the usual one again.
+  package func setOwnKeyboard(_ isWanted: Bool) {
+    guard isOpen, console?.setOwnKeyboard(isWanted) == true, !isSwitchedAway else { return }
+    // A framebuffer's driver may have cleared it or panned it.
+    for backend in backends where backend.kind == .framebuffer { backend.setSuspended(false) }
+  }
 
   /// Acts on `Console.leaveSignal` or `Console.returnSignal`.
   package func switchTerminal(signal: Int32) {
@@ -236,7 +246,8 @@ package final class Displays: Watcher {
     let hasFramebuffer = backends.contains { $0.kind == .framebuffer }
     guard console == nil, hasCard || hasFramebuffer, let active = Console() else { return }
     // A terminal in graphics mode may belong to a program that is still running.
-    let mayBeInUse = active.isInGraphicsMode && !active.isMarkedByAnyone
+    let mayBeInUse =
+      active.isInGraphicsMode && !active.isMarkedByAnyone && active.claim.keyboard == nil
     if mayBeInUse && (discovery.foundBusyCard || !hasCard) { return }
     if active.isInGraphicsMode { mayConsoleBeAsleep = true }
     active.take(guardingKeys: !callersTerminals.contains(active.claim.number))

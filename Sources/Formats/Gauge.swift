@@ -55,6 +55,9 @@ struct Gauge {
       // dialog reads a backslash and an n as a line break.
       if line.take("\\n") {
         message.append(space)
+      } else if line.take("\\Z") {
+        // With --colors, these two and one more character set a colour or a style.
+        if !line.isAtEnd { line.advance() }
       } else {
         message.append(line.next)
         line.advance()

@@ -7,6 +7,9 @@ package struct ConsoleClaim: Equatable {
   /// The bits that the renderer cleared in the terminal's input modes (`c_iflag`).
   package var clearedInputModes: UInt32 = 0
 
+  /// The terminal that has the display in its place, so that no other program gets the keys.
+  package var keyboard: Int?
+
   package init(number: Int) { self.number = number }
 }
 

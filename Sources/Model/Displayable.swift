@@ -1,6 +1,6 @@
 extension String {
   /// Makes text that is safe to show from a producer's bytes. It repairs invalid UTF-8, turns tabs
-  /// and line feeds into spaces, drops other control characters, and keeps at most `limit` bytes.
+  /// and line feeds into spaces, drops terminal escapes and other control characters, and keeps at most `limit` bytes.
   package init(displayable bytes: ArraySlice<UInt8>, limit: Int) {
     self = bytes.withUnsafeBufferPointer { String(displayable: $0, limit: limit) }
   }
@@ -21,7 +21,9 @@ extension String {
       return
     }
     self = ""
-    for scalar in String(decoding: bytes, as: UTF8.self).unicodeScalars {
+    var rest = String(decoding: bytes, as: UTF8.self).unicodeScalars[...]
+    while let scalar = rest.popFirst() {
+      if scalar == "\u{1B}" { String.dropRestOfEscape(&rest) }
       var shown = scalar
       switch scalar {
       case "\t": shown = " "
@@ -30,6 +32,17 @@ extension String {
       }
       if utf8.count + UTF8.width(shown) > limit { break }
       unicodeScalars.append(shown)
+    }
+  }
+
+  /// Drops what follows the escape character in a colour, a link or the choice of a character set.
+  private static func dropRestOfEscape(_ rest: inout Substring.UnicodeScalarView) {
+    switch rest.first {
+    case "[": rest = rest.dropFirst().drop { $0 >= " " && $0 < "@" }.dropFirst()
+    case "]": rest = rest.dropFirst().drop { $0 >= " " }
+    case "(", ")": rest = rest.dropFirst(2)
+    case "\\", "7", "8", "c": rest = rest.dropFirst()
+    default: break
     }
   }
 

@@ -21,7 +21,12 @@ package enum Limits {
   /// The most rows of the checklist that a screen ever shows.
   package static let shownTasks = 16
   /// The most choices of one question.
-  package static let choices = 64
+  package static let choices = 1024
+  /// The most choices of a question in its public form. A renderer is told of so many on
+  /// either side of the focus.
+  package static let fewChoices = 64
+  /// The most bytes of the value of a choice.
+  package static let choiceValue = 256
   /// The most bytes of one choice.
   package static let choiceBytes = 160
   /// The most questions that wait at once, including the open one.

@@ -81,9 +81,21 @@ extension TaskRow {
 
 extension Question {
   package var json: String {
-    var fields = ["\"kind\":\"\(kind.rawValue)\"", "\"text\":" + text.quoted]
+    let name =
+      switch kind {
+      case .text: "text"
+      case .secret: "secret"
+      case .confirm: "confirm"
+      case .choice: "choice"
+      }
+    var fields = ["\"kind\":\"\(name)\"", "\"text\":" + text.quoted]
     if !detail.isEmpty { fields.append("\"detail\":" + detail.quoted) }
-    if kind == .choice { fields.append("\"choices\":" + list(choices.map { $0.name.quoted })) }
+    if let pattern = field?.pattern { fields.append("\"match\":" + pattern.quoted) }
+    guard case .choice(let choices) = kind else { return object(fields) }
+    fields.append("\"choices\":" + list(choices.all.map { $0.name.quoted }))
+    if choices.all.contains(where: { $0.value != nil }) {
+      fields.append("\"values\":" + list(choices.all.map { ($0.value ?? $0.name).quoted }))
+    }
     return object(fields)
   }
 }

@@ -79,6 +79,7 @@ package final class Renderer: Watcher {
   private var newestPending: PendingState?
   private var reportedFacts: DisplayFacts?
   private var isHidden = false
+  private var needsOwnKeyboard = false
   /// What the session was last told of the prompt that can be seen.
   private var reportedTargets: TargetMap?
   private let listensForEscape: Bool
@@ -139,6 +140,7 @@ package final class Renderer: Watcher {
       return
     case .showing, .stopping: break
     }
+    displays.setOwnKeyboard(needsOwnKeyboard)
     // The session must know of the console before drawing can crash, and of the screens after it.
     reportDisplays()
     presenter.use(displays.outputs)
@@ -200,6 +202,7 @@ package final class Renderer: Watcher {
     }
     presenter.show(state, at: now)
     isHidden = state.isHidden
+    needsOwnKeyboard = snapshot.needsOwnKeyboard
     Console.isAsking = state.overlay?.prompt != nil
 
     newestPending = PendingState(serial: snapshot.serial, milestone: presenter.latestMilestone)

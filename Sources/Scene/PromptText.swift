@@ -10,6 +10,9 @@ import System
 ///       2) Erase everything (!)
 ///     (18) [Try again] > 2                the line of the answer, which is redrawn
 package struct PromptText {
+  /// This goes back to the start of the line, and erases it.
+  package static var eraseLine: String { "\r\u{1B}[K" }
+
   private let words: Settings.Words
 
   package init(_ words: Settings.Words) { self.words = words }
@@ -18,14 +21,15 @@ package struct PromptText {
     func clean(_ text: String) -> String { text.displayable() }
     var lines = [question.isRetry ? words.wrongTry : "", question.text, question.detail]
       .flatMap { $0.fields(separatedBy: "\n") }.map(clean)
-    let names = question.choices.map { clean($0.name) + ($0.isDestructive ? " (!)" : "") }
-    if question.kind == .confirm {
-      lines.append("  \(names[Question.yes]) / \(names[Question.no])")
+    guard let choices = question.choices else { return lines }
+    let names = choices.all.map { clean($0.name) + ($0.isDestructive ? " (!)" : "") }
+    guard !question.isConfirmation else {
+      return lines + ["  \(names[Choices.yes]) / \(names[Choices.no])"]
     }
-    guard question.kind == .choice else { return lines }
-    for (index, choice) in question.choices.enumerated() {
-      lines.append(
-        "  \(index + 1)) \(names[index])" + (choice.note.isEmpty ? "" : " - " + clean(choice.note)))
+    let areNumbered = choices.areNumbered
+    for (index, choice) in choices.all.enumerated() {
+      let note = choice.note.isEmpty ? "" : " - " + clean(choice.note)
+      lines.append("  " + (areNumbered ? "\(index + 1)) " : "") + names[index] + note)
     }
     return lines
   }
@@ -33,13 +37,16 @@ package struct PromptText {
   package func line(of prompt: Prompt, at time: Seconds, columns: Int) -> String {
     let question = prompt.question
     var line = prompt.countdown.left(at: time).map { "(\(Int(floorOf: $0.rounded(.up)))) " } ?? ""
+    if prompt.isRefused {
+      line += TextView.cut(words.noMatch.displayable(), toColumns: columns / 2 - 10) + " "
+    }
+    let focused = prompt.focus.flatMap { question.choices?.all[$0] }
     let offered =
-      question.isTyped
-      ? (prompt.isPreselected ? prompt.typed : nil) : question.choices[prompt.focus].name
+      prompt.isPreselected ? prompt.typed : focused?.isDestructive == false ? focused?.name : nil
     if let offered { line += "[\(TextView.cut(offered.displayable(), toColumns: columns / 2))] " }
     line += "> "
     let room = max(0, columns - 1 - line.unicodeScalars.count)
-    if question.kind == .secret {
+    if question.isSecret {
       return line + String(repeating: "*", count: min(room, prompt.length))
     }
     guard !prompt.isPreselected else { return line }

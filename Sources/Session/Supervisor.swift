@@ -1,8 +1,10 @@
+import CSystem
 import Client
 import Display
 import Graphics
 import Input
 import Model
+import Prompts
 import Renderer
 import System
 import Wire
@@ -19,10 +21,6 @@ package final class Supervisor: Destination, QuestionDesk {
   private var renderer: RendererProcess?
   private var photographer: Photographer?
   private var scripts = ScriptWatches()
-  /// The path of the terminal that `--text` writes to, where prompts are asked too.
-  package var textTerminal: String?
-  /// Whether a prompt that has no screen and no terminal is asked on the kernel's consoles.
-  var fallsBackOnConsoles = false
   private var inputs: PromptInputs?
   /// What to call with the answers to this process's own questions.
   private var replies: [(ticket: JobID, reply: (Answer) -> Void)] = []
@@ -87,15 +85,30 @@ package final class Supervisor: Destination, QuestionDesk {
 
   package func receive(_ envelope: Envelope) {
     if envelope.content.wantsOutcome { tell(scripts.ended(in: nil)) }
+    if case .ask = envelope.content { session.prompts.consoles = PromptInputs.consoles }
     session.receive(envelope, at: now)
   }
 
-  package func ask(_ question: Question, terminal: File?, reply: @escaping (Answer) -> Void)
+  /// Has questions asked on the terminal that `--text` writes to, too.
+  package func ask(onTerminal path: String?) { session.prompts.textTerminal = path }
+
+  /// Notes that Ctrl-C has come as a signal.
+  package func noteInterruptKey() { session.prompts.noteInterrupt() }
+
+  package func ask(_ question: Question, for process: Int32?, reply: @escaping (Answer) -> Void)
     -> JobID
   {
+    ask(question, for: process, terminal: .none, reply: reply)
+  }
+
+  package func ask(
+    _ question: Question, for process: Int32?, terminal: Asker.Terminal,
+    reply: @escaping (Answer) -> Void
+  ) -> JobID {
     lastJob = JobID(lastJob.number - 1)
     replies.append((lastJob, reply))
-    receive(Envelope(.ask(question, terminal: terminal), from: lastJob, .notBefore(now)))
+    let asker = Asker(Owner(user: geteuid(), isTrusted: true), process: process, terminal: terminal)
+    receive(Envelope(.ask(question, asker), from: lastJob, .notBefore(now)))
     return lastJob
   }
 
@@ -129,7 +142,7 @@ package final class Supervisor: Destination, QuestionDesk {
   package func handle(_ turn: Turn) {
     if let renderer { listen(to: renderer, in: turn) }
     photographer?.advance(to: turn.now)
-    inputs?.handle(turn, &session)
+    inputs?.handle(turn, &session.prompts)
     let ended = scripts.ended(in: turn)
     // A script's last lines come before its end.
     if !ended.isEmpty { listener?.catchUp() }
@@ -178,25 +191,25 @@ package final class Supervisor: Destination, QuestionDesk {
 
   @_optimize(speed)
   private func followPrompt(at time: Seconds) {
-    let number = session.prompts.open?.number
-    let isWanted = number != nil || session.listensForKeys
-    if !isWanted || inputs?.prompt != number { inputs = nil }
-    if isWanted && inputs == nil {
-      inputs = PromptInputs(
-        prompt: number, settings: configuration.settings, textDevice: textTerminal,
-        fallsBackOnConsoles: fallsBackOnConsoles)
+    if session.prompts.isAtRest {
+      inputs = nil
+    } else {
+      if inputs == nil { inputs = PromptInputs(configuration.settings) }
+      let hasOwnScreen = session.hasOwnScreen
+      inputs?.follow(&session.prompts, hasOwnScreen: hasOwnScreen, at: time)
     }
-    inputs?.follow(&session, at: time)
-    if inputs?.hasNowhereToAsk == true { session.noteNowhereToAsk() }
-    if let claim = owedModes, number == nil, session.console == nil {
-      Console(claim)?.abandon()
-      owedModes = nil
-    }
+    guard let claim = owedModes, !isAsking else { return }
+    owedModes = nil
+    guard session.console == nil else { return }
+    if claim.keyboard == nil { Console(claim)?.abandon() } else { Console(claim)?.restore() }
   }
 
+  private var isAsking: Bool { session.prompts.open != nil || session.prompts.isDraining }
+
   private func restoreConsole(_ claim: ConsoleClaim) {
-    let isAsking = session.prompts.open != nil
-    if isAsking && claim.clearedLocalModes != 0 { owedModes = claim }
+    if isAsking && (claim.clearedLocalModes != 0 || claim.keyboard != nil) { owedModes = claim }
+    // The keys must not go back to a getty meanwhile.
+    guard !isAsking || claim.keyboard == nil else { return }
     Console(isAsking ? ConsoleClaim(number: claim.number) : claim)?.restore()
   }
 
@@ -257,7 +270,7 @@ extension Envelope.Content {
   fileprivate var wantsOutcome: Bool {
     switch self {
     case .status, .screenshot, .directive, .confirm(.shown): true
-    case .greeting, .event, .lines, .confirm, .ask, .answer, .refusal, .hangUp: false
+    case .greeting, .event, .lines, .confirm, .ask, .news, .answer, .refusal, .hangUp: false
     }
   }
 }

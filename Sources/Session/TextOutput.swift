@@ -19,8 +19,6 @@ package final class TextOutput: Watcher {
   /// If the device has fallen behind by more lines, it is told how things stand instead.
   private static let mostWaitingLines = 8192
   private static let usualColumns = 80
-  /// This goes back to the start of the line, and erases it.
-  static var eraseLine: String { "\r\u{1B}[K" }
 
   private let name: String
   private let destination: any Destination
@@ -81,7 +79,7 @@ package final class TextOutput: Watcher {
 
   /// Erases the line of progress, because a command is about to write to the same terminal.
   package func makeWay(forOutputThatEndsLine endsLine: Bool) {
-    if !progressLine.isEmpty { unwritten += TextOutput.eraseLine.utf8 }
+    if !progressLine.isEmpty { unwritten += PromptText.eraseLine.utf8 }
     writeSome()
     progressLine = ""
     writtenRevision = nil
@@ -187,7 +185,7 @@ package final class TextOutput: Watcher {
       guard !news.isEmpty || (line != progressLine && !isInForeignLine) else { return }
       if isInForeignLine { text = "\r\n" }
       isInForeignLine = false
-      text += TextOutput.eraseLine + news.map { $0 + "\r\n" }.joined() + line
+      text += PromptText.eraseLine + news.map { $0 + "\r\n" }.joined() + line
     } else {
       text = news.map { $0 + "\n" }.joined()
       owesProgress = line != progressLine && !line.isEmpty && now < nextProgressTime

@@ -12,7 +12,7 @@ package struct Assignment {
   package let key: String
   package let value: String
   /// Where the assignment stands, for messages. This is "FILE:LINE" or the flag, for example.
-  let origin: String
+  package let origin: String
   /// The folder of the file that holds the assignment, or nil if it is not from a file.
   var folder: String?
 

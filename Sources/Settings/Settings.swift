@@ -150,6 +150,7 @@ package struct Settings: Equatable, Sendable {
     package var no = ""
     package var password = ""
     package var wrongTry = ""
+    package var noMatch = ""
     package var capsLock = ""
     package var keysHint = ""
     package var shuttingDown = ""
@@ -183,7 +184,7 @@ package struct Settings: Equatable, Sendable {
         percent, done, failed, starting, advice, job, stoppedAt, exitStatusName, step, exitStatus,
         stalled, flushing, secondsLeft, minutesLeft, hoursLeft, leftInStep, amountOfTotal, rate,
         units, decimalMark, stepsDone, moreSteps, skipped, notStarted, failedAt, yes, no, password,
-        wrongTry, capsLock, keysHint, shuttingDown, restarting, updating, upgrading,
+        wrongTry, noMatch, capsLock, keysHint, shuttingDown, restarting, updating, upgrading,
         upgradingFirmware, resetting, keepOn,
       ]
     }

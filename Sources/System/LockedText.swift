@@ -45,6 +45,9 @@ package final class LockedText {
     UnsafeRawBufferPointer(start: start, count: byteCount)
   }
 
+  /// The text for libc. All of the page after it is zero.
+  var terminated: UnsafePointer<CChar> { UnsafePointer(start.assumingMemoryBound(to: CChar.self)) }
+
   package var characterCount: Int { bytes.count { !UTF8.isContinuation($0) } }
 
   /// Adds one byte of UTF-8. A character for which there may be no room is left out whole.

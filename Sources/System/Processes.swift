@@ -6,6 +6,11 @@ package enum Processes {
     package let parent: Int32
     package let group: Int32
     package let session: Int32
+    /// The device number of its controlling terminal, and the process group in the foreground there.
+    package let terminal: UInt32
+    package let foreground: Int32
+    /// Whether it is a shell with job control, which ignores the signal for a write from the background.
+    package let controlsJobs: Bool
     /// Whether the process has been forked and has started no program since, as a subshell has.
     package let isCopyOfParent: Bool
     /// This is up to a hundredth of a second too early.
@@ -26,10 +31,14 @@ package enum Processes {
     guard fields.count > 19, let parent = Int32(fields[1]), let group = Int32(fields[2]),
       let session = Int32(fields[3]), let flags = UInt32(fields[6]), let ticks = Int64(fields[19])
     else { return nil }
+    let ignoredSignals = fields.dropFirst(30).first.flatMap { UInt64($0) } ?? 0
     let forkedWithoutExec: UInt32 = 0x40
     let age = time(on: CLOCK_BOOTTIME) - Seconds(ticks) / Seconds(sysconf(Int32(_SC_CLK_TCK)))
     return Facts(
       parent: parent, group: group, session: session,
+      terminal: UInt32(truncatingIfNeeded: Int64(fields[4]) ?? 0),
+      foreground: Int32(fields[5]) ?? 0,
+      controlsJobs: ignoredSignals & 1 << (SIGTTOU - 1) != 0,
       isCopyOfParent: flags & forkedWithoutExec != 0,
       startedAt: monotonicTime() - age,
       waitStatus: fields[0] == "Z" ? fields.dropFirst(49).first.flatMap { Int32($0) } : nil)

@@ -24,16 +24,7 @@ package final class RegularExpression: @unchecked Sendable {
   /// The message of a failure completes the words "expected …".
   package init(_ text: String) throws(Failure) {
     let outerGroups = try ExpressionOutline(text).outerGroups
-    var compiled = regex_t()
-    let status = regcomp(&compiled, text, REG_EXTENDED)
-    guard status == 0 else {
-      var reason = [UInt8](repeating: 0, count: ExpressionOutline.longestExpression)
-      _ = reason.withUnsafeMutableBytes { buffer in
-        regerror(status, nil, buffer.baseAddress?.assumingMemoryBound(to: CChar.self), buffer.count)
-      }
-      let cause = String(bytes: reason.prefix { $0 != 0 })
-      throw Failure("a POSIX extended regular expression, but this one is broken: \(cause)")
-    }
+    var compiled = try regex_t(compiling: text)
     let groupCount = outerGroups.count
     guard groupCount >= 1 && groupCount <= RegularExpression.mostOuterGroups else {
       regfree(&compiled)
@@ -82,5 +73,20 @@ package final class RegularExpression: @unchecked Sendable {
     guard regcomp(&fresh, text, REG_EXTENDED) == 0 else { return }
     regfree(&compiled)
     compiled = fresh
+  }
+}
+
+extension regex_t {
+  /// The message of a failure completes the words "expected …".
+  init(compiling text: String) throws(Failure) {
+    self.init()
+    let status = regcomp(&self, text, REG_EXTENDED)
+    guard status != 0 else { return }
+    var reason = [UInt8](repeating: 0, count: ExpressionOutline.longestExpression)
+    _ = reason.withUnsafeMutableBytes { buffer in
+      regerror(status, nil, buffer.baseAddress?.assumingMemoryBound(to: CChar.self), buffer.count)
+    }
+    let cause = String(bytes: reason.prefix { $0 != 0 })
+    throw Failure("a POSIX extended regular expression, but this one is broken: \(cause)")
   }
 }

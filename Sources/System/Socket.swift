@@ -66,13 +66,10 @@ package enum Socket {
     credentials(ofPeer: socket).flatMap { $0.process > 0 ? $0.process : nil }
   }
 
-  /// Whether the other end belongs to root or to our own user.
-  package static func isPeerTrusted(_ socket: File) -> Bool {
-    let user = credentials(ofPeer: socket)?.user
-    return user == 0 || user == geteuid()
+  /// The user at the other end. If the kernel does not tell, this is an ID that nobody has.
+  package static func user(ofPeer socket: File) -> UInt32 {
+    credentials(ofPeer: socket)?.user ?? .max
   }
-
-  package static func isPeerRoot(_ socket: File) -> Bool { credentials(ofPeer: socket)?.user == 0 }
 
   private static func credentials(ofPeer socket: File) -> Credentials? {
     var credentials = Credentials()

@@ -13,6 +13,7 @@ extension DisplayReport {
     wire.integer(Int64(console?.number ?? DisplayReport.noConsole))
     wire.integer(Int64(console?.clearedLocalModes ?? 0))
     wire.integer(Int64(console?.clearedInputModes ?? 0))
+    wire.optionalCount(console?.keyboard.map { Int64($0) })
     wire.flag(hasOwnScreen)
     wire.flag(hasLooked)
     let listed = screens.prefix(DisplayReport.mostScreens)
@@ -31,6 +32,7 @@ extension DisplayReport {
     var claim = ConsoleClaim(number: Int(clamping: wire.integer()))
     claim.clearedLocalModes = UInt32(clamping: wire.integer())
     claim.clearedInputModes = UInt32(clamping: wire.integer())
+    claim.keyboard = wire.optionalCount().map { Int(clamping: $0) }
     let hasClaim = claim.number > DisplayReport.noConsole
     self.init(presence, reason: reason, console: hasClaim ? claim : nil)
     hasOwnScreen = wire.flag()

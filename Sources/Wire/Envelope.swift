@@ -13,9 +13,10 @@ package struct Envelope {
     case confirm(Request.Confirmation)
     case status(Request.StatusTime)
     case screenshot(width: Int, height: Int)
-    case ask(Question, terminal: File?)
+    case ask(Question, Asker)
+    case news(Asker.News)
     /// What `vitrine answer` says to the prompt that was open when it connected.
-    case answer(LockedText, connectedAt: Seconds)
+    case answer(LockedText, Answerer)
     /// Why something that the producer sent could not be used.
     case refusal(String)
     case hangUp

@@ -68,7 +68,6 @@ package struct Inbox {
     case .directive(let directive): content = .directive(directive)
     case .lines(let bytes): content = .lines(bytes)
     case .confirm(let kind): content = .confirm(kind)
-    case .ask(let question): content = .ask(question, terminal: file)
     case .status(let time): content = .status(time)
     case .screenshot(let width, let height): content = .screenshot(width: width, height: height)
     }
@@ -98,7 +97,7 @@ package struct Inbox {
     func sortingTime(_ index: Int) -> Seconds {
       switch envelopes[index].content {
       case .confirm, .status, .screenshot, .hangUp: .infinity
-      case .greeting, .event, .directive, .lines, .ask, .answer, .refusal:
+      case .greeting, .event, .directive, .lines, .ask, .news, .answer, .refusal:
         envelopes[index].timing.seconds
       }
     }

@@ -29,6 +29,8 @@ package struct PlymouthRequest: Equatable {
     case question = "W"
     case watchKeys = "K"
     case ignoreKeys = "L"
+    /// Only vitrine's own client sends this, when its command has refused a password.
+    case wrongPassword = "~"
   }
 
   /// The socket is in the abstract namespace.

@@ -19,30 +19,31 @@ extension Press {
   }
 
   func write(to wire: inout WireWriter) {
-    func put(_ tag: Tag, _ value: UInt8) {
+    func put(_ tag: Tag, _ value: some BinaryInteger) {
       wire.byte(tag.rawValue)
-      wire.byte(value)
+      wire.integer(Int64(value))
     }
     switch self {
     case .byte(let byte): put(.byte, byte)
     case .arrow(let direction): put(.arrow, direction.rawValue)
-    case .choose(let index): put(.choose, UInt8(clamping: index))
-    case .focus(let index): put(.focus, UInt8(clamping: index))
+    case .choose(let index): put(.choose, index)
+    case .focus(let index): put(.focus, index)
     case .layer(let layer): put(.layer, layer.rawValue)
-    default: put(.plain, UInt8(Press.plain.firstIndex(of: self) ?? 0))
+    default: put(.plain, Press.plain.firstIndex(of: self) ?? 0)
     }
   }
 
   init(from wire: inout WireReader) {
     let tag = Tag(rawValue: wire.byte())
-    let value = wire.byte()
+    let index = Int(UInt16(clamping: wire.integer()))
+    let value = UInt8(clamping: index)
     self =
       switch tag {
-      case .plain: Press.plain.dropFirst(Int(value)).first ?? .other
+      case .plain: Press.plain.dropFirst(index).first ?? .other
       case .byte: .byte(value)
       case .arrow: .arrow(Direction(rawValue: value) ?? .up)
-      case .choose: .choose(Int(value))
-      case .focus: .focus(Int(value))
+      case .choose: .choose(index)
+      case .focus: .focus(index)
       case .layer: .layer(Keyboard.Layer(rawValue: value) ?? .lower)
       case nil: .other
       }
@@ -52,8 +53,10 @@ extension Press {
 extension Prompt {
   fileprivate func write(to wire: inout WireWriter) {
     wire.integer(number)
-    question.write(to: &wire)
-    wire.byte(UInt8(clamping: focus))
+    question.thinned(around: focus ?? 0).write(to: &wire)
+    wire.optionalCount(focus.map { Int64($0) })
+    wire.byte(UInt8(clamping: wheelIndex))
+    wire.flag(isRefused)
     wire.text(typed)
     wire.integer(Int64(length))
     wire.flag(isPreselected)
@@ -76,7 +79,9 @@ extension Prompt {
     let number = wire.integer()
     guard let question = Question(from: &wire) else { return nil }
     self.init(number: number, question)
-    focus = Int(wire.byte())
+    focus = wire.optionalCount().map { Int(clamping: $0) }
+    wheelIndex = Int(wire.byte())
+    isRefused = wire.flag()
     typed = wire.exactText()
     length = Int(UInt16(clamping: wire.integer()))
     isPreselected = wire.flag()

@@ -2,51 +2,122 @@ import Model
 import System
 
 extension Question {
-  /// The place of a kind in this list is its byte on the socket.
-  private static var kinds: [Kind] { [.text, .confirm, .choice, .secret] }
+  private enum Tag: UInt8 {
+    case text
+    case confirm
+    case choice
+    case secret
+  }
 
-  func write(to wire: inout WireWriter) {
-    wire.byte(UInt8(Question.kinds.firstIndex(of: kind) ?? 0))
+  /// The form that docs/socket.md gives. Each kind has the fields of all.
+  func writePublicForm(to wire: inout WireWriter) {
+    var preset: String?
+    var isSilent = false
+    switch kind {
+    case .text(_, let text):
+      wire.byte(Tag.text.rawValue)
+      preset = text
+    case .secret(_, let silent):
+      wire.byte(Tag.secret.rawValue)
+      isSilent = silent
+    case .confirm: wire.byte(Tag.confirm.rawValue)
+    case .choice: wire.byte(Tag.choice.rawValue)
+    }
     wire.text(text)
     wire.text(detail)
-    wire.byte(UInt8(clamping: choices.count))
-    for choice in choices {
-      wire.text(choice.text)
-      wire.flag(choice.isDestructive)
-    }
-    wire.optionalCount(defaultChoice.map { Int64($0) })
-    wire.optionalText(defaultText)
+    let listed = choices?.all.prefix(Limits.fewChoices) ?? []
+    wire.byte(UInt8(listed.count))
+    for choice in listed { choice.write(to: &wire) }
+    wire.optionalCount(choices?.preset.map { Int64($0) })
+    wire.optionalText(preset)
     wire.number(timeout ?? -1)
     wire.byte(terminals.rawValue)
-    wire.flag(wantsDigits)
+    wire.flag(field?.wantsDigits ?? false)
     wire.flag(isSilent)
     wire.flag(isRetry)
   }
 
-  /// Returns nil if the kind is unknown, or does not go with the choices or the default. A
-  /// destructive choice cannot be the default.
-  init?(from wire: inout WireReader) {
-    let tag = Int(wire.byte())
-    guard tag < Question.kinds.count else { return nil }
-    self.init(Question.kinds[tag], wire.text())
-    detail = wire.text()
-    choices = (0..<wire.byte()).map { _ in
-      var choice = Choice(wire.text(limit: Limits.choiceBytes))
-      choice.isDestructive = wire.flag()
-      return choice
-    }
-    defaultChoice = wire.optionalCount().map { Int(clamping: $0) }
-    defaultText = wire.optionalText()
+  /// Returns nil if the kind is unknown, or does not go with the choices or the default.
+  init?(publicFormFrom wire: inout WireReader) {
+    self.init(uncheckedFrom: &wire)
+    guard isValid, choices?.all.count ?? 0 <= Limits.fewChoices else { return nil }
+  }
+
+  private init?(uncheckedFrom wire: inout WireReader) {
+    guard let tag = Tag(rawValue: wire.byte()) else { return nil }
+    let text = wire.text()
+    let detail = wire.text()
+    let listed = (0..<wire.byte()).map { _ in Choice(from: &wire) }
+    let choices = Choices(listed, preset: wire.optionalCount().map { Int(clamping: $0) })
+    let preset = wire.optionalText()
     let seconds = wire.number()
+    let terminals = Terminals(rawValue: wire.byte()) ?? .askersWithoutScreen
+    let field = Field(wantsDigits: wire.flag())
+    let isSilent = wire.flag()
+    switch tag {
+    case .text: self.init(.text(field, preset: preset), text)
+    case .secret: self.init(.secret(field, isSilent: isSilent), text)
+    case .confirm: self.init(.confirm(choices), text)
+    case .choice: self.init(.choice(choices), text)
+    }
+    self.detail = detail
+    self.terminals = terminals
     timeout = seconds >= 0 && seconds.isFinite ? seconds : nil
-    terminals = Terminals(rawValue: wire.byte()) ?? .askersWithoutScreen
-    wantsDigits = wire.flag()
-    isSilent = wire.flag()
     isRetry = wire.flag()
-    let counts = isTyped ? 0...0 : kind == .confirm ? 2...2 : 1...Limits.choices
-    guard counts.contains(choices.count), defaultChoice ?? -1 < choices.count,
-      defaultText == nil || kind == .text, defaultChoice.map({ choices[$0].isDestructive }) != true
-    else { return nil }
+    guard self.choices != nil || choices == Choices([]), preset == nil || tag == .text else {
+      return nil
+    }
+  }
+
+  /// The full form is the public one, followed by what that has no room for.
+  func write(to wire: inout WireWriter) {
+    writePublicForm(to: &wire)
+    let all = choices?.all ?? []
+    wire.list(Array(all.dropFirst(Limits.fewChoices))) { $1.write(to: &$0) }
+    for choice in all { wire.optional(choice.value) { $0.text($1) } }
+    wire.optional(field?.pattern) { $0.text($1) }
+    wire.flag(survivesEscape)
+  }
+
+  init?(from wire: inout WireReader) {
+    self.init(uncheckedFrom: &wire)
+    var choices = choices ?? Choices([])
+    choices.all += wire.list(atMost: Limits.choices) { Choice(from: &$0) }
+    for index in choices.all.indices { choices.all[index].value = wire.optional { $0.exactText() } }
+    let field = Field(
+      wantsDigits: field?.wantsDigits ?? false, pattern: wire.optional { $0.exactText() })
+    survivesEscape = wire.flag()
+    switch kind {
+    case .text(_, let preset): kind = .text(field, preset: preset)
+    case .secret(_, let isSilent): kind = .secret(field, isSilent: isSilent)
+    case .confirm: kind = .confirm(choices)
+    case .choice: kind = .choice(choices)
+    }
+    guard isValid else { return nil }
+  }
+
+  /// This question with only as much as can be drawn around the choice `focus`.
+  func thinned(around focus: Int) -> Question {
+    guard case .choice(var choices) = kind else { return self }
+    for index in choices.all.indices {
+      if abs(index - focus) > Limits.fewChoices { choices.all[index] = Choice("") }
+      choices.all[index].value = nil
+    }
+    var thinned = self
+    thinned.kind = .choice(choices)
+    return thinned
+  }
+}
+
+extension Choice {
+  fileprivate func write(to wire: inout WireWriter) {
+    wire.text(text)
+    wire.flag(isDestructive)
+  }
+
+  fileprivate init(from wire: inout WireReader) {
+    self.init(wire.text(limit: Limits.choiceBytes))
+    isDestructive = wire.flag()
   }
 }
 
@@ -71,7 +142,10 @@ extension Answer {
     func head(_ tag: Tag) -> [UInt8] { [Answer.responseTag, tag.rawValue] }
     return switch self {
     case .typed: head(.typed)
-    case .chosen(let index): head(.chosen) + [UInt8(clamping: index)]
+    // The public form has too few choices to need the second byte.
+    case .chosen(let index):
+      head(.chosen) + [UInt8(truncatingIfNeeded: index)]
+        + (index > 255 ? [UInt8(clamping: index >> 8)] : [])
     case .cancelled: head(.cancelled)
     case .timedOut: head(.timedOut)
     case .unasked(let reason): head(.unasked) + reason.utf8
@@ -83,7 +157,7 @@ extension Answer {
     var wire = WireReader(packet)
     guard wire.byte() == Answer.responseTag else { return nil }
     switch Tag(rawValue: wire.byte()) {
-    case .chosen: self = .chosen(Int(wire.byte()))
+    case .chosen: self = .chosen(Int(wire.byte()) + Int(wire.byte()) << 8)
     case .cancelled: self = .cancelled
     case .timedOut: self = .timedOut
     case .unasked, nil: self = .unasked(String(bytes: wire.remainder()).displayable())

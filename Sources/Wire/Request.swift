@@ -35,14 +35,13 @@ package enum Request: Equatable {
     }
   }
 
-  /// The first byte of a request. An answer's is in `Answer`.
+  /// The first byte of a request. Those about questions are in `AskRequest` and `Answer`.
   package enum Tag: UInt8 {
     case lines = 1
     case confirm = 2
     case event = 3
     case status = 6
     case screenshot = 7
-    case ask = 8
     case greeting = 10
   }
 
@@ -58,8 +57,6 @@ package enum Request: Equatable {
   case status(StatusTime)
   /// Asks for a picture, which comes as `Response.picture`. A size of 0x0 stands for the screen's.
   case screenshot(width: Int, height: Int)
-  /// Puts a question, whose end comes as an `Answer`. The asker's terminal may be passed along.
-  case ask(Question)
 
   package var bytes: [UInt8] {
     var wire = WireWriter()
@@ -67,9 +64,6 @@ package enum Request: Equatable {
     case .lines(let bytes): return [Tag.lines.rawValue] + bytes
     case .confirm(let kind): return [Tag.confirm.rawValue, kind.rawValue]
     case .status(let time): return [Tag.status.rawValue, time.rawValue]
-    case .ask(let question):
-      wire.byte(Tag.ask.rawValue)
-      question.write(to: &wire)
     case .screenshot(let width, let height):
       wire.byte(Tag.screenshot.rawValue)
       wire.integer(Int64(width))
@@ -106,7 +100,6 @@ package enum Request: Equatable {
     case .confirm: request = Confirmation(rawValue: wire.byte()).map { .confirm($0) }
     case .event: request = try Request.readEvent(from: &wire, isStamped: isFromFeeder)
     case .greeting: request = .greeting(Greeting(from: &wire))
-    case .ask: request = Question(from: &wire).map { .ask($0) }
     case .status: request = StatusTime(rawValue: wire.byte()).map { .status($0) }
     case .screenshot:
       request = .screenshot(

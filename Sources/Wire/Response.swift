@@ -8,6 +8,7 @@ package enum Response: Equatable {
     case status = 4
     case picture = 5
     case evicted = 7
+    case cue = 8
   }
 
   /// Answers `confirm`, with what this client was refused since its last confirmation. The text is
@@ -19,6 +20,8 @@ package enum Response: Equatable {
   case picture([UInt8])
   /// Tells a feeder that it is dropped to make room, after all that it has sent has been read.
   case evicted
+  /// Tells an asker what to do with its own terminal.
+  case cue(Asker.Cue)
 
   /// The most bytes of a piece.
   package static let pieceLength = Limits.packetBytes - 1
@@ -37,6 +40,7 @@ package enum Response: Equatable {
     case .status(let piece): [Tag.status.rawValue] + piece
     case .picture(let piece): [Tag.picture.rawValue] + piece
     case .evicted: [Tag.evicted.rawValue]
+    case .cue(let cue): [Tag.cue.rawValue] + cue.bytes
     }
   }
 
@@ -49,6 +53,9 @@ package enum Response: Equatable {
     case .status: self = .status(Array(rest))
     case .picture: self = .picture(Array(rest))
     case .evicted: self = .evicted
+    case .cue:
+      guard let cue = Asker.Cue(rest) else { return nil }
+      self = .cue(cue)
     case nil: return nil
     }
   }

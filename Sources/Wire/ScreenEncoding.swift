@@ -8,6 +8,8 @@ package struct Snapshot: Equatable {
   package let screen: Screen
   /// Devices that were handed over, which no renderer may open again.
   package let releasedDevices: [String]
+  /// Whether the keys must go to a virtual terminal that no other program reads.
+  package var needsOwnKeyboard = false
 
   package init(serial: Int64, screen: Screen, releasedDevices: [String]) {
     self.serial = serial
@@ -18,12 +20,14 @@ package struct Snapshot: Equatable {
   func write(to wire: inout WireWriter) {
     wire.integer(serial)
     wire.texts(releasedDevices)
+    wire.flag(needsOwnKeyboard)
     screen.write(to: &wire)
   }
 
   init?(from wire: inout WireReader) {
     serial = wire.integer()
     releasedDevices = wire.paths()
+    needsOwnKeyboard = wire.flag()
     screen = Screen(from: &wire)
     guard wire.isIntact else { return nil }
   }

@@ -55,7 +55,11 @@ import Testing
     ("--confirm --secret Q", "only one of"), ("--choice A --default B Q", "one of the choices"),
     ("--choice A --choice A Q", "twice"), ("--secret --default a Q", "does not go with"),
     ("--confirm --destructive yes --default y Q", "destructive"), ("", "needs a question"),
-    ("$(seq -f --choice=%g 65) Q", "64 choices"), ("--digits --default abc Q", "must be digits"),
+    ("--value a --choice A Q", "a --choice before"), ("--match 1+ --default 2 Q", "must match"),
+    ("--match '(' Q", "broken"), ("--confirm --match a Q", "does not go with"),
+    ("--choice A --value 1 --choice A --value 2 --default A Q", "several choices"),
+    ("$(seq -f --choice=%g 1025) Q", "1024 choices"),
+    ("--digits --default abc Q", "must be digits"),
   ])
   func aMistakenQuestionIsAUsageError(arguments: String, cause: String) throws {
     let result = try box.run("vitrine ask " + arguments)
@@ -90,10 +94,11 @@ import Testing
       ])
   }
 
-  @Test func aQuestionThatIsShownNowhereLetsOneWithATerminalGoFirst() throws {
+  @Test(arguments: ["", "--secret", "--timeout 999"])
+  func aQuestionThatIsShownNowhereLetsOneWithATerminalGoFirst(flags: String) throws {
     let output = try box.sh(
       """
-      vitrine --listen --daemon --output none; setsid -w vitrine ask Hidden >hidden & asked Hidden
+      vitrine --listen --daemon --output none; setsid -w vitrine ask \(flags) Hidden >hidden & asked Hidden
       { await grep -qF '> ' seen; printf 'a\r'; await test -s shown; } |
         script -qfc 'vitrine ask Shown >shown' seen >/dev/null
       asked Hidden; vitrine answer b; wait $!; cat shown hidden

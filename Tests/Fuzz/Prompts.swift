@@ -26,14 +26,18 @@ func answerPrompt(_ bytes: [UInt8]) {
   var wire = WireReader(bytes[...])
   let question =
     Question(from: &wire) ?? PasswordRequest(String(bytes: bytes), usualMessage: "?")?.question
-  guard var dialog = try? Dialog(question ?? Question(.secret, "?"), number: 1) else { return }
+  guard
+    var dialog = try? Dialog(
+      question ?? Question(.secret(Question.Field(), isSilent: false), "?"), number: 1)
+  else { return }
   dialog.targets = TargetMap(
     prompt: 1, width: 9, height: 9, quarterTurns: 1,
     targets: [.init(.choose(1), columns: 0..<5, rows: 0..<9)])
   var keys = KeyDecoder()
   let axis = ContactTracker.Axis(minimum: -5, maximum: 5, values: [0, 0])
   var tracker = ContactTracker(
-    single: (axis, axis), multiple: (axis, axis), slot: 0, isFinger: true, calibration: [])
+    single: (axis, axis), multiple: (axis, axis), slot: bytes.count % 2 == 0 ? 0 : nil,
+    isFinger: true, calibration: [])
   for (index, byte) in bytes.enumerated() {
     var inputs = keys.take(byte).map { [UserInput.key($0), .terminalKey($0)] } ?? []
     let value = Int32(Int8(bitPattern: bytes[index / 2])) << (byte % 25)
@@ -41,10 +45,10 @@ func answerPrompt(_ bytes: [UInt8]) {
       inputs.append(.pointer(report))
     }
     for input in inputs {
-      if case .chosen(let choice) = dialog.take(input) {
-        precondition(dialog.prompt.question.choices.indices.contains(choice))
+      if case .chosen(let choice) = dialog.take(input, at: Seconds(index) / 8) {
+        precondition(dialog.prompt.question.choices?.all.indices.contains(choice) == true)
       }
     }
-    precondition(dialog.prompt.question.kind != .secret || dialog.prompt.typed.isEmpty)
+    precondition(!dialog.prompt.question.isSecret || dialog.prompt.typed.isEmpty)
   }
 }

@@ -6,40 +6,6 @@ import Testing
 private let plainButton = RGB(0x29, 0x30, 0x39)
 
 extension Guest {
-  /// Makes a guest with a screen of 800x480 and the tools of Tests/Support.
-  fileprivate convenience init(withInput devices: String = "") throws {
-    try self.init(
-      "-device VGA,xres=800,yres=480 " + devices,
-      prepare:
-        "for name in fake-input find-in-memory; do cc -static -o root/bin/$name $PROJECT/Tests/Support/$name.c; done"
-    )
-    try sh("modprobe -a bochs evdev uinput virtio_pci virtio_input")
-  }
-
-  /// Starts `vitrine ask` with the question Q, and waits until it takes input.
-  fileprivate func ask(_ flags: String) throws {
-    try sh(
-      "rm -f status; (s=0; vitrine ask \(flags) Q >answer 2>errors || s=$?; echo $s >status) & asked Q"
-    )
-  }
-
-  /// Waits for the end of `ask`, and returns its exit status and its output.
-  fileprivate func answer() throws -> String {
-    try sh("await test -s status; echo $(cat status answer)")
-  }
-
-  /// Makes a device through uinput, whose events are to be written to the FIFO `events`.
-  fileprivate func plug(_ device: String) throws {
-    try sh(
-      """
-      rm -f events; mkfifo events; before=$(ls /dev/input | wc -l)
-      fake-input \(device) <>events >/dev/null 2>&1 & echo $! >device
-      has_come() { [ $(ls /dev/input | wc -l) -gt $before ]; }; await has_come
-      """)
-  }
-
-  fileprivate func unplug() throws { try sh("kill $(cat device); ends $(cat device)") }
-
   fileprivate func tap(x: Double, y: Double) throws {
     try sh(
       "echo 3 57 7 3 53 \(200 + Int(x * 1000)) 3 54 \(200 + Int(y * 1000)) 0 0 0 3 57 -1 0 0 0 >events"

@@ -125,7 +125,7 @@ import Testing
     ] {
       try guest.sh(
         """
-        rm -f /b/large up gate; sync; mkfifo gate; echo '\(script)' >writer; echo 1 >/proc/sys/kernel/dmesg_restrict
+        rm -f /b/large up gate; umount /b; mount -o umask=0 /dev/vdb /b; mkfifo gate; echo '\(script)' >writer; echo 1 >/proc/sys/kernel/dmesg_restrict
         su app -c 'vitrine run --output none -- sh writer' & await test -e up
         sync -f /b; : >gate; ! wait $!
         """)

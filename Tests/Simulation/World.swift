@@ -296,13 +296,18 @@ final class World {
 
   private func askOrAnswer() {
     guard let host, isQuiet, host.session.phase == .open else { return }
+    let root = Owner(user: 0, isTrusted: true)
     if askers.isEmpty || stage.chance(0.4), let asker = host.connect() {
       stage.trace("a question is asked")
-      asker.requests = [Request.ask(Question(.text, "Name")).bytes]
+      let question = Question(.text(Question.Field(), preset: nil), "Name")
+      host.session.receive(
+        Envelope(.ask(question, Asker(root)), from: asker.sender.id, .exact(stage.now)),
+        at: stage.now)
       askers.append(asker)
     } else if stage.chance(0.7), let answerer = host.connect() {
       stage.trace("the question is answered")
-      let answer = Envelope.Content.answer(try! LockedText(), connectedAt: stage.now)
+      let answer = Envelope.Content.answer(
+        try! LockedText(), Answerer(root, connectedAt: stage.now))
       host.session.receive(
         Envelope(answer, from: answerer.sender.id, .exact(stage.now)), at: stage.now)
       host.wake()

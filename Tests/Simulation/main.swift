@@ -2,7 +2,7 @@
 // `make check` runs a debug build of this, and scripts/simulate an optimised one.
 import CSystem
 
-/// Of this many seeds, one plays `OwnDisplay` and the rest `World`.
+/// Of this many seeds, one plays `OwnDisplay`, two play `Interview`, and the rest `World`.
 let scenarioPeriod: UInt64 = 8
 /// With this many schedules, every promise must have been checked at least once.
 let schedulesForFullCoverage = 1000
@@ -17,7 +17,11 @@ var tally = Tally()
 
 for seed in seeds {
   let stage = Stage(seed: seed, isTracing: isTracing)
-  if seed % scenarioPeriod == 0 { OwnDisplay(stage).play() } else { World(stage).play() }
+  switch seed % scenarioPeriod {
+  case 0: OwnDisplay(stage).play()
+  case 1, 2: Interview(stage).play()
+  default: World(stage).play()
+  }
   if let breach = stage.breach {
     print("seed \(seed): \(breach)")
     print("To see its steps: scripts/simulate \(seed) 1")

@@ -1,16 +1,42 @@
 import CSystem
-import Formats
 import Graphics
 import Model
+import Prompts
 import Scene
 import System
 import Testing
 import Wire
 
-private func choosing(_ names: [String]) -> Question {
-  var question = Question(.choice, "Which?")
-  question.choices = names.map { Question.Choice($0) }
-  return question
+private let secret = Question(.secret(Question.Field(), isSilent: false), "?")
+
+/// A name that ends with an exclamation mark is that of a destructive choice.
+private func choices(_ names: [String]) -> Choices {
+  Choices(
+    names.map {
+      var choice = Choice($0.replacing("!", with: ""))
+      choice.isDestructive = $0.hasSuffix("!")
+      return choice
+    })
+}
+
+private func choosing(_ names: [String]) -> Question { Question(.choice(choices(names)), "Which?") }
+
+/// What comes of these keys, each `gap` after the last. A `…` is a pause of two seconds.
+private func outcome(of question: Question, _ keys: String, gap: Seconds, onTerminal: Bool = false)
+  throws -> String
+{
+  var dialog = try Dialog(question, number: 1)
+  var now = 0.0
+  for run in keys.split(separator: "…") {
+    now += 2
+    for press in presses(String(run)) {
+      now += gap
+      if let answer = dialog.take(onTerminal ? .terminalKey(press) : .key(press), at: now) {
+        return describe(answer)
+      }
+    }
+  }
+  return "open"
 }
 
 private func presses(_ text: String) -> [Press] {
@@ -29,7 +55,9 @@ private func describe(_ answer: Answer?) -> String {
       presses("\u{1B}[A\u{1B}OB\u{1B}[Z\u{1B}\t") == [
         .arrow(.up), .arrow(.down), .previous, .previous,
       ])
-    #expect(presses("\u{1B}[[A\u{1B}[1;5C\u{1B}[3~\u{1B}x") == [.other, .other, .other, .other])
+    #expect(presses("\u{1B}[[A\u{1B}[1;5C\u{1B}[3~\u{1B}x") == [.other, .other, .other])
+    // These are a NUL, the cursor's position, the terminal's kind and colour, and a change of focus.
+    #expect(presses("\0\u{1B}[7;1R\u{1B}[?62;c\u{1B}]11;rgb:0/0/0\u{1B}\\\u{1B}[I") == [])
     #expect(presses("\r\n\n\u{7F}\u{15}\u{1B}") == [.enter, .enter, .backspace, .clear, .escape])
   }
 
@@ -37,8 +65,8 @@ private func describe(_ answer: Answer?) -> String {
     ("añ€\u{7F}\u{7F}b\r", "ab"), ("abc\u{15}d\r", "d"), ("a\u{1B}", "cancelled"), ("a", "open"),
   ])
   func aSecretIsEditedByWholeCharactersAndNeverShown(keys: String, wanted: String) throws {
-    var dialog = try Dialog(Question(.secret, "?"), number: 1)
-    let answer = presses(keys).compactMap { dialog.take(.key($0)) }.first
+    var dialog = try Dialog(secret, number: 1)
+    let answer = presses(keys).compactMap { dialog.take(.key($0), at: 0) }.first
     #expect(describe(answer) == wanted && dialog.prompt.typed.isEmpty)
   }
 
@@ -48,17 +76,65 @@ private func describe(_ answer: Answer?) -> String {
     #expect(text.byteCount % 3 == 0 && text.byteCount > 2040)
   }
 
-  @Test func focusStartsOnNoOrOnAHarmlessChoiceAndAnyKeyStopsTheCountdown() throws {
-    #expect(try Dialog(Question(.confirm, "?"), number: 1).prompt.focus == Question.no)
-    var question = choosing(["Erase", "Keep"])
-    question.choices[0].isDestructive = true
+  @Test(arguments: [
+    ("SN-7Y42\r", 0.01, "open"), ("y\r", 0.5, "open"), ("\t\r", 0.02, "open"),
+    ("\t\r\r", 0.02, "open"),
+    ("A1\t\r", 0.5, "open"), ("\tA1\r", 0.02, "open"), ("\t…y…\r", 0.5, "chosen(0)"),
+    (" ", 0.5, "open"),
+    ("\t\r", 0.5, "chosen(1)"), ("\u{1B}[C\r", 0.02, "chosen(1)"), ("AB\r…\t\r", 0.5, "chosen(1)"),
+    ("n\r", 0.1, "chosen(0)"),
+  ])
+  func onlyAPersonConfirmsWhatIsDestructive(keys: String, gap: Seconds, wanted: String) throws {
+    #expect(
+      try outcome(of: Question(.confirm(choices(["No", "Yes!"])), "?"), keys, gap: gap) == wanted)
+  }
+
+  @Test(arguments: [
+    ("sdb\r", "open"), ("sdb\t\r", "open"), ("sdb\r…\r", "chosen(1)"), ("f\r", "open"),
+    ("s\r", "chosen(2)"),
+    ("\t\r", "chosen(2)"),
+  ])
+  func aScanAtAListChoosesNothingAndMovesNothing(keys: String, wanted: String) throws {
+    #expect(try outcome(of: choosing(["Format!", "sda", "sdb"]), keys, gap: 0.02) == wanted)
+    #expect(try outcome(of: choosing(["sda!", "sdb!"]), "\r", gap: 1) == "open")
+  }
+
+  @Test(arguments: [
+    (["a", "Wipe!"], "2\r", "chosen(1)"), (["a", "Wipe!"], "wipe\r", "chosen(1)"),
+    (["a", "Wipe!"], "w\r02\r+2\r", "open"),
+    (["a", "Wipe!"], "\t\r", "chosen(0)"), (["a!", "b!"], "\r\t\r", "open"),
+    (["a", "b"], "x\t\r\r", "open"),
+    (["0", "1", "2!"], "1\r", "chosen(1)"), (["0", "1", "2!"], "3\r", "open"),
+    (["2", "2", "x"], "2\r", "chosen(1)"),
+  ])
+  func aTerminalTakesWhatItLists(names: [String], keys: String, wanted: String) throws {
+    #expect(try outcome(of: choosing(names), keys, gap: 0.02, onTerminal: true) == wanted)
+    let erase = Question(.confirm(choices(["No", "Yes!"])), "?")
+    #expect(try outcome(of: erase, "y\rYES\r", gap: 1, onTerminal: true) == "chosen(1)")
+    #expect(try outcome(of: erase, "y\r", gap: 1, onTerminal: true) == "open")
+  }
+
+  @Test(arguments: [
+    ("ab\r", "open"), ("x123\r", "open"), ("1234\r123\r", "123"), ("12\r\u{7F}23\r", "123"),
+    ("äöü\r", "äöü"),
+  ])
+  func aTextMustMatchAsAWhole(keys: String, wanted: String) throws {
+    let question = Question(.text(Question.Field(pattern: "1|[0-9]{3}|[äöü]{3}"), preset: nil), "?")
+    #expect(try outcome(of: question, keys, gap: 0.1) == wanted)
+  }
+
+  @Test func aKeyPausesTheCountdownAndWhatItTypedIsNotTheDefault() throws {
+    var question = Question(.text(Question.Field(), preset: "kiosk"), "?")
     question.timeout = 10
     var dialog = try Dialog(question, number: 1)
-    #expect(dialog.prompt.focus == 1 && dialog.deadline == .infinity)
     dialog.startCountdown(at: 5)
+    #expect(dialog.advance(to: 5) == nil && dialog.deadline == 15)
+    _ = dialog.take(.terminalKey(.byte(0xF8)), at: 6)
     #expect(dialog.deadline == 15)
-    _ = dialog.take(.key(.other))
-    #expect(dialog.deadline == .infinity)
+    // This key sticks.
+    for step in 0..<1000 { _ = dialog.take(.key(.byte(65)), at: 8 + Double(step) / 32) }
+    #expect(dialog.deadline == 68 && dialog.advance(to: 68) == nil && dialog.deadline == 75)
+    #expect(describe(dialog.advance(to: 75)) == "kiosk")
   }
 
   @Test func aTouchChoosesOnlyWhereItBeganAndEnded() throws {
@@ -69,7 +145,8 @@ private func describe(_ answer: Answer?) -> String {
     ]
     func touch(_ x: Double, _ isDown: Bool) -> String {
       describe(
-        dialog.take(.pointer(PointerReport(.to(Spot(x, 0.5)), isDown: isDown, isFinger: true))))
+        dialog.take(
+          .pointer(PointerReport(.to(Spot(x, 0.5)), isDown: isDown, isFinger: true)), at: 0))
     }
     #expect([touch(0.2, true), touch(0.2, false)] == ["open", "open"])
     dialog.targets = TargetMap(prompt: 1, width: 100, height: 100, quarterTurns: 0, targets: halves)
@@ -104,11 +181,11 @@ private func describe(_ answer: Answer?) -> String {
 
   @Test func systemdsFileBecomesAQuestion() throws {
     let text =
-      "[Other]\nEcho=1\n[Ask]\nPID=7\nSocket=/run/s\nNotAfter=2500000\nSilent=1\nNew=x\nMessage=For a=b:\n"
+      "[Other]\nEcho=1\n[Ask]\nPID=7\nSocket=/run/s\nNotAfter=2500000\nSilent=1\nNew=x\nMessage=\u{1B}[1;33mFor a=b:\u{1B}[0m\n"
     let request = try #require(PasswordRequest(text, usualMessage: "Password"))
     #expect(
-      request.question.kind == .secret && request.question.text == "For a=b"
-        && request.question.isSilent)
+      request.question.kind == .secret(Question.Field(), isSilent: true)
+        && request.question.text == "For a=b")
     #expect(request.asker == 7 && request.deadline == 2.5 && request.socket == "/run/s")
   }
 
@@ -119,19 +196,20 @@ private func describe(_ answer: Answer?) -> String {
     ],
     [Prompt.Means.keyboard, .buttons, .touch])
   func everyTargetIsOnTheScreenAndTheFocusIsInView(size: Size, means: Prompt.Means) throws {
-    var many = choosing((0..<64).map { "Choice number \($0)\nWith a note" })
+    var many = choosing((0..<1024).map { "Choice number \($0)\nWith a note" })
     many.timeout = 30
-    var confirmation = Question(.confirm, String(repeating: "A long question? ", count: 12))
-    confirmation.choices = [.init("No"), .init("Yes")]
-    for var question in [many, confirmation, Question(.secret, "Unlock")] {
+    let confirmation = Question(
+      .confirm(choices(["No", "Yes"])), String(repeating: "A long question? ", count: 12))
+    for var question in [many, confirmation, secret] {
       question.detail = String(repeating: "More words. ", count: 30)
       var prompt = Prompt(number: 1, question)
       prompt.means = means
-      prompt.focus = max(0, question.choices.count - 1)
+      prompt.focus = question.choices?.all.indices.last
       var state = Screen()
       state.overlay = .prompt(prompt)
       var wire = WireWriter()
       state.write(to: &wire)
+      #expect(wire.bytes.count <= Limits.snapshotBytes)
       var reader = WireReader(wire.bytes[...])
       #expect(Screen(from: &reader).overlay?.prompt?.focus == prompt.focus)
 
@@ -141,8 +219,8 @@ private func describe(_ answer: Answer?) -> String {
       _ = view.advance(to: timeline.restingMoment, of: timeline)
       let targets = try #require(view.targetMap()).targets
       #expect(view.parts.allSatisfy { Rect(size).contains($0.ink) }, "\(question.kind)")
-      #expect(question.isTyped || targets.contains { $0.press == .choose(prompt.focus) })
-      #expect(!question.isTyped || targets.isEmpty == (means == .keyboard))
+      #expect(question.field != nil || targets.contains { $0.press == .choose(prompt.focus!) })
+      #expect(question.field == nil || targets.isEmpty == (means == .keyboard))
       #expect(timeline.nextChange(after: 1) == .infinity)
     }
   }

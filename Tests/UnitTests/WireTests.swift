@@ -64,6 +64,22 @@ private func bytes(_ hex: String) -> [UInt8] {
     #expect(request.bytes == bytes(hex))
   }
 
+  @Test func aQuestionAndItsOutcomeKeepTheirBytes() throws {
+    let written = bytes(
+      "08 02 0100000000000000 51 0100000000000000 44 02 0100000000000000 61 00 0100000000000000 62 01"
+        + "0000000000000000 00 0000000000000000 0000000000000040 01 00 00 01")
+    var choices = Choices([Choice("a"), Choice("b")], preset: 0)
+    choices.all[1].isDestructive = true
+    var question = Question(.choice(choices), "Q")
+    question.detail = "D"
+    question.timeout = 2
+    question.terminals = .askers
+    question.isRetry = true
+    guard case .whole(let read) = try AskRequest(written[...]) else { throw CancellationError() }
+    #expect(read == question && AskRequest.whole(question).bytes == written)
+    #expect(Answer.chosen(1).head == [6, 0, 1])
+  }
+
   @Test func bytesAfterAnEventArePassedOver() {
     for case (let hex, .event(let event, _)) in Self.released {
       #expect(Request(bytes(hex) + [1, 2, 3]) == .event(event))

@@ -1,11 +1,22 @@
 import Model
 import System
 
-/// The flags of `vitrine ask`.
+/// The flags of `vitrine ask` and `vitrine answer`.
 struct AskOptions {
+  enum Kind {
+    case confirm
+    case choice
+    case secret
+  }
+
+  struct GivenChoice {
+    let text: String
+    var value: String?
+  }
+
   /// All kinds that the flags have named. More than one is a mistake.
-  var kinds: [Question.Kind] = []
-  var choices: [String] = []
+  var kinds: [Kind] = []
+  var choices: [GivenChoice] = []
   var destructive: [String] = []
   var detail = ""
   var defaultAnswer: String?
@@ -13,6 +24,9 @@ struct AskOptions {
   var wantsDigits = false
   var isRetry = false
   var usesConsoles = false
+  var pattern: String?
+  /// The user whose question `answer` is meant for.
+  var intendedUser: UInt32?
 }
 
 extension Flag {
@@ -23,13 +37,27 @@ extension Flag {
       },
       text("--choice TEXT", [.ask], "One of the answers; a second line explains it") {
         $0.asking.kinds.append(.choice)
-        $0.asking.choices.append($1)
+        $0.asking.choices.append(AskOptions.GivenChoice(text: $1))
+      },
+      Flag("--value VALUE", [.ask], "What to print for the --choice before it") { options, value in
+        guard let last = options.asking.choices.indices.last,
+          options.asking.choices[last].value == nil
+        else { return "a --choice before each --value" }
+        guard value.utf8.count <= Limits.choiceValue, !value.isEmpty, !value.contains(text: "\n")
+        else {
+          return "one line of 1 to \(Limits.choiceValue) bytes"
+        }
+        options.asking.choices[last].value = value
+        return nil
       },
       toggle("--secret", [.ask], "Ask for a passphrase, and print it with no newline") {
         $0.asking.kinds.append(.secret)
       },
       toggle("--digits", [.ask], "Take only digits, and offer a keypad") {
         $0.asking.wantsDigits = true
+      },
+      text("--match REGEX", [.ask], "Take only a text that matches as a whole") {
+        $0.asking.pattern = $1
       },
       text("--detail TEXT", [.ask], "Explain the question") { $0.asking.detail = $1 },
       text("--default ANSWER", [.ask], "The answer that is preselected") {
@@ -46,6 +74,10 @@ extension Flag {
       toggle("--consoles", [.ask], "Also ask on each of the kernel's consoles") {
         $0.asking.usesConsoles = true
       },
+      parsed(
+        "--user NAME", [.answer], "Answer only a question that this user has asked",
+        expecting: "the name or the number of a user", Accounts.user
+      ) { $0.asking.intendedUser = $1 },
     ]
   }
 }

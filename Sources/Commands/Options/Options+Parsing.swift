@@ -139,7 +139,7 @@ extension Options {
     if command == .importTheme && operands.isEmpty {
       throw Failure("import-theme needs the folder of a Plymouth theme")
     }
-    if show.isDaemon && !place.listens && show.file == nil && show.sources.isEmpty {
+    if show.isDaemon && !place.listens && show.file == nil && !show.hasSources {
       throw Failure("--daemon needs --listen, --file or --source")
     }
   }

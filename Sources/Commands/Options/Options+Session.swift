@@ -38,7 +38,7 @@ extension Options {
     var configuration = Renderer.Configuration(
       settings: settings, output: output.choice, start: start)
     configuration.isResident =
-      kind == .listener || !show.sources.isEmpty || output.exitPolicy ?? .restore != .restore
+      kind == .listener || show.hasSources || output.exitPolicy ?? .restore != .restore
       || letsFailureLinger
     configuration.forks = output.forks
     if letsFailureLinger {
@@ -50,7 +50,11 @@ extension Options {
   /// Warns of the given flags that a feeder cannot obey. `listener` is the path of the FIFO.
   func warnOfFlagsWithoutEffect(listener: String, including others: [String] = []) {
     guard !givenFlags.isEmpty else { return }
-    let ignored = (Flag.forOwnDisplay + others).filter { givenFlags.contains($0) }
+    warnOfIgnored(
+      (Flag.forOwnDisplay + others).filter { givenFlags.contains($0) }, listener: listener)
+  }
+
+  func warnOfIgnored(_ ignored: [String], listener: String) {
     guard !ignored.isEmpty else { return }
     let names = ignored.joined(separator: ", ")
     warn("the listener at \(listener) has the screen and keeps its own settings; ignoring \(names)")

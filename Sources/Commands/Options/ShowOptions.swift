@@ -7,12 +7,16 @@ struct ShowOptions {
   /// The absolute path of the file to follow.
   var file: String?
   var sources: [UpdaterChoice] = []
+  /// Whether systemd's passwords are asked for.
+  var asksPasswords = false
   var isDaemon = false
   /// Whether vitrine was started under the name `psplash`.
   var isPsplash = false
   /// This is nil unless Plymouth's socket is to be served.
   var plymouth: PlymouthServer.Start?
   var pidFile: String?
+
+  var hasSources: Bool { asksPasswords || !sources.isEmpty }
 }
 
 extension Flag {
@@ -25,6 +29,10 @@ extension Flag {
         options, name in
         if name == "plymouth" {
           options.show.plymouth = PlymouthServer.Start()
+          return nil
+        }
+        if name == "ask-password" {
+          options.show.asksPasswords = true
           return nil
         }
         guard let source = UpdaterChoice(name) else {

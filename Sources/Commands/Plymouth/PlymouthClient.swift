@@ -51,7 +51,7 @@ private struct PlymouthClient {
   /// Anyone can take a free name in the abstract namespace, so only root's daemon is believed.
   init?() {
     guard let socket = try? Socket.connect(to: PlymouthRequest.socket, .stream),
-      Socket.isPeerRoot(socket)
+      Socket.user(ofPeer: socket) == 0
     else { return nil }
     self.socket = socket
   }
@@ -117,6 +117,7 @@ private struct PlymouthClient {
         if answers.contains(where: { PlymouthClient.isCancellation($0) || works($0) }) {
           return ExitStatus.success
         }
+        _ = send(PlymouthRequest(.wrongPassword))
       case .acknowledged, .declined: return PlymouthClient.run(step.command, giving: nil)
       case .disconnected: return PlymouthClient.disconnected
       }

@@ -18,7 +18,7 @@ func actAsPlymouthDaemon(_ arguments: [String], rawArguments: RawArguments) -> I
     }
     guard geteuid() == 0 else { throw Failure("plymouthd must be run as root") }
     if let other = try? Socket.connect(to: PlymouthRequest.socket, .stream),
-      Socket.isPeerRoot(other)
+      Socket.user(ofPeer: other) == 0
     {
       return ExitStatus.success
     }

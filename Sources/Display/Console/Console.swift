@@ -36,6 +36,9 @@ package final class Console {
   /// Which terminal this is, and which of its modes must be turned on again.
   package private(set) var claim: ConsoleClaim
   private var file: File
+  private var keyboard: KeyboardTerminal? {
+    didSet { claim.keyboard = keyboard?.number }
+  }
   /// Whether the keys are to be kept silent, and restored at the end.
   private var guardsKeys = false
 
@@ -45,12 +48,17 @@ package final class Console {
     self.claim = claim
     self.file = file
     guardsKeys = claim.clearedLocalModes != 0
+    keyboard = claim.keyboard.flatMap(KeyboardTerminal.init(number:))
   }
 
   /// Opens the active terminal, or returns nil if there is none that this user can open.
   package convenience init?() {
     guard let number = Console.activeNumber else { return nil }
-    self.init(ConsoleClaim(number: number))
+    let active = try? File.open("/dev/tty\(number)", O_RDWR)
+    let home = active.flatMap { KeyboardTerminal.home(of: $0, number: number) }
+    var claim = ConsoleClaim(number: home ?? number)
+    claim.keyboard = home == nil ? nil : number
+    self.init(claim)
   }
 
   /// The number of the terminal that has the display, or nil if this user cannot ask.
@@ -96,6 +104,7 @@ package final class Console {
     adoptLeftoverModes()
     guardsKeys = guardsKeys || guardingKeys
     Console.enterGraphicsMode(file)
+    if let keyboard { Console.enterGraphicsMode(keyboard.file, mark: CChar(claim.number)) }
     Console.crashRepair = CrashRepair(descriptor: file.descriptor, claim: claim)
     silenceKeys()
     Console.installCrashHandlers()
@@ -192,15 +201,37 @@ package final class Console {
   }
 
   /// Answers `leaveSignal`.
-  func allowLeaving() { reopened().control(VT_RELDISP, value: Console.switchAllowed) }
+  func allowLeaving() {
+    for file in [keyboard?.file, reopened()] {
+      file?.control(VT_RELDISP, value: Console.switchAllowed)
+    }
+  }
 
   /// Answers `returnSignal`.
-  func acknowledgeReturn() { reopened().control(VT_RELDISP, value: VT_ACKACQ) }
+  func acknowledgeReturn() {
+    guard Console.activeNumber == claim.number else { return }
+    file = reopened()
+    file.control(VT_RELDISP, value: VT_ACKACQ)
+    keyboard?.activate(from: file, number: claim.number)
+  }
+
+  /// Moves to a terminal whose keys no other program reads, or back. Returns whether anything changed.
+  @discardableResult
+  func setOwnKeyboard(_ isWanted: Bool) -> Bool {
+    guard isWanted != (keyboard != nil), !isWanted || Console.activeNumber == claim.number else {
+      return false
+    }
+    file = reopened()
+    keyboard?.giveBack(to: file, number: claim.number)
+    keyboard = isWanted ? KeyboardTerminal.take(from: file, number: claim.number) : nil
+    return true
+  }
 
   // MARK: Giving the terminal back
 
   /// Gives the keys back, but leaves the terminal in graphics mode for a successor.
   package func abandon() {
+    setOwnKeyboard(false)
     Console.crashRepair = nil
     file = reopened()
     if guardsKeys { Console.restoreKeys(file.descriptor, claim) }

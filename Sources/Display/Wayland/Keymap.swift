@@ -100,7 +100,7 @@ final class Keymap {
       _ = withUnsafeMutableBytes(of: &text) { composed(compose, $0.baseAddress, $0.count) }
     }
     if text[0] == 0 { take(.other) }
-    for index in text.indices where text[index] != 0 { take(Press(typed: text[index])) }
+    for index in text.indices where text[index] != 0 { take(Press(typed: text[index]) ?? .other) }
   }
 
   private func feedCompose(_ symbol: UInt32) throws(Failure) -> Composing {

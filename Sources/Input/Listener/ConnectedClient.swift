@@ -1,3 +1,4 @@
+import CSystem
 import Model
 import System
 import Wire
@@ -19,6 +20,9 @@ final class ConnectedClient {
   private(set) var processOfRun: Int32?
   /// Whether the client waits for the answer to a question.
   private var isAsking = false
+  /// The pieces so far of a question in its full form.
+  private var pieces: [UInt8] = []
+  private var intendedUser: UInt32?
   private let connectedAt: Seconds
   /// The responses that the socket has not accepted yet.
   private var outbox: [Response] = []
@@ -53,26 +57,65 @@ final class ConnectedClient {
         lastHeard = now
         if bytes.first == Answer.requestTag {
           inbox.add(answer(wiping: bytes.dropFirst()), from: correspondent.sender)
-        } else if let request = correspondent.request(in: bytes, refusingInto: &inbox) {
+        } else if !readAsking(bytes, passing: passed, into: &inbox),
+          let request = correspondent.request(in: bytes, refusingInto: &inbox)
+        {
           add(request, passing: passed, to: &inbox, runsAround: runsAround)
-        } else if bytes.first == Request.Tag.ask.rawValue {
-          send(.unasked("the question is not valid"))
         }
       }
     }
   }
 
+  // MARK: Questions
+
+  private var owner: Owner {
+    let user = Socket.user(ofPeer: file)
+    return Owner(user: user, isTrusted: user == 0 || user == geteuid())
+  }
+
   private func answer(wiping bytes: ArraySlice<UInt8>) -> Envelope.Content {
+    var answerer = Answerer(owner, connectedAt: connectedAt)
+    answerer.intendedUser = intendedUser
     do {
-      let text = try LockedText(wiping: bytes)
-      guard Socket.isPeerTrusted(file) else {
-        return .refusal("only root and the listener's own user may answer")
-      }
-      return .answer(text, connectedAt: connectedAt)
+      return .answer(try LockedText(wiping: bytes), answerer)
     } catch {
       return .refusal(Failure("cannot take the answer", error).message)
     }
   }
+
+  /// Returns whether the packet was about a question.
+  private func readAsking(
+    _ packet: ArraySlice<UInt8>, passing passed: File?, into inbox: inout Inbox
+  )
+    -> Bool
+  {
+    func ask(_ question: Question, _ terminal: Asker.Terminal) {
+      isAsking = true
+      let asker = Asker(owner, process: Socket.peer(of: file), terminal: terminal)
+      inbox.add(.ask(question, asker), from: correspondent.sender)
+    }
+    do throws(Failure) {
+      switch try AskRequest(packet) {
+      case .whole(let question):
+        ask(question, passed.flatMap { $0.isTerminal ? .passed($0) : nil } ?? .none)
+      case .piece(let piece, let isLast):
+        if pieces.count <= AskRequest.mostBytes { pieces += piece }
+        guard isLast else { break }
+        defer { pieces = [] }
+        let (question, terminal) = try AskRequest.question(in: pieces)
+        ask(question, terminal)
+      case .news(let news): inbox.add(.news(news), from: correspondent.sender)
+      case .intendedUser(let user): intendedUser = user
+      case nil: return false
+      }
+    } catch {
+      inbox.add(.refusal(error.message), from: correspondent.sender)
+      send(.unasked(error.message))
+    }
+    return true
+  }
+
+  // MARK: Other requests
 
   private func add(
     _ received: Request, passing passed: File?, to inbox: inout Inbox,
@@ -83,15 +126,6 @@ final class ConnectedClient {
     switch request {
     case .greeting(let greeting):
       request = .greeting(completed(greeting, passing: passed, runsAround: runsAround))
-    case .ask(let question):
-      // Whoever asks on a console gets all that is typed there, even a login's password.
-      let needsTrust = question.kind == .secret || question.terminals == .consoles
-      guard !needsTrust || Socket.isPeerTrusted(file) else {
-        let reason = "only root and the listener's own user may ask for a secret or on the consoles"
-        return send(.unasked(reason))
-      }
-      isAsking = true
-      if passed?.isTerminal == true { kept = passed }
     case .event: if passed?.status?.kind == .regular { kept = passed }
     case .lines, .confirm, .directive, .status, .screenshot: break
     }

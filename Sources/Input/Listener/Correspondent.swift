@@ -51,7 +51,7 @@ final class Correspondent {
       guard let request = request(in: packet, refusingInto: &inbox) else { continue }
       switch request {
       case .greeting, .event, .lines: add(request, passing: nil, to: &inbox, at: now)
-      case .confirm, .directive, .status, .screenshot, .ask: break
+      case .confirm, .directive, .status, .screenshot: break
       }
     }
   }

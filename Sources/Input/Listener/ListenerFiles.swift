@@ -41,7 +41,7 @@ package struct ListenerFiles {
   /// another listener is still using them.
   package init(_ place: ListenerPlace) throws(Failure) {
     let address = place.address
-    let groupID = try place.group.map { name throws(Failure) in try ListenerFiles.groupID(name) }
+    let groupID = try place.group.map { name throws(Failure) in try Accounts.group(name) }
     let path = Path.folder(of: address.fifo)
     if mkdir(path, Mode.folder) != 0, case let cause = Errno.last, !Path.exists(path) {
       throw Failure("cannot make the folder \(path)", cause)
@@ -138,20 +138,6 @@ package struct ListenerFiles {
       throw Failure("\(path) exists and is not a \(kind == .fifo ? "FIFO" : "socket")")
     }
     return true
-  }
-
-  /// Returns the ID of a group that is given by its name or its number. This reads /etc/group
-  /// itself, because the static binary has no name service.
-  static func groupID(_ name: String) throws(Failure) -> UInt32 {
-    let entry = Path.text(of: "/etc/group").fields(separatedBy: "\n").first {
-      $0.starts(withText: name + ":")
-    }
-    // An entry has the form NAME:PASSWORD:ID:MEMBERS.
-    let afterName = entry?.cut(at: ":")?.after
-    let afterPassword = afterName?.cut(at: ":")?.after
-    let number = afterPassword?.cut(at: ":")?.before
-    guard let id = UInt32(number ?? name) else { throw Failure("there is no group '\(name)'") }
-    return id
   }
 
   /// Whether `address` still leads to these files.

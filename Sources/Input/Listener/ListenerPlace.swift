@@ -40,7 +40,7 @@ extension ListenerFiles {
   /// The files keep their file system busy, so /dev is tried first. The display keeps that busy anyway,
   /// and scripts take it along into a chroot or a new root.
   package static func secluded(for id: JobID, group: String?) throws(Failure) -> ListenerFiles? {
-    let groupID = try group.map { name throws(Failure) in try ListenerFiles.groupID(name) }
+    let groupID = try group.map { name throws(Failure) in try Accounts.group(name) }
     let own = geteuid() == 0 ? ["/dev", "/run"] : [environment("XDG_RUNTIME_DIR")]
     for case let parent? in own + ["/dev/shm", "/tmp", environment("TMPDIR")] {
       let folder = "\(parent)/\(secludedPrefix)\(String(id.number, radix: 36))"

@@ -1,4 +1,3 @@
-import Client
 import Model
 import System
 
@@ -8,7 +7,6 @@ package enum UpdaterChoice {
   case swupdate(socket: String?)
   case rauc
   case systemd
-  case askPassword
 
   /// Reads the flag's value, and returns nil if it names no source.
   package init?(_ text: String) {
@@ -16,7 +14,6 @@ package enum UpdaterChoice {
     case "swupdate": self = .swupdate(socket: nil)
     case "rauc": self = .rauc
     case "systemd": self = .systemd
-    case "ask-password": self = .askPassword
     default:
       guard let socket = text.removing(prefix: "swupdate:"), !socket.isEmpty else { return nil }
       self = .swupdate(socket: Path.absolute(socket))
@@ -26,7 +23,6 @@ package enum UpdaterChoice {
   /// Throws if this source needs a library that is not there.
   package func checkAvailable() throws(Failure) {
     if case .swupdate = self { return }
-    if case .askPassword = self { return try PasswordAgent.checkAvailable() }
     if case .systemd = self, SharedLibrary.isStaticBuild { return }
     do {
       _ = try BusLibrary()
@@ -36,11 +32,10 @@ package enum UpdaterChoice {
   }
 
   /// Starts to follow this source. The caller adds the result to its loop.
-  package func open(emit: @escaping Emit, desk: any QuestionDesk, passwordWord: String)
+  package func open(emit: @escaping Emit)
     throws(Failure) -> any Watcher
   {
     switch self {
-    case .askPassword: return try PasswordAgent(desk: desk, usualMessage: passwordWord)
     case .swupdate(let socket): return SWUpdateSource(socket: socket, emit: emit)
     case .rauc: return RAUCSource(library: try BusLibrary(), emit: emit)
     case .systemd: return try UpdaterChoice.followBoot(emit: emit)

@@ -4,7 +4,7 @@ import System
 package struct Prompt: Equatable, Sendable {
   package enum Countdown: Equatable, Sendable {
     case off
-    /// The prompt has not appeared yet, or this is a still picture of it.
+    /// The prompt has not appeared yet, a key has paused it, or this is a still picture of it.
     case standing(left: Seconds)
     case running(until: Seconds)
 
@@ -28,14 +28,18 @@ package struct Prompt: Equatable, Sendable {
   /// A number that tells this prompt from the earlier ones.
   package let number: Int64
   package let question: Question
-  /// The index of a choice. Where text is typed, it is that of a key in `Keyboard.wheel`.
-  package var focus = 0
+  /// The index of a choice, or nil while all are destructive and none has been moved to.
+  package var focus: Int?
+  /// The index of a key in `Keyboard.wheel`.
+  package var wheelIndex = 0
   /// The end of what has been typed, which stays empty for a secret.
   package var typed = ""
   /// The number of characters that have been typed.
   package var length = 0
-  /// Whether `typed` is the default, which the first character replaces.
+  /// Whether the next character replaces `typed`, which is the default or has been refused.
   package var isPreselected = false
+  /// Whether what was last entered did not match the field's pattern.
+  package var isRefused = false
   package var countdown = Countdown.off
   package var isCapsLockOn = false
   package var means = Means.keyboard
@@ -56,9 +60,9 @@ package struct Prompt: Equatable, Sendable {
     prompt.held = nil
     prompt.cursor = nil
     if let left = countdown.left(at: now) { prompt.countdown = .standing(left: left) }
-    guard question.kind == .secret else { return prompt }
+    guard question.isSecret else { return prompt }
     prompt.layer = .lower
-    prompt.focus = 0
+    prompt.wheelIndex = 0
     return prompt
   }
 }

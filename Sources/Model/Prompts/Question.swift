@@ -2,23 +2,26 @@ import System
 
 /// What a script or a service wants to know from the person at the screen.
 package struct Question: Equatable, Sendable {
-  /// The raw value is the word in JSON.
-  package enum Kind: String, Sendable {
-    case text
-    case confirm
-    case choice
-    case secret
+  package enum Kind: Equatable, Sendable {
+    case text(Field, preset: String?)
+    /// If `isSilent`, not even the length is shown.
+    case secret(Field, isSilent: Bool)
+    /// The two choices are `Choices.no` and `Choices.yes`.
+    case confirm(Choices)
+    case choice(Choices)
   }
 
-  package struct Choice: Equatable, Sendable {
-    /// The choice's name. Any further line explains it.
-    package var text: String
-    package var isDestructive = false
+  /// What may be typed.
+  package struct Field: Equatable, Sendable {
+    /// A touchscreen then offers a keypad in place of a keyboard.
+    package var wantsDigits = false
+    /// An extended regular expression that the whole text must match.
+    package var pattern: String?
 
-    package init(_ text: String) { self.text = text }
-
-    package var name: String { text.cut(at: "\n")?.before ?? text }
-    package var note: String { text.cut(at: "\n")?.after ?? "" }
+    package init(wantsDigits: Bool = false, pattern: String? = nil) {
+      self.wantsDigits = wantsDigits
+      self.pattern = pattern
+    }
   }
 
   /// The terminals on which the question is asked, apart from that of the session's own `--text`.
@@ -30,54 +33,47 @@ package struct Question: Equatable, Sendable {
     case consoles
   }
 
-  // A confirmation has these two choices.
-  package static let no = 0
-  package static let yes = 1
-
-  package let kind: Kind
+  package var kind: Kind
   package let text: String
   package var detail = ""
-  /// An empty choice of a confirmation stands for the word in the settings.
-  package var choices: [Choice] = []
-  package var defaultChoice: Int?
-  package var defaultText: String?
   package var timeout: Seconds?
   package var terminals = Terminals.askersWithoutScreen
-  /// Whether a touchscreen offers a keypad in place of a keyboard.
-  package var wantsDigits = false
-  /// Whether not even the length of a secret is shown.
-  package var isSilent = false
-  /// Whether the last answer to this question was wrong.
+  /// Whether the last answer to this question is known to have been wrong.
   package var isRetry = false
+  /// Whether Esc only clears the field, because cancelling could cost one of a disk's few tries.
+  package var survivesEscape = false
 
   package init(_ kind: Kind, _ text: String) {
     self.kind = kind
     self.text = text
-    if kind == .confirm { choices = [Choice(""), Choice("")] }
   }
 
-  package var isTyped: Bool { kind == .text || kind == .secret }
-
-  /// The indices of the choices in the order in which they are shown. A confirmation has its
-  /// default last.
-  package var shownOrder: [Int] {
-    kind == .confirm && defaultChoice == Question.no
-      ? [Question.yes, Question.no] : Array(choices.indices)
+  /// This is nil unless the answer is typed.
+  package var field: Field? {
+    switch kind {
+    case .text(let field, _), .secret(let field, _): field
+    case .confirm, .choice: nil
+    }
   }
 
-  /// Returns the choice that a typed answer names: exactly, in any letter case, or by its number.
-  package func choice(namedBy answer: String) -> Int? {
-    if let exact = choices.firstIndex(where: { $0.text == answer || $0.name == answer }) {
-      return exact
+  /// This is nil unless the answer is chosen.
+  package var choices: Choices? {
+    switch kind {
+    case .confirm(let choices), .choice(let choices): choices
+    case .text, .secret: nil
     }
-    let word = answer.trimmed.asciiLowercased
-    let alike = choices.indices.filter { choices[$0].name.trimmed.asciiLowercased == word }
-    if alike.count == 1 { return alike.first }
-    guard kind == .confirm else {
-      return Int(word).flatMap { $0 >= 1 && $0 <= choices.count ? $0 - 1 : nil }
-    }
-    if word == "yes" || word == "y" { return Question.yes }
-    return word == "no" || word == "n" ? Question.no : nil
+  }
+
+  package var isSecret: Bool { if case .secret = kind { true } else { false } }
+  package var isConfirmation: Bool { if case .confirm = kind { true } else { false } }
+
+  /// Whether the kind goes with its fields. A destructive choice cannot be the default.
+  package var isValid: Bool {
+    guard let choices else { return true }
+    let counts = isConfirmation ? 2...2 : 1...Limits.choices
+    guard counts.contains(choices.all.count) else { return false }
+    return choices.preset.map { choices.all.indices.contains($0) && !choices.all[$0].isDestructive }
+      ?? true
   }
 }
 

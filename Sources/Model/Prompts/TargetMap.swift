@@ -35,7 +35,7 @@ package struct TargetMap: Equatable, Sendable {
   }
 
   /// Returns where a spot of the panel lies in the upright picture.
-  func upright(_ spot: Spot) -> Spot {
+  package func upright(_ spot: Spot) -> Spot {
     switch quarterTurns {
     case 1: Spot(spot.y, 1 - spot.x)
     case 2: Spot(1 - spot.x, 1 - spot.y)
@@ -44,14 +44,14 @@ package struct TargetMap: Equatable, Sendable {
     }
   }
 
-  func press(at spot: Spot) -> Press? {
+  package func press(at spot: Spot) -> Press? {
     let x = min(width - 1, Int(spot.x.asShare * Double(width)))
     let y = min(height - 1, Int(spot.y.asShare * Double(height)))
     return targets.first { $0.columns.contains(x) && $0.rows.contains(y) }?.press
   }
 
   /// Returns the choice that lies next to another in a straight line, if there is one.
-  func choice(_ direction: Press.Direction, of index: Int) -> Int? {
+  package func choice(_ direction: Press.Direction, of index: Int) -> Int? {
     guard let from = targets.first(where: { $0.press == .choose(index) }) else { return nil }
     var nearest: (index: Int, distance: Int)?
     for target in targets {

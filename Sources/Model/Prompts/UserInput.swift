@@ -23,24 +23,24 @@ package enum Press: Equatable, Sendable {
   case choose(Int)
   case focus(Int)
   case layer(Keyboard.Layer)
-  /// Any other key, which only stops the countdown.
+  /// Any other key, which only pauses the countdown.
   case other
 
-  /// Returns what one byte from a terminal means, outside an escape sequence.
-  package init(typed byte: UInt8) {
+  /// Returns what one byte from a terminal means, outside an escape sequence. Returns nil for a
+  /// byte that means nothing here, such as the NUL of a break or a loose cable.
+  package init?(typed byte: UInt8) {
     func control(_ letter: Unicode.Scalar) -> UInt8 { UInt8(ascii: letter) - UInt8(ascii: "@") }
     let delete: UInt8 = 0x7F
-    self =
-      switch byte {
-      case UInt8(ascii: "\r"), UInt8(ascii: "\n"): .enter
-      case UInt8(ascii: "\t"): .next
-      case delete, control("H"): .backspace
-      case control("U"): .clear
-      case control("["): .escape
-      case control("C"), control("D"): .interrupt
-      case ..<UInt8(ascii: " "): .other
-      default: .byte(byte)
-      }
+    switch byte {
+    case UInt8(ascii: "\r"), UInt8(ascii: "\n"): self = .enter
+    case UInt8(ascii: "\t"): self = .next
+    case delete, control("H"): self = .backspace
+    case control("U"): self = .clear
+    case control("["): self = .escape
+    case control("C"), control("D"): self = .interrupt
+    case ..<UInt8(ascii: " "), .max: return nil
+    default: self = .byte(byte)
+    }
   }
 }
 

@@ -70,20 +70,20 @@ extension PromptLayout {
     let top = head.bottom + (isSmall ? 0 : gap)
     let height = max(layout.fonts.message.lineHeight, min(wantedHeight, room - top))
     let between = pixels(PromptLayout.gap + 4, tiny: 4)
-    let longest = question.choices.map { buttonFont.width(of: $0.name) }.max() ?? 0
+    let longest = allChoices.map { buttonFont.width(of: $0.name) }.max() ?? 0
     let wantedWidth = max(finger, stage.pixels(PromptLayout.buttonSize.width), longest + 2 * height)
     let width = min(wantedWidth, (column.width - between) / 2)
     var body = Arrangement(parts: head.parts)
     var frame = Rect(x: placed(width: 2 * width + between).x, y: top, width: width, height: height)
-    for index in question.shownOrder {
+    for index in allChoices.indices {
       let look = look(of: index, ground: palette.track)
       body.parts += box(frame, look)
-      let sign = question.choices[index].isDestructive ? diamond(in: frame, look: look) : []
+      let sign = allChoices[index].isDestructive ? diamond(in: frame, look: look) : []
       let margin = sign.first.map { frame.right - $0.frame.x } ?? gap
       body.parts +=
         sign + [
           label(
-            question.choices[index].name, buttonFont, look.text, in: frame.inset(x: margin, y: 0))
+            allChoices[index].name, buttonFont, look.text, in: frame.inset(x: margin, y: 0))
         ]
       body.touchable.append((.choose(index), frame.inset(x: -gap / 2, y: -gap / 2)))
       frame.x += width + between
@@ -92,32 +92,33 @@ extension PromptLayout {
   }
 
   func choices(detail: String, room: Int) -> Arrangement {
-    let hasNotes = !isTiny && question.choices.contains { !$0.note.isEmpty }
+    let hasNotes = !isTiny && allChoices.contains { !$0.note.isEmpty }
     let usualHeight =
       hasNotes ? PromptLayout.cardSize.height : isSmall ? 32 : PromptLayout.plainCardHeight
     let height = max(finger, pixels(usualHeight, tiny: 14))
-    let longest = question.choices.map { buttonFont.width(of: $0.name) }.max() ?? 0
     let halfWidth = (column.width - gap) / 2
     let canPair =
-      stage.proportions.kind == .regular
-      && longest + stage.pixels(3 * PromptLayout.padding) <= halfWidth
-    let across = canPair && question.choices.count > 1 ? 2 : 1
+      stage.proportions.kind == .regular && allChoices.count <= Limits.fewChoices
+      && allChoices.allSatisfy {
+        buttonFont.width(of: $0.name) + stage.pixels(3 * PromptLayout.padding) <= halfWidth
+      }
+    let across = canPair && allChoices.count > 1 ? 2 : 1
     let wantedRows =
-      (min(question.choices.count, stage.proportions.kind == .tall ? 5 : 4) + across - 1) / across
+      (min(allChoices.count, stage.proportions.kind == .tall ? 5 : 4) + across - 1) / across
     let head = head(detail: detail, room: room, reserve: min(2, wantedRows) * (height + gap))
 
     func rows(leaving rest: Int) -> Int {
       max(1, min(wantedRows, (room - head.bottom - rest + gap) / (height + gap)))
     }
-    let hasPages = rows(leaving: 0) * across < question.choices.count
+    let hasPages = rows(leaving: 0) * across < allChoices.count
     let pagerHeight = hasPages && !isTiny ? max(finger, layout.fonts.details.lineHeight) : 0
     let rowCount = rows(leaving: pagerHeight == 0 ? 0 : pagerHeight + gap)
     let pageSize = rowCount * across
-    let first = prompt.focus / pageSize * pageSize
+    let first = (prompt.focus ?? 0) / pageSize * pageSize
 
     var body = Arrangement(parts: head.parts)
     let width = across == 2 ? halfWidth : column.width
-    for index in first..<max(first, min(first + pageSize, question.choices.count)) {
+    for index in first..<max(first, min(first + pageSize, allChoices.count)) {
       let place = index - first
       let frame = Rect(
         x: column.x + place % across * (width + gap),
@@ -135,7 +136,7 @@ extension PromptLayout {
   }
 
   private func pager(first: Int, pageSize: Int, in frame: Rect) -> Arrangement {
-    let pages = (question.choices.count + pageSize - 1) / pageSize
+    let pages = (allChoices.count + pageSize - 1) / pageSize
     let page = first / pageSize
     let font = layout.fonts.details
     // The pager is a part as high as its targets, so that it counts in full for the body's height.
@@ -171,7 +172,7 @@ extension PromptLayout {
   private var buttonFont: Font { layout.fonts.bold(layout.fonts.message.size) }
 
   private func look(of index: Int, ground: Color) -> Look {
-    let isDestructive = question.choices[index].isDestructive
+    let isDestructive = allChoices[index].isDestructive
     let hasFocus = index == prompt.focus
     let isHeld = prompt.held == .choose(index)
     guard hasFocus || isHeld else {
@@ -185,7 +186,7 @@ extension PromptLayout {
 
   private func box(_ frame: Rect, _ look: Look) -> [Part] {
     if stage.isOneBit && !look.isLit {
-      return question.kind == .confirm
+      return question.isConfirmation
         ? [Part(.prompt, .outline(palette.text, radius: radius, width: 1), frame: frame)] : []
     }
     let fill = Part(.prompt, .box(look.ground, radius: radius), frame: frame)
@@ -215,7 +216,7 @@ extension PromptLayout {
   }
 
   private func card(_ index: Int, in frame: Rect) -> [Part] {
-    let choice = question.choices[index]
+    let choice = allChoices[index]
     let look = look(of: index, ground: palette.surface)
     let sign = signFrame(in: frame)
     var parts = box(frame, look)

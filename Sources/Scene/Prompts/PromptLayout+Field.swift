@@ -14,7 +14,7 @@ extension PromptLayout {
   private static let mostDetailLines = 3
 
   /// The field shows a wrong try only until something new is typed.
-  private var isWrong: Bool { question.isRetry && prompt.length == 0 }
+  private var isWrong: Bool { prompt.isRefused || (question.isRetry && prompt.length == 0) }
 
   var fieldHeight: Int { pixels(isSmall ? 32 : PromptLayout.fieldSize.height, tiny: 15) }
 
@@ -33,7 +33,7 @@ extension PromptLayout {
     parts.append(Part(.prompt, outline, frame: frame))
 
     var inside = frame.inset(x: pixels(14, tiny: 4), y: 0)
-    if question.kind == .secret && !isTiny {
+    if question.isSecret && !isTiny {
       let side = stage.pixels(16)
       let place = Rect(Size(side, side), x: inside.x, y: -side / 2)
       parts.append(
@@ -66,6 +66,7 @@ extension PromptLayout {
   }
 
   private var hint: (words: String, color: Color)? {
+    if prompt.isRefused { return (stage.settings.words.noMatch, palette.failed) }
     if prompt.isCapsLockOn { return (stage.settings.words.capsLock, palette.warning) }
     return isWrong ? (stage.settings.words.wrongTry, palette.failed) : nil
   }
@@ -76,7 +77,7 @@ extension PromptLayout {
     let caretSize = Size(pixels(1.5, tiny: 1), font.size * 6 / 5)
     var parts: [Part] = []
     var end = inside.x
-    if question.kind == .secret {
+    if question.isSecret {
       let side = pixels(PromptLayout.bulletSide, tiny: 4)
       let pitch = max(1, pixels(PromptLayout.bulletPitch, tiny: 7))
       for _ in 0..<min(prompt.length, inside.width / pitch) {
@@ -84,7 +85,7 @@ extension PromptLayout {
           Part(.prompt, .pill(palette.text), frame: Rect(Size(side, side), x: end, y: -side / 2)))
         end += pitch
       }
-    } else if !prompt.typed.isEmpty {
+    } else if !prompt.typed.isEmpty && !(prompt.isRefused && hasKeys) {
       var shown = prompt.typed.unicodeScalars[...]
       while !shown.isEmpty && font.width(of: String(shown)) > inside.width - 2 * caretSize.width {
         shown = shown.dropFirst()

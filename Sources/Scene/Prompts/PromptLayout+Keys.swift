@@ -31,7 +31,7 @@ extension PromptLayout {
   /// A key may be this much narrower than a finger, before a board with fewer keys is taken.
   private static let leastShareOfFinger = 0.65
 
-  var hasKeys: Bool { question.isTyped && prompt.means != .keyboard }
+  var hasKeys: Bool { question.field != nil && prompt.means != .keyboard }
 
   /// The rows that the keys want, with the gap above them.
   var leastKeysHeight: Int { rows.count * rowHeight }
@@ -49,7 +49,7 @@ extension PromptLayout {
     let hasHeight = Double(stage.limits.height) * 2 / 3 >= 3 * least
     guard prompt.means == .touch && !isTiny && hasHeight else { return .picker }
     let isTall = stage.proportions.kind == .tall
-    if question.wantsDigits { return isTall ? .tallKeypad : .keypad }
+    if question.field?.wantsDigits == true { return isTall ? .tallKeypad : .keypad }
     guard Double(boardWidth) >= 10 * least, stage.proportions.kind != .round else { return .picker }
     return isTall ? .tall : boardWidth >= 12 * finger ? .wide : .narrow
   }
@@ -124,8 +124,8 @@ extension PromptLayout {
   }
 
   private func parts(of press: Press, in frame: Rect) -> [Part] {
-    let wheel = Keyboard.wheel(digitsOnly: question.wantsDigits)
-    let shown = press == .select ? wheel[prompt.focus % wheel.count] : press
+    let wheel = Keyboard.wheel(digitsOnly: question.field?.wantsDigits == true)
+    let shown = press == .select ? wheel[prompt.wheelIndex % wheel.count] : press
     var ground = palette.surface
     var ink = palette.text
     if case .byte = press { ground = palette.track }

@@ -29,6 +29,7 @@ struct PromptLayout {
 
   var stage: Stage { layout.stage }
   var question: Question { prompt.question }
+  var allChoices: [Choice] { question.choices?.all ?? [] }
   var palette: Palette { stage.palette }
   var isTiny: Bool { stage.proportions.kind == .tiny }
   var isSmall: Bool { isTiny || stage.proportions.kind == .compact }
@@ -101,7 +102,7 @@ struct PromptLayout {
     if usual.parts.contains(where: { !$0.frame.isEmpty }) && usual.floor >= ceiling {
       return usual.parts
     }
-    guard question.kind == .choice && prompt.means == .keyboard && !isSmall else { return [] }
+    guard case .choice = question.kind, prompt.means == .keyboard && !isSmall else { return [] }
     let font = layout.fonts.footer
     let top = layout.area.bottom - font.lineHeight
     return top < ceiling

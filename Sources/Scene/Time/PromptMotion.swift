@@ -43,7 +43,7 @@ struct PromptMotion: Equatable {
   }
 
   private static func end(of prompt: Prompt, since: Seconds) -> Seconds {
-    guard prompt.question.isTyped else { return -.infinity }
+    guard prompt.question.field != nil else { return -.infinity }
     return since + (prompt.question.isRetry ? swingTime : openingTime)
   }
 

@@ -1,4 +1,5 @@
 import Model
+import Prompts
 import System
 import Wire
 
@@ -23,6 +24,13 @@ struct LogPage {
   }
 }
 
+/// What a renderer is told of the prompts.
+struct PromptView: Equatable {
+  var prompt: Prompt?
+  var isWithheld = false
+  var needsOwnKeyboard = false
+}
+
 // These methods deal with questions, and with what the person at the screen does.
 extension Session {
   /// The screen with whatever covers it. A prompt is shown even while the progress is hidden.
@@ -39,59 +47,59 @@ extension Session {
   }
 
   /// Whether keys are wanted although no prompt is open.
-  package var listensForKeys: Bool {
-    phase == .open && handover == .none && (hasKeyWatcher || (plan.escapeShowsLog && hasOwnScreen))
+  private var listensForKeys: Bool {
+    phase == .open && handover == .none
+      && (hasKeyWatcher || (plan.escapeShowsLog && !screens.isEmpty))
   }
 
-  package mutating func take(_ input: UserInput) {
-    hasNews = true
-    if prompts.open == nil && input == .key(.escape) && plan.escapeShowsLog {
+  private mutating func takeOutsidePrompt(_ input: UserInput) {
+    if input == .key(.escape) && plan.escapeShowsLog {
       logPage.isOpen.toggle()
       serial += 1
     }
-    if prompts.open == nil && hasKeyWatcher {
-      if case .key(let press) = input { actions.append(.tellKeyWatchers(press)) }
-      if case .terminalKey(let press) = input { actions.append(.tellKeyWatchers(press)) }
+    switch input {
+    case .key(let press), .terminalKey(let press):
+      if hasKeyWatcher { actions.append(.tellKeyWatchers(press)) }
+    case .pointer, .capsLock, .means: break
     }
-    prompts.take(input, actions: &actions)
   }
 
-  /// Notes that the open prompt is on no screen and no terminal. If an answer may come from
-  /// elsewhere, it waits all the same, but lets a question with a terminal go first.
-  package mutating func noteNowhereToAsk() {
-    guard !plan.awaitsAnswersFromElsewhere else {
-      if prompts.giveWayToQuestionWithTerminal() { hasNews = true }
-      return
-    }
-    hasNews = true
-    prompts.close(
-      with: .unasked("there is no listener, display or terminal to ask on"), actions: &actions)
-  }
-
-  mutating func ask(_ asked: Question, from asker: JobID, terminal: File?) {
+  mutating func ask(_ asked: Question, from id: JobID, _ asker: Asker) {
     var question = asked
-    if question.kind == .confirm {
-      for (index, word) in [(Question.no, plan.noWord), (Question.yes, plan.yesWord)]
-      where question.choices[index].text.isEmpty {
-        question.choices[index].text = word
-      }
-    }
-    prompts.add(question, from: asker, terminal: terminal, actions: &actions)
+    question.nameEmptyChoices(no: plan.noWord, yes: plan.yesWord)
+    prompts.add(question, from: id, asker)
   }
 
   mutating func advancePrompts(to now: Seconds) {
-    guard !prompts.isEmpty || lastPrompt != nil else { return }
+    guard !prompts.isAtRest || listensForKeys else { return }
     if phase != .open || hasQuit {
-      prompts.closeAll(because: "the listener has ended", actions: &actions)
+      prompts.closeAll(because: "the listener has ended", at: now)
     } else if handover != .none {
-      prompts.closeAll(because: "the listener has released the display", actions: &actions)
+      prompts.closeAll(because: "the listener has released the display", at: now)
     }
+    var surroundings = PromptQueue.Surroundings()
     // A renderer that has not reported yet may still find a screen.
     let hasFoundNoScreen = renderer.hasReported && renderer.screens.isEmpty
-    let canRun = renderer.isExpected(isWanted: true)
-    prompts.advance(to: now, isScreenExpected: canRun && !hasFoundNoScreen, actions: &actions)
-    guard prompts.open != lastPrompt else { return }
-    lastPrompt = prompts.open
+    surroundings.expectsScreen = renderer.isExpected(isWanted: true) && !hasFoundNoScreen
+    surroundings.hasOwnScreen = hasOwnScreen
+    surroundings.console = console
+    surroundings.wantsKeys = listensForKeys
+    surroundings.awaitsAnswersFromElsewhere = plan.awaitsAnswersFromElsewhere
+    prompts.advance(to: now, in: surroundings)
+    for effect in prompts.effects {
+      switch effect {
+      case .answer(let id, let answer): actions.append(.answer(id, answer))
+      case .cue(let id, let cue): actions.append(.respond(to: id, .cue(cue)))
+      case .key(let input): takeOutsidePrompt(input)
+      case .pressed: break
+      }
+    }
+    prompts.effects = []
+    let view = PromptView(
+      prompt: prompts.open, isWithheld: prompts.isWithheld,
+      needsOwnKeyboard: prompts.wantsOwnTerminal)
+    guard view != promptView else { return }
+    promptView = view
     serial += 1
   }
 }

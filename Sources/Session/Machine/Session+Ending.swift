@@ -1,4 +1,5 @@
 import Model
+import Prompts
 import System
 import Wire
 
@@ -87,7 +88,9 @@ extension Session {
     if isInterrupted, case .finishing(.restore, _) = phase {
       renderer.dismiss(at: now, actions: &actions)
     }
-    if case .finishing(_, let until) = phase, !renderer.isActive || now >= until {
+    if case .finishing(let policy, let until) = phase, prompts.isDraining {
+      phase = .finishing(policy, until: max(until, prompts.deadline + allowance.finishing))
+    } else if case .finishing(_, let until) = phase, !renderer.isActive || now >= until {
       if renderer.isActive { renderer.end(.stuck, at: now, goal, actions: &actions) }
       phase = .ended
     }

@@ -1,4 +1,5 @@
 import Model
+import Prompts
 import System
 import Wire
 
@@ -39,11 +40,12 @@ extension Session {
     case .status(let time): watchers.ask(sender, time)
     case .screenshot(let width, let height):
       actions.append(.photograph(for: sender, width: width, height: height))
-    case .ask(let question, let terminal):
-      ask(question, from: sender, terminal: terminal)
+    case .ask(let question, let asker):
+      ask(question, from: sender, asker)
       advancePrompts(to: now)
-    case .answer(let text, let connectedAt):
-      if let objection = prompts.answer(saying: text, since: connectedAt, actions: &actions) {
+    case .news(let news): prompts.receive(news, from: sender, at: now)
+    case .answer(let text, let answerer):
+      if let objection = prompts.answer(saying: text, from: answerer, at: now) {
         clients.refuse(sender, objection)
       }
     case .hangUp: dismiss(sender, at: time)
@@ -64,7 +66,7 @@ extension Session {
     board.remove(clients.job(of: client), at: time)
     clients.remove(client)
     watchers.remove(client)
-    prompts.withdraw(of: client)
+    prompts.remove(client, at: max(time, latestTime))
     for index in releases.indices where releases[index].sender == client {
       releases[index].sender = nil
     }

@@ -1,4 +1,5 @@
 import Model
+import Prompts
 import System
 import Wire
 
@@ -50,12 +51,15 @@ package struct Session: ~Copyable {
   var renderer = RendererLife()
   var clients = Clients()
   var watchers = Watchers()
-  package internal(set) var prompts = Prompts()
-  /// The open prompt as it was when the serial was last brought up to date.
-  var lastPrompt: Prompt?
+  /// The owner tells this what happens on terminals and devices, but all questions go through `receive`.
+  package var prompts = PromptQueue()
+  /// What the renderer needed to know of the prompts when the serial was last brought up to date.
+  var promptView = PromptView()
   var logPage = LogPage()
   /// Whether someone waits for a key that is pressed outside a prompt.
-  package var hasKeyWatcher = false
+  package var hasKeyWatcher = false {
+    didSet { if hasKeyWatcher != oldValue { hasNews = true } }
+  }
   var isUpdate = false
   /// Whether the hand-over came from `deactivate`, so that the session outlives it.
   var isDeactivated = false
@@ -108,8 +112,10 @@ package struct Session: ~Copyable {
   package mutating func receive(_ reply: Reply, at now: Seconds) {
     hasNews = true
     renderer.receive(reply, at: now, actions: &actions)
-    if case .targets(let map) = reply { prompts.note(map, at: now) }
-    if case .input(let input, let prompt) = reply, prompt == prompts.open?.number { take(input) }
+    if case .targets(let map) = reply { prompts.note(map) }
+    if case .input(let input, let prompt) = reply {
+      prompts.take(input, from: .screenDevices, isStale: prompt != prompts.open?.number, at: now)
+    }
     if reply == .switchedAway && plan.endsAtTerminalSwitch { endInput(at: now) }
     guard case .released(let devices) = reply, !releases.isEmpty else { return }
     let release = releases.removeFirst()
@@ -121,7 +127,7 @@ package struct Session: ~Copyable {
   package mutating func rendererEnded(_ end: RendererEnd, at now: Seconds) {
     hasNews = true
     renderer.end(end, at: now, goal, actions: &actions)
-    prompts.note(nil, at: now)
+    prompts.note(nil)
   }
 
   package mutating func rendererFailedToStart(_ failure: Failure, at now: Seconds) {
@@ -155,7 +161,10 @@ package struct Session: ~Copyable {
     advanceReleases()
     advancePhase(to: now)
     if phase != .ended && now >= rendererDeadline {
-      let snapshot = Snapshot(serial: serial, screen: screen, releasedDevices: releasedDevices)
+      var shown = screen
+      if prompts.isWithheld { shown.overlay = nil }
+      var snapshot = Snapshot(serial: serial, screen: shown, releasedDevices: releasedDevices)
+      snapshot.needsOwnKeyboard = prompts.wantsOwnTerminal
       renderer.advance(to: now, goal, showing: snapshot, actions: &actions)
       // A renderer's start or end can change the result of any step above.
       hasNews = true
@@ -232,7 +241,9 @@ package struct Session: ~Copyable {
   var goal: RendererGoal {
     var order: Order?
     var arrival = arrivalTime
-    if let release = releases.first {
+    if prompts.isDraining {
+      // The console stays ours until the rest of a passphrase has been thrown away.
+    } else if let release = releases.first {
       order = .release(connector: release.connector)
       arrival = min(arrival ?? .infinity, release.arrivalTime)
     } else if case .underWay(_, let time) = handover {

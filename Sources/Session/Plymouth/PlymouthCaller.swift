@@ -25,7 +25,7 @@ final class PlymouthCaller {
 
   init(_ file: File) {
     self.file = file
-    isRoot = Socket.isPeerRoot(file)
+    isRoot = Socket.user(ofPeer: file) == 0
   }
 
   /// Errors are ignored, because systemd hangs up without reading, and others may never read.

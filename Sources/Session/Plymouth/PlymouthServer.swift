@@ -2,6 +2,7 @@ import CSystem
 import Display
 import Formats
 import Model
+import Prompts
 import Settings
 import System
 import Wire
@@ -24,8 +25,6 @@ package final class PlymouthServer: Watcher {
   private static let mostCallers = 256
   private static let mostWatchedLists = 16
   private static let bufferSize = 4096
-  /// A prompt that comes again within this time after an answer means that the answer was wrong.
-  private static let retryTime: Seconds = 30
   /// How long the server stops accepting callers when it has no descriptor left.
   private static let acceptingPause: Seconds = 0.1
 
@@ -39,7 +38,7 @@ package final class PlymouthServer: Watcher {
   private var talk = PlymouthTalk()
   private var mode = PlymouthMode.bootUp
   private var isShown: Bool
-  private var lastPassword: (prompt: String, time: Seconds)?
+  private var retries = RetryMemory()
 
   package init(_ supervisor: Supervisor, settings: Settings, start: Start) throws(Errno) {
     socket = try Socket.listen(at: PlymouthRequest.socket, .stream)
@@ -49,7 +48,7 @@ package final class PlymouthServer: Watcher {
     isInTextMode = start.isInTextMode
     isShown = start.isShown
     if !isShown { emit([.visibility(isHidden: true)]) }
-    supervisor.fallsBackOnConsoles = start.ownsConsoles
+    supervisor.session.prompts.fallsBackOnConsoles = start.ownsConsoles
     change(to: start.mode)
     supervisor.keyWatcher = { self.tellWatchers(of: $0) }
   }
@@ -156,8 +155,13 @@ package final class PlymouthServer: Watcher {
     case .hasActiveTerminal: if !hasActiveTerminal { return caller.reply(.refused) }
     // No password is kept, so there never are earlier ones.
     case .earlierPasswords: return caller.reply(.noAnswer)
-    case .password: return ask(.secret, text, for: caller, at: now)
-    case .question: return ask(.text, text, for: caller, at: now)
+    case .password:
+      let words = text.trimmed.isEmpty ? settings.words.password : text
+      return ask(
+        Question(ofBoot: .secret(Question.Field(), isSilent: false), words), for: caller, at: now)
+    case .question:
+      return ask(Question(ofBoot: .text(Question.Field(), preset: nil), text), for: caller, at: now)
+    case .wrongPassword: retries.noteWrongAnswer()
     case .watchKeys:
       guard caller.watchedKeys.count < PlymouthServer.mostWatchedLists else {
         return caller.reply(.refused)
@@ -170,7 +174,8 @@ package final class PlymouthServer: Watcher {
 
   /// In text mode, the first virtual terminal counts as ours.
   private var hasActiveTerminal: Bool {
-    isShown && Console.activeNumber == supervisor.session.console?.number ?? 1
+    let console = supervisor.session.console
+    return isShown && Console.activeNumber == console?.keyboard ?? console?.number ?? 1
   }
 
   /// PackageKit's first value may overtake its change of mode, so only going down clears the bar.
@@ -187,29 +192,24 @@ package final class PlymouthServer: Watcher {
 
   private func show(message: String) {
     emit(talk.show(message))
+    retries.note(message: message)
     guard isInTextMode, message.cut(at: "-cancel-msg:") == nil,
       let console = try? File.open("/dev/console", O_WRONLY | O_NONBLOCK)
     else { return }
     _ = try? console.write(some: Array((message.displayable() + "\n").utf8)[...])
   }
 
-  private func ask(
-    _ kind: Question.Kind, _ prompt: String, for caller: PlymouthCaller, at now: Seconds
-  ) {
+  private func ask(_ asked: Question, for caller: PlymouthCaller, at now: Seconds) {
     guard isShown else { return caller.reply(.noAnswer) }
-    let words = (prompt.trimmed.removing(suffix: ":") ?? prompt).displayable()
-    var question = Question(
-      kind, words.isEmpty && kind == .secret ? settings.words.password : words)
-    question.terminals = .consoles
-    if kind == .secret, let lastPassword {
-      question.isRetry =
-        lastPassword.prompt == prompt && now < lastPassword.time + PlymouthServer.retryTime
-    }
-    let ticket = supervisor.ask(question, terminal: nil) { answer in
+    let request = PasswordAgent.request(worded: asked.text)
+    var question = asked
+    question.isRetry = retries.isRetry(asked.text, request, at: now)
+    let ticket = supervisor.ask(question, for: request?.asker ?? Socket.peer(of: caller.file)) {
+      answer in
       switch answer {
       case .typed(let text):
         text.send(after: PlymouthReply.head(ofAnswer: text.byteCount), on: caller.file)
-        if kind == .secret { self.lastPassword = (prompt, monotonicTime()) }
+        self.retries.noteAnswer(to: asked.text, request, at: monotonicTime())
       case .cancelled: caller.reply(answer: [PlymouthReply.cancellation])
       case .chosen, .timedOut, .unasked: caller.reply(.noAnswer)
       }

@@ -76,6 +76,10 @@ extension KeyTable {
         help: "Below a field that is asked for again.",
         store: { $0.words.wrongTry = $1 }),
       Key(
+        "words.no-match", Kinds.text, default: "That is not in the right form",
+        help: "Below a field whose text does not fit `--match`.",
+        store: { $0.words.noMatch = $1 }),
+      Key(
         "words.caps-lock", Kinds.text, default: "Caps Lock is on",
         help: "Below the field of a secret.",
         store: { $0.words.capsLock = $1 }),

@@ -5,7 +5,7 @@ import System
 package struct PasswordRequest {
   private static let microsecond: Seconds = 1e-6
 
-  package private(set) var question = Question(.secret, "")
+  package let question: Question
   /// The path of the datagram socket that takes the answer.
   package private(set) var socket = ""
   /// A question that is asked again after a wrong answer has the same ID.
@@ -16,29 +16,39 @@ package struct PasswordRequest {
   /// Returns nil if the file names no socket. `usualMessage` is for a file that has none.
   package init?(_ text: String, usualMessage: String) {
     var message = usualMessage
-    var kind = Question.Kind.secret
+    var isEchoed = false
     var isSilent = false
     var isInSection = false
-    for line in text.fields(separatedBy: "\n").map({ $0.trimmed }) {
+    for line in text.fields(separatedBy: "\n") {
       if line.starts(withText: "[") { isInSection = line == "[Ask]" }
       guard isInSection, let (key, rest) = line.cut(at: "=") else { continue }
       let value = rest.trimmed
       let isOn = value == "1" || value == "yes" || value == "true"
       switch key.trimmed {
-      case "Message" where !value.isEmpty: message = value
+      case "Message" where !value.isEmpty: message = rest
       case "Socket": socket = value
       case "Id": id = value
       case "PID": asker = Int32(value).flatMap { $0 > 0 ? $0 : nil }
       case "NotAfter":
         if let time = value.number, time > 0 { deadline = time * PasswordRequest.microsecond }
-      case "Echo" where isOn: kind = .text
+      case "Echo": isEchoed = isOn
       case "Silent": isSilent = isOn
       default: break
       }
     }
     guard socket.starts(withText: "/") else { return nil }
-    question = Question(kind, (message.removing(suffix: ":") ?? message).displayable())
-    question.isSilent = isSilent
-    question.terminals = .consoles
+    let field = Question.Field()
+    question = Question(
+      ofBoot: isEchoed ? .text(field, preset: nil) : .secret(field, isSilent: isSilent), message)
+  }
+}
+
+extension Question {
+  /// A question of systemd or of one of Plymouth's callers, whose words were written for a console.
+  package init(ofBoot kind: Kind, _ words: String) {
+    let plain = words.displayable().trimmed
+    self.init(kind, plain.removing(suffix: ":") ?? plain)
+    terminals = .consoles
+    survivesEscape = true
   }
 }

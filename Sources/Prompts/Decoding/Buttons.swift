@@ -35,7 +35,7 @@ package struct Buttons {
     }
   }
 
-  private static func meaning(of code: Int32) -> Press? {
+  static func meaning(of code: Int32) -> Press? {
     switch code {
     case KEY_UP, KEY_LEFT, KEY_VOLUMEUP, KEY_PREVIOUS, KEY_PAGEUP: .previous
     case KEY_DOWN, KEY_RIGHT, KEY_VOLUMEDOWN, KEY_NEXT, KEY_PAGEDOWN, KEY_TAB: .next
@@ -56,16 +56,20 @@ package struct Buttons {
       return .other
     }
     guard waiting == code else { return nil }
+    forgetPress()
+    return role(of: code)
+  }
+
+  /// Makes a button that is down now count for nothing.
+  mutating func forgetPress() {
     waiting = nil
     deadline = .infinity
-    return role(of: code)
   }
 
   /// Returns the press of a button that has been held long enough.
   package mutating func advance(to now: Seconds) -> Press? {
     guard now >= deadline else { return nil }
-    waiting = nil
-    deadline = .infinity
+    forgetPress()
     return .select
   }
 }

@@ -10,10 +10,16 @@ package struct KeyDecoder {
     case afterEscape
     /// `ESC [` or `ESC O` has come.
     case sequenceStart
+    /// It has had digits or semicolons.
     case sequenceMiddle
+    /// Linux's console sends F1 to F5 as `ESC [ [` and a letter.
+    case functionKey
+    /// A terminal is telling something of itself, in a text that ends with a bell or with `ESC \`.
+    case report
   }
 
   private static let escape: UInt8 = 0x1B
+  private static let bell: UInt8 = 0x07
   private static let finalBytes = UInt8(ascii: "@")...UInt8(ascii: "~")
 
   private var phase = Phase.plain
@@ -33,16 +39,17 @@ package struct KeyDecoder {
     case (.afterEscape, UInt8(ascii: "[")), (.afterEscape, UInt8(ascii: "O")):
       phase = .sequenceStart
     case (.afterEscape, KeyDecoder.escape): return .escape
+    case (.afterEscape, UInt8(ascii: "]")), (.afterEscape, UInt8(ascii: "P")): phase = .report
     case (.afterEscape, _):
       // Linux's console sends Shift+Tab as Esc and Tab. Alt with another key means nothing.
       phase = .plain
-      return byte == UInt8(ascii: "\t") ? .previous : .other
-    // Linux's console sends F1 to F5 as `ESC [ [` and a letter.
-    case (.sequenceStart, UInt8(ascii: "[")): phase = .sequenceMiddle
+      return byte == UInt8(ascii: "\t") ? .previous : nil
+    case (.report, KeyDecoder.escape): phase = .afterEscape
+    case (.report, _): if byte == KeyDecoder.bell { phase = .plain }
+    case (.sequenceStart, UInt8(ascii: "[")): phase = .functionKey
     case (_, KeyDecoder.finalBytes):
-      let press = phase == .sequenceStart ? KeyDecoder.press(endingWith: byte) : .other
-      phase = .plain
-      return press
+      defer { phase = .plain }
+      return phase == .functionKey ? .other : press(endingWith: byte)
     default: phase = .sequenceMiddle
     }
     return nil
@@ -53,14 +60,18 @@ package struct KeyDecoder {
     return phase == .afterEscape ? .escape : nil
   }
 
-  private static func press(endingWith byte: UInt8) -> Press {
-    switch byte {
-    case UInt8(ascii: "A"): .arrow(.up)
-    case UInt8(ascii: "B"): .arrow(.down)
-    case UInt8(ascii: "C"): .arrow(.right)
-    case UInt8(ascii: "D"): .arrow(.left)
-    case UInt8(ascii: "Z"): .previous
-    default: .other
+  /// Returns nil for a terminal's own report, such as that of the cursor's position.
+  private func press(endingWith byte: UInt8) -> Press? {
+    let hasNumbers = phase == .sequenceMiddle
+    switch Unicode.Scalar(byte) {
+    case "A" where !hasNumbers: return .arrow(.up)
+    case "B" where !hasNumbers: return .arrow(.down)
+    case "C" where !hasNumbers: return .arrow(.right)
+    case "D" where !hasNumbers: return .arrow(.left)
+    case "Z": return .previous
+    case "R" where hasNumbers: return nil
+    case "A"..."H", "P"..."S", "~": return .other
+    default: return nil
     }
   }
 }

@@ -1,6 +1,4 @@
 import CSystem
-import Client
-import Formats
 import Model
 import System
 
@@ -19,15 +17,15 @@ package final class PasswordAgent: Watcher {
   private static let largestFile = 16384
   /// Nothing tells of an asker that was killed, so that is checked this often.
   private static let checkInterval: Seconds = 1
-  /// A question that comes again within this time after an answer means that the answer was wrong.
-  private static let retryTime: Seconds = 30
 
   private let desk: any QuestionDesk
   private let usualMessage: String
   private var events: FileEvents
+  /// This file signals each change of the mounts.
+  private let mounts = try? File.open("/proc/self/mountinfo", O_RDONLY)
   private var lock: File?
   private var asked: [Asked] = []
-  private var lastAnswer: (id: String, time: Seconds)?
+  private var retries = RetryMemory()
   private var nextCheck: Seconds = 0
 
   /// Throws unless this user may answer systemd.
@@ -40,14 +38,40 @@ package final class PasswordAgent: Watcher {
   package init(desk: any QuestionDesk, usualMessage: String) throws(Failure) {
     let folder = PasswordAgent.folder
     for path in [Path.folder(of: folder), folder] { mkdir(path, 0o755) }
-    guard let events = FileEvents(),
-      events.watch(folder, for: UInt32(IN_MOVED_TO | IN_CLOSE_WRITE | IN_DELETE)) != nil
-    else { throw Failure("cannot watch \(folder)", Errno.last) }
+    guard let events = FileEvents() else { throw Failure("cannot watch \(folder)", Errno.last) }
     self.events = events
     self.desk = desk
     self.usualMessage = usualMessage
     lock = try? File.open(PasswordAgent.lockPath, O_RDONLY | O_CREAT, mode: 0o600)
     if let lock { flock(lock.descriptor, LOCK_SH) }
+  }
+
+  /// The folder may be removed and made again, or be hidden by a mount.
+  private func renewWatches() {
+    let changes = UInt32(IN_MOVED_TO | IN_DELETE | IN_DELETE_SELF | IN_MOVE_SELF)
+    _ = events.watch(PasswordAgent.folder, for: changes | UInt32(IN_CLOSE_WRITE))
+    guard let above = Path.folders(above: PasswordAgent.folder).first(where: Path.exists) else {
+      return
+    }
+    _ = events.watch(above, for: changes | UInt32(IN_CREATE))
+  }
+
+  private static var fileNames: [String] { Path.names(in: folder, startingWith: "ask.") }
+
+  private static func request(in fileName: String, usualMessage: String) -> PasswordRequest? {
+    let path = "\(folder)/\(fileName)"
+    guard FileStatus(path: path)?.kind == .regular,
+      let bytes = try? Path.read(path, limit: largestFile)
+    else { return nil }
+    return PasswordRequest(String(bytes: bytes), usualMessage: usualMessage)
+  }
+
+  /// The request behind a question that systemd has put through Plymouth's socket, if only one fits.
+  package static func request(worded words: String) -> PasswordRequest? {
+    let fitting = fileNames.compactMap { request(in: $0, usualMessage: "") }.filter {
+      $0.question.text == words
+    }
+    return fitting.count == 1 ? fitting.first : nil
   }
 
   /// Waits while an agent is up and systemd has a question. Returns whether an agent is still up.
@@ -63,13 +87,16 @@ package final class PasswordAgent: Watcher {
 
   package func prepare(_ turn: inout Turn) {
     turn.watch(events.file)
+    turn.watch(mounts, for: .change)
     turn.wake(at: nextCheck)
   }
 
   package func handle(_ turn: Turn) {
-    guard turn.isReady(events.file) || turn.now >= nextCheck else { return }
+    guard turn.isReady(events.file) || turn.isReady(mounts, for: .change) || turn.now >= nextCheck
+    else { return }
     _ = events.read()
-    let names = Path.names(in: PasswordAgent.folder).filter { $0.starts(withText: "ask.") }
+    renewWatches()
+    let names = PasswordAgent.fileNames
     for index in asked.indices {
       let isWanted =
         names.contains(asked[index].fileName) && isAlive(asked[index].request, at: turn.now)
@@ -91,18 +118,12 @@ package final class PasswordAgent: Watcher {
   }
 
   private func ask(fileName: String, at now: Seconds) {
-    let path = "\(PasswordAgent.folder)/\(fileName)"
-    guard FileStatus(path: path)?.kind == .regular,
-      let bytes = try? Path.read(path, limit: PasswordAgent.largestFile),
-      let request = PasswordRequest(String(bytes: bytes), usualMessage: usualMessage),
+    guard let request = PasswordAgent.request(in: fileName, usualMessage: usualMessage),
       isAlive(request, at: now)
     else { return }
     var question = request.question
-    if let lastAnswer, !request.id.isEmpty {
-      question.isRetry =
-        lastAnswer.id == request.id && now < lastAnswer.time + PasswordAgent.retryTime
-    }
-    let ticket = desk.ask(question, terminal: nil) { self.send($0, for: fileName) }
+    question.isRetry = retries.isRetry(question.text, request, at: now)
+    let ticket = desk.ask(question, for: request.asker) { self.send($0, for: fileName) }
     asked.append(Asked(fileName: fileName, request: request, ticket: ticket))
   }
 
@@ -115,7 +136,8 @@ package final class PasswordAgent: Watcher {
     switch answer {
     case .typed(let text):
       text.send(after: [UInt8(ascii: "+")], on: socket)
-      lastAnswer = (asked[index].request.id, monotonicTime())
+      let request = asked[index].request
+      retries.noteAnswer(to: request.question.text, request, at: monotonicTime())
     case .cancelled: _ = try? socket.send(packet: [UInt8(ascii: "-")])
     // The question stays open, and systemd's own agent is let in to ask it.
     case .chosen, .timedOut, .unasked: lock = nil

@@ -1,5 +1,4 @@
 import CSystem
-import Formats
 import Model
 import System
 
@@ -20,12 +19,14 @@ package final class KeyTerminal {
     var input: tcflag_t = 0
     /// After Ctrl-Z the shell would be back, and its next commands would answer the prompt.
     var suspendKey: cc_t?
+    /// The mode of a virtual terminal that did not turn keys into text, as a compositor leaves it.
+    var keyboardMode: Int32?
+    var wasNumLockOff = false
   }
 
   /// How long an Esc waits for the rest of a sequence.
   private static let escapeDelay: Seconds = 0.05
   private static let mostBytesInATurn = 4096
-  private static let capsLockBit: UInt8 = 4
   private static let usualColumns = 80
   private static let noKey: cc_t = 0
 
@@ -38,18 +39,21 @@ package final class KeyTerminal {
   private var cleared = Cleared()
   /// This process turns the modes on again if ours is killed. It acts when `pipe` is closed.
   private var guardian: (process: Child, pipe: File)?
+  private var capsLock: CapsLock?
   private var decoder = KeyDecoder()
   private var escapeDeadline = Seconds.infinity
 
-  /// Throws away all that was typed before. Returns nil if `file` is no terminal that may be read.
-  package init?(_ file: File, handling: Handling) {
-    // In the background, the keys belong to another of the shell's jobs.
+  /// Whether the keys belong to another of a shell's jobs.
+  static func isInBackground(_ file: File) -> Bool {
     let foreground = tcgetpgrp(file.descriptor)
-    device = shim_terminal_device(file.descriptor)
     let isSystemConsole = ttyname(file.descriptor).map { String(cString: $0) } == "/dev/tty0"
-    guard file.isTerminal, foreground <= 0 || foreground == getpgrp() || isSystemConsole else {
-      return nil
-    }
+    return foreground > 0 && foreground != getpgrp() && !isSystemConsole
+  }
+
+  /// Returns nil if `file` is no terminal that may be read.
+  package init?(_ file: File, handling: Handling) {
+    guard file.isTerminal, !KeyTerminal.isInBackground(file) else { return nil }
+    device = shim_terminal_device(file.descriptor)
     self.file = file
     localModes =
       switch handling {
@@ -60,7 +64,11 @@ package final class KeyTerminal {
     // If the terminal turned CR into LF, the CR and LF of one Enter would count as two.
     inputModes = tcflag_t(handling == .linesAndSignals ? IXON : IXON | ICRNL)
     silence()
-    discardKeys()
+    var mode = K_UNICODE
+    guard file.control(KDGKBMODE, &mode), mode != K_UNICODE && mode != K_XLATE else { return }
+    cleared.keyboardMode = mode
+    postGuardian()
+    file.control(KDSKBMODE, value: K_UNICODE)
   }
 
   deinit {
@@ -81,12 +89,40 @@ package final class KeyTerminal {
   }
 
   /// This is false for all but a virtual terminal.
-  package var isCapsLockOn: Bool {
-    var lights: UInt8 = 0
-    return file.control(KDGKBLED, &lights) && lights & KeyTerminal.capsLockBit != 0
+  var isCapsLockOn: Bool {
+    if capsLock == nil { capsLock = CapsLock(file) }
+    return capsLock?.isOn == true
+  }
+
+  /// Turns Num Lock on, since a keypad gives no digits without it, or puts it back as it was.
+  func lockNumbers(_ isWanted: Bool) {
+    guard isWanted != cleared.wasNumLockOff, KeyTerminal.setNumLock(isWanted, on: file) || !isWanted
+    else { return }
+    cleared.wasNumLockOff = isWanted
+    postGuardian()
+  }
+
+  /// Returns whether that has changed anything.
+  private static func setNumLock(_ isOn: Bool, on file: File) -> Bool {
+    var flags: UInt8 = 0
+    guard file.control(KDGKBLED, &flags), (flags & UInt8(K_NUMLOCK) != 0) != isOn else {
+      return false
+    }
+    return file.control(KDSKBLED, value: Int32(flags) ^ K_NUMLOCK)
   }
 
   package func discardKeys() { _ = Signals.whileBlocked { tcflush(file.descriptor, TCIFLUSH) } }
+
+  /// Throws away all that has been typed so far, and returns whether that left a line unfinished.
+  func takeEarlierKeys() -> Bool {
+    var isLineOpen = false
+    for _ in 0..<KeyTerminal.mostBytesInATurn {
+      guard let byte = readByte() else { break }
+      if let press = decoder.take(byte) { isLineOpen = press.leavesLineOpen ?? isLineOpen }
+    }
+    _ = decoder.giveUpWaiting()
+    return isLineOpen
+  }
 
   /// Turns the modes off. This can be called again, because systemd turns the echo on as it starts.
   package func silence() {
@@ -128,6 +164,8 @@ package final class KeyTerminal {
     Signals.whileBlocked {
       // The rest of a passphrase must not reach the next reader.
       tcflush(file.descriptor, TCIFLUSH)
+      if let mode = cleared.keyboardMode { file.control(KDSKBMODE, value: mode) }
+      if cleared.wasNumLockOff { _ = setNumLock(false, on: file) }
       var modes = termios()
       guard tcgetattr(file.descriptor, &modes) == 0 else { return }
       modes.c_lflag |= cleared.local
@@ -142,17 +180,16 @@ package final class KeyTerminal {
     turn.wake(at: escapeDeadline)
   }
 
-  /// Hands each press to `take`, until that returns false.
-  package func handle(_ turn: Turn, take: (Press) -> Bool) {
+  func handle(_ turn: Turn, take: (Press) -> Void) {
     for _ in 0..<(turn.isReady(file) ? KeyTerminal.mostBytesInATurn : 0) {
       guard let byte = readByte() else { break }
       let press = decoder.take(byte)
       escapeDeadline = decoder.isUndecided ? turn.now + KeyTerminal.escapeDelay : .infinity
-      if let press, !take(press) { return }
+      if let press { take(press) }
     }
     guard turn.now >= escapeDeadline else { return }
     escapeDeadline = .infinity
-    if let press = decoder.giveUpWaiting() { _ = take(press) }
+    if let press = decoder.giveUpWaiting() { take(press) }
   }
 
   /// Bytes are read singly, so that no buffer ever holds a secret.

@@ -1,0 +1,158 @@
+import Model
+import System
+
+/// The choices of a question. A barcode scanner is a keyboard too, so these rules tell its keys from a
+/// person's:
+///
+///     keys on the screen                  do
+///     an arrow, Enter                     choose
+///     Tab, Enter                          choose, but a destructive choice only at a person's pace
+///     one letter, Enter                   choose the harmless choice that starts with that letter
+///     more characters, with Tab or Enter  nothing, and the focus goes back to where it was
+struct Chooser {
+  /// What the keys since the last pause have been.
+  private enum Run {
+    case moves
+    case tab
+    /// One character, which has moved the focus.
+    case shortcut
+    case scan
+    /// A scan that has had its Enter. It may have more lines.
+    case endedScan
+  }
+
+  /// Characters that are further apart than this are not one run.
+  private static let pause: Seconds = 1
+  /// A scanner is quicker than this from one key to the next.
+  private static let personsPace: Seconds = 0.3
+
+  private let question: Question
+  private let choices: Choices
+  private var run = Run.moves
+  private var lastKeyAt = -Seconds.infinity
+  private var focusBeforeRun: Int?
+  /// What has been typed on a terminal. It may be a passphrase that was meant for something else.
+  private let spelled: LockedText
+
+  init(_ question: Question, _ choices: Choices, _ prompt: inout Prompt) throws(Failure) {
+    self.question = question
+    self.choices = choices
+    spelled = try attempt("hold an answer", LockedText())
+    prompt.focus = firstFocus
+  }
+
+  private var firstFocus: Int? { choices.preset ?? choices.all.firstIndex { !$0.isDestructive } }
+
+  private func isHarmless(_ index: Int?) -> Bool {
+    index.map { !choices.all[$0].isDestructive } ?? false
+  }
+
+  // MARK: On the screen
+
+  mutating func take(_ press: Press, at now: Seconds, targets: TargetMap?, _ prompt: inout Prompt)
+    -> Answer?
+  {
+    let gap = now - lastKeyAt
+    lastKeyAt = now
+    if gap >= (run == .endedScan ? Chooser.personsPace : Chooser.pause) {
+      run = .moves
+      focusBeforeRun = prompt.focus
+    }
+    let isScan = run == .scan || run == .endedScan
+    switch press {
+    case .byte(let byte):
+      let wanted = run == .shortcut || isScan ? nil : shortcut(byte, after: prompt.focus)
+      guard let wanted else { return undoRun(&prompt) }
+      prompt.focus = wanted
+      run = .shortcut
+    case .next where isScan || run == .shortcut, .previous where isScan: return undoRun(&prompt)
+    case .next, .previous:
+      prompt.focus = neighbour(of: prompt.focus, press.step, wraps: true)
+      run = .tab
+    case .arrow where isScan && gap < Chooser.personsPace: break
+    case .arrow(let direction):
+      prompt.focus = moved(prompt.focus, direction, targets)
+      run = .moves
+    case .enter where isScan: run = .endedScan
+    case .enter where run == .tab && gap < Chooser.personsPace && !isHarmless(prompt.focus):
+      _ = undoRun(&prompt)
+      run = .endedScan
+    case .enter, .select: return prompt.focus.map { .chosen($0) }
+    case .choose(let index): if choices.all.indices.contains(index) { return .chosen(index) }
+    case .focus(let index): if choices.all.indices.contains(index) { prompt.focus = index }
+    case .backspace, .clear, .escape, .interrupt, .layer, .other: break
+    }
+    return nil
+  }
+
+  private mutating func undoRun(_ prompt: inout Prompt) -> Answer? {
+    run = .scan
+    prompt.focus = isHarmless(focusBeforeRun) ? focusBeforeRun : firstFocus
+    return nil
+  }
+
+  private func shortcut(_ byte: UInt8, after focus: Int?) -> Int? {
+    let letter = String(bytes: [byte]).asciiLowercased
+    let count = choices.all.count
+    let starting = (1...count).map { ((focus ?? -1) + $0) % count }.first {
+      isHarmless($0) && choices.all[$0].name.asciiLowercased.starts(withText: letter)
+    }
+    // The screen lists no numbers.
+    let named = question.isConfirmation ? question.choice(namedBy: letter) : nil
+    return starting ?? (isHarmless(named) ? named : nil)
+  }
+
+  private func neighbour(of focus: Int?, _ step: Int, wraps: Bool) -> Int {
+    let count = choices.all.count
+    guard let focus else { return 0 }
+    return wraps ? (focus + step + count) % count : (focus + step).clamped(to: 0...count - 1)
+  }
+
+  /// At the edge of a page, and where nothing is known of the layout, an arrow steps along the list.
+  private func moved(_ focus: Int?, _ direction: Press.Direction, _ targets: TargetMap?) -> Int {
+    guard let focus else { return 0 }
+    if let next = targets?.choice(direction, of: focus) { return next }
+    let isSideways = direction == .left || direction == .right
+    guard !(question.isConfirmation && isSideways && targets != nil) else { return focus }
+    return neighbour(of: focus, Press.arrow(direction).step, wraps: false)
+  }
+
+  // MARK: On a terminal
+
+  /// A word that names no choice is asked for again, and never takes the default.
+  mutating func spell(_ press: Press, at now: Seconds, _ prompt: inout Prompt) -> Answer? {
+    defer { prompt.typed = String(bytes: spelled.bytes) }
+    let followsRefusal = run == .endedScan && now - lastKeyAt < Chooser.personsPace
+    lastKeyAt = now
+    switch press {
+    case .byte(let byte): spelled.append(byte)
+    case .backspace: spelled.removeLastCharacter()
+    case .clear: spelled.removeAll()
+    case .enter where spelled.byteCount > 0:
+      let chosen = choice(spelledAs: String(bytes: spelled.bytes).trimmed)
+      spelled.removeAll()
+      run = .endedScan
+      return chosen.map { .chosen($0) }
+    case .enter:
+      return isHarmless(prompt.focus) && !followsRefusal ? prompt.focus.map { .chosen($0) } : nil
+    // A Tab is then a part of the word, which names nothing.
+    case .next where spelled.byteCount > 0: spelled.append(UInt8(ascii: "?"))
+    case .next, .previous, .arrow:
+      guard spelled.byteCount == 0 && !followsRefusal else { break }
+      let count = choices.all.count
+      let inTurn = (1...count).map { ((prompt.focus ?? 0) + press.step * $0 + count) % count }
+      prompt.focus = inTurn.first(where: isHarmless) ?? prompt.focus
+    case .select, .choose, .focus, .escape, .interrupt, .layer, .other: break
+    }
+    return nil
+  }
+
+  private func choice(spelledAs word: String) -> Int? {
+    guard question.isConfirmation else {
+      return (choices.areNumbered ? choices.index(ofNumber: word) : nil)
+        ?? choices.index(ofName: word)
+    }
+    let short = question.choice(namedBy: word)
+    return choices.index(ofName: word) ?? (isHarmless(short) ? short : nil)
+  }
+}
