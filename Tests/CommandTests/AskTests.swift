@@ -129,14 +129,14 @@ import Testing
 
   @Test func theManualsRecipeRuns() throws {
     let asking = try box.start(
-      "\(listen)\n" + Manual(page: "prompts", section: "# Prompts").recipe + "echo $mode $name $pin"
+      "\(listen)\n" + Manual(page: "prompts", section: "# Prompts").recipe + "echo $mode $name $pin $serial $disk"
     )
     for (question, answer) in [
-      ("Erase", "yes"), ("What", "Repair"), ("Name", "k7"), ("Enter", "12"),
+      ("Erase", "yes"), ("What", "Repair"), ("Name", "k7"), ("Enter", "12"), ("Scan", "SN-7Y42"), ("Which", "/dev/sdb"),
     ] {
       try box.sh("asked \(question); vitrine answer \(answer)")
     }
-    #expect(try asking.wait().output == "Repair k7 12\n")
+    #expect(try asking.wait().output == "Repair k7 12 SN-7Y42 /dev/sdb\n")
   }
 
   @Test func withNowhereToAskItSaysSo() throws {

@@ -15,7 +15,7 @@ enum Check: String, CaseIterable {
   case noKeyForGetty = "no key of an answer goes to a terminal's other reader"
   case scanChoosesNothing = "only a person chooses"
   case personCanAnswer = "a person who has waited for a question can answer it"
-  case timeoutEnds = "a question with a timeout ends"
+  case timeoutEnds = "a question runs out if it has a timeout, and only then"
   case failureStays = "a failure stays until it is cleared"
   case noFalseFailure = "no failure shows where there is none"
   case latestValue = "the latest value shows, within its job's span"

@@ -235,7 +235,8 @@ final class Interview: Actor {
     guard let asker = asked.first(where: { $0.id == id }) else { return }
     asked.removeAll { $0.id == id }
     switch answer {
-    case .cancelled, .timedOut, .unasked: return
+    case .cancelled, .unasked: return
+    case .timedOut: return stage.require(.timeoutEnds, asker.question.timeout != nil)
     case .typed(let text):
       stage.require(.keysForTheirQuestion, String(bytes: text.bytes) == lastBurst?.text)
     case .chosen: stage.require(.scanChoosesNothing, lastBurst?.sender == .chooser)

@@ -55,7 +55,9 @@ package struct Dialog {
     if case .running(let until) = prompt.countdown { until } else { resumesAt }
   }
 
-  package mutating func startCountdown(at now: Seconds) { resumesAt = min(resumesAt, now) }
+  package mutating func startCountdown(at now: Seconds) {
+    if prompt.countdown != .off { resumesAt = now }
+  }
 
   package mutating func pauseCountdown(at now: Seconds) {
     guard let left = prompt.countdown.left(at: now) else { return }

@@ -16,7 +16,7 @@ struct KeyGate {
   private static let pause: Seconds = 2
   /// A scanner's next line, and a held key's next repeat, come sooner than this.
   private static let burstGap: Seconds = 0.1
-  /// How long to listen whether a line of unknown age is still being typed.
+  /// How long to listen whether someone is typing, where nothing shows it yet.
   private static let doubt: Seconds = 0.5
 
   /// A question is not said to take keys before this time, so that no answer to it is lost.
@@ -38,7 +38,8 @@ struct KeyGate {
   mutating func admits(_ press: Press, isWanted: Bool, at now: Seconds) -> Bool {
     let isAdmitted = isWanted && now >= opensAt
     if !isAdmitted && now >= opensAt { isLineOpen = false }
-    isLineOpen = press.leavesLineOpen ?? isLineOpen
+    // An Enter is to follow a move of the focus too.
+    isLineOpen = press.leavesLineOpen ?? (isLineOpen || (isAdmitted && press.step != 0))
     lastKeyAt = now
     if !isAdmitted { opensAt = now + (isLineOpen ? KeyGate.pause : KeyGate.burstGap) }
     return isAdmitted
@@ -46,8 +47,13 @@ struct KeyGate {
 
   /// The person may not have noticed, however long ago their last key was.
   mutating func questionEnds(at now: Seconds) {
+    let isByKey = lastKeyAt == now
     let wasAdmitted = lastKeyAt >= opensAt
     if isLineOpen && wasAdmitted { opensAt = now + KeyGate.pause }
+    guard !isLineOpen && !isByKey else { return }
+    // A finger may be on its way to Enter.
+    settlesAt = now + KeyGate.doubt
+    opensAt = max(opensAt, settlesAt)
   }
 
   mutating func questionBegins(at now: Seconds) {
