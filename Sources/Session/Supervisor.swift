@@ -198,16 +198,22 @@ package final class Supervisor: Destination, QuestionDesk {
       let hasOwnScreen = session.hasOwnScreen
       inputs?.follow(&session.prompts, hasOwnScreen: hasOwnScreen, at: time)
     }
-    guard let claim = owedModes, !isAsking else { return }
+    guard var claim = owedModes, !isAsking, session.console == nil else { return }
     owedModes = nil
-    guard session.console == nil else { return }
+    // A later renderer has either gone home from the keyboard's terminal, or has never come.
+    if claim.keyboard != Console.activeNumber { claim.keyboard = nil }
     if claim.keyboard == nil { Console(claim)?.abandon() } else { Console(claim)?.restore() }
   }
 
   private var isAsking: Bool { session.prompts.open != nil || session.prompts.isDraining }
 
   private func restoreConsole(_ claim: ConsoleClaim) {
-    if isAsking && (claim.clearedLocalModes != 0 || claim.keyboard != nil) { owedModes = claim }
+    if isAsking && (claim.clearedLocalModes != 0 || claim.keyboard != nil) {
+      var owed = claim
+      owed.clearedLocalModes |= owedModes?.clearedLocalModes ?? 0
+      owed.clearedInputModes |= owedModes?.clearedInputModes ?? 0
+      owedModes = owed
+    }
     // The keys must not go back to a getty meanwhile.
     guard !isAsking || claim.keyboard == nil else { return }
     Console(isAsking ? ConsoleClaim(number: claim.number) : claim)?.restore()

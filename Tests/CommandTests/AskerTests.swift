@@ -17,7 +17,7 @@ import Testing
     )
   }
 
-  @Test(arguments: ["kill", "kill -9", "vitrine answer x; :"])
+  @Test(arguments: ["kill $(cat first)", "kill -9 $(cat first); shows Name", "vitrine answer x"])
   func theRestOfAPassphraseReachesNoLaterQuestion(ending: String) throws {
     try onTerminal(
       """
@@ -25,7 +25,7 @@ import Testing
       vitrine ask Name >name
       """,
       keys: """
-        shows '> '; printf 'correct-'; shows '********'; \(ending) $(cat first)
+        shows '> '; printf 'correct-'; shows '********'; \(ending)
         printf 'horse\\r'; shows Name; is_in() { [ -s name ] || { printf 'kiosk\\r'; false; }; sleep 0.2; [ -s name ]; }; await is_in
         """)
     #expect(try box.sh("cat name; grep -c horse seen || :") == "kiosk\n0")
