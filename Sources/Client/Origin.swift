@@ -40,9 +40,13 @@ extension Script {
   /// A shell's prompt and a service manager give each command a process group of its own. So a
   /// parent in our own group is a script.
   fileprivate static func ofThisProcess() -> Script? {
-    let group = getpgrp()
+    var group = getpgrp()
     var process = getppid()
     guard process > 0, getpgid(process) == group else { return nil }
+    if let caller = scriptBehind(wrapper: process) {
+      process = caller
+      group = getpgid(caller)
+    }
     // The end of a subshell, as in `( vitrine run … ) &`, is not the end of its script.
     var facts = Processes.facts(of: process).flatMap { $0.group == group ? $0 : nil }
     for _ in 0..<mostSubshells {
@@ -63,5 +67,23 @@ extension Script {
       next = above.parent
     }
     return Script(process: process, startedAt: facts?.startedAt, callers: callers)
+  }
+
+  /// The shell script that has started us through a program such as `timeout` or `flock`, if one has.
+  private static func scriptBehind(wrapper: Int32) -> Int32? {
+    let own = Processes.arguments(of: getpid()).dropFirst()
+    var process = wrapper
+    for _ in 0..<mostSubshells {
+      guard !own.isEmpty, Processes.arguments(of: process).suffix(own.count) == own,
+        let facts = Processes.facts(of: process), let above = Processes.facts(of: facts.parent),
+        above.session == facts.session, !above.controlsJobs
+      else { return nil }
+      process = facts.parent
+      let program = Path.name(of: Path.resolved("/proc/\(process)/exe") ?? "")
+      if ["dash", "bash", "sh", "ash", "busybox", "busybox.nosuid"].contains(program) {
+        return process
+      }
+    }
+    return nil
   }
 }

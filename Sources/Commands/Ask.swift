@@ -59,7 +59,7 @@ private func ask(
   let stops = SignalWatcher(signals) { signal in
     guard signal.asksToStop else { return }
     stopSignal = signal.number
-    remote.withdraw(isInterrupted: signal.number == SIGINT || signal.number == SIGQUIT)
+    remote.withdraw(isInterrupted: signal.isInterruptKey)
   }
   var turn = Turn()
   while true {

@@ -286,6 +286,7 @@ final class Program: Watcher {
       // A failed write of our own raises SIGPIPE or SIGXFSZ, with this process as the sender.
       if signal.sender == getpid() && [SIGPIPE, SIGXFSZ].contains(signal.number) { continue }
 
+      if signal.isInterruptKey { supervisor?.noteInterruptKey() }
       if let renderer = supervisor?.inlineRenderer, signal.switchesTerminal {
         renderer.switchTerminal(signal: signal.number)
       } else if let signalHandler {
@@ -299,7 +300,6 @@ final class Program: Watcher {
   /// Begins a quick end, and notes the signal that caused it.
   func interrupt(by signal: Int32) {
     interruption = signal
-    if signal == SIGINT { supervisor?.noteInterruptKey() }
     destination.interrupt()
   }
 }
@@ -313,6 +313,9 @@ extension Signals.Received {
     let isDeliberateInterrupt = number == SIGINT && !isFromKernel
     return !Signals.wasIgnoredAtStart(number) || isDeliberateInterrupt
   }
+
+  /// Whether the signal stands for Ctrl-C or Ctrl-\ on our terminal.
+  var isInterruptKey: Bool { isFromKernel && (number == SIGINT || number == SIGQUIT) }
 
   /// Whether the kernel sent the signal because of a switch between virtual terminals.
   fileprivate var switchesTerminal: Bool {

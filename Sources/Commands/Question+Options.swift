@@ -113,6 +113,14 @@ extension Choices {
       printed[word] = true
       all.append(choice)
     }
+    // The person must be able to tell two choices apart.
+    var counts = SortedTable<String, Int>()
+    for choice in all { counts[choice.text] = (counts[choice.text] ?? 0) + 1 }
+    for (index, choice) in all.enumerated() where counts[choice.text] != 1 {
+      let lines = [choice.name, choice.value ?? "", choice.note].filter { !$0.isEmpty }
+      all[index] = Choice(lines.joined(separator: "\n"))
+      all[index].value = choice.value
+    }
   }
 }
 

@@ -51,7 +51,7 @@ package final class PromptInputs {
 
     for terminal in terminals {
       terminal.keys.lockNumbers(queue.open?.question.field != nil)
-      terminal.show(queue.isWritten(on: terminal.source) ? queue.live : nil, at: now)
+      terminal.show(queue.isWritten(on: terminal.source, at: now) ? queue.live : nil, at: now)
     }
     let needsTicks = queue.open.map { $0.question.isSecret || $0.countdown != .off } ?? false
     nextTick = needsTicks ? min(nextTick, now + PromptInputs.tickInterval) : .infinity
@@ -75,6 +75,7 @@ package final class PromptInputs {
       source == .screenDevices ? .opened(device: 0, hadOpenLine: false) : look(at: source, &queue)
     let state = queue.sources.state(of: source)
     if case .shared = finding, state == .shared { return }
+    if case .busy = finding, state == .busy { return }
     if case .unusable = finding, state == .unusable { return }
     queue.note(finding, of: source, at: monotonicTime())
   }
@@ -90,13 +91,15 @@ package final class PromptInputs {
     guard queue.claim(device: device, for: source) else { return .duplicate }
     // A key that is only watched for is no secret.
     if queue.open != nil && TerminalReaders.exist(on: file, for: queue.asker) { return .shared }
+    let lock = queue.open == nil ? nil : TerminalLock(device: device)
+    if queue.open != nil && lock == nil { return .busy }
     let sendsSignals = passed != nil || tcgetpgrp(file.descriptor) == getpgrp()
     guard let keys = KeyTerminal(file, handling: sendsSignals ? .signals : .nothing) else {
       return .shared
     }
     // A key that is let go from here on cannot have repeated after the keys were thrown away.
     if keys.isVirtual && queue.open != nil { heldKeys = HeldKeys() }
-    terminals.append(PromptTerminal(keys, as: source, words: settings.words))
+    terminals.append(PromptTerminal(keys, as: source, lock: lock, words: settings.words))
     return .opened(device: device, hadOpenLine: keys.takeEarlierKeys())
   }
 
@@ -163,7 +166,7 @@ package final class PromptInputs {
     guard now >= nextCheck else { return }
     nextCheck = .infinity
     dropSharedTerminals(&queue, at: now)
-    for entry in queue.sources.entries where entry.state == .shared || entry.state == .unusable {
+    for entry in queue.sources.entries where entry.state.mayImprove {
       open(entry.source, &queue)
     }
   }

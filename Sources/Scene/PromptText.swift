@@ -40,9 +40,12 @@ package struct PromptText {
     if prompt.isRefused {
       line += TextView.cut(words.noMatch.displayable(), toColumns: columns / 2 - 10) + " "
     }
-    let focused = prompt.focus.flatMap { question.choices?.all[$0] }
-    let offered =
-      prompt.isPreselected ? prompt.typed : focused?.isDestructive == false ? focused?.name : nil
+    var offered = prompt.isPreselected ? prompt.typed : nil
+    if let focus = prompt.focus, let choices = question.choices, !choices.all[focus].isDestructive {
+      let name = choices.all[focus].name
+      let isUnique = choices.all.count { $0.name == name } == 1
+      offered = isUnique ? name : "\(focus + 1)) " + name
+    }
     if let offered { line += "[\(TextView.cut(offered.displayable(), toColumns: columns / 2))] " }
     line += "> "
     let room = max(0, columns - 1 - line.unicodeScalars.count)

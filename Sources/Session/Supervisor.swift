@@ -93,7 +93,10 @@ package final class Supervisor: Destination, QuestionDesk {
   package func ask(onTerminal path: String?) { session.prompts.textTerminal = path }
 
   /// Notes that Ctrl-C has come as a signal.
-  package func noteInterruptKey() { session.prompts.noteInterrupt() }
+  package func noteInterruptKey() {
+    guard let own = try? File.open("/dev/tty", O_RDONLY | O_NONBLOCK) else { return }
+    session.prompts.noteInterrupt(on: shim_terminal_device(own.descriptor))
+  }
 
   package func ask(_ question: Question, for process: Int32?, reply: @escaping (Answer) -> Void)
     -> JobID

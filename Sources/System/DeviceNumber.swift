@@ -5,7 +5,7 @@ package struct DeviceNumber: Equatable {
   package let major: UInt32
   package let minor: UInt32
 
-  init(_ packed: UInt64) {
+  package init(_ packed: UInt64) {
     major = gnu_dev_major(.init(packed))
     minor = gnu_dev_minor(.init(packed))
   }

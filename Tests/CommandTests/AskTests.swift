@@ -129,10 +129,12 @@ import Testing
 
   @Test func theManualsRecipeRuns() throws {
     let asking = try box.start(
-      "\(listen)\n" + Manual(page: "prompts", section: "# Prompts").recipe + "echo $mode $name $pin $serial $disk"
+      "\(listen)\n" + Manual(page: "prompts", section: "# Prompts").recipe
+        + "echo $mode $name $pin $serial $disk"
     )
     for (question, answer) in [
-      ("Erase", "yes"), ("What", "Repair"), ("Name", "k7"), ("Enter", "12"), ("Scan", "SN-7Y42"), ("Which", "/dev/sdb"),
+      ("Erase", "yes"), ("What", "Repair"), ("Name", "k7"), ("Enter", "12"), ("Scan", "SN-7Y42"),
+      ("Which", "/dev/sdb"),
     ] {
       try box.sh("asked \(question); vitrine answer \(answer)")
     }

@@ -39,6 +39,23 @@ import Testing
     #expect(try box.sh("cmp before after; grep -c horse seen || :") == "0")
   }
 
+  @Test func twoAskersWithNoListenerTakeTurns() throws {
+    try onTerminal(
+      "vitrine ask --output none --secret Disk >secret & asked Disk; vitrine ask --output none Name >name; wait",
+      keys:
+        "shows '> '; await test -S fifo.ask2.socket; printf 'correct-horse\\r'; shows Name; printf 'kiosk\\r'"
+    )
+    #expect(try box.sh("cat name secret") == "kiosk\ncorrect-horse")
+  }
+
+  @Test(arguments: ["--output none", "--fifo fifo"])
+  func keysThatNeverStopDoNotHoldATimeoutUp(flag: String) throws {
+    try onTerminal(
+      "\(listen); vitrine ask \(flag) --timeout 1 --default d Name >name",
+      keys: "until [ -e ended ]; do printf a; sleep 0.01; done")
+    #expect(try box.sh("cat name") == "d")
+  }
+
   /// The first waits in `read` and the second in `select`, as gettys do.
   @Test(arguments: ["dd bs=1 count=1 of=login", "read -t 99 -n 1 login"])
   func aTerminalThatAnotherProgramReadsIsNotAsked(reader: String) throws {
@@ -59,8 +76,8 @@ import Testing
     #expect(result.status == 3 && result.errors.contains("did not answer in time"))
   }
 
-  @Test(arguments: [("/dev/1000", "/dev/1000"), ("1024", "/dev/1024")])
-  func aThousandChoicesWithOneNameHaveTheirValues(answer: String, wanted: String) throws {
+  @Test(arguments: ["/dev/2", "/dev/1024"])
+  func aThousandChoicesWithOneNameHaveTheirValues(answer: String) throws {
     let flags = "$(for n in $(seq 1024); do echo --choice $(printf %0150d 0) --value /dev/$n; done)"
     let asking = try box.start(
       "vitrine --listen --daemon --output png:a.png; vitrine ask \(flags) --default /dev/900 --destructive /dev/2 Q"
@@ -69,7 +86,7 @@ import Testing
       "asked Q; vitrine status | grep -qF '\"values\":[\"/dev/1\",'; ! vitrine answer $(printf %0150d 0) || exit 1"
     )
     try box.sh("vitrine answer \(answer)")
-    #expect(try asking.wait().output == wanted + "\n")
+    #expect(try asking.wait().output == answer + "\n")
   }
 
   @Test(arguments: ["", "--secret"]) func aTextThatDoesNotMatchIsRefusedFromEverySource(

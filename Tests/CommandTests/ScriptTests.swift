@@ -70,7 +70,7 @@ import Testing
     "vitrine run -- true", "(vitrine run -- true)", "vitrine run -- true & wait",
     "x=$(vitrine run -- true)", "step() { vitrine run -- true | cat; }; step",
     "vitrine run -- true; sh -c 'vitrine run -- true; :'",
-    "vitrine run -- true; timeout 99 vitrine run -- true",
+    "timeout 99 vitrine run -- true", "flock lock timeout 99 vitrine run -- true",
   ])
   func aScriptsRunGivesDoneOnlyWhenTheScriptEnds(step: String) throws {
     try box.sh(listen)
@@ -110,7 +110,7 @@ import Testing
 
   @Test func doneDoesNotShowBetweenTwoHelpersOrInAStepsOwnLog() throws {
     try box.write("helper", "vitrine run --text own -- true; :")
-    try box.sh("\(listen) --text log; sh helper; sh helper; timeout 99 vitrine run -- true")
+    try box.sh("\(listen) --text log; sh helper; sh helper; sh helper")
     try box.sh("await grep -q ^Done log; vitrine send @quit")
     #expect(try box.sh("grep -c ^Done log own || :") == "log:1\nown:0")
   }

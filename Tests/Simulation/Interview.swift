@@ -47,6 +47,8 @@ final class Interview: Actor {
   private var burst: Burst?
   /// The burst whose last key was the latest.
   private var lastBurst: Burst?
+  /// The burst that has ended each asker's question.
+  private var endedBy = [Int64: Burst]()
   private var lastDisturbance: Seconds = 0
   /// When the renderer next catches up.
   private var renderAt = Seconds.infinity
@@ -129,7 +131,8 @@ final class Interview: Actor {
     let sources = [Interview.keyboard, .line(Interview.line), .passed(openAsker ?? JobID(0))]
     let source = stage.pick(sources)!
     let isWritten =
-      queue.isWritten(on: source) && queue.sources.state(of: source) == .open(device: 1)
+      queue.isWritten(on: source, at: stage.now)
+      && queue.sources.state(of: source) == .open(device: 1)
     let isShown = source.isOnScreen ? queue.isVisible : isWritten
     let prompt = isShown ? queue.live : nil
     // A person types only for what they see, but a scanner goes off at any time.
@@ -171,7 +174,9 @@ final class Interview: Actor {
       }
       return
     }
+    let asker = openAsker
     queue.take(.key(press), from: source, at: stage.now)
+    if let asker, queue.open == nil { endedBy[asker.number] = sent }
     guard sent.mustCount, press == .enter, before?.number == sent.meantFor,
       sent.sender == .chooser || before?.question.field != nil
     else { return }
@@ -234,15 +239,16 @@ final class Interview: Actor {
     stage.trace("asker \(id.number) gets \(answer)")
     guard let asker = asked.first(where: { $0.id == id }) else { return }
     asked.removeAll { $0.id == id }
+    let sent = endedBy[id.number]
     switch answer {
     case .cancelled, .unasked: return
     case .timedOut: return stage.require(.timeoutEnds, asker.question.timeout != nil)
     case .typed(let text):
-      stage.require(.keysForTheirQuestion, String(bytes: text.bytes) == lastBurst?.text)
-    case .chosen: stage.require(.scanChoosesNothing, lastBurst?.sender == .chooser)
+      stage.require(.keysForTheirQuestion, String(bytes: text.bytes) == sent?.text)
+    case .chosen: stage.require(.scanChoosesNothing, sent?.sender == .chooser)
     }
-    stage.require(.keysForTheirQuestion, lastBurst?.meantFor.flatMap { askerOfPrompt[$0] } == id)
-    let source = lastBurst?.source
+    stage.require(.keysForTheirQuestion, sent?.meantFor.flatMap { askerOfPrompt[$0] } == id)
+    let source = sent?.source
     stage.require(
       .sourceMayAnswer,
       source == Interview.keyboard || source == .passed(id)

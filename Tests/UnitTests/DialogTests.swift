@@ -102,7 +102,8 @@ private func describe(_ answer: Answer?) -> String {
   @Test(arguments: [
     (["a", "Wipe!"], "2\r", "chosen(1)"), (["a", "Wipe!"], "wipe\r", "chosen(1)"),
     (["a", "Wipe!"], "w\r02\r+2\r", "open"),
-    (["a", "Wipe!"], "\t\r", "chosen(0)"), (["a!", "b!"], "\r\t\r", "open"),
+    (["a", "Wipe!"], "\t\r", "chosen(0)"), (["a", "Wipe!"], "LOT-4\r2\r", "open"),
+    (["a", "Wipe!"], "LOT-4\r…2\r", "chosen(1)"), (["a!", "b!"], "\r\t\r", "open"),
     (["a", "b"], "x\t\r\r", "open"),
     (["0", "1", "2!"], "1\r", "chosen(1)"), (["0", "1", "2!"], "3\r", "open"),
     (["2", "2", "x"], "2\r", "chosen(1)"),
@@ -121,6 +122,15 @@ private func describe(_ answer: Answer?) -> String {
   func aTextMustMatchAsAWhole(keys: String, wanted: String) throws {
     let question = Question(.text(Question.Field(pattern: "1|[0-9]{3}|[äöü]{3}"), preset: nil), "?")
     #expect(try outcome(of: question, keys, gap: 0.1) == wanted)
+  }
+
+  @Test(arguments: [
+    ("12\t34\r", 0.01, "open"), ("12\t\r", 0.01, "12"), ("12AB34-5678\r", 0.01, "open"),
+    ("12AB34-5678\r", 0.3, "12345678"),
+  ])
+  func aScanIsNeverChangedUnnoticed(keys: String, gap: Seconds, wanted: String) throws {
+    let question = Question(.text(Question.Field(wantsDigits: true), preset: nil), "?")
+    #expect(try outcome(of: question, keys, gap: gap) == wanted)
   }
 
   @Test func aKeyPausesTheCountdownAndWhatItTypedIsNotTheDefault() throws {

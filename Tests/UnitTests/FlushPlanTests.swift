@@ -75,7 +75,7 @@ private func mount(
     ("xzcat a.xz | dd of=/dev/sda 2>&1 && sync", true),
     ("mount /dev/sda /m; cp a /m; umount /m", true),
     ("if ./tool; then sync; fi", false), ("cp a $B", false), ("rm /m/*", false),
-    ("A=1 cp a b", false),
+    ("A=1 cp a b", false), ("./install", false), ("/bin/cp a b", true),
   ])
   func onlyPlainToolsWithPlainWordsNameAllTheirTargets(script: String, isPlain: Bool) {
     #expect(ShellText(script: script).namesAllTargets == isPlain)

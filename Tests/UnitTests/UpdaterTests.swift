@@ -80,7 +80,7 @@ private struct Layout {
     (#"{"a key that is longer than its value": "No space"}"#, "No space"),
     (#"{"0": ["x", {"text": "caf\u00e9 \ud83d\ude00\nis\/shut"}], "level": 1}"#, "café 😀 is/shut"),
     (#"{"error": "No space", "detail": "this one is cut sho"#, "No space"),
-    (#"{"error": "\u001b[2J wiped"}"#, "[2J wiped"),
+    (#"{"error": "\u001b[2J wiped"}"#, " wiped"),
     (#"{"source": "downloader"}"#, nil), ("{", nil), ("Plain", "Plain"),
     (#"{"error": "C:\dir is missing"}"#, #"C:\dir is missing"#),
     (#"{"error": "this one is cut sho"#, "this one is cut sho"),

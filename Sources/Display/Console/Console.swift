@@ -21,6 +21,7 @@ package final class Console {
   /// With these modes off, a key is not echoed, sends no signal, and stops no output.
   private static let localModes = UInt32(ECHO | ICANON | ISIG)
   private static let inputModes = UInt32(IXON)
+  private static let pauseAfterFailedMove: Seconds = 5
   /// The device numbers of /dev/tty1 to /dev/tty63.
   private static let deviceNumbers: ClosedRange<UInt32> = 0x401...0x43F
   /// The argument of VT_RELDISP that agrees to a switch away from our terminal.
@@ -39,6 +40,7 @@ package final class Console {
   private var keyboard: KeyboardTerminal? {
     didSet { claim.keyboard = keyboard?.number }
   }
+  private var nextMove: Seconds = 0
   /// Whether the keys are to be kept silent, and restored at the end.
   private var guardsKeys = false
 
@@ -221,9 +223,11 @@ package final class Console {
     guard isWanted != (keyboard != nil), !isWanted || Console.activeNumber == claim.number else {
       return false
     }
+    guard !isWanted || monotonicTime() >= nextMove else { return false }
     file = reopened()
     keyboard?.giveBack(to: file, number: claim.number)
     keyboard = isWanted ? KeyboardTerminal.take(from: file, number: claim.number) : nil
+    if isWanted && keyboard == nil { nextMove = monotonicTime() + Console.pauseAfterFailedMove }
     return true
   }
 

@@ -21,8 +21,10 @@ struct KeyboardTerminal {
 
   /// Takes an unused terminal, and gives it the display in place of `home`.
   static func take(from home: File, number homeNumber: Int) -> KeyboardTerminal? {
-    let unused = numbers.last { !Path.exists("/sys/class/vc/vcs\($0)") } ?? numbers.upperBound
-    guard let own = KeyboardTerminal(number: unused) else { return nil }
+    let unused = numbers.last {
+      !Path.exists("/sys/class/vc/vcs\($0)") || SpareTerminal(number: $0).isBlank
+    }
+    guard let own = unused.flatMap(KeyboardTerminal.init(number:)) else { return nil }
     var modes = termios()
     if tcgetattr(own.file.descriptor, &modes) == 0 {
       modes.c_lflag &= ~tcflag_t(ECHO | ICANON | ISIG)

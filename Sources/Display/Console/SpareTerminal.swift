@@ -13,7 +13,7 @@ struct SpareTerminal {
   private static let mark = CChar(UInt8(ascii: "v"))
   private static let mostCharacters = 1 << 20
 
-  private let number: Int
+  let number: Int
 
   /// Lets the switch happen that the kernel has asked for, by calling `allowSwitch`. Returns the
   /// terminal that is active afterwards, if that one was unused.

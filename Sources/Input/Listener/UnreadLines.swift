@@ -34,7 +34,10 @@ package struct UnreadLines {
     var buffer = [UInt8](roomFor: UnreadLines.pipeBytes)
     guard getppid() != listener, case .bytes(let count) = fifo.read(into: &buffer) else { return }
     let greeting = Greeting(job: nil, Identity(.script), process: getpid(), sentAt: writtenAt)
-    let lines = buffer[..<count].split(separator: UInt8(ascii: "\n"))
+    let bytes = buffer[..<count]
+    var lines = bytes.split(separator: UInt8(ascii: "\n"))
+    // A line with no end is whole only if its writer has gone.
+    if bytes.last != UInt8(ascii: "\n") && fifo.read(into: &buffer) != .end { lines.removeLast() }
     address.leaveLetter([.greeting(greeting)] + lines.map { .lines($0 + [UInt8(ascii: "\n")]) })
   }
 }

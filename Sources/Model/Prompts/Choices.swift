@@ -76,8 +76,9 @@ extension Question {
     guard let choices else { return nil }
     let named = choices.all.firstIndex { $0.value == word } ?? choices.index(ofName: word)
     guard isConfirmation else {
-      return named
-        ?? (choices.all.contains { $0.name == word } ? nil : choices.index(ofNumber: word))
+      // A wrong value must not be taken for a number.
+      let takesNumber = choices.all.allSatisfy { $0.name != word && $0.value == nil }
+      return named ?? (takesNumber ? choices.index(ofNumber: word) : nil)
     }
     switch word.trimmed.asciiLowercased {
     case "yes", "y": return named ?? Choices.yes

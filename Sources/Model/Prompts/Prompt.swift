@@ -38,7 +38,7 @@ package struct Prompt: Equatable, Sendable {
   package var length = 0
   /// Whether the next character replaces `typed`, which is the default or has been refused.
   package var isPreselected = false
-  /// Whether what was last entered did not match the field's pattern.
+  /// Whether what was last entered did not fit.
   package var isRefused = false
   package var countdown = Countdown.off
   package var isCapsLockOn = false

@@ -37,7 +37,7 @@ package final class OwnTerminal {
   }
 
   func end(isInterrupted: Bool) {
-    if isInterrupted { queue.noteInterrupt() }
+    if isInterrupted { queue.noteInterrupt(on: device) }
     queue.remove(OwnTerminal.id, at: monotonicTime())
   }
 
@@ -61,6 +61,10 @@ package final class OwnTerminal {
 
     let isShown = queue.sources.isReading(device: device)
     if queue.live != nil && (!wasLive || isShown != wasShown) { tell(isShown ? .shown : .notShown) }
+    if !wasLive && queue.live != nil && queue.sources.state(of: .passed(OwnTerminal.id)) == .shared
+    {
+      warn("the question waits, because " + PromptQueue.foreignTerminal)
+    }
     wasShown = isShown
     var answer: Answer?
     for effect in queue.effects {

@@ -125,11 +125,17 @@ struct Chooser {
     let followsRefusal = run == .endedScan && now - lastKeyAt < Chooser.personsPace
     lastKeyAt = now
     switch press {
-    case .byte(let byte): spelled.append(byte)
+    case .byte(let byte):
+      if spelled.byteCount == 0 { run = followsRefusal ? .scan : .moves }
+      spelled.append(byte)
+      prompt.isRefused = false
     case .backspace: spelled.removeLastCharacter()
     case .clear: spelled.removeAll()
     case .enter where spelled.byteCount > 0:
-      let chosen = choice(spelledAs: String(bytes: spelled.bytes).trimmed)
+      var chosen = choice(spelledAs: String(bytes: spelled.bytes).trimmed)
+      // This is a later line of a scan.
+      if run == .scan && !isHarmless(chosen) { chosen = nil }
+      prompt.isRefused = chosen == nil
       spelled.removeAll()
       run = .endedScan
       return chosen.map { .chosen($0) }

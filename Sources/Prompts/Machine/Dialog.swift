@@ -128,7 +128,9 @@ package struct Dialog {
 
   private mutating func take(_ press: Press, hasWheel: Bool, at now: Seconds) -> Answer? {
     switch body {
-    case .entry(let entry): return entry.take(press, hasWheel: hasWheel, &prompt)
+    case .entry(var entry):
+      defer { body = .entry(entry) }
+      return entry.take(press, hasWheel: hasWheel, at: now, &prompt)
     case .chooser(var chooser):
       defer { body = .chooser(chooser) }
       return chooser.take(press, at: now, targets: targets, &prompt)

@@ -13,7 +13,7 @@ import System
 ///     10.9  Enter                               throws it away, and opens at 11.0
 struct KeyGate {
   /// A person who types nothing for this long has looked at the screen.
-  private static let pause: Seconds = 2
+  static let pause: Seconds = 2
   /// A scanner's next line, and a held key's next repeat, come sooner than this.
   private static let burstGap: Seconds = 0.1
   /// How long to listen whether someone is typing, where nothing shows it yet.
@@ -22,6 +22,8 @@ struct KeyGate {
   /// A question is not said to take keys before this time, so that no answer to it is lost.
   private(set) var settlesAt: Seconds
   private(set) var isLineOpen = false
+  /// Whether the last key that counted has ended a question. A scanner may have more lines.
+  private var followsAnswer = false
   private var opensAt: Seconds
   private var lastKeyAt = -Seconds.infinity
 
@@ -32,7 +34,9 @@ struct KeyGate {
   }
 
   /// Until when a line that nobody may have is being thrown away, or nil if none is.
-  func drainsUntil(at now: Seconds) -> Seconds? { isLineOpen && now < opensAt ? opensAt : nil }
+  func drainsUntil(at now: Seconds) -> Seconds? {
+    (isLineOpen || followsAnswer) && now < opensAt ? opensAt : nil
+  }
 
   /// Returns whether the key counts. `isWanted` says whether anybody would take it.
   mutating func admits(_ press: Press, isWanted: Bool, at now: Seconds) -> Bool {
@@ -41,6 +45,7 @@ struct KeyGate {
     // An Enter is to follow a move of the focus too.
     isLineOpen = press.leavesLineOpen ?? (isLineOpen || (isAdmitted && press.step != 0))
     lastKeyAt = now
+    if isAdmitted { followsAnswer = false }
     if !isAdmitted { opensAt = now + (isLineOpen ? KeyGate.pause : KeyGate.burstGap) }
     return isAdmitted
   }
@@ -50,6 +55,10 @@ struct KeyGate {
     let isByKey = lastKeyAt == now
     let wasAdmitted = lastKeyAt >= opensAt
     if isLineOpen && wasAdmitted { opensAt = now + KeyGate.pause }
+    if isByKey {
+      followsAnswer = true
+      opensAt = max(opensAt, now + KeyGate.burstGap)
+    }
     guard !isLineOpen && !isByKey else { return }
     // A finger may be on its way to Enter.
     settlesAt = now + KeyGate.doubt
@@ -62,10 +71,11 @@ struct KeyGate {
     if now >= opensAt { isLineOpen = false }
   }
 
-  /// Another process has been reading a line that is not finished.
-  mutating func inheritOpenLine(at now: Seconds) {
+  /// Another process has stopped reading at this time, in the middle of a line.
+  mutating func inheritOpenLine(leftAt time: Seconds) {
+    guard time + KeyGate.pause > opensAt else { return }
     isLineOpen = true
-    opensAt = now + KeyGate.pause
+    opensAt = time + KeyGate.pause
   }
 
   /// Ctrl-C has ended the line, but has come as a signal and not as a key.

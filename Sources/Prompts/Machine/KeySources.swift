@@ -37,6 +37,8 @@ package struct KeySources {
     case opened(device: UInt32, hadOpenLine: Bool)
     /// Another program reads it, and would get some of the keys.
     case shared
+    /// Another vitrine is asking there.
+    case busy
     case unusable
     /// It is read under another name, or by the asker.
     case duplicate
@@ -46,8 +48,14 @@ package struct KeySources {
     case wanted
     case open(device: UInt32)
     case shared
+    case busy
     case unusable
     case duplicate
+
+    /// Whether it is worth looking again.
+    package var mayImprove: Bool { isForeign || self == .unusable }
+    /// Whether its keys go to another process.
+    var isForeign: Bool { self == .shared || self == .busy }
   }
 
   package struct Entry {
@@ -56,7 +64,11 @@ package struct KeySources {
     fileprivate var gate: KeyGate?
   }
 
+  /// Keys that never stop keep no terminal and no answer back for longer than this.
+  static let longestDrain: Seconds = 10
+
   package private(set) var entries: [Entry] = []
+  private var drainsBy: Seconds = 0
 
   package func state(of source: KeySource) -> State? {
     entries.first { $0.source == source }?.state
@@ -65,7 +77,10 @@ package struct KeySources {
   /// Drops all other sources, apart from those whose line is still being thrown away.
   mutating func want(_ sources: [KeySource], at now: Seconds) {
     let count = entries.count
-    entries.removeAll { !sources.contains($0.source) && $0.gate?.drainsUntil(at: now) == nil }
+    let drainsBy = drainsBy
+    entries.removeAll {
+      !sources.contains($0.source) && (now >= drainsBy || $0.gate?.drainsUntil(at: now) == nil)
+    }
     // A terminal may have been left to an entry that has gone now.
     if entries.count < count { retry { $0 == .duplicate } }
     entries += sources.filter { state(of: $0) == nil }.map { Entry(source: $0) }
@@ -83,10 +98,11 @@ package struct KeySources {
     entries[index].gate = nil
     switch finding {
     case .opened(let device, let hadOpenLine):
-      let wasShared = entries[index].state == .shared
+      let wasShared = entries[index].state.isForeign
       entries[index].state = .open(device: device)
       entries[index].gate = KeyGate(at: now, mayBeInLine: hadOpenLine || wasShared || mayBeInLine)
     case .shared: entries[index].state = .shared
+    case .busy: entries[index].state = .busy
     case .unusable: entries[index].state = .unusable
     case .duplicate: entries[index].state = .duplicate
     }
@@ -115,7 +131,16 @@ package struct KeySources {
 
   mutating func questionBegins(at now: Seconds) {
     changeGates { $0.questionBegins(at: now) }
-    retry { $0 == .shared || $0 == .unusable || $0 == .duplicate }
+    retry { $0.mayImprove || $0 == .duplicate }
+  }
+
+  mutating func questionEnds(at now: Seconds) {
+    changeGates { $0.questionEnds(at: now) }
+    drainsBy = now + KeySources.longestDrain
+  }
+
+  func hasSettled(_ source: KeySource, at now: Seconds) -> Bool {
+    entries.contains { $0.source == source && now >= $0.gate?.settlesAt ?? .infinity }
   }
 
   var hasOpenLine: Bool { entries.contains { $0.gate?.isLineOpen == true } }
@@ -127,6 +152,7 @@ package struct KeySources {
 
   /// When the first of the lines that are being thrown away is over, or nil if there is none.
   func drainsUntil(at now: Seconds) -> Seconds? {
-    entries.compactMap { $0.gate?.drainsUntil(at: now) }.min()
+    guard now < drainsBy else { return nil }
+    return entries.compactMap { $0.gate?.drainsUntil(at: now) }.min().map { min($0, drainsBy) }
   }
 }

@@ -40,10 +40,10 @@ extension PromptQueue {
     if live != nil { current?.dialog.pauseCountdown(at: now) }
   }
 
-  /// Notes that Ctrl-C has been pressed, after which nobody goes on typing.
-  package mutating func noteInterrupt() {
+  /// Notes that Ctrl-C has been pressed on this terminal, after which nobody goes on typing there.
+  package mutating func noteInterrupt(on device: UInt32) {
     hasNews = true
-    sources.changeGates { $0.noteInterrupt() }
+    sources.changeGates(of: device) { $0.noteInterrupt() }
   }
 
   package mutating func receive(_ news: Asker.News, from id: JobID, at now: Seconds) {
@@ -52,7 +52,7 @@ extension PromptQueue {
       guard news == .withdrawn || news == .interrupted else { return }
       if queue.contains(where: { $0.id == id }) { effects.append(.answer(id, .cancelled)) }
       // An asker says this only when it has let go of its terminal.
-      if leaver?.id == id { deviceWithOpenLine = nil }
+      if leaver?.id == id { openLine = nil }
       return remove(id, at: now)
     }
     let isCued = open.ownTerminal != .unused
@@ -61,12 +61,16 @@ extension PromptQueue {
     case .notShown: if isCued { current?.ownTerminal = .unusable }
     case .typing, .pressed:
       guard isCued else { return }
-      deviceWithOpenLine = news == .typing ? open.waiting.ownDevice : nil
+      openLine = news == .typing ? open.waiting.ownDevice.map { OpenLine(device: $0) } : nil
       current?.dialog.pauseCountdown(at: now)
     case .withdrawn, .interrupted:
-      if news == .interrupted && open.waiting.asker.owner.isTrusted { noteInterrupt() }
+      if news == .interrupted, open.waiting.asker.owner.isTrusted,
+        let device = open.waiting.ownDevice
+      {
+        noteInterrupt(on: device)
+      }
       close(with: .cancelled, at: now)
-      deviceWithOpenLine = nil
+      openLine = nil
       leaver = nil
     }
   }

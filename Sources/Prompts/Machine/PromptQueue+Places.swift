@@ -7,6 +7,11 @@ extension PromptQueue {
   private static var stayOnOwnTerminal: Seconds { 10 }
   private static var patienceForMove: Seconds { 2 }
 
+  static var foreignTerminal: String {
+    "the terminal's keys go to another program, as under a getty, in the background, or under "
+      + "'timeout' without --foreground"
+  }
+
   /// Notes what the renderer shows. A report about an earlier prompt counts as none.
   package mutating func note(_ targets: TargetMap?) {
     guard current != nil else { return }
@@ -30,13 +35,15 @@ extension PromptQueue {
     hasNews = true
     let hasJustMoved = source.isOnScreen && current?.movesBy != nil
     sources.note(finding, of: source, mayBeInLine: hasJustMoved, at: now)
-    guard case .opened(let device, _) = finding, device == deviceWithOpenLine else { return }
-    deviceWithOpenLine = nil
-    sources.changeGates(of: device) { $0.inheritOpenLine(at: now) }
+    guard case .opened(let device, _) = finding, let line = openLine, line.device == device else {
+      return
+    }
+    openLine = nil
+    sources.changeGates(of: device) { $0.inheritOpenLine(leftAt: min(now, line.leftAt)) }
   }
 
   /// Tells an asker's own queue that someone may be typing on its terminal for an earlier question.
-  package mutating func expectOpenLine(on device: UInt32) { deviceWithOpenLine = device }
+  package mutating func expectOpenLine(on device: UInt32) { openLine = OpenLine(device: device) }
 
   /// The terminal that a source stands for, if an asker has passed it.
   package func passedTerminal(of source: KeySource) -> File? {
@@ -44,14 +51,15 @@ extension PromptQueue {
   }
 
   /// Whether the open question is to be written on this source's terminal.
-  package func isWritten(on source: KeySource) -> Bool {
-    guard let current, current.isLive, !source.isOnScreen else { return false }
+  package func isWritten(on source: KeySource, at now: Seconds) -> Bool {
+    guard let current, current.isLive, !source.isOnScreen, sources.hasSettled(source, at: now)
+    else { return false }
     return source.mayAnswer(current.waiting.id, of: current.waiting.asker.owner)
   }
 
   var deadlinesOfPlaces: [Seconds] {
     guard let current else { return [] }
-    var times = [current.movesBy ?? .infinity, current.isLive ? .infinity : sources.settlesAt]
+    var times = [current.movesBy ?? .infinity, sources.settlesAt]
     if case .undecided(let until) = current.place { times.append(until) }
     if case .cued(let until) = current.ownTerminal { times.append(until) }
     return times
@@ -65,6 +73,10 @@ extension PromptQueue {
     }
     if case .undecided(let until) = open.place, now >= until { open.place = .noScreen }
     if !surroundings.expectsScreen { open.place = .noScreen }
+    if open.place == .withheld && open.movesBy != nil && surroundings.console?.keyboard != nil {
+      open.place = .undecided(until: now + PromptQueue.patience)
+      open.movesBy = nil
+    }
     if ownTerminalUntil != nil { ownTerminalUntil = .infinity }
     let isMoving = guardKeyboard(of: &open, at: now, in: surroundings)
     sources.want(sources(for: open, in: surroundings), at: now)
@@ -101,7 +113,8 @@ extension PromptQueue {
   private mutating func guardKeyboard(
     of open: inout OpenQuestion, at now: Seconds, in surroundings: Surroundings
   ) -> Bool {
-    guard open.place == .screen, sources.state(of: screenTerminal(in: surroundings)) == .shared
+    guard open.place == .screen,
+      sources.state(of: screenTerminal(in: surroundings))?.isForeign == true
     else {
       return false
     }
@@ -143,7 +156,7 @@ extension PromptQueue {
     var paths = [textTerminal].compactMap { $0 }
     if open.usesConsoles {
       // That console is whichever virtual terminal is active, and so the screen's.
-      let isScreens = surroundings.hasOwnScreen && !open.isOffScreen
+      let isScreens = surroundings.hasOwnScreen && open.place != .noScreen
       paths += consoles.filter { $0 != textTerminal && !($0 == "/dev/tty0" && isScreens) }
     }
     return wanted
@@ -161,9 +174,10 @@ extension PromptQueue {
     open.ownTerminal = .cued(until: now + PromptQueue.patience)
     let cue = Asker.Cue.takeTurn(
       secondsLeft: open.dialog.prompt.countdown.left(at: now),
-      isAfterOpenLine: deviceWithOpenLine == device)
+      isAfterOpenLine: openLine.map { $0.device == device && now < $0.leftAt + KeyGate.pause }
+        ?? false)
     effects.append(.cue(open.waiting.id, cue))
-    deviceWithOpenLine = nil
+    openLine = nil
   }
 
   // MARK: A question that can be seen nowhere
@@ -179,12 +193,13 @@ extension PromptQueue {
   private mutating func dealWithUnseenQuestion(at now: Seconds, in surroundings: Surroundings) {
     // A terminal that it wants may be in use for the rest of an earlier line.
     guard sources.drainsUntil(at: now) == nil else { return }
-    guard surroundings.awaitsAnswersFromElsewhere || current?.hasBeenSeen == true else {
-      let isShared = sources.entries.contains { $0.state == .shared }
+    let isShared = sources.entries.contains { $0.state == .shared }
+    let mayGetTerminal =
+      sources.entries.contains { $0.state == .busy } || (isShared && current?.hasBeenSeen == true)
+    guard surroundings.awaitsAnswersFromElsewhere || mayGetTerminal else {
       let reason =
         isShared
-        ? "another program reads the terminal, and would get some of the keys"
-        : "there is no listener, display or terminal to ask on"
+        ? PromptQueue.foreignTerminal : "there is no listener, display or terminal to ask on"
       return close(with: .unasked(reason), at: now)
     }
     current?.waiting.wasUnseen = true

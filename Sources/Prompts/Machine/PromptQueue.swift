@@ -37,10 +37,15 @@ package struct PromptQueue {
     let until: Seconds
   }
 
+  /// A line that is unfinished on an asker's own terminal.
+  struct OpenLine {
+    let device: UInt32
+    /// When its question ended, or infinity until it has.
+    var leftAt = Seconds.infinity
+  }
+
   /// A renderer or an asker that takes longer holds nobody up.
   static let patience: Seconds = 5
-  /// Keys that never stop keep no answer back for longer than this.
-  private static let longestDrain: Seconds = 10
 
   /// The path of the session's own `--text`, if that is a terminal.
   package var textTerminal: String?
@@ -59,12 +64,10 @@ package struct PromptQueue {
   /// Until when the screen stays on a virtual terminal of its own, since a wrong passphrase is soon
   /// asked for again. This is nil while it needs none.
   var ownTerminalUntil: Seconds?
-  /// The device of an asker's own terminal, while a line is unfinished there.
-  var deviceWithOpenLine: UInt32?
+  var openLine: OpenLine?
   var leaver: Leaver?
   var hasNews = false
   private var heldAnswers: [Effect] = []
-  private var drainsBy: Seconds = 0
   private var lastNumber: Int64 = 0
   private var nextChange = Seconds.infinity
 
@@ -129,12 +132,12 @@ package struct PromptQueue {
 
   private mutating func endTurn(at now: Seconds) {
     if let open = current, open.ownTerminal == .showing {
-      leaver = Leaver(id: open.waiting.id, until: now + PromptQueue.longestDrain + 1)
+      leaver = Leaver(id: open.waiting.id, until: now + KeySources.longestDrain + 1)
     }
     hasNews = true
     current = nil
-    sources.changeGates { $0.questionEnds(at: now) }
-    drainsBy = now + PromptQueue.longestDrain
+    sources.questionEnds(at: now)
+    if openLine?.leftAt == .infinity { openLine?.leftAt = now }
   }
 
   /// Puts the open question back, behind the one at `index` of the queue.
@@ -169,14 +172,14 @@ package struct PromptQueue {
     advancePlaces(to: now, in: surroundings)
 
     let drainsUntil = sources.drainsUntil(at: now)
-    isDraining = drainsUntil != nil && now < drainsBy
+    isDraining = drainsUntil != nil
     if !isDraining {
       effects += heldAnswers
       heldAnswers = []
     }
     let times =
       [
-        drainsUntil, isDraining ? drainsBy : nil, leaver?.until, ownTerminalUntil,
+        drainsUntil, leaver?.until, ownTerminalUntil,
         current?.dialog.deadline,
       ]
       .compactMap { $0 } + queue.map { $0.deadline } + deadlinesOfPlaces.filter { $0 > now }

@@ -3,13 +3,32 @@ import System
 
 /// The field of a text or a secret.
 struct TextEntry {
+  /// The keys that have come in quick succession.
+  private struct Burst {
+    var count = 0
+    var lastKeyAt = -Seconds.infinity
+    var hasTab = false
+    /// A person sees that a key was left out, but a scan would be changed unnoticed.
+    var hasLostCharacter = false
+    var hasJoinedFields = false
+
+    var isDamagedScan: Bool {
+      hasJoinedFields || (hasLostCharacter && count >= TextEntry.shortestScan)
+    }
+  }
+
   /// No field shows more of a text than this many bytes.
   private static let shownBytes = 256
+
+  /// So many keys, each so soon after the last, are a scan.
+  private static let shortestScan = 8
+  private static let scannersPace: Seconds = 0.1
 
   private let question: Question
   private let field: Question.Field
   private let typed: LockedText
   private let pattern: WholeMatch?
+  private var burst = Burst()
 
   init(_ question: Question, _ field: Question.Field, _ prompt: inout Prompt) throws(Failure) {
     self.question = question
@@ -48,14 +67,25 @@ struct TextEntry {
   }
 
   /// `hasWheel` says whether the keys that move and select pick one character after another.
-  func take(_ press: Press, hasWheel: Bool, _ prompt: inout Prompt) -> Answer? {
+  mutating func take(_ press: Press, hasWheel: Bool, at now: Seconds, _ prompt: inout Prompt)
+    -> Answer?
+  {
     defer { show(in: &prompt) }
+    if now >= burst.lastKeyAt + TextEntry.scannersPace { burst = Burst() }
+    burst.lastKeyAt = now
+    if press == .next && !hasWheel && burst.count > 0 { burst.hasTab = true }
     switch press {
     case .enter: return submit(&prompt)
     case .select where !hasWheel: return submit(&prompt)
-    case .select, .next, .previous, .arrow: return hasWheel ? turnWheel(press, &prompt) : nil
+    case .select, .next, .previous, .arrow:
+      return hasWheel ? turnWheel(press, at: now, &prompt) : nil
     case .byte(let byte):
-      guard TextEntry.isDigit(byte) || !field.wantsDigits else { return nil }
+      burst.count += 1
+      burst.hasJoinedFields = burst.hasTab
+      guard TextEntry.isDigit(byte) || !field.wantsDigits else {
+        burst.hasLostCharacter = true
+        return nil
+      }
       if prompt.isPreselected { typed.removeAll() }
       typed.append(byte)
       if prompt.layer == .upper { prompt.layer = .lower }
@@ -71,8 +101,9 @@ struct TextEntry {
     return nil
   }
 
-  private func submit(_ prompt: inout Prompt) -> Answer? {
-    guard objection(to: typed) != nil else { return .typed(typed) }
+  private mutating func submit(_ prompt: inout Prompt) -> Answer? {
+    defer { burst = Burst() }
+    guard objection(to: typed) != nil || burst.isDamagedScan else { return .typed(typed) }
     prompt.isRefused = true
     // The next scan must replace this one, but a person may rather correct a text that they can see.
     if question.isSecret { typed.removeAll() }
@@ -80,7 +111,9 @@ struct TextEntry {
     return nil
   }
 
-  private func turnWheel(_ press: Press, _ prompt: inout Prompt) -> Answer? {
+  private mutating func turnWheel(_ press: Press, at now: Seconds, _ prompt: inout Prompt)
+    -> Answer?
+  {
     let wheel = Keyboard.wheel(digitsOnly: field.wantsDigits)
     guard press == .select else {
       prompt.wheelIndex = (prompt.wheelIndex + wheel.count + press.step) % wheel.count
@@ -89,7 +122,7 @@ struct TextEntry {
     let key = wheel[prompt.wheelIndex]
     // A secret's last character must not stay on the screen.
     if question.isSecret { prompt.wheelIndex = 0 }
-    return take(key, hasWheel: true, &prompt)
+    return take(key, hasWheel: true, at: now, &prompt)
   }
 
   private func show(in prompt: inout Prompt) {

@@ -8,12 +8,15 @@ import System
 final class PromptTerminal {
   let keys: KeyTerminal
   let source: KeySource
+  /// This is released after `keys` has given the terminal back.
+  private let lock: TerminalLock?
   private let text: PromptText
   private var unwritten: ArraySlice<UInt8> = []
   /// The prompt that has been written, and its last line.
   private var shown: (number: Int64, line: String)?
 
-  init(_ keys: KeyTerminal, as source: KeySource, words: Settings.Words) {
+  init(_ keys: KeyTerminal, as source: KeySource, lock: TerminalLock?, words: Settings.Words) {
+    self.lock = lock
     self.keys = keys
     self.source = source
     text = PromptText(words)

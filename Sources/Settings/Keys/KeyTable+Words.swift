@@ -77,7 +77,7 @@ extension KeyTable {
         store: { $0.words.wrongTry = $1 }),
       Key(
         "words.no-match", Kinds.text, default: "That is not in the right form",
-        help: "Below a field whose text does not fit `--match`.",
+        help: "After an answer that does not fit, such as one that fails `--match`.",
         store: { $0.words.noMatch = $1 }),
       Key(
         "words.caps-lock", Kinds.text, default: "Caps Lock is on",

@@ -18,7 +18,7 @@ package struct ShellText {
   private let programs: [String]?
 
   /// A command that no shell runs.
-  package init(program: String) { programs = [Path.name(of: program)] }
+  package init(program: String) { programs = [ShellText.tool(program)] }
 
   package init(script: String) {
     let keywords = ["if", "then", "else", "elif", "while", "until", "do", "exec", "!"]
@@ -29,7 +29,7 @@ package struct ShellText {
     }
     let commands = lines.flatMap { $0.replacingText(">&", with: ">").fields(separatedBy: ";|&()") }
     programs = commands.compactMap { command in
-      command.fields(separatedBy: " \t").first { !keywords.contains($0) }.map(Path.name(of:))
+      command.fields(separatedBy: " \t").first { !keywords.contains($0) }.map(ShellText.tool)
     }
   }
 
@@ -38,6 +38,12 @@ package struct ShellText {
 
   /// Whether it is certain that nothing is unmounted.
   package var leavesMountsAlone: Bool { usesOnly(ShellText.plainTools) }
+
+  /// A program outside the system's folders is the user's own, whatever its name.
+  private static func tool(_ word: String) -> String {
+    ["/bin", "/sbin", "/usr/bin", "/usr/sbin"].contains(Path.folder(of: word))
+      ? Path.name(of: word) : word
+  }
 
   private func usesOnly(_ tools: [String]) -> Bool { programs?.allSatisfy(tools.contains) == true }
 }
