@@ -157,6 +157,10 @@ package final class PromptInputs {
     devices?.handle(turn) { queue.take($0, from: .screenDevices, isStale: !wasVisible, at: now) }
     if now >= nextTick {
       nextTick = .infinity
+      // This look costs one system call, so it need not wait for the next check.
+      for terminal in terminals where TerminalReaders.hasBlockedReader(terminal.keys.file) {
+        drop(terminal, &queue, at: now)
+      }
       if queue.open?.question.isSecret == true,
         let terminal = terminals.first(where: { $0.source.isOnScreen })
       {

@@ -20,6 +20,8 @@ package enum KeySource: Equatable {
     }
   }
 
+  var isPassed: Bool { if case .passed = self { true } else { false } }
+
   /// Whoever asks on a line gets all that is typed there, even a login's password.
   func mayAnswer(_ id: JobID, of owner: Owner) -> Bool {
     switch self {

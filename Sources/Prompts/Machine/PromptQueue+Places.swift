@@ -143,7 +143,7 @@ extension PromptQueue {
     var wanted: [KeySource] = []
     switch open.place {
     // The earlier question's sources stay, so that no key goes unnoticed between the two.
-    case .undecided: return sources.entries.map { $0.source }
+    case .undecided: return sources.entries.map { $0.source }.filter { !$0.isPassed }
     case .screen:
       let terminal = screenTerminal(in: surroundings)
       let mayOpen = surroundings.hasOwnScreen && open.dialog.targets != nil

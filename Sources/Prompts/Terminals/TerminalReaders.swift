@@ -27,7 +27,7 @@ enum TerminalReaders {
   }
 
   /// The kernel lets one process wait in `read` at a time. Meanwhile it refuses even to read no bytes.
-  private static func hasBlockedReader(_ terminal: File) -> Bool {
+  static func hasBlockedReader(_ terminal: File) -> Bool {
     guard shim_fcntl(terminal.descriptor, F_GETFL, 0) & O_NONBLOCK != 0 else { return false }
     var byte: UInt8 = 0
     return Signals.whileBlocked {
