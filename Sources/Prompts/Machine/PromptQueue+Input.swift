@@ -48,25 +48,24 @@ extension PromptQueue {
 
   package mutating func receive(_ news: Asker.News, from id: JobID, at now: Seconds) {
     hasNews = true
-    guard let open = current, open.waiting.id == id else {
+    guard current?.waiting.id == id else {
       guard news == .withdrawn || news == .interrupted else { return }
       if queue.contains(where: { $0.id == id }) { effects.append(.answer(id, .cancelled)) }
       // An asker says this only when it has let go of its terminal.
       if leaver?.id == id { openLine = nil }
       return remove(id, at: now)
     }
-    let isCued = open.ownTerminal != .unused
+    let isCued = current?.ownTerminal != .unused
+    let device = current?.waiting.ownDevice
     switch news {
     case .shown: if isCued { current?.ownTerminal = .showing }
     case .notShown: if isCued { current?.ownTerminal = .unusable }
     case .typing, .pressed:
       guard isCued else { return }
-      openLine = news == .typing ? open.waiting.ownDevice.map { OpenLine(device: $0) } : nil
+      openLine = news == .typing ? device.map { OpenLine(device: $0) } : nil
       current?.dialog.pauseCountdown(at: now)
     case .withdrawn, .interrupted:
-      if news == .interrupted, open.waiting.asker.owner.isTrusted,
-        let device = open.waiting.ownDevice
-      {
+      if news == .interrupted, asker?.owner.isTrusted == true, let device {
         noteInterrupt(on: device)
       }
       close(with: .cancelled, at: now)
