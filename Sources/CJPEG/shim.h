@@ -16,6 +16,8 @@ struct shim_jpeg_state {
   struct jpeg_error_mgr errors;
   struct jpeg_progress_mgr progress;
   jmp_buf escape;
+  // Whether libjpeg has met the end of the file, and has made up an end marker.
+  int has_run_out;
   char message[JMSG_LENGTH_MAX];
 };
 typedef struct shim_jpeg_reader shim_jpeg_reader;
@@ -24,7 +26,8 @@ static inline struct shim_jpeg_state *shim_jpeg_state(void *reader) { return rea
 
 static inline void shim_jpeg_give_up(j_common_ptr decoder, const char *message) {
   struct shim_jpeg_state *state = shim_jpeg_state(decoder);
-  snprintf(state->message, sizeof state->message, "%s", message);
+  snprintf(state->message, sizeof state->message, "%s",
+           state->has_run_out ? "the file is cut off" : message);
   longjmp(state->escape, 1);
 }
 
@@ -37,7 +40,13 @@ static inline void shim_jpeg_fail(j_common_ptr decoder) {
 // Left to itself, libjpeg only warns of missing or damaged data, and fills the gap with grey.
 static inline void shim_jpeg_warn(j_common_ptr decoder, int level) {
   int code = decoder->err->msg_code;
-  if (code == JWRN_JPEG_EOF) shim_jpeg_give_up(decoder, "the file is cut off");
+  if (code == JWRN_JPEG_EOF) {
+    // A file that lacks only its end marker is whole. If it lacks more, one of the warnings below
+    // follows, except with arithmetic coding.
+    struct shim_jpeg_state *state = shim_jpeg_state(decoder);
+    state->has_run_out = 1;
+    if (state->decoder.arith_code) shim_jpeg_fail(decoder);
+  }
   if (code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC) {
     shim_jpeg_fail(decoder);
   }
@@ -86,9 +95,25 @@ static inline int shim_jpeg_read_header(shim_jpeg_reader *reader, const void *by
   return 1;
 }
 
+// Returns whether a scan has begun for each colour and, in a progressive file, for all of its detail.
+static inline int shim_jpeg_has_all_scans(j_decompress_ptr decoder) {
+  for (int color = 0; color < decoder->num_components; color++) {
+    if (!decoder->comp_info[color].quant_table) return 0;
+    for (int index = 0; decoder->coef_bits && index < DCTSIZE2; index++) {
+      if (decoder->coef_bits[color][index] != 0) return 0;
+    }
+  }
+  return 1;
+}
+
 static inline int shim_jpeg_start_rows(shim_jpeg_reader *reader) {
-  if (setjmp(shim_jpeg_state(reader)->escape)) return 0;
-  return jpeg_start_decompress(shim_jpeg_decoder(reader));
+  struct shim_jpeg_state *state = shim_jpeg_state(reader);
+  if (setjmp(state->escape)) return 0;
+  if (!jpeg_start_decompress(&state->decoder)) return 0;
+  if (state->has_run_out && !shim_jpeg_has_all_scans(&state->decoder)) {
+    shim_jpeg_fail((j_common_ptr)&state->decoder);
+  }
+  return 1;
 }
 
 static inline int shim_jpeg_read_row(shim_jpeg_reader *reader, unsigned char *row) {

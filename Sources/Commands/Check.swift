@@ -12,7 +12,6 @@ func check(_ options: Options) throws(Failure) -> Int32 {
   if files.isEmpty { files.append(nil) }
 
   var areAllFine = true
-  var doubtCount = 0
   for file in files {
     var options = options
     options.look.configFile = file
@@ -24,10 +23,9 @@ func check(_ options: Options) throws(Failure) -> Int32 {
       checked.doubts
       + Review(checked.settings, checked.assets, size: options.output.pictureSize).doubts
     for doubt in doubts { warn("warning: " + doubt) }
-    doubtCount += doubts.count
   }
   guard areAllFine else { return ExitStatus.usage }
-  let verdict = doubtCount == 0 ? "are fine" : "can be used, but see the warnings"
+  let verdict = hasWarned ? "can be used, but see the warnings" : "are fine"
   try output("The settings, images and fonts \(verdict).\n")
   return ExitStatus.success
 }

@@ -6,6 +6,7 @@ import Input
 import Model
 import Settings
 import System
+import Wire
 
 // This file lets vitrine stand in for the programs `psplash` and `psplash-write`.
 
@@ -83,11 +84,25 @@ extension Options {
 
 /// Runs `psplash-write`, which writes one command to the FIFO.
 ///
-/// Like the original, this fails without a message if no process is reading the FIFO.
+/// If no process reads that FIFO, vitrine's own listener gets the command. If there is none either,
+/// this fails without a message, like the original.
 func writeToPsplash(_ arguments: [String]) throws(Failure) -> Int32 {
   guard arguments.count == 1 else { throw Failure("usage: psplash-write COMMAND") }
   let psplashFailureStatus: Int32 = 255
-  return tellPsplash(arguments[0]) ? ExitStatus.success : psplashFailureStatus
+  let isTold = tellPsplash(arguments[0]) || tellOwnListener(psplashCommand: arguments[0])
+  return isTold ? ExitStatus.success : psplashFailureStatus
+}
+
+/// Passes on a `PROGRESS` or a `MSG`, such as Yocto's `rc` writes for each script, and returns
+/// whether a listener took it. `QUIT` is not passed on, because whoever started that listener ends it.
+private func tellOwnListener(psplashCommand text: String) -> Bool {
+  var messages: [Message] = []
+  var decoder = Decoder(format: .psplash) { _ in }
+  decoder.feed((Array(text.utf8) + [0])[...]) { event in
+    if case .work = event { messages.append(Message(.event(event))) }
+  }
+  guard !messages.isEmpty else { return false }
+  return (try? Delivery(messages, to: Options().place.address).make(waitingUntil: .read)) != nil
 }
 
 /// Writes one command to psplash's FIFO, and returns whether that has a reader and took it.

@@ -4,11 +4,14 @@ private let longestWarning = 1000
 private let rememberedWarningCount = 32
 
 nonisolated(unsafe) private var recentWarnings: [String] = []
+/// Whether this process has given any warning.
+nonisolated(unsafe) package private(set) var hasWarned = false
 
 /// Writes one line to stderr, after the program's name.
 ///
 /// A warning for which stderr has no room is dropped, because waiting could stall the job.
 package func warn(_ message: String) {
+  hasWarned = true
   // A message may quote a producer's text, which must not reach a terminal as an escape sequence.
   var line = "vitrine: "
   for scalar in message.unicodeScalars.prefix(longestWarning) {

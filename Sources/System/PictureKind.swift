@@ -15,7 +15,6 @@ package enum PictureKind {
       head.dropFirst(offset).starts(with: mark.utf8)
     }
     let startOfJPEG: [UInt8] = [0xFF, 0xD8]
-    let conversion = "which vitrine does not read; convert it with"
     if has("PNG", at: 1) {
       self = .png
     } else if head.starts(with: startOfJPEG) {
@@ -24,10 +23,9 @@ package enum PictureKind {
       self = .bmp
     } else if has("GIF8") {
       self = .gif
-    } else if has("RIFF") && has("WEBP", at: 8) {
-      throw Failure("\(name) is a WebP, \(conversion) 'dwebp FILE -o picture.png'")
-    } else if head.indices.contains(where: { has("<svg", at: $0) }) {
-      throw Failure("\(name) is an SVG, \(conversion) 'rsvg-convert -h 512 FILE -o picture.png'")
+    } else if let unread = UnreadPicture(head: head) {
+      throw Failure(
+        "\(name) is \(unread.kind), which vitrine does not read; run: \(unread.command)")
     } else {
       throw Failure("\(name) is not a PNG, JPEG, BMP or GIF picture")
     }

@@ -49,7 +49,7 @@ import Testing
   @Test(arguments: [
     ("echo '<svg/>' >a", "logo.image", "rsvg-convert"),
     ("convert rose: webp:a", "logo.image", "dwebp"),
-    ("convert rose: tiff:a", "logo.image", "not a PNG, JPEG, BMP or GIF"),
+    ("echo text >a", "logo.image", "not a PNG, JPEG, BMP or GIF"),
     ("mkdir a", "logo.image", "no numbered pictures"),
     ("convert rose: jpg:b; head -c 2000 b >a", "logo.image", "cut off"),
     ("convert rose: -interlace JPEG jpg:b; head -c 2000 b >a", "background.image", "cut off"),
@@ -109,6 +109,20 @@ import Testing
         ".render.png", operations: "-trim +repage -crop 60x200+0+0 -trim +repage")
     }
     #expect(try leftEnd("שם 17").differences(from: leftEnd("17"), tolerance: 128) < 60)
+  }
+
+  @Test func rtlPutsASentencesLatinFirstWordAtTheRight() throws {
+    let flags =
+      "--size 600x200 --style none --set background.color=#000 --set title.size=60px --set text.font=\(noto)NotoSansHebrew-Regular.ttf"
+    func rightEnd(_ text: String, _ direction: String) throws -> Picture {
+      _ = try box.render("@title " + text, flags + " --set layout.direction=" + direction)
+      return try box.picture(
+        ".render.png", operations: "-trim +repage -gravity east -crop 60x200+0+0 -trim +repage")
+    }
+    // A capital is taller than these Hebrew letters.
+    let capital = try rightEnd("HHH", "ltr").height
+    #expect(try rightEnd("HHH שם", "rtl").height == capital)
+    #expect(try rightEnd("HHH שם", "ltr").height < capital)
   }
 
   @Test func shapingLibrariesAreLoadedOnlyForTextThatNeedsThem() throws {

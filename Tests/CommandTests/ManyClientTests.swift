@@ -38,6 +38,15 @@ import Testing
     #expect(try box.picture("a.png") == box.render(input, look), "line \(line)")
   }
 
+  @Test func psplashWriteReachesOurOwnListenerButDoesNotEndIt() throws {
+    try box.sh("ln -s vitrine .bin/psplash-write")
+    #expect(try box.run("psplash-write 'PROGRESS 10'").status == 255)
+    try startListener()
+    try box.sh("psplash-write 'PROGRESS 40'; psplash-write 'MSG Starting udev'")
+    #expect(try box.run("psplash-write QUIT").status == 255)
+    try expectScreen("40% Starting udev")
+  }
+
   @Test func doneWaitsForOverlappingAndOuterRuns() throws {
     try startListener()
     let long = try startRun("long")

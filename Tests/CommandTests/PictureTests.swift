@@ -22,14 +22,68 @@ import Testing
     #expect(found.differences(from: wanted, tolerance: 2) == 0)
   }
 
-  @Test(arguments: 1...8) func aPhotographIsTurnedAsItsEXIFSaysAndCropped(orientation: Int) throws {
+  @Test(arguments: 1...8, ["a.jpg", "a.png"])
+  func aPhotographIsTurnedAsItsEXIFSaysAndCropped(orientation: Int, file: String) throws {
     try box.sh(
-      "convert rose: -resize '60x40!' a.jpg; exiftool -q -n -Orientation=\(orientation) a.jpg")
+      "convert rose: -resize '60x40!' a.jpg; convert a.jpg a.png; exiftool -q -n -EXIF:Orientation=\(orientation) a.jpg a.png"
+    )
     let wanted = try box.picture(
       "a.jpg -auto-orient +repage -gravity center -crop 30x20+0+0 +repage")
     let found = try box.render(
-      "", plain + " --size 30x20 --set background.image=a.jpg --set background.fit=center")
+      "", plain + " --size 30x20 --set background.image=\(file) --set background.fit=center")
     #expect(found.differences(from: wanted, tolerance: 2) == 0)
+  }
+
+  @Test(arguments: [("jpg:", 2), ("jpg:", 1), ("-interlace JPEG jpg:", 2), ("gif:", 1)])
+  func aFileThatLacksOnlyItsEndMarkerIsShown(kind: String, lacking: Int) throws {
+    try box.sh("convert rose: \(kind)whole; head -c -\(lacking) whole >a")
+    #expect(try box.sh("vitrine check --set logo.image=a").hasSuffix("are fine."))
+    #expect(try box.render("", asLogo + "a") == box.render("", asLogo + "whole"))
+  }
+
+  @Test func aZeroBeforeAGIFsEndMarkerIsPassedOver() throws {
+    try box.sh("convert rose: gif:whole; { head -c -1 whole; printf '\\0;'; } >a")
+    #expect(try box.sh("vitrine check --set logo.image=a").hasSuffix("are fine."))
+  }
+
+  @Test func aProgressiveJPEGThatLacksItsLastScanIsCutOff() throws {
+    try pillow(
+      """
+      Image.effect_mandelbrot((64, 64), (-2, -1, 1, 1), 50).save("whole.jpg", progressive=True)
+      data = open("whole.jpg", "rb").read()
+      open("a", "wb").write(data[:data.rindex(bytes([0xFF, 0xC4]))])
+      """)
+    let result = try box.run("vitrine check --set logo.image=a")
+    #expect(result.status == 2 && result.errors.contains("cut off"))
+  }
+
+  @Test(arguments: [
+    ("convert rose: tiff:FILE", "a TIFF"), ("convert rose: ico:FILE", "an ICO"),
+    ("convert rose: psd:FILE", "PSD"), ("convert rose: xpm:FILE", "an XPM"),
+    ("convert rose: ppm:FILE", "a PPM"), ("convert rose: a.avif; mv a.avif FILE", "an AVIF"),
+    ("convert rose: a.heic; mv a.heic FILE", "a HEIC"),
+    ("convert rose: bmp:- | gzip >FILE", "gzip"),
+  ])
+  func anUnreadKindIsNamedWithACommandThatConvertsIt(make: String, kind: String) throws {
+    try box.sh(make)
+    let errors = try box.run("vitrine check --set logo.image=FILE").errors
+    try #require(errors.contains(kind), "\(errors)")
+    try box.sh(String(errors.split(separator: "; run: ")[1]))
+    #expect(try box.sh("vitrine check --set logo.image=$(ls picture*)").hasPrefix("The settings"))
+  }
+
+  @Test(arguments: [(12, true), (1, false)])
+  func checkWarnsOfACICPChunkThatIsNotSRGB(primaries: Int, isWarnedOf: Bool) throws {
+    try pillow(
+      """
+      import zlib
+      Image.new("RGB", (64, 64), "orange").save("b.png")
+      data, chunk = open("b.png", "rb").read(), b"cICP" + bytes([\(primaries), 13, 0, 1])
+      chunk = (4).to_bytes(4, "big") + chunk + zlib.crc32(chunk).to_bytes(4, "big")
+      open("a.png", "wb").write(data[:33] + chunk + data[33:])
+      """)
+    #expect(
+      try box.run("vitrine check --set logo.image=a.png").errors.contains("sRGB") == isWarnedOf)
   }
 
   private func pillow(_ script: String) throws {

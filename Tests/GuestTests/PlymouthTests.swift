@@ -125,6 +125,15 @@ import Testing
       "cp -r \(table) copy; echo 3 >copy/xoffset; mount --bind copy \(table); \(show); vitrine send --wait 40"
     )
     try expectLogo(at: 640 - logo.width / 2, 306 - logo.height / 2)
+    // A logo that is centred on the turned width is stored upright, whatever the status says.
+    try guest.sh(
+      "echo \(400 - logo.width / 2) >copy/xoffset; \(show) --rotate 90; vitrine send --wait 40")
+    let turned = try guest.monitor.screen()
+    let wrong = (0..<logo.width * logo.height).count {
+      let (x, y) = ($0 % logo.width, $0 / logo.width)
+      return turned[1279 - place[1] - y, 400 - logo.width / 2 + x] != logo[x, y]
+    }
+    #expect(wrong == 0)
     try guest.sh("rm copy/image; \(show); vitrine send --wait 40")
     try guest.expect("40", "--splash")
   }

@@ -147,9 +147,14 @@ private func memory(_ bytes: Int) -> (Candidate) -> Setback? {
   @Test(arguments: [
     ("ssd130x", "OF_COMPATIBLE_0=solomon,ssd1306", Quirk.blackAndWhite),
     ("ssd130x", "OF_COMPATIBLE_0=solomon,ssd1327", .none), ("repaper", "", .blackAndWhite),
+    ("sharp_memory_display", "", .blackAndWhite), ("st7571", "", .blackAndWhite),
   ])
   func oneBitPanelsAreKnownByName(driver: String, description: String, quirk: Quirk) {
     #expect(Quirk(driver: driver, deviceDescription: description) == quirk)
+  }
+
+  @Test func anST7571ThatIsSetUpForGreysKeepsThem() {
+    #expect(Quirk(driver: "st7571", deviceDescription: "") { $0 == "sitronix,grayscale" } == .none)
   }
 
   /// The kernel's fbcon.rst counts quarter turns clockwise, and `DRM_MODE_ROTATE_90` is

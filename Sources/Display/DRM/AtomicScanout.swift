@@ -80,6 +80,10 @@ final class AtomicScanout: KernelScanout {
     let connector = Properties(of: route.connector, on: card)
     set(.crtc, of: connector, to: route.crtc)
     set(.linkStatus, of: connector, to: UInt32(DRM_MODE_LINK_STATUS_GOOD))
+    // A monitor that is left in HDR would show sRGB in the wrong colours.
+    let defaultColorSpace: UInt32 = 0
+    set(.colorSpace, of: connector, to: defaultColorSpace)
+    set(.hdrMetadata, of: connector, to: noObject)
     guard let oldCRTC = connector.crtc, oldCRTC != route.crtc else { return }
 
     // The kernel lets no CRTC stay on without a connector, and seldom lets two connectors share
@@ -98,6 +102,9 @@ final class AtomicScanout: KernelScanout {
     let crtc = Properties(of: route.crtc, on: card)
     set(.mode, of: crtc, to: modeBlob)
     set(.active, of: crtc, to: 1)
+    // A desktop may have left its night light or its calibration in any of these.
+    set(.degammaTable, of: crtc, to: noObject)
+    set(.colorMatrix, of: crtc, to: noObject)
     set(.gammaTable, of: crtc, to: noObject)
   }
 

@@ -45,8 +45,10 @@ struct CardDevice {
   }
 
   var quirk: Quirk {
-    let description = Path.text(of: "/sys/class/drm/\(name)/device/uevent")
-    return Quirk(driver: driver ?? "", deviceDescription: description)
+    let device = "/sys/class/drm/\(name)/device"
+    return Quirk(driver: driver ?? "", deviceDescription: Path.text(of: device + "/uevent")) {
+      Path.exists(device + "/of_node/" + $0)
+    }
   }
 
   /// The kernel's name for the card, such as "card0". `path` may be a link.

@@ -9,12 +9,16 @@ struct Properties {
     case crtc = "CRTC_ID"
 
     // Connectors have these.
+    case colorSpace = "Colorspace"
+    case hdrMetadata = "HDR_OUTPUT_METADATA"
     case linkStatus = "link-status"
     case nonDesktop = "non-desktop"
     case panelOrientation = "panel orientation"
 
     // CRTCs have these.
     case active = "ACTIVE"
+    case colorMatrix = "CTM"
+    case degammaTable = "DEGAMMA_LUT"
     case gammaTable = "GAMMA_LUT"
     case mode = "MODE_ID"
 

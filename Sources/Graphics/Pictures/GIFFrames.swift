@@ -55,6 +55,10 @@ final class GIFFrames: FrameReader {
 
   func drawNextFrame(of data: Mapping, on canvas: FrameCanvas) throws(Failure) -> Seconds? {
     source.pointee.bytes = data.bytes
+    // Some programs leave out the byte that marks the end, or put a zero before it.
+    let rest = data.bytes.dropFirst(source.pointee.position).drop { $0 == 0 }
+    let isOver = rest.isEmpty || rest.first == UInt8(ascii: ";")
+    if isOver && source.pointee.position > firstRecord { return nil }
     var control = GraphicsControlBlock()
     control.TransparentColor = NO_TRANSPARENT_COLOR
     while true {

@@ -28,6 +28,13 @@ struct PNGChunk {
     end = offset + whole.count
   }
 
+  /// Returns the first chunk of this type in a file.
+  static func first(_ type: String, in file: Mapping) -> PNGChunk? {
+    var next = PNGChunk(in: file, at: signatureSize)
+    while let chunk = next, !chunk.hasType(type) { next = PNGChunk(in: file, at: chunk.end) }
+    return next
+  }
+
   func hasType(_ type: String) -> Bool { whole.has(type, at: PNGChunk.lengthSize) }
 
   /// Writes one chunk at `start`, and returns the address just after it.

@@ -4,6 +4,7 @@ import System
 /// Reads a PNG of any kind. Of an animated one, it reads the still picture.
 final class PNGReader: RowReader {
   private(set) var size = Size(0, 0)
+  private(set) var orientation = Orientation()
   private let name: String
   /// The file's bytes, which `reader` points into.
   private let data: Mapping
@@ -20,6 +21,11 @@ final class PNGReader: RowReader {
     try check(shim_png_read_size(reader))
     size = Size(Int(clamping: reader.pointee.width), Int(clamping: reader.pointee.height))
     try size.checkAsPicture(named: name)
+    // libpng would miss an eXIf chunk after the pixels, where ImageMagick puts it. An animation is
+    // not turned, because its frames are drawn as they are stored.
+    if let exif = PNGChunk.first("eXIf", in: data), PNGChunk.first("acTL", in: data) == nil {
+      orientation = Orientation(exif: exif.data.bytes)
+    }
   }
 
   deinit {

@@ -33,6 +33,10 @@ package struct PictureFile {
   /// Whether the file asks for other colours than those of sRGB, which is all that vitrine draws
   /// in.
   package var hasForeignProfile: Bool {
+    if kind == .png, let codes = PNGChunk.first("cICP", in: data) {
+      // In ITU-T H.273, these numbers stand for the primaries and the curve of sRGB.
+      return !codes.data.bytes.starts(with: [1, 13])
+    }
     guard let profile = reader.colorProfile else { return false }
     // The profile's name is in ASCII or in UTF-16.
     return !profile.contains("sRGB") && !profile.contains("s\0R\0G\0B")

@@ -26,10 +26,29 @@ enum BreakRules {
       return earlier != " " && earlier != before && after != before
     }
     guard before.isChineseOrJapanese || after.isChineseOrJapanese else { return false }
-    return mayStartLine(after) && !neverLast.unicodeScalars.contains(before)
+    return allowSplit(in: text, before: index) && !neverLast.unicodeScalars.contains(before)
   }
 
-  static func mayStartLine(_ scalar: Unicode.Scalar) -> Bool {
-    !neverFirst.unicodeScalars.contains(scalar) && !scalar.isCombiningAccent
+  /// Returns whether a word that is wider than its line may be split just before `index`.
+  static func allowSplit(in text: Scalars, before index: Int) -> Bool {
+    !neverFirst.unicodeScalars.contains(text[index]) && !isInsideLetter(text, before: index)
+  }
+
+  /// Returns whether an ellipsis may begin or end just before `index`. A part of a number would
+  /// read as another number.
+  static func allowCut(in text: Scalars, before index: Int) -> Bool {
+    guard index > text.startIndex, index < text.endIndex else { return true }
+    let isInsideNumber = belongsToNumber(text, at: index - 1) && belongsToNumber(text, at: index)
+    return !isInsideNumber && !isInsideLetter(text, before: index)
+  }
+
+  private static func isInsideLetter(_ text: Scalars, before index: Int) -> Bool {
+    text[index].isCombiningAccent || ThaiSyllables.join(text[index - 1], text[index])
+  }
+
+  private static func belongsToNumber(_ text: Scalars, at index: Int) -> Bool {
+    func isDigit(at index: Int) -> Bool { text.indices.contains(index) && text[index].isDigit }
+    let separates = ".,'’٫٬".unicodeScalars.contains(text[index]) || text[index].isSpecialSpace
+    return isDigit(at: index) || (separates && isDigit(at: index - 1) && isDigit(at: index + 1))
   }
 }

@@ -44,10 +44,12 @@ final class ComplexShaper {
     harfBuzz = try HarfBuzz()
   }
 
-  /// Shapes one line of `paragraph`, in the direction of the paragraph's first strong letter.
+  /// Shapes one line of `paragraph`, in the direction that the font prefers, or else in that of the
+  /// paragraph's first strong letter.
   func shape(_ text: Scalars, paragraph: Scalars, font: Font) -> ShapedLine {
+    let isRightToLeft = font.prefersRightToLeft && paragraph.contains { $0.isRightToLeft }
+    var direction = isRightToLeft ? FriBidi.rightToLeft : FriBidi.undecidedDirection
     // The first call serves only to decide the direction.
-    var direction = FriBidi.undecidedDirection
     _ = friBidi.levels(of: paragraph.map { $0.value }, direction: &direction)
     let codePoints = text.map { $0.value }
     let levels = friBidi.levels(of: codePoints, direction: &direction)

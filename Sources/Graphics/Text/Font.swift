@@ -22,6 +22,8 @@ package struct Font: Equatable {
   /// Whether each glyph is drawn again one pixel to the right, which is how small one-bit text is
   /// made bold.
   package var isStruckTwice = false
+  /// Whether a text that has any right-to-left letter runs that way, whatever its first word is.
+  package var prefersRightToLeft = false
 
   package init(_ set: FontSet, size: Int) {
     self.set = set
@@ -32,6 +34,7 @@ package struct Font: Equatable {
     left.set === right.set && left.size == right.size && left.tracking == right.tracking
       && left.leading == right.leading && left.isOneBit == right.isOneBit
       && left.isStruckTwice == right.isStruckTwice
+      && left.prefersRightToLeft == right.prefersRightToLeft
   }
 
   /// The height of a line, in pixels. It is the same for every face, so that a character from a

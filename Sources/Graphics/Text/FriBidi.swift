@@ -18,6 +18,8 @@ struct FriBidi {
 
   /// `FRIBIDI_PAR_ON` has FriBidi take the direction from the first letter that has a strong one.
   static let undecidedDirection: Direction = 0x40
+  /// This is `FRIBIDI_PAR_RTL`.
+  static let rightToLeft: Direction = 0x111
 
   private let logicalToVisual: LogicalToVisual
 

@@ -41,7 +41,7 @@ struct LineBreaker {
     while !rest.isEmpty && lines.count < (limit ?? .max) {
       if fits(rest) { return lines + [Line(rest)] }
       let isLastLine = lines.count + 1 == limit
-      let firstWord = rest.prefix { $0 != " " }
+      let firstWord = rest.prefix { !endsPath($0) }
       if isLastLine || (limit != nil && isPath(firstWord) && !fits(firstWord)) {
         let piece = isLastLine ? rest : firstWord
         hasCut = true
@@ -104,7 +104,9 @@ struct LineBreaker {
     }
     if let lastBreak { return lastBreak }
     hasSplitWord = true
-    return (1...fittingCount).last { BreakRules.mayStartLine(text[start + $0]) } ?? fittingCount
+    return (1...fittingCount).last { ThaiSyllables.start(in: text, at: start + $0) }
+      ?? (1...fittingCount).last { BreakRules.allowSplit(in: text, before: start + $0) }
+      ?? fittingCount
   }
 
   /// Makes a line of the text before a break. A soft hyphen shows only in that place.
@@ -118,6 +120,23 @@ struct LineBreaker {
     word.contains("/")
   }
 
+  /// In a script without spaces, the sentence around a path must not count as a part of it.
+  private func endsPath(_ scalar: Unicode.Scalar) -> Bool {
+    scalar == " " || scalar.isOfUnspacedScript
+  }
+
+  /// Returns the text before `index`, or less if an ellipsis may not begin there.
+  private func start(of text: Scalars, cutAt index: Int) -> Scalars {
+    let cut = (text.startIndex...index).last { BreakRules.allowCut(in: text, before: $0) }
+    return text[..<(cut ?? index)]
+  }
+
+  /// Returns the text from `index` on, or less if an ellipsis may not end there.
+  private func end(of text: Scalars, cutAt index: Int) -> Scalars {
+    let cut = (index...text.endIndex).first { BreakRules.allowCut(in: text, before: $0) }
+    return text[(cut ?? index)...]
+  }
+
   /// Makes one line of a text that is too wide.
   private func shortened(_ text: Scalars) -> Line {
     withoutMiddleOfPath(text) ?? withoutEnd(text)
@@ -126,14 +145,14 @@ struct LineBreaker {
   /// Replaces the middle of the text's longest path with an ellipsis. Returns nil if the text has
   /// no path, or if the other words would leave too little of it.
   private func withoutMiddleOfPath(_ text: Scalars) -> Line? {
-    let paths = text.split(separator: " ").filter(isPath)
+    let paths = text.split(whereSeparator: endsPath).filter(isPath)
     guard let path = paths.max(by: { $0.count < $1.count }) else { return nil }
 
     func line(keeping count: Int) -> Line {
       let startCount = count * LineBreaker.pathStartPercent / 100
       let endCount = count - startCount
-      let beforeCut = text[..<(path.startIndex + startCount)]
-      let afterCut = text[(path.endIndex - endCount)...]
+      let beforeCut = start(of: text, cutAt: path.startIndex + startCount)
+      let afterCut = end(of: text, cutAt: path.endIndex - endCount)
       return beforeCut + [LineBreaker.ellipsis] + afterCut
     }
 
@@ -146,7 +165,9 @@ struct LineBreaker {
   /// Replaces the end of the text with an ellipsis.
   private func withoutEnd(_ text: Scalars) -> Line {
     func line(keeping count: Int) -> Line {
-      withoutTrailingSpaces(text.prefix(count)) + [LineBreaker.ellipsis]
+      withoutTrailingSpaces(start(of: text, cutAt: text.startIndex + count)) + [
+        LineBreaker.ellipsis
+      ]
     }
     return line(keeping: largestFittingCount(upTo: text.count - 1, line(keeping:)))
   }

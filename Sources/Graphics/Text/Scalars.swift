@@ -17,12 +17,14 @@ private enum CodePoints {
   /// These blocks include Arabic, the scripts of India, Thai, Lao and Tibetan.
   static var hebrewToMyanmar: Span { 0x0590...0x109F }
   static var hebrewToArabicExtensions: Span { 0x0590...0x08FF }
+  static var thai: Span { 0x0E00...0x0E7F }
   static var khmerAndMongolian: Span { 0x1780...0x18AF }
   static var hebrewAndArabicPresentationForms: Span { 0xFB1D...0xFDFF }
   static var arabicPresentationFormsB: Span { 0xFE70...0xFEFC }
 
   static var softHyphen: UInt32 { 0x00AD }
   static var zeroWidthSpaceToDirectionMarks: Span { 0x200B...0x200F }
+  static var directionEmbeddings: Span { 0x202A...0x202E }
   static var wordJoinerToDirectionIsolates: Span { 0x2060...0x2069 }
   static var variationSelectors: Span { 0xFE00...0xFE0F }
 
@@ -53,6 +55,7 @@ extension Unicode.Scalar {
   var isInvisible: Bool {
     value == CodePoints.softHyphen
       || CodePoints.zeroWidthSpaceToDirectionMarks.contains(value)
+      || CodePoints.directionEmbeddings.contains(value)
       || CodePoints.wordJoinerToDirectionIsolates.contains(value)
       || CodePoints.variationSelectors.contains(value)
   }
@@ -73,6 +76,15 @@ extension Unicode.Scalar {
   }
 
   var isSoftHyphen: Bool { value == CodePoints.softHyphen }
+
+  /// Whether this is a Western, an Arabic or a Persian digit.
+  var isDigit: Bool {
+    ("0"..."9").contains(self) || ("\u{660}"..."\u{669}").contains(self)
+      || ("\u{6F0}"..."\u{6F9}").contains(self)
+  }
+
+  /// Whether this belongs to a script that has no spaces between its words.
+  var isOfUnspacedScript: Bool { isChineseOrJapanese || CodePoints.thai.contains(value) }
 
   var isChineseOrJapanese: Bool {
     CodePoints.radicalsToUnifiedIdeographs.contains(value)

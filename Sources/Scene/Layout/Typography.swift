@@ -64,6 +64,7 @@ struct Typography {
 
   private func font(_ size: Int, from set: FontSet) -> Font {
     var font = Font(set, size: size)
+    font.prefersRightToLeft = stage.isMirrored
     font.isOneBit = stage.isOneBit
     // The tightest fits have no room for more than the font's own tight leading.
     if stage.isBeam && fit.textScale > 0 { font.leading = Typography.leading }

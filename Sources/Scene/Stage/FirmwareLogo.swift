@@ -26,11 +26,17 @@ struct FirmwareLogo {
     func number(_ name: String) -> Int {
       Int(UInt16(Path.text(of: Path.folder(of: settings.logo.image) + "/" + name).trimmed) ?? 0)
     }
-    turn = number("status") & FirmwareLogo.orientationMask == 0 ? screen.rotation.reversed : .none
-    let panel = turn.rotate(screen.size)
     var place = Rect(size, x: number("xoffset"), y: number("yoffset"))
-    let isCentered = abs(place.x - (panel.width - place.right)) <= FirmwareLogo.tolerance
-    if !isCentered || !Rect(panel).contains(place) {
+    func isCentered(on area: Size) -> Bool {
+      abs(place.x - (area.width - place.right)) <= FirmwareLogo.tolerance
+    }
+    // Some tablets store the logo upright and do not say so. Only its place gives them away.
+    let looksUpright =
+      isCentered(on: screen.size) && !isCentered(on: screen.rotation.reversed.rotate(screen.size))
+    let isUpright = number("status") & FirmwareLogo.orientationMask != 0 || looksUpright
+    turn = isUpright ? .none : screen.rotation.reversed
+    let panel = turn.rotate(screen.size)
+    if !isCentered(on: panel) || !Rect(panel).contains(place) {
       let middle = Int(nearest: Double(panel.height) * FirmwareLogo.usualHeightShare)
       place = Rect(size, centerX: panel.width / 2, centerY: middle)
     }

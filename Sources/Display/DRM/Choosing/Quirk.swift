@@ -13,8 +13,11 @@ package enum Quirk: Sendable {
   /// The driver cuts each pixel to black or white by its brightness, without dither.
   case blackAndWhite
 
-  /// `deviceDescription` is the device's `uevent` file, which names the chip.
-  package init(driver: String, deviceDescription: String) {
+  /// `deviceDescription` is the device's `uevent` file, which names the chip. `hasProperty` tells
+  /// whether its node in the device tree has a property.
+  package init(
+    driver: String, deviceDescription: String, hasProperty: (String) -> Bool = { _ in false }
+  ) {
     // The later chips that ssd130x drives have grey levels or colours.
     let isDeeperChip = ["ssd132", "ssd133"].contains { deviceDescription.cut(at: $0) != nil }
     switch driver {
@@ -22,7 +25,8 @@ package enum Quirk: Sendable {
     case "mxsfb-drm", "imx-lcdif", "hdlcd", "aspeed-gfx-drm", "arcpgu":
       self = .setsFormatOnlyAtPowerOn
     case "tilcdc": self = .maySwapRedAndBlue
-    case "repaper": self = .blackAndWhite
+    case "repaper", "sharp_memory_display", "sitronix_st7920": self = .blackAndWhite
+    case "st7571": self = hasProperty("sitronix,grayscale") ? .none : .blackAndWhite
     case "ssd130x": self = isDeeperChip ? .none : .blackAndWhite
     default: self = .none
     }
