@@ -1,40 +1,42 @@
 # `make demo` and `make test` do all the set-up on a Debian machine that has Swift.
 
-BUILD_PACKAGES := pkg-config libdrm-dev libpixman-1-dev libfreetype-dev libpng-dev zlib1g-dev \
-  libjpeg-dev libgif-dev libqrcodegen-dev libjsmn-dev fonts-inter python3-fonttools
+BUILD_PACKAGES := ninja-build bison nasm dpkg-dev libwayland-bin wayland-protocols fonts-inter \
+  python3-fonttools
+DEBUG_PACKAGES := $(BUILD_PACKAGES) pkg-config libdrm-dev libpixman-1-dev libfreetype-dev libpng-dev \
+  zlib1g-dev libjpeg-dev libgif-dev libqrcodegen-dev libjsmn-dev libharfbuzz-dev libfribidi-dev \
+  liblcms2-dev libwayland-dev libxkbcommon-dev libdbus-1-dev
 LINT_PACKAGES := shellcheck python3-venv
 GUEST_PACKAGES := qemu-system-x86 busybox-static cpio kmod gcc libelf-dev xz-utils imagemagick pv \
   qemu-system-arm gcc-12-arm-linux-gnueabihf device-tree-compiler fbset
 TEST_PACKAGES := $(GUEST_PACKAGES) $(LINT_PACKAGES) procps curl wget rsync git zstd e2fsprogs \
-  qrencode zbar-tools fonts-noto-core fonts-wqy-microhei libharfbuzz0b libharfbuzz-bin libfribidi0 \
+  qrencode zbar-tools fonts-noto-core fonts-wqy-microhei libharfbuzz-bin libgs-common colord-data \
   weston sway cage xwayland grim swupdate rauc rauc-service squashfs-tools openssl dbus-daemon \
-  libsystemd0 libwayland-dev wayland-protocols strace patch \
+  strace patch \
   fonts-inter-variable fonts-freefont-ttf fonts-noto-color-emoji woff2 libimage-exiftool-perl \
   python3-pil time ovmf systemd dosfstools mtools mtd-utils fdisk bzip2
 STRICT := -Xswiftc -warnings-as-errors
 FONTS := .build/generated/Inter-Regular.otf .build/generated/Inter-SemiBold.otf
 SWIFT_FILES := Package.swift Sources Tests Benchmarks scripts deploy/examples
 RUFF := .build/ruff/bin/ruff
-WAYLAND_WRAPPERS := Sources/Display/Wayland/Binding/Protocols.swift
 FUZZ_SECONDS := 600
 SLOW_TESTS := anARMFileShowsABarWithNothingButBusybox|runNeverHangsCrashesOrHidesALoss
 
 .PHONY: release demo check test test-all lint format debug docs gallery bench fuzz fuzz-briefly clean \
-  simulate simulate-briefly wayland wayland-is-current build-packages lint-packages test-packages \
+  simulate simulate-briefly build-packages debug-packages lint-packages test-packages \
   lint-layers test-suites
 
-release: $(FONTS) | build-packages
-	swift build -c release --scratch-path .build/embedded --product vitrine $(STRICT)
-	strip -R .eh_frame -R .eh_frame_hdr -R .comment -o .build/vitrine.new .build/embedded/release/vitrine
-	mv .build/vitrine.new .build/vitrine
-
 include dist.mk
+
+.DEFAULT_GOAL := release
+release: $(CROSS)/$(HOST)/vitrine $(CROSS)/sysroot-$(HOST)/notices
+	@install -C $< .build/vitrine
+	@install -C -m 644 $(CROSS)/sysroot-$(HOST)/notices .build/notices
 
 demo: release
 	cd .build && ./vitrine demo
 	@[ ! -e .build/vitrine-demo.png ] || echo "That file is in .build."
 
-debug: $(FONTS) | build-packages
+debug: $(FONTS) | debug-packages
 	swift build --build-tests $(STRICT)
 
 check: lint debug
@@ -53,7 +55,7 @@ test-all:
 	$(MAKE) fuzz-briefly test-root test-desktop simulate
 
 test-suites: test-packages dist-packages
-	$(MAKE) lint lint-layers wayland-is-current
+	$(MAKE) lint lint-layers
 	$(MAKE) -j2 --output-sync release debug dist-test-kit .build/guest/ready \
 	  .build/mender/ready .build/plymouth/ready simulate-briefly
 	ARCHES='$(ARCHES)' swift test --skip-build --skip '$(SKIPPED)'
@@ -68,13 +70,6 @@ lint: $(RUFF) | lint-packages
 lint-layers: | lint-packages
 	scripts/lint-layers
 
-# Writes the Wayland wrappers anew. `make test` fails if the committed ones differ.
-wayland: .build/wayland/Protocols.swift
-	cp $< $(WAYLAND_WRAPPERS)
-
-wayland-is-current: .build/wayland/Protocols.swift
-	diff $(WAYLAND_WRAPPERS) $<
-
 format:
 	swift format --in-place --recursive --parallel $(SWIFT_FILES)
 
@@ -86,6 +81,7 @@ gallery: release
 	scripts/gallery docs/pictures
 
 bench: release debug dist .build/guest/ready .build/plymouth/ready | test-packages
+	$(RELEASE) amd64 counting
 	.build/debug/Benchmark $(ONLY)
 
 fuzz: | test-packages
@@ -108,24 +104,19 @@ clean:
 build-packages:
 	@scripts/need-packages $(BUILD_PACKAGES)
 
+debug-packages:
+	@scripts/need-packages $(DEBUG_PACKAGES)
+
 lint-packages:
 	@scripts/need-packages $(LINT_PACKAGES)
 
 test-packages:
-	@scripts/need-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
+	@scripts/need-packages $(DEBUG_PACKAGES) $(TEST_PACKAGES)
 
 .build/generated/%.otf: scripts/subset-font.py | build-packages
 	@mkdir -p $(@D)
 	/usr/bin/python3 $< /usr/share/fonts/opentype/inter/$(@F) $@
 	@touch Sources/CAssets/fonts.c
-
-.build/wayland/ready: scripts/wayland-protocols
-	scripts/wayland-protocols $(@D)
-
-.build/wayland/Protocols.swift: scripts/wayland-wrappers.py .build/wayland/ready
-	python3 $< $(@D) >$@.new
-	swift format --in-place $@.new
-	mv $@.new $@
 
 .build/guest/ready: scripts/guest-kit
 	@scripts/need-packages $(GUEST_PACKAGES)

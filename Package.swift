@@ -1,61 +1,26 @@
 // swift-tools-version: 6.2
-import Foundation
 import PackageDescription
 
-/// The toolchain's Embedded Swift libraries. Without them the release is ordinary Swift.
-let embeddedLibraries: String? = {
-  // A manifest is not told where its toolchain is, but it runs with a library of it loaded.
-  // `String(contentsOfFile:)` would stop after the first page of a file in /proc.
-  let bytes = FileHandle(forReadingAtPath: "/proc/self/maps")?.readDataToEndOfFile() ?? Data()
-  let maps = String(decoding: bytes, as: UTF8.self)
-  guard let line = maps.split(separator: "\n").first(where: { $0.hasSuffix("Description.so") }),
-    let start = line.firstIndex(of: "/"), let end = line.range(of: "/pm/", options: .backwards)
-  else { return nil }
-  let folder = "\(line[start..<end.lowerBound])/embedded/x86_64-unknown-linux-gnu"
-  #if arch(x86_64)
-    return FileManager.default.fileExists(atPath: folder) ? folder : nil
-  #else
-    // On arm64 its runtime needs the repair in scripts/string-retain.c, which `make dist` has.
-    return nil
-  #endif
-}()
+// This describes the debug build and the tests. scripts/release builds what is shipped, from the same
+// targets.
 
 // Defined here and not in a header, where it would break importing Foundation in tests.
 let gnuSource: [CSetting] = [.define("_GNU_SOURCE")]
 
 func library(_ name: String, _ dependencies: [Target.Dependency] = []) -> Target {
-  let release = BuildSettingCondition.when(configuration: .release)
-  // Embedded Swift insists on this, so the debug build had better say so first.
-  var settings: [SwiftSetting] = [.enableUpcomingFeature("MemberImportVisibility")]
-  // Small, with unused functions dropped. The debug build still checks exclusive access.
-  // scripts/cross-build.py reads these too.
-  let small = ["-Osize", "-Xfrontend", "-function-sections", "-enforce-exclusivity=unchecked"]
-  settings.append(.unsafeFlags(small + ["-Xcc", "-fomit-frame-pointer"], release))
-  if embeddedLibraries != nil {
-    settings.append(.enableExperimentalFeature("Embedded", release))
-    // The top module's object holds the code of all, so the others need not generate any.
-    if name != "Commands" {
-      settings.append(.unsafeFlags(["-Xfrontend", "-emit-empty-object-file"], release))
-    }
-  }
-  return .target(
+  .target(
     name: name, dependencies: dependencies, exclude: ["README.md"], cSettings: gnuSource,
-    swiftSettings: settings)
+    // Embedded Swift insists on this, so the debug build had better say so first.
+    swiftSettings: [.enableUpcomingFeature("MemberImportVisibility")])
 }
 
 func tests(_ name: String, _ dependencies: [Target.Dependency] = []) -> Target {
   .testTarget(name: name, dependencies: dependencies + ["Rig"], cSettings: gnuSource)
 }
 
-let releaseLinking: [String] =
-  embeddedLibraries.map {
-    ["-enable-experimental-feature", "Embedded", "-L", $0, "-lswiftUnicodeDataTables"]
-  } ?? ["-static-stdlib"]
-
 let package = Package(
   name: "vitrine",
   products: [
-    // scripts/cross-build.py builds the first product.
     .executable(name: "vitrine", targets: ["vitrine"]),
     .library(name: "VitrineClient", targets: ["VitrineClient"]),
   ],
@@ -69,7 +34,16 @@ let package = Package(
     .systemLibrary(name: "CGIF", pkgConfig: "libgif"),
     .systemLibrary(name: "CQRCode", pkgConfig: "qrcodegen"),
     .systemLibrary(name: "CJSMN"),
+    .systemLibrary(name: "CHarfBuzz", pkgConfig: "harfbuzz"),
+    .systemLibrary(name: "CFriBidi", pkgConfig: "fribidi"),
+    .systemLibrary(name: "CLCMS", pkgConfig: "lcms2"),
+    .systemLibrary(name: "CXKB", pkgConfig: "xkbcommon"),
+    .systemLibrary(name: "CDBus", pkgConfig: "dbus-1"),
     .target(name: "CAssets", exclude: ["README.md"]),
+    .target(
+      name: "CWayland", exclude: ["README.md"], linkerSettings: [.linkedLibrary("wayland-client")],
+      plugins: ["WaylandProtocols"]),
+    .plugin(name: "WaylandProtocols", capability: .buildTool(), path: "scripts/WaylandProtocols"),
 
     library("System", ["CSystem"]),
     library("Model", ["System"]),
@@ -77,27 +51,24 @@ let package = Package(
     library("Wire", ["Model"]),
     library("Client", ["Wire"]),
     library("Settings", ["System", "CAssets"]),
-    library("Input", ["Formats", "Client"]),
+    library("Input", ["Formats", "Client", "CDBus"]),
     library("Storage", ["Model"]),
     library("Running", ["Formats", "Storage"]),
     library(
-      "Graphics", ["System", "CPixman", "CFreeType", "CPNG", "CJPEG", "CGIF", "CQRCode", "CAssets"]),
-    library("Scene", ["Model", "Settings", "Graphics"]),
-    library("Display", ["Model", "Settings", "Graphics", "CDRM"]),
-    library("Renderer", ["Scene", "Display", "Wire"]),
-    library("Prompts", ["Client", "Scene"]),
-    library("Session", ["Input", "Prompts", "Renderer"]),
-    library("Commands", ["Session", "Running"]),
-    .executableTarget(
-      name: "vitrine", dependencies: ["Commands"], exclude: ["README.md"],
-      linkerSettings: [
-        // Embedded Swift does not link what module maps name, and pkg-config omits these.
-        .linkedLibrary("m"), .linkedLibrary("z"),
-        .unsafeFlags(
-          releaseLinking + ["-Xlinker", "--as-needed", "-Xlinker", "--icf=all", "-use-ld=lld"]
-            + ["-Xlinker", "-O2", "-Xlinker", "-z", "-Xlinker", "pack-relative-relocs"],
-          .when(configuration: .release)),
+      "Graphics",
+      [
+        "System", "CPixman", "CFreeType", "CPNG", "CJPEG", "CGIF", "CQRCode", "CAssets",
+        "CHarfBuzz", "CFriBidi", "CLCMS",
       ]),
+    library("Scene", ["Model", "Settings", "Graphics"]),
+    library("Display", ["Model", "Settings", "Graphics", "CDRM", "CWayland", "CXKB"]),
+    library("Renderer", ["Scene", "Display", "Wire"]),
+    library("PromptMachine", ["Model"]),
+    library("Prompts", ["PromptMachine", "Client", "Scene"]),
+    library("SessionMachine", ["PromptMachine", "Wire"]),
+    library("Session", ["SessionMachine", "Input", "Prompts", "Renderer"]),
+    library("Commands", ["Session", "Running"]),
+    .executableTarget(name: "vitrine", dependencies: ["Commands"], exclude: ["README.md"]),
 
     // Other packages build this one, so it has no dependencies and no unsafe flags.
     .target(name: "VitrineClient", exclude: ["README.md"]),
@@ -109,8 +80,13 @@ let package = Package(
     tests("GuestTests"),
     tests("DistTests"),
     tests("RootTests"),
+    // This has no tests. scripts/fuzz links it with libFuzzer.
+    .testTarget(
+      name: "Fuzz", dependencies: ["Formats", "Wire", "Settings", "Graphics", "PromptMachine"],
+      cSettings: gnuSource),
     .executableTarget(
-      name: "Simulation", dependencies: ["Session"], path: "Tests/Simulation", exclude: ["Faults"],
+      name: "Simulation", dependencies: ["SessionMachine", "Client"], path: "Tests/Simulation",
+      exclude: ["Faults"],
       cSettings: gnuSource),
     .executableTarget(name: "Benchmark", dependencies: ["Rig"], path: "Benchmarks"),
   ],

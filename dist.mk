@@ -1,4 +1,4 @@
-# What is shipped: `make install`, `make dist` and the whole-boot test. The Makefile includes this.
+# What is shipped: the static program, `make install`, `make dist` and the whole-boot test. The Makefile includes this.
 
 PREFIX ?= /usr/local
 ARCHES ?= amd64 arm64 armhf armv6
@@ -12,17 +12,17 @@ VERSION := $(shell sed -n 's/^let version = "\(.*\)"/\1/p' Sources/Commands/Opti
 AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo)
 DIST := .build/dist
 CROSS := .build/cross
-# Folders too, so that a deleted file counts as a change.
-DIST_SOURCES := $(shell find Sources config/themes)
-DIST_DATA := $(shell find deploy config docs licenses -type f) LICENSE scripts/install-files \
-  scripts/notices
+HOST := $(shell dpkg --print-architecture)
+RELEASE := python3 -B scripts/release
+DIST_DATA := $(shell find deploy config docs licenses -type f) CHANGELOG.md scripts/install-files
 
-.PHONY: install dist dist-files dist-packages dist-test-kit boot-test-kit test-root test-desktop
+.PHONY: install dist dist-files dist-packages dist-test-kit boot-test-kit test-root test-desktop \
+  wayland-protocols
 
 # Under sudo, swift is seldom on the path; the last `make release` is installed then.
 install: $(if $(shell command -v swift),release,.build/vitrine)
 	python3 scripts/manuals.py .build/vitrine .build/manuals
-	scripts/install-files .build/vitrine .build/manuals '$(DESTDIR)' '$(PREFIX)'
+	scripts/install-files .build/vitrine .build/manuals .build/notices '$(DESTDIR)' '$(PREFIX)'
 
 dist: $(FONTS) | build-packages
 	@scripts/need-packages $(DIST_PACKAGES)
@@ -34,47 +34,58 @@ dist-files: $(ARCHES:%=$(DIST)/vitrine-%) $(PACKAGE_ARCHES:%=$(DIST)/vitrine_$(V
 dist-packages:
 	@scripts/need-packages $(DIST_PACKAGES) $(DIST_TEST_PACKAGES) $(BOOT_TEST_PACKAGES)
 
-.PRECIOUS: $(CROSS)/sysroot-%/ready $(CROSS)/%/static
+.PRECIOUS: $(CROSS)/sysroot-%/ready $(CROSS)/sysroot-%/notices $(CROSS)/%/vitrine
 
 $(CROSS)/sysroot-%/ready: scripts/sysroot
 	scripts/sysroot $(@D) $(subst armv6,armel,$*)
 
-$(CROSS)/package.json: Package.swift
-	@mkdir -p $(@D)
-	swift package --scratch-path $(CROSS)/swiftpm dump-package >$@.new
+$(CROSS)/sysroot-%/notices: $(CROSS)/sysroot-%/ready scripts/notices LICENSE licenses/Inter.txt
+	@scripts/notices $(@D) >$@.new
 	@mv $@.new $@
 
-# The same run links `shared` and `static-symbols` beside it.
-$(CROSS)/%/static: $(CROSS)/package.json $(CROSS)/sysroot-%/ready scripts/cross-build.py \
-  $(wildcard scripts/*.c scripts/*.ld scripts/*.swift) $(DIST_SOURCES) $(FONTS)
-	python3 scripts/cross-build.py $< $* $(CROSS)/sysroot-$* $(@D)
+$(CROSS)/sources/ready: scripts/library-sources | build-packages
+	scripts/library-sources $(@D)
 
-$(CROSS)/manuals/vitrine.1: $(CROSS)/amd64/static scripts/manuals.py deploy/completion.bash
+$(CROSS)/package.json: Package.swift
+	@mkdir -p $(@D)
+	swift package --scratch-path $(CROSS)/swiftpm describe --type json >$@.new
+	@mv $@.new $@
+
+wayland-protocols: | build-packages
+	@scripts/wayland-protocols .build/generated
+
+# This runs each time, and the script finds out what has changed.
+$(CROSS)/%/vitrine: $(CROSS)/package.json $(CROSS)/sysroot-%/ready $(CROSS)/sources/ready $(FONTS) \
+  wayland-protocols
+	$(RELEASE) $* vitrine
+
+$(CROSS)/manuals/vitrine.1: $(CROSS)/$(HOST)/vitrine scripts/manuals.py deploy/completion.bash
 	python3 scripts/manuals.py $< $(@D)
 
-$(DIST)/vitrine-%: $(CROSS)/%/static
+$(DIST)/vitrine-%: $(CROSS)/%/vitrine
 	install -D $< $@
 
-$(DIST)/vitrine_$(VERSION)_%.deb: $(CROSS)/%/static $(CROSS)/manuals/vitrine.1 scripts/make-deb \
-  $(DIST_DATA)
+$(DIST)/vitrine_$(VERSION)_%.deb: $(CROSS)/%/vitrine $(CROSS)/manuals/vitrine.1 scripts/make-deb \
+  $(CROSS)/sysroot-%/notices $(DIST_DATA)
 	@mkdir -p $(@D)
-	scripts/make-deb $(<D)/shared $(CROSS)/manuals $(CROSS)/sysroot-$* $* $(VERSION) $@
+	scripts/make-deb $< $(CROSS)/manuals $(CROSS)/sysroot-$* $* $(VERSION) $@
 
-$(DIST)/vitrine-plymouth_$(VERSION)_%.deb: $(CROSS)/%/static scripts/make-deb \
-  scripts/install-plymouth-files $(DIST_DATA)
+$(DIST)/vitrine-plymouth_$(VERSION)_%.deb: $(CROSS)/%/vitrine scripts/make-deb \
+  $(CROSS)/sysroot-%/notices scripts/install-plymouth-files $(DIST_DATA)
 	@mkdir -p $(@D)
-	scripts/make-deb $(<D)/shared none $(CROSS)/sysroot-$* $* $(VERSION) $@
+	scripts/make-deb $< none $(CROSS)/sysroot-$* $* $(VERSION) $@
 
-$(DIST)/NOTICES.txt: $(CROSS)/sysroot-amd64/ready $(DIST_DATA)
+# Debian's notices only point to these licences, which a device without Debian lacks.
+$(DIST)/NOTICES.txt: $(CROSS)/sysroot-$(HOST)/notices
 	@mkdir -p $(@D)
-	scripts/notices $(<D) >$@
+	(cat $< && cd /usr/share/common-licenses && tail -v -n +1 LGPL-2.1 GPL-2 GPL-3 Apache-2.0) >$@
 
 # All that DistTests needs, apart from the arm64 guest.
 dist-test-kit: dist .build/apt/ready
 	@$(MAKE) --no-print-directory $(ARCHES:%=$(CROSS)/%/probe)
 
-$(CROSS)/%/probe: Tests/Support/loops-probe.swift $(CROSS)/%/static
-	python3 scripts/cross-build.py $(CROSS)/package.json $* $(CROSS)/sysroot-$* $(@D) $<
+$(CROSS)/%/probe: $(CROSS)/%/vitrine
+	$(RELEASE) $* probe
 
 .build/apt/ready: scripts/apt-kit
 	scripts/apt-kit $(@D)

@@ -75,17 +75,17 @@ func measureVblank() throws {
 
 /// Counts the allocations of the same four seconds, drawn in few frames and then in many.
 func countAllocations() throws {
-  let compile = "cc -shared -fPIC $PROJECT/Tests/Support/count-allocations.c -o "
-  let guest = try countedGuest("", prepare: compile + "root/tmp/count.so")
+  let copy = "cp $PROJECT/.build/cross/amd64/counting "
+  let guest = try countedGuest("", prepare: copy + "root/tmp")
   try guest.sh("modprobe vkms")
   let host = try Sandbox()
   try host.start("exec $PROJECT/Tests/Support/compositor sway 1")
-  try host.sh(compile + "count.so; await test -S run/wayland-1")
+  try host.sh(copy + ".; await test -S run/wayland-1")
 
   func extra(_ style: String, _ shell: (String) throws -> String) throws -> String {
     let runs = try [10, 60].map { rate in
       try shell(
-        "(sleep 1; echo 50; sleep 1.5; echo 90; sleep 1.5) | LD_PRELOAD=./count.so vitrine --no-fork --stats "
+        "(sleep 1; echo 50; sleep 1.5; echo 90; sleep 1.5) | ./counting --no-fork --stats "
           + "--style \(style) --set text.estimate=no --set display.fps=\(rate) 2>&1")
     }
     let frames = try runs.map { try statistics(in: $0)["frames"]! }

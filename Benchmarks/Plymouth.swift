@@ -43,19 +43,14 @@ func compareWithPlymouth() throws {
     commandLine: "splash plymouth.ignore-serial-consoles plymouth.ignore-udev",
     prepare: """
       cp -a $PROJECT/.build/plymouth/. root
-      install -D $PROJECT/.build/dist/vitrine-amd64 root/static/vitrine
       sed -i s/SuppressMessages=true/SuppressMessages=false/ root/usr/share/plymouth/themes/*/*.plymouth
       """)
   let empty = try measure(
     Contender(name: "none", start: ":", step: ":", say: ":", stop: ":"), in: guest)
-  func vitrine(from folder: String) -> Contender {
-    Contender(
-      name: "vitrine",
-      start:
-        "PATH=\(folder):$PATH; vitrine --listen --daemon --message Starting; vitrine send --wait",
-      step: "feed $1", say: "vitrine send \"# Starting service $1\"",
-      stop: "vitrine send @quit; sleep 1")
-  }
+  let vitrine = Contender(
+    name: "vitrine", start: "vitrine --listen --daemon --message Starting; vitrine send --wait",
+    step: "feed $1", say: "vitrine send \"# Starting service $1\"",
+    stop: "vitrine send @quit; sleep 1")
   let plymouth = Contender(
     name: "plymouthd",
     start: "plymouthd --mode=boot; plymouth show-splash; plymouth display-message --text=Starting",
@@ -64,20 +59,20 @@ func compareWithPlymouth() throws {
     stop: "grep -q 'allocated by = plymouthd' /sys/kernel/debug/dri/0/state; plymouth quit; sleep 1"
   )
   try guest.sh("mkdir /run/plymouth")
-  let contenders = [vitrine(from: "/static"), vitrine(from: "/usr/bin"), plymouth]
+  let contenders = [vitrine, plymouth]
   let columns = try contenders.map { zip(try measure($0, in: guest), empty).map(-) }
   printTable(
     "Processor time of all tasks, less an empty run, on bochs at 1280x800",
-    ["", "vitrine, static", "vitrine, shared libraries", "Plymouth"],
+    ["", "vitrine", "Plymouth"],
     workloads.indices.map { row in
       [workloads[row]] + columns.map { text($0[row], row == workloads.count - 1 ? 2 : 0) }
     })
 
   let sizes = try numbers(
     guest.host.sh(
-      "v=$(command -v vitrine); stat -Lc %s $v; (echo $v; ldd $v | grep -o '/[^ ]*') | xargs cat | wc -c; find $PROJECT/.build/plymouth -type f | xargs cat | wc -c"
+      "stat -Lc %s $(command -v vitrine); find $PROJECT/.build/plymouth -type f | xargs cat | wc -c"
     ))
   printTable(
-    "Files, MB", ["Binary", "With all its libraries", "Plymouth with its libraries"],
+    "Files, MB", ["vitrine", "Plymouth with its libraries"],
     [sizes.map { text($0 / 1e6, 2) }])
 }

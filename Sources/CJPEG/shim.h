@@ -79,7 +79,7 @@ static inline const char *shim_jpeg_message(shim_jpeg_reader *reader) {
 
 // Keeps the segments of EXIF and of the colour profile in the decoder's list of markers.
 static inline int shim_jpeg_read_header(shim_jpeg_reader *reader, const void *bytes, size_t count) {
-  const unsigned int kept_length = 4096;
+  const unsigned int kept_of_exif = 4096, whole = 0xFFFF;
   struct shim_jpeg_state *state = shim_jpeg_state(reader);
   state->decoder.err = jpeg_std_error(&state->errors);
   state->errors.error_exit = shim_jpeg_fail;
@@ -89,10 +89,17 @@ static inline int shim_jpeg_read_header(shim_jpeg_reader *reader, const void *by
   state->progress.progress_monitor = shim_jpeg_count_scans;
   state->decoder.progress = &state->progress;
   jpeg_mem_src(&state->decoder, bytes, count);
-  jpeg_save_markers(&state->decoder, JPEG_APP0 + 1, kept_length);
-  jpeg_save_markers(&state->decoder, JPEG_APP0 + 2, kept_length);
+  jpeg_save_markers(&state->decoder, JPEG_APP0 + 1, kept_of_exif);
+  jpeg_save_markers(&state->decoder, JPEG_APP0 + 2, whole);
   jpeg_read_header(&state->decoder, TRUE);
   return 1;
+}
+
+// Joins the segments of the colour profile, in memory that the caller frees. 0 if there is none.
+static inline int shim_jpeg_read_profile(shim_jpeg_reader *reader, unsigned char **bytes,
+                                         unsigned int *count) {
+  if (setjmp(shim_jpeg_state(reader)->escape)) return 0;
+  return jpeg_read_icc_profile(shim_jpeg_decoder(reader), bytes, count);
 }
 
 // Returns whether a scan has begun for each colour and, in a progressive file, for all of its detail.

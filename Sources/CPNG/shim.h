@@ -46,10 +46,10 @@ static inline int shim_png_read_size(shim_png_reader *reader) {
   return 1;
 }
 
-// Asks for 8-bit sRGB RGBA rows, whatever the file holds.
-static inline int shim_png_start_rows(shim_png_reader *reader) {
+// Asks for 8-bit RGBA rows, whatever the file holds.
+static inline int shim_png_start_rows(shim_png_reader *reader, int corrects_gamma) {
   if (setjmp(png_jmpbuf(reader->png))) return 0;
-  png_set_alpha_mode(reader->png, PNG_ALPHA_PNG, PNG_DEFAULT_sRGB);
+  if (corrects_gamma) png_set_alpha_mode(reader->png, PNG_ALPHA_PNG, PNG_DEFAULT_sRGB);
   png_set_expand(reader->png);
   png_set_scale_16(reader->png);
   png_set_gray_to_rgb(reader->png);
@@ -71,6 +71,10 @@ static inline const unsigned char *shim_png_profile(const shim_png_reader *reade
   png_bytep profile;
   int compression;
   return png_get_iCCP(reader->png, reader->info, &name, &compression, &profile, count) ? profile : NULL;
+}
+
+static inline int shim_png_has_color(const shim_png_reader *reader) {
+  return png_get_color_type(reader->png, reader->info) & PNG_COLOR_MASK_COLOR;
 }
 
 static inline const char *shim_png_message(const shim_png_reader *reader) {

@@ -3,7 +3,6 @@
 
 #include <arpa/inet.h>
 #include <dirent.h>
-#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -23,6 +22,7 @@
 #include <regex.h>
 #include <signal.h>
 #include <stddef.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -332,18 +332,13 @@ static inline int shim_has_neon(void) {
   return (getauxval(AT_HWCAP) & neon_bit) != 0;
 }
 
-// scripts/neon-entry.swift defines these.
+// scripts/release/neon-entry.swift defines these.
 void vitrine_pack_with_neon(const void *loops, const void *row);
 void vitrine_turn_with_neon(const void *loops);
 #endif
 
-// Only a dynamic link defines this symbol, so one object file serves both kinds of build.
-static inline int shim_is_static(void) {
-  extern char _DYNAMIC[] __attribute__((weak));
-  return _DYNAMIC == NULL;
-}
-
-// NULL in the static binary, which cannot load libraries.
-static inline void *shim_dlopen(const char *name) {
-  return shim_is_static() ? NULL : dlopen(name, RTLD_LAZY | RTLD_LOCAL);
-}
+// Swift cannot import these macros.
+static inline bool shim_has_exited(int status) { return WIFEXITED(status); }
+static inline bool shim_has_stopped(int status) { return WIFSTOPPED(status); }
+static inline int shim_exit_status(int status) { return WEXITSTATUS(status); }
+static inline int shim_killing_signal(int status) { return WTERMSIG(status); }

@@ -1,3 +1,4 @@
+import SessionMachine
 import Graphics
 import Model
 import Renderer

@@ -6,6 +6,7 @@ import Input
 import Model
 import Renderer
 import Session
+import SessionMachine
 import Settings
 import System
 

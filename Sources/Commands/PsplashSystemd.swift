@@ -6,7 +6,7 @@ import System
 /// over. It also ends if psplash has gone.
 func passBootProgressToPsplash() throws(Failure) -> Int32 {
   var isOver = false
-  let source = try UpdaterChoice.followBoot { event in
+  let source = UpdaterChoice.systemd.open { event in
     guard case .progress(let position) = event.change else { return }
     let isListening = tellPsplash("PROGRESS \(Int(position.value * 100))")
     isOver = !isListening || position.value >= 1

@@ -1,4 +1,5 @@
 import Model
+import PromptMachine
 import Prompts
 import Settings
 import System

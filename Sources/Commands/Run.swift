@@ -1,3 +1,4 @@
+import SessionMachine
 import CSystem
 import Client
 import Input

@@ -6,6 +6,7 @@ import Input
 import Model
 import Prompts
 import Session
+import SessionMachine
 import Settings
 import System
 import Wire
@@ -15,7 +16,6 @@ import Wire
 func show(_ options: Options, rawArguments: RawArguments) throws(Failure) -> Int32 {
   // These steps come before a daemon detaches, while their errors can still reach the caller.
   let settings = options.look.settingsWithWarnings()
-  for source in options.show.sources { try source.checkAvailable() }
   if options.show.asksPasswords { try PasswordAgent.checkAvailable() }
   if options.show.isDaemon {
     for path in settings.assetPaths.flatMap(Asset.files(at:)) where access(path, R_OK) != 0 {
@@ -113,7 +113,7 @@ private func addSources(to program: Program, _ options: Options, _ settings: Set
       deliver: program.addSharedStream())
     program.add(follower)
   }
-  for source in options.show.sources { program.add(try source.open(emit: program.addStream())) }
+  for source in options.show.sources { program.add(source.open(emit: program.addStream())) }
   guard options.show.asksPasswords else { return }
   let desk: any QuestionDesk
   if let supervisor = program.supervisor {

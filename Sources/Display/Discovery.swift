@@ -93,9 +93,6 @@ struct Discovery {
   }
 
   private mutating func openCompositor(_ socket: String?, into backends: inout [any Backend]) {
-    guard !SharedLibrary.isStaticBuild else {
-      return noteAbsence("this static build cannot load libwayland-client; use the full build")
-    }
     let paths = WaylandConnection.socketPaths(named: socket)
     if paths.isEmpty { noteAbsence("no Wayland compositor was found") }
     for path in paths where backends.isEmpty {

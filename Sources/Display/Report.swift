@@ -45,11 +45,7 @@ private struct Report {
     if case .wayland(let named) = discovery.choice { socket = named }
     let paths = WaylandConnection.socketPaths(named: socket)
     if paths.isEmpty { lines.append("Wayland: no compositor was found") }
-    for path in paths {
-      let isStatic = SharedLibrary.isStaticBuild
-      let text = isStatic ? "not used: this static build cannot load libwayland-client" : nil
-      lines.append("Wayland \(path): \(text ?? verdict(on: path))")
-    }
+    for path in paths { lines.append("Wayland \(path): \(verdict(on: path))") }
   }
 
   mutating func addCards() {

@@ -3,7 +3,7 @@ import CSystem
 /// Runs the code of the folder `Loops` on the best vector unit that the processor has.
 ///
 /// Debian's armhf does not promise NEON, and Swift cannot turn it on for single functions. So
-/// scripts/cross-build.py compiles that folder a second time with NEON, and defines
+/// scripts/release compiles that folder a second time with NEON, and defines
 /// `HAS_NEON_COPY`. Every amd64 or arm64 processor has a vector unit, so one copy serves there.
 enum VectorUnit {
   #if HAS_NEON_COPY

@@ -36,8 +36,8 @@ final class ImageSource {
   var doubts: [String] {
     guard let size, let file = try? PictureFile(path: stillPath) else { return [] }
     var doubts: [String] = []
-    if file.hasForeignProfile {
-      doubts.append("\(stillPath) has a colour profile, which is ignored; convert it to sRGB")
+    if file.hasUnusableProfile {
+      doubts.append("\(stillPath) has a colour profile that cannot be used; save it in sRGB")
     }
     if max(size.width, size.height) > Animation.sideLimit && file.mayBeAnimated {
       doubts.append("\(path) is larger than 2048x2048, so only its first frame is shown")

@@ -2,6 +2,7 @@ import CSystem
 import Input
 import Model
 import Renderer
+import SessionMachine
 import System
 import Wire
 

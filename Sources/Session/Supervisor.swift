@@ -1,3 +1,4 @@
+import PromptMachine
 import CSystem
 import Client
 import Display
@@ -6,6 +7,7 @@ import Input
 import Model
 import Prompts
 import Renderer
+import SessionMachine
 import System
 import Wire
 

@@ -33,33 +33,25 @@ struct INIFile {
       problems = ["\(name): this is UTF-16 or not text at all; save it as UTF-8"]
       return
     }
-    // A file without any line feed may end its lines with CR alone.
-    let lineFeed = UInt8(ascii: "\n")
-    let lineEnd = bytes.contains(lineFeed) ? lineFeed : UInt8(ascii: "\r")
-    let rawLines = bytes.split(separator: lineEnd, omittingEmptySubsequences: false)
-    for (index, rawLine) in rawLines.enumerated() {
-      let decoded = String(bytes: rawLine)
-      let line = decoded.withoutInvisibleEdges
-      guard let first = line.utf8.first, !first.isCommentMark else { continue }
-      let origin = "\(name):\(index + 1)"
-      // Decoding replaces invalid bytes, so only a valid line comes out unchanged.
-      if !decoded.utf8.elementsEqual(rawLine) {
+    for line in INILine.lines(of: bytes) {
+      let origin = "\(name):\(line.number)"
+      guard line.isUTF8 else {
         problems.append("\(origin): this line is not UTF-8; save the file as UTF-8")
-      } else if let heading = line.removing(prefix: "[") {
-        readHeading(heading, of: line, origin: origin)
-      } else {
-        readAssignment(line, origin: origin, folder: folder)
+        continue
+      }
+      switch line.content {
+      case .heading(let name, let isClosed):
+        if !isClosed { problems.append("\(origin): expected ']' after '\(line.text.abridged())'") }
+        startSection(name, origin: origin)
+      case .pair(let key, let value): assign(key.unquoted, value, origin: origin, folder: folder)
+      case .other:
+        problems.append(
+          "\(origin): expected 'key = value' or '[section]', found '\(line.text.abridged())'")
       }
     }
   }
 
-  /// Starts a section. `heading` is the part of `line` after its opening bracket.
-  private mutating func readHeading(_ heading: String, of line: String, origin: String) {
-    let inBrackets = heading.cut(at: "]")?.before
-    if inBrackets == nil {
-      problems.append("\(origin): expected ']' after '\(line.abridged())'")
-    }
-    let name = (inBrackets ?? heading).trimmed
+  private mutating func startSection(_ name: String, origin: String) {
     if name.utf8.count <= INIFile.sectionLimit {
       section = name
     } else {
@@ -68,36 +60,12 @@ struct INIFile {
     }
   }
 
-  /// Reads `key = value` or `key: value`.
-  private mutating func readAssignment(_ line: String, origin: String, folder: String) {
-    guard let separator = line.utf8.firstIndex(where: { "=:".utf8.contains($0) }) else {
-      problems.append(
-        "\(origin): expected 'key = value' or '[section]', found '\(line.abridged())'")
-      return
-    }
+  private mutating func assign(_ name: String, _ value: String, origin: String, folder: String) {
     guard let section else { return }
-    let name = String(bytes: line.utf8[..<separator]).withoutInvisibleEdges.unquoted
-    let value = String(bytes: line.utf8[separator...].dropFirst()).withoutInvisibleEdges
     // A name with a dot in it is a full name, unless it stands in a section such as `[when.done]`.
     let isInStateSection = section.asciiLowercased.starts(withText: Assignment.statePrefix)
     let isFullName = section.isEmpty || (name.cut(at: ".") != nil && !isInStateSection)
     let key = isFullName ? name : "\(section).\(name)"
     assignments.append(Assignment(key: key, value: value, origin: origin, folder: folder))
-  }
-}
-
-extension String {
-  /// This text trimmed of white space, and of the invisible characters that editors and web pages
-  /// leave behind.
-  fileprivate var withoutInvisibleEdges: String {
-    let noBreakSpace: Unicode.Scalar = "\u{A0}"
-    let byteOrderMark: Unicode.Scalar = "\u{FEFF}"
-    let zeroWidthSpace: Unicode.Scalar = "\u{200B}"
-    func isInvisible(_ scalar: Unicode.Scalar) -> Bool {
-      scalar <= " " || scalar == noBreakSpace || scalar == byteOrderMark || scalar == zeroWidthSpace
-    }
-    var scalars = unicodeScalars.drop(while: isInvisible)
-    while let last = scalars.last, isInvisible(last) { scalars = scalars.dropLast() }
-    return String(scalars)
   }
 }

@@ -38,8 +38,3 @@ extension String {
     return quoted
   }
 }
-
-extension UInt8 {
-  /// Whether this byte is `#` or `;`, either of which can start a comment in a settings file.
-  var isCommentMark: Bool { self == UInt8(ascii: "#") || self == UInt8(ascii: ";") }
-}

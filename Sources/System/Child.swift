@@ -55,26 +55,13 @@ package struct Child {
 }
 
 extension Child.Change {
-  /// The layout of the status that `waitpid` gives. Swift cannot import `WIFEXITED` and its kin.
-  private enum WaitStatus {
-    /// These bits hold the signal that killed the child, or else one of the two marks.
-    static let signalMask: Int32 = 0x7F
-    static let exitedMark: Int32 = 0
-    static let stoppedMark: Int32 = 0x7F
-    /// The exit status is the second byte.
-    static let exitStatusShift: Int32 = 8
-    static let exitStatusMask: Int32 = 0xFF
-  }
-
   init(waitStatus: Int32) {
-    let signal = waitStatus & WaitStatus.signalMask
-    switch signal {
-    case WaitStatus.exitedMark:
-      self = .exited((waitStatus >> WaitStatus.exitStatusShift) & WaitStatus.exitStatusMask)
-    case WaitStatus.stoppedMark:
+    if shim_has_exited(waitStatus) {
+      self = .exited(shim_exit_status(waitStatus))
+    } else if shim_has_stopped(waitStatus) {
       self = .stopped
-    default:
-      self = .killed(signal: signal)
+    } else {
+      self = .killed(signal: shim_killing_signal(waitStatus))
     }
   }
 }

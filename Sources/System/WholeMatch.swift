@@ -8,7 +8,6 @@ package final class WholeMatch {
   /// If `readsCharacters`, a character of UTF-8 counts as one and not as its bytes. libc then copies the
   /// text, so that is not for a secret. The message of a failure completes the words "expected …".
   package init(_ pattern: String, readsCharacters: Bool) throws(Failure) {
-    _ = try ExpressionOutline(pattern)
     let locale = readsCharacters ? shim_utf8_locale() : nil
     let previous = uselocale(locale)
     defer { uselocale(previous) }

@@ -175,10 +175,9 @@ import Testing
     #expect(result.status == 128 + SIGTERM && !box.exists("vitrine-demo.png"))
   }
 
-  /// Package.swift falls back to ordinary Swift where it finds no Embedded libraries.
-  @Test func theReleaseIsEmbeddedSwift() throws {
-    let libraries = try box.sh("ldd $(command -v vitrine)")
-    #expect(libraries.contains("libpixman") && !libraries.contains("libstdc++"))
+  @Test func theTestedProgramIsTheStaticFile() throws {
+    let headers = try box.sh("readelf -l $(command -v vitrine)")
+    #expect(headers.contains("LOAD") && !headers.contains("INTERP"))
   }
 
   @Test func checkReadsEveryFileThatItIsGiven() throws {

@@ -28,7 +28,7 @@ func emulator(for architecture: String) -> String {
 }
 
 /// The command that runs the static binary.
-private func vitrine(_ architecture: String) -> String {
+func vitrine(_ architecture: String) -> String {
   "\(architecture == "amd64" ? "" : emulator(for: architecture)) \(dist)/vitrine-\(architecture)"
 }
 
@@ -54,10 +54,17 @@ func picturesMatchTheNativeBuild(architecture: String) throws {
   let sandbox = try Sandbox()
   let styles = try sandbox.styles()
   try sandbox.sh("convert -size 90x60 gradient:red-blue logo.png")
+  let profiles = "/usr/share/color/icc/ghostscript"
+  try sandbox.sh(
+    "convert logo.png -profile \(profiles)/srgb.icc -profile \(profiles)/default_cmyk.icc inks.jpg")
+  let noto = "/usr/share/fonts/truetype/noto"
   let cases =
     styles.map { ("@title Übergröße\n42% Writing\n", "--style \($0)") } + [
       ("@done Ready\n", "--theme aqua"), ("70\n@fail No space\n", "--theme light --rotate 90"),
       ("@busy Waiting\n", "--time 0.7"), ("80\n", "--time 0.3 --set logo.image=logo.png"),
+      ("@title تثبيت التحديث 2\n40\n", "--set text.font=\(noto)/NotoSansArabic-Regular.ttf"),
+      ("@title क्षिताब\n40\n", "--set text.font=\(noto)/NotoSansDevanagari-Regular.ttf"),
+      ("40\n", "--set logo.image=inks.jpg"),
     ]
   for (input, flags) in cases {
     let wanted = try sandbox.render(input, "--size 480x320 \(flags)")
@@ -69,7 +76,6 @@ func picturesMatchTheNativeBuild(architecture: String) throws {
   }
 }
 
-/// The static binary has no HarfBuzz to put an accent on its letter.
 @Test(arguments: architectures)
 func aSeparateAccentLooksLikeOneThatIsPartOfItsLetter(architecture: String) throws {
   let sandbox = try Sandbox()
@@ -97,36 +103,27 @@ func a32BitBuildCountsPast4GiB(architecture: String, line: String) throws {
 
 @Test(arguments: architectures)
 func theStaticFileIsSmall(architecture: String) throws {
-  let limits = ["amd64": 5_200_000, "arm64": 4_500_000, "armhf": 3_700_000, "armv6": 5_200_000]
+  let limits = ["amd64": 5_600_000, "arm64": 4_800_000, "armhf": 4_000_000, "armv6": 5_800_000]
   let limit = try #require(limits[architecture])
   #expect(
     try Data(contentsOf: URL(fileURLWithPath: "\(dist)/vitrine-\(architecture)")).count <= limit)
 }
 
 @Test(arguments: architectures)
-func theStaticFileNeedsNothingAndSaysWhatItLacks(architecture: String) throws {
+func theStaticFileNeedsNothing(architecture: String) throws {
   let sandbox = try Sandbox()
   let headers = try sandbox.sh("readelf -l \(dist)/vitrine-\(architecture)")
   #expect(!headers.contains("INTERP") && !headers.contains("DYNAMIC"))
-  for flags in ["--source rauc", "--output wayland --require-display"] {
-    let result = try sandbox.run("\(vitrine(architecture)) \(flags)")
-    #expect(result.status != 0)
-    #expect(result.errors.contains("static build cannot load"))
-  }
 }
 
-@Test(arguments: built("arm64", "armhf"))
-func thePackagedProgramRunsOnItsOwnLibraries(architecture: String) throws {
-  let sandbox = try Sandbox()
-  let wanted = try sandbox.render("42% Writing\n@done\n", "--size 480x320")
-  try sandbox.sh(
-    """
-    dpkg-deb -x \(dist)/vitrine_*_\(architecture).deb root
-    sysroot=$PROJECT/.build/cross/sysroot-\(architecture)
-    \(emulator(for: architecture)) -L $sysroot -E LD_LIBRARY_PATH="$(echo $sysroot/lib/*-linux-gnu*)" \
-      root/usr/bin/vitrine --output png:found.png --size 480x320 --set bar.shimmer=no <.input
-    """)
-  #expect(try sandbox.picture("found.png").differences(from: wanted, tolerance: 1) == 0)
+@Test func theReleaseIsTheFileThatIsShipped() throws {
+  try Sandbox().sh("cmp $PROJECT/.build/vitrine \(dist)/vitrine-amd64")
+}
+
+@Test func anotherToolchainIsRefused() throws {
+  let result = try Sandbox().run(
+    "echo 6.0.3 >.swift-version; python3 -B $PROJECT/scripts/release amd64 vitrine")
+  #expect(result.status == 1 && result.errors.contains("needs Swift 6.0.3"))
 }
 
 /// Debian has no kernel for the ARM1176, but its arm64 kernel runs 32-bit programs too.

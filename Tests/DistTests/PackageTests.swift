@@ -11,25 +11,33 @@ private func install(in sandbox: Sandbox, _ variables: String) throws {
       cp -rL $PROJECT/$name source
     done
     cp \(Project.binary) source/.build/vitrine
+    cp $PROJECT/.build/notices source/.build
     make -s -C source -o release install \(variables)
     """)
 }
 
 @Test(arguments: packagedArchitectures)
-func aPackageNamesItsLibrariesAndHoldsItsDocuments(architecture: String) throws {
+func aPackageHoldsTheStaticFileAndNamesItsSourcesAndLicences(architecture: String) throws {
   let sandbox = try Sandbox()
   let package = "\(dist)/vitrine_*_\(architecture).deb"
   #expect(try sandbox.sh("dpkg-deb -f \(package) Architecture") == architecture)
-  let names = try sandbox.sh("dpkg-deb -f \(package) Depends").split(separator: ", ")
+  let names = try sandbox.sh("dpkg-deb -f \(package) Built-Using").split(separator: ", ")
     .map { String($0.prefix { $0 != " " }) }
-  #expect(
-    Set(names).subtracting(["libgcc-s1"]) == [
-      "libc6", "libdrm2", "libfreetype6", "libgif7", "libjpeg62-turbo", "libpixman-1-0",
-      "libpng16-16", "libqrcodegen1", "zlib1g",
-    ])
+  let sources = [
+    "brotli", "dbus", "freetype", "fribidi", "gcc-12", "giflib", "glibc", "harfbuzz", "jsmn",
+    "lcms2",
+    "libdrm", "libffi", "libjpeg-turbo", "libpng1.6", "libxkbcommon", "pixman", "qr-code-generator",
+    "wayland", "zlib",
+  ]
+  #expect(names.sorted() == sources)
   try sandbox.sh(
     """
     dpkg-deb -x \(package) .
+    cmp usr/bin/vitrine \(dist)/vitrine-\(architecture)
+    for source in \(sources.joined(separator: " ")); do
+      grep -q "= Debian's $source (" usr/share/doc/vitrine/copyright
+      grep -q "= Debian's $source (" \(dist)/NOTICES.txt
+    done
     zcat usr/share/man/man1/vitrine.1.gz | grep -qF 'require\\-display'
     zcat usr/share/man/man5/vitrine.conf.5.gz | grep -qF bar.shimmer
     grep -q 'MIT License' usr/share/doc/vitrine/copyright
@@ -47,7 +55,7 @@ func aptCanInstallThePackage(release: String, architecture: String) throws {
     # apt would pass over these in silence if they were missing, so they are asked for by name.
     optional=$(dpkg-deb -W --showformat '${Recommends} ${Suggests}' $package | tr -d ,)
     APT_CONFIG=$PROJECT/.build/apt/\(release)-\(architecture)/apt.conf \
-      apt-get --simulate --no-install-recommends install $package $optional
+      apt-get --simulate --no-install-recommends install $package $optional libc6
     """)
   #expect(plan.contains("Inst vitrine "))
   // The C library's line shows that the lists are those of the wanted release and architecture.
@@ -55,26 +63,8 @@ func aptCanInstallThePackage(release: String, architecture: String) throws {
   #expect(plan.contains(try Regex("Inst libc6 .*Debian:\(version).*\\[\(architecture)\\]")))
 }
 
-/// On armhf, this function takes a time of 32 bits in Debian 12 and one of 64 bits in Debian 13.
-/// The package may accept the libpng of both only as long as the program does not call it.
-@Test func theArmhfPackagePassesNoTimeToLibpng() throws {
-  let symbols = try Sandbox().sh(
-    "dpkg-deb -x \(dist)/vitrine_*_armhf.deb .; readelf --dyn-syms --wide usr/bin/vitrine")
-  #expect(symbols.contains("png_create_read_struct"))
-  #expect(!symbols.contains("png_convert_from_time_t"))
-}
-
 @Test func lintianFindsNoError() throws {
   try Sandbox().sh("lintian --allow-root --fail-on error \(dist)/*.deb", within: 400)
-}
-
-@Test func theFullBuildWithItsLibrariesIsSmall() throws {
-  let bytes = try Sandbox().sh(
-    """
-    dpkg-deb -x \(dist)/vitrine_*_amd64.deb .
-    cat usr/bin/vitrine $(ldd usr/bin/vitrine | grep -o '/[^ ]*') | wc -c
-    """)
-  #expect(try #require(Int(bytes)) <= 8_500_000)
 }
 
 @Test func installHonoursPrefixAndDestdir() throws {

@@ -3,7 +3,7 @@ import Rig
 import Testing
 
 private func program(_ architecture: String) -> String {
-  "\(Project.root)/.build/cross/\(architecture)/static-symbols"
+  "\(Project.root)/.build/cross/\(architecture)/symbols"
 }
 
 /// QEMU names each function as it first runs it, which tells the paths that pixman really chose.

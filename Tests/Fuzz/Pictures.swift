@@ -1,5 +1,8 @@
-// The targets that read pictures and fonts.
+// The targets that read pictures.
 import CPNG
+import System
+
+@testable import Graphics
 
 /// Reads a file as a still picture and as an animation. Only an error may come of a bad one.
 func readPicture(_ bytes: [UInt8]) {
@@ -8,7 +11,7 @@ func readPicture(_ bytes: [UInt8]) {
   repairChecksums(in: data)
   // A large picture would only slow the search down.
   guard let file = try? PictureFile(data, name: "a"), Rect(file.size).area < 40_000 else { return }
-  _ = file.hasForeignProfile
+  _ = file.hasUnusableProfile
   _ = try? file.image(scaledTo: Size(7, 5))
   guard let frames = try? file.frames(), let canvas = try? FrameCanvas(for: frames) else { return }
   for _ in 0..<2 {
@@ -29,12 +32,5 @@ private func repairChecksums(in data: Mapping) {
     let checksum = PNGChunk.bigEndian(crc32(0, checked, uInt(checked.count)))
     (data.start + chunk.end - 4).copyMemory(from: checksum, byteCount: 4)
     position = chunk.end
-  }
-}
-
-func readKerning(_ bytes: [UInt8]) {
-  bytes.withUnsafeBytes { table in
-    let kerning = PairKerning(gpos: ByteView(table, .bigEndian))
-    for pair in 0..<16 { _ = kerning.adjustment(pair / 4, pair % 4) }
   }
 }

@@ -1,4 +1,10 @@
 import CSystem
+import System
+
+@testable import Formats
+@testable import Model
+@testable import PromptMachine
+@testable import Wire
 
 /// Whatever a caller sends, each text stays within its limit and the state stays in range.
 func talkToPlymouth(_ bytes: [UInt8]) {

@@ -1,8 +1,14 @@
-// libFuzzer's entry. scripts/fuzz compiles this into one module with the sources that it tries.
+// libFuzzer's entry. scripts/fuzz builds and runs it.
 import CSystem
+import System
+
+@testable import Formats
+@testable import Model
+@testable import Settings
+@testable import Wire
 
 private let target = environment("FUZZ_TARGET") ?? ""
-private let keys = KeyTable(styles: ["retro", "ring"])
+nonisolated(unsafe) private let keys = KeyTable(styles: ["retro", "ring"])
 private let formats =
   Format.names.map { Format.named($0)! }
   + ["sh", "pv", "rauc", "mender"].map { Format.toolsOnly(program: $0, isStderr: true) }
@@ -23,7 +29,6 @@ public func fuzz(_ start: UnsafePointer<UInt8>, _ count: Int) -> Int32 {
   case "bmp", "apng", "gif": readPicture(bytes)
   case "plymouth": talkToPlymouth(bytes)
   case "prompts": answerPrompt(bytes)
-  case "kerning": readKerning(bytes)
   default: fatalError("no such target")
   }
   return 0

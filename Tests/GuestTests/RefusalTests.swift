@@ -6,10 +6,8 @@ extension Guest {
   /// A `prepare` script that gives the guest the command `staged`. It runs vitrine under
   /// Tests/Support/stage-driver.c, as in `WIDEST=800 staged outputs`.
   static let staging = """
-    gcc -Wall -Werror -shared -fPIC $(pkg-config --cflags libdrm) -o root/stage.so \
+    gcc -Wall -Werror -static $(pkg-config --cflags libdrm) -o root/usr/bin/staged \
       $PROJECT/Tests/Support/stage-driver.c
-    printf '#!/bin/sh\\nLD_PRELOAD=/stage.so exec vitrine "$@"\\n' >root/usr/bin/staged
-    chmod +x root/usr/bin/staged
     """
 
   /// Ends the listener, and waits until its renderer has gone too.

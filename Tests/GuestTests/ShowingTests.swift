@@ -105,7 +105,6 @@ extension Guest {
     #expect(
       try guest.sh("mkfifo theirs; chown 7 theirs; vitrine --listen --fifo theirs 2>&1 || :")
         .contains("another user"))
-    #expect(try guest.sh("vitrine --source rauc 2>&1 || :").contains("need libsystemd"))
     for signal in ["KILL", "STOP", "SEGV"] {
       try guest.sh(
         "vitrine run \(still) -- sh -c 'until [ -e go ]; do sleep 0.1; done; seq 20000' >out 2>err & echo $! >pid"

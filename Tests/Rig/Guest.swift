@@ -39,10 +39,11 @@ public final class Guest {
       }
       return """
         cp /bin/busybox root/bin/busybox
+        mkdir -p root/lib64
         for name in vitrine \(programs.joined(separator: " ")); do
           program=$(command -v $name)
           cp -L $program root/usr/bin/
-          ldd $program | grep -o '/[^ ]*' | xargs -r cp -L --parents -t root
+          ldd $program 2>/dev/null | grep -o '/[^ ]*' | xargs -r cp -L --parents -t root
         done
         """
     }

@@ -113,14 +113,13 @@ func oneSplashLastsFromTheInitramfsToWeston(initramfs: String, ending: String) t
   try eventually("the shell") { try !machine.showsSplash() }
 }
 
-@Test(arguments: ["/usr/bin/vitrine", "/opt/static/vitrine"])
-func psplashFollowsSystemdAndEndsWithTheBoot(program: String) throws {
+@Test func psplashFollowsSystemdAndEndsWithTheBoot() throws {
   let machine = try Machine(
     initramfs: "initramfs-tools", commandLine: "nosplash systemd.mask=weston.service")
   try machine.reach("initramfs")
   try machine.advance(to: "switched")
   // These are the two commands of Yocto's units.
-  try machine.sh("for name in psplash psplash-systemd; do ln -s \(program) /run/$name; done")
+  try machine.sh("for name in psplash psplash-systemd; do ln -s /usr/bin/vitrine /run/$name; done")
   try machine.sh("systemd-run -p DefaultDependencies=no -p Type=notify /run/psplash")
   try machine.sh("systemd-run -p DefaultDependencies=no /run/psplash-systemd")
   try machine.advance(to: "early")

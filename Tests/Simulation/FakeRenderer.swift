@@ -1,6 +1,6 @@
 import CSystem
 import Model
-import Session
+import SessionMachine
 import System
 import Wire
 

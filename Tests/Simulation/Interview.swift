@@ -1,5 +1,5 @@
 import Model
-import Prompts
+import PromptMachine
 import System
 
 /// The scenario of questions and the people who answer them. Askers of two users come, time out and are

@@ -1,5 +1,5 @@
 import Model
-import Session
+import SessionMachine
 import System
 import Wire
 

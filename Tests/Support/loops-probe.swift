@@ -1,6 +1,6 @@
 // Writes to stdout what the pixel loops make of a fixed picture, in each format and with each turn.
 // Only a real display makes vitrine dither, so VectorTests compares processors with this program.
-// scripts/cross-build.py links it with the same NEON copy as vitrine itself.
+// scripts/release links it with the same NEON copy as vitrine itself.
 
 import CSystem
 

@@ -7,8 +7,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-from fontTools import subset
-from fontTools.ttLib import TTFont
 from PIL import Image
 
 BMP_OPTIONS: list[list[str]] = [
@@ -26,12 +24,6 @@ def main(kind: str, folder: Path) -> None:
         for number, options in enumerate(BMP_OPTIONS):
             picture = ["rose:", "-resize", "13x9", *options, f"bmp:{folder / str(number)}"]
             subprocess.run(["convert", *picture], check=True)
-    elif kind == "kerning":
-        font = TTFont("/usr/share/fonts/opentype/inter/Inter-Regular.otf")
-        subsetter = subset.Subsetter(subset.Options(layout_features=["kern"]))
-        subsetter.populate(text="ATVo.")
-        subsetter.subset(font)
-        (folder / "gpos").write_bytes(font["GPOS"].compile(font))
     else:
         frames = [Image.new("RGBA", (9, 7), (90 * n, 0, 0, 200)) for n in range(3)]
         frames[1].putpixel((2, 2), (1, 2, 3, 0))

@@ -7,6 +7,8 @@ import System
 import Testing
 import Wire
 
+@testable import PromptMachine
+
 private let secret = Question(.secret(Question.Field(), isSilent: false), "?")
 
 /// A name that ends with an exclamation mark is that of a destructive choice.

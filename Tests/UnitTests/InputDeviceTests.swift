@@ -3,6 +3,8 @@ import Model
 import Prompts
 import Testing
 
+@testable import PromptMachine
+
 private func device(_ keys: [Int32], _ name: String = "", place: String = "", axes: [Int32] = [])
   -> DeviceFacts
 {

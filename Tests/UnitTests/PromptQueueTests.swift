@@ -3,6 +3,8 @@ import Prompts
 import System
 import Testing
 
+@testable import PromptMachine
+
 @Suite struct PromptQueueTests {
   private let root = Owner(user: 0, isTrusted: true)
   private let secret = Question(.secret(Question.Field(), isSilent: false), "Disk")

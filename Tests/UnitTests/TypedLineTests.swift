@@ -113,11 +113,8 @@ private func warnings(_ bytes: [UInt8]) -> (events: [Event], messages: [String])
   }
 
   @Test(arguments: [
-    ("(a)\\1", "back-references"), ("([0-9]+", "broken"), ("[0-9]+", "there are 0"),
-    ("(a)(b)(c)", "there are 3"), ("(\\d+)", "[0-9]"), ("([\\d.]+)", "[0-9]"),
-    ("((a{99}){99})", "at most 256"), ("(a{1,30000})", "at most 256"),
-    ("(a)++++++++++++", "at most 256"), ("(a*|b*){30}*", "may be empty"),
-    ("(^|$){40}", "may be empty"), (#"\b\b\b\b\b\b\b(a)"#, "anchors"),
+    ("([0-9]+", "broken"), ("[0-9]+", "there are 0"), ("(a)(b)(c)", "there are 3"),
+    ("(\\d+)", "[0-9]"), ("([\\d.]+)", "[0-9]"), (#"\(a\)[(]"#, "there are 0"),
   ])
   func aBadExpressionIsRefusedWithItsCause(pattern: String, cause: String) {
     let failure = #expect(throws: Failure.self) { try RegularExpression(pattern) }
@@ -128,5 +125,10 @@ private func warnings(_ bytes: [UInt8]) -> (events: [Event], messages: [String])
 
   @Test func aBracketHidesWhatIsInIt() throws {
     #expect(try values(#"[][:alpha:]\1{]([0-9]{1,3})"#, "{42\n") == [0.42])
+    #expect(try values(#"[(]\(C:\\d((1|2)+)\)"#, #"((C:\d12)"# + "\n") == [0.12])
+  }
+
+  @Test func aLongRepeatIsTaken() throws {
+    #expect(try values("[^ ]{1,255} ([0-9]+)", "os.img 42\n") == [0.42])
   }
 }

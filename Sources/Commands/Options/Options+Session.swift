@@ -2,6 +2,7 @@ import Display
 import Model
 import Renderer
 import Session
+import SessionMachine
 import Settings
 import System
 import Wire

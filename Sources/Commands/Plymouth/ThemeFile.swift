@@ -5,7 +5,7 @@ struct ThemeFile {
   private static let largest = 1 << 20
 
   let folder: String
-  private var entries: [(section: String, key: String, value: String)] = []
+  private let entries: [(section: String, key: String, value: String)]
 
   /// `path` is a theme's folder, or the `.plymouth` file in it.
   init(at path: String) throws(Failure) {
@@ -19,16 +19,7 @@ struct ThemeFile {
     else {
       throw Failure("\(path) holds no .plymouth file, so it is no Plymouth theme")
     }
-    var section = ""
-    for line in try ThemeFile.text(of: "\(folder)/\(name)").fields(separatedBy: "\r\n").map({
-      $0.trimmed
-    }) {
-      if let heading = line.removing(prefix: "[")?.removing(suffix: "]") {
-        section = heading
-      } else if let (key, value) = line.cut(at: "=") {
-        entries.append((section, key.trimmed, value.trimmed))
-      }
-    }
+    entries = INILine.pairs(of: Array(try ThemeFile.text(of: "\(folder)/\(name)").utf8))
   }
 
   static func text(of path: String) throws(Failure) -> String {

@@ -1,3 +1,4 @@
+import CWayland
 import Graphics
 import Model
 import Settings
@@ -12,9 +13,9 @@ final class Compositor: Backend {
   let path: String
   private let rotation: Rotation
   private let connection: WaylandConnection
-  private let registry: WlRegistry
+  private let registry: Proxy
   /// The compositor answers this once it has announced all its globals. It is nil after that.
-  private var endOfGlobals: WlCallback?
+  private var endOfGlobals: Proxy?
   private var globals = Globals()
   private var monitors: [Monitor] = []
   private var seats: [Seat] = []
@@ -27,9 +28,9 @@ final class Compositor: Backend {
     self.path = path
     rotation = settings.all.fixedRotation ?? .none
     connection = try WaylandConnection(path: path)
-    let display = WlDisplay(proxy: Proxy(displayOf: connection))
-    registry = display.getRegistry()
-    endOfGlobals = display.sync()
+    let display = connection.display
+    registry = Proxy(wl_display_get_registry(display), on: connection, listener: .registry)
+    endOfGlobals = registry.adopt(wl_display_sync(display), listener: .callback)
 
     var turn = Turn()
     let limit = turn.now + Compositor.patience
@@ -70,14 +71,16 @@ final class Compositor: Backend {
     switch registry.decode(event) {
     case .global(let name, let interface, let version):
       accept(GlobalOffer(registry: registry, name: name, interface: interface, version: version))
-    case .globalRemove(let name): removeGlobal(name)
-    case nil: break
+    case .globalRemoved(let name): removeGlobal(name)
+    default: break
     }
     if case .done = endOfGlobals?.decode(event) {
       endOfGlobals = nil
       openWindows()
     }
-    if case .ping(let serial) = globals.shell?.decode(event) { globals.shell?.pong(serial: serial) }
+    if let shell = globals.shell, case .ping(let serial) = shell.decode(event) {
+      xdg_wm_base_pong(shell.raw, serial)
+    }
     for index in monitors.indices { monitors[index].receive(event) }
     for seat in seats {
       // The targets that the session knows are those of the first screen.
@@ -94,10 +97,10 @@ final class Compositor: Backend {
   }
 
   private func accept(_ offer: GlobalOffer) {
-    if let output: WlOutput = offer.bind() {
+    if let output = offer.bind(shim_wl_output, upTo: 2, listener: .output) {
       monitors.append(Monitor(name: offer.name, output: output))
       if endOfGlobals == nil { openWindows() }
-    } else if let seat: WlSeat = offer.bind() {
+    } else if let seat = offer.bind(shim_wl_seat, upTo: 4, listener: .seat) {
       seats.append(Seat(name: offer.name, seat: seat))
     } else {
       globals.accept(offer)
@@ -114,7 +117,7 @@ final class Compositor: Backend {
   /// Opens a window on each monitor that has none.
   private func openWindows() {
     for monitor in monitors where !windows.contains(where: { $0.monitorName == monitor.name }) {
-      let window = Window(on: monitor, rotation: rotation, connection: connection, globals: globals)
+      let window = Window(on: monitor, rotation: rotation, globals: globals)
       guard let window else {
         isClosed = true
         return

@@ -7,7 +7,7 @@ struct Monitor {
 
   /// The number by which the registry knows it.
   let name: UInt32
-  let output: WlOutput
+  let output: Proxy
   private(set) var scale = 1
   /// In pixels. The initial value stands until the compositor names a mode.
   private var modeSize = Size(1280, 800)
@@ -16,7 +16,7 @@ struct Monitor {
   /// The size in pixels, as a window sees it.
   var size: Size { isOnItsSide ? Size(modeSize.height, modeSize.width) : modeSize }
 
-  init(name: UInt32, output: WlOutput) {
+  init(name: UInt32, output: Proxy) {
     self.name = name
     self.output = output
   }
@@ -24,12 +24,11 @@ struct Monitor {
   mutating func receive(_ event: WaylandEvent) {
     switch output.decode(event) {
     case .scale(let factor): scale = factor.clamped(to: Monitor.scales)
-    case .mode(let flags, let width, let height, _):
-      if flags.contains(.current) { modeSize = Size(width, height) }
-    case .geometry(_, _, _, _, _, _, _, let transform):
+    case .currentMode(let size): modeSize = size
+    case .transform(let transform):
       // The odd transforms turn by 90 or 270 degrees, with or without a mirror.
       isOnItsSide = !transform.isMultiple(of: 2)
-    case .done, nil: break
+    default: break
     }
   }
 

@@ -15,7 +15,7 @@ final class WaylandKeyboard {
   private static let capsLockMask: UInt32 = 2
   private static let largestKeymap = 1 << 20
 
-  private let keyboard: WlKeyboard
+  private let keyboard: Proxy
   private var keymapText: Mapping?
   private var keymap: Keymap?
   private var modifiers = Modifiers()
@@ -24,30 +24,30 @@ final class WaylandKeyboard {
   private var heldCode: UInt32?
   private(set) var nextRepeat = Seconds.infinity
 
-  init(_ keyboard: WlKeyboard) { self.keyboard = keyboard }
+  init(_ keyboard: Proxy) { self.keyboard = keyboard }
 
   var isCapsLockOn: Bool { modifiers.locked & WaylandKeyboard.capsLockMask != 0 }
 
   /// `take` is nil while no key is wanted.
   func receive(_ event: WaylandEvent, take: ((UserInput) -> Void)?) {
     switch keyboard.decode(event) {
-    case .keymap(_, let file, let size):
+    case .keymap(let file, let size):
       keymap = nil
       let count = min(Int(clamping: size), WaylandKeyboard.largestKeymap)
       keymapText = try? Mapping.reading(file, count: count)
-    case .modifiers(_, let depressed, let latched, let locked, let group):
-      modifiers = Modifiers(depressed: depressed, latched: latched, locked: locked, group: group)
+    case .modifiers(let new):
+      modifiers = new
       take?(.capsLock(isCapsLockOn))
-    case .repeatInfo(let rate, let delay):
+    case .repeating(let rate, let delay):
       repeatDelay = rate > 0 ? Seconds(delay) / 1000 : .infinity
       repeatInterval = 1 / Seconds(max(1, rate))
-    case .key(_, _, let code, let state):
-      if state == 0 && code == heldCode { stopRepeating() }
-      if state != 0, let take {
+    case .key(let code, let isDown):
+      if !isDown && code == heldCode { stopRepeating() }
+      if isDown, let take {
         press(code, repeatingAt: monotonicTime() + repeatDelay, take: take)
       }
-    case .leave: stopRepeating()
-    case nil: break
+    case .left: stopRepeating()
+    default: break
     }
   }
 
@@ -78,8 +78,8 @@ final class WaylandKeyboard {
     do throws(Failure) {
       guard let keymapText else { return give(plain) }
       if keymap == nil { keymap = try Keymap(text: keymapText) }
-      try keymap?.update(modifiers)
-      try keymap?.press(code, take: give)
+      keymap?.update(modifiers)
+      keymap?.press(code, take: give)
     } catch {
       if plain == .other { warnOnce("the keyboard cannot type text: " + error.message) }
       give(plain)

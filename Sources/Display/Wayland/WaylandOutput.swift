@@ -1,11 +1,12 @@
 import CSystem
+import CWayland
 import Graphics
 import System
 
 /// A window's shared buffers at one size, paced by the compositor's frame callbacks.
 final class WaylandOutput: Output {
   private struct Buffer {
-    let object: WlBuffer
+    let object: Proxy
     let pixels: PixelBuffer
     /// The compositor may be reading it.
     var isHeld = false
@@ -37,24 +38,22 @@ final class WaylandOutput: Output {
 
   /// How many pixels make one of the compositor's logical units.
   private let scale: Double
-  private let surface: WlSurface
-  private let memory: WlShm
-  private let connection: WaylandConnection
+  private let surface: Proxy
+  private let memory: Proxy
   private var buffers: [Buffer] = []
   /// The index of the buffer that `nextBuffer` last gave out.
   private var paintedIndex = 0
   private var frameCount = 0
-  private var callback: WlCallback?
+  private var callback: Proxy?
   private var awaitsCallback = false
   private var delay = Delay.usual
 
   init(
-    surface: WlSurface, memory: WlShm, connection: WaylandConnection, size: Size, scale: Double,
+    surface: Proxy, memory: Proxy, size: Size, scale: Double,
     rotation: Rotation
   ) {
     self.surface = surface
     self.memory = memory
-    self.connection = connection
     self.size = size
     self.scale = scale
     self.rotation = rotation
@@ -99,9 +98,14 @@ final class WaylandOutput: Output {
     guard let pixels = PixelBuffer(mapping, stride: stride, size: size, format: format) else {
       throw Errno(EINVAL)
     }
-    let pool = withExtendedLifetime(file) { memory.createPool(fd: file, size: Int(byteCount)) }
-    let object = pool.createBuffer(
-      offset: 0, width: size.width, height: size.height, stride: stride, format: .xrgb8888)
+    let pool = withExtendedLifetime(file) {
+      wl_shm_create_pool(memory.raw, file.descriptor, byteCount)
+    }
+    defer { wl_shm_pool_destroy(pool) }
+    let buffer: OpaquePointer = wl_shm_pool_create_buffer(
+      pool, 0, Int32(size.width), Int32(size.height), Int32(stride), WL_SHM_FORMAT_XRGB8888.rawValue
+    )
+    let object = memory.adopt(buffer, destroy: wl_buffer_destroy, listener: .buffer)
     return Buffer(object: object, pixels: pixels)
   }
 
@@ -110,11 +114,15 @@ final class WaylandOutput: Output {
     buffers[paintedIndex].frame = frameCount
     buffers[paintedIndex].isHeld = true
 
-    surface.attach(buffer: buffers[paintedIndex].object, x: 0, y: 0)
+    wl_surface_attach(surface.raw, buffers[paintedIndex].object.raw, 0, 0)
     for index in 0..<damage.count { report(damage[index]) }
-    callback = surface.frame(reusing: callback)
-    surface.commit()
-    connection.flush()
+    if let callback {
+      callback.replace(with: wl_surface_frame(surface.raw))
+    } else {
+      callback = surface.adopt(wl_surface_frame(surface.raw), listener: .callback)
+    }
+    wl_surface_commit(surface.raw)
+    surface.connection.flush()
 
     awaitsCallback = true
     wantsFrame = false
@@ -123,21 +131,24 @@ final class WaylandOutput: Output {
   }
 
   private func report(_ rect: Rect) {
-    guard surface.proxy.version < WaylandOutput.firstVersionWithBufferDamage else {
-      return surface.damageBuffer(x: rect.x, y: rect.y, width: rect.width, height: rect.height)
+    guard surface.version < WaylandOutput.firstVersionWithBufferDamage else {
+      return wl_surface_damage_buffer(
+        surface.raw, Int32(rect.x), Int32(rect.y), Int32(rect.width), Int32(rect.height))
     }
     // The older request counts in logical units.
-    let left = Int((Double(rect.x) / scale).rounded(.down))
-    let top = Int((Double(rect.y) / scale).rounded(.down))
-    let right = Int((Double(rect.right) / scale).rounded(.up))
-    let bottom = Int((Double(rect.bottom) / scale).rounded(.up))
-    surface.damage(x: left, y: top, width: right - left, height: bottom - top)
+    let left = Int32((Double(rect.x) / scale).rounded(.down))
+    let top = Int32((Double(rect.y) / scale).rounded(.down))
+    let right = Int32((Double(rect.right) / scale).rounded(.up))
+    let bottom = Int32((Double(rect.bottom) / scale).rounded(.up))
+    wl_surface_damage(surface.raw, left, top, right - left, bottom - top)
   }
 
   func receive(_ event: WaylandEvent) {
     if case .done = callback?.decode(event) { awaitsCallback = false }
     for index in buffers.indices {
-      if case .release = buffers[index].object.decode(event) { buffers[index].isHeld = false }
+      if case .bufferReleased = buffers[index].object.decode(event) {
+        buffers[index].isHeld = false
+      }
     }
     if readiness == .ready { deadline = .infinity }
   }

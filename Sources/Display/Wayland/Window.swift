@@ -1,3 +1,4 @@
+import CWayland
 import Graphics
 import Model
 import System
@@ -15,15 +16,14 @@ final class Window {
   /// Nil until the compositor has configured the window, and after it has closed it.
   private(set) var output: WaylandOutput?
 
-  private let connection: WaylandConnection
   private let rotation: Rotation
-  private let compositor: WlCompositor
-  private let memory: WlShm
-  private let surface: WlSurface
+  private let compositor: Proxy
+  private let memory: Proxy
+  private let surface: Proxy
   private var role: WindowRole?
-  private var viewport: WpViewport?
-  private var fractionalScale: WpFractionalScaleV1?
-  private var idleInhibitor: ZwpIdleInhibitorV1?
+  private var viewport: Proxy?
+  private var fractionalScale: Proxy?
+  private var idleInhibitor: Proxy?
 
   /// The logical size that the compositor has asked for. A side of 0 is ours to choose.
   private var configuredSize: Size?
@@ -34,22 +34,29 @@ final class Window {
   private var pixelSize: Size?
 
   /// Returns nil where the compositor lacks what a window needs.
-  init?(on monitor: Monitor, rotation: Rotation, connection: WaylandConnection, globals: Globals) {
+  init?(on monitor: Monitor, rotation: Rotation, globals: Globals) {
     guard let compositor = globals.compositor, let memory = globals.memory else { return nil }
     self.compositor = compositor
     self.memory = memory
-    self.connection = connection
     self.rotation = rotation
     monitorName = monitor.name
-    surface = compositor.createSurface()
+    surface = compositor.adopt(
+      wl_compositor_create_surface(compositor.raw), destroy: wl_surface_destroy, listener: .surface)
     role = WindowRole(for: surface, on: monitor.output, globals: globals)
     guard role != nil else { return nil }
     if let viewporter = globals.viewporter, let scaleManager = globals.scaleManager {
-      viewport = viewporter.getViewport(surface: surface)
-      fractionalScale = scaleManager.getFractionalScale(surface: surface)
+      viewport = viewporter.adopt(
+        wp_viewporter_get_viewport(viewporter.raw, surface.raw), destroy: wp_viewport_destroy)
+      fractionalScale = scaleManager.adopt(
+        wp_fractional_scale_manager_v1_get_fractional_scale(scaleManager.raw, surface.raw),
+        destroy: wp_fractional_scale_v1_destroy, listener: .fractionalScale)
     }
-    idleInhibitor = globals.idleManager?.createInhibitor(surface: surface)
-    surface.commit()
+    if let manager = globals.idleManager {
+      idleInhibitor = manager.adopt(
+        zwp_idle_inhibit_manager_v1_create_inhibitor(manager.raw, surface.raw),
+        destroy: zwp_idle_inhibitor_v1_destroy)
+    }
+    wl_surface_commit(surface.raw)
   }
 
   deinit {
@@ -61,8 +68,8 @@ final class Window {
   }
 
   /// Returns where a point lies in this window, or nil if it is on another surface.
-  func spot(on other: WaylandObjectID, x: Double, y: Double) -> Spot? {
-    guard other == surface.proxy.id, let logicalSize else { return nil }
+  func spot(on other: OpaquePointer?, x: Double, y: Double) -> Spot? {
+    guard other == surface.raw, let logicalSize else { return nil }
     return Spot(x / Double(logicalSize.width), y / Double(logicalSize.height))
   }
 
@@ -96,8 +103,8 @@ final class Window {
         Double(numerator.clamped(to: Window.scaleNumerators)) / Window.scaleDenominator
       return true
     }
-    if case .enter(let entered) = surface.decode(event) {
-      enteredMonitorName = monitors.first { $0.output.proxy.id == entered }?.name
+    if case .enteredMonitor(let entered) = surface.decode(event) {
+      enteredMonitorName = monitors.first { $0.output.raw == entered }?.name
       return true
     }
     return monitors.contains { $0.isCompleted(by: event) }
@@ -108,7 +115,7 @@ final class Window {
   /// For example, a window of 427x241 at a scale of 1.5 gets buffers of 641x362 pixels, and its
   /// viewport tells the compositor to show them at 427x241.
   private func resize(to configured: Size, on monitor: Monitor) -> Bool {
-    let canScale = surface.proxy.version >= Window.firstVersionWithScale
+    let canScale = surface.version >= Window.firstVersionWithScale
     let scale = preferredScale ?? Double(canScale ? monitor.scale : 1)
     let longestSide = Int(Window.mostPixelsOnASide / max(1, scale))
     func side(_ asked: Int, orAll pixels: Int) -> Int {
@@ -123,13 +130,17 @@ final class Window {
     logicalSize = logical
     pixelSize = pixels
 
-    if canScale { surface.setBufferScale(scale: preferredScale == nil ? monitor.scale : 1) }
-    viewport?.setDestination(width: logical.width, height: logical.height)
-    let opaque = compositor.createRegion()
-    opaque.add(x: 0, y: 0, width: logical.width, height: logical.height)
-    surface.setOpaqueRegion(region: opaque)
+    let bufferScale = preferredScale == nil ? monitor.scale : 1
+    if canScale { wl_surface_set_buffer_scale(surface.raw, Int32(bufferScale)) }
+    let width = Int32(logical.width)
+    let height = Int32(logical.height)
+    if let viewport { wp_viewport_set_destination(viewport.raw, width, height) }
+    let opaque = wl_compositor_create_region(compositor.raw)
+    wl_region_add(opaque, 0, 0, width, height)
+    wl_surface_set_opaque_region(surface.raw, opaque)
+    wl_region_destroy(opaque)
     output = WaylandOutput(
-      surface: surface, memory: memory, connection: connection, size: pixels, scale: scale,
+      surface: surface, memory: memory, size: pixels, scale: scale,
       rotation: rotation)
     return true
   }

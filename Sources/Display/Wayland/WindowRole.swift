@@ -1,3 +1,4 @@
+import CWayland
 import Graphics
 
 /// What makes a surface a window that covers a monitor.
@@ -13,31 +14,43 @@ final class WindowRole {
   }
 
   /// The layer's namespace, and the toplevel's app ID and title.
-  private static let name: StaticString = "vitrine"
+  private static var name: String { "vitrine" }
   /// This exclusive zone asks to cover panels too.
-  private static let overOtherZones = -1
+  private static let overOtherZones: Int32 = -1
 
-  private var layer: ZwlrLayerSurfaceV1?
-  private var shellSurface: XdgSurface?
-  private var toplevel: XdgToplevel?
-  /// A toplevel's size counts only from the `configure` of its shell surface, which follows it.
+  /// The layer, or else the toplevel's shell surface.
+  private let base: Proxy
+  private var toplevel: Proxy?
+  /// A size counts only from the `configure` that follows it.
   private var pendingSize = Size(0, 0)
 
   /// Returns nil where the compositor has neither shell.
-  init?(for surface: WlSurface, on output: WlOutput, globals: Globals) {
-    if let layerShell = globals.layerShell {
-      layer = layerShell.getLayerSurface(
-        surface: surface, output: output, layer: .overlay, namespace: WindowRole.name)
-      layer?.setAnchor(anchor: [.top, .bottom, .left, .right])
-      layer?.setExclusiveZone(zone: WindowRole.overOtherZones)
+  init?(for surface: Proxy, on output: Proxy, globals: Globals) {
+    if let shell = globals.layerShell {
+      base = shell.adopt(
+        zwlr_layer_shell_v1_get_layer_surface(
+          shell.raw, surface.raw, output.raw, ZWLR_LAYER_SHELL_V1_LAYER_OVERLAY.rawValue,
+          WindowRole.name),
+        destroy: zwlr_layer_surface_v1_destroy, listener: .layer)
+      let edges = [
+        ZWLR_LAYER_SURFACE_V1_ANCHOR_TOP, ZWLR_LAYER_SURFACE_V1_ANCHOR_BOTTOM,
+        ZWLR_LAYER_SURFACE_V1_ANCHOR_LEFT, ZWLR_LAYER_SURFACE_V1_ANCHOR_RIGHT,
+      ]
+      zwlr_layer_surface_v1_set_anchor(base.raw, edges.reduce(0) { $0 | $1.rawValue })
+      zwlr_layer_surface_v1_set_exclusive_zone(base.raw, WindowRole.overOtherZones)
       // Keys must not reach the app that is covered.
-      layer?.setKeyboardInteractivity(keyboardInteractivity: .exclusive)
+      zwlr_layer_surface_v1_set_keyboard_interactivity(
+        base.raw, ZWLR_LAYER_SURFACE_V1_KEYBOARD_INTERACTIVITY_EXCLUSIVE.rawValue)
     } else if let shell = globals.shell {
-      shellSurface = shell.getXdgSurface(surface: surface)
-      toplevel = shellSurface?.getToplevel()
-      toplevel?.setAppId(appId: WindowRole.name)
-      toplevel?.setTitle(title: WindowRole.name)
-      toplevel?.setFullscreen(output: output)
+      base = shell.adopt(
+        xdg_wm_base_get_xdg_surface(shell.raw, surface.raw), destroy: xdg_surface_destroy,
+        listener: .shellSurface)
+      let toplevel = base.adopt(
+        xdg_surface_get_toplevel(base.raw), destroy: xdg_toplevel_destroy, listener: .toplevel)
+      xdg_toplevel_set_app_id(toplevel.raw, WindowRole.name)
+      xdg_toplevel_set_title(toplevel.raw, WindowRole.name)
+      xdg_toplevel_set_fullscreen(toplevel.raw, output.raw)
+      self.toplevel = toplevel
     } else {
       return nil
     }
@@ -48,19 +61,19 @@ final class WindowRole {
 
   /// Acknowledges a `configure`. Returns nil for an event that decides nothing.
   func receive(_ event: WaylandEvent) -> Change? {
-    if case .configure(let width, let height) = toplevel?.decode(event) {
-      pendingSize = Size(width, height)
-    }
-    if case .configure(let serial) = shellSurface?.decode(event) {
-      shellSurface?.ackConfigure(serial: serial)
+    switch base.decode(event) ?? toplevel?.decode(event) {
+    case .proposedSize(let size):
+      pendingSize = size
+      return nil
+    case .configure(let serial):
+      if toplevel == nil {
+        zwlr_layer_surface_v1_ack_configure(base.raw, serial)
+      } else {
+        xdg_surface_ack_configure(base.raw, serial)
+      }
       return .configured(pendingSize)
-    }
-    switch layer?.decode(event) {
-    case .configure(let serial, let width, let height):
-      layer?.ackConfigure(serial: serial)
-      return .configured(Size(Int(clamping: width), Int(clamping: height)))
     case .closed: return .closed
-    case nil: return nil
+    default: return nil
     }
   }
 }

@@ -32,6 +32,7 @@ final class APNGFrames: FrameReader {
   let name: String
   let size: Size
   private(set) var plays: Int?
+  var conversion: ColorConversion?
   /// The data of IHDR after the width and the height.
   private var pixelFormat: [UInt8] = []
   /// The chunks about colour that every frame needs.
@@ -82,7 +83,7 @@ final class APNGFrames: FrameReader {
     guard let header else { return nil }
     let reader = try PNGReader(still(of: pieces, size: header.rect.size), name: name)
     try canvas.begin(header, of: name)
-    try reader.forEachRow { y, pixels in canvas.draw(pixels, y: y) }
+    try reader.forEachRow(after: conversion) { y, pixels in canvas.draw(pixels, y: y) }
     return header.duration
   }
 

@@ -20,6 +20,10 @@ struct BMPHeader {
     static let depth = 28
     static let compression = 30
     static let masks = 54
+    static let colorSpace = 70
+    /// This offset counts from the start of the second header.
+    static let profileStart = 126
+    static let profileLength = 130
     // The oldest version, from OS/2, has sizes of 16 bits and nothing after the depth.
     static let oldHeight = 20
     static let oldDepth = 24
@@ -27,6 +31,7 @@ struct BMPHeader {
 
   private static let sizeOfOldHeader = 12
   private static let smallestHeaderWithAlpha = 56
+  private static let smallestHeaderWithProfile = 124
   private static let deepestPalette = 8
   private static let sizeOfMask = 4
 
@@ -68,6 +73,16 @@ struct BMPHeader {
     } else {
       readMasks(file, headerSize: headerSize)
     }
+  }
+
+  static func colorProfile(of file: ByteView) -> ColorProfile? {
+    // These are the letters MBED, for "embedded", with the lowest byte first.
+    guard file.length(at: Field.headerSize) >= smallestHeaderWithProfile,
+      file.has("DEBM", at: Field.colorSpace)
+    else { return nil }
+    let start = Field.headerSize + file.length(at: Field.profileStart)
+    let profile = file.part(from: start, limit: file.length(at: Field.profileLength))
+    return .icc(Array(profile.bytes), .color)
   }
 
   /// The bytes of an uncompressed row, which is padded to a whole number of 32-bit words.

@@ -26,6 +26,9 @@ final class BMPReader: RowReader {
 
   var size: Size { header.size }
   var orientation: Orientation { Orientation(flipsY: header.isBottomUp) }
+  var colorProfile: ColorProfile? {
+    BMPHeader.colorProfile(of: ByteView(data.bytes, .littleEndian))
+  }
 
   private var cutOff: Failure { Failure("\(name) is a broken BMP: the file is cut off") }
 

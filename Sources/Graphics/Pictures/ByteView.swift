@@ -23,8 +23,6 @@ struct ByteView {
 
   func unsigned16(at offset: Int) -> Int { Int(bits(at: offset, length: 2)) }
 
-  func signed16(at offset: Int) -> Int { Int(Int16(truncatingIfNeeded: unsigned16(at: offset))) }
-
   func signed32(at offset: Int) -> Int { Int(Int32(bitPattern: bits(at: offset, length: 4))) }
 
   /// Reads a size or an offset of 32 bits. It is capped far beyond the size of any file that is
@@ -53,6 +51,4 @@ struct ByteView {
   func has(_ text: String, at offset: Int = 0) -> Bool {
     bytes.dropFirst(offset).starts(with: text.utf8)
   }
-
-  func contains(_ text: String) -> Bool { (0..<count).contains { has(text, at: $0) } }
 }

@@ -8,7 +8,7 @@ final class JPEGReader: RowReader {
 
   private(set) var size = Size(0, 0)
   private(set) var orientation = Orientation()
-  private(set) var colorProfile: ByteView?
+  private var convertsInks = true
   private let name: String
   /// The file's bytes, which `reader` points into.
   private let data: Mapping
@@ -38,12 +38,24 @@ final class JPEGReader: RowReader {
       let segment = ByteView(bytes, .bigEndian)
       if segment.has(exifLabel) {
         orientation = Orientation(exif: segment.part(from: exifLabel.utf8.count).bytes)
-      } else if segment.has("ICC_PROFILE") && colorProfile == nil {
-        colorProfile = segment
       }
       next = marker.next
     }
   }
+
+  var colorProfile: ColorProfile? {
+    var start: UnsafeMutablePointer<UInt8>?
+    var count: UInt32 = 0
+    guard shim_jpeg_read_profile(reader, &start, &count) != 0 else { return nil }
+    defer { free(start) }
+    let bytes = Array(UnsafeBufferPointer(start: start, count: Int(clamping: count)))
+    let isGrey = decoder.pointee.jpeg_color_space == JCS_GRAYSCALE
+    return .icc(bytes, isCMYK ? .inks : isGrey ? .grey : .color)
+  }
+
+  private var isCMYK: Bool { decoder.pointee.out_color_space == JCS_CMYK }
+
+  func leaveColorsAsStored() { convertsInks = false }
 
   func shrink(toward wanted: Size) {
     // Only a whole division keeps the picture's edges exactly where they are.
@@ -60,7 +72,6 @@ final class JPEGReader: RowReader {
   }
 
   func forEachRow(_ body: (Int, UnsafePointer<RGBA>) -> Void) throws(Failure) {
-    let isCMYK = decoder.pointee.out_color_space == JCS_CMYK
     if !isCMYK { decoder.pointee.out_color_space = JCS_EXT_RGBA }
     try check(shim_jpeg_start_rows(reader))
     let row = UnsafeMutablePointer<RGBA>.allocate(capacity: Int(decoder.pointee.output_width))
@@ -69,16 +80,18 @@ final class JPEGReader: RowReader {
       let bytes = UnsafeMutableRawPointer(row).assumingMemoryBound(to: UInt8.self)
       try check(shim_jpeg_read_row(reader, bytes))
       if isCMYK {
-        for x in 0..<size.width { row[x] = color(ofInks: row[x]) }
+        for x in 0..<size.width {
+          // Adobe's programs, and all that follow them, store how much light each ink lets through.
+          let light = decoder.pointee.saw_Adobe_marker != 0 ? row[x] : ~row[x]
+          row[x] = convertsInks ? color(ofInksLetting: light) : light
+        }
       }
       body(y, row)
     }
   }
 
-  /// Converts cyan, magenta, yellow and black as if they were ideal inks.
-  private func color(ofInks inks: SIMD4<UInt8>) -> RGBA {
-    // Adobe's programs, and all that follow them, store how much light each ink lets through.
-    let light = decoder.pointee.saw_Adobe_marker != 0 ? inks : ~inks
+  /// Without a profile, cyan, magenta, yellow and black are taken for ideal inks.
+  private func color(ofInksLetting light: SIMD4<UInt8>) -> RGBA {
     func darkened(_ level: UInt8) -> UInt8 { UInt8(Int(level) * Int(light.w) / 255) }
     return RGBA(darkened(light.x), darkened(light.y), darkened(light.z), .max)
   }

@@ -5,6 +5,7 @@ import System
 final class PNGReader: RowReader {
   private(set) var size = Size(0, 0)
   private(set) var orientation = Orientation()
+  private var correctsGamma = true
   private let name: String
   /// The file's bytes, which `reader` points into.
   private let data: Mapping
@@ -35,14 +36,25 @@ final class PNGReader: RowReader {
     reader.deallocate()
   }
 
-  var colorProfile: ByteView? {
+  /// As the specification asks, a cICP chunk goes before a profile.
+  var colorProfile: ColorProfile? {
+    if let colors = PNGChunk.first("cICP", in: data).flatMap({ CodedColors(chunk: $0.data) }) {
+      return .coded(colors)
+    }
+    // libpng drops a profile that is broken.
     var count: UInt32 = 0
-    guard let start = shim_png_profile(reader, &count) else { return nil }
-    return ByteView(UnsafeRawBufferPointer(start: start, count: Int(clamping: count)), .bigEndian)
+    guard let start = shim_png_profile(reader, &count) else {
+      let namesColors = ["iCCP", "cICP"].contains { PNGChunk.first($0, in: data) != nil }
+      return namesColors ? .icc([], .color) : nil
+    }
+    let bytes = Array(UnsafeBufferPointer(start: start, count: Int(clamping: count)))
+    return .icc(bytes, shim_png_has_color(reader) != 0 ? .color : .grey)
   }
 
+  func leaveColorsAsStored() { correctsGamma = false }
+
   func forEachRow(_ body: (Int, UnsafePointer<RGBA>) -> Void) throws(Failure) {
-    try check(shim_png_start_rows(reader))
+    try check(shim_png_start_rows(reader, correctsGamma ? 1 : 0))
     let passCount = Int(reader.pointee.passes)
     let rowBytes = size.width * MemoryLayout<RGBA>.size
     // An interlaced file comes back to every row in several passes, so it needs room for all rows.

@@ -30,16 +30,11 @@ package struct PictureFile {
   /// The size of the upright picture.
   package var size: Size { reader.orientation.turn(reader.size) }
 
-  /// Whether the file asks for other colours than those of sRGB, which is all that vitrine draws
-  /// in.
-  package var hasForeignProfile: Bool {
-    if kind == .png, let codes = PNGChunk.first("cICP", in: data) {
-      // In ITU-T H.273, these numbers stand for the primaries and the curve of sRGB.
-      return !codes.data.bytes.starts(with: [1, 13])
-    }
-    guard let profile = reader.colorProfile else { return false }
-    // The profile's name is in ASCII or in UTF-16.
-    return !profile.contains("sRGB") && !profile.contains("s\0R\0G\0B")
+  /// Whether the file has a colour profile that cannot be used, so that it is taken for sRGB.
+  package var hasUnusableProfile: Bool { reader.colorProfile != nil && makeConversion() == nil }
+
+  private func makeConversion() -> ColorConversion? {
+    reader.colorProfile.flatMap { ColorConversion(from: $0) }
   }
 
   /// Whether the file is an animated PNG, or a GIF, which may be animated.
@@ -50,6 +45,7 @@ package struct PictureFile {
     switch kind {
     case .png:
       guard let frames = try APNGFrames(data, size: size, name: name) else { return nil }
+      frames.conversion = makeConversion()
       return frames
     case .gif: return try GIFFrames(data, name: name)
     case .jpeg, .bmp: return nil
@@ -70,7 +66,7 @@ package struct PictureFile {
     let storedPart = orientation.storedPart(kept ?? Rect(scaledSize), within: storedSize)
     reader.shrink(toward: storedSize)
     var scaler = RowScaler(from: reader.size, to: storedSize, keeping: storedPart)
-    try reader.forEachRow { y, pixels in scaler.add(pixels, y: y) }
+    try reader.forEachRow(after: makeConversion()) { y, pixels in scaler.add(pixels, y: y) }
     return orientation.upright(scaler.image)
   }
 }

@@ -10,9 +10,11 @@ protocol RowReader: AnyObject {
   var size: Size { get }
   /// How the stored picture must be turned to be upright.
   var orientation: Orientation { get }
-  /// The start of the picture's ICC profile, if it has one.
-  var colorProfile: ByteView? { get }
+  var colorProfile: ColorProfile? { get }
 
+  /// Has the rows keep the numbers of the file, because the caller converts them by the profile.
+  /// Otherwise the reader makes sRGB of them as well as it can.
+  func leaveColorsAsStored()
   /// Lets the reader make `size` smaller if that saves work, as long as it stays at least `wanted`.
   func shrink(toward wanted: Size)
   /// Calls `body` with the y and the pixels of each row, in the order in which they are stored.
@@ -21,8 +23,18 @@ protocol RowReader: AnyObject {
 
 extension RowReader {
   var orientation: Orientation { Orientation() }
-  var colorProfile: ByteView? { nil }
+  var colorProfile: ColorProfile? { nil }
+  func leaveColorsAsStored() {}
   func shrink(toward wanted: Size) {}
+
+  /// Calls `body` with the y and the pixels of each row, after any `conversion`.
+  func forEachRow(after conversion: ColorConversion?, _ body: (Int, UnsafePointer<RGBA>) -> Void)
+    throws(Failure)
+  {
+    guard let conversion else { return try forEachRow(body) }
+    leaveColorsAsStored()
+    try forEachRow { y, pixels in conversion.convert(pixels, count: size.width) { body(y, $0) } }
+  }
 }
 
 extension Size {

@@ -43,7 +43,7 @@ enum BreakRules {
   }
 
   private static func isInsideLetter(_ text: Scalars, before index: Int) -> Bool {
-    text[index].isCombiningAccent || ThaiSyllables.join(text[index - 1], text[index])
+    text[index].isMark || ThaiSyllables.join(text[index - 1], text[index])
   }
 
   private static func belongsToNumber(_ text: Scalars, at index: Int) -> Bool {

@@ -37,21 +37,17 @@ package final class Face {
   let file: FontFile
   /// The weight that a variable font has been set to, or nil for any other font.
   package let variableWeight: Weight?
-  private let pairKerning: PairKerning
   /// The size in pixels that FreeType was last set to.
   private var currentSize = 0
-  /// HarfBuzz's view of this face, which is made when it is first needed.
-  var shapingFont: HarfBuzz.ShapingFont?
+  /// This is made when the first text needs it, since most faces of a set are only fallbacks.
+  private(set) lazy var shaper = Shaper(file, weight: variableWeight?.rawValue)
 
   private var raw: FT_Face { file.raw }
 
   private init(_ file: FontFile, weight: Weight) {
     self.file = file
     variableWeight = file.setWeight(weight.rawValue) ? weight : nil
-    pairKerning = PairKerning(gpos: file.table("GPOS"))
   }
-
-  deinit { shapingFont = nil }
 
   /// Opens a font. `face` is a number or a name within a collection, and errors call the file
   /// `name`.
@@ -97,16 +93,6 @@ package final class Face {
     var advance: FT_Fixed = 0
     FT_Get_Advance(raw, glyph, FT_Int32(FT_LOAD_NO_SCALE), &advance)
     return Double(advance) / unitsPerEm
-  }
-
-  /// Returns what to add to the distance between two neighbouring glyphs, in ems.
-  func kerning(_ left: UInt32, _ right: UInt32) -> Double {
-    guard pairKerning.isEmpty else {
-      return Double(pairKerning.adjustment(Int(left), Int(right))) / unitsPerEm
-    }
-    var vector = FT_Vector()
-    FT_Get_Kerning(raw, left, right, FT_KERNING_UNSCALED.rawValue, &vector)
-    return Double(vector.x) / unitsPerEm
   }
 
   /// Rasterises a glyph with an em of `size` pixels, moved to the right by `quarterPixels`.

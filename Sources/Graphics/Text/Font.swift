@@ -1,3 +1,5 @@
+import CHarfBuzz
+
 /// A font set at one size.
 package struct Font: Equatable {
   private static let largestSize = 1000
@@ -62,38 +64,39 @@ package struct Font: Equatable {
   func shape(_ text: Scalars, paragraph: Scalars? = nil) -> ShapedLine {
     guard !set.faces.isEmpty else { return ShapedLine() }
     let paragraph = paragraph ?? text
-    if paragraph.contains(where: { $0.needsShaping }), let shaper = ComplexShaper.shared {
-      return shaper.shape(text, paragraph: paragraph, font: self)
-    }
-    return shapeSimply(text)
-  }
+    let isPlain = paragraph.allSatisfy { $0.isPlain }
+    if isPlain && isOneBit && size < Font.smallestNaturalOneBitSize { return spaceByInk(text) }
 
-  /// Places one glyph for each visible character from left to right, with kerning.
-  private func shapeSimply(_ text: Scalars) -> ShapedLine {
+    let codePoints = text.map { $0.value }
     var line = ShapedLine()
     line.glyphs.reserveCapacity(text.count)
+    for run in TextRun.runs(of: Array(text), paragraph: paragraph, font: self) {
+      let face = set.faces[run.faceIndex]
+      let pixelsPerUnit = Double(size) / face.unitsPerEm
+      face.shaper.shape(run, of: codePoints, isPlain: isPlain) { glyph in
+        if isPlain && !line.glyphs.isEmpty { line.width += tracking * Double(size) }
+        let x = line.width + Double(glyph.place.x_offset) * pixelsPerUnit
+        let y = -Double(glyph.place.y_offset) * pixelsPerUnit
+        line.glyphs.append(PlacedGlyph(faceIndex: run.faceIndex, id: glyph.id, x: x, y: y))
+        line.width += Double(glyph.place.x_advance) * pixelsPerUnit
+      }
+    }
+    return line
+  }
+
+  /// Places one glyph for each visible character from left to right, with one free pixel after each.
+  private func spaceByInk(_ text: Scalars) -> ShapedLine {
+    var line = ShapedLine()
     for scalar in text where !scalar.isInvisible {
       var (faceIndex, id) = set.find(scalar)
-      if id == Face.missingGlyph && scalar.isSpecialSpace {
-        (faceIndex, id) = set.find(" ")
+      if id == Face.missingGlyph && scalar.isSpecialSpace { (faceIndex, id) = set.find(" ") }
+      let glyph = PlacedGlyph(faceIndex: faceIndex, id: id, x: line.width, startsAtInk: true)
+      line.glyphs.append(glyph)
+      let inkWidth = set.bitmap(of: glyph, in: self).map {
+        $0.bitmap.frame.width + (isStruckTwice ? 2 : 1)
       }
-      let face = set.faces[faceIndex]
-      if isOneBit && size < Font.smallestNaturalOneBitSize {
-        let glyph = PlacedGlyph(faceIndex: faceIndex, id: id, x: line.width, startsAtInk: true)
-        line.glyphs.append(glyph)
-        // One pixel stays free after each glyph.
-        let inkWidth = set.bitmap(of: glyph, in: self).map {
-          $0.bitmap.frame.width + (isStruckTwice ? 2 : 1)
-        }
-        line.width += Double(inkWidth ?? Int(ceilingOf: face.advance(of: id) * Double(size)))
-        continue
-      }
-      if let previous = line.glyphs.last {
-        let kerning = previous.faceIndex == faceIndex ? face.kerning(previous.id, id) : 0
-        line.width += (kerning + tracking) * Double(size)
-      }
-      line.glyphs.append(PlacedGlyph(faceIndex: faceIndex, id: id, x: line.width))
-      line.width += face.advance(of: id) * Double(size)
+      let advance = set.faces[faceIndex].advance(of: id) * Double(size)
+      line.width += Double(inkWidth ?? Int(ceilingOf: advance))
     }
     return line
   }

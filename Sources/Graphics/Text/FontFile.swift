@@ -48,23 +48,6 @@ final class FontFile {
     bytes.has("ttcf") ? Int(UInt16(truncatingIfNeeded: raw.pointee.face_index)) : 0
   }
 
-  /// Returns one of the face's OpenType tables, which is empty if the face lacks it.
-  func table(_ tag: String) -> ByteView {
-    // A collection and a face each have a header of this size before their lists.
-    let headerSize = 12
-    let recordSize = 16
-    let file = bytes
-    let start = file.has("ttcf") ? file.length(at: headerSize + 4 * faceIndex) : 0
-    for index in 0..<file.unsigned16(at: start + 4) {
-      // A record is a tag, a checksum, an offset and a length.
-      let record = file.part(from: start + headerSize + index * recordSize)
-      if record.has(tag) {
-        return file.part(from: record.length(at: 8), limit: record.length(at: 12))
-      }
-    }
-    return file.part(from: 0, limit: 0)
-  }
-
   /// Sets the weight of a variable font, and returns whether the font has that axis.
   func setWeight(_ weight: Int) -> Bool {
     let weightTag = FT_ULong(FontFile.weightTag)
@@ -123,9 +106,6 @@ final class FontFile {
     let isX11Font = file.has("fcp", at: 1) || file.has("STARTFONT")
     if isX11Font || bitmapStarts.contains(file.unsigned16(at: 0)) {
       return complaint(aboutKind: "bitmap")
-    }
-    if file.has("wOF2") {
-      return "is a WOFF2 font that is broken, or that this build cannot read; try woff2_decompress"
     }
     return "is broken, or is not a TrueType or OpenType font"
   }

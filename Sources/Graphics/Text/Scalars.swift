@@ -1,93 +1,74 @@
+import CFriBidi
+import CHarfBuzz
+
 /// A piece of text, as the code points that fonts and line breaking work on.
 typealias Scalars = ArraySlice<Unicode.Scalar>
 
-extension String {
-  /// The code points in Unicode's composed form, NFC. Some systems save "é" as "e" and an accent,
-  /// which a font could otherwise draw only with the help of HarfBuzz.
-  var composedScalars: Scalars {
-    Array(String(decoding: _nfcCodeUnits, as: UTF8.self).unicodeScalars)[...]
-  }
-}
+var unicodeTables: OpaquePointer? { hb_unicode_funcs_get_default() }
 
-/// The code points that the setting of text treats specially.
-private enum CodePoints {
-  typealias Span = ClosedRange<UInt32>
-
-  static var combiningAccents: Span { 0x0300...0x036F }
-  /// These blocks include Arabic, the scripts of India, Thai, Lao and Tibetan.
-  static var hebrewToMyanmar: Span { 0x0590...0x109F }
-  static var hebrewToArabicExtensions: Span { 0x0590...0x08FF }
-  static var thai: Span { 0x0E00...0x0E7F }
-  static var khmerAndMongolian: Span { 0x1780...0x18AF }
-  static var hebrewAndArabicPresentationForms: Span { 0xFB1D...0xFDFF }
-  static var arabicPresentationFormsB: Span { 0xFE70...0xFEFC }
-
-  static var softHyphen: UInt32 { 0x00AD }
-  static var zeroWidthSpaceToDirectionMarks: Span { 0x200B...0x200F }
-  static var directionEmbeddings: Span { 0x202A...0x202E }
-  static var wordJoinerToDirectionIsolates: Span { 0x2060...0x2069 }
-  static var variationSelectors: Span { 0xFE00...0xFE0F }
-
-  static var noBreakSpace: UInt32 { 0x00A0 }
-  static var narrowNoBreakSpace: UInt32 { 0x202F }
-  static var ideographicSpace: UInt32 { 0x3000 }
-  static var fixedWidthSpaces: Span { 0x2000...0x200A }
-
-  /// These blocks include kana and the punctuation of Chinese and Japanese.
-  static var radicalsToUnifiedIdeographs: Span { 0x2E80...0x9FFF }
-  static var halfwidthAndFullwidthForms: Span { 0xFF00...0xFFEF }
-}
-
+// The kinds of character that the setting of text treats specially.
 extension Unicode.Scalar {
-  var isCombiningAccent: Bool { CodePoints.combiningAccents.contains(value) }
+  private var category: hb_unicode_general_category_t {
+    hb_unicode_general_category(unicodeTables, value)
+  }
 
-  /// Whether this is a combining accent, or belongs to a script that joins, stacks or runs from
-  /// right to left.
-  var needsShaping: Bool {
-    isCombiningAccent
-      || CodePoints.hebrewToMyanmar.contains(value)
-      || CodePoints.khmerAndMongolian.contains(value)
-      || CodePoints.hebrewAndArabicPresentationForms.contains(value)
-      || CodePoints.arabicPresentationFormsB.contains(value)
+  /// This is nil for a character that belongs to no script in particular.
+  var script: hb_script_t? {
+    switch hb_unicode_script(unicodeTables, value) {
+    case HB_SCRIPT_COMMON, HB_SCRIPT_INHERITED, HB_SCRIPT_UNKNOWN: nil
+    case let script: script
+    }
+  }
+
+  /// Whether this is an accent or a vowel sign, which belongs to the letter before it.
+  var isMark: Bool {
+    switch category {
+    case HB_UNICODE_GENERAL_CATEGORY_NON_SPACING_MARK, HB_UNICODE_GENERAL_CATEGORY_SPACING_MARK,
+      HB_UNICODE_GENERAL_CATEGORY_ENCLOSING_MARK:
+      true
+    default: false
+    }
+  }
+
+  /// Whether this keeps its shape and its place whatever stands beside it.
+  var isPlain: Bool {
+    switch script {
+    case nil, HB_SCRIPT_LATIN, HB_SCRIPT_GREEK, HB_SCRIPT_CYRILLIC, HB_SCRIPT_ARMENIAN,
+      HB_SCRIPT_GEORGIAN, HB_SCRIPT_ETHIOPIC, HB_SCRIPT_HAN, HB_SCRIPT_HIRAGANA, HB_SCRIPT_KATAKANA,
+      HB_SCRIPT_BOPOMOFO, HB_SCRIPT_HANGUL:
+      isInvisible || !isMark
+    default: false
+    }
   }
 
   /// Whether this is a joiner, a direction mark, a variation selector or the soft hyphen.
   var isInvisible: Bool {
-    value == CodePoints.softHyphen
-      || CodePoints.zeroWidthSpaceToDirectionMarks.contains(value)
-      || CodePoints.directionEmbeddings.contains(value)
-      || CodePoints.wordJoinerToDirectionIsolates.contains(value)
-      || CodePoints.variationSelectors.contains(value)
+    let variationSelectors: ClosedRange<UInt32> = 0xFE00...0xFE0F
+    // The few characters of this category that have a script are signs that are drawn.
+    return (category == HB_UNICODE_GENERAL_CATEGORY_FORMAT && script == nil)
+      || variationSelectors.contains(value)
   }
 
   /// Whether this is a space that does not break or that has a fixed width.
   var isSpecialSpace: Bool {
-    value == CodePoints.noBreakSpace
-      || value == CodePoints.narrowNoBreakSpace
-      || value == CodePoints.ideographicSpace
-      || CodePoints.fixedWidthSpaces.contains(value)
+    self != " " && category == HB_UNICODE_GENERAL_CATEGORY_SPACE_SEPARATOR
   }
 
-  /// Whether this is a letter of Hebrew, Arabic or one of their neighbours.
-  package var isRightToLeft: Bool {
-    CodePoints.hebrewToArabicExtensions.contains(value)
-      || CodePoints.hebrewAndArabicPresentationForms.contains(value)
-      || CodePoints.arabicPresentationFormsB.contains(value)
-  }
+  /// Whether this is a letter of Hebrew, Arabic or the like, or a mark that sets their direction.
+  package var isRightToLeft: Bool { !isASCII && shim_is_right_to_left(value) != 0 }
 
-  var isSoftHyphen: Bool { value == CodePoints.softHyphen }
+  var isSoftHyphen: Bool { self == "\u{AD}" }
 
-  /// Whether this is a Western, an Arabic or a Persian digit.
-  var isDigit: Bool {
-    ("0"..."9").contains(self) || ("\u{660}"..."\u{669}").contains(self)
-      || ("\u{6F0}"..."\u{6F9}").contains(self)
-  }
+  var isDigit: Bool { category == HB_UNICODE_GENERAL_CATEGORY_DECIMAL_NUMBER }
 
   /// Whether this belongs to a script that has no spaces between its words.
-  var isOfUnspacedScript: Bool { isChineseOrJapanese || CodePoints.thai.contains(value) }
+  var isOfUnspacedScript: Bool { isChineseOrJapanese || script == HB_SCRIPT_THAI }
 
+  /// This goes by Unicode's blocks, because the punctuation of these languages has no script.
   var isChineseOrJapanese: Bool {
-    CodePoints.radicalsToUnifiedIdeographs.contains(value)
-      || CodePoints.halfwidthAndFullwidthForms.contains(value)
+    let radicalsToUnifiedIdeographs: ClosedRange<UInt32> = 0x2E80...0x9FFF
+    let halfwidthAndFullwidthForms: ClosedRange<UInt32> = 0xFF00...0xFFEF
+    return radicalsToUnifiedIdeographs.contains(value) || halfwidthAndFullwidthForms.contains(value)
+      || script == HB_SCRIPT_HAN
   }
 }

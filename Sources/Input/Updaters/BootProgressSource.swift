@@ -5,19 +5,21 @@ import System
 /// and again until the progress is 1.
 final class BootProgressSource: Watcher {
   private static let interval: Seconds = 0.25
+  /// systemd overlooks a call that comes in one piece with the end of the greeting, until more comes.
+  /// So a question that has no answer after this time is asked again.
+  private static let patience: Seconds = 1
   /// systemd's own socket is there before any bus daemon is, but only root may use it.
   private static let directAddress = "unix:path=/run/systemd/private"
 
-  private let library: BusLibrary
   private let emit: Emit
   private var bus: Bus?
   private var nextQuestion: Seconds = 0
-  private var isAwaitingAnswer = false
+  /// No further question is sent before this time, unless the last one is answered.
+  private var patienceEnd: Seconds = 0
   /// The highest progress that was reported. It starts below 0, so that a first 0 is reported too.
   private var highest = -1.0
 
-  init(library: BusLibrary, emit: @escaping Emit) {
-    self.library = library
+  init(emit: @escaping Emit) {
     self.emit = emit
   }
 
@@ -29,12 +31,12 @@ final class BootProgressSource: Watcher {
   func handle(_ turn: Turn) {
     if turn.now >= nextQuestion {
       nextQuestion = turn.now + BootProgressSource.interval
-      ask()
+      ask(at: turn.now)
     }
     let isConnected = bus?.process(receive)
     if isConnected == false {
       bus = nil
-      isAwaitingAnswer = false
+      patienceEnd = 0
     }
     if highest >= 1 {
       bus = nil
@@ -43,13 +45,13 @@ final class BootProgressSource: Watcher {
   }
 
   /// Connects if need be, and asks for the progress unless an answer is still due.
-  private func ask() {
+  private func ask(at now: Seconds) {
     if bus == nil && environment("DBUS_SYSTEM_BUS_ADDRESS") == nil {
-      bus = Bus(library, address: BootProgressSource.directAddress, isDirect: true)
+      bus = Bus(address: BootProgressSource.directAddress, isDirect: true)
     }
-    bus = bus ?? Bus(library, address: Bus.systemAddress)
-    guard let bus, !isAwaitingAnswer else { return }
-    isAwaitingAnswer = true
+    bus = bus ?? Bus(address: Bus.systemAddress)
+    guard let bus, now >= patienceEnd, !bus.hasUnsentCalls else { return }
+    patienceEnd = now + BootProgressSource.patience
     bus.call(
       service: "org.freedesktop.systemd1", path: "/org/freedesktop/systemd1",
       interface: Bus.propertiesInterface, method: "Get",
@@ -58,7 +60,7 @@ final class BootProgressSource: Watcher {
 
   private func receive(_ message: BusMessage) {
     guard message.kind == .reply else { return }
-    isAwaitingAnswer = false
+    patienceEnd = 0
     // systemd's progress falls when it queues new jobs, and such a fall is not shown.
     guard let value = message.values.first?.number, value > highest else { return }
     highest = value

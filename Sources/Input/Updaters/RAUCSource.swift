@@ -6,14 +6,12 @@ import System
 final class RAUCSource: Watcher {
   private static let service = "de.pengutronix.rauc"
 
-  private let library: BusLibrary
   private let emit: Emit
   private let reconnection = ServiceWait(paths: Bus.paths(of: Bus.systemAddress))
   private var bus: Bus?
   private var progress = RAUCProgress()
 
-  init(library: BusLibrary, emit: @escaping Emit) {
-    self.library = library
+  init(emit: @escaping Emit) {
     self.emit = emit
   }
 
@@ -36,7 +34,7 @@ final class RAUCSource: Watcher {
 
   /// Connects to the bus, and subscribes to RAUC's signals and to its coming and going.
   private func connect() {
-    guard let opened = Bus(library, address: Bus.systemAddress) else { return }
+    guard let opened = Bus(address: Bus.systemAddress) else { return }
     bus = opened
     reconnection.connected()
     opened.subscribe("sender='\(RAUCSource.service)',path='/'")

@@ -20,31 +20,12 @@ package enum UpdaterChoice {
     }
   }
 
-  /// Throws if this source needs a library that is not there.
-  package func checkAvailable() throws(Failure) {
-    if case .swupdate = self { return }
-    if case .systemd = self, SharedLibrary.isStaticBuild { return }
-    do {
-      _ = try BusLibrary()
-    } catch {
-      throw Failure("--source rauc and --source systemd need libsystemd: \(error.message)")
-    }
-  }
-
   /// Starts to follow this source. The caller adds the result to its loop.
-  package func open(emit: @escaping Emit)
-    throws(Failure) -> any Watcher
-  {
+  package func open(emit: @escaping Emit) -> any Watcher {
     switch self {
-    case .swupdate(let socket): return SWUpdateSource(socket: socket, emit: emit)
-    case .rauc: return RAUCSource(library: try BusLibrary(), emit: emit)
-    case .systemd: return try UpdaterChoice.followBoot(emit: emit)
+    case .swupdate(let socket): SWUpdateSource(socket: socket, emit: emit)
+    case .rauc: RAUCSource(emit: emit)
+    case .systemd: BootProgressSource(emit: emit)
     }
-  }
-
-  /// Starts to follow systemd's progress.
-  package static func followBoot(emit: @escaping Emit) throws(Failure) -> any Watcher {
-    guard !SharedLibrary.isStaticBuild else { return SystemctlProgressSource(emit: emit) }
-    return BootProgressSource(library: try BusLibrary(), emit: emit)
   }
 }

@@ -1,5 +1,6 @@
 import CSystem
 import Model
+import PromptMachine
 import Settings
 import System
 

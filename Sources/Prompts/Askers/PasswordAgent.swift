@@ -1,5 +1,6 @@
 import CSystem
 import Model
+import PromptMachine
 import System
 
 /// Asks for the passwords that systemd wants, such as that of an encrypted disk.

@@ -1,5 +1,6 @@
 import CSystem
 import Model
+import PromptMachine
 import System
 
 /// One open device in /dev/input.

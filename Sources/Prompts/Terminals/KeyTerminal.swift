@@ -1,5 +1,6 @@
 import CSystem
 import Model
+import PromptMachine
 import System
 
 /// A terminal whose keys answer a prompt. It echoes nothing until this is released.

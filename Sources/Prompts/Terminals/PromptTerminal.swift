@@ -1,5 +1,6 @@
 import CSystem
 import Model
+import PromptMachine
 import Scene
 import Settings
 import System

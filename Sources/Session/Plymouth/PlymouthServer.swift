@@ -1,7 +1,9 @@
+import SessionMachine
 import CSystem
 import Display
 import Formats
 import Model
+import PromptMachine
 import Prompts
 import Settings
 import System

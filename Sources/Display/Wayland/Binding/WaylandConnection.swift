@@ -1,9 +1,9 @@
 import CSystem
+import CWayland
 import System
 
 /// A socket to a compositor. No call here ever waits for the compositor.
 final class WaylandConnection {
-  let library: WaylandLibrary
   let display: OpaquePointer
   let file: File
   private var events: [WaylandEvent] = []
@@ -23,31 +23,35 @@ final class WaylandConnection {
 
   init(path: String) throws(Failure) {
     let socket = try attempt("reach a compositor at \(path)", Socket.connect(to: path, .stream))
-    let library = try WaylandLibrary()
     // libwayland closes the descriptor that it is given.
     let descriptor = shim_fcntl(socket.descriptor, F_DUPFD_CLOEXEC, 0)
-    guard let display = library.connect(descriptor) else { throw Failure("cannot talk to \(path)") }
-    self.library = library
+    guard let display = wl_display_connect_to_fd(descriptor) else {
+      throw Failure("cannot talk to \(path)")
+    }
     self.display = display
     file = File(borrowing: descriptor)
   }
 
   deinit {
-    _ = library.flush(display)
-    library.disconnect(display)
+    _ = wl_display_flush(display)
+    wl_display_disconnect(display)
   }
 
   func prepare(_ turn: inout Turn) {
     turn.watch(file)
-    if library.flush(display) < 0 && Errno.last.code == EAGAIN { turn.watch(file, for: .writing) }
+    if wl_display_flush(display) < 0 && Errno.last.code == EAGAIN {
+      turn.watch(file, for: .writing)
+    }
   }
 
-  func flush() { _ = library.flush(display) }
+  func flush() { _ = wl_display_flush(display) }
 
   /// Reads what the compositor has sent, and calls `handle` with each event.
   func receive(_ handle: (WaylandEvent) -> Void) {
-    if library.prepareRead(display) == 0 && library.readEvents(display) < 0 { isBroken = true }
-    if library.dispatchPending(display) < 0 { isBroken = true }
+    if wl_display_prepare_read(display) == 0 && wl_display_read_events(display) < 0 {
+      isBroken = true
+    }
+    if wl_display_dispatch_pending(display) < 0 { isBroken = true }
     for event in events { handle(event) }
     events.removeAll(keepingCapacity: true)
   }

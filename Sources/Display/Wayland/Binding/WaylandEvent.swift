@@ -1,49 +1,43 @@
+import Graphics
 import System
 
-/// A copy of an event from the compositor. The wrapper of the object that sent it can `decode` it.
+/// A copy of an event from the compositor.
 struct WaylandEvent {
-  let sender: WaylandObjectID
-  let opcode: UInt32
-  /// The first arguments, each laid out as libwayland's `union wl_argument`.
-  private var words = InlineArray<8, Int>(repeating: 0)
-  /// The last string among them. vitrine has no use for the strings of an event that has two.
-  private var text = ""
+  /// What the events that vitrine uses say. Places are in a surface's logical units.
+  enum Content {
+    case global(name: UInt32, interface: String, version: UInt32)
+    case globalRemoved(name: UInt32)
+    /// A callback has fired, or a series of changes to a monitor has ended.
+    case done
+    case ping(serial: UInt32)
 
-  /// libwayland frees `arguments` when its callback returns, so they are copied.
-  init(
-    from sender: WaylandObjectID, opcode: UInt32, signature: UnsafePointer<CChar>,
-    arguments: UnsafePointer<Int>
-  ) {
-    self.sender = sender
-    self.opcode = opcode
-    var letter = signature
-    var index = 0
-    while letter.pointee != 0 && index < words.count {
-      let kind = UInt8(truncatingIfNeeded: letter.pointee)
-      letter += 1
-      // A question mark only says that the next argument may be null.
-      guard kind != UInt8(ascii: "?") else { continue }
-      words[index] = arguments[index]
-      if kind == UInt8(ascii: "s"), let start = UnsafePointer<CChar>(bitPattern: words[index]) {
-        text = String(cString: start)
-      }
-      index += 1
-    }
+    case transform(Int32)
+    case currentMode(Size)
+    case scale(Int)
+
+    case enteredMonitor(OpaquePointer?)
+    case preferredScale(numerator: UInt32)
+    /// A side of 0 is ours to choose.
+    case proposedSize(Size)
+    case configure(serial: UInt32)
+    case closed
+    case bufferReleased
+
+    case capabilities(Seat.Capabilities)
+    /// The pointer or the keyboard has left our surface, or the compositor has taken the fingers.
+    case left
+    case pointerEntered(serial: UInt32, surface: OpaquePointer?, x: Double, y: Double)
+    case pointerMoved(x: Double, y: Double)
+    case button(code: UInt32, isDown: Bool)
+    case fingerDown(id: Int32, surface: OpaquePointer?, x: Double, y: Double)
+    case fingerMoved(id: Int32, x: Double, y: Double)
+    case fingerUp(id: Int32)
+    case keymap(File, size: UInt32)
+    case key(code: UInt32, isDown: Bool)
+    case modifiers(WaylandKeyboard.Modifiers)
+    case repeating(perSecond: Int32, afterMilliseconds: Int32)
   }
 
-  // A number fills only the low 32 bits of its word.
-  func signed(at index: Int) -> Int { Int(Int32(truncatingIfNeeded: words[index])) }
-  func unsigned(at index: Int) -> UInt32 { UInt32(truncatingIfNeeded: words[index]) }
-
-  /// Wayland's fixed-point numbers count in 256ths.
-  func fixed(at index: Int) -> Double { Double(signed(at: index)) / 256 }
-
-  /// This takes the descriptor over, so an event that has one must be decoded exactly once.
-  func file(at index: Int) -> File { File(owning: Int32(truncatingIfNeeded: words[index])) }
-
-  func text(at index: Int) -> String { text }
-
-  func object(at index: Int) -> WaylandObjectID {
-    WaylandObjectID(address: OpaquePointer(bitPattern: words[index]))
-  }
+  let sender: OpaquePointer?
+  let content: Content
 }

@@ -11,7 +11,8 @@ VITRINE_SITE = $(abspath $(VITRINE_DEPLOY)/../.build/dist)
 VITRINE_SITE_METHOD = local
 VITRINE_LICENSE = \
 	MIT, OFL-1.1 (font), Apache-2.0 with Swift-exception (Swift), \
-	LGPL-2.1+ (glibc), GPL-3.0+ with GCC-exception-3.1 (libgcc), \
+	LGPL-2.1+ (glibc, FriBidi), AFL-2.1 (libdbus), \
+	GPL-3.0+ with GCC-exception-3.1 (libgcc), \
 	FTL (FreeType), Libpng (libpng), Zlib (zlib), \
 	IJG and BSD-3-Clause (libjpeg-turbo)
 VITRINE_LICENSE_FILES = NOTICES.txt

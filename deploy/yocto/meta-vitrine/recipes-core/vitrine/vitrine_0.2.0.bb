@@ -9,7 +9,7 @@ CVE_PRODUCT = "vitrine"
 # licences joined by AND, which earlier releases do not understand.
 VITRINE_AND = "${@bb.utils.contains('LAYERSERIES_CORENAMES', 'blacksail', 'AND', '&', d)}"
 LICENSE = "Apache-2.0 ${VITRINE_AND} FTL ${VITRINE_AND} LGPL-2.1-or-later ${VITRINE_AND} Libpng \
-           ${VITRINE_AND} BSD-3-Clause ${VITRINE_AND} IJG \
+           ${VITRINE_AND} AFL-2.1 ${VITRINE_AND} BSD-3-Clause ${VITRINE_AND} IJG \
            ${VITRINE_AND} MIT ${VITRINE_AND} OFL-1.1 ${VITRINE_AND} Zlib"
 # NOTICES.txt begins with vitrine's own licence. The rest changes with each update of the libraries.
 LIC_FILES_CHKSUM = "file://NOTICES.txt;endline=21;md5=35ef2d92c7e6fb85347658b6afa06c5c"

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <dbus/dbus.h>
+
+// Swift cannot import these macros.
+enum {
+  shim_dbus_none = DBUS_TYPE_INVALID,
+  shim_dbus_string = DBUS_TYPE_STRING,
+  shim_dbus_int32 = DBUS_TYPE_INT32,
+  shim_dbus_double = DBUS_TYPE_DOUBLE,
+  shim_dbus_entry = DBUS_TYPE_DICT_ENTRY,
+};

@@ -1,0 +1,4 @@
+#pragma once
+
+#include <xkbcommon/xkbcommon-compose.h>
+#include <xkbcommon/xkbcommon.h>
