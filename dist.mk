@@ -103,7 +103,7 @@ boot-test-kit: dist
 .build/boot/disk: $(DIST)/vitrine_$(VERSION)_amd64.deb .build/boot/ready
 	$(AS_ROOT) scripts/boot-root $(@D) $<
 
-test-root: boot-test-kit release debug
+test-root: dist-packages boot-test-kit release debug
 	swift test --skip-build --filter RootTests --skip DesktopBootTests
 
 # A larger Debian, with an encrypted root, Plymouth and LightDM. Its boots are too slow for every change.

@@ -1,10 +1,10 @@
-import SessionMachine
 import CSystem
 import Client
 import Input
 import Model
 import Prompts
 import Session
+import SessionMachine
 import Settings
 import System
 import Wire

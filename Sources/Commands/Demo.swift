@@ -1,9 +1,9 @@
-import SessionMachine
 import Graphics
 import Model
 import Renderer
 import Scene
 import Session
+import SessionMachine
 import Settings
 import System
 

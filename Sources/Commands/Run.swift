@@ -1,9 +1,9 @@
-import SessionMachine
 import CSystem
 import Client
 import Input
 import Model
 import Session
+import SessionMachine
 import System
 
 /// Runs `vitrine run`, which starts a command and shows its progress and its outcome.

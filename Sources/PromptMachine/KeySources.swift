@@ -110,7 +110,9 @@ package struct KeySources {
     }
   }
 
-  package func isReading(device: UInt32) -> Bool { entries.contains { $0.state == .open(device: device) } }
+  package func isReading(device: UInt32) -> Bool {
+    entries.contains { $0.state == .open(device: device) }
+  }
 
   // MARK: The gates
 

@@ -1,10 +1,10 @@
-import PromptMachine
 import CSystem
 import Client
 import Display
 import Graphics
 import Input
 import Model
+import PromptMachine
 import Prompts
 import Renderer
 import SessionMachine
@@ -15,7 +15,7 @@ import Wire
 /// session's.
 package final class Supervisor: Destination, QuestionDesk {
   package private(set) var listener: Listener?
-  var session: Session
+  let session: Session
   /// This gets the keys that are pressed outside a prompt, while the session has a key watcher.
   var keyWatcher: ((Press) -> Void)?
   private let configuration: Renderer.Configuration
@@ -35,7 +35,7 @@ package final class Supervisor: Destination, QuestionDesk {
   /// The cached value of `now`, or nil if this turn of the loop has not needed the time yet.
   private var timeOfTurn: Seconds?
 
-  package init(_ session: consuming Session, renderer: Renderer.Configuration, root: RootFollower) {
+  package init(_ session: Session, renderer: Renderer.Configuration, root: RootFollower) {
     self.session = session
     configuration = renderer
     self.root = root

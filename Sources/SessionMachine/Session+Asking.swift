@@ -52,7 +52,7 @@ extension Session {
       && (hasKeyWatcher || (plan.escapeShowsLog && !screens.isEmpty))
   }
 
-  private mutating func takeOutsidePrompt(_ input: UserInput) {
+  private func takeOutsidePrompt(_ input: UserInput) {
     if input == .key(.escape) && plan.escapeShowsLog {
       logPage.isOpen.toggle()
       serial += 1
@@ -64,13 +64,13 @@ extension Session {
     }
   }
 
-  mutating func ask(_ asked: Question, from id: JobID, _ asker: Asker) {
+  func ask(_ asked: Question, from id: JobID, _ asker: Asker) {
     var question = asked
     question.nameEmptyChoices(no: plan.noWord, yes: plan.yesWord)
     prompts.add(question, from: id, asker)
   }
 
-  mutating func advancePrompts(to now: Seconds) {
+  func advancePrompts(to now: Seconds) {
     guard !prompts.isAtRest || listensForKeys else { return }
     if phase != .open || hasQuit {
       prompts.closeAll(because: "the listener has ended", at: now)

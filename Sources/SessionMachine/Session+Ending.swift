@@ -31,9 +31,9 @@ extension Session {
   }
 
   /// Begins an orderly end, because the pipe, the command or the demo is over.
-  package mutating func endInput(at now: Seconds) { endInput(at: now, leavingState: false) }
+  package func endInput(at now: Seconds) { endInput(at: now, leavingState: false) }
 
-  private mutating func endInput(at now: Seconds, leavingState: Bool) {
+  private func endInput(at now: Seconds, leavingState: Bool) {
     guard phase == .open else { return }
     hasNews = true
     if !plan.listensDuringHold { actions.append(.stopListening(leavingState: leavingState)) }
@@ -42,16 +42,16 @@ extension Session {
   }
 
   /// Ends without a hold, because a signal asks vitrine to stop. That may be half of a restart.
-  package mutating func interrupt(at now: Seconds) {
+  package func interrupt(at now: Seconds) {
     endInput(at: now, leavingState: board.hasUnfinishedBusiness && !hasQuit)
     quit(plan.exitPolicy, at: now)
   }
 
   /// Ends without a hold and restores the console, because the user required a display and there is
   /// none.
-  package mutating func cancel(at now: Seconds) { leaveAtOnce(.restore, at: now) }
+  package func cancel(at now: Seconds) { leaveAtOnce(.restore, at: now) }
 
-  mutating func leaveAtOnce(_ policy: ExitPolicy, at now: Seconds) {
+  func leaveAtOnce(_ policy: ExitPolicy, at now: Seconds) {
     endInput(at: now)
     switch phase {
     case .settling(_, let until): finish(policy, spareTime: until - now, at: now)
@@ -72,7 +72,7 @@ extension Session {
   }
 
   /// Moves on through as many phases as are over.
-  mutating func advancePhase(to now: Seconds) {
+  func advancePhase(to now: Seconds) {
     let hasSuccessorTakenOver = handover == .done && !renderer.isKeepingPicture && !isDeactivated
     if hasQuit || (hasSuccessorTakenOver && plan.kind.isResident) { endInput(at: now) }
 
@@ -105,7 +105,7 @@ extension Session {
 
   /// Enters the finishing phase. Under `run`, the renderer also gets the `spareTime` that settling
   /// did not use.
-  private mutating func finish(_ policy: ExitPolicy, spareTime: Seconds, at now: Seconds) {
+  private func finish(_ policy: ExitPolicy, spareTime: Seconds, at now: Seconds) {
     hasNews = true
     if plan.listensDuringHold { actions.append(.stopListening(leavingState: false)) }
     let extraTime = plan.kind == .command ? max(0, spareTime) : 0

@@ -9,19 +9,19 @@ extension Session {
   static let arrivalAfterOrder: Seconds = 3
 
   /// Adds a producer of this process. Unlike a client, it needs no answers.
-  package mutating func addOwnJob(_ id: JobID, _ identity: Identity) {
+  package func addOwnJob(_ id: JobID, _ identity: Identity) {
     board.add(id, identity)
     if identity.role == .run { board.host = id }
   }
 
   /// Takes over a board that holds what a predecessor knew. This must come before any input.
-  package mutating func adopt(_ restored: Board) {
+  package func adopt(_ restored: Board) {
     board = restored
     if plan.isOnDemand { onDemand = OnDemand(&board) }
   }
 
   /// Takes in one thing that a producer did.
-  package mutating func receive(_ envelope: Envelope, at now: Seconds) {
+  package func receive(_ envelope: Envelope, at now: Seconds) {
     hasNews = true
     let sender = envelope.sender
     var time = envelope.timing.seconds
@@ -55,13 +55,13 @@ extension Session {
   }
 
   /// Notes that one of `board.verdict.awaitedScripts` has ended.
-  package mutating func endScript(_ process: Int32, _ end: Script.End, at now: Seconds) {
+  package func endScript(_ process: Int32, _ end: Script.End, at now: Seconds) {
     hasNews = true
     serial += 1
     board.endScript(process, end, at: now)
   }
 
-  private mutating func dismiss(_ client: JobID, at time: Seconds) {
+  private func dismiss(_ client: JobID, at time: Seconds) {
     let revision = board.revision
     board.remove(clients.job(of: client), at: time)
     clients.remove(client)
@@ -76,7 +76,7 @@ extension Session {
   }
 
   @_optimize(speed)
-  private mutating func apply(_ received: Update, from sender: JobID) {
+  private func apply(_ received: Update, from sender: JobID) {
     let job = clients.job(of: sender)
     var update = received
     // A feeder has addressed its events itself.
@@ -97,7 +97,7 @@ extension Session {
     if let objection = board.apply(update, from: job) { refuse(objection, to: sender) }
   }
 
-  private mutating func obey(_ directive: Directive, of sender: JobID, at now: Seconds) {
+  private func obey(_ directive: Directive, of sender: JobID, at now: Seconds) {
     serial += 1
     switch directive {
     // A command goes on whatever is sent, so its screen is only put away until there is news.
@@ -109,7 +109,7 @@ extension Session {
   }
 
   /// Queues the release of one connector, or begins the hand-over if `connector` is empty.
-  private mutating func release(_ connector: String, for sender: JobID, at now: Seconds) {
+  private func release(_ connector: String, for sender: JobID, at now: Seconds) {
     if isDeactivated && connector.isEmpty {
       isDeactivated = false
       actions.append(.stopListening(leavingState: false))

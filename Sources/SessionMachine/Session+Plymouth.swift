@@ -7,14 +7,14 @@ extension Session {
   /// Whether all states and orders so far have had their effect.
   package var isCaughtUp: Bool { completedSerial >= serial }
 
-  package mutating func setUpdating(_ isOn: Bool) {
+  package func setUpdating(_ isOn: Bool) {
     hasNews = true
     isUpdate = isOn
     serial += 1
   }
 
   /// Hands the display over as `@release` does, but goes on listening, and can be undone.
-  package mutating func deactivate(at now: Seconds) {
+  package func deactivate(at now: Seconds) {
     guard handover == .none else { return }
     hasNews = true
     isDeactivated = true
@@ -23,7 +23,7 @@ extension Session {
     handover = .underWay(serial: serial, arrivalTime: now)
   }
 
-  package mutating func reactivate(at now: Seconds) {
+  package func reactivate(at now: Seconds) {
     guard isDeactivated && handover == .done && phase == .open else { return }
     hasNews = true
     isDeactivated = false
@@ -33,7 +33,7 @@ extension Session {
   }
 
   /// Ends at once. With `.restore`, even a picture that was kept for a successor goes.
-  package mutating func quit(_ policy: ExitPolicy, at now: Seconds) {
+  package func quit(_ policy: ExitPolicy, at now: Seconds) {
     isInterrupted = true
     leaveAtOnce(policy, at: now)
   }

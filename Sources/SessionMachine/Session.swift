@@ -8,8 +8,9 @@ import Wire
 /// The owner tells the session what happened, calls `advance`, and performs the actions that come
 /// back. `advance` must be called again by `deadline`. docs/architecture.md describes the phases.
 ///
-/// A session is large, and `~Copyable` keeps the compiler from retaining all its parts to read one.
-package struct Session: ~Copyable {
+/// A session is large. As a struct it would have all its parts retained to read one, and as a
+/// `~Copyable` one it takes the compiler half a minute to check.
+package final class Session {
   package enum Phase: Equatable {
     /// The session takes input.
     case open
@@ -109,7 +110,7 @@ package struct Session: ~Copyable {
 
   // MARK: What the renderer does
 
-  package mutating func receive(_ reply: Reply, at now: Seconds) {
+  package func receive(_ reply: Reply, at now: Seconds) {
     hasNews = true
     renderer.receive(reply, at: now, actions: &actions)
     if case .targets(let map) = reply { prompts.note(map) }
@@ -124,18 +125,18 @@ package struct Session: ~Copyable {
     serial += 1
   }
 
-  package mutating func rendererEnded(_ end: RendererEnd, at now: Seconds) {
+  package func rendererEnded(_ end: RendererEnd, at now: Seconds) {
     hasNews = true
     renderer.end(end, at: now, goal, actions: &actions)
     prompts.note(nil)
   }
 
-  package mutating func rendererFailedToStart(_ failure: Failure, at now: Seconds) {
+  package func rendererFailedToStart(_ failure: Failure, at now: Seconds) {
     hasNews = true
     renderer.noteFailedStart(failure, at: now, actions: &actions)
   }
 
-  package mutating func rendererHasUsed(processorTime: Seconds) {
+  package func rendererHasUsed(processorTime: Seconds) {
     renderer.note(processorTime: processorTime)
   }
 
@@ -152,7 +153,7 @@ package struct Session: ~Copyable {
 
   /// Does all that is due at `now`, and returns the actions for the owner to perform.
   @_optimize(speed)
-  package mutating func advance(to now: Seconds) -> [Action] {
+  package func advance(to now: Seconds) -> [Action] {
     hasNews = false
     advanceOnDemand(to: now)
     if measuredRevision != board.revision { board.measure(at: now) }
@@ -181,7 +182,7 @@ package struct Session: ~Copyable {
     return dueActions
   }
 
-  private mutating func advanceOnDemand(to now: Seconds) {
+  private func advanceOnDemand(to now: Seconds) {
     guard plan.isOnDemand else { return }
     guard phase == .open && handover == .none else {
       // From here on, the ending or the hand-over decides what becomes of the last picture. An idle
@@ -196,7 +197,7 @@ package struct Session: ~Copyable {
   }
 
   /// Settles the waiting releases and the hand-over when there is no renderer to carry them out.
-  private mutating func advanceReleases() {
+  private func advanceReleases() {
     guard !releases.isEmpty || handover != .none, !isRendererExpected else { return }
     if handover == .none {
       for release in releases { refuse(release) }
@@ -206,12 +207,12 @@ package struct Session: ~Copyable {
     releases = []
   }
 
-  private mutating func refuse(_ release: Release) {
+  private func refuse(_ release: Release) {
     refuse("no screen in use is called '\(release.connector)'", to: release.sender)
   }
 
   /// Warns of a refusal, and keeps it for the sender's next confirmation.
-  mutating func refuse(_ refusal: String, to sender: JobID?) {
+  func refuse(_ refusal: String, to sender: JobID?) {
     // A client of a `run` shares that run's stderr, and would give the same warning again.
     let isOfClient = sender.map { $0.isOfConnection } ?? false
     if !isOfClient || plan.kind != .command { actions.append(.warnOnce(refusal)) }

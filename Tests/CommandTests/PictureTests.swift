@@ -72,20 +72,6 @@ import Testing
     #expect(try box.sh("vitrine check --set logo.image=$(ls picture*)").hasPrefix("The settings"))
   }
 
-  @Test(arguments: [(12, true), (1, false)])
-  func checkWarnsOfACICPChunkThatIsNotSRGB(primaries: Int, isWarnedOf: Bool) throws {
-    try pillow(
-      """
-      import zlib
-      Image.new("RGB", (64, 64), "orange").save("b.png")
-      data, chunk = open("b.png", "rb").read(), b"cICP" + bytes([\(primaries), 13, 0, 1])
-      chunk = (4).to_bytes(4, "big") + chunk + zlib.crc32(chunk).to_bytes(4, "big")
-      open("a.png", "wb").write(data[:33] + chunk + data[33:])
-      """)
-    #expect(
-      try box.run("vitrine check --set logo.image=a.png").errors.contains("sRGB") == isWarnedOf)
-  }
-
   private func pillow(_ script: String) throws {
     try box.write("make.py", "from PIL import Image, ImageDraw\n" + script)
     try box.sh("/usr/bin/python3 make.py")

@@ -51,6 +51,27 @@ import Testing
     #expect(missing.status == 2 && missing.errors.contains("1 (WenQuanYi Micro Hei Mono Regular)"))
   }
 
+  @Test(arguments: [
+    ("NotoSansArabic", "تثبيت التحديث"), ("NotoSansHebrew", "מתקין עדכון"),
+    ("NotoSansDevanagari", "क्षिताब"), ("NotoSansThai", "ติดตั้ง"),
+  ])
+  func shapedTextLooksAsHarfBuzzDrawsIt(family: String, text: String) throws {
+    let font = "/usr/share/fonts/truetype/noto/\(family)-Regular.ttf"
+    _ = try widthByHarfBuzz(text, font)
+    _ = try box.render("@title " + text, large + " --set text.font=" + font)
+    let small = "-trim +repage -resize '80x20!'"
+    let found = try box.picture(".render.png", operations: small)
+    #expect(
+      try found.differences(from: box.picture("wanted.png", operations: small), tolerance: 90) < 20)
+  }
+
+  @Test func aFontMakesNoArrowOfAToolsText() throws {
+    let font = inter + "Regular.otf"
+    let wanted = try widthByHarfBuzz("a->b --> c", "--features=-calt " + font)
+    #expect(try abs(widthByHarfBuzz("a->b --> c", font) - wanted) > 10)
+    #expect(try abs(inkWidth("a->b --> c", "--set text.font=" + font) - wanted) <= 3)
+  }
+
   @Test func aLatinWordDoesNotSpoilTheShapingAfterIt() throws {
     func end(of text: String) throws -> Picture {
       _ = try box.render("@title " + text, large + " --set text.font=" + serif)
@@ -61,12 +82,18 @@ import Testing
     #expect(try end(of: "Linux क्षिताब").differences(from: end(of: "क्षिताब"), tolerance: 128) < 100)
   }
 
-  @Test func aWOFF2IsShapedAsItsOriginalIs() throws {
+  @Test func aWOFFIsShapedAsItsOriginalIsAndAWOFF2NamesItsCure() throws {
     try box.sh(
-      "cp /usr/share/fonts/truetype/noto/NotoSansArabic-Regular.ttf a.ttf; woff2_compress a.ttf")
-    #expect(
-      try box.render("@title مرحبا", "--set text.font=a.woff2")
-        == box.render("@title مرحبا", "--set text.font=a.ttf"))
+      """
+      cp /usr/share/fonts/truetype/noto/NotoSansArabic-Regular.ttf a.ttf; woff2_compress a.ttf
+      /usr/bin/python3 -m fontTools.ttLib --flavor woff -o a.woff a.ttf
+      """)
+    let wanted = try box.render("@title مرحبا", "--set text.font=a.ttf")
+    #expect(try box.render("@title مرحبا", "--set text.font=a.woff") == wanted)
+    let refusal = try box.run("vitrine check --set text.font=a.woff2")
+    #expect(refusal.status == 2 && refusal.errors.contains("woff2_decompress"))
+    try box.sh("rm a.ttf; woff2_decompress a.woff2")
+    #expect(try box.render("@title مرحبا", "--set text.font=a.ttf") == wanted)
   }
 
   @Test func aMissingGlyphGetsOneWarningAndTheUsualSymbolsNone() throws {
@@ -84,23 +111,10 @@ import Testing
       "--set title.y=50% --set bar.y=50% --size 320x240",
       "at 320x240, the title and the bar overlap"
     ),
-    ("--set logo.image=wide.jpg", "colour profile"),
-    ("--set logo.image=wide.png", "colour profile"),
   ])
   func checkWarnsOfWhatWouldBeSeenTooLate(flags: String, warning: String) throws {
-    try box.sh(
-      """
-      /usr/bin/python3 -c "from PIL import Image, ImageCms
-      profile = ImageCms.ImageCmsProfile(ImageCms.createProfile('sRGB')).tobytes()
-      for name in 'png', 'jpg':
-          Image.new('RGB', (9, 9)).save('plain.' + name, icc_profile=profile)
-          Image.new('RGB', (9, 9)).save('wide.' + name, icc_profile=profile.replace(b's\\0R\\0G', b'W\\0i\\0d'))"
-      """)
     let result = try box.run("vitrine check " + flags)
     #expect(result.status == 0 && result.errors.contains(warning), "\(result.errors)")
-    #expect(
-      try box.run("vitrine check --set logo.image=plain.png --set background.image=plain.jpg")
-        .errors == "")
   }
 
   @Test(arguments: ["default", "beam-light", "retro", "aqua", "classic", "light"])

@@ -24,7 +24,7 @@ func aPackageHoldsTheStaticFileAndNamesItsSourcesAndLicences(architecture: Strin
   let names = try sandbox.sh("dpkg-deb -f \(package) Built-Using").split(separator: ", ")
     .map { String($0.prefix { $0 != " " }) }
   let sources = [
-    "brotli", "dbus", "freetype", "fribidi", "gcc-12", "giflib", "glibc", "harfbuzz", "jsmn",
+    "dbus", "freetype", "fribidi", "gcc-12", "giflib", "glibc", "harfbuzz", "jsmn",
     "lcms2",
     "libdrm", "libffi", "libjpeg-turbo", "libpng1.6", "libxkbcommon", "pixman", "qr-code-generator",
     "wayland", "zlib",

@@ -16,15 +16,59 @@ import Testing
     try box.expect("a.png", toBecome: box.render(input, "--size 640x320"))
   }
 
-  @Test func raucOnAPrivateBus() throws {
+  /// Starts the bus and RAUC, once vitrine is waiting for them.
+  private func startRAUC(after source: Job) throws {
     let root = geteuid() == 0 ? "" : "sudo -E "
-    try box.sh("$PROJECT/Tests/Support/make-updates rauc")
-    let source = try box.start("exec vitrine --source rauc --on-demand --hold forever \(show)")
     try box.start("rests \(source.id); exec dbus-daemon --config-file=bus.conf --nofork")
     try box.start(
       "await test -S bus; exec \(root)unshare --mount rauc service --conf=system.conf --override-boot-slot=A"
     )
-    try box.sh("await rauc status >/dev/null 2>&1; test ! -e a.png")
+    try box.sh("await rauc status >/dev/null 2>&1")
+  }
+
+  @Test(arguments: ["vitrine", "qemu-arm $PROJECT/.build/dist/vitrine-armhf"])
+  func anInstallationCoversAWaylandKioskInArabic(program: String) throws {
+    try box.sh("$PROJECT/Tests/Support/make-updates rauc")
+    try box.write(
+      "arabic.conf",
+      """
+      layout.direction = rtl
+      text.font = /usr/share/fonts/truetype/noto/NotoSansArabic-Regular.ttf
+      text.estimate = no
+      footer.text = لا تفصل الطاقة عن USB
+      words.done = اكتمل التحديث
+      """)
+    try box.start("exec $PROJECT/Tests/Support/compositor sway 1")
+    box.environment["WAYLAND_DISPLAY"] = "wayland-1"
+    try box.sh("await test -S run/wayland-1; convert -size 640x480 xc:orange kiosk.png")
+    func screen() throws -> Picture {
+      try box.sh("timeout 10 grim shot.png")
+      return try box.picture("shot.png")
+    }
+    func showsKiosk() throws -> Bool { try screen().count(of: RGB(255, 165, 0)) > 200_000 }
+    try box.start("exec weston-image kiosk.png")
+    try eventually("the kiosk") { try showsKiosk() }
+
+    let source = try box.start(
+      "exec \(program) --source rauc --on-demand --hold forever --config arabic.conf 2>errors")
+    try startRAUC(after: source)
+    #expect(try showsKiosk())
+    let client = try box.start("rauc install $PWD/good.raucb")
+    try box.sh("await test -e held")
+    try eventually("the update") { try screen().count(of: RGB(255, 165, 0)) == 0 }
+    try box.sh("touch go")
+    #expect(try client.wait().status == 0)
+    let done = try box.render("@done Installing done.", "--size 640x480 --config arabic.conf")
+    try eventually("Done in Arabic") { try screen().differences(from: done, tolerance: 1) == 0 }
+    try box.sh("kill \(source.id); test ! -s errors")
+    try eventually("the kiosk again") { try showsKiosk() }
+  }
+
+  @Test func raucOnAPrivateBus() throws {
+    try box.sh("$PROJECT/Tests/Support/make-updates rauc")
+    let source = try box.start("exec vitrine --source rauc --on-demand --hold forever \(show)")
+    try startRAUC(after: source)
+    #expect(!box.exists("a.png"))
     let client = try box.start("rauc install $PWD/good.raucb")
     try box.sh("await test -e held; await test -e a.png")
 

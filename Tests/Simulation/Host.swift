@@ -9,7 +9,7 @@ final class Host: Actor {
   /// A session that must be advanced more often than this at one instant counts as spinning.
   private static let mostAdvancesAtOnce = 100
 
-  var session: Session
+  let session: Session
   private(set) var renderer: FakeRenderer?
   private(set) var connections: [Connection] = []
   private(set) var isListening = true

@@ -38,13 +38,14 @@ SWIFT_FLAGS = (
     *("-enable-experimental-feature", "Embedded", "-wmo", "-parse-as-library"),
     # Small, with unused functions dropped. The debug build still checks exclusive access.
     *("-Osize", "-Xfrontend", "-function-sections", "-enforce-exclusivity=unchecked"),
-    *("-Xcc", "-fomit-frame-pointer"),
+    *("-Xfrontend", "-mergeable-traps", "-Xcc", "-fomit-frame-pointer"),
 )
 # The linker makes the machine code of Swift and of the compiled libraries together. It then keeps one
 # copy of equal functions, and of each sequence of instructions that comes up often.
 SHRINKING = (
     "-Wl,-mllvm,-enable-merge-functions,-mllvm,-enable-linkonceodr-outlining",
     "-Wl,-mllvm,-enable-machine-outliner=always,-mllvm,-machine-outliner-reruns=2",
+    "-Wl,-mllvm,-inline-threshold=0,-mllvm,-arm-global-merge=0",
 )
 
 
@@ -116,21 +117,24 @@ class Build:
         ]
 
     def add_swift(self) -> Path:
-        """The libraries become modules only: the last target gets the code of all that it uses."""
+        """The libraries become modules only. The last target gets all code, and optimises it."""
         *libraries, last = [target for target in self.targets if target.files(".swift")]
         needs: dict[str, set[Path]] = {}
-        for target in [*libraries, last]:
+
+        def add_target(target: Target, output: Path, *mode: str) -> None:
             files = target.files(".swift")
             used = {module for name in target.uses for module in needs.get(name, ())}
-            if target is last:
-                # clang would compile a file named .bc by itself, and not leave it to the linker.
-                output, mode = self.folder / "program.o", ["-emit-bc", "-lto=llvm-full"]
-            else:
-                output, mode = self.folder / f"{target.name}.swiftmodule", ["-emit-module", "-Onone"]
             command = [*self.swiftc(target.name), *mode, "-o", output, *files]
             self.plan.add(output, [*files, *sorted(used), *self.headers], command)
             needs[target.name] = used | {output}
-        return output
+
+        for target in libraries:
+            add_target(target, self.folder / f"{target.name}.swiftmodule", "-emit-module", "-Onone")
+        bitcode, program = self.folder / "program.bc", self.folder / "program.o"
+        add_target(last, bitcode, "-emit-bc", "-lto=llvm-full")
+        # This only replaces the bare-metal triple with Linux's, which the libraries have.
+        flags = ["-flto", "-Wno-override-module", "-Xclang", "-disable-llvm-passes", "-Oz"]
+        return self.plan.add(program, [bitcode], [*self.clang, *flags, "-c", bitcode, "-o", program])
 
     def add_neon_copy(self) -> Path:
         copy = self.folder / "neon.o"

@@ -10,8 +10,7 @@ from pathlib import Path
 
 from plan import Plan, Words
 
-ARCHIVES = ("pixman-1", "z", "gif", "qrcodegen", "fribidi", "dbus-1", "ffi")
-ARCHIVES += ("brotlidec", "brotlicommon", "m")
+ARCHIVES = ("pixman-1", "z", "gif", "qrcodegen", "fribidi", "dbus-1", "ffi", "m")
 # The folders under /usr/include that pkg-config would name.
 HEADER_FOLDERS = ("libdrm", "pixman-1", "qrcodegen", "freetype2", "harfbuzz", "fribidi", "dbus-1.0")
 
@@ -62,7 +61,7 @@ LIBRARIES = (
         "-DFT2_BUILD_LIBRARY -DFT_CONFIG_OPTIONS_H=<freetype-options.h>"
         " -DFT_CONFIG_MODULES_H=<freetype-modules.h>",
     ),
-    Library("lcms2", "src/*.c", "include", "-include lcms-options.h"),
+    Library("lcms2", "src/*.c", "include", "-DCMS_NO_PTHREADS -DCMS_NO_HALF_SUPPORT -DHAVE_GMTIME_R"),
     Library(
         "wayland",
         "src/connection.c src/wayland-client.c src/wayland-os.c src/wayland-util.c"

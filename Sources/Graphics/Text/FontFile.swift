@@ -107,6 +107,7 @@ final class FontFile {
     if isX11Font || bitmapStarts.contains(file.unsigned16(at: 0)) {
       return complaint(aboutKind: "bitmap")
     }
+    if file.has("wOF2") { return "is a WOFF2 font; make a plain one of it with woff2_decompress" }
     return "is broken, or is not a TrueType or OpenType font"
   }
 }

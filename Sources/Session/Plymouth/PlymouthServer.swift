@@ -1,10 +1,10 @@
-import SessionMachine
 import CSystem
 import Display
 import Formats
 import Model
 import PromptMachine
 import Prompts
+import SessionMachine
 import Settings
 import System
 import Wire
