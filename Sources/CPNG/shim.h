@@ -40,6 +40,8 @@ static inline int shim_png_read_size(shim_png_reader *reader) {
   if (setjmp(png_jmpbuf(reader->png))) return 0;
   png_set_read_fn(reader->png, reader, shim_png_supply);
   png_set_user_limits(reader->png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+  // PNGReader reads the colour profile itself.
+  png_set_keep_unknown_chunks(reader->png, PNG_HANDLE_CHUNK_NEVER, (png_const_bytep) "iCCP", 1);
   png_read_info(reader->png, reader->info);
   reader->width = png_get_image_width(reader->png, reader->info);
   reader->height = png_get_image_height(reader->png, reader->info);
@@ -63,14 +65,6 @@ static inline int shim_png_read_row(shim_png_reader *reader, unsigned char *row)
   if (setjmp(png_jmpbuf(reader->png))) return 0;
   png_read_row(reader->png, row, NULL);
   return 1;
-}
-
-// Gives the file's colour profile and its length, or NULL if it has none.
-static inline const unsigned char *shim_png_profile(const shim_png_reader *reader, uint32_t *count) {
-  png_charp name;
-  png_bytep profile;
-  int compression;
-  return png_get_iCCP(reader->png, reader->info, &name, &compression, &profile, count) ? profile : NULL;
 }
 
 static inline int shim_png_has_color(const shim_png_reader *reader) {

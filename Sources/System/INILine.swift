@@ -63,11 +63,14 @@ extension String {
   /// This text trimmed of white space, and of the invisible characters that editors and web pages
   /// leave behind.
   fileprivate var withoutInvisibleEdges: String {
+    // Without this, the rest of a terminal's colour code would be taken for text.
+    let escape: Unicode.Scalar = "\u{1B}"
     let noBreakSpace: Unicode.Scalar = "\u{A0}"
     let byteOrderMark: Unicode.Scalar = "\u{FEFF}"
     let zeroWidthSpace: Unicode.Scalar = "\u{200B}"
     func isInvisible(_ scalar: Unicode.Scalar) -> Bool {
-      scalar <= " " || scalar == noBreakSpace || scalar == byteOrderMark || scalar == zeroWidthSpace
+      (scalar <= " " && scalar != escape) || scalar == noBreakSpace || scalar == byteOrderMark
+        || scalar == zeroWidthSpace
     }
     var scalars = unicodeScalars.drop(while: isInvisible)
     while let last = scalars.last, isInvisible(last) { scalars = scalars.dropLast() }

@@ -66,7 +66,7 @@ extension regex_t {
     // libc would take `\d` for the letter, and so would never match.
     var rest = text
     while let escaped = rest.cut(at: "\\")?.after {
-      guard !escaped.starts(withText: "d") else {
+      guard !escaped.asciiLowercased.starts(withText: "d") else {
         throw Failure("[0-9] in place of \\d, which POSIX expressions do not have")
       }
       rest = escaped.removing(prefix: "\\") ?? escaped

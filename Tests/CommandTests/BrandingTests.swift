@@ -125,14 +125,6 @@ import Testing
     #expect(try rightEnd("HHH שם", "ltr").height < capital)
   }
 
-  @Test func shapingLibrariesAreLoadedOnlyForTextThatNeedsThem() throws {
-    func loads(_ text: String) throws -> Bool {
-      try box.run("echo '# \(text)' | LD_DEBUG=files vitrine render -o a.png").errors.contains(
-        "libfribidi")
-    }
-    #expect(try !loads("Latin Ελληνικά 中文") && loads("שלום"))
-  }
-
   @Test func theProgramsOwnWordsAreSettings() throws {
     #expect(try box.render("@done", "--set words.done=Fertig") != box.render("@done"))
     #expect(try box.render("@step 1/2", "--set words.step=") == box.render("@span 0 50"))

@@ -8,7 +8,7 @@ import Testing
   // The copy's C modules name headers that no machine has, and pkg-config knows no library.
   try box.sh(
     """
-    mkdir vitrine; (cd $PROJECT; cp -r Package.swift Sources Tests Benchmarks $SANDBOX/vitrine)
+    mkdir vitrine; (cd $PROJECT; cp -r Package.swift Sources Tests Benchmarks scripts $SANDBOX/vitrine)
     for shim in vitrine/Sources/*/shim.h; do echo '#include <no-such-header.h>' >$shim; done
     git -C vitrine init -q; git -C vitrine add .
     git -C vitrine -c user.name=test -c user.email=test@example.com commit -qm copy

@@ -34,11 +34,16 @@ import Testing
   func aProfileIsFollowed(profile: String, kind: String) throws {
     try box.sh(
       "convert brand.png -profile \(sRGB) -profile /usr/share/color/icc/\(profile).icc \(kind)file")
-    let wanted = try box.picture(
-      "file", operations: "-black-point-compensation -profile \(sRGB) -background black -flatten")
-    let asStored = try box.picture("file", operations: "-strip -background black -flatten")
-    #expect(asStored.differences(from: wanted, tolerance: 4) > 0)
-    #expect(try shown("file").differences(from: wanted, tolerance: 4) == 0)
+    try box.sh(
+      """
+      convert file -black-point-compensation -profile \(sRGB) -strip PNG32:wanted.png
+      convert file -strip -colorspace sRGB PNG32:stored.png
+      """)
+    let wanted = try box.picture("wanted.png -background black -flatten")
+    let asStored = try box.picture("stored.png -background black -flatten")
+    #expect(asStored.differences(from: wanted, tolerance: 7) > 0)
+    // ImageMagick calculates with 16 bits, which shows in a dark channel of a bright colour.
+    #expect(try shown("file").differences(from: wanted, tolerance: 7) == 0)
   }
 
   @Test(arguments: ["colord/sRGB", "ghostscript/srgb"])
@@ -54,6 +59,8 @@ import Testing
     ("1, 13, 0, 1", "#F09035", RGB(0xF0, 0x90, 0x35)),
     ("1, 8, 0, 1", "#808080", RGB(188, 188, 188)), ("1, 13, 0, 0", "#EB10EB", RGB(255, 0, 255)),
     ("9, 16, 0, 1", "#949494", RGB(255, 255, 255)), ("9, 16, 0, 1", "#7E7E7E", RGB(175, 175, 175)),
+    ("2, 2, 0, 1", "#F09035", RGB(0xF0, 0x90, 0x35)),
+    ("6, 13, 0, 1", "#808080", RGB(128, 128, 128)),
     ("9, 18, 0, 1", "#BFBFBF", RGB(255, 255, 255)),
   ])
   func aCICPChunkIsFollowed(codes: String, stored: String, wanted: RGB) throws {
@@ -65,6 +72,12 @@ import Testing
       open("a.png", "wb").write(data[:33] + chunk + data[33:])
       """)
     #expect(try shown("a.png").count(of: wanted, tolerance: 3) == 64 * 64)
+  }
+
+  @Test func aGreyPictureMayHaveAProfileForColours() throws {
+    try python(
+      "Image.new('L', (64, 64), 99).save('a.png', icc_profile=open('\(sRGB)', 'rb').read())")
+    #expect(try shown("a.png").count(of: RGB(99, 99, 99)) == 64 * 64)
   }
 
   @Test func everyFrameOfAnAnimationIsConverted() throws {

@@ -28,8 +28,8 @@ import Testing
         "vitrine run --format lines --output png:a.png --size 320x240 -- sh -c 'echo 3/8; exit 1'")
       #expect(try box.picture("a.png") == wanted)
     }
-    let refusal = try box.run(#"vitrine run --pattern '(a)\1' -- touch ran"#)
-    #expect(refusal.status == 2 && refusal.errors.contains("back-references") && !box.exists("ran"))
+    let refusal = try box.run(#"vitrine run --pattern '(\d)' -- touch ran"#)
+    #expect(refusal.status == 2 && refusal.errors.contains("[0-9]") && !box.exists("ran"))
   }
 
   @Test func aBreakInAMessageStartsANewLine() throws {

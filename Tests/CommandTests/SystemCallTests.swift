@@ -13,8 +13,15 @@ import Testing
 
   /// In early boot, a request for random numbers can block for seconds.
   @Test func theProgramNeverAsksForRandomNumbers() throws {
-    let imports = try Sandbox().sh("nm -D --undefined-only $(command -v vitrine)")
-    #expect(imports.contains("ppoll") && !imports.contains("random"))
+    let box = try Sandbox()
+    // Swift seeds its hashing with this function.
+    let symbols = try box.sh("nm -j $PROJECT/.build/cross/amd64/symbols").split(separator: "\n")
+    #expect(symbols.contains("ppoll") && !symbols.contains("arc4random_buf"))
+    let calls = try box.sh(
+      "strace -f -qq -o trace vitrine run --output png:a.png --title שלום -- true 2>errors; cat trace"
+    ).split(separator: "\n")
+    #expect(calls.contains { $0.contains("ppoll") })
+    #expect(calls.allSatisfy { !$0.contains("random") || $0.contains("GRND_NONBLOCK") })
   }
 
   @Test(arguments: ["--output png:a.png --size 64x64", "--output none --pty", "--step 1/2"])
@@ -36,12 +43,12 @@ import Testing
     #expect(names.count > 100 && counts["ppoll"] != nil)
 
     var faults = ""
-    // The calls before `main` are the dynamic loader's.
-    let loader = names.prefix { $0 != "fcntl" }
+    // The calls before `main` are the C library's.
+    let startUp = names.prefix { $0 != "fcntl" }
     for (name, count) in counts.sorted(by: <) where !Self.spared.contains(name) {
       let passing = Self.interruptible.contains(name) ? Self.passingErrors + ["EIO"] : []
       for error in ["ENOMEM"] + passing {
-        for turn in (1...count).dropFirst(loader.count { $0 == name }).prefix(Self.mostOfAKind) {
+        for turn in (1...count).dropFirst(startUp.count { $0 == name }).prefix(Self.mostOfAKind) {
           let fault = "\(name):error=\(error):when=\(turn)"
           faults += "\(fault) -e trace=\(name) -e inject=\(fault)\n"
         }

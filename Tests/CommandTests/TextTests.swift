@@ -86,7 +86,8 @@ import Testing
     try box.sh(
       """
       cp /usr/share/fonts/truetype/noto/NotoSansArabic-Regular.ttf a.ttf; woff2_compress a.ttf
-      /usr/bin/python3 -m fontTools.ttLib --flavor woff -o a.woff a.ttf
+      /usr/bin/python3 -c "from fontTools.ttLib import TTFont
+      font = TTFont('a.ttf'); font.flavor = 'woff'; font.save('a.woff')"
       """)
     let wanted = try box.render("@title مرحبا", "--set text.font=a.ttf")
     #expect(try box.render("@title مرحبا", "--set text.font=a.woff") == wanted)

@@ -130,7 +130,7 @@ import Testing
       "echo \(400 - logo.width / 2) >copy/xoffset; \(show) --rotate 90; vitrine send --wait 40")
     let turned = try guest.monitor.screen()
     let wrong = (0..<logo.width * logo.height).count {
-      let (x, y) = ($0 % logo.width, $0 / logo.width)
+      let (y, x) = $0.quotientAndRemainder(dividingBy: logo.width)
       return turned[1279 - place[1] - y, 400 - logo.width / 2 + x] != logo[x, y]
     }
     #expect(wrong == 0)

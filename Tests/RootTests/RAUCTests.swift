@@ -64,6 +64,23 @@ import Testing
     try eventually("the kiosk again") { try showsKiosk() }
   }
 
+  /// Each step of the greeting then comes in a turn of its own.
+  @Test func aBusThatAnswersLateIsJoined() throws {
+    try box.sh("$PROJECT/Tests/Support/make-updates rauc")
+    let bus = try box.start("exec dbus-daemon --config-file=bus.conf --nofork")
+    try box.sh("await test -S bus; kill -STOP \(bus.id)")
+    let source = try box.start("exec vitrine --source rauc --on-demand --output none")
+    try box.sh(
+      """
+      rests \(source.id); kill -CONT \(bus.id)
+      has_joined() {
+        dbus-send --system --print-reply --dest=org.freedesktop.DBus /org/freedesktop/DBus \\
+          org.freedesktop.DBus.Debug.Stats.GetAllMatchRules | grep -q NameOwnerChanged
+      }
+      await has_joined
+      """)
+  }
+
   @Test func raucOnAPrivateBus() throws {
     try box.sh("$PROJECT/Tests/Support/make-updates rauc")
     let source = try box.start("exec vitrine --source rauc --on-demand --hold forever \(show)")

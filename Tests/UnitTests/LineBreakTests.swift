@@ -80,4 +80,9 @@ import Testing
       broken.allSatisfy { !"」、。）】！ッーょっ".contains($0.first!) && !"「（【".contains($0.last!) },
       "\(broken)")
   }
+
+  @Test func aLongRunOfDigitsIsCutAndNotDropped() {
+    let kept = String(repeating: "7", count: 30) + "…"
+    #expect(lines(String(repeating: "7", count: 80), within: kept, atMost: 1) == [kept])
+  }
 }

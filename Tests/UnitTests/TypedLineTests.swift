@@ -114,7 +114,7 @@ private func warnings(_ bytes: [UInt8]) -> (events: [Event], messages: [String])
 
   @Test(arguments: [
     ("([0-9]+", "broken"), ("[0-9]+", "there are 0"), ("(a)(b)(c)", "there are 3"),
-    ("(\\d+)", "[0-9]"), ("([\\d.]+)", "[0-9]"), (#"\(a\)[(]"#, "there are 0"),
+    ("(\\d+)", "[0-9]"), ("\\D(1)", "[0-9]"), ("([\\d.]+)", "[0-9]"), (#"\(a\)[(]"#, "there are 0"),
   ])
   func aBadExpressionIsRefusedWithItsCause(pattern: String, cause: String) {
     let failure = #expect(throws: Failure.self) { try RegularExpression(pattern) }

@@ -40,8 +40,8 @@ SWIFT_FLAGS = (
     *("-Osize", "-Xfrontend", "-function-sections", "-enforce-exclusivity=unchecked"),
     *("-Xfrontend", "-mergeable-traps", "-Xcc", "-fomit-frame-pointer"),
 )
-# The linker makes the machine code of Swift and of the compiled libraries together. It then keeps one
-# copy of equal functions, and of each sequence of instructions that comes up often.
+# The linker makes the machine code of Swift and of the compiled libraries together. It then keeps
+# one copy of equal functions, and of each sequence of instructions that comes up often.
 SHRINKING = (
     "-Wl,-mllvm,-enable-merge-functions,-mllvm,-enable-linkonceodr-outlining",
     "-Wl,-mllvm,-enable-machine-outliner=always,-mllvm,-machine-outliner-reruns=2",
@@ -134,7 +134,9 @@ class Build:
         add_target(last, bitcode, "-emit-bc", "-lto=llvm-full")
         # This only replaces the bare-metal triple with Linux's, which the libraries have.
         flags = ["-flto", "-Wno-override-module", "-Xclang", "-disable-llvm-passes", "-Oz"]
-        return self.plan.add(program, [bitcode], [*self.clang, *flags, "-c", bitcode, "-o", program])
+        return self.plan.add(
+            program, [bitcode], [*self.clang, *flags, "-c", bitcode, "-o", program]
+        )
 
     def add_neon_copy(self) -> Path:
         copy = self.folder / "neon.o"
@@ -179,7 +181,9 @@ class Build:
         sources = [file for target in self.targets for file in target.files(".c")]
         objects = [self.add_swift(), *common, *map(self.add_c, sources)]
         objects.append(self.add_c(HERE / "no-name-service.c"))
-        objects += add_libraries(self.plan, self.name, self.clang, CROSS / "sources", self.folder)
+        objects += add_libraries(
+            self.plan, self.name, self.clang, self.sysroot, CROSS / "sources", self.folder
+        )
         archives = [*SHRINKING, *(f"-l{name}" for name in ARCHIVES)]
         layout = f"-Wl,--script={HERE}/no-unwinding.ld,-Map={self.folder}/map.txt"
         symbols = self.add_link("symbols", objects, [layout, *archives])

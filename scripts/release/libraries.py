@@ -61,7 +61,9 @@ LIBRARIES = (
         "-DFT2_BUILD_LIBRARY -DFT_CONFIG_OPTIONS_H=<freetype-options.h>"
         " -DFT_CONFIG_MODULES_H=<freetype-modules.h>",
     ),
-    Library("lcms2", "src/*.c", "include", "-DCMS_NO_PTHREADS -DCMS_NO_HALF_SUPPORT -DHAVE_GMTIME_R"),
+    Library(
+        "lcms2", "src/*.c", "include", "-DCMS_NO_PTHREADS -DCMS_NO_HALF_SUPPORT -DHAVE_GMTIME_R"
+    ),
     Library(
         "wayland",
         "src/connection.c src/wayland-client.c src/wayland-os.c src/wayland-util.c"
@@ -93,12 +95,24 @@ LIBRARIES = (
 )
 
 
+def check_versions(sysroot: Path, sources: Path) -> None:
+    """The notices and Built-Using name the sysroot's versions, so the sources must be the same."""
+    named = (sysroot / "packages").read_text()
+    for package in {library.package for library in LIBRARIES}:
+        # A changelog starts with the package's name, and then its version in parentheses.
+        version = (sources / package / "debian/changelog").read_text().split()[1].strip("()")
+        if f"{package} (= {version})" not in named:
+            raise SystemExit(f"Debian has updated {package}. Delete {sources.parent} first.")
+
+
 def add_libraries(
-    plan: Plan, architecture: str, clang: Words, sources: Path, folder: Path
+    plan: Plan, architecture: str, clang: Words, sysroot: Path, sources: Path, folder: Path
 ) -> list[Path]:
     """Adds the steps that compile LIBRARIES, and returns their object files."""
+    check_versions(sysroot, sources)
     objects = []
-    settings = [sources / "ready", *sorted(CONFIG.iterdir())]
+    settings = [sources / "ready", sysroot / "ready", Path(".swift-version")]
+    settings += sorted(CONFIG.iterdir())
     for library in LIBRARIES:
         if architecture not in library.architectures.split():
             continue

@@ -30,26 +30,37 @@ enum ColorProfile {
 
 /// The colours that a PNG's cICP chunk names, by the numbers of ITU-T H.273.
 struct CodedColors {
+  private enum Primaries: UInt8 {
+    case bt709 = 1
+    case pal = 5
+    case ntsc = 6
+    case bt2020 = 9
+    case cinemaP3 = 11
+    case displayP3 = 12
+  }
+
   private let primaries: cmsCIExyYTRIPLE
   private let white: cmsCIExyY
   /// The light of each of the 256 levels, from 0 to that of white.
   private var curve: [UInt16] = []
 
-  /// Returns nil for numbers that no camera or editor writes.
+  /// Returns nil for numbers that leave the colours open, or that no camera or editor writes.
   init?(chunk: ByteView) {
     func color(_ x: Double, _ y: Double) -> cmsCIExyY { cmsCIExyY(x: x, y: y, Y: 1) }
-    let (bt709, bt2020, cinemaP3, displayP3): (UInt8, UInt8, UInt8, UInt8) = (1, 9, 11, 12)
-    switch chunk.byte(at: 0) {
-    case bt709:
-      primaries = .init(Red: color(0.64, 0.33), Green: color(0.3, 0.6), Blue: color(0.15, 0.06))
-    case bt2020:
-      primaries = .init(
-        Red: color(0.708, 0.292), Green: color(0.17, 0.797), Blue: color(0.131, 0.046))
-    case cinemaP3, displayP3:
-      primaries = .init(Red: color(0.68, 0.32), Green: color(0.265, 0.69), Blue: color(0.15, 0.06))
-    default: return nil
+    func triple(_ red: cmsCIExyY, _ green: cmsCIExyY, _ blue: cmsCIExyY) -> cmsCIExyYTRIPLE {
+      cmsCIExyYTRIPLE(Red: red, Green: green, Blue: blue)
     }
-    white = chunk.byte(at: 0) == cinemaP3 ? color(0.314, 0.351) : color(0.3127, 0.329)
+    let system = Primaries(rawValue: chunk.byte(at: 0))
+    switch system {
+    case .bt709: primaries = triple(color(0.64, 0.33), color(0.3, 0.6), color(0.15, 0.06))
+    case .pal: primaries = triple(color(0.64, 0.33), color(0.29, 0.6), color(0.15, 0.06))
+    case .ntsc: primaries = triple(color(0.63, 0.34), color(0.31, 0.595), color(0.155, 0.07))
+    case .bt2020: primaries = triple(color(0.708, 0.292), color(0.17, 0.797), color(0.131, 0.046))
+    case .cinemaP3, .displayP3:
+      primaries = triple(color(0.68, 0.32), color(0.265, 0.69), color(0.15, 0.06))
+    case nil: return nil
+    }
+    white = system == .cinemaP3 ? color(0.314, 0.351) : color(0.3127, 0.329)
     // Video has its black at 16 and its white at 235.
     let levels: ClosedRange<Double> = chunk.byte(at: 3) == 0 ? 16...235 : 0...255
     for level in 0...255 {

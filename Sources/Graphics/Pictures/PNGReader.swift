@@ -3,6 +3,9 @@ import System
 
 /// Reads a PNG of any kind. Of an animated one, it reads the still picture.
 final class PNGReader: RowReader {
+  /// The profiles of presses have up to 3 MB.
+  private static let largestProfile = 4 << 20
+
   private(set) var size = Size(0, 0)
   private(set) var orientation = Orientation()
   private var correctsGamma = true
@@ -41,14 +44,19 @@ final class PNGReader: RowReader {
     if let colors = PNGChunk.first("cICP", in: data).flatMap({ CodedColors(chunk: $0.data) }) {
       return .coded(colors)
     }
-    // libpng drops a profile that is broken.
-    var count: UInt32 = 0
-    guard let start = shim_png_profile(reader, &count) else {
-      let namesColors = ["iCCP", "cICP"].contains { PNGChunk.first($0, in: data) != nil }
-      return namesColors ? .icc([], .color) : nil
-    }
-    let bytes = Array(UnsafeBufferPointer(start: start, count: Int(clamping: count)))
-    return .icc(bytes, shim_png_has_color(reader) != 0 ? .color : .grey)
+    guard let chunk = PNGChunk.first("iCCP", in: data) else { return nil }
+    return .icc(PNGReader.profile(in: chunk), shim_png_has_color(reader) != 0 ? .color : .grey)
+  }
+
+  /// libpng drops profiles that are good enough, such as one beside an sRGB chunk, so the chunk is
+  /// read here. It holds a name, two bytes of 0, and the deflated profile. A broken one gives no bytes.
+  private static func profile(in chunk: PNGChunk) -> [UInt8] {
+    let packed = Array(chunk.data.bytes.drop { $0 != 0 }.dropFirst(2))
+    guard let room = try? Mapping.memory(count: largestProfile) else { return [] }
+    var count = uLongf(room.count)
+    let start = room.start.assumingMemoryBound(to: UInt8.self)
+    guard uncompress(start, &count, packed, uLong(packed.count)) == Z_OK else { return [] }
+    return withExtendedLifetime(room) { Array(room.bytes.prefix(Int(count))) }
   }
 
   func leaveColorsAsStored() { correctsGamma = false }

@@ -20,6 +20,8 @@ struct LineBreaker {
   private static let ellipsis: Unicode.Scalar = "…"
   /// A path is not cut to fewer characters than this in order to save the words around it.
   private static let shortestPath = 10
+  /// A longer run of digits is a name, such as a serial number, and a part of it is better than none.
+  private static let longestWholeNumber = 16
   /// The share of a shortened path's characters that come from its start. The rest are its end.
   private static let pathStartPercent = 40
   /// The shares of the width, in percent, that are tried in order to make lines equally long.
@@ -127,13 +129,17 @@ struct LineBreaker {
 
   /// Returns the text before `index`, or less if an ellipsis may not begin there.
   private func start(of text: Scalars, cutAt index: Int) -> Scalars {
-    let cut = (text.startIndex...index).last { BreakRules.allowCut(in: text, before: $0) }
+    let cut = (text.startIndex...index).suffix(LineBreaker.longestWholeNumber).last {
+      BreakRules.allowCut(in: text, before: $0)
+    }
     return text[..<(cut ?? index)]
   }
 
   /// Returns the text from `index` on, or less if an ellipsis may not end there.
   private func end(of text: Scalars, cutAt index: Int) -> Scalars {
-    let cut = (index...text.endIndex).first { BreakRules.allowCut(in: text, before: $0) }
+    let cut = (index...text.endIndex).prefix(LineBreaker.longestWholeNumber).first {
+      BreakRules.allowCut(in: text, before: $0)
+    }
     return text[(cut ?? index)...]
   }
 

@@ -19,6 +19,8 @@ final class Bus {
 
   private let raw: OpaquePointer
   private let file: File
+  /// libdbus turns this on while it has bytes to send, be they of the greeting or of a call.
+  private let writingWatch = UnsafeMutablePointer<OpaquePointer?>.allocate(capacity: 1)
 
   /// Begins to connect, or returns nil if that fails. `isDirect` means that the peer is the service
   /// itself, with no bus daemon between.
@@ -29,6 +31,7 @@ final class Bus {
     dbus_connection_get_socket(raw, &descriptor)
     self.raw = raw
     file = File(borrowing: descriptor)
+    followWritingWatch()
     // `dbus_bus_register` would wait for the answer.
     if !isDirect { callDaemon("Hello", arguments: []) }
   }
@@ -36,6 +39,19 @@ final class Bus {
   deinit {
     dbus_connection_close(raw)
     dbus_connection_unref(raw)
+    writingWatch.deallocate()
+  }
+
+  private func followWritingWatch() {
+    writingWatch.initialize(to: nil)
+    let add: DBusAddWatchFunction = { watch, place in
+      if isForWriting(watch) { place?.storeBytes(of: watch, as: OpaquePointer?.self) }
+      return 1
+    }
+    let remove: DBusRemoveWatchFunction = { watch, place in
+      if isForWriting(watch) { place?.storeBytes(of: nil, as: OpaquePointer?.self) }
+    }
+    dbus_connection_set_watch_functions(raw, add, remove, nil, writingWatch, nil)
   }
 
   var hasUnsentCalls: Bool { dbus_connection_has_messages_to_send(raw) != 0 }
@@ -70,8 +86,7 @@ final class Bus {
 
   func prepare(_ turn: inout Turn) {
     turn.watch(file)
-    // Until the peer has answered the greeting, the calls wait although the socket has room.
-    if hasUnsentCalls && dbus_connection_get_is_authenticated(raw) != 0 {
+    if let watch = writingWatch.pointee, dbus_watch_get_enabled(watch) != 0 {
       turn.watch(file, for: .writing)
     }
   }
@@ -133,4 +148,8 @@ final class Bus {
     default: return nil
     }
   }
+}
+
+private func isForWriting(_ watch: OpaquePointer?) -> Bool {
+  dbus_watch_get_flags(watch) & DBUS_WATCH_WRITABLE.rawValue != 0
 }

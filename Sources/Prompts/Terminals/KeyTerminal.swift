@@ -204,9 +204,8 @@ package final class KeyTerminal {
 }
 
 extension termios {
-  /// This is `c_cc[VSUSP]`.
   fileprivate var suspendKey: cc_t {
-    get { c_cc.10 }
-    set { c_cc.10 = newValue }
+    get { withUnsafeBytes(of: c_cc) { $0[Int(VSUSP)] } }
+    set { withUnsafeMutableBytes(of: &c_cc) { $0[Int(VSUSP)] = newValue } }
   }
 }
