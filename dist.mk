@@ -39,8 +39,9 @@ dist-packages:
 $(CROSS)/sysroot-%/ready: scripts/sysroot
 	scripts/sysroot $(@D) $(subst armv6,armel,$*)
 
-$(CROSS)/sysroot-%/notices: $(CROSS)/sysroot-%/ready scripts/notices LICENSE licenses/Inter.txt
-	@scripts/notices $(@D) >$@.new
+$(CROSS)/sysroot-%/notices: $(CROSS)/sysroot-%/ready $(CROSS)/sources/ready scripts/notices \
+  LICENSE licenses/Inter.txt
+	@scripts/notices $(@D) $(CROSS)/sources >$@.new
 	@mv $@.new $@
 
 $(CROSS)/sources/ready: scripts/library-sources | build-packages

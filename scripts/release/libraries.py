@@ -95,21 +95,10 @@ LIBRARIES = (
 )
 
 
-def check_versions(sysroot: Path, sources: Path) -> None:
-    """The notices and Built-Using name the sysroot's versions, so the sources must be the same."""
-    named = (sysroot / "packages").read_text()
-    for package in {library.package for library in LIBRARIES}:
-        # A changelog starts with the package's name, and then its version in parentheses.
-        version = (sources / package / "debian/changelog").read_text().split()[1].strip("()")
-        if f"{package} (= {version})" not in named:
-            raise SystemExit(f"Debian has updated {package}. Delete {sources.parent} first.")
-
-
 def add_libraries(
     plan: Plan, architecture: str, clang: Words, sysroot: Path, sources: Path, folder: Path
 ) -> list[Path]:
     """Adds the steps that compile LIBRARIES, and returns their object files."""
-    check_versions(sysroot, sources)
     objects = []
     settings = [sources / "ready", sysroot / "ready", Path(".swift-version")]
     settings += sorted(CONFIG.iterdir())
