@@ -132,6 +132,19 @@ package struct Cursor {
     }
   }
 
+  /// Skips the invisible marks that editors put around Latin letters and digits in right-to-left text.
+  @inline(never)
+  mutating func skipDirectionMarks() {
+    while true {
+      switch (peek(0), peek(1), peek(2)) {
+      case (0xD8, 0x9C, _): index += 2
+      case (0xE2, 0x80, 0x8E...0x8F), (0xE2, 0x80, 0xAA...0xAC), (0xE2, 0x81, 0xA6...0xA9):
+        index += 3
+      default: return
+      }
+    }
+  }
+
   /// Skips to the next space or tab, and returns whether the cursor moved.
   @discardableResult
   mutating func skipWord() -> Bool {
@@ -186,7 +199,10 @@ package struct Cursor {
   }
 
   /// Returns whether a word ends here, and skips any spaces after it.
-  mutating func finishWord() -> Bool { isAtEnd || skipSpaces() }
+  mutating func finishWord() -> Bool {
+    if next.isNonASCII { skipDirectionMarks() }
+    return isAtEnd || skipSpaces()
+  }
 
   private func matches(_ literal: StaticString) -> Bool {
     let length = literal.utf8CodeUnitCount

@@ -87,10 +87,13 @@ struct LineSplitter {
     return .nothing
   }
 
-  /// Returns the line as it stands, without a byte-order mark at its start.
+  /// Returns the line as it stands, without a byte-order mark or a direction mark at its start.
   func record(ending: Record.Ending) -> Record {
     var cursor = line.cursor
-    cursor.take("\u{FEFF}")
+    if cursor.next.isNonASCII {
+      cursor.take("\u{FEFF}")
+      cursor.skipDirectionMarks()
+    }
     return Record(
       line: cursor, ending: ending, isRedrawn: isRedrawn, isEdited: isEdited, isCut: isCut)
   }

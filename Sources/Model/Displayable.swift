@@ -27,7 +27,7 @@ extension String {
       var shown = scalar
       switch scalar {
       case "\t": shown = " "
-      case "\n": shown = lineBreak
+      case "\n", "\u{2028}", "\u{2029}": shown = lineBreak
       default: guard String.isDisplayable(scalar) else { continue }
       }
       if utf8.count + UTF8.width(shown) > limit { break }
@@ -66,9 +66,8 @@ extension String {
     switch scalar.value {
     // These are the C0 controls, and DEL with the C1 controls.
     case 0..<0x20, 0x7F..<0xA0: false
-    // These are the line and paragraph separators, and the direction overrides, which can make text
-    // read as something else.
-    case 0x2028...0x202E: false
+    // These are the direction overrides, which can make text read as something else.
+    case 0x202D...0x202E: false
     // This is the byte order mark.
     case 0xFEFF: false
     default: true

@@ -28,7 +28,7 @@ import Testing
     ("colord/AdobeRGB1998", "PNG24:"), ("colord/AdobeRGB1998", "-set gamma 1 PNG48:"),
     ("colord/ProPhotoRGB", "-quality 100 jpg:"), ("colord/SwappedRedAndGreen", "PNG8:"),
     ("colord/SwappedRedAndGreen", "-type TrueColor bmp:"), ("ghostscript/default_cmyk", "jpg:"),
-    ("ghostscript/ps_gray", "jpg:"), ("ghostscript/sgray", "png:"),
+    ("ghostscript/ps_gray", "jpg:"), ("colord/AdobeRGB1998", "gif:"), ("ghostscript/sgray", "png:"),
     ("colord/AdobeRGB1998", "-alpha set -channel A -evaluate set 50% +channel PNG32:"),
   ])
   func aProfileIsFollowed(profile: String, kind: String) throws {

@@ -65,6 +65,11 @@ import Testing
       try found.differences(from: box.picture("wanted.png", operations: small), tolerance: 90) < 20)
   }
 
+  @Test func aPathInHebrewStartsWithItsSlash() throws {
+    let flags = "--set text.font=" + serif
+    #expect(try box.render("# שם /a/b", flags) == box.render("# שם \u{2066}/a/b\u{2069}", flags))
+  }
+
   @Test func aFontMakesNoArrowOfAToolsText() throws {
     let font = inter + "Regular.otf"
     let wanted = try widthByHarfBuzz("a->b --> c", "--features=-calt " + font)

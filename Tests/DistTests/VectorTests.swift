@@ -131,3 +131,18 @@ func armhfTurnsAPictureAlikeWithAndWithoutNEON(degrees: Int, function: String) t
   }
   #expect(try neonFunctionsRun(by: probe, under: withoutNEON, in: sandbox) == "")
 }
+
+/// The linker moves common sequences of instructions into functions of their own. One that makes a call
+/// and has not saved its own return address would come back to itself.
+@Test(arguments: built("arm64", "armhf", "armv6"))
+func noOutlinedFunctionLosesItsReturnAddress(architecture: String) throws {
+  let sandbox = try Sandbox()
+  let counts = try sandbox.sh(
+    #"""
+    \#(toolchain(sandbox))/llvm-objdump -d --no-show-raw-insn \#(program(architecture)) |
+      awk -v RS= '/^[0-9a-f]+ <OUTLINED_FUNCTION/ {
+        all++; if (/\tbl[xr]?\t/ && !/(str|push|stp|stm)[^\n]*(lr|x30)/) lost++
+      } END { print (all > 100), lost + 0 }'
+    """#, within: 300)
+  #expect(counts == "1 0")
+}

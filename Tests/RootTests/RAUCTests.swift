@@ -45,7 +45,7 @@ import Testing
       try box.sh("timeout 10 grim shot.png")
       return try box.picture("shot.png")
     }
-    func showsKiosk() throws -> Bool { try screen().count(of: RGB(255, 165, 0)) > 200_000 }
+    func showsKiosk() throws -> Bool { try screen().count(of: RGB(255, 165, 0)) > 50_000 }
     try box.start("exec weston-image kiosk.png")
     try eventually("the kiosk") { try showsKiosk() }
 

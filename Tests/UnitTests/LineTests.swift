@@ -57,6 +57,12 @@ import Wire
         == String(repeating: "é", count: 512))
   }
 
+  @Test func directionMarksLoseNoLineAndStayInItsText() {
+    #expect(work(after: "\u{200F}42%\u{200F} a\u{2028}b") == work(after: "42% a b"))
+    #expect(work(after: "\u{2067}@fail\u{61C} a") == work(after: "@fail a"))
+    #expect(work(after: "# א \u{202A}+9 1\u{202C}").message == "א \u{202A}+9 1\u{202C}")
+  }
+
   @Test func onlyAVerdictIsAnOutcome() {
     #expect(work(after: "").status == .busy)
     #expect(work(after: "100").status == .running)

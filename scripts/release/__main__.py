@@ -41,10 +41,11 @@ SWIFT_FLAGS = (
     *("-Xfrontend", "-mergeable-traps", "-Xcc", "-fomit-frame-pointer"),
 )
 # The linker makes the machine code of Swift and of the compiled libraries together. It then keeps
-# one copy of equal functions, and of each sequence of instructions that comes up often.
+# one copy of equal functions, and of each sequence of instructions that comes up often. It must do
+# that only once: with -machine-outliner-reruns, LLVM 21 loses return addresses on 32-bit ARM.
 SHRINKING = (
     "-Wl,-mllvm,-enable-merge-functions,-mllvm,-enable-linkonceodr-outlining",
-    "-Wl,-mllvm,-enable-machine-outliner=always,-mllvm,-machine-outliner-reruns=2",
+    "-Wl,-mllvm,-enable-machine-outliner=always",
     "-Wl,-mllvm,-inline-threshold=0,-mllvm,-arm-global-merge=0",
 )
 

@@ -21,6 +21,8 @@ final class GIFFrames: FrameReader {
   private var file: UnsafeMutablePointer<GifFileType>?
   /// The offset of the first record after the header.
   private var firstRecord = 0
+  /// This is made from the colour profile, which stands before the first frame.
+  private var conversion: ColorConversion?
 
   /// Reads the header of the file in `data`. Errors call the file `name`.
   init(_ data: Mapping, name: String) throws(Failure) {
@@ -78,6 +80,7 @@ final class GIFFrames: FrameReader {
     var code: Int32 = 0
     var next: UnsafeMutablePointer<UInt8>?
     var isAboutLoops = false
+    var profile: [UInt8]?
     try check(DGifGetExtension(file, &code, &next))
     while let start = next {
       let bytes = UnsafeRawBufferPointer(start: start + 1, count: Int(start.pointee))
@@ -88,9 +91,12 @@ final class GIFFrames: FrameReader {
         let repeats = block.unsigned16(at: 1)
         plays = repeats == 0 ? nil : repeats + 1
       }
+      profile?.append(contentsOf: bytes)
+      if code == APPLICATION_EXT_FUNC_CODE && block.has("ICCRGBG1012") { profile = [] }
       isAboutLoops = code == APPLICATION_EXT_FUNC_CODE && block.has("NETSCAPE2.0")
       try check(DGifGetExtensionNext(file, &next))
     }
+    if let profile, conversion == nil { conversion = ColorConversion(from: .icc(profile, .color)) }
   }
 
   private func drawImage(with control: GraphicsControlBlock, on canvas: FrameCanvas) throws(Failure)
@@ -114,6 +120,10 @@ final class GIFFrames: FrameReader {
     for index in 0..<Int(map.pointee.ColorCount) where index != control.TransparentColor {
       let color = map.pointee.Colors[index]
       palette[index] = RGBA(color.Red, color.Green, color.Blue, .max)
+    }
+    let stored = palette
+    conversion?.convert(stored, count: stored.count) {
+      palette = Array(UnsafeBufferPointer(start: $0, count: stored.count))
     }
     var indices = [UInt8](repeating: 0, count: rect.width)
     var row = [RGBA](repeating: .zero, count: rect.width)

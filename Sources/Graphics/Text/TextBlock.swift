@@ -64,7 +64,8 @@ package final class TextBlock: Equatable {
         var frame = bitmap.frame.moved(x: left + x, y: baseline + Int(nearest: glyph.y))
         if glyph.startsAtInk { frame.x = left + x }
         add(bitmap.mask, at: frame)
-        if font.isStruckTwice { add(bitmap.mask, at: frame.moved(x: 1, y: 0)) }
+        // Only glyphs that are spaced by their ink have room for this. Others would run together.
+        if font.isStruckTwice && glyph.startsAtInk { add(bitmap.mask, at: frame.moved(x: 1, y: 0)) }
       }
     }
   }

@@ -52,7 +52,12 @@ struct TextRun {
   {
     let count = FriBidiStrIndex(text.count)
     let codePoints = text.map { $0.value }
-    let types = codePoints.map { fribidi_get_bidi_type($0) }
+    // The slash that starts a path counts as a Latin letter, or it would be shown at the path's end.
+    let types = text.indices.map { index in
+      let startsPath =
+        text[index] == "/" && index + 1 < text.count && text[index + 1].script == HB_SCRIPT_LATIN
+      return fribidi_get_bidi_type(codePoints[startsPath ? index + 1 : index])
+    }
     var brackets = [FriBidiBracketType](repeating: 0, count: text.count)
     fribidi_get_bracket_types(codePoints, count, types, &brackets)
     var levels = [FriBidiLevel](repeating: 0, count: text.count)

@@ -52,7 +52,9 @@ final class RAUCSource: Watcher {
 
   /// Fails an install that is under way, because RAUC or the bus has gone.
   private func serviceLeft() {
-    if progress.isUpdating { progress.completed(succeeded: false, emit: emit) }
+    guard progress.isUpdating else { return }
+    progress.error("Lost the connection to RAUC")
+    progress.completed(succeeded: false, emit: emit)
   }
 
   private func receive(_ message: BusMessage) {
