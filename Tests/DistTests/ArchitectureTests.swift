@@ -121,8 +121,9 @@ func theStaticFileNeedsNothing(architecture: String) throws {
 }
 
 @Test func anotherToolchainIsRefused() throws {
+  let path = try #require(ProcessInfo.processInfo.environment["PATH"])
   let result = try Sandbox().run(
-    "echo 6.0.3 >.swift-version; python3 -B $PROJECT/scripts/release amd64 vitrine")
+    "echo 6.0.3 >.swift-version; PATH='\(path)' python3 -B $PROJECT/scripts/release amd64 vitrine")
   #expect(result.status == 1 && result.errors.contains("needs Swift 6.0.3"))
 }
 

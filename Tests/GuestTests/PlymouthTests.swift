@@ -30,7 +30,13 @@ import Testing
           try guest.sh(
             "is_waiting() { grep -q '^State:.S' /proc/$(pidof plymouth)/status; }; await is_waiting; \(client) --ping; vitrine send --wait"
           )
-          try guest.type(keys.split(separator: " ").map(String.init))
+          // vitrine throws away the keys that come in a prompt's first moment.
+          let isPrompt = keys != "q s"
+          if isPrompt && daemon.hasPrefix("/ours") { try guest.sh("asked ''") }
+          try eventually("the effect of the keys") {
+            try guest.type(keys.split(separator: " ").map(String.init))
+            return try isPrompt || guest.sh("grep -c '^watch-keystroke' transcript || :") == "1"
+          }
         }
         transcripts.append(try guest.sh("cat transcript").components(separatedBy: "\n"))
       }
@@ -38,7 +44,8 @@ import Testing
     #expect(transcripts[0].contains("ask-for-password --prompt=One -> 0 [ab]"))
     for transcript in transcripts.dropFirst() {
       let differences = zip(transcripts[0], transcript).filter { $0 != $1 }.map { "\($0) | \($1)" }
-      #expect(differences == [] && transcript.count == transcripts[0].count)
+      #expect(differences == [])
+      #expect(transcript.count == transcripts[0].count)
     }
   }
 

@@ -169,8 +169,11 @@ extension Guest {
     for (x, row) in [(90, 2), (130, 0), (190, 0), (70, 0), (130, 0), (710, 1)] {
       let before = try guest.monitor.screen()
       try guest.monitor.click(x: Double(x) / 800, y: (325 + Double(row) * 58) / 480)
-      try guest.sh("vitrine status >/dev/null 2>&1 || :")
       try eventually("the click's effect") { try guest.monitor.screen() != before }
+      // That may have been the press alone, and the release may still change the keys.
+      try guest.sh(
+        "has_no_work() { ! grep -qs '^State:.[RD]' $(pidof vitrine | sed 's|[0-9][0-9]*|/proc/&/status|g') </dev/null; }; await has_no_work"
+      )
     }
     #expect(try guest.answer() == "0 Qw1")
   }

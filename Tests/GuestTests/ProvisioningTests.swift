@@ -85,9 +85,15 @@ import Testing
   @Test func thePictureIsTrueAfterARestartOfTheListenerAtEachStep() throws {
     let start = "vitrine --listen --daemon \(still) --text /tmp/log"
     let killListener = """
-      for id in $(pidof vitrine); do ! grep -q -e --daemon /proc/$id/cmdline || { kill -9 $id; ends $id; }; done
+      none_is_left() {
+        left=; for id in $(pidof vitrine); do ! grep -qs -e --daemon /proc/$id/cmdline || left="$left $id"; done
+        [ -n "$left" ] || return 0; kill -9 $left || :; for id in $left; do ends $id; done; return 1
+      }; await none_is_left
       """
-    try guest.sh("\(start); (PATH=/gates:$PATH \(provision("whole")); echo $? >status) >out 2>&1 &")
+    // Done waits for the status of the script around the run, which only a listener that is up can learn.
+    try guest.sh(
+      "\(start); (PATH=/gates:$PATH \(provision("whole")); echo $? >status; await test -e end) >out 2>&1 &"
+    )
     var done = ""
     for (index, step) in Self.steps.enumerated() {
       // The first two steps run at once.
@@ -105,7 +111,7 @@ import Testing
       try guest.sh("\(killListener); : >\(step.tool).go; await test \(next); \(start)")
       done += "@task \(step.row)\n@done\n"
     }
-    #expect(try guest.sh("cat status") == "0")
+    #expect(try guest.sh("vitrine send --wait; touch end; cat status") == "0")
     try guest.expect(heading + "@done The device is ready", size)
     try expectInstalledDisk()
 

@@ -41,6 +41,14 @@ import Testing
     #expect(try percent(change) == wanted)
   }
 
+  @Test func aToolsShareStandsForWhatWasWrittenWhenItCame() throws {
+    var estimate = WriteEstimate(total: nil)
+    estimate.note(.progress(Position(0.25)))
+    #expect(try percent(estimate.change(for: sample(written: 10, stored: 2))) == 5)
+    #expect(try percent(estimate.change(for: sample(written: 20, stored: 8))) == 20)
+    #expect(try percent(estimate.change(for: sample(written: 30, stored: 20))) == 25)
+  }
+
   @Test(
     arguments: [.open(position: 30_000_000), .closed, .neverSeenOpen] as [WriteEstimate.Source.Use])
   func aFileThatIsOnlyReadIsNoWhole(use: WriteEstimate.Source.Use) {

@@ -118,7 +118,7 @@ class Build:
         ]
 
     def add_swift(self) -> Path:
-        """The libraries become modules only. The last target gets all code, and optimises it."""
+        """The libraries become modules only. The last target gets the code of all that it uses."""
         *libraries, last = [target for target in self.targets if target.files(".swift")]
         needs: dict[str, set[Path]] = {}
 
@@ -130,13 +130,17 @@ class Build:
             needs[target.name] = used | {output}
 
         for target in libraries:
-            add_target(target, self.folder / f"{target.name}.swiftmodule", "-emit-module", "-Onone")
-        bitcode, program = self.folder / "program.bc", self.folder / "program.o"
-        add_target(last, bitcode, "-emit-bc", "-lto=llvm-full")
-        # This only replaces the bare-metal triple with Linux's, which the libraries have.
+            add_target(target, self.folder / f"{target.name}.swiftmodule", "-emit-module")
+        code, spared = self.folder / "program.ll", self.folder / "spared.ll"
+        add_target(last, code, "-emit-ir", "-lto=llvm-full")
+        program, script = self.folder / "program.o", HERE / "spare-loops.py"
+        # clang only replaces the bare-metal triple with Linux's, which the libraries have.
         flags = ["-flto", "-Wno-override-module", "-Xclang", "-disable-llvm-passes", "-Oz"]
         return self.plan.add(
-            program, [bitcode], [*self.clang, *flags, "-c", bitcode, "-o", program]
+            program,
+            [code, script],
+            ["python3", script, code, spared],
+            [*self.clang, *flags, "-c", spared, "-o", program],
         )
 
     def add_neon_copy(self) -> Path:

@@ -83,7 +83,9 @@ LIBRARIES = (
         "include/drm",
         "-D_GNU_SOURCE -DMAJOR_IN_SYSMACROS -DHAVE_VISIBILITY -DHAVE_OPEN_MEMSTREAM -DUDEV",
     ),
-    Library("libpng1.6", "png.c png[!t]*.c pngtrans.c arm/*.c", level="-Os"),
+    Library(
+        "libpng1.6", "png.c png[!t]*.c pngtrans.c arm/*.c", "", "-include png-options.h", "-Os"
+    ),
     # Only the decoder of libjpeg is used.
     Library("libjpeg-turbo", JPEG_DECODER, level="-Os"),
     Library("libjpeg-turbo", JPEG_FOR_X86, architectures="amd64"),

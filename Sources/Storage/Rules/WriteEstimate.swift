@@ -70,6 +70,8 @@ package struct WriteEstimate {
   /// How far `--reading` has found its file to be read.
   private var reading: Position?
   private var firstSample: Sample?
+  /// The tool's latest share, and what had been written when it was first seen.
+  private var lastFigure: (share: Double, written: Int64)?
   /// The highest share shown since the tool last started afresh.
   private var floor = 0.0
   private var hasPassedWhole = false
@@ -154,7 +156,11 @@ package struct WriteEstimate {
       floor = figure.share
       return figure
     }
-    let arrived = Double(sample.stored) / Double(sample.written)
+    // A share that is a second old stands for what had been written then, and not for what is now.
+    if lastFigure?.share != figure.share || sample.isOver {
+      lastFigure = (figure.share, sample.written)
+    }
+    let arrived = min(1, Double(sample.stored) / Double(lastFigure?.written ?? sample.written))
     floor = max(floor, (sample.isOver ? Self.ceiling : figure.share) * arrived)
     let value = figure.value == figure.share ? floor : figure.value
     var held = Position(value, share: floor, bytes: sample.stored, totalBytes: nil)
