@@ -2,8 +2,7 @@
 
 #include <fribidi.h>
 
-// Swift cannot import these macros.
-static const FriBidiParType shim_undecided_direction = FRIBIDI_PAR_ON;
+// Swift cannot import this macro.
 static const FriBidiParType shim_right_to_left = FRIBIDI_PAR_RTL;
 
 static inline int shim_is_right_to_left(FriBidiChar character) {

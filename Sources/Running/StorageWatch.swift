@@ -197,6 +197,7 @@ package final class StorageWatch: Watcher {
     phase = .flushing(
       Flusher(
         targets, heldOutput: tracker.heldOutput, heldFolders: tracker.heldFolders,
+        fileErrors: tracker.fileErrors,
         handedOver: tracker.giveUpWatches()))
   }
 

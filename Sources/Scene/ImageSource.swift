@@ -36,9 +36,7 @@ final class ImageSource {
   var doubts: [String] {
     guard let size, let file = try? PictureFile(path: stillPath) else { return [] }
     var doubts: [String] = []
-    if file.hasUnusableProfile {
-      doubts.append("\(stillPath) has a colour profile that cannot be used; save it in sRGB")
-    }
+    if let doubt = file.colorDoubt { doubts.append("\(stillPath) \(doubt); save it in sRGB") }
     if max(size.width, size.height) > Animation.sideLimit && file.mayBeAnimated {
       doubts.append("\(path) is larger than 2048x2048, so only its first frame is shown")
     }

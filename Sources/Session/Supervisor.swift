@@ -192,6 +192,7 @@ package final class Supervisor: Destination, QuestionDesk {
       followPrompt(at: time)
       for action in actions { perform(action, at: time) }
     } while session.deadline <= time
+    listener?.keepStandIn(renderer == nil)
   }
 
   @_optimize(speed)

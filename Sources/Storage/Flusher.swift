@@ -30,21 +30,23 @@ package final class Flusher {
   private var child: Child?
 
   /// `heldOutput` is our stdout, if it is to be flushed. `handedOver` stays open in the process.
-  package init(_ targets: [Target], heldOutput: File?, heldFolders: [Held], handedOver: [File]) {
+  package init(
+    _ targets: [Target], heldOutput: File?, heldFolders: [Held], fileErrors: FileErrors?,
+    handedOver: [File]
+  ) {
     self.targets = targets
     func flush(_ target: Target) -> Errno? {
-      do throws(Errno) {
-        if case .volume(let volume) = target,
-          let held = heldFolders.first(where: { $0.path == volume.path })
-        {
-          try Flusher.flushWhole(held.file)
-        } else {
-          try Flusher.flush(target, heldOutput: heldOutput)
+      guard case .volume(let volume) = target else {
+        return Flusher.error { () throws(Errno) in try Flusher.flush(target, heldOutput: heldOutput)
         }
-        return nil
-      } catch {
-        return error
       }
+      if let held = heldFolders.first(where: { $0.path == volume.path }) {
+        return Flusher.error { () throws(Errno) in try Flusher.flushWhole(held.file) }
+      }
+      let told = Flusher.error { () throws(Errno) in
+        try Flusher.flush(target, heldOutput: heldOutput)
+      }
+      return fileErrors?.search(volume) ?? told
     }
     let held = heldFolders.map { $0.file } + [heldOutput].compactMap { $0 }
     guard let (reading, writing) = try? File.pipe(),
@@ -83,6 +85,15 @@ package final class Flusher {
     case .bytes(let count): results += codes[..<count].map { $0 == 0 ? nil : Errno(Int32($0)) }
     case .end: results += targets.dropFirst(results.count).map { _ in Errno(EINTR) }
     case .nothingYet, nil: break
+    }
+  }
+
+  private static func error(of call: () throws(Errno) -> Void) -> Errno? {
+    do {
+      try call()
+      return nil
+    } catch {
+      return error
     }
   }
 

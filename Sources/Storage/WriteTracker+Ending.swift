@@ -40,7 +40,7 @@ extension WriteTracker {
     if let path = Misplaced.first(among: files, within: duration, targets.mounts) {
       throw Failure("no disk is mounted at \(path), so the data has gone into memory")
     }
-    return (files + writtenFiles.filter { !files.contains($0) }).compactMap { path in
+    return files.compactMap { path in
       if path == output?.path && heldOutput != nil { return .output(path) }
       guard targets.place(of: path) != nil, FileStatus(path: path)?.kind == .regular else {
         return nil

@@ -10,7 +10,6 @@ package final class WriteTracker {
   private static let searchBudget = 0.03
   /// FAT keeps times in steps of this length.
   private static let coarsestFileTime: Seconds = 2
-  private static let mostWrittenFiles = 256
 
   /// The bytes that vitrine has passed on to its own stdout.
   package var relayed: Int64 = 0
@@ -35,9 +34,8 @@ package final class WriteTracker {
   /// The folders that have been open since before the command started, by their mount points. The
   /// kernel tells them of each later write error, even if another program has been told first.
   package var heldFolders: [Flusher.Held] = []
-  /// The files that the command has been seen to write to, if the kernel's log is closed. Each keeps
-  /// its own write error, whoever flushes its file system.
-  private(set) var writtenFiles: [String] = []
+  /// This is nil if the kernel's log tells of errors.
+  package let fileErrors: FileErrors?
   /// The files in /dev that the command has been seen to write to.
   private(set) var ownFilesInDev: [String] = []
   /// The most bytes that have been seen to need storing. A process that is exiting does not tell.
@@ -65,8 +63,11 @@ package final class WriteTracker {
     named = NamedFiles(arguments + paths, alsoWatching: ownOutput, mounts)
     deviceWatch = DeviceWatch(mounts)
     if !named.text.namesAllTargets { changeWatch = ChangeWatch(survey) }
-    guard log == nil && named.text.leavesMountsAlone else { return }
-    for mount in (named.folders + [Path.absolute(".")]).compactMap(mounts.mount(holding:))
+    fileErrors = log == nil ? FileErrors(on: survey) : nil
+    guard log == nil else { return }
+    // Nobody unmounts the root.
+    let kept = ["/"] + (named.text.leavesMountsAlone ? named.folders + [Path.absolute(".")] : [])
+    for mount in kept.compactMap(mounts.mount(holding:))
     where mount.kind == .stored && mounts.isSafe(mount.point) {
       if let file = try? File.open(mount.point, O_RDONLY | O_DIRECTORY) {
         heldFolders.append(Flusher.Held(path: mount.point, file: file))
@@ -187,9 +188,6 @@ package final class WriteTracker {
       status.age < now - startTime + WriteTracker.coarsestFileTime
     else { return }
     targets.claim(place)
-    if log == nil && !writtenFiles.contains(file.path) {
-      writtenFiles = writtenFiles.suffix(WriteTracker.mostWrittenFiles - 1) + [file.path]
-    }
     if status.size >= WriteEstimate.leastWritten && file.position >= stream?.position ?? 0 {
       stream = file
     }

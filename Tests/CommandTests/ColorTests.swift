@@ -94,6 +94,16 @@ import Testing
     }
   }
 
+  @Test func aGIFsBrokenProfileAndInksWithNoneAreNamed() throws {
+    try box.sh(
+      """
+      convert brand.png -profile \(sRGB) gif:- | sed s/acsp/xxxx/ >a.gif
+      convert brand.png -colorspace CMYK a.jpg
+      """)
+    #expect(try box.run("vitrine check --set logo.image=a.gif").errors.contains("cannot be used"))
+    #expect(try box.run("vitrine check --set logo.image=a.jpg").errors.contains("is in CMYK"))
+  }
+
   @Test(arguments: ["png", "jpg"]) func aBrokenProfileIsNamedAndThePictureIsShown(kind: String)
     throws
   {

@@ -34,6 +34,21 @@ import Testing
     #expect(found.differences(from: wanted, tolerance: 2) == 0)
   }
 
+  @Test(arguments: [2, 3, 5, 6, 8]) func anAnimationIsTurnedToo(orientation: Int) throws {
+    try box.sh(
+      """
+      convert rose: -resize '100x80!' 1.png; convert 1.png -fill blue -draw 'rectangle 5,9 30,70' 2.png
+      /usr/bin/python3 -c 'from PIL import Image
+      Image.open("1.png").save("a.png", save_all=True, append_images=[Image.open("2.png")], duration=1000)'
+      exiftool -q -n -EXIF:Orientation=\(orientation) a.png 2.png
+      """)
+    let logo =
+      "--size 200x200 --time 1.5 --set logo.width=\(orientation < 5 ? 100 : 80)px --set logo.image="
+    #expect(
+      try box.render("40", logo + "a.png").differences(
+        from: box.render("40", logo + "2.png"), tolerance: 0) == 0)
+  }
+
   @Test(arguments: [("jpg:", 2), ("jpg:", 1), ("-interlace JPEG jpg:", 2), ("gif:", 1)])
   func aFileThatLacksOnlyItsEndMarkerIsShown(kind: String, lacking: Int) throws {
     try box.sh("convert rose: \(kind)whole; head -c -\(lacking) whole >a")

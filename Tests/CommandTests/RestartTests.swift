@@ -24,8 +24,10 @@ import Testing
     try listener.wait()
   }
 
-  @Test func linesThatAKilledListenerHadNotReadReachTheNext() throws {
-    let first = try startListener()
+  @Test(arguments: ["", " --on-demand"])
+  func linesThatAKilledListenerHadNotReadReachTheNext(flags: String) throws {
+    let first = try box.start("exec " + listen + flags)
+    try box.sh("await vitrine send --strict --wait")
     try box.sh("kill -STOP \(first.id); echo '@title T' >fifo; printf '40\\n@fail Why\\n' >fifo")
     try end(first)
     try box.sh("await test -s fifo.mail")

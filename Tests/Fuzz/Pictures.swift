@@ -11,7 +11,7 @@ func readPicture(_ bytes: [UInt8]) {
   repairChecksums(in: data)
   // A large picture would only slow the search down.
   guard let file = try? PictureFile(data, name: "a"), Rect(file.size).area < 40_000 else { return }
-  _ = file.hasUnusableProfile
+  _ = file.colorDoubt
   _ = try? file.image(scaledTo: Size(7, 5))
   guard let frames = try? file.frames(), let canvas = try? FrameCanvas(for: frames) else { return }
   for _ in 0..<2 {

@@ -74,9 +74,8 @@ import Testing
         seen.allSatisfy { $0.status.overall <= $0.counter.upperBound + 0.02 },
         "\(command): \(shown)")
       // pv reports once a second, in which the disk takes a sixth of the image.
-      let lag = command.contains("pv") ? 0.2 : 0.05
       #expect(
-        seen.contains { (0.2...0.8).contains($0.status.overall) && $0.distance < lag },
+        seen.contains { (0.2...0.8).contains($0.status.overall) && $0.distance < 0.05 },
         "\(command): \(shown)")
       print("\(command): at most \(Int(seen.map(\.distance).max()! * 100)) points from the counter")
     }

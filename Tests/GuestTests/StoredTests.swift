@@ -122,10 +122,11 @@ import Testing
     for script in [
       "cp /large /b; touch up; cat gate",
       "n=b; exec 3>/$n/large; cat /large >&3; sleep 0.5; touch up; cat gate",
+      "n=b; mkdir -p /$n/.d; head -c 6000000 /large >/$n/.d/brief; touch -d 2001-01-01 /$n/.d/brief up; cat gate",
     ] {
       try guest.sh(
         """
-        rm -f /b/large up gate; umount /b; mount -o umask=0 /dev/vdb /b; mkfifo gate; echo '\(script)' >writer; echo 1 >/proc/sys/kernel/dmesg_restrict
+        rm -rf /b/large /b/.d up gate; umount /b; mount -o umask=0 /dev/vdb /b; mkfifo gate; echo '\(script)' >writer; echo 1 >/proc/sys/kernel/dmesg_restrict
         su app -c 'vitrine run --output none -- sh writer' & await test -e up
         sync -f /b; : >gate; ! wait $!
         """)
@@ -134,7 +135,7 @@ import Testing
     // A run that has written nothing does not use the error up, and a script may try another disk.
     try guest.sh(
       """
-      rm -f /b/large; sync
+      rm -rf /b/large /b/.d; sync
       ! su app -c "vitrine run --output none -- sh -c 'cp /large /b; sync; vitrine run -- true'" || exit 1
       vitrine run --output none -- sh -c 'vitrine run -- cp /large /dev/vda || vitrine run -- cp /large /c'
       """)

@@ -36,6 +36,12 @@ import Testing
     #expect(line.hasPrefix("今/usr") && line.contains("…") && line.hasSuffix("a.ttfを消去"))
   }
 
+  @Test(arguments: ["报告.txt", "报告"]) func aPathWithChineseNamesKeepsItsFileName(name: String) {
+    let path = "/data/共享文件夹/财务部门/二〇二六年/第四季度/" + name
+    let line = lines("Copying " + path, within: "Copying /data/共享文件夹/财务部门/", atMost: 1)[0]
+    #expect(line.hasPrefix("Copying /da") && line.contains("…") && line.hasSuffix("/" + name))
+  }
+
   @Test(arguments: 9...30) func thaiIsBrokenOnlyBetweenSyllables(count: Int) {
     let syllables = """
       กรุ ณา อย่า ปิด เครื่อง หรือ ถอด ปลั๊ก ไฟ ใน ระ หว่าง ที่ กำ ลัง ติด ตั้ง การ อัป เดต เพราะ อาจ \

@@ -28,6 +28,7 @@ package final class Animation {
   private var timeInRound: Seconds = 0
   private var roundDuration: Seconds?
   private var hasUpdated = false
+  private var orientation = Orientation()
   private var keptFrames = KeptFrames(count: 0)
 
   /// Opens a file or a folder. Returns nil if it holds a still picture, or one too large to play.
@@ -41,7 +42,10 @@ package final class Animation {
       source = .folder(paths: paths)
       roundDuration = Seconds(paths.count) * durationInFolder
       keptFrames = KeptFrames(count: paths.count)
-    } else if paths == [path], let frames = try PictureFile(path: path).frames() {
+    } else if paths == [path], case let file = try PictureFile(path: path),
+      let frames = try file.frames()
+    {
+      orientation = file.orientation
       guard max(frames.size.width, frames.size.height) <= Animation.sideLimit else { return nil }
       source = .file(frames, try FrameCanvas(for: frames))
     } else {
@@ -109,14 +113,16 @@ package final class Animation {
       return image.copyDifferences(from: Paint(frame, x: 0, y: 0), in: Rect(image.size))
     case .file(_, let canvas):
       let changedInCanvas = canvas.takeChange()
+      let storedSize = orientation.turn(image.size)
       let stale =
-        hasUpdated ? scale(changedInCanvas, of: canvas.size, to: image.size) : Rect(image.size)
+        hasUpdated ? scale(changedInCanvas, of: canvas.size, to: storedSize) : Rect(storedSize)
       hasUpdated = true
       var changed = Rect.empty
-      stale.forEachTile(of: Size(image.size.width, Animation.bandHeight)) { band in
-        var scaler = RowScaler(from: canvas.size, to: image.size, keeping: band)
+      stale.forEachTile(of: Size(storedSize.width, Animation.bandHeight)) { storedBand in
+        var scaler = RowScaler(from: canvas.size, to: storedSize, keeping: storedBand)
         canvas.forEachRow { y, pixels in scaler.add(pixels, y: y) }
-        let scaled = Paint(scaler.image, x: band.x, y: band.y)
+        let band = orientation.uprightPart(storedBand, within: storedSize)
+        let scaled = Paint(orientation.upright(scaler.image), x: band.x, y: band.y)
         changed = changed.union(image.copyDifferences(from: scaled, in: band))
       }
       return changed

@@ -25,6 +25,8 @@ protocol FrameReader: AnyObject {
   var size: Size { get }
   /// How often the animation is played, or nil for ever. This is known after the first frame.
   var plays: Int? { get }
+  /// This is applied to the pixels of each frame.
+  var conversion: ColorConversion? { get set }
 
   /// Draws the next frame, and returns how long it is shown. Returns nil after the last frame.
   func drawNextFrame(of data: Mapping, on canvas: FrameCanvas) throws(Failure) -> Seconds?
@@ -35,6 +37,8 @@ protocol FrameReader: AnyObject {
 /// The picture that the frames of an animation are drawn on, at the animation's own size.
 final class FrameCanvas: RowReader {
   let size: Size
+  /// The profile of a still picture's file.
+  var colorProfile: ColorProfile?
   private let memory: Mapping
   private var current: FrameHeader?
   /// What the current frame has covered, if it is to be restored.

@@ -21,8 +21,9 @@ final class GIFFrames: FrameReader {
   private var file: UnsafeMutablePointer<GifFileType>?
   /// The offset of the first record after the header.
   private var firstRecord = 0
-  /// This is made from the colour profile, which stands before the first frame.
-  private var conversion: ColorConversion?
+  var conversion: ColorConversion?
+  /// This is known after the first frame.
+  private(set) var colorProfile: ColorProfile?
 
   /// Reads the header of the file in `data`. Errors call the file `name`.
   init(_ data: Mapping, name: String) throws(Failure) {
@@ -96,7 +97,7 @@ final class GIFFrames: FrameReader {
       isAboutLoops = code == APPLICATION_EXT_FUNC_CODE && block.has("NETSCAPE2.0")
       try check(DGifGetExtensionNext(file, &next))
     }
-    if let profile, conversion == nil { conversion = ColorConversion(from: .icc(profile, .color)) }
+    if let profile { colorProfile = .icc(profile, .color) }
   }
 
   private func drawImage(with control: GraphicsControlBlock, on canvas: FrameCanvas) throws(Failure)

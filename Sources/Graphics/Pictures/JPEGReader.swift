@@ -50,10 +50,10 @@ final class JPEGReader: RowReader {
     defer { free(start) }
     let bytes = Array(UnsafeBufferPointer(start: start, count: Int(clamping: count)))
     let isGrey = decoder.pointee.jpeg_color_space == JCS_GRAYSCALE
-    return .icc(bytes, isCMYK ? .inks : isGrey ? .grey : .color)
+    return .icc(bytes, isOfInks ? .inks : isGrey ? .grey : .color)
   }
 
-  private var isCMYK: Bool { decoder.pointee.out_color_space == JCS_CMYK }
+  var isOfInks: Bool { decoder.pointee.out_color_space == JCS_CMYK }
 
   func leaveColorsAsStored() { convertsInks = false }
 
@@ -72,14 +72,14 @@ final class JPEGReader: RowReader {
   }
 
   func forEachRow(_ body: (Int, UnsafePointer<RGBA>) -> Void) throws(Failure) {
-    if !isCMYK { decoder.pointee.out_color_space = JCS_EXT_RGBA }
+    if !isOfInks { decoder.pointee.out_color_space = JCS_EXT_RGBA }
     try check(shim_jpeg_start_rows(reader))
     let row = UnsafeMutablePointer<RGBA>.allocate(capacity: Int(decoder.pointee.output_width))
     defer { row.deallocate() }
     for y in 0..<size.height {
       let bytes = UnsafeMutableRawPointer(row).assumingMemoryBound(to: UInt8.self)
       try check(shim_jpeg_read_row(reader, bytes))
-      if isCMYK {
+      if isOfInks {
         for x in 0..<size.width {
           // Adobe's programs, and all that follow them, store how much light each ink lets through.
           let light = decoder.pointee.saw_Adobe_marker != 0 ? row[x] : ~row[x]

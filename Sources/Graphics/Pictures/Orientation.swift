@@ -22,6 +22,14 @@ struct Orientation: Equatable {
     return stored
   }
 
+  /// Returns where a part of the stored picture, which has `storedSize`, lies in the upright one.
+  func uprightPart(_ stored: Rect, within storedSize: Size) -> Rect {
+    var part = stored
+    if flipsX { part.x = storedSize.width - stored.right }
+    if flipsY { part.y = storedSize.height - stored.bottom }
+    return swapsAxes ? Rect(turn(part.size), x: part.y, y: part.x) : part
+  }
+
   func upright(_ stored: Image) -> Image {
     guard self != Orientation() else { return stored }
     let result = Image(size: turn(stored.size))

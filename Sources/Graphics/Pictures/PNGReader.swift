@@ -25,9 +25,8 @@ final class PNGReader: RowReader {
     try check(shim_png_read_size(reader))
     size = Size(Int(clamping: reader.pointee.width), Int(clamping: reader.pointee.height))
     try size.checkAsPicture(named: name)
-    // libpng would miss an eXIf chunk after the pixels, where ImageMagick puts it. An animation is
-    // not turned, because its frames are drawn as they are stored.
-    if let exif = PNGChunk.first("eXIf", in: data), PNGChunk.first("acTL", in: data) == nil {
+    // libpng would miss an eXIf chunk after the pixels, where ImageMagick puts it.
+    if let exif = PNGChunk.first("eXIf", in: data) {
       orientation = Orientation(exif: exif.data.bytes)
     }
   }

@@ -19,7 +19,11 @@ package struct PictureFile {
     case .png: reader = try PNGReader(data, name: name)
     case .jpeg: reader = try JPEGReader(data, name: name)
     case .bmp: reader = try BMPReader(data, name: name)
-    case .gif: reader = try FrameCanvas(firstFrameOf: GIFFrames(data, name: name), in: data)
+    case .gif:
+      let frames = try GIFFrames(data, name: name)
+      let canvas = try FrameCanvas(firstFrameOf: frames, in: data)
+      canvas.colorProfile = frames.colorProfile
+      reader = canvas
     }
   }
 
@@ -30,25 +34,35 @@ package struct PictureFile {
   /// The size of the upright picture.
   package var size: Size { reader.orientation.turn(reader.size) }
 
-  /// Whether the file has a colour profile that cannot be used, so that it is taken for sRGB.
-  package var hasUnusableProfile: Bool { reader.colorProfile != nil && makeConversion() == nil }
+  var orientation: Orientation { reader.orientation }
+
+  /// Why the colours may not be those that the picture's maker saw, or nil if they are.
+  package var colorDoubt: String? {
+    if reader.colorProfile == nil {
+      return reader.isOfInks ? "is in CMYK with no colour profile" : nil
+    }
+    return makeConversion() == nil ? "has a colour profile that cannot be used" : nil
+  }
 
   private func makeConversion() -> ColorConversion? {
     reader.colorProfile.flatMap { ColorConversion(from: $0) }
   }
 
   /// Whether the file is an animated PNG, or a GIF, which may be animated.
-  package var mayBeAnimated: Bool { (try? frames()) != nil }
+  package var mayBeAnimated: Bool { (try? storedFrames()) != nil }
 
   /// Returns a reader of the file's frames, or nil if the file cannot hold more than one.
   func frames() throws(Failure) -> (any FrameReader)? {
+    let frames = try storedFrames()
+    frames?.conversion = makeConversion()
+    return frames
+  }
+
+  private func storedFrames() throws(Failure) -> (any FrameReader)? {
     switch kind {
-    case .png:
-      guard let frames = try APNGFrames(data, size: size, name: name) else { return nil }
-      frames.conversion = makeConversion()
-      return frames
-    case .gif: return try GIFFrames(data, name: name)
-    case .jpeg, .bmp: return nil
+    case .png: try APNGFrames(data, size: reader.size, name: name)
+    case .gif: try GIFFrames(data, name: name)
+    case .jpeg, .bmp: nil
     }
   }
 

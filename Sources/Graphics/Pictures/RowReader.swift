@@ -11,6 +11,8 @@ protocol RowReader: AnyObject {
   /// How the stored picture must be turned to be upright.
   var orientation: Orientation { get }
   var colorProfile: ColorProfile? { get }
+  /// Whether the picture is in CMYK, whose colours only a profile can tell.
+  var isOfInks: Bool { get }
 
   /// Has the rows keep the numbers of the file, because the caller converts them by the profile.
   /// Otherwise the reader makes sRGB of them as well as it can.
@@ -24,6 +26,7 @@ protocol RowReader: AnyObject {
 extension RowReader {
   var orientation: Orientation { Orientation() }
   var colorProfile: ColorProfile? { nil }
+  var isOfInks: Bool { false }
   func leaveColorsAsStored() {}
   func shrink(toward wanted: Size) {}
 

@@ -43,8 +43,11 @@ struct LineBreaker {
     while !rest.isEmpty && lines.count < (limit ?? .max) {
       if fits(rest) { return lines + [Line(rest)] }
       let isLastLine = lines.count + 1 == limit
-      let firstWord = rest.prefix { !endsPath($0) }
-      if isLastLine || (limit != nil && isPath(firstWord) && !fits(firstWord)) {
+      let firstWord = words(in: rest).first ?? rest
+      if isLastLine
+        || (limit != nil && firstWord.startIndex == rest.startIndex && isPath(firstWord)
+          && !fits(firstWord))
+      {
         let piece = isLastLine ? rest : firstWord
         hasCut = true
         lines.append(shortened(piece))
@@ -122,9 +125,24 @@ struct LineBreaker {
     word.contains("/")
   }
 
-  /// In a script without spaces, the sentence around a path must not count as a part of it.
-  private func endsPath(_ scalar: Unicode.Scalar) -> Bool {
-    scalar == " " || scalar.isOfUnspacedScript
+  /// Splits a text so that each path is one word.
+  ///
+  /// In a script without spaces, the sentence around a path must not count as a part of it, though its
+  /// names may be in that script. So there a path ends with its last slash, its extension, and any
+  /// other letters that follow.
+  private func words(in text: Scalars) -> [Scalars] {
+    text.split(separator: " ").map { word in
+      guard let first = word.firstIndex(of: "/"), let last = word.lastIndex(of: "/") else {
+        return word
+      }
+      let start = word[..<first].lastIndex { $0.isOfUnspacedScript }.map { $0 + 1 }
+      let end = word[(word[last...].lastIndex(of: ".") ?? last)...].firstIndex {
+        $0.isOfUnspacedScript
+      }
+      // A name that has no extension and is all in that script is taken to go on to the word's end.
+      return word[
+        (start ?? word.startIndex)..<(end == last + 1 ? word.endIndex : end ?? word.endIndex)]
+    }
   }
 
   /// Returns the text before `index`, or less if an ellipsis may not begin there.
@@ -151,7 +169,7 @@ struct LineBreaker {
   /// Replaces the middle of the text's longest path with an ellipsis. Returns nil if the text has
   /// no path, or if the other words would leave too little of it.
   private func withoutMiddleOfPath(_ text: Scalars) -> Line? {
-    let paths = text.split(whereSeparator: endsPath).filter(isPath)
+    let paths = words(in: text).filter(isPath)
     guard let path = paths.max(by: { $0.count < $1.count }) else { return nil }
 
     func line(keeping count: Int) -> Line {

@@ -17,10 +17,11 @@ struct TextRun {
   static func runs(of text: [Unicode.Scalar], paragraph: Scalars, font: Font) -> [TextRun] {
     var levels = [FriBidiLevel](repeating: 0, count: text.count)
     if paragraph.contains(where: { $0.isRightToLeft }) {
-      var direction = font.prefersRightToLeft ? shim_right_to_left : shim_undecided_direction
-      // The first call serves only to decide the direction.
-      _ = TextRun.levels(of: Array(paragraph), direction: &direction)
-      levels = TextRun.levels(of: text, direction: &direction)
+      let types = TextRun.types(of: Array(paragraph))
+      let direction =
+        font.prefersRightToLeft
+        ? shim_right_to_left : fribidi_get_par_direction(types, FriBidiStrIndex(types.count))
+      levels = TextRun.levels(of: text, direction: direction)
     }
     var runs: [TextRun] = []
     for (index, scalar) in text.enumerated() {
@@ -46,18 +47,22 @@ struct TextRun {
     return script == nextScript
   }
 
-  /// Returns the level of each character. An undecided `direction` is replaced with the text's.
-  private static func levels(of text: [Unicode.Scalar], direction: inout FriBidiParType)
-    -> [FriBidiLevel]
+  /// The slash that starts a path counts as a Latin letter, or it would be shown at the path's end.
+  private static func types(of text: [Unicode.Scalar]) -> [FriBidiCharType] {
+    text.indices.map { index in
+      let startsPath =
+        text[index] == "/" && index + 1 < text.count && text[index + 1].script == HB_SCRIPT_LATIN
+      return fribidi_get_bidi_type(text[startsPath ? index + 1 : index].value)
+    }
+  }
+
+  /// Returns the level of each character in a paragraph of this `direction`.
+  private static func levels(of text: [Unicode.Scalar], direction: FriBidiParType) -> [FriBidiLevel]
   {
     let count = FriBidiStrIndex(text.count)
     let codePoints = text.map { $0.value }
-    // The slash that starts a path counts as a Latin letter, or it would be shown at the path's end.
-    let types = text.indices.map { index in
-      let startsPath =
-        text[index] == "/" && index + 1 < text.count && text[index + 1].script == HB_SCRIPT_LATIN
-      return fribidi_get_bidi_type(codePoints[startsPath ? index + 1 : index])
-    }
+    let types = types(of: text)
+    var direction = direction
     var brackets = [FriBidiBracketType](repeating: 0, count: text.count)
     fribidi_get_bracket_types(codePoints, count, types, &brackets)
     var levels = [FriBidiLevel](repeating: 0, count: text.count)

@@ -28,6 +28,7 @@ package final class Listener: Watcher {
   private var heldBack: [Envelope.Content] = []
   private var keeper: PlaceKeeper?
   private var stateFile: StateFile?
+  private var standIn: StandIn?
   private var senders = Senders()
   private let makeDecoder: MakeDecoder
   private let deliver: (Envelope) -> Void
@@ -72,6 +73,7 @@ package final class Listener: Watcher {
     }
     files.append(new)
     stateFile = new.stateFile
+    standIn = nil
     if files.count == Listener.mostFiles { keeper = nil }
   }
 
@@ -98,6 +100,15 @@ package final class Listener: Watcher {
     return UnreadLines(fifo: fifo.file, address: set.place.address)
   }
 
+  /// Starts or ends the process that saves the unread lines in the renderer's place.
+  package func keepStandIn(_ isNeeded: Bool) {
+    guard isNeeded else {
+      standIn = nil
+      return
+    }
+    if standIn == nil, let unreadLines { standIn = try? StandIn(saving: unreadLines) }
+  }
+
   /// Removes the FIFO and the socket.
   ///
   /// If the state is left for a successor, all clients are dropped, so that they turn to that one.
@@ -112,6 +123,7 @@ package final class Listener: Watcher {
     files = []
     keeper = nil
     stateFile = nil
+    standIn = nil
     nextRollCall = .infinity
   }
 

@@ -6,8 +6,9 @@ import Wire
 
 /// Saves the lines that are still in a listener's FIFO when that listener is killed.
 ///
-/// The kernel throws them away when the last process closes the FIFO. So the listener's renderer keeps
-/// it open, and turns them into a letter to the next listener.
+/// The kernel throws them away when the last process closes the FIFO. So a child of the listener keeps
+/// it open, and turns them into a letter to the next listener. That child is the renderer, or else a
+/// `StandIn`.
 package struct UnreadLines {
   /// What a pipe holds, unless a writer has enlarged it.
   private static let pipeBytes = 65536
@@ -40,4 +41,28 @@ package struct UnreadLines {
     if bytes.last != UInt8(ascii: "\n") && fifo.read(into: &buffer) != .end { lines.removeLast() }
     address.leaveLetter([.greeting(greeting)] + lines.map { .lines($0 + [UInt8(ascii: "\n")]) })
   }
+}
+
+/// A process that only saves the unread lines, while the listener has no renderer to do that.
+final class StandIn {
+  private let link: File
+  private let child: Child
+
+  init(saving lines: UnreadLines) throws(Errno) {
+    let (reading, writing) = try File.pipe()
+    link = writing
+    returnFreeMemory()
+    child = try Child.fork {
+      // A signal to the listener's group must not end both.
+      setpgid(0, 0)
+      _ = chdir("/")
+      Descriptors.redirectToNull([STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO])
+      Descriptors.closeAll(except: [reading, lines.file])
+      while !reading.wait(for: .reading, atMost: .infinity) {}
+      lines.save()
+      return 0
+    }
+  }
+
+  deinit { child.killAndCollect() }
 }
