@@ -3,7 +3,10 @@
 
 #include <arpa/inet.h>
 #include <dirent.h>
+#include <arpa/inet.h>
 #include <errno.h>
+#include <ifaddrs.h>
+#include <net/if.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <linux/cn_proc.h>
@@ -14,6 +17,7 @@
 #include <linux/kd.h>
 #include <linux/magic.h>
 #include <linux/netlink.h>
+#include <linux/rtnetlink.h>
 #include <linux/vt.h>
 #include <locale.h>
 #include <malloc.h>
@@ -342,3 +346,16 @@ static inline bool shim_has_exited(int status) { return WIFEXITED(status); }
 static inline bool shim_has_stopped(int status) { return WIFSTOPPED(status); }
 static inline int shim_exit_status(int status) { return WEXITSTATUS(status); }
 static inline int shim_killing_signal(int status) { return WTERMSIG(status); }
+
+// Writes an address as text, if another machine can reach this one by it. `text` has room for
+// INET6_ADDRSTRLEN bytes.
+static inline bool shim_reachable_address(struct ifaddrs entry, char *text) {
+  const struct sockaddr *address = entry.ifa_addr;
+  if (!address || (entry.ifa_flags & (IFF_RUNNING | IFF_LOOPBACK)) != IFF_RUNNING) return false;
+  if (address->sa_family == AF_INET) {
+    return inet_ntop(AF_INET, &((const struct sockaddr_in *)address)->sin_addr, text, INET6_ADDRSTRLEN);
+  }
+  const struct in6_addr *long_one = &((const struct sockaddr_in6 *)address)->sin6_addr;
+  if (address->sa_family != AF_INET6 || IN6_IS_ADDR_LINKLOCAL(long_one)) return false;
+  return inet_ntop(AF_INET6, long_one, text, INET6_ADDRSTRLEN);
+}

@@ -5,7 +5,7 @@ import Prompts
 import System
 import Wire
 
-/// Runs `vitrine answer`, which answers the open prompt with its argument or with a line of stdin.
+/// Runs `vitrine answer`, which answers the open prompt with its arguments or with a line of stdin.
 func answer(_ options: Options, rawArguments: RawArguments) -> Int32 {
   do throws(Failure) {
     var connection = try connect(to: options.place, preferringLoneQuestion: true)
@@ -15,14 +15,10 @@ func answer(_ options: Options, rawArguments: RawArguments) -> Int32 {
       _ = try? connection.send(packet: AskRequest.intendedUser(user).bytes)
     }
     // An argument is taken as the kernel gave it, because a passphrase need not be UTF-8.
-    let argument = rawArguments.compactMap { $0 }.last {
-      String(cString: $0) == options.operands.first
+    let arguments = options.operands.compactMap { operand in
+      rawArguments.compactMap { $0 }.last { String(cString: $0) == operand }
     }
-    if let argument {
-      connection.answer(try text(of: argument))
-    } else {
-      connection.answer(try readLine())
-    }
+    connection.answer(arguments.isEmpty ? try readLine() : try text(of: arguments))
     try connection.confirm(by: monotonicTime() + options.place.timeout)
     return ExitStatus.success
   } catch {
@@ -35,13 +31,17 @@ private let tooLong = "an answer has at most 2048 bytes"
 /// A terminal passes Ctrl-Z on as this byte while `KeyTerminal` has it.
 private let controlZ: UInt8 = 0x1A
 
-private func text(of argument: UnsafeMutablePointer<CChar>) throws(Failure) -> LockedText {
-  let count = strlen(argument)
+/// Puts each argument on a line of its own, as the choices of `--multiple` are taken.
+private func text(of arguments: [UnsafeMutablePointer<CChar>]) throws(Failure) -> LockedText {
   let text = try attempt("hold the answer", LockedText())
-  for index in 0..<Int(count) { text.append(UInt8(truncatingIfNeeded: argument[index])) }
-  // From here on, other processes no longer see it in the list of processes.
-  explicit_bzero(argument, Int(count))
-  guard text.byteCount == count else { throw Failure(tooLong) }
+  let counts = arguments.map { Int(strlen($0)) }
+  for (index, argument) in arguments.enumerated() {
+    if index > 0 { text.append(UInt8(ascii: "\n")) }
+    for place in 0..<counts[index] { text.append(UInt8(truncatingIfNeeded: argument[place])) }
+  }
+  // From here on, other processes no longer see them in the list of processes.
+  for (argument, count) in zip(arguments, counts) { explicit_bzero(argument, count) }
+  guard text.byteCount == counts.reduce(counts.count - 1, +) else { throw Failure(tooLong) }
   return text
 }
 

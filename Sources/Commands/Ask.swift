@@ -51,7 +51,7 @@ private func ask(
   // The listener has its own words for an empty choice, and our terminal has ours.
   var own = asked
   let words = settings.inState(.asking).words
-  own.nameEmptyChoices(no: words.no.displayable(), yes: words.yes.displayable())
+  own.nameEmptyChoices(no: words[.no].displayable(), yes: words[.yes].displayable())
 
   let signals = try attempt("catch signals", Signals(catching: Program.stopSignals + [SIGQUIT]))
   let remote = RemoteQuestion(
@@ -101,13 +101,16 @@ private func askAlone(_ question: Question, _ options: Options, terminal: File?)
 private func report(_ answer: Answer, to question: Question, _ options: Options) throws(Failure)
   -> Int32
 {
+  // A choice is printed as the script gave it, and not as it was shown.
+  func line(_ index: Int) -> String {
+    let given = options.asking.choices.dropFirst(max(0, index)).first
+    return (given?.value ?? Choice(given?.text ?? "").name) + "\n"
+  }
   switch answer {
   case .chosen(let index) where question.isConfirmation:
     return index == Choices.yes ? ExitStatus.success : ExitStatus.failed
-  case .chosen(let index):
-    // The choice is printed as the script gave it, and not as it was shown.
-    let given = options.asking.choices.dropFirst(index).first
-    try output((given?.value ?? Choice(given?.text ?? "").name) + "\n")
+  case .chosen(let index): try output(line(index))
+  case .ticked(let indices): try output(indices.map(line).joined())
   case .typed(let text):
     try attempt("write the answer", text.write(to: .standardOutput))
     if !question.isSecret { try output("\n") }

@@ -32,7 +32,7 @@ final class CommandJob: Watcher {
   private var stopSignal: Int32?
 
   init(_ options: Options, _ settings: Settings, rawArguments: RawArguments, program: Program) {
-    flushingWords = settings.words.flushing
+    flushingWords = settings.words[.flushing]
     self.options = options
     self.rawArguments = rawArguments
     self.program = program

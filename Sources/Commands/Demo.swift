@@ -12,9 +12,9 @@ import System
 /// With `-o`, or if there is no display, the demo is recorded as an animated PNG instead.
 func demo(_ options: Options) throws(Failure) -> Int32 {
   var settings = options.look.settingsWithWarnings()
-  if settings.title.text.isEmpty { settings.title.text = "Installing update" }
+  if settings.title.text.isEmpty { settings.title.text = settings.words.ofDemo[0] }
   if settings.warning.isEmpty && settings.footer.text.isEmpty {
-    settings.warning = "Do not switch off"
+    settings.warning = settings.words[.keepOn]
   }
   if options.picture.wantsTestPattern { settings = testPatternSettings(display: settings.display) }
 

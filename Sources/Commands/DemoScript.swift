@@ -11,11 +11,12 @@ struct Cue {
   /// The sample update that `vitrine demo` shows, or the time for which the test pattern stays.
   static func script(for settings: Settings) -> [Cue] {
     if settings.showsTestPattern { return [Cue(event: .busy(nil), pause: 10)] }
-    var cues = [Cue(event: .busy("Checking for updates"), pause: 1.8)]
-    cues += stage("Downloading", values: [0.06, 0.15, 0.22, 0.33, 0.41])
-    cues += stage("Writing the system image", values: [0.48, 0.57, 0.63, 0.72, 0.8, 0.86])
-    cues += stage("Verifying", values: [0.92, 0.97])
-    cues.append(Cue(event: .done("The device will now restart"), pause: 2.2))
+    let words = settings.words.ofDemo
+    var cues = [Cue(event: .busy(words[1]), pause: 1.8)]
+    cues += stage(words[2], values: [0.06, 0.15, 0.22, 0.33, 0.41])
+    cues += stage(words[3], values: [0.48, 0.57, 0.63, 0.72, 0.8, 0.86])
+    cues += stage(words[4], values: [0.92, 0.97])
+    cues.append(Cue(event: .done(words[5]), pause: 2.2))
     return cues
   }
 
@@ -24,6 +25,11 @@ struct Cue {
     let progress = values.map { Cue(event: .progress(Position($0)), pause: 0.35) }
     return [Cue(event: .message(message), pause: 0)] + progress
   }
+}
+
+extension Words {
+  /// The title and the five messages of the demo.
+  var ofDemo: [String] { self[.demo].fields(separatedBy: "|") + repeatElement("", count: 6) }
 }
 
 /// Emits the events of the demo's script in real time.

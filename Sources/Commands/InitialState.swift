@@ -1,17 +1,60 @@
+import Input
 import Model
 import Settings
+import System
 
 extension ProgressState {
   /// Makes the state that the settings and the flags give before any input has come.
   init(_ settings: Settings, _ options: Options) {
     self.init(isMonotonic: settings.bar.isMonotonic, logLength: settings.logLines)
     labels[.title] = settings.title.text.displayable()
+    ownTexts = OwnTexts(settings, options)
     // With `--task`, the message and the span of the flags belong to that row.
     let isForTask = options.input.task != nil
     if !isForTask || options.look.message == nil {
       whole.message = settings.message.text.displayable()
     }
     if !isForTask, let span = options.input.span { apply(.enter(span), at: 0) }
+  }
+}
+
+extension OwnTexts {
+  fileprivate init(_ settings: Settings, _ options: Options) {
+    self.init()
+    if settings.namesMachine { machine = Machine.current }
+    // `--title` and `--message` are a script's own words, as they are when they go to a listener.
+    let texts = [
+      (settings.title.text, options.look.title), (settings.message.text, options.look.message),
+    ]
+    templates = texts.filter { $1 == nil && Machine.isNamed(in: $0) }.map { $0.0.displayable() }
+    qrCode = settings.qrCode.displayable()
+    info = settings.info.map { InfoRow(name: $0.name.displayable(), text: $0.text.displayable()) }
+
+    let english = Words.inEnglish
+    let words = settings.words
+    guard words.all != english.all else { return }
+    func phrases(_ listed: [Word]) -> [Phrase] {
+      listed.map { Phrase(english[$0], words[$0].displayable()) }
+    }
+    messages = phrases([.shuttingDown, .restarting, .updating, .keepOn])
+    messages.append(
+      Phrase(english[.flushing] + " ({name})", words[.flushing].displayable() + " ({name})"))
+    causes = phrases([
+      .cancelled, .lostConnection, .cannotRun, .cannotStoreOn, .cannotStore, .cannotFlush,
+      .notADevice, .notMounted,
+    ])
+    let own = words[.reasons].displayable().fields(separatedBy: "|")
+    reasons = zip(english[.reasons].fields(separatedBy: "|"), own).map(Phrase.init)
+    // A command that is not found is a file that is not there.
+    let noSuchFile = 2
+    reasons += own.dropFirst(noSuchFile).prefix(1).map { Phrase("command not found", $0) }
+  }
+}
+
+extension Settings {
+  /// Whether any text has `{address}` or `{hostname}`.
+  var namesMachine: Bool {
+    inAllStates.contains { ($0.texts + [$0.qrCode]).contains(where: Machine.isNamed) }
   }
 }
 

@@ -109,6 +109,7 @@ final class Program: Watcher {
       path: options.output.textDevice ?? settings.display.textDevice, settings: settings,
       of: supervisor)
     supervisor.ask(onTerminal: textOutput?.terminalPath)
+    if settings.namesMachine { add(MachineWatch(report: supervisor.note)) }
   }
 
   /// Returns nil if no listener is up or expected, or if this process is to have a display of its own

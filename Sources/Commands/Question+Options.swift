@@ -16,7 +16,8 @@ extension Question {
       options.operands.first ?? "", as: "the question", limit: Limits.textBytes)
     guard !text.isEmpty else { throw Failure("the question is empty") }
     self.init(try Question.kind(for: flags, settings: options.look.assignments), text)
-    detail = try checked(flags.detail, as: "--detail", limit: Limits.textBytes)
+    _ = try checked(flags.detail, as: "--detail", limit: Limits.detailBytes)
+    detail = String(displayableTable: Array(flags.detail.utf8)[...], limit: Limits.detailBytes)
     timeout = flags.timeout
     isRetry = flags.isRetry
     terminals =
@@ -28,6 +29,9 @@ extension Question {
   private static func kind(for flags: AskOptions, settings: [Assignment]) throws(Failure) -> Kind {
     guard flags.kinds.allSatisfy({ $0 == flags.kinds.first }) else {
       throw Failure("only one of --confirm, --choice and --secret can be given")
+    }
+    guard !flags.takesSeveral || flags.kinds.first == .choice else {
+      throw Failure("--multiple goes only with --choice")
     }
     let field = Field(wantsDigits: flags.wantsDigits, pattern: flags.pattern)
     switch flags.kinds.first {
@@ -77,7 +81,14 @@ extension Question {
     for word in flags.destructive {
       marked.all[try index(of: word, for: "--destructive")].isDestructive = true
     }
-    if let word = flags.defaultAnswer { marked.preset = try index(of: word, for: "--default") }
+    if flags.takesSeveral {
+      let ticks = try flags.defaults.map { word throws(Failure) in
+        try index(of: word, for: "--default")
+      }
+      marked.ticks = marked.all.indices.filter(ticks.contains)
+    } else if let word = flags.defaultAnswer {
+      marked.preset = try index(of: word, for: "--default")
+    }
     kind = isConfirmation ? .confirm(marked) : .choice(marked)
     guard isValid else { throw Failure("a destructive choice cannot be the default") }
   }

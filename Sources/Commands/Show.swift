@@ -123,5 +123,5 @@ private func addSources(to program: Program, _ options: Options, _ settings: Set
     program.add(remote)
     desk = remote
   }
-  program.add(try PasswordAgent(desk: desk, usualMessage: settings.words.password))
+  program.add(try PasswordAgent(desk: desk, usualMessage: settings.words[.password]))
 }

@@ -38,6 +38,8 @@ package protocol Output: AnyObject {
   var isOneBit: Bool { get }
   /// The size of the panel in inches, if it has said so.
   var diagonal: Double? { get }
+  /// Whether the keys come from a compositor, and not from the kernel's terminal.
+  var hasOwnKeymap: Bool { get }
   var refresh: Refresh { get }
   var readiness: Readiness { get }
   /// Whether the output has lost its picture, and so wants a frame even if nothing has changed.
@@ -54,4 +56,5 @@ package protocol Output: AnyObject {
 extension Output {
   package var isOneBit: Bool { false }
   package var diagonal: Double? { nil }
+  package var hasOwnKeymap: Bool { false }
 }

@@ -10,6 +10,7 @@ enum CommandLines {
     case busy
     case done
     case fail
+    case notice
     case step
     case span
     case plan
@@ -72,6 +73,7 @@ enum CommandLines {
     case .busy: return .event(.busy(rest.text))
     case .done: return .event(.done(rest.text))
     case .fail: return .event(.fail(rest.text))
+    case .notice: return .event(.notice(rest.text))
     case .step:
       guard let step = rest.step() else { throw mistake(example: "@step 2/5") }
       return .event(.enter(step, rest.text))

@@ -383,7 +383,7 @@ extension Event {
   fileprivate var turnsToOtherWork: Bool {
     switch self {
     case .work(let change, _): change.sort == .beginning
-    case .selectTask, .reset: true
+    case .selectTask, .notice, .reset: true
     case .row, .plan, .begin, .label, .info, .log, .visibility: false
     }
   }

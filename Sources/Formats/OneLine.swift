@@ -44,6 +44,7 @@ extension Event {
     }
     switch self {
     case .work(let change, let text): return .work(change, joined(text))
+    case .notice(let text): return .notice(joined(text))
     case .label(let label, let text): return .label(label, joined(text))
     case .info(let name, let text): return .info(name: name, text: joined(text, by: " "))
     case .plan(let id, let weight, let name):

@@ -23,17 +23,19 @@ extension Color {
     return max(ratio, 1 / ratio)
   }
 
-  /// Returns this colour with its hue turned, which is a turn about the line of the greys.
-  package func turningHue(by turns: Double) -> Color {
-    let angle = direction(turns: turns)
-    let sine = angle.x
-    let cosine = -angle.y
-    let gray = (channels.x + channels.y + channels.z) / 3
-    let next = SIMD4(channels.y, channels.z, channels.x, 0)
-    let previous = SIMD4(channels.z, channels.x, channels.y, 0)
-    let sideways = (next - previous) / Float(3).squareRoot()
-    var turned = (channels - gray) * cosine + sideways * sine + gray
-    turned.w = alpha
-    return Color(channels: pointwiseMin(pointwiseMax(turned, .zero), .one))
+  /// Returns how far apart two hues are, from 0 to half a turn, or nil if either colour is a grey.
+  package func hueDistance(to other: Color) -> Float? {
+    guard let own = hue, let others = other.hue else { return nil }
+    return abs(own - others - (own - others).rounded())
+  }
+
+  /// The hue in turns from red, as in HSV.
+  private var hue: Float? {
+    let (blue, green, red) = (channels.x, channels.y, channels.z)
+    let highest = max(red, green, blue)
+    let spread = highest - min(red, green, blue)
+    guard spread > 0.1 else { return nil }
+    if highest == red { return (green - blue) / spread / 6 }
+    return (highest == green ? (blue - red) / spread + 2 : (red - green) / spread + 4) / 6
   }
 }

@@ -4,6 +4,7 @@ package struct Color: Equatable, Sendable {
   var channels: SIMD4<Float>
 
   package static let white = Color(argb: 0xFFFF_FFFF)
+  package static let black = Color(argb: 0xFF00_0000)
 
   init(channels: SIMD4<Float>) {
     self.channels = channels

@@ -12,6 +12,13 @@ extension String {
     }
   }
 
+  /// Does the same as `init(displayableLines:limit:)`, but keeps the tabs too.
+  package init(displayableTable bytes: ArraySlice<UInt8>, limit: Int) {
+    let cells = bytes.prefix(limit).split(
+      separator: UInt8(ascii: "\t"), omittingEmptySubsequences: false)
+    self = cells.map { String(displayableLines: $0, limit: limit) }.joined(separator: "\t")
+  }
+
   package init(
     displayable bytes: UnsafeBufferPointer<UInt8>, limit: Int,
     lineFeedBecomes lineBreak: Unicode.Scalar = " "

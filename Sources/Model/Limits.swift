@@ -18,13 +18,17 @@ package enum Limits {
   package static let taskText = 256
   /// The largest weight of a task, with which no sum of weights can overflow.
   package static let taskWeight = 1e18
-  /// The most rows of the checklist that a screen ever shows.
-  package static let shownTasks = 16
+  /// The most rows of the checklist that a screen shows during work, beside those that have failed.
+  package static let shownTasks = 40
+  /// For how many seconds a page stays, where nobody can turn it.
+  package static let timeOfPage = 8.0
   /// The most choices of one question.
   package static let choices = 1024
   /// The most choices of a question in its public form. A renderer is told of so many on
   /// either side of the focus.
   package static let fewChoices = 64
+  /// The most bytes of the text that explains a question.
+  package static let detailBytes = 32768
   /// The most bytes of the value of a choice.
   package static let choiceValue = 256
   /// The most bytes of one choice.
@@ -63,5 +67,5 @@ package enum Limits {
   /// The most bytes of one message between two vitrine processes.
   package static let packetBytes = 16384
   /// The most bytes of a message to the renderer. A whole state fits in this.
-  package static let snapshotBytes = 65536
+  package static let snapshotBytes = 300_000
 }

@@ -26,6 +26,7 @@ extension Screen {
       "\"message\":" + work.message.quoted,
     ]
     if let fault { fields += fault.jsonFields(cause: fault.headline) }
+    if work.status == .notice { fields.append("\"notice\":" + work.notice.quoted) }
     if let bytes = work.bytes { fields.append("\"bytes\":\(bytes)") }
     if let span = work.span, span.steps > 0 {
       fields.append("\"step\":\(span.step),\"steps\":\(span.steps)")
@@ -93,6 +94,7 @@ extension Question {
     if let pattern = field?.pattern { fields.append("\"match\":" + pattern.quoted) }
     guard case .choice(let choices) = kind else { return object(fields) }
     fields.append("\"choices\":" + list(choices.all.map { $0.name.quoted }))
+    if takesSeveral { fields.append("\"multiple\":true") }
     if choices.all.contains(where: { $0.value != nil }) {
       fields.append("\"values\":" + list(choices.all.map { ($0.value ?? $0.name).quoted }))
     }

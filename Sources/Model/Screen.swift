@@ -10,6 +10,8 @@ package struct Screen: Equatable, Sendable {
   package var info: [InfoRow] = []
   /// The last lines that were not progress, with the oldest first.
   package var log: [String] = []
+  /// What the placeholders in the settings' texts stand for.
+  package var machine = Machine()
   package var isHidden = false
   /// Whether nothing is known to be working, so that a bar which stands still has not stalled.
   package var isResting = false
@@ -33,6 +35,7 @@ package struct Screen: Equatable, Sendable {
     isResting = board.verdict.pace != .working
     estimate = board.estimator.shown
     estimateExpiry = board.estimator.expiry
+    board.state.ownTexts.apply(to: &self)
   }
 
   package var title: String { labels[.title] }
@@ -45,6 +48,9 @@ package struct Screen: Equatable, Sendable {
   package var fault: Work.Fault? {
     work.status == .failed ? work.fault : tasks.firstFailedRow?.work.fault
   }
+
+  /// The rows that a screen can come to show. An outcome may list them all.
+  package var shownTasks: Checklist { work.status.isOutcome ? tasks : tasks.thinned }
 
   package func estimate(at time: Seconds) -> Estimate? { time < estimateExpiry ? estimate : nil }
 }
@@ -64,7 +70,7 @@ extension Board {
   }
 
   var shownWork: Work {
-    guard !state.tasks.isEmpty else { return state.whole }
+    guard !state.tasks.isEmpty && state.whole.status != .notice else { return state.whole }
     var work = state.whole
     work.status = shownStatus
     work.value = work.status == .done ? 1 : state.tasks.value

@@ -8,6 +8,7 @@ import System
 ///     an arrow, Enter                     choose
 ///     Tab, Enter                          choose, but a destructive choice only at a person's pace
 ///     one letter, Enter                   choose the harmless choice that starts with that letter
+///     Space                               ticks, but a destructive choice only at a person's pace
 ///     more characters, with Tab or Enter  nothing, and the focus goes back to where it was
 struct Chooser {
   /// What the keys since the last pause have been.
@@ -16,6 +17,8 @@ struct Chooser {
     case tab
     /// One character, which has moved the focus.
     case shortcut
+    /// Spaces, which have ticked.
+    case ticks
     case scan
     /// A scan that has had its Enter. It may have more lines.
     case endedScan
@@ -31,6 +34,7 @@ struct Chooser {
   private var run = Run.moves
   private var lastKeyAt = -Seconds.infinity
   private var focusBeforeRun: Int?
+  private var ticksBeforeRun: [Int] = []
   /// What has been typed on a terminal. It may be a passphrase that was meant for something else.
   private let spelled: LockedText
 
@@ -38,14 +42,11 @@ struct Chooser {
     self.question = question
     self.choices = choices
     spelled = try attempt("hold an answer", LockedText())
-    prompt.focus = firstFocus
+    prompt.focus = choices.firstFocus
+    prompt.ticks = choices.ticks ?? []
   }
 
-  private var firstFocus: Int? { choices.preset ?? choices.all.firstIndex { !$0.isDestructive } }
-
-  private func isHarmless(_ index: Int?) -> Bool {
-    index.map { !choices.all[$0].isDestructive } ?? false
-  }
+  private func isHarmless(_ index: Int?) -> Bool { index != nil && !choices.isDestructive(index) }
 
   // MARK: On the screen
 
@@ -57,11 +58,21 @@ struct Chooser {
     if gap >= (run == .endedScan ? Chooser.personsPace : Chooser.pause) {
       run = .moves
       focusBeforeRun = prompt.focus
+      ticksBeforeRun = prompt.ticks
     }
     let isScan = run == .scan || run == .endedScan
     switch press {
+    case .byte(UInt8(ascii: " ")) where question.takesSeveral:
+      let isHasty =
+        gap < Chooser.personsPace
+        && (run == .shortcut || (run == .tab && !isHarmless(prompt.focus)))
+      guard !isScan && !isHasty else { return undoRun(&prompt) }
+      if let focus = prompt.focus { tick(focus, &prompt) }
+      run = .ticks
     case .byte(let byte):
-      let wanted = run == .shortcut || isScan ? nil : shortcut(byte, after: prompt.focus)
+      let wanted =
+        run == .shortcut || isScan || (run == .ticks && gap < Chooser.personsPace)
+        ? nil : shortcut(byte, after: prompt.focus)
       guard let wanted else { return undoRun(&prompt) }
       prompt.focus = wanted
       run = .shortcut
@@ -73,21 +84,38 @@ struct Chooser {
     case .arrow(let direction):
       prompt.focus = moved(prompt.focus, direction, targets)
       run = .moves
+      ticksBeforeRun = prompt.ticks
     case .enter where isScan: run = .endedScan
+    case .enter where question.takesSeveral: return .ticked(prompt.ticks)
     case .enter where run == .tab && gap < Chooser.personsPace && !isHarmless(prompt.focus):
       _ = undoRun(&prompt)
       run = .endedScan
-    case .enter, .select: return prompt.focus.map { .chosen($0) }
-    case .choose(let index): if choices.all.indices.contains(index) { return .chosen(index) }
+    case .enter, .select: return prompt.focus.flatMap { choose($0, &prompt) }
+    case .choose(let index): return choose(index, &prompt)
     case .focus(let index): if choices.all.indices.contains(index) { prompt.focus = index }
-    case .backspace, .clear, .escape, .interrupt, .layer, .other: break
+    case .backspace, .clear, .escape, .interrupt, .layer, .page, .other: break
     }
     return nil
   }
 
+  private mutating func choose(_ index: Int, _ prompt: inout Prompt) -> Answer? {
+    guard question.takesSeveral else {
+      return choices.all.indices.contains(index) ? .chosen(index) : nil
+    }
+    tick(index, &prompt)
+    ticksBeforeRun = prompt.ticks
+    return index == choices.all.count ? .ticked(prompt.ticks) : nil
+  }
+
+  private func tick(_ index: Int, _ prompt: inout Prompt) {
+    let ticks = prompt.ticks
+    prompt.ticks = choices.all.indices.filter { ticks.contains($0) != ($0 == index) }
+  }
+
   private mutating func undoRun(_ prompt: inout Prompt) -> Answer? {
     run = .scan
-    prompt.focus = isHarmless(focusBeforeRun) ? focusBeforeRun : firstFocus
+    prompt.focus = isHarmless(focusBeforeRun) ? focusBeforeRun : choices.firstFocus
+    prompt.ticks = ticksBeforeRun
     return nil
   }
 
@@ -103,7 +131,7 @@ struct Chooser {
   }
 
   private func neighbour(of focus: Int?, _ step: Int, wraps: Bool) -> Int {
-    let count = choices.all.count
+    let count = choices.stopCount
     guard let focus else { return 0 }
     return wraps ? (focus + step + count) % count : (focus + step).clamped(to: 0...count - 1)
   }
@@ -113,7 +141,9 @@ struct Chooser {
     guard let focus else { return 0 }
     if let next = targets?.choice(direction, of: focus) { return next }
     let isSideways = direction == .left || direction == .right
-    guard !(question.isConfirmation && isSideways && targets != nil) else { return focus }
+    // In a mirrored row, a step along the list would go against the arrow.
+    let isInRow = [.left, .right].contains { targets?.choice($0, of: focus) != nil }
+    guard !(isSideways && isInRow) else { return focus }
     return neighbour(of: focus, Press.arrow(direction).step, wraps: false)
   }
 
@@ -132,25 +162,36 @@ struct Chooser {
     case .backspace: spelled.removeLastCharacter()
     case .clear: spelled.removeAll()
     case .enter where spelled.byteCount > 0:
-      var chosen = choice(spelledAs: String(bytes: spelled.bytes).trimmed)
+      var chosen = choices(spelledAs: String(bytes: spelled.bytes).trimmed)
       // This is a later line of a scan.
-      if run == .scan && !isHarmless(chosen) { chosen = nil }
+      if run == .scan && chosen?.allSatisfy(isHarmless) != true { chosen = nil }
       prompt.isRefused = chosen == nil
       spelled.removeAll()
       run = .endedScan
-      return chosen.map { .chosen($0) }
+      return question.takesSeveral ? chosen.map { .ticked($0) } : chosen?.first.map { .chosen($0) }
+    case .enter where question.takesSeveral: return followsRefusal ? nil : .ticked(prompt.ticks)
     case .enter:
       return isHarmless(prompt.focus) && !followsRefusal ? prompt.focus.map { .chosen($0) } : nil
     // A Tab is then a part of the word, which names nothing.
     case .next where spelled.byteCount > 0: spelled.append(UInt8(ascii: "?"))
     case .next, .previous, .arrow:
-      guard spelled.byteCount == 0 && !followsRefusal else { break }
+      guard spelled.byteCount == 0 && !followsRefusal && !question.takesSeveral else { break }
       let count = choices.all.count
       let inTurn = (1...count).map { ((prompt.focus ?? 0) + press.step * $0 + count) % count }
       prompt.focus = inTurn.first(where: isHarmless) ?? prompt.focus
-    case .select, .choose, .focus, .escape, .interrupt, .layer, .other: break
+    case .select, .choose, .focus, .escape, .interrupt, .layer, .page, .other: break
     }
     return nil
+  }
+
+  /// Several choices are set off by commas or spaces, and a dash stands for none.
+  private func choices(spelledAs line: String) -> [Int]? {
+    if let one = choice(spelledAs: line) { return [one] }
+    guard question.takesSeveral else { return nil }
+    if line == "-" { return [] }
+    let found = line.fields(separatedBy: line.contains(text: ",") ? "," : " ").map(
+      choice(spelledAs:))
+    return found.isEmpty || found.contains(nil) ? nil : choices.all.indices.filter(found.contains)
   }
 
   private func choice(spelledAs word: String) -> Int? {

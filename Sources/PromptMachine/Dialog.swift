@@ -28,6 +28,7 @@ package struct Dialog {
   /// This is nil while the prompt is on no screen, and a touch then means nothing.
   package var targets: TargetMap?
   private var body: Body
+  private var pages = Pages()
   private var contact: Contact?
   private var pointer = Spot(0.5, 0.5)
   /// When a standing countdown goes on.
@@ -55,6 +56,9 @@ package struct Dialog {
     if case .running(let until) = prompt.countdown { until } else { resumesAt }
   }
 
+  /// When `advance` must be called next.
+  package var nextChange: Seconds { min(deadline, pages.nextTurn) }
+
   package mutating func startCountdown(at now: Seconds) {
     if prompt.countdown != .off { resumesAt = now }
   }
@@ -67,6 +71,7 @@ package struct Dialog {
 
   /// Returns the answer if nobody has given one in time.
   package mutating func advance(to now: Seconds) -> Answer? {
+    pages.advance(to: now, count: targets?.pageCount ?? 1, &prompt)
     if case .standing(let left) = prompt.countdown, now >= resumesAt {
       prompt.countdown = .running(until: now + left)
       resumesAt = .infinity
@@ -75,10 +80,9 @@ package struct Dialog {
   }
 
   var answerAtDeadline: Answer {
-    switch body {
-    case .entry(let entry): entry.answerAtDeadline()
-    case .chooser: question.choices?.preset.map { .chosen($0) } ?? .timedOut
-    }
+    if case .entry(let entry) = body { return entry.answerAtDeadline() }
+    if let ticks = question.choices?.ticks, !ticks.isEmpty { return .ticked(ticks) }
+    return question.choices?.preset.map { .chosen($0) } ?? .timedOut
   }
 
   /// Whether a person has made this press just now. A stray byte of a noisy line is seldom good UTF-8.
@@ -101,7 +105,16 @@ package struct Dialog {
       if let reason = entry.objection(to: text) { throw Misfit(reason: reason) }
       return .typed(text)
     }
-    if let index = question.choice(namedBy: String(bytes: text.bytes)) { return .chosen(index) }
+    let words = String(bytes: text.bytes)
+    if let all = question.choices?.all, question.takesSeveral {
+      // Each is on a line of its own, and a value may have spaces at its ends.
+      let found = text.bytes.split(separator: UInt8(ascii: "\n")).map {
+        question.choice(namedBy: String(bytes: $0))
+      }
+      if !found.contains(nil) { return .ticked(all.indices.filter(found.contains)) }
+    } else if let index = question.choice(namedBy: words) {
+      return .chosen(index)
+    }
     guard !question.isConfirmation else { throw Misfit(reason: "the answer must be yes or no") }
     let names = (question.choices?.all ?? []).map { "'\($0.value ?? $0.name)'" }
     throw Misfit(
@@ -114,6 +127,7 @@ package struct Dialog {
       if question.timeout != nil && isByPerson(press, at: now) { pauseCountdown(at: now) }
       if press == .interrupt || (press == .escape && !question.survivesEscape) { return .cancelled }
       guard input == .terminalKey(press) else {
+        if prompt.means == .nothing { prompt.means = .keyboard }
         return take(press, hasWheel: prompt.means == .buttons, at: now)
       }
       guard case .chooser(var chooser) = body else { return take(press, hasWheel: false, at: now) }
@@ -127,6 +141,7 @@ package struct Dialog {
   }
 
   private mutating func take(_ press: Press, hasWheel: Bool, at now: Seconds) -> Answer? {
+    if pages.take(press, count: targets?.pageCount ?? 1, at: now, &prompt) { return nil }
     switch body {
     case .entry(var entry):
       defer { body = .entry(entry) }

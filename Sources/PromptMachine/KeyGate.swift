@@ -88,7 +88,7 @@ extension Press {
     switch self {
     case .byte, .backspace: true
     case .enter, .escape, .interrupt, .select: false
-    case .clear, .next, .previous, .arrow, .choose, .focus, .layer, .other: nil
+    case .clear, .next, .previous, .arrow, .choose, .focus, .page, .layer, .other: nil
     }
   }
 }

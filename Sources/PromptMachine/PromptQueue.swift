@@ -180,7 +180,7 @@ package struct PromptQueue {
     let times =
       [
         drainsUntil, leaver?.until, ownTerminalUntil,
-        current?.dialog.deadline,
+        current?.dialog.nextChange,
       ]
       .compactMap { $0 } + queue.map { $0.deadline } + deadlinesOfPlaces.filter { $0 > now }
     nextChange = times.min() ?? .infinity

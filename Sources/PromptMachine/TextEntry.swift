@@ -57,7 +57,7 @@ struct TextEntry {
       return "the answer must be digits"
     }
     if text.bytes.contains(where: { $0 == 0 || $0 == UInt8(ascii: "\n") }) {
-      return "the answer must be one line"
+      return "the answer must be one line and one argument; put quotes around it"
     }
     return pattern?.accepts(text) == false ? "the answer must match \(field.pattern ?? "")" : nil
   }
@@ -94,7 +94,7 @@ struct TextEntry {
     case .layer(let layer):
       prompt.layer = layer
       return nil
-    case .interrupt, .choose, .focus, .other: return nil
+    case .interrupt, .choose, .focus, .page, .other: return nil
     }
     prompt.isPreselected = false
     prompt.isRefused = false

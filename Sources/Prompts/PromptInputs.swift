@@ -41,7 +41,8 @@ package final class PromptInputs {
     } else if queue.isVisible && (!wasVisible || isNewPrompt) {
       devices?.discardEvents()
     }
-    if let means = devices?.means, isNewPrompt || queue.open?.means == .keyboard,
+    if let means = devices?.means,
+      isNewPrompt || (queue.open?.means == .keyboard && means != .nothing),
       queue.open?.means != means
     {
       queue.take(.means(means), from: .screenDevices, at: now)

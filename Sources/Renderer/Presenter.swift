@@ -61,6 +61,7 @@ package final class Presenter {
       isOneBit = output.isOneBit || settings.display.screen(named: output.name).format == .mono
       var screen = Scene.Surface(size: bounds.size, isOneBit: isOneBit, diagonal: output.diagonal)
       screen.rotation = output.rotation
+      screen.usesSystemKeymap = !output.hasOwnKeymap
       scene = Scene(on: screen, settings: settings, assets: assets)
       pacer = Pacer(frameRate: settings.display.frameRate)
     }

@@ -132,7 +132,9 @@ package final class WrappedCommand: Watcher {
       throw Errno.last
     } catch {
       let isMissing = error.code == ENOENT
-      warn("\(options.arguments.first ?? ""): \(isMissing ? "command not found" : error.text)")
+      warn(
+        "cannot run \(options.arguments.first ?? ""): \(isMissing ? "command not found" : error.text)"
+      )
       return isMissing ? notFoundStatus : cannotStartStatus
     }
   }

@@ -25,6 +25,9 @@ package final class Assets {
   /// The picture of the current `@image`, if there is one.
   private(set) var picture: Picture?
 
+  /// The name of the system's keyboard layout, which is read when a secret is first asked for.
+  package lazy var keyboardLayout = KeyboardLayout.name
+
   /// Opens the files that `settings` name, for every state.
   ///
   /// - Parameter isResident: Whether the process may outlive the mounts that the files are on. It

@@ -13,13 +13,13 @@ package struct PromptText {
   /// This goes back to the start of the line, and erases it.
   package static var eraseLine: String { "\r\u{1B}[K" }
 
-  private let words: Settings.Words
+  private let words: Words
 
-  package init(_ words: Settings.Words) { self.words = words }
+  package init(_ words: Words) { self.words = words }
 
   package func heading(of question: Question) -> [String] {
-    func clean(_ text: String) -> String { text.displayable() }
-    var lines = [question.isRetry ? words.wrongTry : "", question.text, question.detail]
+    func clean(_ text: String) -> String { text.displayable(limit: Limits.detailBytes) }
+    var lines = [question.isRetry ? words[.wrongTry] : "", question.text, question.detail]
       .flatMap { $0.fields(separatedBy: "\n") }.map(clean)
     guard let choices = question.choices else { return lines }
     let names = choices.all.map { clean($0.name) + ($0.isDestructive ? " (!)" : "") }
@@ -29,7 +29,8 @@ package struct PromptText {
     let areNumbered = choices.areNumbered
     for (index, choice) in choices.all.enumerated() {
       let note = choice.note.isEmpty ? "" : " - " + clean(choice.note)
-      lines.append("  " + (areNumbered ? "\(index + 1)) " : "") + names[index] + note)
+      let box = choices.ticks.map { $0.contains(index) ? "[x] " : "[ ] " } ?? ""
+      lines.append("  " + (areNumbered ? "\(index + 1)) " : "") + box + names[index] + note)
     }
     return lines
   }
@@ -38,10 +39,15 @@ package struct PromptText {
     let question = prompt.question
     var line = prompt.countdown.left(at: time).map { "(\(Int(floorOf: $0.rounded(.up)))) " } ?? ""
     if prompt.isRefused {
-      line += TextView.cut(words.noMatch.displayable(), toColumns: columns / 2 - 10) + " "
+      line += TextView.cut(words[.noMatch].displayable(), toColumns: columns / 2 - 10) + " "
     }
     var offered = prompt.isPreselected ? prompt.typed : nil
-    if let focus = prompt.focus, let choices = question.choices, !choices.all[focus].isDestructive {
+    if let choices = question.choices, question.takesSeveral {
+      let names = prompt.ticks.map { choices.areNumbered ? String($0 + 1) : choices.all[$0].name }
+      offered = names.isEmpty ? "-" : names.joined(separator: ", ")
+    } else if let focus = prompt.focus, let choices = question.choices,
+      !choices.all[focus].isDestructive
+    {
       let name = choices.all[focus].name
       let isUnique = choices.all.count { $0.name == name } == 1
       offered = isUnique ? name : "\(focus + 1)) " + name

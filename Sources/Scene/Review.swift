@@ -55,7 +55,7 @@ package struct Review {
     var missing: [Unicode.Scalar] = []
     for settings in settings.inAllStates {
       let fonts = assets.fonts(for: settings)
-      let headings = [settings.title.text, settings.words.done, settings.words.failed]
+      let headings = [settings.title.text, settings.words[.done], settings.words[.failed]]
       for text in settings.texts {
         let set = headings.contains(text) ? fonts.bold : fonts.regular
         for character in set.missingCharacters(in: text) where !missing.contains(character) {
@@ -63,7 +63,15 @@ package struct Review {
         }
       }
     }
-    if !missing.isEmpty { note(Assets.complaint(aboutMissing: missing)) }
+    guard !missing.isEmpty else { return }
+    note(Assets.complaint(aboutMissing: missing))
+    let words = settings.words
+    let fonts = assets.fonts(for: settings).regular
+    if let font = words.neededFont,
+      words.all.contains(where: { !fonts.missingCharacters(in: $0).isEmpty })
+    {
+      note("words.language = \(words.language) needs a font such as \(font)")
+    }
   }
 
   private mutating func checkContrast(of part: Part, on background: Background) {

@@ -21,6 +21,8 @@ package final class Scene {
     let diagonal: Double?
     /// How the picture is turned to lie on the panel. `size` is that of the upright picture.
     package var rotation = Rotation.none
+    /// Whether keys come by the system's keymap, and not by a compositor's.
+    package var usesSystemKeymap = true
 
     package init(size: Size, isOneBit: Bool = false, isLive: Bool = true, diagonal: Double? = nil) {
       self.diagonal = diagonal
@@ -39,6 +41,7 @@ package final class Scene {
     let prompt: PromptMotion?
     let isCovered: Bool
     let isUpdate: Bool
+    let page: Int
   }
 
   /// This is a class because each frame walks the slots several times, and a part is slow to copy.
@@ -71,7 +74,12 @@ package final class Scene {
   private var logo: LogoElement?
   /// What is drawn over the background, from back to front.
   private var slots: [Slot] = []
-  private var targets: [TargetMap.Target] = []
+  private var touchable: [(press: Press, frame: Rect)] = []
+  private var detailPages = 1
+  private var turnsPages = false
+  private var nextPageAt = Seconds.infinity
+  /// How the layout has grown during this work or this question, and which that is.
+  private var growth: (growth: Growth, generation: UInt32, prompt: Int64?)?
   /// The words that are fading out.
   private var leaving: [InkElement] = []
   private var bar: BarElement?
@@ -92,18 +100,22 @@ package final class Scene {
 
   /// Returns what can be touched in the current layout, or nil if that has no prompt.
   package func targetMap() -> TargetMap? {
-    content?.overlay?.prompt.map {
-      TargetMap(
-        prompt: $0.number, width: screen.size.width, height: screen.size.height,
-        quarterTurns: screen.rotation.quarters, targets: targets)
+    guard let prompt = content?.overlay?.prompt else { return nil }
+    let targets = touchable.map {
+      TargetMap.Target($0, columns: $1.x..<$1.right, rows: $1.y..<$1.bottom)
     }
+    var map = TargetMap(
+      prompt: prompt.number, width: screen.size.width, height: screen.size.height,
+      quarterTurns: screen.rotation.quarters, targets: targets)
+    map.pageCount = detailPages
+    return map
   }
 
   /// The number of texts that have been broken into lines and rasterised so far.
   package var textsSet: Int { typesetter.textsSet }
 
   /// When an element next changes by itself, as an animated logo does, or infinity.
-  package var nextChange: Seconds { slots.reduce(.infinity) { min($0, $1.element.nextChange) } }
+  package var nextChange: Seconds { slots.reduce(nextPageAt) { min($0, $1.element.nextChange) } }
 
   /// Moves on to `moment` of the timeline, and returns what must be painted again.
   @_optimize(speed)
@@ -121,7 +133,8 @@ package final class Scene {
       revision: timeline.revision, status: moment.status, note: moment.note,
       rateExpiry: moment.rateExpiry, prompt: moment.prompt,
       isCovered: timeline.state.overlay != nil,
-      isUpdate: timeline.state.isUpdate)
+      isUpdate: timeline.state.isUpdate, page: moment.page)
+    nextPageAt = turnsPages ? moment.nextPageAt : .infinity
     return damage.map { $0.intersection(Rect(screen.size)) }
   }
 
@@ -142,6 +155,7 @@ package final class Scene {
       || shown.note != moment.note
       || shown.rateExpiry != moment.rateExpiry
       || shown.prompt != moment.prompt
+      || (turnsPages && shown.page != moment.page)
   }
 
   /// Returns the stage for the settings that count in `status`. A new one may change the
@@ -150,21 +164,27 @@ package final class Scene {
     for status: Work.Status, of state: Screen, damage: inout Damage
   ) -> Stage {
     let overlay = state.overlay
-    let isSameState = shown?.status == status || settings.variants.isEmpty
+    let isSameState = shown?.status == status && !status.isOutcome
     if let stage, isSameState, overlay == nil, shown?.isCovered == false,
       shown?.isUpdate == state.isUpdate
     {
       return stage
     }
     var wanted = settings.inState(overlay?.prompt == nil ? StateName(status) : .asking)
-    if overlay != nil && BarStyles.named(wanted.bar.style)?.form != .beam {
-      // A prompt has one design, whatever the style of the bar is.
+    let showsResults = status.isOutcome && wanted.layout.outcome == .results && !state.tasks.isEmpty
+    if (overlay != nil || status == .notice || showsResults)
+      && !Look(BarStyles.named(wanted.bar.style)).hasSeal
+    {
+      // These screens have one design, whatever the style of the bar is.
+      wanted.bar.width = nil
+      wanted.bar.thickness = nil
       wanted.bar.style = "beam"
       wanted.bar.place = Settings.Place()
     }
+    if status == .notice { wanted.layout.anchors = .regular }
     if state.isUpdate {
       wanted.layout.anchors = .regular
-      if wanted.warning.isEmpty { wanted.warning = wanted.words.keepOn }
+      if wanted.warning.isEmpty { wanted.warning = wanted.words[.keepOn] }
     }
     let firmwareLogo = FirmwareLogo(wanted, on: screen, assets: assets)
     firmwareLogo?.fit(&wanted)
@@ -191,19 +211,36 @@ package final class Scene {
   private func rearrange(for timeline: Timeline, at moment: Moment, damage: inout Damage) {
     let stage = stage(for: moment.status, of: timeline.state, damage: &damage)
     let isNewStage = stage !== self.stage
-    let content = Content(timeline.state, moment, stage, rates: timeline.rates(at: moment))
+    let prompt = timeline.state.overlay?.prompt
+    let showsKeymap = prompt?.question.isSecret == true && screen.usesSystemKeymap
+    let content = Content(
+      timeline.state, moment, stage, rates: timeline.rates(at: moment),
+      keyboardLayout: showsKeymap ? assets.keyboardLayout : "")
     guard isNewStage || content != self.content || assets.picture !== picture else { return }
     if content.qrCode != self.content?.qrCode {
       qrCode = assets.qrCode(of: content.qrCode, within: stage.limits.size)
     }
     let hasNewPhase = content.isAtWork != self.content?.isAtWork
+    let generation = timeline.state.work.generation
+    let hasLostRows = content.tasks.isEmpty && self.content?.tasks.isEmpty == false
+    let isSameWork =
+      content.isAtWork && !hasNewPhase && !hasLostRows && growth?.generation == generation
+    if isNewStage || growth?.prompt != prompt?.number || (prompt == nil && !isSameWork) {
+      growth = nil
+    }
     self.stage = stage
     self.content = content
     picture = assets.picture
     layouts &+= 1
 
     let oldLogo = logo
-    let parts = layOut(content, on: stage)
+    let arrangement = layOut(content, on: stage)
+    let parts = arrangement.block.parts.filter { !$0.frame.isEmpty }
+    touchable = arrangement.block.touchable
+    detailPages = arrangement.block.detailPages
+    turnsPages = arrangement.block.turnsPages
+    growth = arrangement.growth.map { ($0, generation, prompt?.number) }
+    if background?.raise(by: arrangement.growth?.rise ?? 0) == true { damage.add(stage.screen) }
     let fades = moment.textFade != nil && shown != nil
     var gone = slots
     slots = []
@@ -211,7 +248,7 @@ package final class Scene {
       let isOutdated =
         switch part.kind {
         case .bar: isNewStage || hasNewPhase || (logo !== oldLogo && logo?.isDrawnByBar == true)
-        case .spinner, .seal, .rowSpinner, .rowSeal: isNewStage
+        case .spinner, .seal, .rowSpinner, .rowSeal, .stillSeal: isNewStage
         case .logo: logo !== oldLogo
         default: false
         }
@@ -236,15 +273,16 @@ package final class Scene {
   }
 
   /// Places the parts, and reads the logo anew if its place has changed.
-  private func layOut(_ content: Content, on stage: Stage) -> [Part] {
-    let pictures = [picture, qrCode].compactMap { $0 }
-    let arrangement = Layout.arrange(content, pictures: pictures, on: stage, typesetter: typesetter)
-    let parts = arrangement.parts
-    targets = arrangement.targets
-    guard let source = stage.logo, let frame = parts.first(where: { $0.kind == .logo })?.frame
+  private func layOut(_ content: Content, on stage: Stage) -> Arrangement {
+    let arrangement = Layout.arrange(
+      content, pictures: [picture, qrCode].compactMap { $0 },
+      artwork: background?.artwork ?? .empty,
+      on: stage, typesetter: typesetter, after: growth?.growth)
+    guard let source = stage.logo,
+      let frame = arrangement.block.parts.first(where: { $0.kind == .logo })?.frame
     else {
       logo = nil
-      return parts
+      return arrangement
     }
     let playing: LogoElement.Playing = screen.isLive ? .live : .recorded
     if logo?.source !== source || logo?.bounds != frame || logo?.playing != playing {
@@ -253,7 +291,7 @@ package final class Scene {
     }
     logo?.isDrawnByBar = stage.style?.form == .tile
     // A logo that turns out to be broken must not leave a hole, so the layout is made without it.
-    return logo == nil ? layOut(content, on: stage) : parts
+    return logo == nil ? layOut(content, on: stage) : arrangement
   }
 
   /// Makes the pixels for one of `parts`. Returns nil if its picture cannot be read.
@@ -277,6 +315,10 @@ package final class Scene {
       let growth: Seal.Growth = shown == nil ? .none : .textFade
       return Slot(
         part: part, element: Seal(frame: frame, succeeded: succeeded, growth: growth, stage: stage))
+    case .stillSeal(let succeeded, let color, let ink):
+      let seal = Seal(
+        frame: frame, succeeded: succeeded, growth: .none, stage: stage, color: color, ink: ink)
+      return Slot(part: part, element: seal)
     case .pill(let color):
       return Slot(
         part: part,

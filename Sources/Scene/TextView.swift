@@ -30,7 +30,7 @@ package struct TextView {
 
   package init(_ settings: Settings) { self.settings = settings }
 
-  private var words: Settings.Words { settings.words }
+  private var words: Words { settings.words }
 
   /// Makes the next call of `news(in:)` tell how everything stands.
   package mutating func forgetAll() {
@@ -85,7 +85,9 @@ package struct TextView {
   private mutating func heading(of screen: Screen) -> [String] {
     var lines: [String] = []
     if screen.title != told.title { lines.append(screen.title) }
-    if !hasToldWarning { lines += [settings.footer.text, settings.warning] }
+    if !hasToldWarning {
+      lines += [settings.footer.text, settings.warning].map(screen.machine.filling)
+    }
     hasToldWarning = true
     lines += screen.info.filter { !told.info.contains($0) }.map { "\($0.name): \($0.text)" }
     if screen.labels[.qrCode] != told.labels[.qrCode] { lines.append(screen.labels[.qrCode]) }
@@ -110,7 +112,7 @@ package struct TextView {
   /// Returns the line of progress, which is empty if no work is going on. `columns` is the width of
   /// a terminal, or nil for a log.
   package func progressLine(of state: Screen, at time: Seconds, columns: Int?) -> String {
-    guard !state.isHidden, !state.work.status.isOutcome else { return "" }
+    guard !state.isHidden, state.work.status.isWork else { return "" }
     // A log has been told already that a row has begun.
     let worthALine = state.tasks.thinned.rows.filter {
       $0.isActive && (columns != nil || $0.value != nil || !$0.work.message.isEmpty)
@@ -145,25 +147,29 @@ package struct TextView {
     switch row.status {
     case .waiting: "[ ] " + row.text
     case .busy, .running: "[>] " + row.text
-    case .done: joined(["[+] " + row.text, words.done, row.work.message], with: ": ")
-    case .skipped: joined(["[-] " + row.text, words.skipped, row.work.message], with: ": ")
-    case .failed: joined(["[!] " + row.text, words.failed, row.cause ?? ""], with: ": ")
+    case .done: joined(["[+] " + row.text, words[.done], row.work.message], with: ": ")
+    case .skipped: joined(["[-] " + row.text, words[.skipped], row.work.message], with: ": ")
+    case .failed: joined(["[!] " + row.text, words[.failed], row.cause ?? ""], with: ": ")
     }
   }
 
   private func outcomeLines(of state: Screen) -> [String] {
+    if state.work.status == .notice {
+      let message = state.work.message == state.work.notice ? "" : state.work.message
+      return [joined([state.work.notice, message], with: ": ")]
+    }
     guard state.work.status.isOutcome else { return [] }
     let own = settings.inState(StateName(state.work.status))
-    let forced = own.message.isForced ? own.message.text : ""
+    let forced = own.message.isForced ? state.machine.filling(own.message.text) : ""
     guard state.work.status == .failed else {
-      return [joined([words.done, state.work.message], with: ": "), forced]
+      return [joined([words[.done], state.work.message], with: ": "), forced]
     }
     let exitStatus = state.work.fault.exitStatus.map { words.describe(exitStatus: $0) } ?? ""
     let percent = state.work.overall > 0 ? words.describe(share: state.work.overall) : ""
     let place = joined([percent, words.describeStep(of: state.work), exitStatus], with: ", ")
     let cause = state.work.fault.cause == state.work.message ? "" : state.work.fault.cause ?? ""
     let heading =
-      joined([words.failed, cause, state.work.message], with: ": ")
+      joined([words[.failed], cause, state.work.message], with: ": ")
       + (place.isEmpty ? "" : " (\(place))")
     return [heading] + state.work.fault.lastLines.map { "  " + $0 } + [forced]
   }

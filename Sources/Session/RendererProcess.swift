@@ -21,6 +21,7 @@ final class RendererProcess {
   {
     let (ours, theirs) = try Socket.pair()
     link = ours
+    Socket.enlargeBuffer(of: ours)
     guard configuration.forks else {
       child = nil
       inline = Renderer(configuration, link: theirs)

@@ -66,6 +66,8 @@ package final class Supervisor: Destination, QuestionDesk {
     listener.catchUp()
   }
 
+  package func note(_ machine: Machine) { session.note(machine) }
+
   package func takeMilestones() -> [Board.Milestone] { session.board.takeMilestones() }
 
   package func addJob(_ identity: Identity) -> JobID {

@@ -135,7 +135,7 @@ extension Event {
   var asksToBeSeen: Bool {
     switch self {
     case .work(let change, _): change != .message && change != .skip
-    case .row, .plan, .begin, .selectTask: true
+    case .row, .plan, .begin, .selectTask, .notice: true
     case .visibility(let isHidden): !isHidden
     case .label, .info, .log, .reset: false
     }

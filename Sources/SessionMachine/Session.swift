@@ -108,6 +108,12 @@ package final class Session {
     return isRendererExpected ? nil : false
   }
 
+  package func note(_ machine: Machine) {
+    guard board.note(machine) else { return }
+    hasNews = true
+    serial += 1
+  }
+
   // MARK: What the renderer does
 
   package func receive(_ reply: Reply, at now: Seconds) {

@@ -10,6 +10,8 @@ package struct Assignment {
 
   /// The key's full name, in lower case and with hyphens for underscores.
   package let key: String
+  /// The key as it was typed.
+  let spelling: String
   package let value: String
   /// Where the assignment stands, for messages. This is "FILE:LINE" or the flag, for example.
   package let origin: String
@@ -19,6 +21,7 @@ package struct Assignment {
   package init(key: String, value: String, origin: String, folder: String? = nil) {
     // The kernel treats underscores and hyphens alike on its command line.
     self.key = key.trimmed.asciiLowercased.replacingText("_", with: "-")
+    spelling = key.trimmed
     self.value = value.trimmed
     self.origin = origin
     self.folder = folder
@@ -29,6 +32,14 @@ package struct Assignment {
     guard let rest = key.removing(prefix: Assignment.statePrefix) else { return nil }
     let (state, plainKey) = rest.cut(at: ".") ?? (rest, "")
     return (state, Assignment(key: plainKey, value: value, origin: origin, folder: folder))
+  }
+
+  /// The NAME of a key `info.NAME`, as it was typed, or nil for any other key.
+  var nameOfFact: String? {
+    guard let (section, name) = spelling.cut(at: "."), section.asciiLowercased == "info" else {
+      return nil
+    }
+    return name.trimmed.isEmpty ? nil : name.trimmed
   }
 
   /// Returns what the value may be without its quotes and its comment, the likeliest first. There

@@ -62,9 +62,11 @@ struct INIFile {
 
   private mutating func assign(_ name: String, _ value: String, origin: String, folder: String) {
     guard let section else { return }
-    // A name with a dot in it is a full name, unless it stands in a section such as `[when.done]`.
+    // A name with a dot in it is a full name, unless it stands in a section such as `[when.done]`,
+    // or is that of a row of facts, such as "Serial no.".
     let isInStateSection = section.asciiLowercased.starts(withText: Assignment.statePrefix)
-    let isFullName = section.isEmpty || (name.cut(at: ".") != nil && !isInStateSection)
+    let keepsSection = isInStateSection || section.asciiLowercased == "info"
+    let isFullName = section.isEmpty || (name.cut(at: ".") != nil && !keepsSection)
     let key = isFullName ? name : "\(section).\(name)"
     assignments.append(Assignment(key: key, value: value, origin: origin, folder: folder))
   }

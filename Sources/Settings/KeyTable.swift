@@ -31,6 +31,7 @@ package struct KeyTable {
     keys += Self.percentKeys
     keys += Self.messageKeys
     keys += Self.footerKeys
+    keys += Self.qrKeys
     keys += Self.wordKeys
     keys += Self.displayKeys
     keys += Self.inputKeys

@@ -35,6 +35,13 @@ package enum Kinds {
     ValueKind(expectation: "text", isFreeText: true) { text, _ in text.abridged(to: textLimit) }
   }
 
+  /// A text that would be useless if it were cut.
+  static func text(ofAtMost bytes: Int) -> ValueKind<String> {
+    ValueKind(expectation: "text of at most \(bytes) bytes", isFreeText: true) { text, _ in
+      text.utf8.count <= bytes ? text : nil
+    }
+  }
+
   /// A regular expression. An empty text stands for none.
   static var pattern: ValueKind<String?> {
     func objection(to text: String) -> String? {

@@ -22,6 +22,8 @@ package struct Settings: Equatable, Sendable {
     package var place = Place()
     /// How much of the colour is laid over the image, from 0 to 1.
     package var scrim: Double?
+    /// Whether the image is artwork, which nothing is drawn on.
+    package var isArtwork: Bool?
 
     /// The mean of the top and the bottom colour.
     package var middleColor: ARGB {
@@ -52,16 +54,17 @@ package struct Settings: Equatable, Sendable {
     package var anchors = AnchorChoice.regular
     package var alignment = Alignment.center
     package var direction: Direction?
+    package var outcome = OutcomeChoice.plain
   }
 
   /// The settings of `[bar]`.
   package struct Bar: Equatable, Sendable {
     package var style = ""
-    package var color: ARGB = 0
+    package var color: ARGB?
     /// The colour of the empty part.
-    package var track: ARGB = 0
-    package var doneColor: ARGB = 0
-    package var failedColor: ARGB = 0
+    package var track: ARGB?
+    package var doneColor: ARGB?
+    package var failedColor: ARGB?
     package var width: Length?
     package var thickness: Length?
     package var place = Place()
@@ -107,7 +110,7 @@ package struct Settings: Equatable, Sendable {
 
   /// The settings of `[text]`, which apply to all text on the screen.
   package struct Text: Equatable, Sendable {
-    package var color: ARGB = 0
+    package var color: ARGB?
     package var secondaryColor: ARGB?
     package var fonts: [FontChoice] = []
     package var titleFonts: [FontChoice] = []
@@ -123,8 +126,14 @@ package struct Settings: Equatable, Sendable {
     package var isForced = false
     package var size: Length?
     /// The most lines that the text may take.
-    package var lines = 1
+    package var lines: Int?
     package var place = Place()
+  }
+
+  /// One row of `[info]`.
+  package struct Fact: Equatable, Sendable {
+    package let name: String
+    package var text: String
   }
 
   /// The settings of `[input]`.
@@ -134,60 +143,6 @@ package struct Settings: Equatable, Sendable {
     package var calibration: [Double] = []
     package var usesButtons = true
     package var escapeShowsLog = false
-  }
-
-  /// The settings of `[words]`. These are templates with placeholders such as `{percent}`.
-  package struct Words: Equatable, Sendable {
-    package var percent = ""
-    package var done = ""
-    package var failed = ""
-    package var starting = ""
-    package var advice = ""
-    package var job = ""
-    package var stoppedAt = ""
-    package var exitStatusName = ""
-    package var yes = ""
-    package var no = ""
-    package var password = ""
-    package var wrongTry = ""
-    package var noMatch = ""
-    package var capsLock = ""
-    package var keysHint = ""
-    package var shuttingDown = ""
-    package var restarting = ""
-    package var updating = ""
-    package var upgrading = ""
-    package var upgradingFirmware = ""
-    package var resetting = ""
-    package var keepOn = ""
-    package var stepsDone = ""
-    package var moreSteps = ""
-    package var skipped = ""
-    package var notStarted = ""
-    package var failedAt = ""
-    package var step = ""
-    package var exitStatus = ""
-    package var stalled = ""
-    package var flushing = ""
-    package var secondsLeft = ""
-    package var minutesLeft = ""
-    package var hoursLeft = ""
-    package var leftInStep = ""
-    package var amountOfTotal = ""
-    package var rate = ""
-    package var units = ""
-    package var decimalMark = ""
-
-    /// All of the phrases.
-    package var all: [String] {
-      [
-        percent, done, failed, starting, advice, job, stoppedAt, exitStatusName, step, exitStatus,
-        stalled, flushing, secondsLeft, minutesLeft, hoursLeft, leftInStep, amountOfTotal, rate,
-        units, decimalMark, stepsDone, moreSteps, skipped, notStarted, failedAt, yes, no, password,
-        wrongTry, noMatch, capsLock, keysHint, shuttingDown, restarting, updating, upgrading,
-        upgradingFirmware, resetting, keepOn,
-      ]
-    }
   }
 
   /// The settings that can be made for all screens, and again for a single one. For a single
@@ -269,6 +224,10 @@ package struct Settings: Equatable, Sendable {
   package var footer = Label()
   /// The line with a plug that stands above the footer during work.
   package var warning = ""
+  /// The text of the QR code, where no producer has given one.
+  package var qrCode = ""
+  /// The rows of `[info]`.
+  package var info: [Fact] = []
   /// How many of the last lines that were not progress are shown.
   package var logLines = 0
   package var words = Words()
@@ -300,5 +259,8 @@ extension Settings {
   }
 
   /// All the text that these settings can put on the screen.
-  package var texts: [String] { [title.text, message.text, footer.text, warning] + words.all }
+  package var texts: [String] {
+    [title.text, message.text, footer.text, warning] + info.flatMap { [$0.name, $0.text] }
+      + words.all
+  }
 }

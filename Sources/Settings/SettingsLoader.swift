@@ -3,7 +3,7 @@ import System
 
 /// Gathers the settings from all the places where they can be set.
 ///
-/// Each place overrides those before it: the defaults, the presets, the theme, the settings file,
+/// Each place overrides those before it: the defaults, the language, the presets, the theme, the settings file,
 /// the kernel command line, and the flags. A `[when.STATE]` section wins over all of them.
 /// An assignment that is wrong is left out and listed in `problems`.
 package struct SettingsLoader {
@@ -19,6 +19,7 @@ package struct SettingsLoader {
   private static let defaultPath = "/etc/vitrine/vitrine.conf"
   /// The most screens that can have an `[output.NAME]` section.
   private static let screenLimit = 64
+  private static let factLimit = 16
 
   package private(set) var settings: Settings
   /// A message for each thing that was wrong.
@@ -52,7 +53,8 @@ package struct SettingsLoader {
       assignments = readTheme(chosenBy: choice) + assignments
     }
 
-    let general = presets + assignments.filter { $0.inOneState == nil }
+    let general =
+      readLanguage(chosenIn: assignments) + presets + assignments.filter { $0.inOneState == nil }
     let variants = loadVariants(from: assignments, general: general)
     apply(general)
     settings.variants = variants
@@ -64,16 +66,7 @@ package struct SettingsLoader {
   }
 
   /// The name and the INI text of each theme that is built into the program.
-  package static var builtInThemes: [(name: String, text: [UInt8])] {
-    var themes: [(name: String, text: [UInt8])] = []
-    while true {
-      let theme = vitrine_theme(themes.count)
-      // An index past the last theme gives one without a name.
-      guard let name = theme.name else { return themes }
-      let text = Array(UnsafeBufferPointer(start: theme.bytes, count: theme.count))
-      themes.append((String(cString: name), text))
-    }
-  }
+  package static var builtInThemes: [(name: String, text: [UInt8])] { builtInFiles(vitrine_theme) }
 
   // MARK: Reading
 
@@ -104,13 +97,25 @@ package struct SettingsLoader {
     return []
   }
 
+  /// Returns the words of the language that the last valid one of `assignments` chooses.
+  private mutating func readLanguage(chosenIn assignments: [Assignment]) -> [Assignment] {
+    let choices = assignments.filter { $0.key == KeyTable.languageKey }
+    guard !choices.isEmpty else { return [] }
+    let name = trial(choices).words.language
+    let builtIn = Words.builtIn.first { $0.name == name }
+    let all =
+      builtIn.map { takeAssignments(of: INIFile($0.text, name: "language \(name)", folder: ".")) }
+      ?? readFile(at: name)
+    return all.filter { $0.key != KeyTable.languageKey }
+  }
+
   // MARK: The sections for one state
 
   /// The keys, and the starts of keys, that must be the same in every state.
   private static var keysForAllStates: [String] {
     [
       "theme.", "display.", "output.", "input.", "bar.monotonic", "bar.easing", "bar.duration",
-      "text.log-lines", Assignment.statePrefix,
+      "text.log-lines", "info.", KeyTable.languageKey, Assignment.statePrefix,
     ]
   }
 
@@ -168,13 +173,17 @@ package struct SettingsLoader {
 
   /// Returns the style that the bar will have once `assignments` have been applied.
   private func barStyle(after assignments: [Assignment]) -> String {
-    let styleKey = table.keys.first { $0.name == KeyTable.styleKey }
+    trial(assignments.filter { $0.key == KeyTable.styleKey }).bar.style
+  }
+
+  /// Returns the settings as these assignments would leave them.
+  private func trial(_ assignments: [Assignment]) -> Settings {
     var trial = settings
-    for assignment in assignments where assignment.key == KeyTable.styleKey {
+    for assignment in assignments {
       // A bad value is reported later, when the assignment is applied.
-      _ = styleKey?.assign(assignment, to: &trial)
+      _ = table.keys.first { $0.name == assignment.key }?.assign(assignment, to: &trial)
     }
-    return trial.bar.style
+    return trial
   }
 
   /// Applies one assignment, or notes its problem.
@@ -198,6 +207,11 @@ package struct SettingsLoader {
       }
     }
 
+    if let fact = assignment.nameOfFact {
+      keys = [KeyTable.key(forFact: fact)]
+      name = keys[0].name
+    }
+
     var changed = settings
     var problem: String?
     if let key = keys.first(where: { $0.name == name }) {
@@ -210,6 +224,9 @@ package struct SettingsLoader {
     }
     if changed.display.named.count > Self.screenLimit {
       problem = "there are sections for more than \(Self.screenLimit) outputs"
+    }
+    if changed.info.count > Self.factLimit {
+      problem = "there are more than \(Self.factLimit) rows in [info]"
     }
 
     if let problem {

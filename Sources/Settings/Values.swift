@@ -49,6 +49,13 @@ package enum AnchorChoice: Sendable {
   case splash
 }
 
+/// How a checklist ends.
+package enum OutcomeChoice: Sendable {
+  case plain
+  /// A large verdict stands beside all rows.
+  case results
+}
+
 /// Where the column of logo, title and bar stands.
 package enum Alignment: Sendable {
   case center
@@ -68,6 +75,7 @@ package enum StateName: String, CaseIterable, Sendable {
   case running
   case done
   case failed
+  case notice
   case asking
 }
 

@@ -86,12 +86,20 @@ package enum Socket {
 
   /// Opens a socket on which the kernel announces changes to devices, with no need for udev.
   package static func deviceEvents() throws(Errno) -> File {
-    let descriptor = try systemCall {
-      socket(AF_NETLINK, Kind.datagrams.type, NETLINK_KOBJECT_UEVENT)
-    }
+    try announcements(NETLINK_KOBJECT_UEVENT, groups: kernelEventGroup)
+  }
+
+  /// Opens a socket on which the kernel announces changes to links, addresses and routes.
+  package static func networkEvents() throws(Errno) -> File {
+    let groups = RTMGRP_LINK | RTMGRP_IPV4_IFADDR | RTMGRP_IPV6_IFADDR | RTMGRP_IPV4_ROUTE
+    return try announcements(NETLINK_ROUTE, groups: UInt32(groups))
+  }
+
+  private static func announcements(_ family: Int32, groups: UInt32) throws(Errno) -> File {
+    let descriptor = try systemCall { socket(AF_NETLINK, Kind.datagrams.type, family) }
     let file = File(owning: descriptor)
     var address = sockaddr_nl(
-      nl_family: sa_family_t(AF_NETLINK), nl_pad: 0, nl_pid: 0, nl_groups: kernelEventGroup)
+      nl_family: sa_family_t(AF_NETLINK), nl_pad: 0, nl_pid: 0, nl_groups: groups)
     try systemCall {
       shim_bind(file.descriptor, &address, socklen_t(MemoryLayout<sockaddr_nl>.size))
     }

@@ -44,6 +44,10 @@ public struct Vitrine: Sendable {
   /// Shows a failure, which stays until ``reset()``.
   public func fail(_ cause: String? = nil) { connection.report(.fail, cause) }
 
+  /// Shows a still notice, such as "Out of service", until the next value or outcome. A line break
+  /// sets the headline off from what explains it. A failure must be cleared by ``reset()`` first.
+  public func notice(_ text: String? = nil) { connection.report(.notice(text?.fittingPacket)) }
+
   /// Sets a row of facts, such as a serial number. An empty text removes the row.
   public func info(_ name: String, _ text: String) {
     connection.report(.info(name: name.fittingPacket, text: text.fittingPacket))

@@ -17,6 +17,7 @@ extension WireReader {
       }
       return .info(name: name, text: value)
     case .log: return .log((text ?? "").displayable(limit: Limits.logLine))
+    case .notice: return .notice(text)
     case .hide: return .visibility(isHidden: true)
     case .show: return .visibility(isHidden: false)
     case .reset: return .reset
@@ -83,7 +84,7 @@ extension WireReader {
       let status = Int(UInt8(truncatingIfNeeded: integer()))
       return .commandFailed(status: status, lastLines: texts(atMost: Limits.failureLines))
     case .plan, .begin: throw Failure("the event \(tag.rawValue) must be inside the event 21")
-    case .info, .log, .hide, .show, .reset, .quit, .release, .selectTask, .inTask:
+    case .info, .log, .notice, .hide, .show, .reset, .quit, .release, .selectTask, .inTask:
       throw Failure("the event \(tag.rawValue) cannot go to a row")
     }
   }

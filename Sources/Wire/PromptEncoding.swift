@@ -16,6 +16,7 @@ extension Press {
     case choose
     case focus
     case layer
+    case page
   }
 
   func write(to wire: inout WireWriter) {
@@ -28,6 +29,7 @@ extension Press {
     case .arrow(let direction): put(.arrow, direction.rawValue)
     case .choose(let index): put(.choose, index)
     case .focus(let index): put(.focus, index)
+    case .page(let page): put(.page, page)
     case .layer(let layer): put(.layer, layer.rawValue)
     default: put(.plain, Press.plain.firstIndex(of: self) ?? 0)
     }
@@ -44,6 +46,7 @@ extension Press {
       case .arrow: .arrow(Direction(rawValue: value) ?? .up)
       case .choose: .choose(index)
       case .focus: .focus(index)
+      case .page: .page(index)
       case .layer: .layer(Keyboard.Layer(rawValue: value) ?? .lower)
       case nil: .other
       }
@@ -55,6 +58,8 @@ extension Prompt {
     wire.integer(number)
     question.thinned(around: focus ?? 0).write(to: &wire)
     wire.optionalCount(focus.map { Int64($0) })
+    wire.indices(ticks)
+    wire.integer(Int64(page))
     wire.byte(UInt8(clamping: wheelIndex))
     wire.flag(isRefused)
     wire.text(typed)
@@ -80,6 +85,8 @@ extension Prompt {
     guard let question = Question(from: &wire) else { return nil }
     self.init(number: number, question)
     focus = wire.optionalCount().map { Int(clamping: $0) }
+    ticks = wire.indices()
+    page = Int(UInt16(clamping: wire.integer()))
     wheelIndex = Int(wire.byte())
     isRefused = wire.flag()
     typed = wire.exactText()
@@ -130,7 +137,9 @@ extension Overlay {
 extension TargetMap {
   func write(to wire: inout WireWriter) {
     wire.integer(prompt)
-    for number in [width, height, quarterTurns, targets.count] { wire.integer(Int64(number)) }
+    for number in [width, height, quarterTurns, pageCount, targets.count] {
+      wire.integer(Int64(number))
+    }
     for target in targets {
       target.press.write(to: &wire)
       for range in [target.columns, target.rows] {
@@ -150,11 +159,13 @@ extension TargetMap {
     let width = small()
     let height = small()
     let quarterTurns = small()
+    let pageCount = small()
     let targets = (0..<UInt8(clamping: small())).map { _ in
       Target(Press(from: &wire), columns: range(), rows: range())
     }
     self.init(
       prompt: prompt, width: width, height: height, quarterTurns: quarterTurns, targets: targets)
+    self.pageCount = pageCount
   }
 }
 

@@ -24,7 +24,7 @@ extension Question {
     case .choice: wire.byte(Tag.choice.rawValue)
     }
     wire.text(text)
-    wire.text(detail)
+    wire.text(detail.utf8.count <= Limits.textBytes ? detail : "")
     let listed = choices?.all.prefix(Limits.fewChoices) ?? []
     wire.byte(UInt8(listed.count))
     for choice in listed { choice.write(to: &wire) }
@@ -77,6 +77,8 @@ extension Question {
     for choice in all { wire.optional(choice.value) { $0.text($1) } }
     wire.optional(field?.pattern) { $0.text($1) }
     wire.flag(survivesEscape)
+    wire.optional(choices?.ticks) { $0.indices($1) }
+    wire.text(detail)
   }
 
   init?(from wire: inout WireReader) {
@@ -87,10 +89,12 @@ extension Question {
     let field = Field(
       wantsDigits: field?.wantsDigits ?? false, pattern: wire.optional { $0.exactText() })
     survivesEscape = wire.flag()
+    choices.ticks = wire.optional { $0.indices() }
+    detail = String(displayableTable: wire.takeCounted(), limit: Limits.detailBytes)
     switch kind {
     case .text(_, let preset): kind = .text(field, preset: preset)
     case .secret(_, let isSilent): kind = .secret(field, isSilent: isSilent)
-    case .confirm: kind = .confirm(choices)
+    case .confirm: kind = .confirm(Choices(choices.all, preset: choices.preset))
     case .choice: kind = .choice(choices)
     }
     guard isValid else { return nil }
@@ -107,6 +111,15 @@ extension Question {
     thinned.kind = .choice(choices)
     return thinned
   }
+}
+
+extension WireWriter {
+  /// Writes the indices of some choices.
+  mutating func indices(_ indices: [Int]) { list(indices) { $0.integer(Int64($1)) } }
+}
+
+extension WireReader {
+  mutating func indices() -> [Int] { list(atMost: Limits.choices) { Int(clamping: $0.integer()) } }
 }
 
 extension Choice {
@@ -130,6 +143,7 @@ extension Answer {
     case cancelled
     case timedOut
     case unasked
+    case ticked
   }
 
   /// This is the first byte of the response, in the same series as `Response`'s.
@@ -140,8 +154,11 @@ extension Answer {
   /// The packet's bytes, apart from a typed text, which must follow them straight from its page.
   package var head: [UInt8] {
     func head(_ tag: Tag) -> [UInt8] { [Answer.responseTag, tag.rawValue] }
+    var wire = WireWriter()
+    if case .ticked(let indices) = self { wire.indices(indices) }
     return switch self {
     case .typed: head(.typed)
+    case .ticked: head(.ticked) + wire.bytes
     // The public form has too few choices to need the second byte.
     case .chosen(let index):
       head(.chosen) + [UInt8(truncatingIfNeeded: index)]
@@ -158,6 +175,7 @@ extension Answer {
     guard wire.byte() == Answer.responseTag else { return nil }
     switch Tag(rawValue: wire.byte()) {
     case .chosen: self = .chosen(Int(wire.byte()) + Int(wire.byte()) << 8)
+    case .ticked: self = .ticked(wire.indices())
     case .cancelled: self = .cancelled
     case .timedOut: self = .timedOut
     case .unasked, nil: self = .unasked(String(bytes: wire.remainder()).displayable())

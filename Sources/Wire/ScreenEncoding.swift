@@ -34,16 +34,18 @@ package struct Snapshot: Equatable {
 }
 
 extension Screen {
-  /// Only the rows that can be drawn are written, so a frame costs the same however many there are.
+  /// Only the rows that can be drawn are written, so a frame of work costs the same however many there are.
   package func write(to wire: inout WireWriter) {
     work.write(to: &wire)
-    let shown = tasks.thinned
-    wire.list(shown.rows) { $1.write(to: &$0) }
+    let shown = shownTasks
+    wire.list(shown.rows) { $1.asShown.write(to: &$0) }
     wire.integer(Int64(shown.hiddenFinished))
     wire.integer(Int64(shown.hiddenOthers))
     labels.write(to: &wire)
     wire.infoRows(info)
     wire.texts(log)
+    wire.text(machine.address)
+    wire.text(machine.hostname)
     for flag in [isHidden, isResting, isUpdate] { wire.flag(flag) }
     wire.optional(estimate) { wire, estimate in
       wire.optionalCount(estimate.secondsLeft.map { Int64($0) })
@@ -56,12 +58,14 @@ extension Screen {
   package init(from wire: inout WireReader) {
     self.init()
     work = Work(from: &wire)
-    for row in wire.list(atMost: Limits.shownTasks, { TaskRow(from: &$0) }) { tasks.put(row) }
+    for row in wire.list(atMost: Limits.tasks, { TaskRow(from: &$0) }) { tasks.put(row) }
     tasks.hiddenFinished = Int(UInt16(clamping: wire.integer()))
     tasks.hiddenOthers = Int(UInt16(clamping: wire.integer()))
     labels = Labels(from: &wire)
     info = wire.infoRows()
     log = wire.texts(atMost: Limits.logLines)
+    machine.address = wire.text()
+    machine.hostname = wire.text()
     isHidden = wire.flag()
     isResting = wire.flag()
     isUpdate = wire.flag()

@@ -13,6 +13,7 @@ extension Work {
     wire.span(span)
     wire.text(message)
     wire.optionalText(coveredMessage)
+    if status == .notice { wire.text(notice) }
     guard status == .failed else { return }
     wire.optionalText(fault.cause)
     wire.exitStatus(fault.exitStatus)
@@ -31,6 +32,7 @@ extension Work {
     span = wire.span()
     message = wire.text()
     coveredMessage = wire.optionalText()
+    if status == .notice { notice = wire.text() }
     guard status == .failed else { return }
     fault.cause = wire.optionalText()
     fault.exitStatus = wire.optionalCount().map { Int(clamping: $0) }

@@ -122,7 +122,7 @@ import Testing
     for script in [
       "cp /large /b; touch up; cat gate",
       "n=b; exec 3>/$n/large; cat /large >&3; sleep 0.5; touch up; cat gate",
-      "n=b; mkdir -p /$n/.d; head -c 6000000 /large >/$n/.d/brief; touch -d 2001-01-01 /$n/.d/brief up; cat gate",
+      "n=b; mkdir -p /$n/.d; cat /large >/$n/.d/brief; touch -d 2001-01-01 /$n/.d/brief up; cat gate",
     ] {
       try guest.sh(
         """

@@ -245,7 +245,7 @@ final class Interview: Actor {
     case .timedOut: return stage.require(.timeoutEnds, asker.question.timeout != nil)
     case .typed(let text):
       stage.require(.keysForTheirQuestion, String(bytes: text.bytes) == sent?.text)
-    case .chosen: stage.require(.scanChoosesNothing, sent?.sender == .chooser)
+    case .chosen, .ticked: stage.require(.scanChoosesNothing, sent?.sender == .chooser)
     }
     stage.require(.keysForTheirQuestion, sent?.meantFor.flatMap { askerOfPrompt[$0] } == id)
     let source = sent?.source

@@ -69,7 +69,8 @@ private final class Show {
   @Test func nothingMovesAsTextComesAndGoes() throws {
     let box = try ScratchFolder()
     try box.write("logo.png", Data(frame("", size: Size(50, 50)).png()))
-    let long = String(repeating: "word ", count: 60)
+    // This takes three lines as a message, and two as a title.
+    let long = String(repeating: "word ", count: 20)
     for input in [
       "", "@title \(long)", "5% \(long)", "@info a: b\n@qr x\n5", "@done \(long)", "@fail \(long)",
     ] {

@@ -108,7 +108,7 @@ import Wire
   }
 
   @Test func theRendererIsSentNoMoreForRowsOutOfSight() {
-    let sizes = [20, 256].map { count in
+    let sizes = [50, 256].map { count in
       let rows = (100..<100 + count).map { "@plan r\($0)\n" }.joined()
       var wire = WireWriter()
       screen(after: rows).write(to: &wire)

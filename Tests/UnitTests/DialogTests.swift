@@ -217,6 +217,8 @@ private func describe(_ answer: Answer?) -> String {
       var prompt = Prompt(number: 1, question)
       prompt.means = means
       prompt.focus = question.choices?.all.indices.last
+      // The answers are on the detail's last page.
+      prompt.page = 999
       var state = Screen()
       state.overlay = .prompt(prompt)
       var wire = WireWriter()
@@ -229,7 +231,9 @@ private func describe(_ answer: Answer?) -> String {
       timeline.update(to: state, at: 0)
       let view = scene(size, settings())
       _ = view.advance(to: timeline.restingMoment, of: timeline)
-      let targets = try #require(view.targetMap()).targets
+      let targets = try #require(view.targetMap()).targets.filter {
+        if case .page = $0.press { false } else { true }
+      }
       #expect(view.parts.allSatisfy { Rect(size).contains($0.ink) }, "\(question.kind)")
       #expect(question.field != nil || targets.contains { $0.press == .choose(prompt.focus!) })
       #expect(question.field == nil || targets.isEmpty == (means == .keyboard))

@@ -69,10 +69,10 @@ private func isBar(_ part: Part) -> Bool {
     }
   }
 
-  @Test func aMessageNeverMovesTheBar() {
+  @Test func aMessageThatHasRoomNeverMovesTheBar() {
     for style in ["beam", "retro", "ring"] {
       let frames = [
-        "@busy", "50% Short", "@step 1/2\n50% " + String(repeating: "word ", count: 200), "@done",
+        "@busy", "50% Short", "@step 1/2\n50% " + String(repeating: "word ", count: 30), "@done",
       ].map { input in
         parts(screen(after: input), Size(800, 480), settings(["bar.style=" + style])).first(
           where: isBar)?.frame
@@ -81,9 +81,9 @@ private func isBar(_ part: Part) -> Bool {
     }
   }
 
-  @Test func longTextEndsInAnEllipsisAndAPathLosesItsMiddle() throws {
+  @Test func pastTheLinesThatAreSetATextLosesItsEndAndAPathItsMiddle() throws {
     func picture(_ message: String) throws -> Picture {
-      try frame("# " + message, size: Size(320, 240))
+      try frame("# " + message, size: Size(320, 240), ["message.lines=3"])
     }
     let words = String(repeating: "word ", count: 100)
     let folders = String(repeating: "/folder", count: 30)

@@ -27,16 +27,25 @@ import Testing
 
   static let samples: [Sample] = [
     Sample(testDescription: "waiting", input: "@busy", pairs: ["LOGO"]),
-    Sample(testDescription: "running", input: job, size: large, pairs: ["LOGO", "footer.warning=Keep on"]),
+    Sample(
+      testDescription: "running", input: job, size: large,
+      pairs: ["LOGO", "footer.warning=Keep on"]),
     Sample(testDescription: "tray", input: job + facts, size: large),
-    Sample(testDescription: "done", input: job + "@done Remove the stick", pairs: ["theme.name=beam-light"]),
+    Sample(
+      testDescription: "done", input: job + "@done Remove the stick",
+      pairs: ["theme.name=beam-light"]),
     Sample(testDescription: "failed", input: job + facts + "@fail The disk is full", size: large),
     Sample(testDescription: "checklist", input: rows, size: large, pairs: ["LOGO"]),
     Sample(testDescription: "failed-row", input: rows + "@fail No answer", size: large),
-    Sample(testDescription: "tall", input: rows + facts, size: Size(480, 800), pairs: ["layout.direction=rtl"]),
-    Sample(testDescription: "one-bit", input: job, size: Size(128, 64), pairs: ["display.format=mono"]),
-    Sample(testDescription: "round", input: job, size: Size(360, 360), pairs: ["display.shape=round"]),
-    Sample(testDescription: "ring", input: job + facts, size: Size(480, 272), pairs: ["bar.style=ring"]),
+    Sample(
+      testDescription: "tall", input: rows + facts, size: Size(480, 800),
+      pairs: ["layout.direction=rtl"]),
+    Sample(
+      testDescription: "one-bit", input: job, size: Size(128, 64), pairs: ["display.format=mono"]),
+    Sample(
+      testDescription: "round", input: job, size: Size(360, 360), pairs: ["display.shape=round"]),
+    Sample(
+      testDescription: "ring", input: job + facts, size: Size(480, 272), pairs: ["bar.style=ring"]),
     Sample(
       testDescription: "confirmation", input: "@busy", size: large, pairs: ["LOGO"],
       question: {
@@ -52,7 +61,8 @@ import Testing
   @Test(arguments: samples) func whatFitsKeepsItsPixels(_ sample: Sample) throws {
     let box = try Sandbox()
     try box.sh("convert -size 64x64 xc:'#FF8A00' logo.png")
-    let settings = settings(sample.pairs.map { $0 == "LOGO" ? "logo.image=\(box.path)/logo.png" : $0 })
+    let settings = settings(
+      sample.pairs.map { $0 == "LOGO" ? "logo.image=\(box.path)/logo.png" : $0 })
     var state = screen(after: sample.input)
     if let question = sample.question {
       var prompt = Prompt(number: 1, question)
@@ -63,6 +73,7 @@ import Testing
     let timeline = Timeline(settings: settings, start: 0)
     timeline.update(to: state, at: 0)
     let assets = assets(settings)
+    assets.keyboardLayout = ""
     let found = try Offscreen(size: sample.size, settings: settings, assets: assets)
     found.paint(timeline.restingMoment, of: timeline)
     let path = "\(Project.root)/Tests/Screens/\(sample.testDescription).png"

@@ -162,7 +162,7 @@ class Build:
     def add_c(self, source: Path) -> Path:
         output = self.folder / f"{source.parent.name}-{source.stem}.o"
         flags = ["-std=gnu2x", "-O2", "-fdata-sections", f"-I{source.parent}/include"]
-        embedded = sorted(Path("config/themes").iterdir())
+        embedded = sorted(Path("config").glob("*/*.conf"))
         command = [*self.clang, *flags, "-c", source, "-o", output]
         return self.plan.add(output, [source, *self.headers, *embedded], command)
 

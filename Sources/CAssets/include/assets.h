@@ -14,3 +14,5 @@ vitrine_asset vitrine_bold_font(void);
 
 // The name is NULL past the last theme.
 vitrine_asset vitrine_theme(size_t index);
+// English is the first. The name is NULL past the last language.
+vitrine_asset vitrine_language(size_t index);

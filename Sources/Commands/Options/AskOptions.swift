@@ -19,7 +19,9 @@ struct AskOptions {
   var choices: [GivenChoice] = []
   var destructive: [String] = []
   var detail = ""
-  var defaultAnswer: String?
+  /// Only `--multiple` takes more than the last.
+  var defaults: [String] = []
+  var takesSeveral = false
   var timeout: Seconds?
   var wantsDigits = false
   var isRetry = false
@@ -27,6 +29,8 @@ struct AskOptions {
   var pattern: String?
   /// The user whose question `answer` is meant for.
   var intendedUser: UInt32?
+
+  var defaultAnswer: String? { defaults.last }
 }
 
 extension Flag {
@@ -50,6 +54,9 @@ extension Flag {
         options.asking.choices[last].value = value
         return nil
       },
+      toggle("--multiple", [.ask], "Let any number of choices be ticked, and print each") {
+        $0.asking.takesSeveral = true
+      },
       toggle("--secret", [.ask], "Ask for a passphrase, and print it with no newline") {
         $0.asking.kinds.append(.secret)
       },
@@ -61,7 +68,7 @@ extension Flag {
       },
       text("--detail TEXT", [.ask], "Explain the question") { $0.asking.detail = $1 },
       text("--default ANSWER", [.ask], "The answer that is preselected") {
-        $0.asking.defaultAnswer = $1
+        $0.asking.defaults.append($1)
       },
       parsed(
         "--timeout SECONDS", [.ask], "Take the default after a countdown, or exit with 5",

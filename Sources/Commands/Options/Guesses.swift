@@ -11,7 +11,7 @@ extension String {
       ("--color --colour", "--set bar.color=COLOUR"),
       ("--background", "--set background.color=COLOUR"),
       ("--font", "--set text.font=FILE"),
-      ("--lang --language", "the keys in [words], which 'vitrine keys' lists"),
+      ("--lang --language", "--set words.language=de, or another language"),
       ("--json", "'vitrine status' or 'vitrine parse', which print JSON"),
       ("--password --passphrase --hide-text", "'vitrine ask --secret'"),
     ]

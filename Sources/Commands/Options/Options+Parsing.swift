@@ -108,11 +108,8 @@ extension Options {
 
   /// Throws if the command lacks something that it needs, or has operands that it does not take.
   private func validate() throws(Failure) {
-    let takesMany = command == .run || command == .send || command == .check
-    let takesOne = command == .ask || command == .answer || command == .importTheme
-    if command == .answer && operands.count > 1 {
-      throw Failure("answer takes one argument; put quotes around it")
-    }
+    let takesMany = command == .run || command == .send || command == .check || command == .answer
+    let takesOne = command == .ask || command == .importTheme
     if command == .ask && operands.isEmpty {
       throw Failure("ask needs a question: vitrine ask --confirm 'Erase this disk?'")
     }

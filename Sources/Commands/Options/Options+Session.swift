@@ -24,8 +24,8 @@ extension Options {
     plan.endsAtTerminalSwitch = output.endsAtTerminalSwitch
     plan.showsLog = settings.logLines > 0
     plan.escapeShowsLog = settings.input.escapeShowsLog
-    plan.yesWord = settings.inState(.asking).words.yes.displayable(limit: Limits.choiceBytes)
-    plan.noWord = settings.inState(.asking).words.no.displayable(limit: Limits.choiceBytes)
+    plan.yesWord = settings.inState(.asking).words[.yes].displayable(limit: Limits.choiceBytes)
+    plan.noWord = settings.inState(.asking).words[.no].displayable(limit: Limits.choiceBytes)
     if case .seconds(let duration) = settings.bar.duration { plan.longestAnimation = duration }
     return plan
   }

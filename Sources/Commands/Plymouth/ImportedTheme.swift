@@ -113,6 +113,7 @@ struct ImportedTheme {
 
   private mutating func importBackground(whole: String?, watermark: String?) {
     set("background.image", whole ?? watermark)
+    if whole != nil { set("background.artwork", "yes") }
     if whole != nil && watermark != nil {
       leftOut.append("watermark.png, because background.png takes its place.")
     }

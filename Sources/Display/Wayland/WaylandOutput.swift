@@ -30,6 +30,7 @@ final class WaylandOutput: Output {
   private static let bufferRetryInterval: Seconds = 1
 
   let name = "wayland"
+  let hasOwnKeymap = true
   let size: Size
   let rotation: Rotation
   var wantsFrame = true

@@ -59,6 +59,14 @@ package struct Font: Equatable {
     Int(ceilingOf: shape(text.composedScalars).width)
   }
 
+  /// Breaks a paragraph into lines of at most `width` pixels.
+  package func lines(of paragraph: String, width: Int) -> [String] {
+    var breaker = LineBreaker(font: self, width: max(1, width))
+    return breaker.lines(of: paragraph.composedScalars, atMost: nil).map {
+      String(String.UnicodeScalarView($0))
+    }
+  }
+
   /// Turns one line of text into glyphs. `paragraph` decides the line's direction, and is nil if
   /// the line is the whole paragraph.
   func shape(_ text: Scalars, paragraph: Scalars? = nil) -> ShapedLine {

@@ -38,12 +38,20 @@ struct LineBreaker {
 
   /// Returns at most `limit` lines. If `limit` is nil, nothing is ever left out.
   mutating func lines(of text: Scalars, atMost limit: Int?) -> [Line] {
+    if let limit, limit > 1 {
+      var unlimited = self
+      let whole = unlimited.lines(of: text, atMost: nil)
+      if whole.count <= limit {
+        self = unlimited
+        return whole
+      }
+    }
     var lines = [Line]()
     var rest = text.drop { $0 == " " }
     while !rest.isEmpty && lines.count < (limit ?? .max) {
-      if fits(rest) { return lines + [Line(rest)] }
+      if rest.count <= mostCharacters && fits(rest) { return lines + [Line(rest)] }
       let isLastLine = lines.count + 1 == limit
-      let firstWord = words(in: rest).first ?? rest
+      let firstWord = limit == nil ? rest : words(in: rest).first ?? rest
       if isLastLine
         || (limit != nil && firstWord.startIndex == rest.startIndex && isPath(firstWord)
           && !fits(firstWord))
@@ -75,6 +83,9 @@ struct LineBreaker {
 
   // MARK: Measuring
 
+  /// No line holds more, so no more of a long text need be measured.
+  private var mostCharacters: Int { min(width, 1 << 20) * 8 / font.size + 32 }
+
   private func fits(_ text: Scalars) -> Bool {
     font.shape(text).width <= Double(width)
   }
@@ -100,12 +111,26 @@ struct LineBreaker {
   /// Returns how many characters of a text that is too wide go on its first line, which is at least
   /// one. A word is split only if the line has no better place for a break.
   private mutating func lengthOfFirstLine(_ text: Scalars) -> Int {
-    let fittingCount = max(1, largestFittingCount(upTo: text.count - 1) { Line(text.prefix($0)) })
+    let fittingCount = max(
+      1, largestFittingCount(upTo: min(text.count - 1, mostCharacters)) { Line(text.prefix($0)) })
     guard fittingCount < text.count else { return fittingCount }
     let start = text.startIndex
     let lastBreak = (1...fittingCount).last { count in
       guard BreakRules.allowBreak(in: text, before: start + count) else { return false }
       return !text[start + count - 1].isSoftHyphen || fits(finished(text.prefix(count))[...])
+    }
+    // A path that must be split anyway may as well begin on this line.
+    let lastSlash = (1...fittingCount).last {
+      $0 > 1 && text[start + $0 - 1] == "/" && text[start + $0] != "/"
+    }
+    if let lastSlash, lastSlash > lastBreak ?? 0,
+      !fits(
+        text.dropFirst(lastBreak ?? 0).drop { $0 == " " }.prefix(mostCharacters).prefix {
+          $0 != " "
+        })
+    {
+      hasSplitWord = true
+      return lastSlash
     }
     if let lastBreak { return lastBreak }
     hasSplitWord = true

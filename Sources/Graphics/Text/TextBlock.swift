@@ -24,6 +24,9 @@ package final class TextBlock: Equatable {
   /// Whether some of the text has been replaced with an ellipsis.
   package private(set) var isCut = false
 
+  /// The lines as they are drawn, with a line feed after each.
+  package private(set) var shown = ""
+
   /// Sets `text` in lines of at most `width` pixels. If `lines` is nil, the text takes as many
   /// lines as it needs. A line feed starts a new line.
   package init(
@@ -43,6 +46,7 @@ package final class TextBlock: Equatable {
         broken = breaker.lines(of: paragraph, atMost: room)
       }
       if alignment == .balanced { broken = breaker.balancing(broken, of: paragraph) }
+      for line in broken { shown.unicodeScalars.append(contentsOf: line + ["\n"]) }
       lines += broken.map { font.shape($0[...], paragraph: paragraph) }
       rest = rest.dropFirst(paragraph.count + 1)
     }

@@ -80,7 +80,7 @@ extension Board {
     {
       awaitEnd(of: script)
     }
-    let isOver = state.whole.status == .done || verdict.pace == .stepComplete
+    let isOver = [.done, .notice].contains(state.whole.status) || verdict.pace == .stepComplete
     guard isNewWork || (isOver && state.whole.status != .failed) else { return nil }
     if isOver {
       // The steps of work that is over are not this command's, and nor is an earlier run's message.

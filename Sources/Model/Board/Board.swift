@@ -170,6 +170,14 @@ package struct Board {
       guard time >= verdict.resetAt || update.event.survivesReset else { return nil }
       if case .label(.image, _) = update.event { image = update.image }
       return state.apply(update.event, at: time)
+    case .notice:
+      guard time >= max(verdict.resetAt, verdict.movedAt) else { return nil }
+      if let refusal = state.apply(update.event, at: time) { return refusal }
+      // The rows of work that is over must not come back with the next value.
+      if !state.tasks.hasUnfinishedRow { removeRows() }
+      // The notice is the last word of whatever came before it, and outlasts its sender.
+      verdict = Verdict(after: verdict, at: time)
+      return nil
     case .reset:
       if time >= verdict.failedAt { reset(at: time) }
       return nil
@@ -350,6 +358,14 @@ package struct Board {
     unsaved = .all
   }
 
+  /// Returns whether this is news.
+  package mutating func note(_ machine: Machine) -> Bool {
+    guard machine != state.ownTexts.machine else { return false }
+    state.ownTexts.machine = machine
+    revision += 1
+    return true
+  }
+
   /// Takes a sample for the time left. Call this when the events of one moment have been applied.
   package mutating func measure(at time: Seconds) { estimator.note(shownWork, at: time) }
 
@@ -416,7 +432,7 @@ extension Event {
   package var rowID: String? {
     switch self {
     case .row(let id, _, _), .plan(let id, _, _), .begin(let id, _): id
-    case .work, .selectTask, .label, .info, .log, .visibility, .reset: nil
+    case .work, .selectTask, .label, .info, .log, .notice, .visibility, .reset: nil
     }
   }
 }

@@ -128,7 +128,7 @@ package struct Estimator {
     switch work.status {
     case .running: work.overall < goal
     case .busy: work.bytes != nil
-    case .done, .failed: false
+    case .done, .failed, .notice: false
     }
   }
 

@@ -55,4 +55,11 @@ package struct Verdict: Equatable {
   package var resetAt: Seconds = 0
 
   package init() {}
+
+  /// Forgets all of `earlier` work at `time`, but not which news is old.
+  init(after earlier: Verdict, at time: Seconds) {
+    movedAt = time
+    failedAt = earlier.failedAt
+    resetAt = earlier.resetAt
+  }
 }

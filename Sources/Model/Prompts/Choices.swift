@@ -29,10 +29,22 @@ package struct Choices: Equatable, Sendable {
   package var all: [Choice]
   /// The index of the default.
   package var preset: Int?
+  /// The indices that are ticked at first, if any number may be chosen. Otherwise this is nil.
+  package var ticks: [Int]?
 
   package init(_ all: [Choice], preset: Int? = nil) {
     self.all = all
     self.preset = preset
+  }
+
+  /// Where the focus is at first, or nil if all choices are destructive.
+  package var firstFocus: Int? { preset ?? all.firstIndex { !$0.isDestructive } }
+
+  /// How many places the focus has. A list of ticks ends in a button.
+  package var stopCount: Int { all.count + (ticks == nil ? 0 : 1) }
+
+  package func isDestructive(_ index: Int?) -> Bool {
+    index.map { all.indices.contains($0) && all[$0].isDestructive } ?? false
   }
 
   /// Whether a terminal lists them with numbers. It does not if a name would read as another's number,

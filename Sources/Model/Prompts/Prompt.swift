@@ -23,13 +23,20 @@ package struct Prompt: Equatable, Sendable {
     case buttons
     /// There is a touchscreen or a pointer.
     case touch
+    /// No device has been found, and no key has come.
+    case nothing
   }
 
   /// A number that tells this prompt from the earlier ones.
   package let number: Int64
   package let question: Question
   /// The index of a choice, or nil while all are destructive and none has been moved to.
+  /// The index after the last choice stands for the button that ends a list of ticks.
   package var focus: Int?
+  /// The indices of the choices that are ticked, in their order.
+  package var ticks: [Int] = []
+  /// The page of a long detail, from 0.
+  package var page = 0
   /// The index of a key in `Keyboard.wheel`.
   package var wheelIndex = 0
   /// The end of what has been typed, which stays empty for a secret.

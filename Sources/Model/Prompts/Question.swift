@@ -65,6 +65,7 @@ package struct Question: Equatable, Sendable {
   }
 
   package var isSecret: Bool { if case .secret = kind { true } else { false } }
+  package var takesSeveral: Bool { choices?.ticks != nil }
   package var isConfirmation: Bool { if case .confirm = kind { true } else { false } }
 
   /// Whether the kind goes with its fields. A destructive choice cannot be the default.
@@ -72,14 +73,18 @@ package struct Question: Equatable, Sendable {
     guard let choices else { return true }
     let counts = isConfirmation ? 2...2 : 1...Limits.choices
     guard counts.contains(choices.all.count) else { return false }
-    return choices.preset.map { choices.all.indices.contains($0) && !choices.all[$0].isDestructive }
-      ?? true
+    let defaults = (choices.ticks ?? []) + [choices.preset].compactMap { $0 }
+    return defaults.allSatisfy {
+      choices.all.indices.contains($0) && !choices.all[$0].isDestructive
+    }
   }
 }
 
 /// How a question has ended.
 package enum Answer {
   case chosen(Int)
+  /// The indices of any number of choices, in their order.
+  case ticked([Int])
   case typed(LockedText)
   case cancelled
   /// The time is up, and there is no default.

@@ -25,6 +25,8 @@ package struct TargetMap: Equatable, Sendable {
   /// How often the picture is turned clockwise by a quarter, to lie on the panel.
   package let quarterTurns: Int
   package let targets: [Target]
+  /// How many pages the question's detail takes on this screen.
+  package var pageCount = 1
 
   package init(prompt: Int64, width: Int, height: Int, quarterTurns: Int, targets: [Target]) {
     self.prompt = prompt

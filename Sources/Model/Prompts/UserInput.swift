@@ -22,6 +22,7 @@ package enum Press: Equatable, Sendable {
   case select
   case choose(Int)
   case focus(Int)
+  case page(Int)
   case layer(Keyboard.Layer)
   /// Any other key, which only pauses the countdown.
   case other

@@ -22,6 +22,7 @@ package enum EventTag: UInt8 {
   case plan = 22
   case begin = 23
   case skip = 24
+  case notice = 25
   // Only a run sends these, so they may change in any release.
   case stored = 200
   case waiting = 201
@@ -60,6 +61,7 @@ extension WireWriter {
       head(.info, name)
       text(value)
     case .log(let line): head(.log, line)
+    case .notice(let text): head(.notice, text)
     case .visibility(let isHidden): head(isHidden ? .hide : .show)
     case .reset: head(.reset)
     }

@@ -17,6 +17,8 @@ package enum Event: Equatable, Sendable {
   case info(name: String, text: String)
   /// A line that was not progress.
   case log(String)
+  /// The screen says something that is neither work nor failure, whatever row is selected.
+  case notice(String?)
   case visibility(isHidden: Bool)
   case reset
 }
@@ -96,14 +98,14 @@ extension Event {
   package var change: Change? {
     switch self {
     case .work(let change, _), .row(_, let change, _): change
-    case .plan, .begin, .selectTask, .label, .info, .log, .visibility, .reset: nil
+    case .plan, .begin, .selectTask, .label, .info, .log, .notice, .visibility, .reset: nil
     }
   }
 
   /// The message or the label that this event sets, or nil if it sets none.
   package var text: String? {
     switch self {
-    case .work(_, let text), .row(_, _, let text): text
+    case .work(_, let text), .row(_, _, let text), .notice(let text): text
     case .label(_, let text): text
     case .plan, .begin, .selectTask, .info, .log, .visibility, .reset: nil
     }
@@ -121,7 +123,7 @@ extension Event {
     switch self {
     case .label(let label, _): label.survivesReset
     case .info, .visibility: true
-    case .work, .row, .plan, .begin, .selectTask, .log, .reset: false
+    case .work, .row, .plan, .begin, .selectTask, .log, .notice, .reset: false
     }
   }
 }

@@ -152,6 +152,7 @@ package struct Report {
       nextLogSlot = (nextLogSlot + 1) % Report.logLines
       return Kind(
         tag: EventTag.log.rawValue, variant: UInt8(truncatingIfNeeded: nextLogSlot), subject: "")
+    case .notice: return Kind(tag: EventTag.notice.rawValue, variant: 0, subject: "")
     case .visibility: return Kind(tag: EventTag.hide.rawValue, variant: 0, subject: "")
     case .reset: return Kind(tag: EventTag.reset.rawValue, variant: 0, subject: "")
     }
@@ -192,7 +193,7 @@ extension Event {
     switch self {
     case .work, .row: !isPassing
     case .info(_, let text): text.isEmpty
-    case .reset: true
+    case .notice, .reset: true
     case .plan, .begin, .selectTask, .label, .log, .visibility: false
     }
   }

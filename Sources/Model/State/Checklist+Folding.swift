@@ -15,13 +15,33 @@ extension Checklist {
 
   /// This list with only the rows that a screen can come to show.
   package var thinned: Checklist {
-    rows.count > Limits.shownTasks ? keeping(indicesByImportance.prefix(Limits.shownTasks)) : self
+    guard rows.count > Limits.shownTasks else { return self }
+    let order = indicesByImportance
+    return keeping(
+      order.prefix(Limits.shownTasks)
+        + order.dropFirst(Limits.shownTasks).filter { marks[$0].status == .failed })
   }
 
-  /// Returns the list on at most `limit` lines.
-  package func lines(atMost limit: Int) -> [Line] {
+  /// How many rows have been left out of this list, or are in it.
+  package var wholeCount: Int { rows.count + hiddenFinished + hiddenOthers }
+
+  /// The number of pages on which a list of `limit` lines shows all its failed rows in turn.
+  package func pageCount(ofLines limit: Int) -> Int {
+    let failed = marks.count { $0.status == .failed }
+    let room = roomForFailedRows(onLines: limit)
+    return max(1, (failed + room - 1) / room)
+  }
+
+  /// One line is for the fold, and one for a row that is at work.
+  private func roomForFailedRows(onLines limit: Int) -> Int {
+    let urgentCount = marks.count { $0.status.isActive || $0.status == .failed }
+    return max(1, urgentCount <= limit ? limit : limit - (hasActiveRow ? 2 : 1))
+  }
+
+  /// Returns the list on at most `limit` lines. `page` may go on counting past the last.
+  package func lines(atMost limit: Int, page: Int = 0) -> [Line] {
     guard limit > 0, !isEmpty else { return [] }
-    let order = indicesByImportance
+    var order = indicesByImportance
     let urgentCount = max(1, rows.count { $0.isActive || $0.status == .failed })
     for count in stride(from: min(limit, rows.count), through: urgentCount, by: -1) {
       let lines = keeping(unfoldingSingles(order.prefix(count))).allLines
@@ -29,6 +49,10 @@ extension Checklist {
     }
     // The urgent rows leave room for one fold at most.
     let hasFold = limit > 1 && urgentCount != limit
+    let failed = order.filter { marks[$0].status == .failed }
+    let room = roomForFailedRows(onLines: limit)
+    let start = max(0, min(page % pageCount(ofLines: limit) * room, failed.count - room))
+    order = failed.dropFirst(start).prefix(room) + order.filter { marks[$0].status != .failed }
     let kept = keeping(order.prefix(hasFold ? limit - 1 : limit))
     let fold = Line.more(kept.hiddenFinished + kept.hiddenOthers)
     return kept.rows.map { .row($0) } + (hasFold ? [fold] : [])

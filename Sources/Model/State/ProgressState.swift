@@ -10,6 +10,7 @@ package struct ProgressState: Equatable, Sendable {
   /// The last lines that were not progress, with the oldest first.
   package var log: [String] = []
   package var isHidden = false
+  package var ownTexts = OwnTexts()
 
   /// Whether the bar ignores a value that would move it backwards.
   private let isMonotonic: Bool
@@ -30,10 +31,12 @@ package struct ProgressState: Equatable, Sendable {
       if case .skip = change { return "@skip needs a task; send '@task ID' before it" }
       whole.apply(change, text, isMonotonic: isMonotonic)
     case .row(let id, let change, let text):
+      if whole.status == .notice && change.sort != .message { whole.endNotice() }
       return changeRow(id, at: time) { $0.apply(change, text) }
     case .plan(let id, let weight, let name):
       return changeRow(id, at: time) { $0.plan(weight: weight, name: name) }
     case .begin(let id, let name), .selectTask(let id, let name):
+      if whole.status == .notice { whole.endNotice() }
       return changeRow(id, at: time) { $0.begin(name: name) }
     case .label(let label, let text): labels[label] = text
     case .info(let name, let text): return setInfo(InfoRow(name: name, text: text))
@@ -41,6 +44,11 @@ package struct ProgressState: Equatable, Sendable {
       guard logLength > 0 else { break }
       if log.count >= logLength { log.removeFirst() }
       log.append(line)
+    case .notice(let text):
+      guard whole.status != .failed && !tasks.hasFailedRow else {
+        return "@notice cannot hide a failure; send @reset before it"
+      }
+      whole.post(notice: text)
     case .visibility(let isHidden): self.isHidden = isHidden
     case .reset: reset()
     }

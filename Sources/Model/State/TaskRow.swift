@@ -56,7 +56,7 @@ package struct TaskRow: Equatable, Sendable {
     switch (phase, work.status) {
     case (.waiting, _): .waiting
     case (.skipped, _): .skipped
-    case (.started, .busy): .busy
+    case (.started, .busy), (.started, .notice): .busy
     case (.started, .running): .running
     case (.started, .done): .done
     case (.started, .failed): .failed
@@ -76,6 +76,26 @@ package struct TaskRow: Equatable, Sendable {
   package var cause: String? {
     guard status == .failed else { return nil }
     return work.fault.cause ?? (work.fault.hasOwnMessage ? work.message : work.fault.lastComplaint)
+  }
+
+  /// The text of the row's `@done`, `@fail` or `@skip`. Its first line is the row's value.
+  package var result: String { cause ?? (status == .failed ? "" : work.message) }
+
+  /// This row without the texts that no screen shows of it.
+  package var asShown: TaskRow {
+    var row = self
+    row.work.coveredMessage = nil
+    guard status == .failed else { return row }
+    row.work.message = result
+    row.work.fault = Work.Fault()
+    row.work.fault.hasOwnMessage = cause != nil
+    row.work.fault.exitStatus = work.fault.exitStatus
+    return row
+  }
+
+  /// How long the last attempt took, or nil if there has been none that has ended.
+  package var duration: Seconds? {
+    attempt.flatMap { attempt in attempt.endedAt.map { $0 - attempt.startedAt } }
   }
 
   mutating func plan(weight: Double?, name: String?) {

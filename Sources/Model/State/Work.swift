@@ -9,6 +9,8 @@ package struct Work: Equatable, Sendable {
     case running
     case done
     case failed
+    /// The whole says something that is neither work nor failure. No row has this status.
+    case notice
 
     package var name: String {
       switch self {
@@ -16,9 +18,11 @@ package struct Work: Equatable, Sendable {
       case .running: "running"
       case .done: "done"
       case .failed: "failed"
+      case .notice: "notice"
       }
     }
 
+    package var isWork: Bool { self == .busy || self == .running }
     package var isOutcome: Bool { self == .done || self == .failed }
   }
 
@@ -65,6 +69,8 @@ package struct Work: Equatable, Sendable {
   package var message = ""
   /// The message that comes back when a wait is over, or nil if there is no wait.
   package var coveredMessage: String?
+  /// The text that came with a notice, which later messages do not replace.
+  package var notice = ""
   /// This is empty unless the status is `failed`.
   package var fault = Fault()
   /// A counter that changes when the work starts again, so that the bar jumps instead of running
@@ -77,6 +83,7 @@ package struct Work: Equatable, Sendable {
   /// ignores a value that would move it backwards.
   mutating func apply(_ change: Change, _ text: String?, isMonotonic: Bool = false) {
     let isFrozen = status == .failed
+    if status == .notice && change.sort != .message { endNotice() }
     switch change {
     case .progress(let position):
       guard !isFrozen else { return }
@@ -142,6 +149,23 @@ package struct Work: Equatable, Sendable {
     message = text
     coveredMessage = nil
     fault.hasOwnMessage = status == .failed
+  }
+
+  /// Puts a notice in the place of the work.
+  mutating func post(notice text: String?) {
+    let lastGeneration = generation
+    self = Work()
+    generation = lastGeneration &+ 1
+    status = .notice
+    notice = text ?? ""
+    message = notice
+  }
+
+  mutating func endNotice() {
+    status = .busy
+    notice = ""
+    message = ""
+    coveredMessage = nil
   }
 
   private mutating func move(to target: Double, _ isMonotonic: Bool) {

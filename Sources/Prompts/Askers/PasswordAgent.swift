@@ -141,7 +141,7 @@ package final class PasswordAgent: Watcher {
       retries.noteAnswer(to: request.question.text, request, at: monotonicTime())
     case .cancelled: _ = try? socket.send(packet: [UInt8(ascii: "-")])
     // The question stays open, and systemd's own agent is let in to ask it.
-    case .chosen, .timedOut, .unasked: lock = nil
+    case .chosen, .ticked, .timedOut, .unasked: lock = nil
     }
   }
 }

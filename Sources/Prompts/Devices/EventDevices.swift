@@ -22,6 +22,7 @@ final class EventDevices {
   var means: Prompt.Means {
     func has(_ role: DeviceRole) -> Bool { devices.contains { $0.role == role } }
     if has(.absolute) || (has(.mouse) && !hasKeyboard) { return .touch }
+    if devices.isEmpty && !hasKeyboard { return .nothing }
     let cannotType = !hasKeyboard && devices.allSatisfy { !$0.hasDigits }
     return has(.buttons) || (has(.pad) && cannotType) ? .buttons : .keyboard
   }

@@ -16,7 +16,7 @@ final class PromptTerminal {
   /// The prompt that has been written, and its last line.
   private var shown: (number: Int64, line: String)?
 
-  init(_ keys: KeyTerminal, as source: KeySource, lock: TerminalLock?, words: Settings.Words) {
+  init(_ keys: KeyTerminal, as source: KeySource, lock: TerminalLock?, words: Words) {
     self.lock = lock
     self.keys = keys
     self.source = source

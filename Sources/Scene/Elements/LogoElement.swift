@@ -1,4 +1,5 @@
 import Graphics
+import Model
 import System
 
 /// The logo, which plays its frames if it has any.
@@ -23,6 +24,8 @@ final class LogoElement: Element {
   let playing: Playing
   private let folderRate: Double
   private var animation: Animation?
+  /// Nothing moves in a notice.
+  private var isStill = false
   /// When the next frame is due. Before the first frame that is minus infinity.
   private var due = -Seconds.infinity
 
@@ -37,10 +40,11 @@ final class LogoElement: Element {
     paint = Paint(image, x: frame.x, y: frame.y)
   }
 
-  var nextChange: Seconds { animation == nil ? .infinity : due }
+  var nextChange: Seconds { animation == nil || isStill ? .infinity : due }
 
   func advance(to moment: Moment, damage: inout Damage) {
-    guard let time = moment.time, time >= due else { return }
+    isStill = moment.status == .notice
+    guard let time = moment.time, !isStill, time >= due else { return }
     do {
       if due == -.infinity {
         animation = try Animation(path: source.path, folderRate: folderRate)

@@ -11,10 +11,18 @@ package enum Mark {
   case ring
   case dash
   case ellipsis
+  /// The verdict on a checklist with rows that were skipped or never ran.
+  case dashInRing
+  /// The "i" of a notice.
+  case info
   // These are the signs of a prompt and of its keys.
   case lock
   case left
   case right
+  case up
+  case down
+  case boldTick
+  case keyboard
   case enter
   case backspace
   case shift
@@ -34,7 +42,12 @@ package enum Mark {
       var inked = strokes.reduce(0) { max($0, $1.coverage(x, y, side: side)) }
       if self == .plug { inked = max(inked, Mark.coverageOfPlugBody(x, y, side: side)) }
       if self == .lock { inked = max(inked, Mark.coverageOfLock(x, y, side: side)) }
-      if self == .ring { inked = Mark.coverageOfRing(x, y, side: side) }
+      if self == .ring {
+        inked = Mark.coverageOfRing(x, y, side: side, radius: 0.4, halfWidth: 0.05)
+      }
+      if self == .dashInRing {
+        inked = max(inked, Mark.coverageOfRing(x, y, side: side, radius: 0.46, halfWidth: 0.04))
+      }
       if isOnDisc { inked = coverage(inside: (0.5 - length(x, y)) * side) * (1 - inked) }
       return isOneBit ? inked.rounded() : inked
     }
@@ -59,7 +72,20 @@ package enum Mark {
         -0.36,
       ])
     case .space: Stroke.path([-0.44, 0.05, -0.44, 0.22, 0.44, 0.22, 0.44, 0.05])
-    case .dash: [Stroke(start: Vector(-0.25, 0), end: Vector(0.25, 0), halfWidth: 0.05)]
+    case .up: Stroke.path([-0.25, 0.12, 0, -0.12, 0.25, 0.12])
+    case .down: Stroke.path([-0.25, -0.12, 0, 0.12, 0.25, -0.12])
+    case .boldTick: Stroke.tick(halfWidth: 0.07)
+    case .keyboard:
+      Stroke.path([-0.45, -0.28, 0.45, -0.28, 0.45, 0.28, -0.45, 0.28, -0.45, -0.28])
+        + Stroke.path([-0.2, 0.1, 0.2, 0.1])
+        + [-0.22, 0, 0.22].flatMap { Stroke.path([$0, -0.1, $0 + 0.001, -0.1]) }
+    case .info:
+      [
+        Stroke(start: Vector(0, -0.2), end: Vector(0, -0.195), halfWidth: 0.06),
+        Stroke(start: Vector(0, -0.02), end: Vector(0, 0.21), halfWidth: 0.052),
+      ]
+    case .dash, .dashInRing:
+      [Stroke(start: Vector(-0.25, 0), end: Vector(0.25, 0), halfWidth: 0.05)]
     case .ellipsis:
       [-0.3, 0, 0.3].map {
         Stroke(start: Vector($0, 0), end: Vector($0 + 0.001, 0), halfWidth: 0.08)
@@ -74,10 +100,10 @@ package enum Mark {
     }
   }
 
-  private static func coverageOfRing(_ x: Float, _ y: Float, side: Float) -> Float {
-    let radius: Float = 0.4
-    let halfWidth = max(0.5, side * 0.05)
-    return coverage(inside: halfWidth - abs(length(x, y) - radius) * side)
+  private static func coverageOfRing(
+    _ x: Float, _ y: Float, side: Float, radius: Float, halfWidth: Float
+  ) -> Float {
+    coverage(inside: max(0.5, side * halfWidth) - abs(length(x, y) - radius) * side)
   }
 
   /// The lock is a box with half a ring on top.

@@ -29,15 +29,18 @@ final class Seal: Element {
   private var scale: Float = 0
   private var strokeShare: Float = 0
 
-  init(frame: Rect, succeeded: Bool, growth: Growth, stage: Stage) {
+  init(
+    frame: Rect, succeeded: Bool, growth: Growth, stage: Stage, color: Color? = nil,
+    ink: Color? = nil
+  ) {
     let overshoot = Int(ceilingOf: Double(frame.width) * Seal.largestOvershoot / 2) + 1
     bounds = frame.inset(x: -overshoot, y: -overshoot)
     self.frame = frame
     self.succeeded = succeeded
     self.growth = growth
     isOneBit = stage.isOneBit
-    paint = Paint(succeeded ? stage.palette.done : stage.palette.failed)
-    inkPaint = Paint(stage.palette.ink)
+    paint = Paint(color ?? (succeeded ? stage.palette.done : stage.palette.failed))
+    inkPaint = Paint(ink ?? stage.palette.ink)
     let exclamationMark = [
       Stroke(start: Vector(0, -0.2), end: Vector(0, 0.03), halfWidth: isOneBit ? 0.07 : 0.052),
       Stroke(start: Vector(0, 0.2), end: Vector(0, 0.205), halfWidth: 0.06),

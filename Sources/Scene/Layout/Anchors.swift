@@ -25,6 +25,17 @@ struct Anchors {
   private(set) var titleCeiling: Int
   private(set) var logo: Rect?
 
+  /// Makes the anchors of a screen that has grown.
+  init(_ layout: Layout, horizon: Int, logo: Rect?) {
+    fits = true
+    self.horizon = horizon
+    statusTop = horizon + layout.horizonReach
+    statusEnd = statusTop
+    titleBaseline = horizon - layout.horizonReach - layout.titleGap
+    titleCeiling = layout.area.y
+    self.logo = logo
+  }
+
   /// `floor` is the top of what must have room at the bottom of the screen.
   init(_ layout: Layout, floor: Int) {
     let stage = layout.stage
@@ -74,7 +85,7 @@ struct Anchors {
     let stage = layout.stage
     let settings = stage.settings
     func row(at share: Double) -> Int {
-      guard layout.bar.place == .onHorizon || stage.isBeam else { return layout.area.centerY }
+      guard layout.bar.place == .onHorizon || stage.look.hasSeal else { return layout.area.centerY }
       return stage.limits.y + Int(nearest: Double(stage.limits.height) * share)
     }
     let withoutLogo = row(at: stage.proportions.horizonWithoutLogo)
@@ -88,7 +99,9 @@ struct Anchors {
       let belowCenter = (logo.height + 1) / 2 + layout.titleRoom + titleRise
       if let y = settings.logo.place.y {
         let following = stage.metrics.down(y) + belowCenter
-        if following <= lowest { wanted = stage.isBeam ? max(following, withoutLogo) : following }
+        if following <= lowest {
+          wanted = stage.look.hasFrames ? max(following, withoutLogo) : following
+        }
       } else if !layout.fit.keepsRoomForLogo {
         wanted = lowest
       } else {

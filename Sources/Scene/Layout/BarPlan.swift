@@ -41,9 +41,9 @@ struct BarPlan {
   init(_ stage: Stage, _ fit: Fit, in area: Rect) {
     textArea = area
     guard let style = stage.style else { return }
+    let isBeam = style.form == .beam
     let usualThickness =
-      stage.isBeam
-      ? stage.pixels(stage.proportions.barThickness) : stage.metrics.points(style.thickness)
+      isBeam ? stage.pixels(stage.proportions.barThickness) : stage.metrics.points(style.thickness)
     thickness = stage.settings.bar.thickness.map(stage.metrics.down) ?? usualThickness
     switch style.form {
     case .beam where stage.proportions.kind == .round: planRim(stage)
@@ -55,7 +55,7 @@ struct BarPlan {
   private mutating func planStraightBar(_ stage: Stage) {
     let limits = stage.limits
     let usualWidth: Int
-    if stage.isBeam {
+    if stage.style?.form == .beam {
       usualWidth = min(stage.pixels(stage.proportions.barWidth), stage.column(in: textArea).width)
     } else {
       let widest = min(limits.width * BarPlan.largestStraightPercent / 100, textArea.width)
@@ -86,7 +86,11 @@ struct BarPlan {
       let usualSide = stage.metrics.points(
         stage.style?.form == .tile ? BarPlan.tileSide : BarPlan.roundSide)
       let besideSide = min(usualSide, area.width * BarPlan.largestBesidePercent / 100)
-      let side = isBeside ? besideSide : Int(Double(usualSide) * fit.pictureScale)
+      let side =
+        isBeside
+        ? besideSide
+        : Int(
+          Double(usualSide) * (fit.has(.smallSeal) ? min(0.5, fit.pictureScale) : fit.pictureScale))
       // A bar that has to shrink gets a thinner stroke too.
       if stage.settings.bar.thickness == nil { thickness = thickness * side / max(1, usualSide) }
       self.setSide(side, within: area)

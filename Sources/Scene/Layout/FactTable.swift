@@ -8,7 +8,7 @@ import Model
 /// failure.
 struct FactTable {
   /// This many rows of `@info` are never left out.
-  private static let essentialCount = 4
+  static let essentialCount = 4
   /// A row about a failure is shortened to this many ems. A row of `@info` is never shortened.
   private static let longestFailureTextInEms = 17
   private static let gapBetweenColumnsInEms = 2
@@ -18,6 +18,8 @@ struct FactTable {
   /// The distance from one line to the next.
   let pitch: Int
   let width: Int
+  /// The one colour of all text, where it stands on a lit ground.
+  var ink: Color?
 
   private var content: Content { layout.content }
   private var gapAfterName: Int { font.size * 2 / 3 }
@@ -25,19 +27,22 @@ struct FactTable {
   /// The rows that always stay, in one column.
   var essentials: Block { column(of: rows(failureFacts: [], infoCount: FactTable.essentialCount)) }
 
-  /// Returns as many rows as fit into `height`, and whether those are all.
-  func block(within height: Int) -> (block: Block, isComplete: Bool) {
+  /// Returns as many rows as fit into `height`.
+  func block(within height: Int) -> Block {
     let leastCount = min(content.info.count, FactTable.essentialCount)
     for failureFacts in [content.failureFacts, []] {
       for count in (leastCount...content.info.count).reversed() {
         var rows = rows(failureFacts: failureFacts, infoCount: count)
         let leftOut = content.info.count - count
         if leftOut > 0 { rows.append(row(name: "+\(leftOut)", text: "", textWidth: .max)) }
-        guard let block = columns(of: rows, within: height) else { continue }
-        return (block, leftOut == 0 && failureFacts.count == content.failureFacts.count)
+        guard var block = columns(of: rows, within: height) else { continue }
+        block.hasLoss = leftOut > 0 || failureFacts.count < content.failureFacts.count
+        return block
       }
     }
-    return (essentials, false)
+    var least = essentials
+    least.hasLoss = content.info.count > leastCount || !content.failureFacts.isEmpty
+    return least
   }
 
   private struct Row {
@@ -68,13 +73,9 @@ struct FactTable {
     let columnCount = (rows.count + lineCount - 1) / lineCount
     let rowsInColumn = (rows.count + columnCount - 1) / columnCount
     let gap = font.size * FactTable.gapBetweenColumnsInEms
-    var block = Block(size: Size(-gap, 0))
-    for start in stride(from: 0, to: rows.count, by: rowsInColumn) {
-      let column = column(of: Array(rows[start...].prefix(rowsInColumn)))
-      block.parts += column.placed(x: block.size.width + gap, y: 0)
-      block.size.width += gap + column.size.width
-      block.size.height = max(block.size.height, column.size.height)
-    }
+    let starts = stride(from: 0, to: rows.count, by: rowsInColumn)
+    let block = Block.row(
+      starts.map { column(of: Array(rows[$0...].prefix(rowsInColumn))) }, gap: gap)
     return block.size.width <= width && block.size.height <= height ? block : nil
   }
 
@@ -90,15 +91,15 @@ struct FactTable {
       if let indent = indents.first(where: {
         $0 > row.name.size.width && $0 + row.text.size.width <= width
       }) {
-        block.parts.append(Part(.fact, row.name, palette.soft, x: 0, y: top))
-        block.parts.append(Part(.fact, row.text, palette.text, x: indent, y: top))
+        block.parts.append(Part(.fact, row.name, ink ?? palette.soft, x: 0, y: top))
+        block.parts.append(Part(.fact, row.text, ink ?? palette.text, x: indent, y: top))
         block.size.height += pitch
       } else {
         let words = "\(row.source.name): \(row.source.text)"
         let text = layout.typesetter.set(
           words, font, width: width, lines: row.text.isCut ? 1 : nil,
           alignment: layout.startAlignment)
-        block.parts.append(Part(.fact, text, palette.text, x: 0, y: top))
+        block.parts.append(Part(.fact, text, ink ?? palette.text, x: 0, y: top))
         block.size.height += text.size.height + pitch - font.lineHeight
       }
     }

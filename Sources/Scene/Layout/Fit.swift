@@ -30,6 +30,12 @@ struct Fit {
   /// Whether the percentage, or the outcome below a bar, is shown.
   var showsCaption = true
 
+  /// How a screen with much to say has made room, or nil if the horizon keeps its usual place.
+  var concessions: [Concession]?
+
+  var grows: Bool { concessions != nil }
+  func has(_ concession: Concession) -> Bool { concessions?.contains(concession) ?? false }
+
   /// All fits from the loosest to the tightest, which give up what matters least first. The bar,
   /// the pictures and the first rows of `@info` always stay.
   static var sequence: [Fit] {

@@ -5,9 +5,6 @@ import Settings
 // While there is a checklist, it takes the place of the message below the horizon.
 extension Layout {
   private static let listWidth = 300.0
-  /// The list has at most this many lines, or the second number on a tall screen.
-  private static let mostLines = 5
-  private static let mostLinesIfTall = 12
   /// With room for fewer lines than this, the rows stand as close as lines of text.
   private static let fewestRoomyLines = 4
   /// A line of words is shown below the list only if that leaves it this many lines.
@@ -17,13 +14,13 @@ extension Layout {
 
   /// Returns the list in `room`, and below it the message, or else what the one active row is
   /// doing.
-  func checklistParts(in room: Rect, message: String) -> [Part] {
+  func checklist(in room: Rect, message: String) -> Block {
     let font = fonts.step
     func pitch(_ ems: Double) -> Int { max(1, Int(nearest: Double(font.size) * ems)) }
-    let rowCount = content.tasks.rows.count
+    let rowCount = content.tasks.wholeCount
     let messageHeight = message.isEmpty ? 0 : fonts.details.lineHeight
     let isOfTasks =
-      rowCount <= StepList.mostTasks && !stage.isOneBit
+      rowCount <= StepList.mostTasks && !stage.isOneBit && !fit.has(.tightRows)
       && rowCount * pitch(StepList.taskPitch) + messageHeight <= room.height
 
     var words = message
@@ -31,19 +28,34 @@ extension Layout {
       words = content.activity(of: row, settings.words)
     }
     let isRoomy = room.height >= Layout.fewestRoomyLines * pitch(StepList.usualPitch)
-    let stepPitch = isRoomy ? pitch(StepList.usualPitch) : font.lineHeight
+    let stepPitch =
+      isRoomy
+      ? pitch(fit.has(.tightRows) ? StepList.tightPitch : StepList.usualPitch) : font.lineHeight
     let linesBesideWords = (room.height - fonts.details.lineHeight) / stepPitch
-    if linesBesideWords < min(rowCount, Layout.fewestLinesBesideWords) { words = "" }
-    let fittingLines = words.isEmpty ? room.height / stepPitch : linesBesideWords
-    let mostLines = proportions.kind == .tall ? Layout.mostLinesIfTall : Layout.mostLines
+    let hasRoomForWords = linesBesideWords >= min(rowCount, Layout.fewestLinesBesideWords)
+    // A list that has made the screen grow keeps room for the words, which come and go.
+    let keptHeight = hasRoomForWords && (fit.grows || !words.isEmpty) ? fonts.details.lineHeight : 0
 
-    let list = StepList(
+    var list = StepList(
       layout: self, font: font, width: room.width,
-      pitch: isOfTasks ? pitch(StepList.taskPitch) : stepPitch,
-      isOfTasks: isOfTasks)
-    let block = list.block(lineCount: isOfTasks ? rowCount : max(1, min(mostLines, fittingLines)))
-    let text = typesetter.set(words, fonts.details, width: room.width)
-    return block.placed(x: room.x, y: room.y)
-      + [Part(.message, text, stage.palette.soft, x: room.x, y: room.y + block.size.height)]
+      pitch: isOfTasks ? pitch(StepList.taskPitch) : stepPitch, isOfTasks: isOfTasks)
+    list.wraps = fit.grows && !fit.has(.oneLineRows)
+    var block = list.block(within: room.height - keptHeight)
+    let listHeight = block.size.height
+    // A script's own message may wrap into the room that is left, but the doings of a row only pass by.
+    let lines =
+      message.isEmpty
+      ? 1
+      : min(
+        settings.message.lines ?? .max,
+        max(1, (min(room.height, stage.screen.height * 4) - listHeight) / fonts.details.lineHeight))
+    var text = text(
+      .message, hasRoomForWords ? words : "", fonts.details, palette.soft, width: room.width,
+      lines: lines)
+    text.hasLoss = text.hasLoss && !message.isEmpty && settings.message.lines == nil
+    block.add(text, y: listHeight)
+    if fit.grows { block.add(Block(height: keptHeight), y: listHeight) }
+    if stage.isTiny && content.isAtWork { block.hasLoss = false }
+    return block.moved(x: room.x, y: room.y)
   }
 }

@@ -23,7 +23,7 @@ extension Layout {
     guard settings.percent.place == Settings.Place() else { return nil }
     let hole = bar.size.width - 2 * bar.thickness
     if case .around = bar.place {
-      return stage.isBeam ? fonts.caption : fonts.bold(hole * Inside.fontPercentBesideText / 100)
+      return look.hasSeal ? fonts.caption : fonts.bold(hole * Inside.fontPercentBesideText / 100)
     }
     guard stage.style?.form == .round else { return nil }
     let percent =
@@ -34,7 +34,10 @@ extension Layout {
 
   private var sealSide: Int {
     let smallestScale = 0.5
-    return stage.isBeam ? stage.pixels(proportions.sealSide * max(smallestScale, fit.textScale)) : 0
+    let side =
+      fit.has(.smallSeal) || keepsCauseAboveQuestion
+      ? min(30, proportions.sealSide) : proportions.sealSide
+    return look.hasSeal ? stage.pixels(side * max(smallestScale, fit.textScale)) : 0
   }
 
   /// How far whatever lies on the horizon reaches above it and below it.
@@ -43,7 +46,7 @@ extension Layout {
     case .onHorizon: max((bar.size.height + 1) / 2, sealSide / 2)
     case .beside: 0
     case .around:
-      stage.isBeam ? max(sealSide, fonts.caption.capHeight) / 2 : fontInsideRing?.size ?? 0
+      look.hasSeal ? max(sealSide, fonts.caption.capHeight) / 2 : fontInsideRing?.size ?? 0
     }
   }
 
@@ -70,7 +73,10 @@ extension Layout {
     if case .around = bar.place { centerY = anchors.horizon }
     func centered(_ size: Size) -> Rect { Rect(size, centerX: barFrame.centerX, centerY: centerY) }
 
-    if stage.isBeam {
+    if content.phase == .notice {
+      return noticeSeal(in: centered(Size(sealSide, sealSide)), on: barFrame)
+    }
+    if look.hasSeal {
       let side = min(stage.pixels(proportions.spinnerSide), sealSide)
       var spinner = centered(Size(side, side))
       if stage.isAlignedToStart { spinner.x = barFrame.x }
@@ -96,11 +102,27 @@ extension Layout {
     return parts
   }
 
+  /// Returns an outlined square with an "i", and a line on either side of it.
+  private func noticeSeal(in seal: Rect, on line: Rect) -> [Part] {
+    let outline = Part.Kind.outline(
+      palette.soft, radius: seal.width / 4, width: max(1, Double(seal.width) / 20))
+    let parts = [
+      Part(.bar, outline, frame: seal), Part(.bar, .mark(.info, palette.text), frame: seal),
+    ]
+    guard bar.place == .onHorizon else { return parts }
+    let gap = pixels(BeamStyle.gapBesideSeal, tiny: 2)
+    let thin = line.centering(Size(line.width, pixels(BeamStyle.lineThickness, tiny: 1)))
+    return parts
+      + [thin.columns(0, seal.x - gap), thin.columns(seal.right + gap, .max)].map {
+        Part(.bar, .pill(stage.isOneBit ? palette.text : palette.track), frame: $0)
+      }
+  }
+
   /// With `beam`, the percent sign is half as large as the digits, and fainter.
   func percentFace(_ font: Font, alignment: PercentFace.Alignment) -> PercentFace {
-    let hasSmallSign = stage.isBeam && proportions.kind != .tiny
+    let hasSmallSign = look.hasSeal && !stage.isTiny
     return PercentFace(
-      pattern: settings.words.percent, digits: font,
+      pattern: settings.words[.percent], digits: font,
       sign: hasSmallSign ? fonts.font(font.size / 2) : font,
       color: stage.palette.text, signColor: hasSmallSign ? stage.palette.soft : stage.palette.text,
       alignment: alignment)

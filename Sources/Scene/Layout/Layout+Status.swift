@@ -21,7 +21,7 @@ extension Layout {
 
   /// Whether the status stands in a row while the bar moves.
   private var usesRow: Bool {
-    stage.isBeam && bar.place == .onHorizon && (!stage.isSplash || stage.showsPercent)
+    look.hasSeal && bar.place == .onHorizon && (!stage.isSplash || stage.showsPercent)
   }
 
   private var showsPercent: Bool { stage.showsPercent && fit.showsCaption }
@@ -42,7 +42,7 @@ extension Layout {
   }
 
   private var captionHeight: Int {
-    fit.showsCaption && !stage.isBeam ? fonts.caption.lineHeight + gap(Layout.gapBelowCaption) : 0
+    fit.showsCaption && look.hasCaption ? fonts.caption.lineHeight + gap(Layout.gapBelowCaption) : 0
   }
 
   /// The height that is kept free below whatever lies on the horizon, for any state.
@@ -66,37 +66,42 @@ extension Layout {
   }
 
   /// `floor` is the top of the tray or of the footer.
-  func statusParts(at anchors: Anchors, message: String, floor: Int) -> [Part] {
+  func status(at anchors: Anchors, message: String, floor: Int) -> Block {
     // A bar that the settings place may have pushed the status into the margin.
     let floor =
       floor < area.bottom ? floor : max(floor, min(anchors.statusEnd, stage.limits.bottom))
-    if usesRow && content.phase == .working { return rowParts(at: anchors, floor: floor) }
+    if usesRow && content.phase == .working { return row(at: anchors, floor: floor) }
     var top = anchors.statusTop + gap(proportions.centeredGap)
-    let caption = centeredCaption(top: top)
-    if let bottom = caption.map({ $0.frame.bottom }).max(), !stage.isBeam {
-      top = bottom + gap(Layout.gapBelowCaption)
+    var block = Block(centeredCaption(top: top))
+    if !block.parts.isEmpty && look.hasCaption {
+      top = block.size.height + gap(Layout.gapBelowCaption)
     } else if stage.style != nil && fontInsideRing == nil {
       top += captionHeight
     }
-    // After a failure, `beam` has the checklist in its tray, or names the row in its details.
-    guard !content.tasks.isEmpty && (content.isAtWork || !stage.isBeam) else {
-      return caption + centeredText(message, top: top, floor: floor)
+    if fit.grows && content.isOver && !content.rowsNotPassed.isEmpty {
+      block.add(outcomeRows(message: message, top: top, floor: floor))
+    } else if content.tasks.isEmpty || !(content.isAtWork || (content.hasFailed && look.hasCaption))
+    {
+      // After a failure, `beam` has a short checklist in its tray, or names the row in its details.
+      block.add(centeredText(message, top: top, floor: floor))
+    } else {
+      let size = Size(min(usualListWidth, textWidth, bottomWidth), max(0, floor - top))
+      let room = frame(size, top: top, place: followingBar(Settings.Place()))
+      block.add(checklist(in: room, message: message))
     }
-    let size = Size(min(usualListWidth, textWidth, bottomWidth), max(0, floor - top))
-    let room = frame(size, top: top, place: followingBar(Settings.Place()))
-    return caption + checklistParts(in: room, message: message)
+    return block
   }
 
   // MARK: In a row
 
-  private func rowParts(at anchors: Anchors, floor: Int) -> [Part] {
+  private func row(at anchors: Anchors, floor: Int) -> Block {
     let barFrame = barFrame(at: anchors)
     let width = max(barFrame.width, textWidth * Layout.narrowestRowPercent / 100)
     var row = barFrame.centering(Size(width, 1)).kept(inside: stage.limits)
     if stage.isAlignedToStart { row.x = barFrame.x }
     let top = anchors.statusTop + gap(proportions.rowGap)
 
-    var parts: [Part] = []
+    var block = Block()
     var besideWidth = width
     if showsPercent {
       let place = settings.percent.place
@@ -108,71 +113,72 @@ extension Layout {
       if proportions.kind == .tiny && place.y == nil {
         frame.y += fonts.message.baseline - face.digits.baseline
       }
-      if content.caption == .percent { parts.append(Part(.caption, .percent(face), frame: frame)) }
+      if content.caption == .percent {
+        block = Block([Part(.caption, .percent(face), frame: frame)])
+      }
       if place == Settings.Place() { besideWidth -= size.width + gap(Layout.gapBesidePercent) }
     }
-    guard content.tasks.isEmpty else {
-      return parts
-        + checklistBesidePercent(
-          in: Rect(x: row.x, y: top, width: width, height: floor - top), besideWidth: besideWidth)
+    let room = Rect(x: row.x, y: top, width: width, height: floor - top)
+    if !content.tasks.isEmpty {
+      block.add(checklistBesidePercent(in: room, besideWidth: besideWidth))
+    } else if settings.message.place != Settings.Place() {
+      block.add(centeredText(content.message, top: top, floor: floor))
+    } else {
+      block.add(messageBesidePercent(in: room.size, besideWidth: besideWidth), x: room.x, y: room.y)
     }
-    guard settings.message.place == Settings.Place() else {
-      return parts + centeredText(content.message, top: top, floor: floor)
-    }
-
-    let color = stage.palette.text
-    if isRowCompact {
-      let detailsTop = top + fonts.caption.baseline - fonts.details.baseline
-      let messageTop = top + fonts.caption.lineHeight
-      let message = messageText(
-        content.message, width: width, room: floor - messageTop, alignment: startAlignment)
-      parts.append(
-        Part(.details, detailsText(width: besideWidth), stage.palette.soft, x: row.x, y: detailsTop)
-      )
-      return parts + [Part(.message, message, color, x: row.x, y: messageTop)]
-    }
-    let message = messageText(
-      content.message, width: besideWidth, room: floor - top - detailsHeight,
-      alignment: startAlignment)
-    parts.append(Part(.message, message, color, x: row.x, y: top))
-    // A tiny screen cannot afford an empty line.
-    let takenHeight =
-      proportions.kind == .tiny ? message.size.height : max(message.size.height, messageHeight)
-    let details = detailsText(width: besideWidth)
-    let detailsTop =
-      top + takenHeight + (proportions.kind == .tiny ? 0 : gap(Layout.gapAboveDetails))
-    if detailsTop + details.size.height <= floor {
-      parts.append(Part(.details, details, stage.palette.soft, x: row.x, y: detailsTop))
-    }
-    return parts
+    return block
   }
 
-  /// Returns the checklist and the details. `besideWidth` is the width that the percentage leaves.
-  private func checklistBesidePercent(in room: Rect, besideWidth: Int) -> [Part] {
-    let soft = stage.palette.soft
+  /// Returns the message and the details. `besideWidth` is the width that the percentage leaves.
+  private func messageBesidePercent(in room: Size, besideWidth: Int) -> Block {
+    let details = details(width: besideWidth)
+    if isRowCompact {
+      let top = fonts.caption.lineHeight
+      var block = details.moved(y: fonts.caption.baseline - fonts.details.baseline)
+      block.add(
+        message(
+          content.message, palette.text, width: room.width, room: room.height - top, startAlignment),
+        y: top)
+      return block
+    }
+    var block = message(
+      content.message, palette.text, width: besideWidth, room: room.height - detailsHeight,
+      startAlignment)
+    // A tiny screen cannot afford an empty line.
+    let top =
+      stage.isTiny
+      ? block.size.height : max(block.size.height, messageHeight) + gap(Layout.gapAboveDetails)
+    if top + details.size.height <= room.height { block.add(details, y: top) }
+    if fit.grows {
+      block.add(Block(height: min(room.height, max(block.size.height, top + detailsHeight))))
+    }
+    return block
+  }
+
+  /// Returns the checklist and the details.
+  private func checklistBesidePercent(in room: Rect, besideWidth: Int) -> Block {
     let percentBottom =
       room.y + (showsPercent ? fonts.caption.lineHeight : fonts.details.lineHeight)
     switch proportions.kind {
     case .tiny:
-      return checklistParts(
-        in: room.columns(room.x, room.x + besideWidth), message: content.message)
+      return checklist(in: room.columns(room.x, room.x + besideWidth), message: content.message)
     case .compact, .tall:
       let baseline = showsPercent ? fonts.caption.baseline : fonts.details.baseline
-      let details = Part(
-        .details, detailsText(width: besideWidth), soft, x: room.x,
-        y: room.y + baseline - fonts.details.baseline)
+      var block = details(width: besideWidth).moved(
+        x: room.x, y: room.y + baseline - fonts.details.baseline)
       let listTop = percentBottom + (proportions.kind == .tall ? gap(Layout.gapBesidePercent) : 0)
-      return [details]
-        + checklistParts(in: room.rows(listTop, room.bottom), message: content.message)
+      block.add(checklist(in: room.rows(listTop, room.bottom), message: content.message))
+      return block
     case .regular, .round:
       let listWidth = min(usualListWidth, besideWidth)
-      let details = detailsText(width: room.width - listWidth - gap(Layout.gapBesidePercent))
-      let list = checklistParts(
-        in: room.columns(room.x, room.x + listWidth), message: content.message)
-      guard percentBottom + details.size.height <= room.bottom, !details.isCut else { return list }
-      return list + [
-        Part(.details, details, soft, x: room.right - details.size.width, y: percentBottom)
-      ]
+      let details = details(width: room.width - listWidth - gap(Layout.gapBesidePercent))
+      var block = checklist(in: room.columns(room.x, room.x + listWidth), message: content.message)
+      if percentBottom + details.size.height <= room.bottom
+        && !details.parts.contains(where: { $0.isCut })
+      {
+        block.add(details, x: room.right - details.size.width, y: percentBottom)
+      }
+      return block
     }
   }
 
@@ -204,7 +210,7 @@ extension Layout {
         mark, barColor, words, stage.palette.text, role: .caption, font: font, width: textWidth,
         lines: 1)
       let frame = frame(block.size, top: top, place: place)
-      return block.placed(x: frame.x, y: frame.y)
+      return block.moved(x: frame.x, y: frame.y).parts
     case .amount(let words), .outcome(let words, _):
       let text = typesetter.set(words, font, width: textWidth)
       return [
@@ -215,54 +221,99 @@ extension Layout {
     }
   }
 
-  private func centeredText(_ words: String, top: Int, floor usualFloor: Int) -> [Part] {
+  private func centeredText(_ words: String, top: Int, floor usualFloor: Int) -> Block {
     let place = followingBar(settings.message.place)
     let floor = place.y == nil ? usualFloor : stage.limits.bottom
-    let details = detailsText(width: textWidth)
+    let details = details(width: textWidth)
     // During work the details may come at any time, and must not make the message wrap anew.
     let keptForDetails = content.isAtWork ? detailsHeight : 0
     let room = place.y == nil ? floor - top - keptForDetails : stage.limits.height
-    let message = messageText(words, width: textWidth, room: room, alignment: alignment)
     let isMainText =
-      stage.isBeam && content.phase != .waiting && !(stage.isSplash && content.isAtWork)
+      look.hasSeal && content.phase != .waiting && !(stage.isSplash && content.isAtWork)
+    let message = message(
+      words, isMainText ? palette.text : palette.soft, width: textWidth, room: room, alignment)
     let messageFrame = frame(message.size, top: top, place: place)
-    var parts = [
-      Part(
-        .message, .text(message, isMainText ? stage.palette.text : stage.palette.soft),
-        frame: messageFrame)
-    ]
+    var block = message.moved(x: messageFrame.x, y: messageFrame.y)
+    // A message that the settings place needs no room below the horizon.
+    if place.y != nil { block.hasLoss = false }
 
     var below = place
     below.y = nil
     let detailsTop = messageFrame.bottom + gap(Layout.gapAboveDetails)
     if detailsTop + details.size.height <= floor {
-      parts.append(
-        Part(
-          .details, .text(details, stage.palette.soft),
-          frame: frame(details.size, top: detailsTop, place: below)))
+      let frame = frame(details.size, top: detailsTop, place: below)
+      block.add(details, x: frame.x, y: frame.y)
+      if fit.grows && !message.isEmpty {
+        block.add(Block(height: keptForDetails), y: messageFrame.bottom)
+      }
+    } else if content.phase == .notice && !details.isEmpty {
+      block.hasLoss = true
     }
-    return parts
+    if place.y != nil { block.size = Size(0, 0) }
+    return block
+  }
+
+  /// Returns the message, and below it the rows that have not passed.
+  private func outcomeRows(message words: String, top: Int, floor: Int) -> Block {
+    let room = floor - top - gap(stage.isTiny ? 0 : Layout.gapBelowCaption)
+    var rows = ResultRows(self, width: textWidth, rows: content.rowsNotPassed)
+    var text = message(words, palette.text, width: textWidth, room: Layout.boundless, alignment)
+    if !content.hasFailed { text = .column([text, details(width: textWidth)], .middle) }
+    // A message that would crowd the rows out is paged with them.
+    if floor < Layout.boundless
+      && text.size.height > max(room / 2, room - rows.block(within: Layout.boundless).size.height)
+    {
+      rows.notes = [words]
+      text = Block()
+    }
+    let between = text.isEmpty ? 0 : gap(stage.isTiny ? 0 : proportions.centeredGap)
+    let table = rows.block(
+      within: floor < Layout.boundless ? room - text.size.height - between : Layout.boundless)
+    let column = Block.column(
+      [text, table], gap: between, stage.isAlignedToStart ? .start : .middle)
+    return column.moved(
+      x: frame(column.size, top: top, place: followingBar(Settings.Place())).x, y: top)
   }
 
   // MARK: Setting the text
 
   /// Sets a message on as many lines as fit into the height `room`, which is always at least one.
-  private func messageText(_ words: String, width: Int, room: Int, alignment: TextBlock.Alignment)
-    -> TextBlock
-  {
+  /// After the work, a message for which even a screen that has grown has no room is paged.
+  private func message(
+    _ words: String, _ color: Color, width: Int, room: Int, _ alignment: TextBlock.Alignment
+  ) -> Block {
     let font = fonts.message
-    let lines = max(1, min(settings.message.lines, room / max(1, font.lineHeight)))
-    return typesetter.set(
-      fit.showsMessage ? words : "", font, width: width, lines: lines, alignment: alignment)
+    let fitting = max(1, room / max(1, font.lineHeight))
+    let lines = min(settings.message.lines ?? .max, fitting)
+    let isAllowedMore = lines < settings.message.lines ?? .max
+    let text = typesetter.set(
+      fit.showsMessage ? words : "", font, width: width,
+      lines: room > stage.screen.height && isAllowedMore ? nil : lines, alignment: alignment)
+    guard text.isCut && isAllowedMore else {
+      return Block([Part(.message, text, color, x: 0, y: 0)])
+    }
+    guard fit.grows && !content.isAtWork else {
+      var block = Block([Part(.message, text, color, x: 0, y: 0)])
+      // A tiny screen would lose its bar to a message that only passes by.
+      block.hasLoss = !(stage.isTiny && content.isAtWork)
+      return block
+    }
+    let position: Block.Position = alignment == startAlignment ? .start : .middle
+    return paged(
+      self.lines(.message, words, font, color, width: width), room: fitting * font.lineHeight,
+      position)
   }
 
-  /// Sets as many details as fit on one line.
-  private func detailsText(width: Int) -> TextBlock {
+  /// Sets as many details as fit on one line. A notice's are its further lines, and wrap.
+  private func details(width: Int) -> Block {
     var details = fit.showsMessage ? content.details[...] : []
     while true {
       let text = typesetter.set(
-        details.joined(separator: Layout.detailSeparator), fonts.details, width: width)
-      guard text.isCut && details.count > 1 else { return text }
+        details.joined(separator: Layout.detailSeparator), fonts.details, width: width,
+        lines: content.phase == .notice ? nil : 1)
+      guard text.isCut && details.count > 1 else {
+        return Block([Part(.details, text, palette.soft, x: 0, y: 0)])
+      }
       details.removeLast()
     }
   }

@@ -6,12 +6,12 @@ import Settings
 ///
 /// The logo, the title and the status hang on the horizon, which the bar lies on. `Anchors` puts
 /// that where the screen and the settings say, so nothing moves as text comes and goes. The footer
-/// stands at the bottom, and the tray above it takes what room is left. Only if the tray must show
-/// more than that does the horizon rise.
+/// stands at the bottom, and the tray above it takes what room is left. If any words that matter
+/// would be lost that way, the screen grows, as Layout+Growing.swift tells.
 ///
 /// Everything is laid out from left to right, and is mirrored at the end if need be. Lengths are in
 /// pixels, unless they are handed to `gap` or `Stage.pixels`.
-struct Layout {
+final class Layout {
   /// Pictures leave the tray for the side of a wide screen if they need this much of its height.
   private static let asideHeightPercent = 40
   private static let largestAsideWidthPercent = 45
@@ -23,28 +23,56 @@ struct Layout {
   let fit: Fit
   let fonts: Typography
   let bar: BarPlan
-  /// The pictures in the tray, and the parts of those that stand at the side.
-  private var pictures: [Picture] = []
-  private var asideParts: [Part] = []
+  /// The part of the background's picture that nothing may be drawn on.
+  let backdropArtwork: Rect
+  private let allPictures: [Picture]
+  /// The pictures in the tray, and those that stand at the side instead.
+  let pictureRow: PictureRow
+  let aside: Block
 
-  /// Returns the loosest arrangement that fits, or the tightest if none does.
+  /// Lays a screen out. `earlier` is how the last screen of the same work has grown.
   static func arrange(
-    _ content: Content, pictures: [Picture], on stage: Stage, typesetter: Typesetter
+    _ content: Content, pictures: [Picture], artwork: Rect, on stage: Stage, typesetter: Typesetter,
+    after earlier: Growth?
   ) -> Arrangement {
     typesetter.startLayout()
-    var layout = Layout(stage, content, pictures, typesetter, Fit())
-    var anchors = layout.anchors()
+    func layout(_ fit: Fit) -> Layout { Layout(stage, content, pictures, artwork, typesetter, fit) }
+    var loosest = layout(Fit())
+    if let page = loosest.page { return Arrangement(block: page.directed(on: stage)) }
+    var anchors = Anchors(loosest, floor: loosest.leastFloor)
     if !anchors.fits {
       for fit in Fit.sequence.dropFirst() where !anchors.fits {
-        layout = Layout(stage, content, pictures, typesetter, fit)
-        anchors = layout.anchors()
+        loosest = layout(fit)
+        anchors = Anchors(loosest, floor: loosest.leastFloor)
       }
     }
-    switch content.overlay {
-    case .prompt(let prompt): return PromptLayout(layout, prompt).arrangement(at: anchors)
-    case .log(let lines): return Arrangement(parts: layout.logPage(lines))
-    case nil: return Arrangement(parts: layout.parts(at: anchors)).directed(on: stage)
+    if case .log(let lines) = content.overlay {
+      return Arrangement(block: Block(loosest.logPage(lines)))
     }
+    if earlier == nil && loosest.prompt == nil {
+      let usual = loosest.screen(at: anchors)
+      if !usual.hasLoss && !loosest.isOnArtwork(usual) {
+        return Arrangement(block: usual.directed(on: stage))
+      }
+    }
+    var grown = loosest.grown(from: anchors, after: earlier)
+    grown.block = grown.block.directed(on: stage)
+    if let prompt = loosest.prompt { grown.block.add(PromptLayout(loosest, prompt).cursor) }
+    return grown
+  }
+
+  /// The screen, if it is one that has no horizon.
+  private var page: Block? {
+    guard content.overlay == nil else { return nil }
+    if content.showsResults { return ResultsPage(layout: conceding([])).block }
+    return content.phase == .notice ? NoticePage(layout: conceding([])).block : nil
+  }
+
+  /// Returns this layout for a screen that grows.
+  func conceding(_ concessions: [Concession]) -> Layout {
+    var grown = fit
+    grown.concessions = concessions
+    return Layout(stage, content, allPictures, backdropArtwork, typesetter, grown)
   }
 
   /// Returns the last of `lines` that fit on the screen, from its top.
@@ -61,12 +89,15 @@ struct Layout {
   }
 
   private init(
-    _ stage: Stage, _ content: Content, _ pictures: [Picture], _ typesetter: Typesetter, _ fit: Fit
+    _ stage: Stage, _ content: Content, _ pictures: [Picture], _ artwork: Rect,
+    _ typesetter: Typesetter, _ fit: Fit
   ) {
     self.stage = stage
     self.content = content
     self.typesetter = typesetter
     self.fit = fit
+    backdropArtwork = artwork
+    allPictures = pictures
     fonts = Typography(stage: stage, fit: fit)
     var area = stage.area
     let leastHeight = pictures.map { PictureRow.leastSide(of: $0, on: stage) }.max() ?? 0
@@ -74,14 +105,23 @@ struct Layout {
       let box = Size(area.width * Layout.largestAsideWidthPercent / 100, area.height)
       let row = PictureRow(pictures: pictures, stage: stage).block(within: box)
       let left = area.right - row.size.width
-      asideParts = row.placed(x: left, y: stage.limits.centerY - row.size.height / 2)
+      aside = row.moved(x: left, y: stage.limits.centerY - row.size.height / 2)
       area = area.columns(area.x, left - stage.pixels(Layout.gapBesidePictures))
+      pictureRow = PictureRow(pictures: [], stage: stage)
     } else {
-      self.pictures = pictures
+      aside = Block()
+      pictureRow = PictureRow(pictures: pictures, stage: stage)
     }
     bar = BarPlan(stage, fit, in: area)
   }
 
+  /// All pictures, for a screen that has a side of its own.
+  var everyPicture: PictureRow { PictureRow(pictures: allPictures, stage: stage) }
+  var hasArtwork: Bool { !backdropArtwork.isEmpty }
+  var prompt: Prompt? { content.overlay?.prompt }
+  /// A tiny screen has room for only one of the two in its title.
+  var keepsCauseAboveQuestion: Bool { prompt != nil && content.hasFailed && !stage.isTiny }
+  var look: Look { stage.look }
   var settings: Settings { stage.settings }
   var proportions: Proportions { stage.proportions }
   var area: Rect { bar.textArea }
@@ -94,7 +134,7 @@ struct Layout {
 
   /// The most width of the footer and of what the tray holds.
   var bottomWidth: Int {
-    guard case .around(let ring) = bar.place, !stage.isBeam else {
+    guard case .around(let ring) = bar.place, look.hasCaption else {
       return min(area.width, stage.pixels(proportions.bottomWidth))
     }
     // Towards its bottom, a ring is only about half as wide.
@@ -104,13 +144,15 @@ struct Layout {
   /// How the lines of a title, a message or a footer stand to each other.
   var alignment: TextBlock.Alignment {
     if stage.isAlignedToStart { return startAlignment }
-    return stage.isBeam ? .balanced : .center
+    return look.setting.alignment
   }
 
   var startAlignment: TextBlock.Alignment { stage.isMirrored ? .right : .left }
 
   /// Converts a gap to pixels under the fit.
-  func gap(_ length: Double) -> Int { stage.pixels(length * fit.gapScale) }
+  func gap(_ length: Double) -> Int {
+    stage.pixels(length * fit.gapScale * (fit.has(.closeGaps) ? 0.65 : 1))
+  }
 
   /// Returns the frame of something whose top would be at `top`, unless the settings `place` it.
   func frame(_ size: Size, top: Int, place: Settings.Place) -> Rect {
@@ -118,79 +160,29 @@ struct Layout {
     if stage.isAlignedToStart { frame.x = stage.column(in: area).x }
     if let x = place.x { frame.x = stage.column(forSet: x) - size.width / 2 }
     if let y = place.y { frame.y = stage.metrics.down(y) - size.height / 2 }
-    return frame.kept(inside: stage.limits)
+    var kept = frame.kept(inside: stage.limits)
+    // On a screen that grows, what hangs on the horizon takes the horizon up with it.
+    if fit.grows && place.y == nil { kept.y = frame.y }
+    return kept
   }
 
-  private var tray: Tray {
-    Tray(layout: self, pictures: PictureRow(pictures: pictures, stage: stage))
-  }
-
-  /// The row at which the tray ends, given the height of the footer below it.
-  private func trayFloor(footerHeight: Int) -> Int {
-    footerHeight == 0 && stage.hasPanel ? stage.limits.bottom : area.bottom - footerHeight
-  }
-
-  /// How much of the area's bottom the footer takes. One that the settings have moved away takes
-  /// none.
-  private func takenHeight(ofFooter footer: Block) -> Int {
-    let top = frame(
-      footer.size, top: area.bottom - footer.size.height, place: settings.footer.place
-    ).y
-    let isAtBottom = settings.footer.place.y == nil || top > area.bottom - area.height / 4
-    return isAtBottom && footer.size.height > 0 ? max(1, area.bottom - top) : 0
-  }
-
-  private func anchors() -> Anchors {
-    // The warning keeps its room after the work, so that its going moves nothing.
-    let footerHeight =
-      takenHeight(ofFooter: footerBlock(withWarning: true))
-    let trayHeight = tray.leastHeight
-    let floor =
-      trayHeight > 0
-      ? trayFloor(footerHeight: footerHeight) - trayHeight : area.bottom - footerHeight
-    return Anchors(self, floor: floor)
-  }
-
-  /// Returns the tray and the footer, where the tray reaches no higher than `ceiling` if it can
-  /// help it. `floor` is the row at which they begin.
-  func bottomParts(below ceiling: Int) -> (parts: [Part], floor: Int) {
-    let footer = footerBlock(withWarning: content.isAtWork)
-    let footerFrame = frame(
-      footer.size, top: area.bottom - footer.size.height, place: settings.footer.place)
-    let footerParts = footer.placed(x: footerFrame.x, y: footerFrame.y)
-    let footerHeight = takenHeight(ofFooter: footer)
-    let trayFloor = trayFloor(footerHeight: footerHeight)
-    let trayBlock = tray.block(within: trayFloor - ceiling)
-    guard trayBlock.size.height > 0 else {
-      return (asideParts + footerParts, area.bottom - footerHeight)
-    }
-
-    let floor = trayFloor - trayBlock.size.height
-    let left =
-      stage.isAlignedToStart
-      ? min(stage.column(in: area).x, area.right - trayBlock.size.width)
-      : area.centerX - trayBlock.size.width / 2
-    let panel = Part(.tray, .fill(stage.palette.surface), frame: stage.screen.rows(floor, .max))
-    let trayParts = (stage.hasPanel ? [panel] : []) + trayBlock.placed(x: left, y: floor)
-    return (trayParts + asideParts + footerParts, floor)
-  }
-
-  private func parts(at anchors: Anchors) -> [Part] {
+  /// Returns the screen with the horizon in its usual place.
+  private func screen(at anchors: Anchors) -> Block {
     let heading = heading(at: anchors)
     var statusEnd = anchors.statusEnd
     // What stands below an outcome no longer changes, so the tray can leave it all the room it
     // wants.
     if !content.isAtWork && settings.message.place.y == nil {
-      let floor = area.bottom - takenHeight(ofFooter: footerBlock(withWarning: false))
-      let wanted = statusParts(at: anchors, message: heading.message, floor: floor)
-      statusEnd = wanted.map { $0.frame.bottom }.max() ?? anchors.statusTop
+      let wanted = status(at: anchors, message: heading.message, floor: floorWithoutTray)
+      statusEnd = max(anchors.statusTop, wanted.parts.map { $0.frame.bottom }.max() ?? 0)
     }
-    let bottom = bottomParts(below: statusEnd)
-    var parts = logoParts(at: anchors) + bottom.parts.filter { $0.role != .footer }
-    parts += horizonParts(at: anchors)
-    parts += heading.parts
-    parts += statusParts(at: anchors, message: heading.message, floor: bottom.floor)
-    parts += bottom.parts.filter { $0.role == .footer }
-    return parts.filter { !$0.frame.isEmpty }
+    let bottom = trayAndFooter(below: statusEnd)
+    var screen = Block(logoParts(at: anchors))
+    screen.add(bottom.block)
+    screen.add(Block(horizonParts(at: anchors)))
+    screen.add(heading.block)
+    screen.add(status(at: anchors, message: heading.message, floor: bottom.floor))
+    screen.hasLoss = screen.hasLoss || content.mustListRows(on: stage)
+    return screen
   }
 }

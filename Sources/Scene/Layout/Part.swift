@@ -1,5 +1,4 @@
 import Graphics
-import Model
 
 /// One thing on the screen, and its box. An element is kept for as long as its part stays equal.
 package struct Part: Equatable {
@@ -34,6 +33,7 @@ package struct Part: Equatable {
     /// The spinner or the seal of one row of the checklist.
     case rowSpinner
     case rowSeal(succeeded: Bool)
+    case stillSeal(succeeded: Bool, Color, ink: Color)
     case fill(Color)
     /// A rectangle with round ends.
     case pill(Color)
@@ -69,49 +69,9 @@ package struct Part: Equatable {
     }
   }
 
+  package var isCut: Bool { if case .text(let text, _) = kind { text.isCut } else { false } }
+
   func moved(x: Int = 0, y: Int = 0) -> Part {
     Part(role, kind, frame: frame.moved(x: x, y: y))
-  }
-}
-
-/// Parts that move together. They are placed as if the block's top left corner were at (0, 0).
-struct Block {
-  var parts: [Part] = []
-  var size = Size(0, 0)
-
-  func placed(x: Int, y: Int) -> [Part] { parts.map { $0.moved(x: x, y: y) } }
-}
-
-/// The parts of a screen from back to front, and what can be touched among them.
-struct Arrangement {
-  var parts: [Part] = []
-  var touchable: [(press: Press, frame: Rect)] = []
-
-  var targets: [TargetMap.Target] {
-    touchable.map {
-      TargetMap.Target(
-        $0.press, columns: $0.frame.x..<$0.frame.right, rows: $0.frame.y..<$0.frame.bottom)
-    }
-  }
-
-  /// The row below the lowest part.
-  var bottom: Int { parts.map { $0.frame.bottom }.max() ?? 0 }
-
-  static func += (whole: inout Arrangement, more: Arrangement) {
-    whole.parts += more.parts
-    whole.touchable += more.touchable
-  }
-
-  func moved(y: Int) -> Arrangement {
-    Arrangement(
-      parts: parts.map { $0.moved(y: y) },
-      touchable: touchable.map { ($0.press, $0.frame.moved(x: 0, y: y)) })
-  }
-
-  /// Mirrors everything if the stage is mirrored.
-  func directed(on stage: Stage) -> Arrangement {
-    Arrangement(
-      parts: parts.map { Part($0.role, $0.kind, frame: stage.directed($0.frame)) },
-      touchable: touchable.map { ($0.press, stage.directed($0.frame)) })
   }
 }

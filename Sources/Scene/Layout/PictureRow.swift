@@ -3,7 +3,7 @@ import Graphics
 /// The picture of `@image` and the code of `@qr`, side by side.
 struct PictureRow {
   // These sizes are in points.
-  private static let codeSide = 96.0
+  static let codeSide = 96.0
   private static let imageSide = 170.0
   private static let leastImageSide = 64.0
   private static let gap = 12.0
@@ -27,6 +27,8 @@ struct PictureRow {
     }
   }
 
+  func block(within box: Size, side: Int) -> Block { block(within: box) { _ in side } }
+
   /// Returns the pictures at their least sizes, or as large as `box` allows.
   func smallestBlock(within box: Size) -> Block {
     block(within: box) { PictureRow.leastSide(of: $0, on: stage) }
@@ -37,12 +39,7 @@ struct PictureRow {
     let gap = stage.pixels(PictureRow.gap)
     let share = Size(max(1, (box.width + gap) / pictures.count - gap), max(1, box.height))
     let sizes = pictures.map { $0.size(within: share, preferring: side($0)) }
-    var block = Block(size: Size(-gap, sizes.map { $0.height }.max() ?? 0))
-    for (picture, size) in zip(pictures, sizes) {
-      let frame = Rect(size, x: block.size.width + gap, y: (block.size.height - size.height) / 2)
-      block.parts.append(Part(.picture, .picture(picture), frame: frame))
-      block.size.width = frame.right
-    }
-    return block
+    let blocks = zip(pictures, sizes).map { Block([Part(.picture, .picture($0), frame: Rect($1))]) }
+    return .row(blocks, gap: gap, .middle)
   }
 }

@@ -20,6 +20,7 @@ struct StepList {
   /// A narrower row has no room for a meter.
   private static let narrowestWithMeter = 19.0
   static let usualPitch = 24.0 / 13
+  static let tightPitch = 20.0 / 13
   static let taskPitch = 38.0 / 13
   static let mostTasks = 3
   /// A failure's note may take this many percent of the row from its text.
@@ -31,82 +32,120 @@ struct StepList {
   let pitch: Int
   /// Whether each row stands above a meter of its whole width.
   var isOfTasks = false
+  /// Whether a name or a result that is too long for its line goes on below it.
+  var wraps = false
 
   private var content: Content { layout.content }
   private var palette: Palette { layout.stage.palette }
-  private var words: Settings.Words { layout.settings.words }
+  private var words: Words { layout.settings.words }
   private var noteFont: Font { layout.fonts.font(min(font.size, layout.fonts.log.size)) }
 
   private func ems(_ count: Double) -> Int { max(1, Int(nearest: Double(font.size) * count)) }
 
+  /// Returns as many lines as fit into `room`, which is always at least one.
+  func block(within room: Int) -> Block {
+    let all = content.tasks.lines(atMost: content.tasks.rows.count + 2).count
+    var count = max(1, min(all, room / pitch))
+    var list = block(lineCount: count)
+    while list.size.height > room && count > 1 {
+      count -= 1
+      list = block(lineCount: count)
+    }
+    guard list.size.height > room && wraps else { return list }
+    var plain = self
+    plain.wraps = false
+    return plain.block(within: room)
+  }
+
   /// Returns the list, folded to at most `lineCount` lines.
   func block(lineCount: Int) -> Block {
-    var block = Block(size: Size(width, 0))
-    for line in content.tasks.lines(atMost: lineCount) {
-      block.parts += parts(of: line).map { $0.moved(y: block.size.height) }
-      block.size.height += pitch
-    }
-    return block
+    let lines = content.tasks.lines(atMost: lineCount, page: content.page)
+    var list = Block.column(lines.map(block(of:)))
+    let shown = lines.compactMap { if case .row(let row) = $0 { row } else { nil } }
+    // After the work, only passed rows may fold.
+    let isFolded =
+      content.isAtWork
+      ? shown.count < content.tasks.wholeCount
+      : shown.count { $0.status != .done } < content.rowsNotPassed.count
+    list.hasLoss = list.hasLoss || isFolded
+    list.turnsPages = content.tasks.pageCount(ofLines: lineCount) > 1
+    return list
   }
 
   /// The height of a row's text and mark, without a meter below them.
   private var lineHeight: Int { isOfTasks ? ems(StepList.usualPitch) : pitch }
 
-  private func parts(of line: Checklist.Line) -> [Part] {
+  private func block(of line: Checklist.Line) -> Block {
     let side = min(ems(StepList.markSide), lineHeight)
-    var parts = [
-      Part(.step, mark(of: line), frame: Rect(Size(side, side), y: (lineHeight - side) / 2))
-    ]
     let left = min(ems(StepList.indent), side + ems(StepList.gap) + width / 100)
+    var block = Block(width: width, height: pitch)
+    block.add(layout.square(.step, mark(of: line), side: side).boxed(height: lineHeight))
     guard case .row(let row) = line else {
-      return parts + [
-        text(words.describe(line), font, palette.soft, width: width - left).moved(x: left)
-      ]
+      block.add(text(words.describe(line), font, palette.soft, width: width - left), x: left)
+      block.hasLoss = false
+      return block
     }
 
-    var right = width
-    if row.isActive, let value = row.value {
-      let percent = text(words.describe(share: value), noteFont, palette.text, width: width)
-      parts.append(percent.moved(x: width - percent.frame.width))
-      right -= max(percent.frame.width, ems(StepList.percentWidth)) + ems(StepList.gap) / 2
-      if !isOfTasks && width >= ems(StepList.narrowestWithMeter) && !layout.stage.isOneBit {
-        let size = Size(ems(StepList.meterWidth), ems(StepList.meterThickness))
-        parts += meter(
-          of: row, in: Rect(size, x: right - size.width, y: (lineHeight - size.height) / 2))
-        right -= size.width + ems(StepList.gap)
-      }
-    }
+    let progress = progress(of: row)
+    let texts = texts(of: row, width: width - left - progress.size.width)
+    block.add(progress.boxed(width: width, .end))
+    block.add(texts, x: left)
     if isOfTasks {
-      parts += meter(
-        of: row, in: Rect(Size(width - left, ems(StepList.meterThickness)), x: left, y: lineHeight))
+      let top = max(lineHeight, texts.size.height)
+      block.add(meter(of: row, width: width - left), x: left, y: top)
+      block.size.height = top + pitch - lineHeight
     }
+    return block
+  }
 
+  /// Returns the meter and the percentage at the end of an active row, with the gap before them.
+  private func progress(of row: TaskRow) -> Block {
+    guard row.isActive, let value = row.value else { return Block() }
+    let percent = text(words.describe(share: value), noteFont, palette.text, width: width)
+    let room = max(percent.size.width, ems(StepList.percentWidth)) + ems(StepList.gap) / 2
+    let figure = percent.boxed(width: room, .end)
+    guard !isOfTasks && width >= ems(StepList.narrowestWithMeter) && !layout.stage.isOneBit else {
+      return figure
+    }
+    let meter = meter(of: row, width: ems(StepList.meterWidth)).boxed(height: lineHeight)
+    return .row([Block(width: ems(StepList.gap)), meter, figure])
+  }
+
+  /// Returns the name at the start of `width`, and the note at its end.
+  private func texts(of row: TaskRow, width: Int) -> Block {
     let hasFailed = row.status == .failed
     let noteWords = note(of: row)
     let noteColor = hasFailed && layout.stage.picture == nil ? palette.failed : palette.soft
-    var keptForNote = 0
-    if hasFailed {
-      let widest = (right - left) * StepList.failureNotePercent / 100
-      keptForNote =
-        text(noteWords, noteFont, noteColor, width: widest).frame.width + ems(StepList.gap)
-    }
-    let name = text(
-      row.text, row.isActive ? layout.fonts.bold(font.size) : font,
-      row.isActive || hasFailed ? palette.text : palette.soft, width: right - left - keptForNote)
-    parts.append(name.moved(x: left))
-    let noteRoom = right - left - name.frame.width - ems(StepList.gap)
-    if noteRoom >= ems(StepList.narrowestNote) || hasFailed {
-      let note = text(noteWords, noteFont, noteColor, width: noteRoom)
-      parts.append(note.moved(x: right - note.frame.width))
-    }
-    return parts
+    let nameFont = row.isActive ? layout.fonts.bold(font.size) : font
+    let nameColor = row.isActive || hasFailed ? palette.text : palette.soft
+    let widestNote = width * StepList.failureNotePercent / 100
+    let keptForNote =
+      hasFailed
+      ? text(noteWords, noteFont, noteColor, width: widestNote).size.width + ems(StepList.gap) : 0
+    let name = text(row.text, nameFont, nameColor, width: width - keptForNote)
+    let noteRoom = width - name.size.width - ems(StepList.gap)
+    let hasNote = noteRoom >= ems(StepList.narrowestNote) || hasFailed
+    let note = text(hasNote ? noteWords : "", noteFont, noteColor, width: noteRoom)
+    var line = name
+    line.add(note.boxed(width: width, .end))
+    // What a row is doing only passes by.
+    line.hasLoss =
+      name.hasLoss || (!row.isActive && (note.hasLoss || (!hasNote && !noteWords.isEmpty)))
+    guard line.hasLoss && wraps else { return line }
+    let wrapped = Block.column([
+      layout.text(.step, row.text, nameFont, nameColor, width: width),
+      layout.text(.step, row.isActive ? "" : noteWords, noteFont, noteColor, width: width),
+    ])
+    return wrapped.padded(y: max(0, lineHeight - font.lineHeight) / 2)
   }
 
   /// Sets one line on the baseline that the whole row shares.
-  private func text(_ words: String, _ own: Font, _ color: Color, width: Int) -> Part {
+  private func text(_ words: String, _ own: Font, _ color: Color, width: Int) -> Block {
     let baseline = (lineHeight + font.capHeight) / 2
     let text = layout.typesetter.set(words, own, width: max(0, width))
-    return Part(.step, text, color, x: 0, y: baseline - own.baseline)
+    var block = Block(essential: Part(.step, text, color, x: 0, y: baseline - own.baseline))
+    block.size = Size(text.size.width, lineHeight)
+    return block
   }
 
   private func mark(of line: Checklist.Line) -> Part.Kind {
@@ -126,23 +165,24 @@ struct StepList {
   }
 
   private func note(of row: TaskRow) -> String {
-    let message = row.work.message
+    let message = row.isFinished ? row.shortResult : row.work.message
     switch row.status {
-    case .waiting: return content.isAtWork ? message : words.notStarted
-    case .skipped: return message.isEmpty ? words.skipped : message
-    case .done: return message.isEmpty && isOfTasks ? words.done : message
+    case .waiting: return content.isAtWork ? message : words[.notStarted]
+    case .skipped: return message.isEmpty ? words[.skipped] : message
+    case .done: return message.isEmpty && isOfTasks ? words[.done] : message
     case .busy, .running:
       // As a step, a row leaves its words to the line below the list if it is the only one at work.
       return isOfTasks || content.soleActiveRow == nil ? content.activity(of: row, words) : ""
     case .failed:
       // Once the work is over, the cause is the title.
-      if content.isAtWork, let cause = row.cause { return cause }
-      guard row.share > 0 else { return words.failed }
-      return words.failedAt.replacingText("{percent}", with: words.describe(share: row.share))
+      if content.isAtWork && row.cause != nil { return row.shortResult }
+      guard row.share > 0 else { return words[.failed] }
+      return words[.failedAt].replacingText("{percent}", with: words.describe(share: row.share))
     }
   }
 
-  private func meter(of row: TaskRow, in frame: Rect) -> [Part] {
+  private func meter(of row: TaskRow, width: Int) -> Block {
+    let frame = Rect(Size(width, ems(StepList.meterThickness)))
     let color =
       switch row.status {
       case .done: palette.done
@@ -151,9 +191,9 @@ struct StepList {
       case .waiting, .busy, .running: palette.accent
       }
     let filled = frame.columns(frame.x, frame.x + Int(floorOf: Double(frame.width) * row.share))
-    return [
+    return Block([
       Part(.step, .pill(palette.track), frame: frame), Part(.step, .pill(color), frame: filled),
-    ]
+    ])
   }
 }
 
@@ -165,7 +205,7 @@ extension Content {
   }
 
   /// Says what a row is doing, and how fast or how much.
-  func activity(of row: TaskRow, _ words: Settings.Words) -> String {
+  func activity(of row: TaskRow, _ words: Words) -> String {
     let rate = rates.first { $0.id == row.id }.map { words.describe(rate: $0.bytesPerSecond) }
     let amount = row.value == nil ? words.amount(of: row.work) : ""
     return [row.work.message, amount, rate ?? ""].filter { !$0.isEmpty }.joined(

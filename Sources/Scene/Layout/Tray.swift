@@ -4,13 +4,15 @@ import Settings
 
 /// The log, the facts and the pictures, at the bottom of the screen.
 ///
-/// After a failure, the checklist stands before them all. The pictures and the facts choose their
-/// room first, and the log takes what is left:
+/// The pictures and the facts choose their room first, and the log takes what is left:
 ///
 ///     if there is width to spare          otherwise
 ///     log      │ facts   pictures         log
 ///                                         ─────────────────
 ///                                         facts    pictures
+///
+/// After a failure, a short checklist stands before them all. A failure with more to say has a
+/// `FailureTray` instead.
 struct Tray {
   /// The distances in the tray. The tight ones are used if the roomy ones would leave something
   /// out.
@@ -29,12 +31,10 @@ struct Tray {
   private static let paddingWithoutPanel = 3.0
   private static let stepsWidth = 250.0
   private static let narrowestFacts = 130.0
+  private static let stripHeight = 36.0
   /// The log stands beside the facts if it gets the first width, or the second where it must.
   private static let comfortableLogWidth = 200.0
   private static let narrowestLog = 100.0
-  /// After a failure, a panel has room for at least this many lines.
-  private static let linesAfterFailure = 4
-  private static let linesOfSplash = 2
 
   let layout: Layout
   let pictures: PictureRow
@@ -45,67 +45,80 @@ struct Tray {
   private var width: Int {
     layout.bottomWidth - (hasStepsBeside ? stage.pixels(Tray.stepsWidth + Tray.gap) : 0)
   }
-  /// Whether the checklist is in the tray, as it is after a failure.
-  private var hasSteps: Bool { hasFailed && stage.hasPanel && !content.tasks.isEmpty }
+  private var hasSteps: Bool {
+    content.hasFailed && stage.hasPanel && !content.tasks.isEmpty && !layout.fit.grows
+  }
   private var hasStepsBeside: Bool {
     hasSteps && layout.bottomWidth >= 2 * stage.pixels(Tray.stepsWidth)
   }
   private var gap: Int { min(stage.pixels(Tray.gap), width / 12) }
-  private var hasFailed: Bool { content.phase == .over(succeeded: false) }
   /// The log has its full height from the start.
   private var logLineCount: Int { max(stage.settings.logLines, content.log.count) }
+  /// After a failure, a panel has room for at least this many lines.
+  private var linesAfterFailure: Int { stage.isSplash ? 2 : 4 }
 
   /// The height that the anchors must leave free, which is 0 if nothing has to be shown.
   var leastHeight: Int {
+    if let strip { return strip.size.height }
     let logLines = min(stage.settings.logLines, layout.fit.logLines)
     let row = pictures.smallestBlock(within: Size(width, stage.area.height / 2))
-    let facts = table(.tight, beside: row).essentials
-    let lowerHeight =
-      isStacked(row) ? row.size.height + facts.size.height : max(row.size.height, facts.size.height)
-    let height = max(lowerHeight, logLines * pitch(.tight, layout.fonts.log))
+    let least = side(table(.tight, beside: row).essentials, row, height: row.size.height)
+    let height = max(least.size.height, logLines * pitch(.tight, layout.fonts.log))
     return height > 0 ? height + 2 * padding(.tight) : 0
+  }
+
+  /// The least height at which nothing is left out. If that is half of the screen, it is not asked for.
+  var wantedHeight: Int {
+    let rooms = stride(
+      from: leastHeight, to: stage.area.height / 2, by: layout.fonts.fact.lineHeight)
+    return rooms.lazy.map(block(within:)).first { !$0.hasLoss }?.size.height ?? leastHeight
   }
 
   /// Returns the tray with as much as fits into `room`, and at least what must be shown. Its height
   /// is 0 if there is nothing to show.
   func block(within room: Int) -> Block {
-    guard hasSteps else { return blockWithoutSteps(within: room) }
+    guard hasSteps else { return strip ?? blockWithoutSteps(within: room) }
     let font = layout.fonts.fact
-    let lines = stage.isSplash ? Tray.linesOfSplash : Tray.linesAfterFailure
     let stepsRoom = hasStepsBeside ? room : room - leastHeight
-    let spacing =
-      stepsRoom >= lines * pitch(.roomy, font) + 2 * padding(.roomy) ? Spacing.roomy : .tight
+    let isRoomy = stepsRoom >= linesAfterFailure * pitch(.roomy, font) + 2 * padding(.roomy)
+    let spacing = isRoomy ? Spacing.roomy : .tight
     let list = StepList(
       layout: layout, font: font, width: hasStepsBeside ? stage.pixels(Tray.stepsWidth) : width,
       pitch: pitch(spacing, font))
-    let steps = list.block(lineCount: min(lines, (stepsRoom - 2 * padding(spacing)) / list.pitch))
-    let stepsHeight = steps.parts.isEmpty ? 0 : steps.size.height + 2 * padding(spacing)
+    let steps = list.block(
+      lineCount: min(linesAfterFailure, (stepsRoom - 2 * padding(spacing)) / list.pitch))
+    let padded = steps.padded(y: padding(spacing))
 
     guard hasStepsBeside else {
-      let rest = blockWithoutSteps(within: room - stepsHeight)
-      let restTop = max(0, stepsHeight - (rest.parts.isEmpty ? 0 : padding(spacing)))
-      let parts =
-        steps.placed(x: 0, y: padding(spacing))
-        + rest.placed(x: (width - rest.size.width) / 2, y: restTop)
-      return Block(parts: parts, size: Size(width, restTop + rest.size.height))
+      let rest = blockWithoutSteps(within: room - padded.size.height)
+      // The two share the padding between them.
+      return .column([padded, rest], gap: -padding(spacing), .middle)
     }
     let rest = blockWithoutSteps(within: room)
-    let height = max(stepsHeight, rest.size.height)
-    let restLeft = steps.size.width + stage.pixels(Tray.gap)
-    var block = Block(
-      parts: steps.placed(x: 0, y: (height - steps.size.height) / 2),
-      size: Size(steps.size.width, height))
-    guard !rest.parts.isEmpty else { return block }
-    let rule = Rect(
-      Size(ruleThickness, steps.size.height), x: restLeft - stage.pixels(Tray.gap) / 2,
-      y: (height - steps.size.height) / 2)
-    block.parts.append(Part(.tray, .fill(stage.palette.track), frame: rule))
-    block.parts += rest.placed(x: restLeft, y: (height - rest.size.height) / 2)
-    block.size.width = restLeft + rest.size.width
-    return block
+    guard !rest.parts.isEmpty else { return padded }
+    let height = max(padded.size.height, rest.size.height)
+    let rule = upright(height: steps.size.height, in: stage.pixels(Tray.gap))
+    return .row([steps.boxed(width: list.width), rule, rest].map { $0.boxed(height: height) })
   }
 
-  private var ruleThickness: Int { max(1, stage.pixels(0.6)) }
+  /// A notice's facts share one line if they can.
+  private var strip: Block? {
+    guard content.phase == .notice, stage.hasPanel, pictures.pictures.isEmpty, logLineCount == 0,
+      !content.info.isEmpty
+    else { return nil }
+    let font = layout.fonts.fact
+    let facts = content.info.map { fact in
+      Block.row(
+        [
+          layout.text(.fact, fact.name, font, stage.palette.soft),
+          layout.text(.fact, fact.text, font, stage.palette.text),
+        ],
+        gap: font.size * 2 / 3)
+    }
+    let strip = Block.row(facts, gap: gap)
+    return strip.size.width <= width
+      ? strip.boxed(height: max(font.lineHeight, stage.pixels(Tray.stripHeight))) : nil
+  }
 
   private func blockWithoutSteps(within room: Int) -> Block {
     let room = max(room, leastHeight)
@@ -120,8 +133,7 @@ struct Tray {
 
   private func padding(_ spacing: Spacing) -> Int {
     stage.hasPanel
-      ? stage.pixels(spacing.padding)
-      : layout.gap(stage.proportions.kind == .tiny ? 0 : Tray.paddingWithoutPanel)
+      ? stage.pixels(spacing.padding) : layout.gap(stage.isTiny ? 0 : Tray.paddingWithoutPanel)
   }
 
   /// Whether the pictures leave the facts too little width, and so stand above them.
@@ -136,78 +148,89 @@ struct Tray {
     return FactTable(layout: layout, font: font, pitch: pitch(spacing, font), width: width - taken)
   }
 
+  /// Returns the facts with the pictures. Beside the facts, those stand in the middle of `height`, and
+  /// at the end of `fullWidth`.
+  private func side(_ facts: Block, _ row: Block, height: Int, fullWidth: Int = 0) -> Block {
+    guard !row.parts.isEmpty else { return facts }
+    guard !isStacked(row) else {
+      return .column([row.boxed(width: max(row.size.width, facts.size.width)), facts])
+    }
+    let width = max(fullWidth, Block.row([facts, row], gap: gap).size.width)
+    var side = facts
+    side.add(row.boxed(width: width, height: max(height, facts.size.height), .end))
+    return side
+  }
+
+  /// Returns a gap of this width, with a rule down its middle.
+  private func upright(height: Int, in width: Int) -> Block {
+    var gap = Block(width: width, height: height)
+    gap.add(layout.rule(height: height), x: width - width / 2)
+    return gap
+  }
+
   private func arrange(_ spacing: Spacing, within room: Int) -> (block: Block, isComplete: Bool) {
     let padding = padding(spacing)
     let textRoom = room - 2 * padding
     // Pictures may reach into the roomy padding.
     let overhang = padding - self.padding(.tight)
     var row = pictures.block(within: Size(width, textRoom + 2 * overhang))
-    let essentials = table(spacing, beside: row).essentials
-    if isStacked(row) || essentials.size.height > textRoom {
+    if isStacked(row) || table(spacing, beside: row).essentials.size.height > textRoom {
       row = pictures.smallestBlock(
         within: Size(width, min(textRoom + 2 * overhang, stage.area.height / 2)))
     }
-    let stackedHeight = isStacked(row) ? row.size.height : 0
-    let (facts, hasAllFacts) = table(spacing, beside: row).block(within: textRoom - stackedHeight)
-    let rowHeight = max(0, row.size.height - 2 * overhang)
-    let lowerHeight =
-      isStacked(row) ? stackedHeight + facts.size.height : max(facts.size.height, rowHeight)
-    let hasBoth = !row.parts.isEmpty && !facts.parts.isEmpty
-    let lowerWidth =
-      isStacked(row)
-      ? max(row.size.width, facts.size.width)
-      : facts.size.width + (hasBoth ? gap : 0) + row.size.width
+    let facts = table(spacing, beside: row).block(
+      within: textRoom - (isStacked(row) ? row.size.height : 0))
+    let alone = side(facts, row, height: max(0, row.size.height - 2 * overhang))
 
     let logPitch = pitch(spacing, layout.fonts.log)
-    let spareWidth = width - lowerWidth - (lowerWidth > 0 ? gap : 0)
     let gapBelowLog = logPitch + 2 * overhang
-    let linesOnTop = (textRoom - lowerHeight - gapBelowLog) / logPitch
+    let spareWidth = width - alone.size.width - (alone.isEmpty ? 0 : gap)
+    let linesOnTop = (textRoom - alone.size.height - gapBelowLog) / logPitch
     let neededWidth = stage.pixels(linesOnTop > 0 ? Tray.comfortableLogWidth : Tray.narrowestLog)
-    let isLogBeside = lowerWidth == 0 || spareWidth >= neededWidth
+    let isLogBeside = alone.isEmpty || spareWidth >= neededWidth
     let logLines = max(0, min(logLineCount, isLogBeside ? textRoom / logPitch : linesOnTop))
-    let logHeight = logLines * logPitch
-    guard logLines > 0 || lowerWidth > 0 else { return (Block(), hasAllFacts && logLineCount == 0) }
+    let log = log(lineCount: logLines, pitch: logPitch, width: isLogBeside ? spareWidth : width)
+    let hasRule = stage.hasPanel && !facts.parts.isEmpty
 
-    var parts = logParts(count: logLines, pitch: logPitch, width: isLogBeside ? spareWidth : width)
-    let lowerTop = isLogBeside || logLines == 0 ? 0 : logHeight + gapBelowLog
-    let height = max(logHeight, lowerTop + lowerHeight)
-    let usedWidth = logLines > 0 ? width : lowerWidth
-    let factsLeft = isLogBeside ? usedWidth - lowerWidth : 0
-    if isStacked(row) {
-      parts += row.placed(x: factsLeft + (lowerWidth - row.size.width) / 2, y: lowerTop)
+    var block: Block
+    if log.isEmpty || alone.isEmpty {
+      block = .row([log, alone])
+    } else if isLogBeside {
+      let height = max(log.size.height, alone.size.height)
+      let between = hasRule ? upright(height: height, in: gap) : Block(width: gap)
+      block = .row([log, between, side(facts, row, height: height)])
     } else {
-      parts += row.placed(
-        x: usedWidth - row.size.width, y: (lowerTop + height - row.size.height) / 2)
+      var between = Block(height: gapBelowLog)
+      if hasRule { between.add(layout.rule(width: width), y: gapBelowLog - gapBelowLog / 2) }
+      block = .column([log, between, side(facts, row, height: alone.size.height, fullWidth: width)])
     }
-    parts += facts.placed(x: factsLeft, y: lowerTop + stackedHeight)
-    if stage.hasPanel && logLines > 0 && !facts.parts.isEmpty {
-      let upright = Rect(Size(ruleThickness, height), x: factsLeft - gap / 2)
-      let level = Rect(Size(width, ruleThickness), y: lowerTop - gapBelowLog / 2)
-      parts.append(Part(.tray, .fill(stage.palette.track), frame: isLogBeside ? upright : level))
-    }
-    var fullHeight = height + 2 * padding
-    if hasFailed && stage.hasPanel {
-      let lines = stage.isSplash ? Tray.linesOfSplash : Tray.linesAfterFailure
-      fullHeight = max(fullHeight, min(room, lines * logPitch + 2 * padding))
-    }
-    let block = Block(
-      parts: parts.map { $0.moved(y: (fullHeight - height) / 2) }, size: Size(usedWidth, fullHeight)
-    )
-    return (block, hasAllFacts && logLines == logLineCount)
+    let isComplete = !facts.hasLoss && logLines == logLineCount
+    guard !block.isEmpty else { return (block, isComplete) }
+    let leastHeight =
+      content.hasFailed && stage.hasPanel
+      ? min(room, linesAfterFailure * logPitch + 2 * padding) : 0
+    return (block.boxed(height: max(block.size.height + 2 * padding, leastHeight)), isComplete)
   }
 
   /// Sets the log's last lines. Each part is as wide as the column, so that mirroring leaves the
   /// lines flush left, as in a terminal.
-  private func logParts(count: Int, pitch: Int, width: Int) -> [Part] {
+  private func log(lineCount: Int, pitch: Int, width: Int) -> Block {
     let font = layout.fonts.log
-    let lines = content.log.suffix(count)
-    return lines.enumerated().map { index, line in
-      let isError = hasFailed && index == lines.count - 1
+    let lines = content.log.suffix(lineCount)
+    var log = lineCount > 0 ? Block(width: width, height: lineCount * pitch) : Block()
+    log.parts = lines.enumerated().map { index, line in
+      let isError = content.hasFailed && index == lines.count - 1
       let text = layout.typesetter.set(line, font, width: width)
       let frame = Rect(
         Size(width, font.lineHeight), y: index * pitch + (pitch - font.lineHeight) / 2)
       return Part(
         .log, .text(text, isError ? stage.palette.text : stage.palette.soft), frame: frame)
     }
+    // During work, the lines only pass by.
+    log.hasLoss =
+      content.hasFailed
+      && (lines.count < content.errorLineCount
+        || log.parts.suffix(max(1, content.errorLineCount)).contains { $0.isCut })
+    return log
   }
 }

@@ -1,26 +1,32 @@
 import Graphics
 import Model
 
-/// Sets text, and keeps the blocks that the last layout used, because little changes from one
-/// layout to the next.
+/// Sets text, and keeps what the last layout used, because little changes from one layout to the
+/// next.
 final class Typesetter {
   private struct Request: Equatable {
     let width: Int
     let lines: Int?
-    let alignment: TextBlock.Alignment
+    /// This is nil if the text is only to be broken into lines.
+    let alignment: TextBlock.Alignment?
     let font: Font
-    let text: String
   }
 
-  private struct Entry {
+  private final class Entry {
     let request: Request
-    let block: TextBlock
+    var block: TextBlock?
+    var lines: [String]?
+
+    init(_ request: Request) { self.request = request }
   }
 
-  /// The blocks that the current layout has asked for.
-  private var current: [Entry] = []
-  /// The blocks that the layout before it asked for.
-  private var previous: [Entry] = []
+  /// A failure's cause may have a message after it.
+  private static let longestText = 2 * Limits.textBytes + 1
+
+  /// What the current layout has asked for, by its text.
+  private var current = SortedTable<String, [Entry]>()
+  /// What the layout before it asked for.
+  private var previous = SortedTable<String, [Entry]>()
 
   private let assets: Assets
   /// The number of texts that have been set so far, not counting those that were kept.
@@ -28,10 +34,10 @@ final class Typesetter {
 
   init(_ assets: Assets) { self.assets = assets }
 
-  /// Begins a new layout, and forgets the blocks that the last one did not use.
+  /// Begins a new layout, and forgets what the last one did not use.
   func startLayout() {
     previous = current
-    current = []
+    current = SortedTable()
   }
 
   /// Returns `text` in at most `lines` lines of `width` pixels. If `lines` is nil, nothing is cut.
@@ -39,19 +45,29 @@ final class Typesetter {
     _ text: String, _ font: Font, width: Int = .max, lines: Int? = 1,
     alignment: TextBlock.Alignment = .center
   ) -> TextBlock {
-    let request = Request(width: width, lines: lines, alignment: alignment, font: font, text: text)
-    if let entry = current.first(where: { $0.request == request }) { return entry.block }
-    let block = previous.first { $0.request == request }?.block ?? setAnew(request)
-    current.append(Entry(request: request, block: block))
+    let entry = entry(text, Request(width: width, lines: lines, alignment: alignment, font: font))
+    if let block = entry.block { return block }
+    let shown = String(displayableLines: Array(text.utf8)[...], limit: Typesetter.longestText)
+    textsSet &+= 1
+    assets.noteUse(of: shown, in: font)
+    let block = TextBlock(shown, font: font, width: width, lines: lines, alignment: alignment)
+    entry.block = block
     return block
   }
 
-  private func setAnew(_ request: Request) -> TextBlock {
-    let shown = String(displayableLines: Array(request.text.utf8)[...], limit: Limits.textBytes)
-    textsSet &+= 1
-    assets.noteUse(of: shown, in: request.font)
-    return TextBlock(
-      shown, font: request.font, width: request.width, lines: request.lines,
-      alignment: request.alignment)
+  /// Breaks a paragraph of any length into lines of at most `width` pixels, and rasterises nothing.
+  func wrap(_ paragraph: String, _ font: Font, width: Int) -> [String] {
+    let entry = entry(paragraph, Request(width: width, lines: nil, alignment: nil, font: font))
+    let lines = entry.lines ?? font.lines(of: paragraph, width: width)
+    entry.lines = lines
+    return lines
+  }
+
+  private func entry(_ text: String, _ request: Request) -> Entry {
+    let known = current[text] ?? []
+    if let entry = known.first(where: { $0.request == request }) { return entry }
+    let entry = previous[text]?.first { $0.request == request } ?? Entry(request)
+    current[text] = known + [entry]
+    return entry
   }
 }

@@ -3,12 +3,6 @@ import Settings
 
 /// The fonts of one stage, under one fit.
 struct Typography {
-  // These are the heights of lines with `beam`, in ems.
-  private static let leading = 1.4
-  private static let titleLeading = 1.15
-  // Large text is set tighter by these shares of an em.
-  private static let titleTracking = -0.015
-  private static let percentTracking = -0.03
   /// The size of the log's font, as a share of a size that `text.small-size` gives.
   private static let logShare = 0.85
   /// Text whose size the settings give in points has at least this many pixels.
@@ -22,7 +16,9 @@ struct Typography {
   private var settings: Settings { stage.settings }
   private var proportions: Proportions { stage.proportions }
 
-  var title: Font { titleFont(usualSize: proportions.titleSize) }
+  var title: Font {
+    titleFont(usualSize: fit.has(.smallTitle) ? proportions.longTitleSize : proportions.titleSize)
+  }
   /// The font of a title that does not fit on one line.
   var longTitle: Font { titleFont(usualSize: proportions.longTitleSize) }
   var message: Font { font(size(settings.message.size, or: proportions.messageSize)) }
@@ -30,10 +26,12 @@ struct Typography {
   var footer: Font { font(size(settings.footer.size, or: proportions.footerSize)) }
   /// The font of the checklist's rows, which is larger on a tall screen.
   var step: Font {
-    let isLarge = proportions.kind == .tall || !stage.isBeam
+    let isLarge = proportions.kind == .tall || stage.look.hasCaption
     return font(
       size(settings.message.size, or: isLarge ? proportions.messageSize : proportions.detailSize))
   }
+  /// The font of the rows of an outcome.
+  var result: Font { stage.look.hasCaption ? step : details }
   var fact: Font { font(size(settings.message.size, or: proportions.factSize)) }
 
   var log: Font {
@@ -43,11 +41,11 @@ struct Typography {
   /// The font of the percentage, and of the outcome below a bar.
   var caption: Font {
     let size = size(settings.percent.size, or: proportions.percentSize)
-    guard stage.isBeam else { return bold(size) }
+    guard stage.look.hasSeal else { return bold(size) }
     var font = settings.text.titleFonts.isEmpty ? font(size) : bold(size)
     guard proportions.kind != .tiny else { return font }
     font.leading = 1
-    font.tracking = Typography.percentTracking
+    font.tracking = stage.look.setting.percentTracking
     return font
   }
 
@@ -67,15 +65,14 @@ struct Typography {
     font.prefersRightToLeft = stage.isMirrored
     font.isOneBit = stage.isOneBit
     // The tightest fits have no room for more than the font's own tight leading.
-    if stage.isBeam && fit.textScale > 0 { font.leading = Typography.leading }
+    if fit.textScale > 0 { font.leading = stage.look.setting.leading }
     return font
   }
 
   private func titleFont(usualSize: Double) -> Font {
     var font = bold(size(settings.title.size, or: usualSize))
-    guard stage.isBeam else { return font }
-    font.leading = Typography.titleLeading
-    if proportions.kind != .tiny { font.tracking = Typography.titleTracking }
+    font.leading = stage.look.setting.titleLeading
+    if proportions.kind != .tiny { font.tracking = stage.look.setting.titleTracking }
     return font
   }
 

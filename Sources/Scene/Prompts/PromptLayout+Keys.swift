@@ -31,10 +31,12 @@ extension PromptLayout {
   /// A key may be this much narrower than a finger, before a board with fewer keys is taken.
   private static let leastShareOfFinger = 0.65
 
-  var hasKeys: Bool { question.field != nil && prompt.means != .keyboard }
+  var hasKeys: Bool {
+    question.field != nil && (prompt.means == .buttons || prompt.means == .touch)
+  }
 
   /// The rows that the keys want, with the gap above them.
-  var leastKeysHeight: Int { rows.count * rowHeight }
+  var wantedKeysHeight: Int { rows.count * rowHeight + pixels(PromptLayout.keyGap, tiny: 2) }
 
   private var boardWidth: Int {
     stage.proportions.kind == .round ? column.width : stage.limits.width
@@ -92,8 +94,7 @@ extension PromptLayout {
   }
 
   /// Returns the keys from row 0 on, within `room` rows if they can.
-  func keys(room: Int) -> Arrangement {
-    guard hasKeys else { return Arrangement() }
+  func keys(room: Int) -> Block {
     let rows = rows
     let pitches = rows.map { $0.reduce(0) { $0 + $1.width } }
     let isKeyboard = board == .wide || board == .narrow || board == .tall
@@ -104,7 +105,7 @@ extension PromptLayout {
     let gap = pixels(PromptLayout.keyGap, tiny: 2)
     let height = max(layout.fonts.message.size, min(rowHeight, (room - gap) / rows.count))
 
-    var keys = Arrangement()
+    var keys = Block(width: stage.screen.width, height: gap + rows.count * height)
     for (index, row) in rows.enumerated() {
       var left = Double(stage.limits.centerX) - pitch * pitches[index] / 2
       for key in row {
@@ -132,7 +133,7 @@ extension PromptLayout {
     let isLit =
       press == .enter || press == .select || (press == .layer(.lower) && prompt.layer == .upper)
     if isLit || prompt.held == press {
-      ground = prompt.held == press ? palette.text : palette.accent
+      ground = prompt.held == press ? palette.text : palette.focus
       ink = prompt.held == press ? palette.scrim : palette.ink
     }
     let radius = pixels(PromptLayout.keyRadius, tiny: 3)

@@ -5,14 +5,20 @@ import Settings
 import System
 
 /// Places a prompt. The question takes the title's place, and the countdown or the field takes the
-/// bar's. All else of the prompt hangs below them, and is called the *body*.
+/// bar's. After a failure, the cause and the seal keep those places, and the question stands below them.
 ///
-/// The logo and the horizon stay where they are for the progress, unless the body needs more room.
-/// They then rise together, and the logo goes if it no longer fits.
+/// All that is not the title is the *body*, which is one column:
+///
+///     the question, after a failure        the question, after a failure
+///     the countdown                        the message   the field
+///     the detail, or the reader                          the hints
+///     the answers                          the detail, or the reader
+///     the message
 struct PromptLayout {
   /// The least side of anything that is touched, in millimetres.
   private static let fingerSize = 9.0
   private static let millimetresPerInch = 25.4
+  // These lengths are in points.
   private static let cornerRadius = 12.0
   private static let bottomMargin = 8.0
   private static let cursorSide = 14.0
@@ -31,18 +37,20 @@ struct PromptLayout {
   var question: Question { prompt.question }
   var allChoices: [Choice] { question.choices?.all ?? [] }
   var palette: Palette { stage.palette }
-  var isTiny: Bool { stage.proportions.kind == .tiny }
+  var words: Words { layout.words }
+  var isTiny: Bool { stage.isTiny }
   var isSmall: Bool { isTiny || stage.proportions.kind == .compact }
   var column: Rect { stage.column(in: layout.area) }
-  var radius: Int { isTiny ? 3 : stage.pixels(PromptLayout.cornerRadius) }
-
-  /// The row at which the body must end.
-  var floor: Int {
-    if stage.proportions.kind == .round {
-      return layout.area.bottom - stage.pixels(2 * PromptLayout.bottomMargin)
-    }
-    return stage.limits.bottom - (isTiny ? 0 : stage.pixels(PromptLayout.bottomMargin))
+  /// The width for what may be wider than the column.
+  var widest: Int {
+    stage.isAlignedToStart || stage.proportions.kind == .round ? column.width : layout.area.width
   }
+  var radius: Int { pixels(PromptLayout.cornerRadius, tiny: 3) }
+  var gap: Int {
+    isTiny ? 1 : layout.fit.has(.closeGaps) || isSmall ? stage.pixels(8) : stage.pixels(12)
+  }
+  var position: Block.Position { stage.isAlignedToStart ? .start : .middle }
+  private var isAfterFailure: Bool { layout.keepsCauseAboveQuestion }
 
   /// The least side of a target in pixels, which is 0 if nothing can be touched.
   var finger: Int {
@@ -52,91 +60,148 @@ struct PromptLayout {
     return Int(nearest: PromptLayout.fingerSize / PromptLayout.millimetresPerInch * pixelsPerInch)
   }
 
-  /// Converts a length in points, or takes another in pixels on a tiny screen.
-  func pixels(_ points: Double, tiny: Int) -> Int { isTiny ? tiny : stage.pixels(points) }
+  func pixels(_ points: Double, tiny: Int) -> Int { layout.pixels(points, tiny: tiny) }
 
-  func arrangement(at anchors: Anchors) -> Arrangement {
-    let title = layout.titleParts(question.text, at: anchors)
-    var isCut = title.isEmpty
-    if case .text(let text, _) = title.first?.kind { isCut = text.isCut }
+  // MARK: The body
+
+  func body(at anchors: Anchors, floor: Int) -> Block {
+    var detail = question.detail
     // Nobody should answer a question of which they have seen only a part.
-    let detail =
-      isCut && !isTiny ? (question.text + "\n" + question.detail).trimmed : question.detail
-
-    let titleTop = title.first?.ink.y ?? anchors.titleBaseline
-    let highest = anchors.horizon - max(0, titleTop - layout.area.y)
-    var body = self.body(detail: detail, room: floor - highest)
-    let keysHeight = keys(room: floor - highest - body.bottom).bottom
-    let horizon = max(highest, min(anchors.horizon, floor - keysHeight - body.bottom))
-    body = body.moved(y: horizon)
-
-    let rise = horizon - anchors.horizon
-    // A question of two lines must not touch the logo.
-    let logoFloor = titleTop - stage.pixels(PromptLayout.bottomMargin)
-    let logo = layout.logoParts(at: anchors)
-      .map { $0.moved(y: rise + ($0.frame.y < titleTop ? min(0, logoFloor - $0.frame.bottom) : 0)) }
-      .filter { $0.frame.y >= stage.limits.y }
-    var whole = Arrangement(parts: logo + title.map { $0.moved(y: rise) })
-    if keysHeight == 0 { whole.parts = bottomParts(below: body.bottom) + whole.parts }
-    whole += body
-    whole = whole.directed(on: stage)
-    // The keys keep their order in every language.
-    whole += keys(room: keysHeight).moved(y: floor - keysHeight)
-    whole.parts = (whole.parts + cursorParts).filter { !$0.frame.isEmpty }
-    return whole
-  }
-
-  /// Returns the body for a horizon at row 0, with `room` rows below that.
-  private func body(detail: String, room: Int) -> Arrangement {
-    switch question.kind {
-    case .confirm: confirmation(detail: detail, room: room)
-    case .choice: choices(detail: detail, room: room)
-    case .text, .secret: field(detail: detail, room: room)
+    func moveQuestionIntoDetail() { detail = (question.text + "\n" + detail).trimmed }
+    var body = Block()
+    var top = anchors.horizon
+    var lead = Block()
+    let heading = layout.heading(at: anchors)
+    if isAfterFailure {
+      // A ring's rim would run through the body.
+      body.parts = layout.horizonParts(at: anchors).filter {
+        layout.bar.place == .onHorizon || $0.frame.width < column.width
+      }
+      top = anchors.statusTop + gap / 2
+      lead = layout.text(
+        .details, question.text, buttonFont, palette.text, width: column.width, lines: 2,
+        alignment: layout.alignment)
+      if lead.hasLoss {
+        moveQuestionIntoDetail()
+        lead = Block()
+      }
+      // This has the rest of the cause, and what the script says to do.
+      let advice = heading.message.removing(suffix: words[.advice]) ?? heading.message
+      detail = (advice.trimmed + "\n" + detail).trimmed
+    } else {
+      if heading.block.parts.allSatisfy({ $0.isCut }) { moveQuestionIntoDetail() }
+      if question.field != nil {
+        top -= fieldHeight / 2
+      } else if question.timeout != nil {
+        top -= countdownReach
+      } else {
+        top = max(
+          top - pixels(isSmall ? 20 : 28, tiny: 8),
+          anchors.titleBaseline + pixels(isSmall ? 9 : 13, tiny: 3))
+      }
     }
+    let between = question.field == nil && question.timeout == nil && detail.isEmpty ? 0 : gap / 2
+    let room =
+      floor == Layout.boundless
+      ? floor : floor - top - (lead.isEmpty ? 0 : lead.size.height + between)
+    let rest =
+      question.field == nil
+      ? choosing(detail: detail, room: room) : entering(detail: detail, room: room)
+    body.add(placed(lead), y: top)
+    body.add(placed(rest), y: lead.isEmpty ? top : top + lead.size.height + between)
+    return body
   }
 
-  /// The tray and the footer stay if there is room for them. Otherwise there may be room for a
-  /// hint.
-  private func bottomParts(below ceiling: Int) -> [Part] {
-    let usual = layout.bottomParts(below: ceiling)
-    if usual.parts.contains(where: { !$0.frame.isEmpty }) && usual.floor >= ceiling {
-      return usual.parts
+  /// Moves a block to the middle of the column, or to its start.
+  private func placed(_ block: Block) -> Block {
+    block.moved(x: stage.isAlignedToStart ? column.x : column.centerX - block.size.width / 2)
+  }
+
+  /// How much of the body's `wanted` height goes before the keys or a failure's tray.
+  func essentialHeight(of wanted: Int) -> Int {
+    guard hasKeys else {
+      return isAfterFailure ? min(wanted, layout.area.height * 11 / 20) : wanted
     }
-    guard case .choice = question.kind, prompt.means == .keyboard && !isSmall else { return [] }
-    let font = layout.fonts.footer
-    let top = layout.area.bottom - font.lineHeight
-    return top < ceiling
-      ? [] : lines(stage.settings.words.keysHint, font, palette.soft, top: top, count: 1)
+    return min(
+      wanted,
+      fieldHeight / 2 + (isAfterFailure ? 3 * fieldHeight / 2 : 0) + 3
+        * layout.fonts.message.lineHeight)
   }
 
-  private var cursorParts: [Part] {
-    guard let spot = prompt.cursor else { return [] }
+  // MARK: The bottom
+
+  /// The row at which a prompt ends.
+  private var end: Int {
+    if stage.proportions.kind == .round {
+      return layout.area.bottom - stage.pixels(2 * PromptLayout.bottomMargin)
+    }
+    return hasKeys
+      ? stage.limits.bottom - pixels(PromptLayout.bottomMargin, tiny: 0) : layout.area.bottom
+  }
+
+  var wantedFloor: Int {
+    if hasKeys { return end - wantedKeysHeight }
+    if isAfterFailure { return min(end, layout.wantedFloorOfTray - gap) }
+    return hint.isEmpty ? end : end - hint.size.height - gap
+  }
+
+  /// Returns the keys or a failure's tray, which reach no higher than `ceiling` if they can help it.
+  func bottom(below ceiling: Int) -> (block: Block, floor: Int) {
+    if hasKeys {
+      let keys = keys(room: end - ceiling)
+      // The keys keep their order in every language, so they are mirrored twice.
+      return (keys.moved(y: end - keys.size.height).directed(on: stage), end - keys.size.height)
+    }
+    guard isAfterFailure else { return (Block(), wantedFloor) }
+    let tray = layout.trayAndFooter(below: ceiling + gap)
+    return (tray.block, min(end, tray.floor - gap))
+  }
+
+  /// Returns `bottom`, or if that is empty, what has room below the body: a list's hint, or else the
+  /// tray and the footer.
+  func filling(_ bottom: (block: Block, floor: Int), below bodyEnd: Int) -> Block {
+    if hasKeys { return bottom.block }
+    if isAfterFailure { return bottom.floor + gap >= bodyEnd ? bottom.block : Block() }
+    let usual = layout.trayAndFooter(below: bodyEnd + gap)
+    let hasUsual = usual.block.parts.contains { !$0.frame.isEmpty } && usual.floor >= bodyEnd
+    if hasUsual && !question.takesSeveral { return usual.block }
+    return bodyEnd <= end - hint.size.height
+      ? placed(hint).moved(y: end - hint.size.height) : Block()
+  }
+
+  /// The line below a list, which tells where the focus is and what the keys do.
+  private var hint: Block {
+    guard isList, !isSmall || (question.takesSeveral && !isTiny) else { return Block() }
+    var pieces: [String] = []
+    if question.takesSeveral {
+      pieces.append(words.counting(.countTicked, prompt.ticks.count, of: allChoices.count))
+    } else if allChoices.count > 5 {
+      pieces.append(words.counting(.position, (prompt.focus ?? 0) + 1, of: allChoices.count))
+    }
+    if prompt.means == .keyboard {
+      pieces.append(words[question.takesSeveral ? .ticksHint : .keysHint])
+    }
+    let text = layout.text(
+      .footer, pieces.joined(separator: Layout.detailSeparator), layout.fonts.footer, palette.soft,
+      width: widest, lines: 1)
+    // The line keeps its room when a finger takes over from the keys.
+    return text.boxed(width: max(1, text.size.width), height: layout.fonts.footer.lineHeight)
+  }
+
+  var cursor: Block {
+    guard let spot = prompt.cursor else { return Block() }
     let side = pixels(PromptLayout.cursorSide, tiny: 5)
     let frame = Rect(
       Size(side, side), centerX: Int(nearest: spot.x * Double(stage.screen.width)),
       centerY: Int(nearest: spot.y * Double(stage.screen.height)))
     let rim = max(1, side / 7)
-    return [
+    return Block([
       Part(.prompt, .pill(palette.scrim), frame: frame),
       Part(.prompt, .pill(palette.text), frame: frame.inset(x: rim, y: rim)),
-    ]
+    ])
   }
 
   // MARK: Pieces that all kinds use
-
-  /// Returns a text in the column, on at most `count` lines.
-  func lines(_ words: String, _ font: Font, _ color: Color, top: Int, count: Int) -> [Part] {
-    guard !words.isEmpty && count > 0 else { return [] }
-    let text = layout.typesetter.set(
-      words, font, width: column.width, lines: count, alignment: layout.alignment)
-    return [Part(.details, text, color, x: placed(width: text.size.width).x, y: top)]
-  }
-
-  /// Returns columns of this width that stand in the middle of the column, or at its start.
-  func placed(width: Int) -> Rect {
-    let left = stage.isAlignedToStart ? column.x : column.centerX - width / 2
-    return Rect(x: left, y: 0, width: width, height: 0)
-  }
 
   func label(_ words: String, _ font: Font, _ color: Color, in frame: Rect) -> Part {
     let text = layout.typesetter.set(words, font, width: frame.width)
@@ -145,5 +210,11 @@ struct PromptLayout {
 
   func mark(_ mark: Mark, _ color: Color, side: Int, in frame: Rect) -> Part {
     Part(.prompt, .mark(mark, color), frame: frame.centering(Size(side, side)))
+  }
+
+  /// A card has the tray's colour. On a one-bit screen it is outlined.
+  var cardGround: Part.Kind {
+    stage.isOneBit
+      ? .outline(palette.text, radius: radius, width: 1) : .box(palette.surface, radius: radius)
   }
 }

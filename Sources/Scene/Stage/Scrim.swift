@@ -17,7 +17,10 @@ struct Scrim {
   func apply(to image: Image, at frame: Rect) {
     let column = stage.directed(stage.column(in: stage.area)).intersection(frame)
     let set = stage.settings.background.scrim.map { Float($0) }
-    let opacity = set ?? (stage.isBeam ? neededOpacity(of: image, at: frame, in: column) : 0)
+    let opacity =
+      set
+      ?? (stage.look.adapts && stage.settings.background.isArtwork != true
+        ? neededOpacity(of: image, at: frame, in: column) : 0)
     guard opacity > 0 else { return }
 
     let fadeWidth = Float(max(1, stage.pixels(Scrim.fadeWidth)))

@@ -13,6 +13,7 @@ final class Stage {
   let metrics: Metrics
   /// The bar's style, or nil if there is no bar.
   let style: StyleEntry?
+  let look: Look
   let proportions: Proportions
   let palette: Palette
   let fonts: Assets.Fonts
@@ -37,20 +38,20 @@ final class Stage {
     logo = assets.logo(for: settings, turn: logoTurn)
     picture = assets.background(for: settings)
 
-    let isBeam = style?.form == .beam
-    let colors = Palette(settings, isOnPicture: isBeam && picture?.size != nil)
-    let ground = Color(argb: settings.background.middleColor | 0xFF00_0000)
-    palette = isBeam && isOneBit ? colors.inOneBit(on: ground) : colors
+    look = Look(style)
+    let isVeiled = look.adapts && picture?.size != nil && settings.background.isArtwork != true
+    let colors = Palette(settings, isOnPicture: isVeiled)
+    palette = look.adapts && isOneBit ? colors.inOneBit : colors
     if let direction = settings.layout.direction {
       isMirrored = direction == .rightToLeft
     } else {
       isMirrored =
-        isBeam && settings.texts.contains { $0.unicodeScalars.contains { $0.isRightToLeft } }
+        look.adapts && settings.texts.contains { $0.unicodeScalars.contains { $0.isRightToLeft } }
     }
   }
 
-  var isBeam: Bool { style?.form == .beam }
-  var isSplash: Bool { isBeam && settings.layout.anchors == .splash }
+  var isTiny: Bool { proportions.kind == .tiny }
+  var isSplash: Bool { look.adapts && settings.layout.anchors == .splash }
   var showsPercent: Bool { style != nil && (settings.text.showsPercent ?? !isSplash) }
   var screen: Rect { Rect(metrics.screen) }
 
@@ -58,7 +59,7 @@ final class Stage {
 
   /// Whether the tray is a panel from edge to edge. Otherwise what it holds stands on the ground.
   var hasPanel: Bool {
-    isBeam && !isOneBit && (proportions.kind == .regular || proportions.kind == .tall)
+    look.hasFrames && !isOneBit && (proportions.kind == .regular || proportions.kind == .tall)
   }
 
   /// Converts one of the `Proportions`, or another length in their unit, to whole pixels.

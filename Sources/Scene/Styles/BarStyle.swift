@@ -59,7 +59,7 @@ struct BarContext {
   let stage: Stage
 
   var settings: Settings { stage.settings }
-  var trackColor: Color { Color(argb: settings.bar.track) }
+  var trackColor: Color { stage.palette.track }
 
   /// The runner is faint, so that it is not taken for progress, and pale, so that it shows on the
   /// fill too.

@@ -25,6 +25,7 @@ final class BeamStyle: BarStyle {
 
   // These lengths are in points.
   static let tipLength = 64.0
+  private static let flatTipLength = 24.0
   static let runnerLength = 160.0
   static let lineThickness = 2.0
   static let gapBesideSeal = 12.0
@@ -39,6 +40,8 @@ final class BeamStyle: BarStyle {
   private let tipPaint: Paint
   private let clearPaint = Paint(Color(argb: 0))
   private let runnerPaint: Paint
+  /// This is nil unless the fill needs an outline to be told from the track.
+  private let outlinePaint: Paint?
   /// The colours of the fill or the runner are mixed with their light here, in one row for all.
   private let strip: Paint
   /// The part of the open track that hides the background.
@@ -62,7 +65,8 @@ final class BeamStyle: BarStyle {
     }
 
     self.context = context
-    tipLength = Double(max(1, stage.pixels(BeamStyle.tipLength)))
+    tipLength = Double(
+      max(1, stage.pixels(palette.isFillFlat ? BeamStyle.flatTipLength : BeamStyle.tipLength)))
     runnerLength = max(
       1,
       min(
@@ -70,6 +74,7 @@ final class BeamStyle: BarStyle {
         Int(Double(frame.width) * BeamStyle.longestRunnerShare)))
     trackPaint = Paint(palette.track)
     tipPaint = Paint(palette.tip)
+    outlinePaint = palette.isFillFaint && frame.height >= 4 ? Paint(palette.text) : nil
     if context.isOutcome {
       fillPaint = Paint(context.color)
     } else {
@@ -124,9 +129,15 @@ final class BeamStyle: BarStyle {
     guard opening > 0 else { return }
     let track = pill(from: width * (1 - opening) / 2, to: width * (1 + opening) / 2)
     let canvas = opening < 1 ? whole.clipped(to: track.middle) : whole
-    let fill = pill(from: 0, to: width * bar.value)
+    var fill = pill(from: 0, to: width * bar.value)
     let hidden = isFillOpaque ? fill.middle.intersection(canvas.clip) : .empty
     whole.forEachSide(of: hidden) { $0.fill(trackPaint, track) }
+    if let outlinePaint {
+      canvas.fill(outlinePaint, fill)
+      let rim = min(max(1, context.stage.pixels(1)), frame.height / 4)
+      fill = pill(
+        from: Double(rim), to: width * bar.value - Double(rim), rows: frame.inset(x: 0, y: rim))
+    }
 
     guard let (runner, head) = runner(of: bar) else {
       let tip = Light(head: width * bar.value, length: tipLength)
@@ -141,6 +152,7 @@ final class BeamStyle: BarStyle {
       let paint = runnerPaint.starting(at: Int(nearest: left))
       drawLit(
         runner, with: paint, isOpaque: false, Light(head: head, length: tipLength), on: canvas)
+      if let outlinePaint { canvas.fill(outlinePaint, pill(from: 0, to: width * bar.value)) }
       canvas.fill(fillPaint, fill)
     }
   }

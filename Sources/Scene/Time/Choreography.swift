@@ -40,7 +40,7 @@ package struct TextFade: Equatable {
 ///     to success       0 ─bar fills─ 0.24 ─thins─ 0.4 ─seal pops─ 0.64 ─tick─ 0.84
 ///     to a failure     0 ─thins─ 0.12 ─seal grows─ 0.32
 struct Choreography {
-  enum Look {
+  enum Shape {
     case spinner
     case bar
     case done
@@ -50,6 +50,8 @@ struct Choreography {
       switch state.work.status {
       case .done: self = .done
       case .failed: self = .failed
+      // A notice has no part that follows the horizon.
+      case .notice: self = .bar
       case .busy, .running: self = state.awaitsFirstValue ? .spinner : .bar
       }
     }
@@ -82,7 +84,7 @@ struct Choreography {
   /// A time that is meant to lie on a tick may fall short of it by this many ticks.
   static let tickTolerance = 1e-6
 
-  private(set) var look = Look.spinner
+  private(set) var shape = Shape.spinner
   var spin = Spin.smooth
   private var spinnerSince: Seconds
   /// When the spinner began to fade out, and how it looked then.
@@ -99,7 +101,7 @@ struct Choreography {
   /// The time at which all transitions are over. The spinner's own movement does not count.
   var end: Seconds {
     let outcomeTime =
-      look == .done
+      shape == .done
       ? Self.doneThinningTime + Self.doneSealTime + Self.tickTime
       : Self.failedThinningTime + Self.failedSealTime
     let fadeEnd = fadeStart + TextFade.leavingTime + TextFade.arrivingTime
@@ -107,15 +109,15 @@ struct Choreography {
   }
 
   /// Takes in a new state. `fillEnd` is when the bar will have arrived at its value.
-  mutating func change(to new: Look, hasNewWords: Bool, at time: Seconds, fillEnd: Seconds) {
-    let old = look
+  mutating func change(to new: Shape, hasNewWords: Bool, at time: Seconds, fillEnd: Seconds) {
+    let old = shape
     if old == .spinner && new != .spinner {
       lastSpinner = horizon(at: time)
       let isSeen = lastSpinner.spinnerOpacity > 0 && new != .failed
       spinnerLeftAt = isSeen ? time : -.infinity
       openingStart = new == .failed ? -.infinity : time + (isSeen ? Self.spinnerLeavingTime : 0)
     }
-    look = new
+    shape = new
     if new != old {
       switch new {
       case .spinner:
@@ -151,7 +153,7 @@ struct Choreography {
 
   /// The horizon in a still picture.
   var restingHorizon: Horizon {
-    switch look {
+    switch shape {
     case .spinner: Horizon(spinnerOpacity: 1, spinnerTurn: Self.restingTurn, opening: 0)
     case .bar: Horizon()
     case .done, .failed: Horizon(thinning: 1, sealScale: 1, tickShare: 1)
@@ -160,7 +162,7 @@ struct Choreography {
 
   func horizon(at time: Seconds) -> Horizon {
     var horizon = restingHorizon
-    if look == .spinner {
+    if shape == .spinner {
       guard spin != .still else { return horizon }
       let age = ticks(upTo: time) * tick
       horizon.spinnerTurn = turn(at: time)
@@ -181,12 +183,12 @@ struct Choreography {
       horizon.spinnerOpacity = lastSpinner.spinnerOpacity * (1 - left)
       horizon.spinnerTurn = lastSpinner.spinnerTurn
     }
-    if look == .done {
+    if shape == .done {
       let sealStart = outcomeStart + Self.doneThinningTime
       horizon.thinning = eased(from: outcomeStart, over: Self.doneThinningTime)
       horizon.sealScale = Float(Curve.pop.value(at: (time - sealStart) / Self.doneSealTime))
       horizon.tickShare = eased(from: sealStart + Self.doneSealTime, over: Self.tickTime)
-    } else if look == .failed {
+    } else if shape == .failed {
       horizon.thinning = eased(from: outcomeStart, over: Self.failedThinningTime)
       horizon.sealScale = eased(
         from: outcomeStart + Self.failedThinningTime, over: Self.failedSealTime)
@@ -204,7 +206,7 @@ struct Choreography {
   func nextSpinnerChange(after time: Seconds) -> Seconds {
     guard spin != .still else { return .infinity }
     let next = spinnerSince + (ticks(upTo: time) + 1) * tick
-    return spin == .smooth && look == .spinner
+    return spin == .smooth && shape == .spinner
       ? max(next, spinnerSince + Self.spinnerDelay + tick) : next
   }
 

@@ -18,6 +18,9 @@ package struct Moment: Equatable {
   var rowTurn = Choreography.restingTurn
   /// When one of the rows' rates next goes. The rows are laid out anew when this changes.
   var rateExpiry = Seconds.infinity
+  /// How often pages have been turned, of whatever has several, and when they next are.
+  var page = 0
+  var nextPageAt = Seconds.infinity
   /// The time itself, or nil for a still picture.
   var time: Seconds?
   /// The change of words that is under way, if there is one.

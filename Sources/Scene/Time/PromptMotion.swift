@@ -6,6 +6,8 @@ import System
 struct PromptMotion: Equatable {
   private static let openingTime: Seconds = 0.16
   private static let swingTime: Seconds = 0.28
+  /// How long the newest bullet of a secret is lit.
+  static let litTime: Seconds = 0.15
   private static let swings = 2.0
   /// The countdown's line shrinks this many times a second.
   private static let countdownRate = 10.0
@@ -16,6 +18,7 @@ struct PromptMotion: Equatable {
   private(set) var opening = 1.0
   /// How far a field that is asked for again has swung aside, from -1 to 1.
   private(set) var swing = 0.0
+  private(set) var isNewestLit = false
 
   /// A still picture has no time, and shows a running countdown in full.
   init(still prompt: Prompt) {
@@ -27,7 +30,11 @@ struct PromptMotion: Equatable {
   }
 
   /// `since` is when the prompt came, or minus infinity if it is not to move.
-  init(_ prompt: Prompt, since: Seconds, at time: Seconds, isStepped: Bool) {
+  init(
+    _ prompt: Prompt, since: Seconds, typedAt: Seconds = -.infinity, at time: Seconds,
+    isStepped: Bool
+  ) {
+    isNewestLit = time < typedAt + PromptMotion.litTime
     let rate = isStepped ? 1 : PromptMotion.countdownRate
     secondsLeft = prompt.countdown.left(at: time).map {
       ($0 * rate - Choreography.tickTolerance).rounded(.up) / rate

@@ -3,12 +3,10 @@ import System
 
 /// What the settings of one state say about movement.
 struct Tempo {
-  private static let usualBusyPeriod: Seconds = 2.4
-  private static let busyPeriodOfBeam: Seconds = 1.8
   /// Below this many frames a second, a transition would only be a jerk.
   private static let slowestSmoothRate = 10.0
 
-  let isBeam: Bool
+  let look: Look
   /// Whether `beam` moves in a few large steps, and makes every change a cut.
   let isStepped: Bool
   /// Whether `beam` has its transitions.
@@ -31,12 +29,13 @@ struct Tempo {
     let bar = settings.bar
     let style = BarStyles.named(bar.style)
     let isSlow = (settings.display.frameRate ?? .infinity) < Tempo.slowestSmoothRate
-    isBeam = style?.form == .beam
-    isStepped = isBeam && (isOneBit || isSlow || bar.easing == .none)
-    hasTransitions = isBeam && !isStepped && bar.shimmers
+    look = Look(style)
+    isStepped = look.hasSeal && (isOneBit || isSlow || bar.easing == .none)
+    hasTransitions = look.hasSeal && !isStepped && bar.shimmers
     busyLookMoves = bar.busyLookMoves && style != nil
-    showsEstimate = settings.text.showsEstimate ?? !(isBeam && settings.layout.anchors == .splash)
-    busyPeriod = bar.busyPeriod ?? (isBeam ? Tempo.busyPeriodOfBeam : Tempo.usualBusyPeriod)
+    showsEstimate =
+      settings.text.showsEstimate ?? !(look.adapts && settings.layout.anchors == .splash)
+    busyPeriod = bar.busyPeriod ?? look.busyPeriod
     stallDelay = busyLookMoves && bar.stallTime > 0 ? bar.stallTime : .infinity
     shimmers = bar.shimmers && style?.shimmers == true
     shimmerTime = settings.retro.shimmerTime

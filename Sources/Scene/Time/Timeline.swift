@@ -38,6 +38,10 @@ package final class Timeline {
   private var messageOfWork = ""
   /// When the open prompt came, or minus infinity if it is not to move.
   private var askedAt = -Seconds.infinity
+  /// When the last character of a secret was typed.
+  private var typedAt = -Seconds.infinity
+  /// Since when pages have been turning.
+  private var firstPageAt: Seconds
 
   package init(settings: Settings, start: Seconds) {
     self.settings = settings
@@ -49,12 +53,13 @@ package final class Timeline {
     choreography.spin = tempo.spin
     busySince = start
     movedAt = start
+    firstPageAt = start
   }
 
   /// Takes in a new screen. If `animated` is false, the bar is at its value at once.
   package func update(to screen: Screen, at time: Seconds, animated: Bool = true) {
     var new = screen
-    new.tasks = screen.tasks.thinned
+    new.tasks = screen.shownTasks
     let old = state
     state = new
     revision &+= 1
@@ -63,7 +68,7 @@ package final class Timeline {
     let hasStartedAgain = new.work.generation != old.work.generation
     if hasStartedAgain { motion.jump(to: 0) }
     taskRates.note(new.tasks, at: time)
-    hasActiveRow = new.tasks.hasActiveRow && !new.work.status.isOutcome
+    hasActiveRow = new.tasks.hasActiveRow && new.work.status.isWork
     if hasNewStatus && new.work.status == .busy { busySince = time }
     let hasMoved = new.work.overall != old.work.overall || new.work.bytes != old.work.bytes
     if hasNewStatus || hasMoved || new.isResting != old.isResting { movedAt = time }
@@ -71,7 +76,7 @@ package final class Timeline {
 
     // Behind a prompt, nobody would see the bar move.
     if animated && !tempo.isStepped && new.overlay == nil {
-      let isFinishing = hasNewStatus && new.work.status == .done && tempo.isBeam
+      let isFinishing = hasNewStatus && new.work.status == .done && tempo.look.hasSeal
       motion.move(
         to: new.work.overall, at: time, suggestedDuration: isFinishing ? Choreography.fillTime : nil
       )
@@ -83,14 +88,22 @@ package final class Timeline {
     }
     let hasNewWords = new.title != old.title || new.work.message != old.work.message || hasNewMark
     choreography.change(
-      to: Choreography.Look(new), hasNewWords: hasNewWords, at: time, fillEnd: motion.end)
-    if !animated || !tempo.hasTransitions || new.overlay != nil || old.overlay != nil {
+      to: Choreography.Shape(new), hasNewWords: hasNewWords, at: time, fillEnd: motion.end)
+    if !animated || !tempo.hasTransitions || new.work.status == .notice || new.overlay != nil
+      || old.overlay != nil
+    {
       choreography.cut()
     }
     arrivalTime = max(motion.end, choreography.end)
     if new.overlay?.prompt?.number != old.overlay?.prompt?.number {
       askedAt = animated && tempo.hasTransitions ? time : -.infinity
+      firstPageAt = time
+    } else if let prompt = new.overlay?.prompt, prompt.question.isSecret,
+      prompt.length > old.overlay?.prompt?.length ?? 0
+    {
+      typedAt = tempo.isStepped ? -.infinity : time
     }
+    if hasNewStatus { firstPageAt = time }
   }
 
   /// The rates of the checklist's rows. A still picture has none.
@@ -116,7 +129,7 @@ package final class Timeline {
   /// and there is no shimmer and no note.
   package var restingMoment: Moment {
     var bar = BarState(value: motion.target, runnerPhase: hasRunner ? BarState.restingPhase : nil)
-    if tempo.isBeam { bar.horizon = choreography.restingHorizon }
+    if tempo.look.hasSeal { bar.horizon = choreography.restingHorizon }
     var moment = Moment(bar: bar, status: state.work.status)
     moment.prompt = state.overlay?.prompt.map(PromptMotion.init(still:))
     return moment
@@ -126,9 +139,12 @@ package final class Timeline {
   package func moment(at time: Seconds) -> Moment {
     var moment = restingMoment
     moment.time = time
+    moment.page = Int(
+      floorOf: max(0, time - firstPageAt) / Limits.timeOfPage + Choreography.tickTolerance)
+    moment.nextPageAt = firstPageAt + Seconds(moment.page + 1) * Limits.timeOfPage
     if let overlay = state.overlay {
       moment.prompt = overlay.prompt.map {
-        PromptMotion($0, since: askedAt, at: time, isStepped: tempo.isStepped)
+        PromptMotion($0, since: askedAt, typedAt: typedAt, at: time, isStepped: tempo.isStepped)
       }
       return moment
     }
@@ -136,10 +152,10 @@ package final class Timeline {
     moment.rateExpiry = taskRates.nextExpiry(after: time)
     if hasActiveRow { moment.rowTurn = choreography.turn(at: time) }
     moment.textFade = choreography.textFade(at: time)
-    if tempo.isBeam { moment.bar.horizon = choreography.horizon(at: time) }
+    if tempo.look.hasSeal { moment.bar.horizon = choreography.horizon(at: time) }
     if state.work.status == .done && time < max(motion.end, choreography.outcomeStart) {
       moment.status = .running
-      if tempo.isBeam { moment.heldMessage = messageOfWork }
+      if tempo.look.hasSeal { moment.heldMessage = messageOfWork }
     }
     if let since = runnerStart(before: time) {
       var rounds = max(0, time - since) / tempo.busyPeriod
@@ -165,8 +181,10 @@ package final class Timeline {
     if time < arrivalTime { return time }
     if let overlay = state.overlay {
       guard let prompt = overlay.prompt else { return .infinity }
-      return PromptMotion.nextChange(
+      let dimsAt = typedAt + PromptMotion.litTime
+      let next = PromptMotion.nextChange(
         of: prompt, since: askedAt, after: time, isStepped: tempo.isStepped)
+      return time < dimsAt ? min(next, dimsAt) : next
     }
 
     // Once the work has stalled, the note counts whole seconds.
@@ -195,13 +213,13 @@ package final class Timeline {
   /// Whether the bar is busy. Until `beam` has a value, its spinner shows that instead.
   private var hasRunner: Bool { state.work.status == .busy && !showsSpinner }
 
-  private var showsSpinner: Bool { tempo.isBeam && choreography.look == .spinner }
+  private var showsSpinner: Bool { tempo.look.hasSeal && choreography.shape == .spinner }
 
   /// Returns since when the runner has been moving, or nil if it is not. With `beam`, it also moves
   /// while the work has stalled.
   private func runnerStart(before time: Seconds) -> Seconds? {
     if hasRunner && tempo.busyLookMoves { return busySince }
-    return tempo.isBeam && time >= stallTime && state.work.overall > 0 ? stallTime : nil
+    return tempo.look.hasSeal && time >= stallTime && state.work.overall > 0 ? stallTime : nil
   }
 
   /// Returns how many whole steps a stepped runner has taken.
@@ -233,6 +251,7 @@ extension StateName {
     case .running: self = .running
     case .done: self = .done
     case .failed: self = .failed
+    case .notice: self = .notice
     }
   }
 }

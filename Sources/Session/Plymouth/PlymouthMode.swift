@@ -16,12 +16,12 @@ package enum PlymouthMode: String, CaseIterable {
   func title(in settings: Settings) -> String {
     switch self {
     case .bootUp: settings.title.text
-    case .shutdown: settings.words.shuttingDown
-    case .reboot: settings.words.restarting
-    case .updates: settings.words.updating
-    case .systemUpgrade: settings.words.upgrading
-    case .firmwareUpgrade: settings.words.upgradingFirmware
-    case .systemReset: settings.words.resetting
+    case .shutdown: settings.words[.shuttingDown]
+    case .reboot: settings.words[.restarting]
+    case .updates: settings.words[.updating]
+    case .systemUpgrade: settings.words[.upgrading]
+    case .firmwareUpgrade: settings.words[.upgradingFirmware]
+    case .systemReset: settings.words[.resetting]
     }
   }
 }

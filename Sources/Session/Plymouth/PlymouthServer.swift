@@ -158,7 +158,7 @@ package final class PlymouthServer: Watcher {
     // No password is kept, so there never are earlier ones.
     case .earlierPasswords: return caller.reply(.noAnswer)
     case .password:
-      let words = text.trimmed.isEmpty ? settings.words.password : text
+      let words = text.trimmed.isEmpty ? settings.words[.password] : text
       return ask(
         Question(ofBoot: .secret(Question.Field(), isSilent: false), words), for: caller, at: now)
     case .question:
@@ -213,7 +213,7 @@ package final class PlymouthServer: Watcher {
         text.send(after: PlymouthReply.head(ofAnswer: text.byteCount), on: caller.file)
         self.retries.noteAnswer(to: asked.text, request, at: monotonicTime())
       case .cancelled: caller.reply(answer: [PlymouthReply.cancellation])
-      case .chosen, .timedOut, .unasked: caller.reply(.noAnswer)
+      case .chosen, .ticked, .timedOut, .unasked: caller.reply(.noAnswer)
       }
     }
     caller.tickets = caller.tickets.suffix(Limits.questions) + [ticket]

@@ -14,19 +14,19 @@ extension KeyTable {
         help: "`none` leaves out the bar and its percentage.",
         store: { $0.bar.style = $1 }),
       Key(
-        "bar.color", Kinds.color, default: "#63AAFF",
-        help: "The filled part.",
+        "bar.color", Kinds.color.orAuto, default: "auto",
+        help: "The filled part. `auto`, here and in the next three, follows from the background.",
         store: { $0.bar.color = $1 }),
       Key(
-        "bar.track", Kinds.color, default: "#293039",
+        "bar.track", Kinds.color.orAuto, default: "auto",
         help: "The empty part.",
         store: { $0.bar.track = $1 }),
       Key(
-        "bar.done-color", Kinds.color, default: "#42D78C",
+        "bar.done-color", Kinds.color.orAuto, default: "auto",
         help: "The bar and the mark after success.",
         store: { $0.bar.doneColor = $1 }),
       Key(
-        "bar.failed-color", Kinds.color, default: "#FF756B",
+        "bar.failed-color", Kinds.color.orAuto, default: "auto",
         help: "The bar and the mark after a failure.",
         store: { $0.bar.failedColor = $1 }),
       Key(

@@ -22,6 +22,10 @@ extension KeyTable {
         "background.scrim", Kinds.number(0...1).orAuto, default: "auto",
         help: "How much of the colour veils the image. With `beam`, `auto` is what the text needs.",
         store: { $0.background.scrim = $1 }),
+      Key(
+        "background.artwork", Kinds.flag.orAuto, default: "auto",
+        help: "Keep all text clear of the image. `auto` does if it is smaller than the screen.",
+        store: { $0.background.isArtwork = $1 }),
     ] + placeKeys(section: "background") { settings, edit in edit(&settings.background.place) }
   }
 

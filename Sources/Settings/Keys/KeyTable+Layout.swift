@@ -19,6 +19,11 @@ extension KeyTable {
         default: "auto",
         help: "`rtl` mirrors the layout. With `beam`, `auto` follows the words in the settings.",
         store: { $0.layout.direction = $1 }),
+      Key(
+        "layout.outcome", Kinds.choice([("plain", OutcomeChoice.plain), ("results", .results)]),
+        default: "plain",
+        help: "`results` ends a checklist in a large verdict beside all its rows.",
+        store: { $0.layout.outcome = $1 }),
     ]
   }
 }

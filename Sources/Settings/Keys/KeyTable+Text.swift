@@ -1,10 +1,12 @@
+import System
+
 extension KeyTable {
   /// The keys of `[text]`.
   static var textKeys: [Key] {
     [
       Key(
-        "text.color", Kinds.color, default: "#F7F7F7",
-        help: "Title, percentage and facts.",
+        "text.color", Kinds.color.orAuto, default: "auto",
+        help: "Title, percentage and facts. `auto` follows from the background.",
         store: { $0.text.color = $1 }),
       Key(
         "text.secondary-color", Kinds.color.orAuto, default: "auto",
@@ -50,8 +52,8 @@ extension KeyTable {
           "Its size. `auto` is 28 for `beam`, or 20 if the title is long, and 22 for the others.",
         store: { $0.title.size = $1 }),
       Key(
-        "title.lines", Kinds.wholeNumber(1...10), default: "2",
-        help: "The most lines it takes.",
+        "title.lines", Kinds.wholeNumber(1...10).orAuto, default: "auto",
+        help: "The most lines it takes. `auto` is 2, or as many as it needs if there is room.",
         store: { $0.title.lines = $1 }),
     ]
     return keys + placeKeys(section: "title") { settings, edit in edit(&settings.title.place) }
@@ -81,11 +83,35 @@ extension KeyTable {
         help: "Its size, and that of `@info` rows. `auto` is 15 and 12 for `beam`, else 12.5.",
         store: { $0.message.size = $1 }),
       Key(
-        "message.lines", Kinds.wholeNumber(1...10), default: "3",
-        help: "The most lines it takes.",
+        "message.lines", Kinds.wholeNumber(1...10).orAuto, default: "auto",
+        help: "The most lines it takes. With `auto`, it wraps in the room that there is.",
         store: { $0.message.lines = $1 }),
     ]
     return keys + placeKeys(section: "message") { settings, edit in edit(&settings.message.place) }
+  }
+
+  /// The keys of `[qr]`.
+  static var qrKeys: [Key] {
+    [
+      Key(
+        "qr.text", Kinds.text(ofAtMost: 1000), default: "",
+        help: "The text of a QR code, unless a `@qr` gives another.",
+        store: { $0.qrCode = $1 })
+    ]
+  }
+
+  /// Returns the key `info.NAME`, which adds, changes or removes the row with that name.
+  static func key(forFact name: String) -> Key {
+    let text = Kinds.text(ofAtMost: 256 - name.utf8.count)
+    return Key("info." + name.asciiLowercased, text, default: "", help: "") { settings, text in
+      let index = settings.info.firstIndex { $0.name.asciiLowercased == name.asciiLowercased }
+      if let index {
+        settings.info[index].text = text
+      } else {
+        settings.info.append(Settings.Fact(name: name, text: text))
+      }
+      settings.info.removeAll { $0.text.isEmpty }
+    }
   }
 
   /// The keys of `[footer]`.

@@ -1,9 +1,10 @@
+import Graphics
 import Model
 import Settings
 import System
 
 // These functions fill figures into the phrases that the `words` settings give.
-extension Settings.Words {
+extension Words {
   private static let secondsPerMinute = 60
   private static let secondsPerHour = 3600
 
@@ -15,7 +16,7 @@ extension Settings.Words {
     let roundsToHundred = 99.95
 
     var value = bytes
-    var unitNames = units.fields(separatedBy: ",")[...]
+    var unitNames = self[.units].fields(separatedBy: ",")[...]
     var places = 0
     while value >= roundsToThousand && unitNames.count > 1 {
       value /= unitStep
@@ -23,7 +24,7 @@ extension Settings.Words {
       places = value < roundsToHundred ? 1 : 0
     }
     let number = value.decimal(places: places, padding: places)
-    return number.replacingText(".", with: decimalMark) + " " + (unitNames.first ?? "")
+    return number.replacingText(".", with: self[.decimalMark]) + " " + (unitNames.first ?? "")
   }
 
   /// Says how many bytes are done, such as "1.3 of 2.1 GB". The text is empty if that is unknown.
@@ -34,34 +35,36 @@ extension Settings.Words {
       return done
     }
     let unit = total.cut(at: " ")?.after ?? ""
-    return amountOfTotal.replacingText("{amount}", with: done.removing(suffix: " " + unit) ?? done)
-      .replacingText("{total}", with: total)
+    return self[.amountOfTotal].replacingText(
+      "{amount}", with: done.removing(suffix: " " + unit) ?? done
+    )
+    .replacingText("{total}", with: total)
   }
 
   func describe(rate bytesPerSecond: Double) -> String {
-    rate.replacingText("{amount}", with: amount(bytesPerSecond))
+    self[.rate].replacingText("{amount}", with: amount(bytesPerSecond))
   }
 
   func describe(share: Double) -> String {
-    percent.filling("percent", with: BarState(value: share).percent)
+    self[.percent].filling("percent", with: BarState(value: share).percent)
   }
 
   /// Names the work's step. The text is empty if there is none.
   func describeStep(of work: Work) -> String {
     guard let span = work.span, span.steps > 0 else { return "" }
-    return step.filling("step", with: span.step).filling("steps", with: span.steps)
+    return self[.step].filling("step", with: span.step).filling("steps", with: span.steps)
   }
 
   func describe(_ line: Checklist.Line) -> String {
     switch line {
     case .row(let row): row.text
-    case .finished(let count): stepsDone.filling("count", with: count)
-    case .more(let count): moreSteps.filling("count", with: count)
+    case .finished(let count): self[.stepsDone].filling("count", with: count)
+    case .more(let count): self[.moreSteps].filling("count", with: count)
     }
   }
 
   func describe(exitStatus status: Int) -> String {
-    exitStatus.filling("status", with: status)
+    self[.exitStatus].filling("status", with: status)
   }
 
   /// Writes a duration as a clock does, such as "1:05" for 65 seconds.
@@ -71,21 +74,40 @@ extension Settings.Words {
     return "\(minutes):\(seconds / 10)\(seconds % 10)"
   }
 
+  /// Writes how long a row took, such as "0.4 s", "41 s" or "1:05".
+  func describe(duration seconds: Seconds) -> String {
+    guard seconds < 59.5 else { return clock(Int(nearest: seconds)) }
+    let places = seconds < 9.95 ? 1 : 0
+    let number = seconds.decimal(places: places, padding: places)
+    return self[.duration].replacingText(
+      "{seconds}", with: number.replacingText(".", with: self[.decimalMark]))
+  }
+
+  /// Fills a phrase that has `{count}`, and perhaps `{total}`.
+  func counting(_ word: Word, _ count: Int, of total: Int = 0) -> String {
+    self[word].filling("count", with: count).filling("total", with: total)
+  }
+
+  /// `page` counts from 0.
+  func describe(page: Int, of pages: Int) -> String {
+    self[.page].filling("page", with: page + 1).filling("pages", with: pages)
+  }
+
   func timeLeft(_ seconds: Int, isForWholeJob: Bool) -> String {
     let phrase: String
     if seconds < Self.secondsPerMinute {
-      phrase = secondsLeft
+      phrase = self[.secondsLeft]
     } else if seconds < Self.secondsPerHour {
-      phrase = minutesLeft
+      phrase = self[.minutesLeft]
     } else {
-      phrase = hoursLeft
+      phrase = self[.hoursLeft]
     }
     let hours = seconds / Self.secondsPerHour
     let minutes = seconds % Self.secondsPerHour / Self.secondsPerMinute
     let time = phrase.filling("seconds", with: seconds)
       .filling("minutes", with: minutes)
       .filling("hours", with: hours)
-    return isForWholeJob ? time : leftInStep.replacingText("{time}", with: time)
+    return isForWholeJob ? time : self[.leftInStep].replacingText("{time}", with: time)
   }
 }
 

@@ -1,0 +1,83 @@
+import Graphics
+import Model
+import System
+
+/// A notice whose code or picture takes the side, or on an upright screen the bottom.
+///
+///     logo                     ┌────────┐
+///     Set up this device       │  code  │
+///     message                  │        │
+///     Address                  └────────┘
+///     192.0.2.17
+struct NoticePage {
+  // These lengths are in points.
+  private static let largestCode = 300.0
+  private static let gap = 24.0
+  private static let factSize = 20.0
+
+  let layout: Layout
+
+  private var stage: Stage { layout.stage }
+  private var content: Content { layout.content }
+
+  /// This is nil if the screen has no room for it.
+  var block: Block? {
+    guard !layout.everyPicture.pictures.isEmpty, !stage.isTiny, layout.proportions.kind != .round,
+      !layout.hasArtwork
+    else { return nil }
+    let footer = layout.footerBlock(withWarning: false)
+    let area = stage.area.rows(0, stage.area.bottom - footer.size.height)
+    let isWide = area.width > area.height
+    let gap = stage.pixels(
+      layout.proportions.kind == .compact ? NoticePage.gap / 2 : NoticePage.gap)
+    let side = min(
+      stage.pixels(NoticePage.largestCode), isWide ? area.width * 9 / 20 : area.width,
+      isWide ? area.height : area.height / 2)
+    let code = layout.everyPicture.block(within: Size(side, side), side: side)
+    let width =
+      isWide ? area.width - code.size.width - gap : min(area.width, max(code.size.width, side))
+    let room = isWide ? area.height : area.height - code.size.height - gap
+    func column(_ concessions: [Concession]) -> Block {
+      NoticePage(layout: layout.conceding(concessions)).column(width: width)
+    }
+    let text = column([].settled { max(0, column($0).size.height - room) })
+    guard text.size.height <= room, max(code.size.width, code.size.height) <= side else {
+      return nil
+    }
+
+    let both = [text.boxed(width: width, .start), code]
+    let whole = isWide ? Block.row(both, gap: gap, .middle) : .column(both, gap: gap, .middle)
+    let page = Block.column([whole.boxed(width: area.width, height: area.height), footer], .middle)
+    return page.moved(x: area.x, y: area.y)
+  }
+
+  private func column(width: Int) -> Block {
+    let palette = layout.palette
+    let fonts = layout.fonts
+    let logo = layout.logo(height: layout.fit.has(.smallLogo) ? 32 : 48, width: width)
+    let headline = content.cause ?? content.title
+    var title = layout.text(.title, headline, fonts.title, palette.text)
+    if title.size.width > width {
+      title = layout.text(.title, headline, fonts.longTitle, palette.text, width: width)
+    }
+    let message = ([content.message] + content.details).joined(separator: "\n").trimmed
+    let text = layout.text(.message, message, fonts.message, palette.soft, width: width)
+
+    let large = fonts.bold(stage.pixels(NoticePage.factSize))
+    var facts = Block.column(
+      content.info.map { fact in
+        .column([
+          layout.text(.fact, fact.name, fonts.details, palette.soft, width: width),
+          layout.text(.fact, fact.text, large, palette.text, width: width),
+        ])
+      }, gap: layout.gap(10))
+    if layout.fit.has(.tightRows) {
+      facts = FactTable(
+        layout: layout, font: fonts.fact, pitch: fonts.fact.lineHeight, width: width
+      ).block(within: Layout.boundless)
+    }
+    return .column(
+      [.column([logo, .column([title, text], gap: layout.gap(6))], gap: layout.gap(14)), facts],
+      gap: layout.gap(22))
+  }
+}

@@ -1,0 +1,72 @@
+/// One of vitrine's own phrases.
+///
+/// config/languages/en.conf has each one's key, its English and its use. The cases here are in the
+/// order of that file.
+package enum Word: Int, CaseIterable, Sendable {
+  case percent
+  case done
+  case failed
+  case starting
+  case advice
+  case job
+  case stoppedAt
+  case exitStatusName
+  case exitStatus
+  case step
+  case stalled
+  case flushing
+  case secondsLeft
+  case minutesLeft
+  case hoursLeft
+  case leftInStep
+  case amountOfTotal
+  case rate
+  case units
+  case decimalMark
+  case duration
+  case stepsDone
+  case moreSteps
+  case skipped
+  case notStarted
+  case notFinished
+  case failedAt
+  case pass
+  case fail
+  case partial
+  case allPassed
+  case countFailed
+  case countSkipped
+  case countNotRun
+  case countPassed
+  case morePassed
+  case page
+  case yes
+  case no
+  case nextPage
+  case `continue`
+  case keysHint
+  case ticksHint
+  case position
+  case countTicked
+  case password
+  case wrongTry
+  case noMatch
+  case capsLock
+  case shuttingDown
+  case restarting
+  case updating
+  case upgrading
+  case upgradingFirmware
+  case resetting
+  case keepOn
+  case cancelled
+  case lostConnection
+  case cannotRun
+  case cannotStoreOn
+  case cannotStore
+  case cannotFlush
+  case notADevice
+  case notMounted
+  case reasons
+  case demo
+}
