@@ -1,5 +1,6 @@
 import Input
 import Model
+import Scene
 import Settings
 import System
 
@@ -27,8 +28,13 @@ extension OwnTexts {
       (settings.title.text, options.look.title), (settings.message.text, options.look.message),
     ]
     templates = texts.filter { $1 == nil && Machine.isNamed(in: $0) }.map { $0.0.displayable() }
-    qrCode = settings.qrCode.displayable()
-    info = settings.info.map { InfoRow(name: $0.name.displayable(), text: $0.text.displayable()) }
+    for status in [Work.Status.busy, .running, .done, .failed, .notice] {
+      let own = settings.inState(StateName(status))
+      let info = own.info.map { InfoRow(name: $0.name.displayable(), text: $0.text.displayable()) }
+      if !info.isEmpty || !own.qrCode.isEmpty {
+        extras.append(Extras(in: status, qrCode: own.qrCode.displayable(), info: info))
+      }
+    }
 
     let english = Words.inEnglish
     let words = settings.words

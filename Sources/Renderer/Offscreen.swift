@@ -23,6 +23,13 @@ package struct Offscreen {
     scene = Scene(on: screen, settings: settings, assets: assets)
   }
 
+  /// Paints every pixel anew, which must change none.
+  package func repaint() {
+    painter.paint(Damage(Rect(rotation.rotate(pixels.size))), into: pixels, rotation: rotation) {
+      scene.draw(on: $0)
+    }
+  }
+
   /// Brings `pixels` up to `moment`, and returns a rectangle around the pixels that changed.
   @discardableResult
   package func paint(_ moment: Moment, of timeline: Timeline) -> Rect {

@@ -49,6 +49,11 @@ struct OnDemand {
   /// clears the last outcome, and any sign of work shows the picture.
   mutating func prepare(_ board: inout Board, for update: Update, from sender: JobID) {
     let event = update.event
+    if event == .reset && board.shownStatus == .notice && !board.hasRunUnderWay {
+      // Nothing is going on behind a notice.
+      activity = .idle
+      board.isVeiled = true
+    }
     guard event.asksToBeSeen, update.time >= board.verdict.resetAt else { return }
     if let earlier = hiddenFailure, earlier.verdict.resetAt == board.verdict.resetAt,
       OnDemand.continues(earlier, update, from: board.jobs[sender])

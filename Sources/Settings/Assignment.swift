@@ -31,7 +31,8 @@ package struct Assignment {
   var inOneState: (state: String, assignment: Assignment)? {
     guard let rest = key.removing(prefix: Assignment.statePrefix) else { return nil }
     let (state, plainKey) = rest.cut(at: ".") ?? (rest, "")
-    return (state, Assignment(key: plainKey, value: value, origin: origin, folder: folder))
+    let spelled = String(bytes: spelling.utf8.suffix(plainKey.utf8.count))
+    return (state, Assignment(key: spelled, value: value, origin: origin, folder: folder))
   }
 
   /// The NAME of a key `info.NAME`, as it was typed, or nil for any other key.

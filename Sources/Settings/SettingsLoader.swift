@@ -115,7 +115,7 @@ package struct SettingsLoader {
   private static var keysForAllStates: [String] {
     [
       "theme.", "display.", "output.", "input.", "bar.monotonic", "bar.easing", "bar.duration",
-      "text.log-lines", "info.", KeyTable.languageKey, Assignment.statePrefix,
+      "text.log-lines", KeyTable.languageKey, Assignment.statePrefix,
     ]
   }
 
@@ -132,7 +132,9 @@ package struct SettingsLoader {
           "\(assignment.origin): there is no state '\(name.abridged())'; give one of \(names)")
         continue
       }
-      if Self.keysForAllStates.contains(where: assignment.key.starts(withText:)) {
+      // The facts and the code go with the state behind a question.
+      let fixed = Self.keysForAllStates + (state == .asking ? ["info.", "qr."] : [])
+      if fixed.contains(where: assignment.key.starts(withText:)) {
         problems.append(
           "\(assignment.origin): \(assignment.key.abridged()) cannot depend on the state")
       } else {

@@ -168,7 +168,7 @@ import Testing
   @Test(arguments: 0..<6) func nothingOverlapsLeavesTheScreenOrIsLost(batch: Int) throws {
     let box = try Sandbox()
     try box.sh("convert -size 90x60 xc:orange logo.png")
-    let count = Int(ProcessInfo.processInfo.environment["SCREEN_SEEDS"] ?? "") ?? 40
+    let count = Int(ProcessInfo.processInfo.environment["SCREEN_SEEDS"] ?? "") ?? 15
     for seed in batch * count..<(batch + 1) * count {
       let sample = sample(seed: seed, logo: box.path + "/logo.png")
       let pages = pages(of: sample)

@@ -43,6 +43,11 @@ JPEG_FOR_X86 = (
     " simd/x86_64/jidct*"
 )
 JPEG_FOR_NEON = "simd/arm/jdcolor-* simd/arm/jdmerge-* simd/arm/jdsample-* simd/arm/jidct*"
+PIXMAN = (
+    "-D__always_inline__=__unused__ -fno-strict-aliasing -DPACKAGE -DTLS=__thread"
+    " -DHAVE_BUILTIN_CLZ"
+)
+PIXMAN_NEON = PIXMAN + " -DUSE_ARM_NEON"
 
 LIBRARIES = (
     Library(
@@ -86,6 +91,12 @@ LIBRARIES = (
     Library(
         "libpng1.6", "png.c png[!t]*.c pngtrans.c arm/*.c", "", "-include png-options.h", "-Os"
     ),
+    # pixman expands these loops many times over, for scaling and for formats that vitrine never asks
+    # for. Where it has vector code, that does what vitrine does ask for. The linker takes all other
+    # files from the archive.
+    Library("pixman", "pixman/pixman-combine-float.c", "pixman", PIXMAN),
+    Library("pixman", "pixman/pixman-fast-path.c", "pixman", PIXMAN, "-Oz", "amd64 armhf"),
+    Library("pixman", "pixman/pixman-arm-neon.c", "pixman", PIXMAN_NEON, "-Oz", "armhf"),
     # Only the decoder of libjpeg is used.
     Library("libjpeg-turbo", JPEG_DECODER, level="-Os"),
     Library("libjpeg-turbo", JPEG_FOR_X86, architectures="amd64"),

@@ -49,11 +49,23 @@ package struct OwnTexts: Equatable, Sendable {
     }
   }
 
+  package struct Extras: Equatable, Sendable {
+    let status: Work.Status
+    let qrCode: String
+    let info: [InfoRow]
+
+    package init(in status: Work.Status, qrCode: String, info: [InfoRow]) {
+      self.status = status
+      self.qrCode = qrCode
+      self.info = info
+    }
+  }
+
   package var machine = Machine()
   /// The title and the message at the start, if they have placeholders.
   package var templates: [String] = []
-  package var qrCode = ""
-  package var info: [InfoRow] = []
+  /// The code and the facts, by the status in which they show.
+  package var extras: [Extras] = []
   // These three are empty in English.
   /// What the init scripts and `run` say of the work.
   package var messages: [Phrase] = []
@@ -67,11 +79,7 @@ package struct OwnTexts: Equatable, Sendable {
     guard self != OwnTexts() else { return }
     screen.machine = machine
     screen.labels[.title] = shown(screen.title)
-    if screen.labels[.qrCode].isEmpty { screen.labels[.qrCode] = machine.filling(qrCode) }
-    let rows = info.map { InfoRow(name: $0.name, text: machine.filling($0.text)) }.filter { row in
-      !row.text.isEmpty && !screen.info.contains { $0.name == row.name }
-    }
-    screen.info = rows.prefix(Limits.infoRows - screen.info.count) + screen.info
+    if let own = extras.first(where: { $0.status == screen.work.status }) { add(own, to: &screen) }
     translate(&screen.work)
     guard !messages.isEmpty || !causes.isEmpty else { return }
     for index in screen.tasks.marks.indices {
@@ -81,6 +89,16 @@ package struct OwnTexts: Equatable, Sendable {
       translate(&row.work)
       screen.tasks.put(row)
     }
+  }
+
+  /// A producer's code and its rows win over those of the settings.
+  private func add(_ own: Extras, to screen: inout Screen) {
+    if screen.labels[.qrCode].isEmpty { screen.labels[.qrCode] = machine.filling(own.qrCode) }
+    let rows = own.info.map { InfoRow(name: $0.name, text: machine.filling($0.text)) }.filter {
+      row in
+      !row.text.isEmpty && !screen.info.contains { $0.name == row.name }
+    }
+    screen.info = rows.prefix(Limits.infoRows - screen.info.count) + screen.info
   }
 
   private func translate(_ work: inout Work) {

@@ -251,7 +251,8 @@ extension PromptLayout {
   private func texts(of choice: Choice, _ look: AnswerLook, _ form: CardForm) -> (
     name: Block, note: Block
   ) {
-    let lines = max(1, layout.area.height / 3 / buttonFont.lineHeight)
+    let lines = max(
+      1, layout.grownArea.height / (layout.keepsCauseAboveQuestion ? 6 : 3) / buttonFont.lineHeight)
     let name = layout.text(
       .prompt, choice.name, isTiny && !look.isLit ? layout.fonts.message : buttonFont, look.text,
       width: form.textWidth, lines: lines)

@@ -14,7 +14,7 @@ import System
 ///     the detail, or the reader                          the hints
 ///     the answers                          the detail, or the reader
 ///     the message
-struct PromptLayout {
+final class PromptLayout {
   /// The least side of anything that is touched, in millimetres.
   private static let fingerSize = 9.0
   private static let millimetresPerInch = 25.4

@@ -109,7 +109,8 @@ struct Palette {
       isBuilt ? Color(argb: tokens.track) : ground.mixed(with: far, share: Palette.trackShare)
 
     /// Moves a colour towards the text until it can be read on the ground and on the track.
-    func readable(_ start: Color, _ contrast: Float = Color.readableContrast) -> Color {
+    func readable(_ start: Color, isShape: Bool = false) -> Color {
+      let contrast = isShape ? Palette.contrastOfShapes : Color.readableContrast
       let tries = (0..<Palette.steps).lazy.map {
         start.mixed(with: text, share: Float($0) / Float(Palette.steps))
       }
@@ -138,7 +139,7 @@ struct Palette {
       edge =
         isComplete
         ? Color(argb: tokens.edge)
-        : readable(ground.mixed(with: text, share: Palette.edgeShare), Palette.contrastOfShapes)
+        : readable(ground.mixed(with: text, share: Palette.edgeShare), isShape: true)
     }
     let hasOwnText = text != Color(argb: tokens.text)
     track = color(settings.bar.track) ?? usualTrack
@@ -155,7 +156,7 @@ struct Palette {
     soft = color(settings.text.secondaryColor) ?? soft
 
     accent =
-      color(settings.bar.color) ?? readable(Color(argb: tokens.accent), Palette.contrastOfShapes)
+      color(settings.bar.color) ?? readable(Color(argb: tokens.accent), isShape: true)
     isFillFlat = accent != Color(argb: tokens.accent)
     isFillFaint = isFillFlat && accent.contrast(on: track.over(ground)) < Palette.contrastOfShapes
     deep = isFillFlat ? accent : Color(argb: tokens.deep)

@@ -245,7 +245,7 @@ package final class Timeline {
 }
 
 extension StateName {
-  init(_ status: Work.Status) {
+  package init(_ status: Work.Status) {
     switch status {
     case .busy: self = .busy
     case .running: self = .running
