@@ -60,7 +60,7 @@ extension OwnTexts {
 extension Settings {
   /// Whether any text has `{address}` or `{hostname}`.
   var namesMachine: Bool {
-    inAllStates.contains { ($0.texts + [$0.qrCode]).contains(where: Machine.isNamed) }
+    inAllStates.contains { $0.templates.contains(where: Machine.isNamed) }
   }
 }
 

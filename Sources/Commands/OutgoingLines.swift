@@ -98,9 +98,10 @@ extension UInt8 {
 }
 
 extension Event {
-  /// This event with a line break for each `\n` in its title or its message.
+  /// This event with a line break for each `\n` in its title, its message or its notice.
   fileprivate var withEscapedBreaks: Event {
     if case .label(.title, let text) = self { return .title(text.withEscapedBreaks) }
+    if case .notice(let text) = self { return .notice(text?.withEscapedBreaks) }
     guard case .work(let change, let text) = self else { return self }
     return .work(change, text?.withEscapedBreaks)
   }

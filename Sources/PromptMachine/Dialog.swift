@@ -71,7 +71,7 @@ package struct Dialog {
 
   /// Returns the answer if nobody has given one in time.
   package mutating func advance(to now: Seconds) -> Answer? {
-    pages.advance(to: now, count: targets?.pageCount ?? 1, &prompt)
+    pages.advance(to: now, targets: targets, &prompt)
     if case .standing(let left) = prompt.countdown, now >= resumesAt {
       prompt.countdown = .running(until: now + left)
       resumesAt = .infinity
@@ -141,7 +141,7 @@ package struct Dialog {
   }
 
   private mutating func take(_ press: Press, hasWheel: Bool, at now: Seconds) -> Answer? {
-    if pages.take(press, count: targets?.pageCount ?? 1, at: now, &prompt) { return nil }
+    if pages.take(press, targets: targets, at: now, &prompt) { return nil }
     switch body {
     case .entry(var entry):
       defer { body = .entry(entry) }

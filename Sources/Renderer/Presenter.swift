@@ -187,7 +187,10 @@ package final class Presenter {
     guard let touched = panel ?? screens.first, touched.output.readiness != .away else {
       return nil
     }
-    return touched.targets
+    var map = touched.targets
+    // Every screen must have shown its last page.
+    map?.pageCount = screens.compactMap { $0.targets?.pageCount }.max() ?? 1
+    return map
   }
 
   /// Whether any output is still busy with the last frame that it was given.

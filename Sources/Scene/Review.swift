@@ -17,6 +17,7 @@ package struct Review {
   package init(_ settings: Settings, _ assets: Assets, size: Size) {
     assets.warnsOfMissingGlyph = false
     findMissingCharacters(settings, assets)
+    findUnknownPlaceholders(settings)
     for image in assets.images { doubts += image.doubts }
 
     let isTurned = (settings.display.all.rotation ?? 0) % 180 != 0
@@ -49,6 +50,14 @@ package struct Review {
 
   private mutating func note(_ doubt: String) {
     if !doubts.contains(doubt) { doubts.append(doubt) }
+  }
+
+  private mutating func findUnknownPlaceholders(_ settings: Settings) {
+    // Braces around anything but one word are meant as they are, as in JSON.
+    for name in settings.inAllStates.flatMap({ $0.templates }).flatMap(Machine.placeholders)
+    where Machine.known(name) == nil && !name.utf8.contains(where: "\":, ".utf8.contains) {
+      note("{\(name)} is shown as it is; only {address} and {hostname} are filled in")
+    }
   }
 
   private mutating func findMissingCharacters(_ settings: Settings, _ assets: Assets) {

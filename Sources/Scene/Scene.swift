@@ -215,7 +215,7 @@ package final class Scene {
     let showsKeymap = prompt?.question.isSecret == true && screen.usesSystemKeymap
     let content = Content(
       timeline.state, moment, stage, rates: timeline.rates(at: moment),
-      keyboardLayout: showsKeymap ? assets.keyboardLayout : "")
+      keyboardLayout: showsKeymap ? assets.keyboardLayout : "", after: self.content)
     guard isNewStage || content != self.content || assets.picture !== picture else { return }
     if content.qrCode != self.content?.qrCode {
       qrCode = assets.qrCode(of: content.qrCode, within: stage.limits.size)

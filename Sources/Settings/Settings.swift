@@ -263,4 +263,9 @@ extension Settings {
     [title.text, message.text, footer.text, warning] + info.flatMap { [$0.name, $0.text] }
       + words.all
   }
+
+  /// The texts in which `{address}` and `{hostname}` are filled in.
+  package var templates: [String] {
+    [title.text, message.text, footer.text, warning, qrCode] + info.map { $0.text }
+  }
 }

@@ -65,10 +65,13 @@ package final class WriteTracker {
     if !named.text.namesAllTargets { changeWatch = ChangeWatch(survey) }
     fileErrors = log == nil ? FileErrors(on: survey) : nil
     guard log == nil else { return }
-    // Nobody unmounts the root.
-    let kept = ["/"] + (named.text.leavesMountsAlone ? named.folders + [Path.absolute(".")] : [])
+    // A command that may not even read the log does not unmount the system's own volumes.
+    let kept =
+      ["/", "/home", "/var"]
+      + (named.text.leavesMountsAlone ? named.folders + [Path.absolute(".")] : [])
     for mount in kept.compactMap(mounts.mount(holding:))
     where mount.kind == .stored && mounts.isSafe(mount.point) {
+      guard !heldFolders.contains(where: { $0.path == mount.point }) else { continue }
       if let file = try? File.open(mount.point, O_RDONLY | O_DIRECTORY) {
         heldFolders.append(Flusher.Held(path: mount.point, file: file))
       }

@@ -33,6 +33,28 @@ import Testing
     #expect(try box.sh("vitrine status").contains(#""notice":"Closed""#))
   }
 
+  @Test func aNoticeOutlastsAnOrderlyRestart() throws {
+    let first = try box.start("exec vitrine --listen --on-demand --output none")
+    try box.sh(
+      "await vitrine send --strict '@notice Closed'; kill \(first.id); ends \(first.id); \(listen) --on-demand"
+    )
+    #expect(try box.status().state == "notice" && box.status().hidden != true)
+  }
+
+  @Test func aNoticeEndsTheRowsOfWorkThatWasDoneAndTheirSelection() throws {
+    try box.sh(
+      "\(listen); vitrine send --strict '@plan b' '@task a' @done @task @done '@task a' '@notice Out' '# Back at 5'"
+    )
+    #expect(try box.status().message == "Back at 5")
+    try box.sh("vitrine run -- true")
+    #expect(try box.status().state == "done")
+  }
+
+  @Test func escapesBreakANoticeIntoLines() throws {
+    try box.sh(listen + #"; vitrine send --strict --escapes '@notice Closed\nBack at 2'"#)
+    #expect(try box.sh("vitrine status").contains(#""notice":"Closed\nBack at 2""#))
+  }
+
   @Test func aScriptThatEndsAfterItsNoticeLeavesItUp() throws {
     try box.sh("\(listen) --on-demand --hold 0; sh -c 'vitrine run -- true; vitrine send @notice'")
     #expect(try box.status().state == "notice" && box.status().hidden != true)
@@ -43,11 +65,13 @@ import Testing
   @Test func theSettingsAreExpandedAndAProducersTextIsNot() throws {
     try box.write(
       "a.conf",
-      "[title]\ntext = At {hostname}\n[Info]\nSerial no. = {hostname}-7\nOwn = a\n[when.failed]\nqr.text = help\ninfo.Call Us = 555\n"
+      "[title]\ntext = At {hostname}\n[Info]\nSerial no. = { HostName }-7\nOwn = a\n[when.failed]\nqr.text = help\ninfo.Call Us = 555\n"
     )
     let name = try box.sh("uname -n")
     let status = try Status(
-      box.sh("printf '# {hostname}\\n@info Own: {address}\\n' | vitrine parse --config a.conf"))
+      box.sh(
+        "printf '# {hostname}\\n@info Own: {address}\\n' | vitrine parse --config a.conf | tail -1")
+    )
     #expect(status.title == "At " + name && status.message == "{hostname}" && status.qr == nil)
     #expect(status.info == ["Serial no.": name + "-7", "Own": "{address}"])
     let failed = try Status(

@@ -56,6 +56,8 @@ import Testing
     ("@plan write\n@task wirte", "", "did you mean 'write'"), ("@plan disk1\n@task disk2", "", ""),
     ("@plan a\n@task b", "", ""), ("@info IP 10.0.0.1", "", "no row 'IP 10.0.0.1'"),
     ("@info Serial=A1", "", "@info NAME: TEXT"), ("@info A b: c\n@info A b\n@info Gone", "", ""),
+    ("@task Rail 5V\n@fail\n@task Rail 3V3", "", "replaces the failed row '5V'"),
+    ("@task net Join\n@fail\n@task net Join again", "", ""),
     ("500\n600", "--total 1.000", "far more than the --total of 1"),
   ])
   func aSlipGetsOneWarning(lines: String, flags: String, warning: String) throws {
@@ -110,7 +112,7 @@ import Testing
   @Test(arguments: [
     ("--text 'Copying files'", "--message"), ("--logo a.png", "logo.image"),
     ("--json", "vitrine status"),
-    ("--color red", "bar.color"), ("--lang de", "[words]"), ("ask --password A", "--secret"),
+    ("--color red", "bar.color"), ("--lang de", "words.language"), ("ask --password A", "--secret"),
     ("listen", "--listen"), ("stop", "send @quit"), ("version", "--version"),
     ("--titel A", "'--title'"),
     ("run --flush a --no-flush true", "do not go together"),

@@ -110,6 +110,7 @@ import Testing
   }
 
   @Test(arguments: [
+    ("--set 'qr.text=http://{ip}/'", "{ip} is shown as it is"),
     ("--set words.done=完", "no font has '完'"),
     ("--set when.failed.footer.text=完", "no font has '完'"),
     ("--set text.secondary-color=#333", "has a contrast of 1.6:1"),

@@ -112,7 +112,7 @@ import Testing
       // A tiny screen has only a few letters for the name of a running row.
       if ending != "work" || !isTiny { need(failedNames.joined(separator: " ")) }
       // On a tiny screen, the first four facts go before all else, as the manual says.
-      if ending != "work" && !(isTiny && sample.state.info.count > 2) {
+      if ending == "notice" || ending != "work" && !(isTiny && sample.state.info.count > 2) {
         need(others.joined(separator: " ") + " " + cause)
       }
     }

@@ -52,6 +52,75 @@ import Testing
         && rows.last == rows[0])
   }
 
+  private func asking(_ detail: String, after lines: String = "") -> [Part] {
+    var state = screen(after: lines)
+    var question = Question(.secret(Question.Field(), isSilent: false), "Erase?")
+    question.detail = detail
+    state.overlay = .prompt(Prompt(number: 1, question))
+    return parts(state)
+  }
+
+  @Test func aWideTableKeepsItsColumnsAndItsEmptyCells() {
+    let all = asking(
+      "/dev/nvme0n1p2\t420 GB\text4\tcustomer-data-2024-kept\tfull\n/dev/sda\t1 GB\tswap\t\tempty")
+    let lefts = all.filter { [["full"], ["empty"]].contains(texts([$0])) }.map { $0.frame.x }
+    #expect(lefts.count == 2 && lefts[0] == lefts[1])
+  }
+
+  @Test func aDocumentIsWrappedAnewAndAListIsNot() {
+    let line = "one two three four five six seven eight nine ten eleven twelve thirteen\n"
+    let paragraph = line + line + "The end.\n\n"
+    #expect(texts(asking(paragraph)).contains("The end."))
+    let document = texts(asking(String(repeating: paragraph, count: 9)))
+    #expect(!document.contains("The end.") && document.contains { $0.contains("thirteen one") })
+  }
+
+  @Test(arguments: ["", "Hello"]) func aLaterMessageMovesNoAnswer(first: String) {
+    let own = settings([])
+    let timeline = Timeline(settings: own, start: 0)
+    let view = scene(size, own)
+    let choices = Choices(["Retry", "Skip", "Abort", "Other"].map(Choice.init))
+    let maps = [first, String(repeating: "word ", count: 40), "", "Short"].map { message in
+      var state = screen(after: "# " + message)
+      state.overlay = .prompt(Prompt(number: 1, Question(.choice(choices), "What now?")))
+      timeline.update(to: state, at: 0)
+      _ = view.advance(to: timeline.restingMoment, of: timeline)
+      return view.targetMap()
+    }
+    #expect(maps[0]?.targets.count == 4 && maps.allSatisfy { $0 == maps[0] })
+    #expect(first.isEmpty || texts(view.parts).contains("Short"))
+  }
+
+  @Test func theLongestCodeIsLarge() {
+    let heights = asking("", after: "# WDJB-MJHT-42").filter { texts([$0]) == ["WDJB-MJHT-42"] }
+    #expect(heights.first?.frame.height ?? 0 > 30)
+  }
+
+  @Test func aLogoInTheTraysCornerIsDrawnAfterTheTray() throws {
+    let box = try Sandbox()
+    try box.sh("convert -size 30x20 xc:yellow a.png")
+    let all = parts(
+      screen(after: "40\n@info A: b"),
+      ["logo.image=\(box.path)/a.png", "logo.x=88%", "logo.y=92%", "logo.width=30"])
+    let tray = try #require(all.firstIndex { $0.role == .tray })
+    #expect(try tray < #require(all.firstIndex { $0.role == .logo }))
+  }
+
+  @Test func aSkippedRowIsNotCountedAsDone() {
+    let rows = (1...60).map { "@task r\($0)\n" + ($0 <= 10 ? "@done\n" : "@skip\n") }.joined()
+    #expect(texts(parts(screen(after: rows + "@task z\n5"))).contains("10 steps done"))
+  }
+
+  @Test func aFullStopOfOneBitHasInkAtEverySize() throws {
+    for size in 7...14 {
+      let pairs = ["display.format=mono", "message.size=\(size)px"]
+      let (stop, none) = try (
+        frame("5\n# .", size: Size(128, 64), pairs), frame("5", size: Size(128, 64), pairs)
+      )
+      #expect(stop.bytes != none.bytes, "\(size)")
+    }
+  }
+
   @Test func severalFailuresAreCountedAndAValueIsNoHeadline() {
     let rows = (1...12).map {
       "@task r\($0)\n" + ($0 % 2 == 0 && $0 < 12 ? "@fail 3.1 V\n" : "@done\n")

@@ -8,11 +8,15 @@ import Testing
   private let space = Press.byte(UInt8(ascii: " "))
   private let down = Press.arrow(.down)
 
-  private func erasing(means: Prompt.Means = .keyboard) throws -> Dialog {
+  private func erasing(means: Prompt.Means = .keyboard, isList: Bool = false) throws -> Dialog {
     var choices = Choices([Choice("No"), Choice("Erase")])
     choices.all[Choices.yes].isDestructive = true
     var dialog = try Dialog(Question(.confirm(choices), "Erase?"), number: 1)
-    dialog.targets = TargetMap(prompt: 1, width: 800, height: 480, quarterTurns: 0, targets: [])
+    let buttons = (0...1).map {
+      TargetMap.Target(.choose($0), columns: $0 * 400..<$0 * 400 + 400, rows: 400..<480)
+    }
+    dialog.targets = TargetMap(
+      prompt: 1, width: 800, height: 480, quarterTurns: 0, targets: isList ? [] : buttons)
     dialog.targets?.pageCount = 3
     _ = dialog.take(.means(means), at: 0)
     return dialog
@@ -46,6 +50,19 @@ import Testing
     #expect(
       outcome(&dialog, [.arrow(.right), .enter].map(UserInput.key), gap: 1, from: 30) == "chosen(1)"
     )
+  }
+
+  @Test func enterTurnsThePageWhereNoIsNotOnIt() throws {
+    var dialog = try erasing(isList: true)
+    #expect(outcome(&dialog, [.key(.enter)], gap: 0) == "open" && dialog.prompt.page == 1)
+  }
+
+  @Test(arguments: [1, 2]) func aPageThatBecomesTheLastDoesNotConfirm(count: Int) throws {
+    var dialog = try erasing()
+    #expect(outcome(&dialog, [.arrow(.right), .enter].map(UserInput.key), gap: 1) == "open")
+    dialog.targets?.pageCount = count
+    #expect(outcome(&dialog, [.key(.enter)], gap: 0, from: 20) == "open")
+    #expect(dialog.prompt.focus == Choices.no)
   }
 
   @Test func aRepeatedTouchDoesNotConfirmButNoIsAlwaysTaken() throws {

@@ -17,10 +17,22 @@ choose_disk() {
   set --
   for found in /sys/block/[sv]d* /sys/block/nvme* /sys/block/mmcblk?; do
     [ -e "$found" ] || continue
+    # A disk that is in use, as the one that this system runs from, is not offered.
+    for part in "$found" "$found/${found##*/}"*; do
+      [ -e "$part/dev" ] || continue
+      if grep -q " $(cat "$part/dev") " /proc/self/mountinfo || grep -q "^/dev/${part##*/} " /proc/mounts ||
+        [ -n "$(ls "$part/holders")" ]; then
+        continue 2
+      fi
+    done
     model=$(cat "$found/device/model" 2>/dev/null || echo Disk)
     set -- "$@" --choice "$model
 ${found##*/}, $(($(cat "$found/size") / 2048)) MiB" --value "/dev/${found##*/}"
   done
+  if [ $# = 0 ]; then
+    echo "There is no disk to install on" >&2
+    return 1
+  fi
   vitrine ask "$@" "Install on which disk?"
 }
 until disk=$(choose_disk) || exit

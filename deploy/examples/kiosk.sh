@@ -7,7 +7,7 @@ set -eu
 vitrine --listen --daemon --on-demand \
   --set 'info.Machine={hostname}' --set 'info.Address={address}' --set 'qr.text=http://{address}/'
 case ${1:?usage: kiosk.sh HEADLINE [TEXT]} in
---clear) vitrine send --wait @reset ;;
-*) vitrine send --wait "@notice $1
+--clear) vitrine send --strict --wait @reset ;;
+*) vitrine send --strict --wait @reset "@notice $1
 ${2-}" ;;
 esac

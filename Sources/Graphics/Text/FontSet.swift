@@ -59,8 +59,13 @@ package final class FontSet {
     let usableSlots = isLarge ? FontSet.slotCountForLargeGlyphs : FontSet.slotCount
     let slot = Int(key % UInt64(usableSlots))
     if cache[slot].key != key {
-      let bitmap = faces[glyph.faceIndex].render(
+      let face = faces[glyph.faceIndex]
+      var bitmap = face.render(
         glyph.id, size: size, quarterPixels: quarterPixels, isOneBit: font.isOneBit)
+      // A full stop that is narrower than a pixel can fall between two.
+      if bitmap == nil && font.isOneBit {
+        bitmap = face.render(glyph.id, size: size, quarterPixels: 2, isOneBit: true)
+      }
       cache[slot] = CacheSlot(key: key, bitmap: bitmap)
     }
     guard let bitmap = cache[slot].bitmap else { return nil }

@@ -24,9 +24,10 @@ extension Board {
 
   package var hasRunUnderWay: Bool { jobs.values.contains { $0.run != nil } }
 
-  /// Whether a successor must know what this board knows, because the work is neither over nor fine.
+  /// Whether a successor must know what this board knows, because all is not over and fine.
   package var hasUnfinishedBusiness: Bool {
-    hasRunUnderWay || state.whole.status == .failed || state.tasks.hasUnfinishedRow
+    hasRunUnderWay || [.failed, .notice].contains(state.whole.status)
+      || state.tasks.hasUnfinishedRow
   }
 
   /// The other runs under way, apart from those that `job` is inside of. Those inside `job` count.

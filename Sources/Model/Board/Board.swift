@@ -172,9 +172,10 @@ package struct Board {
       return state.apply(update.event, at: time)
     case .notice:
       guard time >= max(verdict.resetAt, verdict.movedAt) else { return nil }
+      let wasDone = state.whole.status == .done
       if let refusal = state.apply(update.event, at: time) { return refusal }
       // The rows of work that is over must not come back with the next value.
-      if !state.tasks.hasUnfinishedRow { removeRows() }
+      if wasDone || !state.tasks.hasUnfinishedRow { removeRows() }
       // The notice is the last word of whatever came before it, and outlasts its sender.
       verdict = Verdict(after: verdict, at: time)
       return nil

@@ -36,10 +36,10 @@ package struct TaskRouter: Equatable {
       current = id.isEmpty ? nil : id
       hasFailedRow = false
       return id.isEmpty || id == TaskRouter.refusedID ? nil : .begin(id: id, name: name)
-    case .reset:
+    case .reset, .notice:
       returnHome()
       return event
-    case .row, .plan, .begin, .label, .info, .log, .notice, .visibility: return event
+    case .row, .plan, .begin, .label, .info, .log, .visibility: return event
     }
   }
 

@@ -7,7 +7,7 @@
 extension Checklist {
   package enum Line: Equatable {
     case row(TaskRow)
-    /// This many rows that are done or skipped have been left out.
+    /// This many rows that are done have been left out.
     case finished(Int)
     /// This many other rows have been left out.
     case more(Int)
@@ -68,7 +68,9 @@ extension Checklist {
   /// Adds a row that would be alone in its fold, because the fold would take a line too.
   private func unfoldingSingles(_ kept: ArraySlice<Int>) -> ArraySlice<Int> {
     let left = rows.indices.filter { !kept.contains($0) }
-    let folds = [left.filter { rows[$0].isFinished }, left.filter { !rows[$0].isFinished }]
+    let folds = [
+      left.filter { marks[$0].status == .done }, left.filter { marks[$0].status != .done },
+    ]
     return kept + folds.filter { $0.count == 1 }.flatMap { $0 }
   }
 
@@ -76,7 +78,7 @@ extension Checklist {
     var kept = Checklist()
     for index in indices.sorted() { kept.put(rows[index]) }
     let finishedLeftOut =
-      marks.count { $0.status.isFinished } - kept.marks.count { $0.status.isFinished }
+      marks.count { $0.status == .done } - kept.marks.count { $0.status == .done }
     kept.hiddenFinished = hiddenFinished + finishedLeftOut
     kept.hiddenOthers = hiddenOthers + rows.count - kept.rows.count - finishedLeftOut
     return kept

@@ -11,7 +11,7 @@ package struct Checklist: Equatable, Sendable {
   }
 
   package private(set) var rows: [TaskRow] = []
-  /// How many rows `thinned` has left out that are done or skipped, and how many others.
+  /// How many rows `thinned` has left out that are done, and how many others.
   package var hiddenFinished = 0
   package var hiddenOthers = 0
   private(set) var marks: [Mark] = []

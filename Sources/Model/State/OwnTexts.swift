@@ -1,29 +1,5 @@
 import System
 
-/// What `{address}` and `{hostname}` stand for. A text is empty while the machine has none.
-package struct Machine: Equatable, Sendable {
-  package var address = ""
-  package var hostname = ""
-
-  package init() {}
-
-  package static func isNamed(in text: String) -> Bool {
-    text.contains(text: "{address}") || text.contains(text: "{hostname}")
-  }
-
-  /// Fills the placeholders. A line goes whole if the machine lacks what it names.
-  package func filling(_ template: String) -> String {
-    guard Machine.isNamed(in: template) else { return template }
-    // In a URL, an address of IPv6 stands in brackets.
-    let host = address.contains(text: ":") ? "[\(address)]" : address
-    let values = [("//{address}", "//" + host), ("{address}", address), ("{hostname}", hostname)]
-    let lines = template.fields(separatedBy: "\n").filter { line in
-      !values.contains { $1.isEmpty && line.contains(text: $0) }
-    }
-    return values.reduce(lines.joined(separator: "\n")) { $0.replacingText($1.0, with: $1.1) }
-  }
-}
-
 /// The texts on the screen that come from the settings or from vitrine, and not from a producer.
 ///
 /// The state holds them as they came. They are filled in and translated only for the screen, so they

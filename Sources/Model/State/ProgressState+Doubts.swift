@@ -11,6 +11,13 @@ extension ProgressState {
       return "there is no row '\(name)' to remove; to add one, write '@info NAME: TEXT'"
     }
     if case .plan = event { return nil }
+    // `@task Supply rail 3V3` would be a retry of `@task Supply rail 5V`, and clear its failure.
+    if case .begin(let id, let name?) = event, let row = tasks.row(id), row.status == .failed,
+      row.text != name, row.text != id, id.utf8.first != id.asciiLowercased.utf8.first
+    {
+      return
+        "'\(name)' replaces the failed row '\(row.text)', because both have the ID '\(id)'; write '@task ID TEXT'"
+    }
     guard let id = event.rowID, tasks.index(of: id) == nil,
       let planned = tasks.rows.first(where: { $0.phase == .waiting && id.isNearMiss(of: $0.id) })
     else { return nil }

@@ -139,6 +139,6 @@ package struct TaskRow: Equatable, Sendable {
 
   private static func shortened(_ text: String) -> String {
     guard text.utf8.count > Limits.taskText else { return text }
-    return String(displayableLines: Array(text.utf8)[...], limit: Limits.taskText)
+    return String(displayableLines: Array(text.utf8)[...], limit: Limits.taskText - 3) + "…"
   }
 }

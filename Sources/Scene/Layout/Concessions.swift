@@ -15,7 +15,7 @@ enum Concession: CaseIterable {
   case smallResults
   /// Passed rows lose their durations.
   case twoColumns
-  /// Passed rows lose their values.
+  /// Passed rows lose the values that have no room.
   case threeColumns
   case smallSeal
   case smallTitle

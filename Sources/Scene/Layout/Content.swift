@@ -51,6 +51,8 @@ struct Content: Equatable {
   private(set) var tellsCauseOfRow = false
   /// The message beside a question.
   private(set) var messageBesideQuestion = ""
+  /// The one that was there when the question came. Only that may move its answers.
+  private(set) var firstMessageBesideQuestion = ""
   /// How often pages have been turned, of whatever has several.
   let page: Int
   let keyboardLayout: String
@@ -59,7 +61,7 @@ struct Content: Equatable {
 
   init(
     _ state: Screen, _ moment: Moment, _ stage: Stage, rates: [TaskRates.Rate] = [],
-    keyboardLayout: String = ""
+    keyboardLayout: String = "", after earlier: Content? = nil
   ) {
     let settings = stage.settings
     switch moment.status {
@@ -98,6 +100,8 @@ struct Content: Equatable {
     let plainCause = stage.look.hasCaption ? state.work.fault.cause : nil
     forceWords(of: settings, on: state.machine, plainCause: plainCause)
     details.removeAll { $0.isEmpty }
+    let sameQuestion = earlier?.overlay?.prompt?.number == overlay?.prompt?.number ? earlier : nil
+    firstMessageBesideQuestion = sameQuestion?.firstMessageBesideQuestion ?? messageBesideQuestion
   }
 
   var isAtWork: Bool { phase == .waiting || phase == .working }

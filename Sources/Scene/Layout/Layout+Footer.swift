@@ -102,3 +102,15 @@ extension Layout {
     return block
   }
 }
+
+extension Block {
+  /// Joins the tray with the logo, which stands on the tray's ground unless it would cover its words.
+  func behind(logo: Block) -> Block {
+    let isInTheWay = logo.parts.contains { own in
+      own.role != .logo || parts.contains { $0.overlaps(own) }
+    }
+    var both = isInTheWay ? logo : self
+    both.add(isInTheWay ? self : logo)
+    return both
+  }
+}

@@ -98,8 +98,10 @@ extension Layout {
     if let prompt {
       bottom.block = PromptLayout(layout, prompt).filling(bottom, below: body.size.height)
     }
-    var screen = Block(layout.logoParts(at: anchors)).moved(y: -rise)
-    for block in [band, bottom.block, layout.heading(at: anchors).block, body] { screen.add(block) }
+    var logo = Block(layout.logoParts(at: anchors)).moved(y: -rise)
+    logo.add(band)
+    var screen = bottom.block.behind(logo: logo)
+    for block in [layout.heading(at: anchors).block, body] { screen.add(block) }
     let growth = Growth(concessions: concessions, horizon: horizon, rise: box.isEmpty ? nil : rise)
     return Arrangement(block: screen, growth: growth)
   }

@@ -177,8 +177,7 @@ final class Layout {
       statusEnd = max(anchors.statusTop, wanted.parts.map { $0.frame.bottom }.max() ?? 0)
     }
     let bottom = trayAndFooter(below: statusEnd)
-    var screen = Block(logoParts(at: anchors))
-    screen.add(bottom.block)
+    var screen = bottom.block.behind(logo: Block(logoParts(at: anchors)))
     screen.add(Block(horizonParts(at: anchors)))
     screen.add(heading.block)
     screen.add(status(at: anchors, message: heading.message, floor: bottom.floor))

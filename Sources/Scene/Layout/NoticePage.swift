@@ -22,7 +22,8 @@ struct NoticePage {
 
   /// This is nil if the screen has no room for it.
   var block: Block? {
-    guard !layout.everyPicture.pictures.isEmpty, !stage.isTiny, layout.proportions.kind != .round,
+    if stage.isTiny { return tinyBlock }
+    guard !layout.everyPicture.pictures.isEmpty, layout.proportions.kind != .round,
       !layout.hasArtwork
     else { return nil }
     let footer = layout.footerBlock(withWarning: false)
@@ -49,6 +50,37 @@ struct NoticePage {
     let whole = isWide ? Block.row(both, gap: gap, .middle) : .column(both, gap: gap, .middle)
     let page = Block.column([whole.boxed(width: area.width, height: area.height), footer], .middle)
     return page.moved(x: area.x, y: area.y)
+  }
+
+  /// A tiny screen has no room for the seal beside facts or a code. Its headline stays, and the rest
+  /// is paged.
+  private var tinyBlock: Block? {
+    guard !layout.everyPicture.pictures.isEmpty || !content.info.isEmpty, !layout.hasArtwork else {
+      return nil
+    }
+    let area = stage.area
+    let isWide = area.width > area.height
+    let box = isWide ? Size(area.width / 2, area.height) : Size(area.width, area.height / 2)
+    let code = layout.everyPicture.block(within: box)
+    guard code.size.width <= box.width, code.size.height <= box.height else { return nil }
+    let width = area.width - (isWide && !code.isEmpty ? code.size.width + 2 : 0)
+    let room = area.height - (isWide ? 0 : code.size.height)
+    let font = layout.fonts.fact
+    func lines(_ role: Part.Role, _ words: String, _ font: Font) -> [Block] {
+      layout.lines(role, words, font, layout.palette.text, width: width)
+    }
+    var headline = lines(.title, content.cause ?? content.title, layout.fonts.bold(font.size))
+    let facts = content.info.map { "\($0.name): \($0.text)" }
+    var rest = ([content.message] + content.details + facts + [content.footer]).flatMap {
+      lines(.message, $0, font)
+    }
+    if Block.column(headline).size.height > room / 2 { (headline, rest) = ([], headline + rest) }
+    let top = Block.column(headline)
+    let text = Block.column([top, layout.paged(rest, room: room - top.size.height)])
+    let both = [text.boxed(width: width, .start), code]
+    let whole =
+      isWide ? Block.row(both, gap: code.isEmpty ? 0 : 2, .middle) : .column(both, .middle)
+    return whole.boxed(width: area.width, height: area.height).moved(x: area.x, y: area.y)
   }
 
   private func column(width: Int) -> Block {

@@ -143,12 +143,15 @@ struct ResultRows {
     let width = cellWidth(columnCount)
     let font = keepsDurationsInColumns ? font : smallFont
     let color = keepsDurationsInColumns ? palette.text : palette.soft
-    let hasValue = row.status == .done && !layout.fit.has(.threeColumns)
-    var end = layout.text(.step, hasValue ? row.shortResult : "", font, color)
-    if keepsDurationsInColumns { end = .row([end, duration(of: row)], .middle) }
     let name = layout.text(.step, row.text, font, color)
+    func fits(_ end: Block) -> Bool {
+      indent + Block.row([name, end], gap: ems(0.5)).size.width <= width
+    }
+    var end = layout.text(.step, row.status == .done ? row.shortResult : "", font, color)
+    if keepsDurationsInColumns { end = .row([end, duration(of: row)], .middle) }
+    if layout.fit.has(.threeColumns) && !fits(end) { end = Block() }
     var cell = line(mark(of: row), name, end, width: width)
-    cell.hasLoss = indent + Block.row([name, end], gap: ems(0.5)).size.width > width
+    cell.hasLoss = !fits(end)
     return cell
   }
 
@@ -203,6 +206,7 @@ struct ResultRows {
     let stated = result.isEmpty ? nil : beside(row.shortResult)
     let value = stated ?? beside(word(for: row)) ?? Block()
     var below = stated == nil ? result : result.cut(at: "\n")?.after ?? ""
+    if below.isEmpty && value.isEmpty && row.status != .failed { below = word(for: row) }
     // The plain outcome has the cause of its one failed row in its title and its message.
     if row.status == .failed && layout.content.tellsCauseOfRow { below = "" }
     let first = line(

@@ -86,7 +86,7 @@ struct StepList {
       return block
     }
 
-    let progress = progress(of: row)
+    let progress = progress(of: row, room: width - left)
     let texts = texts(of: row, width: width - left - progress.size.width)
     block.add(progress.boxed(width: width, .end))
     block.add(texts, x: left)
@@ -99,16 +99,19 @@ struct StepList {
   }
 
   /// Returns the meter and the percentage at the end of an active row, with the gap before them.
-  private func progress(of row: TaskRow) -> Block {
+  private func progress(of row: TaskRow, room: Int) -> Block {
     guard row.isActive, let value = row.value else { return Block() }
     let percent = text(words.describe(share: value), noteFont, palette.text, width: width)
-    let room = max(percent.size.width, ems(StepList.percentWidth)) + ems(StepList.gap) / 2
-    let figure = percent.boxed(width: room, .end)
+    let figure = percent.boxed(
+      width: max(percent.size.width, ems(StepList.percentWidth)) + ems(StepList.gap) / 2, .end)
     guard !isOfTasks && width >= ems(StepList.narrowestWithMeter) && !layout.stage.isOneBit else {
       return figure
     }
     let meter = meter(of: row, width: ems(StepList.meterWidth)).boxed(height: lineHeight)
-    return .row([Block(width: ems(StepList.gap)), meter, figure])
+    let both = Block.row([Block(width: ems(StepList.gap)), meter, figure])
+    // The name matters more than the meter.
+    return layout.fonts.bold(font.size).width(of: row.text) + both.size.width <= room
+      ? both : figure
   }
 
   /// Returns the name at the start of `width`, and the note at its end.

@@ -24,8 +24,8 @@ extension PromptLayout {
     let font = isSmall ? layout.fonts.details : layout.fonts.message
     let leastAnswers = isList ? list(room: 0).size.height : buttonHeight
     var rest = room - countdown.size.height - gapAbove - leastAnswers
-    let message = message(
-      cardWidth: nil,
+    var message = message(
+      layout.content.firstMessageBesideQuestion, cardWidth: nil,
       room: min(layout.area.height / 4, rest - gap - (detail.isEmpty ? 0 : 3 * font.lineHeight)))
     if !message.isEmpty { rest -= message.size.height + gap }
     // A list that leaves a detail hardly any room comes on a page of its own.
@@ -60,6 +60,11 @@ extension PromptLayout {
       answers.add(page.boxed(height: answers.size.height))
     }
     let upper = Block.column([countdown, text, Block(height: gapAbove), answers], position)
+    // A later message takes the room that is left, so that no answer moves under a finger.
+    let said = layout.content.messageBesideQuestion
+    if said != layout.content.firstMessageBesideQuestion && room < Layout.boundless {
+      message = self.message(said, cardWidth: nil, room: room - upper.size.height - gap)
+    }
     return .column([upper, message], gap: gap, position)
   }
 

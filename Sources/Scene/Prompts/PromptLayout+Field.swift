@@ -29,7 +29,8 @@ extension PromptLayout {
     let cardWidth = stage.pixels(PromptLayout.messageWidth)
     let between = stage.pixels(PromptLayout.gapBesideMessage)
     let besideWidth = stage.pixels(PromptLayout.fieldWidthBesideMessage)
-    let hasMessage = !layout.content.messageBesideQuestion.isEmpty
+    let said = layout.content.messageBesideQuestion
+    let hasMessage = !said.isEmpty
     let isBeside = hasMessage && !isTiny && cardWidth + between + besideWidth <= widest
     let width =
       isBeside
@@ -41,12 +42,12 @@ extension PromptLayout {
     let messageRoom = min(room - keptForDetail, layout.area.height * 3 / 5)
     var upper = entry
     if isBeside {
-      upper = .row([message(cardWidth: cardWidth, room: messageRoom), entry], gap: between)
+      upper = .row([message(said, cardWidth: cardWidth, room: messageRoom), entry], gap: between)
     } else if hasMessage {
       let rest = messageRoom - entry.size.height - below
       let hasCard = !isSmall && rest >= 4 * font.lineHeight
       upper = .column(
-        [entry, message(cardWidth: hasCard ? width : nil, room: rest)], gap: below, position)
+        [entry, message(said, cardWidth: hasCard ? width : nil, room: rest)], gap: below, position)
     }
     // The detail follows a hint as its next line.
     let gap = upper.size.height > fieldHeight && !hasMessage ? 0 : below

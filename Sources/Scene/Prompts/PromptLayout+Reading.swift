@@ -8,19 +8,11 @@ extension PromptLayout {
   private static let mostPlainLines = 3
   private static let readerWidth = 508.0
   private static let readerPadding = 20.0
-  private static let gapBetweenColumns = 24.0
   private static let railButton = 40.0
   private static let gapBesideRail = 12.0
   private static let messagePadding = 16.0
   private static let codeSize = 28.0
   private static let longestCode = 12
-
-  /// One line of the reader: its texts, each with its distance from the start.
-  private struct Line {
-    var cells: [(text: String, x: Int)]
-    /// The gap above it.
-    var gap = 0
-  }
 
   // MARK: The detail
 
@@ -44,14 +36,17 @@ extension PromptLayout {
       : Size(0, 0)
     let textRoom = room - 2 * padding.height
     var width = min(widest, isTiny ? .max : stage.pixels(PromptLayout.readerWidth))
+    let reading = Reading(detail, font, layout)
+    // A table may make the reader wider.
+    width = min(widest, max(width, reading.widthOfTables + 2 * padding.width))
     var lines =
       detail.utf8.count > 4 * Limits.textBytes
-      ? [] : self.lines(of: detail, font, width: width - 2 * padding.width)
+      ? [] : reading.lines(width: width - 2 * padding.width)
     func heights() -> [Int] { lines.map { $0.gap + font.lineHeight } }
     let isPaged = standsAlone || lines.isEmpty || heights().reduce(0, +) > textRoom
     if isPaged {
       width = min(width, widest - railWidth)
-      lines = self.lines(of: detail, font, width: width - 2 * padding.width)
+      lines = reading.lines(width: width - 2 * padding.width)
     }
     // A text that is far too long is only being measured.
     guard room < Layout.boundless || !isPaged else {
@@ -80,61 +75,6 @@ extension PromptLayout {
       height: card.size.height, shown: number..<number + 1, of: count,
       back: .page(max(0, number - 1)), forward: .page(number + 1))
     return .row([card, rail])
-  }
-
-  /// Breaks a text into lines. The tabs of paragraphs that follow each other make a table.
-  private func lines(of detail: String, _ font: Font, width: Int) -> [Line] {
-    let paragraphs = Array(detail.utf8).split(
-      separator: UInt8(ascii: "\n"), omittingEmptySubsequences: false
-    ).map { paragraph in
-      paragraph.split(separator: UInt8(ascii: "\t"), omittingEmptySubsequences: false).map {
-        String(bytes: $0).trimmed
-      }
-    }
-    var lines: [Line] = []
-    var rest = paragraphs[...]
-    var gap = 0
-    while let first = rest.first {
-      let table = rest.prefix { $0.count > 1 }
-      let rows = table.isEmpty ? rest.prefix(1) : table
-      rest = rest.dropFirst(rows.count)
-      let starts = table.isEmpty ? nil : columnStarts(of: table, font, width: width)
-      var new: [Line] = rows.flatMap { cells -> [Line] in
-        // Only the last column wraps. A table that is too wide for that is running text.
-        let start = starts?[cells.count - 1] ?? 0
-        let last =
-          starts == nil
-          ? cells.filter { !$0.isEmpty }.joined(separator: "  ") : cells[cells.count - 1]
-        var wrapped = layout.typesetter.wrap(last, font, width: width - start).map {
-          Line(cells: [($0, start)])
-        }
-        guard let starts else { return wrapped }
-        if wrapped.isEmpty { wrapped = [Line(cells: [])] }
-        wrapped[0].cells += zip(cells.dropLast(), starts).map { ($0, $1) }
-        return wrapped
-      }.filter { $0.cells.contains { !$0.text.isEmpty } }
-      // An empty line, a table and a paragraph of several lines are set off by a gap.
-      let isSetOff = new.count != 1 || first.count > 1
-      if !new.isEmpty && !lines.isEmpty { new[0].gap = isSetOff ? font.lineHeight / 3 : gap }
-      gap = isSetOff ? font.lineHeight / 3 : 0
-      lines += new
-    }
-    return lines
-  }
-
-  /// Returns where each column starts, or nil if that leaves the last too little of `width`.
-  private func columnStarts(of table: ArraySlice<[String]>, _ font: Font, width: Int) -> [Int]? {
-    var starts = [0]
-    var start = 0
-    for column in 0..<(table.map { $0.count }.max() ?? 1) - 1 {
-      let cells = table.filter { $0.count > column + 1 }
-      start +=
-        (cells.map { font.width(of: $0[column]) }.max() ?? 0)
-        + pixels(PromptLayout.gapBetweenColumns, tiny: 4)
-      guard start <= width - 3 * font.size else { return nil }
-      starts.append(start)
-    }
-    return starts
   }
 
   // MARK: The rail
@@ -188,17 +128,21 @@ extension PromptLayout {
   }
 
   /// Returns the message as plain lines, or in a card of `cardWidth`. Time turns its pages.
-  func message(cardWidth: Int?, room: Int) -> Block {
+  func message(_ words: String, cardWidth: Int?, room: Int) -> Block {
     let padding = cardWidth == nil ? 0 : stage.pixels(PromptLayout.messagePadding)
     let width = cardWidth.map { $0 - 2 * padding } ?? column.width
-    let paragraphs = layout.content.messageBesideQuestion.fields(separatedBy: "\n")
+    let paragraphs = words.fields(separatedBy: "\n")
     let color = paragraphs.contains(where: isCode) || cardWidth == nil ? palette.soft : palette.text
-    let code = layout.fonts.bold(pixels(isSmall ? 20 : PromptLayout.codeSize, tiny: 10))
+    let codeFonts = [PromptLayout.codeSize, 24, 20].dropFirst(isSmall ? 2 : 0).map {
+      layout.fonts.bold(pixels($0, tiny: 10))
+    }
     let lines = paragraphs.flatMap { paragraph in
-      isCode(paragraph) && code.width(of: paragraph) <= width
-        && code.lineHeight <= room - 3 * padding / 2
-        ? [layout.text(.message, paragraph, code, palette.text)]
-        : layout.lines(.message, paragraph, layout.fonts.details, color, width: width)
+      let code = codeFonts.first {
+        isCode(paragraph) && $0.width(of: paragraph) <= width
+          && $0.lineHeight <= room - 3 * padding / 2
+      }
+      return code.map { [layout.text(.message, paragraph, $0, palette.text)] }
+        ?? layout.lines(.message, paragraph, layout.fonts.details, color, width: width)
     }
     guard let cardWidth, !lines.isEmpty else {
       return room < layout.fonts.details.lineHeight

@@ -142,7 +142,7 @@ final class PromptLayout {
   var wantedFloor: Int {
     if hasKeys { return end - wantedKeysHeight }
     if isAfterFailure { return min(end, layout.wantedFloorOfTray - gap) }
-    return hint.isEmpty ? end : end - hint.size.height - gap
+    return hint.isEmpty || stage.proportions.kind == .round ? end : end - hint.size.height - gap
   }
 
   /// Returns the keys or a failure's tray, which reach no higher than `ceiling` if they can help it.

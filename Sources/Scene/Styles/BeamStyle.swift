@@ -197,6 +197,8 @@ final class BeamStyle: BarStyle {
       && (old.crossing == nil) == (new.crossing == nil)
     guard hasSameShape else { return damage.add(frame) }
     guard new.horizon.opening > 0 else { return }
+    // Each half of the line loses its track once it is full.
+    if old.value != new.value && context.isOutcome { return damage.add(frame) }
     if old.value != new.value {
       let reach = max(tipLength, Double(frame.height))
       damage.add(

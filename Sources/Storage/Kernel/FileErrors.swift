@@ -32,13 +32,14 @@ package struct FileErrors {
     // On FAT, a copy can get the times of its original, and no time tells of the copying.
     let keepsTimeOfChange = !["vfat", "msdos", "exfat"].contains(
       mounts.mount(holding: volume.path)?.type)
+    let inner = mounts.mounts.map { $0.point }.filter { $0.starts(withText: volume.path) }
     let duration = monotonicTime() - start + 1
     var found: Errno?
     var folders = [volume.path]
     while let folder = folders.popLast() {
       for name in Path.names(in: folder, startingWith: "") where name != "." && name != ".." {
         let path = (folder == "/" ? "" : folder) + "/" + name
-        guard !mounts.mounts.contains(where: { $0.point == path }),
+        guard !inner.contains(path),
           let status = FileStatus(path: path, followsLinks: false)
         else { continue }
         if status.kind == .folder { folders.append(path) }
