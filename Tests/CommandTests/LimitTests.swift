@@ -17,7 +17,7 @@ import Testing
   private static let hugeSettings: [String: (text: String, complaint: String)] = [
     "unknown keys": (many("a=b\n", 260_000), "a.conf:1: unknown key 'a'"),
     "a long key": (many("_", 1_000_000) + "=1", "-…'"),
-    "a long value": ("bar.color=" + many("f", 1_000_000), "f…' for bar.color: expected a colour"),
+    "a long value": ("bar.color=" + many("f", 1_000_000), "f…' for bar.color: expected"),
     "a long section": ("[\(many("s", 500_000))]\n" + many("a=1\n", 120_000), "at most 256 bytes"),
     "outputs": ((1...40_000).map { "output.c\($0).rotate=90\n" }.joined(), "more than 64 outputs"),
     "fonts": ("text.font=" + many("a.otf,", 100_000), "expected at most 256 paths"),

@@ -75,7 +75,10 @@ import Testing
         "\(command): \(shown)")
       // pv reports once a second, in which the disk takes a sixth of the image.
       #expect(
-        seen.contains { (0.2...0.8).contains($0.status.overall) && $0.distance < 0.05 },
+        seen.contains {
+          (0.2...0.8).contains($0.status.overall)
+            && $0.distance < (command.contains("pv") ? 0.2 : 0.05)
+        },
         "\(command): \(shown)")
       print("\(command): at most \(Int(seen.map(\.distance).max()! * 100)) points from the counter")
     }
