@@ -31,7 +31,9 @@ extension Color {
 
   /// The hue in turns from red, as in HSV.
   private var hue: Float? {
-    let (blue, green, red) = (channels.x, channels.y, channels.z)
+    let blue = channels.x
+    let green = channels.y
+    let red = channels.z
     let highest = max(red, green, blue)
     let spread = highest - min(red, green, blue)
     guard spread > 0.1 else { return nil }

@@ -114,9 +114,8 @@ import Testing
   @Test func aFullStopOfOneBitHasInkAtEverySize() throws {
     for size in 7...14 {
       let pairs = ["display.format=mono", "message.size=\(size)px"]
-      let (stop, none) = try (
-        frame("5\n# .", size: Size(128, 64), pairs), frame("5", size: Size(128, 64), pairs)
-      )
+      let stop = try frame("5\n# .", size: Size(128, 64), pairs)
+      let none = try frame("5", size: Size(128, 64), pairs)
       #expect(stop.bytes != none.bytes, "\(size)")
     }
   }

@@ -147,7 +147,8 @@ func pages(ofHeights heights: [Int], room: Int) -> [Range<Int>] {
   for (index, height) in heights.enumerated() {
     if index > start && used + height > room {
       pages.append(start..<index)
-      (start, used) = (index, 0)
+      start = index
+      used = 0
     }
     used += height
   }

@@ -43,7 +43,8 @@ extension [Concession] {
       let lackWithout = lack(others)
       // What has to fold or page anyway gains too little from a smaller title.
       guard lackWithout <= least || (least > 0 && concession == .smallTitle) else { continue }
-      (made, least) = (others, lackWithout)
+      made = others
+      least = lackWithout
     }
     return made
   }

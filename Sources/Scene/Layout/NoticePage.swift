@@ -74,7 +74,10 @@ struct NoticePage {
     var rest = ([content.message] + content.details + facts + [content.footer]).flatMap {
       lines(.message, $0, font)
     }
-    if Block.column(headline).size.height > room / 2 { (headline, rest) = ([], headline + rest) }
+    if Block.column(headline).size.height > room / 2 {
+      rest = headline + rest
+      headline = []
+    }
     let top = Block.column(headline)
     let text = Block.column([top, layout.paged(rest, room: room - top.size.height)])
     let both = [text.boxed(width: width, .start), code]
