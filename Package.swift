@@ -52,6 +52,7 @@ let package = Package(
     library("Client", ["Wire"]),
     library("Settings", ["System", "CAssets"]),
     library("Input", ["Formats", "Client", "CDBus"]),
+    library("Records", ["Formats"]),
     library("Storage", ["Model"]),
     library("Running", ["Formats", "Storage"]),
     library(
@@ -66,7 +67,7 @@ let package = Package(
     library("PromptMachine", ["Model"]),
     library("Prompts", ["PromptMachine", "Client", "Scene"]),
     library("SessionMachine", ["PromptMachine", "Wire"]),
-    library("Session", ["SessionMachine", "Input", "Prompts", "Renderer"]),
+    library("Session", ["SessionMachine", "Input", "Prompts", "Renderer", "Records"]),
     library("Commands", ["Session", "Running"]),
     .executableTarget(name: "vitrine", dependencies: ["Commands"], exclude: ["README.md"]),
 
@@ -82,7 +83,7 @@ let package = Package(
     tests("RootTests"),
     // This has no tests. scripts/fuzz links it with libFuzzer.
     .testTarget(
-      name: "Fuzz", dependencies: ["Formats", "Wire", "Settings", "Graphics", "PromptMachine"],
+      name: "Fuzz", dependencies: ["Records", "Wire", "Settings", "Graphics", "PromptMachine"],
       cSettings: gnuSource),
     .executableTarget(
       name: "Simulation", dependencies: ["SessionMachine", "Client"], path: "Tests/Simulation",

@@ -62,7 +62,10 @@ package struct Delivery {
     if case .shown = wait { confirmation = .shown }
     try send(all + [Message(.confirm(confirmation))], over: connection, patience: wait.length)
 
-    let received = connection.receive(by: monotonicTime() + wait.length)
+    var received = connection.receive(by: monotonicTime() + wait.length)
+    if case .nothingYet = received {
+      received = connection.receive(by: monotonicTime() + address.timeForRecord)
+    }
     if case .response(.confirmed(let refusals)) = received { return refusals }
     // A listener that is only slow reads the messages later, but one that is stuck may be killed.
     if !hasDirective { leaveForSuccessor(all) }

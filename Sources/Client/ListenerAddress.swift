@@ -16,6 +16,11 @@ package struct ListenerAddress {
   /// The file in which the listener keeps what it knows for its successor.
   package var state: String { fifo + ".state" }
   package var mailbox: String { fifo + ".mail" }
+  /// An empty file that says that the listener keeps a record.
+  package var recordSign: String { fifo + ".recording" }
+
+  /// How much longer a client waits for its answer, which comes only when the record is stored.
+  package var timeForRecord: Seconds { Path.exists(recordSign) ? 10 : 0 }
 
   /// Uses the first of these that is set: `fifo`, `VITRINE_FIFO`, a path in `XDG_RUNTIME_DIR`
   /// unless the user is root, and the system's path.

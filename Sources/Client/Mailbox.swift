@@ -97,6 +97,7 @@ extension ListenerAddress {
   /// Removes what a listener that is no longer up has left for a successor.
   package func removeLeftovers() {
     guard Mailbox(path: mailbox).exists else { return }
+    unlink(recordSign)
     unlink(state)
     unlink(mailbox)
   }

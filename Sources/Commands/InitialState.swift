@@ -47,7 +47,7 @@ extension OwnTexts {
       Phrase(english[.flushing] + " ({name})", words[.flushing].displayable() + " ({name})"))
     causes = phrases([
       .cancelled, .lostConnection, .cannotRun, .cannotStoreOn, .cannotStore, .cannotFlush,
-      .notADevice, .notMounted,
+      .notADevice, .notMounted, .interrupted, .unitFailed,
     ])
     let own = words[.reasons].displayable().fields(separatedBy: "|")
     reasons = zip(english[.reasons].fields(separatedBy: "|"), own).map(Phrase.init)

@@ -99,9 +99,9 @@ final class Program: Watcher {
     if !options.place.listens { successor = forwarder }
     var configuration = options.rendererConfiguration(settings, kind: kind)
     configuration.callersTerminals = callersTerminals ?? Console.callersTerminals(isDaemon: false)
-    let session = Session(
-      options.plan(settings, kind: kind), initial: ProgressState(settings, options))
-    let supervisor = Supervisor(session, renderer: configuration, root: root)
+    let (files, state) = options.openJob(settings)
+    let session = Session(options.plan(settings, kind: kind), initial: state)
+    let supervisor = Supervisor(session, renderer: configuration, root: root, files: files)
     destination = supervisor
     self.supervisor = supervisor
     wantsOtherLines = showsLog || settings.input.escapeShowsLog

@@ -6,7 +6,10 @@ import System
 /// over. It also ends if psplash has gone.
 func passBootProgressToPsplash() throws(Failure) -> Int32 {
   var isOver = false
-  let source = UpdaterChoice.systemd.open { event in
+  // psplash has no place for a delay.
+  let source = UpdaterChoice.systemd.open { _ in
+    ""
+  } emit: { event in
     guard case .progress(let position) = event.change else { return }
     let isListening = tellPsplash("PROGRESS \(Int(position.value * 100))")
     isOver = !isListening || position.value >= 1

@@ -5,6 +5,7 @@ import Graphics
 import Input
 import Model
 import Prompts
+import Scene
 import Session
 import SessionMachine
 import Settings
@@ -113,7 +114,14 @@ private func addSources(to program: Program, _ options: Options, _ settings: Set
       deliver: program.addSharedStream())
     program.add(follower)
   }
-  for source in options.show.sources { program.add(source.open(emit: program.addStream())) }
+  func describe(_ delay: BootDelay) -> String {
+    settings.words.describe(
+      delayBy: delay.name.displayable().abridged(to: 100), seconds: delay.seconds,
+      limit: delay.limit, others: delay.others)
+  }
+  for source in options.show.sources {
+    program.add(source.open(describe: describe, emit: program.addStream()))
+  }
   guard options.show.asksPasswords else { return }
   let desk: any QuestionDesk
   if let supervisor = program.supervisor {

@@ -1,5 +1,6 @@
 import CSystem
 import Client
+import Formats
 import System
 import Wire
 
@@ -31,6 +32,7 @@ private func printStates(from connection: inout ListenerConnection, _ options: O
     case .response(.status(let piece)):
       line += piece
       guard line.last == UInt8(ascii: "\n") else { continue }
+      if let task = options.input.task { line = try state(ofRow: task, in: line) }
       if line != printed, try !print(line) { return }
       guard options.status.watches else { return }
       printed = line
@@ -50,6 +52,15 @@ private func printStates(from connection: inout ListenerConnection, _ options: O
       throw connection.gone
     }
   }
+}
+
+/// Returns the row's state as a line of one word.
+private func state(ofRow id: String, in status: [UInt8]) throws(Failure) -> [UInt8] {
+  let rows = JSON.Value(document: status)?["tasks"]?.members
+  guard let state = rows?.first(where: { $0["id"]?.text == id })?["state"]?.text else {
+    throw Failure("there is no task '\(id)'")
+  }
+  return Array((state + "\n").utf8)
 }
 
 /// Returns false if the reader has gone, as `head` does, which is how a watch usually ends.

@@ -11,6 +11,7 @@ enum CommandLines {
     case done
     case fail
     case notice
+    case mark
     case step
     case span
     case plan
@@ -74,6 +75,9 @@ enum CommandLines {
     case .done: return .event(.done(rest.text))
     case .fail: return .event(.fail(rest.text))
     case .notice: return .event(.notice(rest.text))
+    case .mark:
+      guard let name = rest.text else { throw mistake(example: "@mark network") }
+      return .event(.mark(name))
     case .step:
       guard let step = rest.step() else { throw mistake(example: "@step 2/5") }
       return .event(.enter(step, rest.text))

@@ -384,7 +384,7 @@ extension Event {
     switch self {
     case .work(let change, _): change.sort == .beginning
     case .selectTask, .notice, .reset: true
-    case .row, .plan, .begin, .label, .info, .log, .visibility: false
+    case .row, .plan, .begin, .label, .info, .log, .mark, .visibility: false
     }
   }
 }

@@ -50,7 +50,7 @@ extension Event {
     case .plan(let id, let weight, let name):
       return .plan(id: id, weight: weight, name: joined(name, by: " "))
     case .selectTask(let id, let name): return .selectTask(id: id, name: joined(name, by: " "))
-    case .row, .begin, .log, .visibility, .reset: return nil
+    case .row, .begin, .log, .mark, .visibility, .reset: return nil
     }
   }
 }

@@ -1,3 +1,5 @@
+import System
+
 /// A rounded rectangle whose top and bottom lie on pixel edges, and whose ends may lie anywhere.
 ///
 /// Only the two ends need a coverage for each pixel. The `middle` is a plain rectangle.

@@ -1,3 +1,5 @@
+import System
+
 /// A width and a height in whole pixels.
 package struct Size: Equatable, Sendable {
   package var width: Int

@@ -31,9 +31,7 @@ extension Screen {
     if let span = work.span, span.steps > 0 {
       fields.append("\"step\":\(span.step),\"steps\":\(span.steps)")
     }
-    if !info.isEmpty {
-      fields.append("\"info\":" + object(info.map { $0.name.quoted + ":" + $0.text.quoted }))
-    }
+    if !info.isEmpty { fields.append(info.jsonField) }
     for label in Label.allCases where label != .title && !labels[label].isEmpty {
       fields.append(label.name.quoted + ":" + labels[label].quoted)
     }
@@ -51,8 +49,14 @@ extension Screen {
   }
 }
 
+extension [InfoRow] {
+  package var jsonField: String {
+    "\"info\":" + object(map { $0.name.quoted + ":" + $0.text.quoted })
+  }
+}
+
 extension Work.Fault {
-  fileprivate func jsonFields(cause: String?) -> [String] {
+  package func jsonFields(cause: String?) -> [String] {
     [
       "\"cause\":" + (cause?.quoted ?? "null"),
       "\"exit_status\":" + (exitStatus.map { String($0) } ?? "null"),
@@ -72,7 +76,7 @@ extension TaskRow {
     ]
     if status == .failed { fields += work.fault.jsonFields(cause: work.fault.headline ?? cause) }
     if let now {
-      let seconds = attempt.map { max(0, ($0.endedAt ?? now) - $0.startedAt) } ?? 0
+      let seconds = max(0, duration ?? now - (attempt?.startedAt ?? now))
       fields.append("\"seconds\":" + seconds.decimal(places: 3))
       fields.append("\"attempts\":\(attempt?.number ?? 0)")
     }

@@ -18,6 +18,8 @@ package struct Screen: Equatable, Sendable {
   /// The time left and the rate, which hold until `estimateExpiry`.
   package var estimate: Estimate?
   package var estimateExpiry = -Seconds.infinity
+  /// When the whole job will end, if it follows a timing.
+  package var forecast: Forecast?
   /// A prompt or the log, which the session lays over the rest.
   package var overlay: Overlay?
   /// Whether a splash has turned into the screen of an update. The session adds this too.
@@ -35,6 +37,7 @@ package struct Screen: Equatable, Sendable {
     isResting = board.verdict.pace != .working
     estimate = board.estimator.shown
     estimateExpiry = board.estimator.expiry
+    forecast = work.status.isWork ? board.timekeeper?.forecast : nil
     board.state.ownTexts.apply(to: &self)
   }
 
@@ -52,7 +55,20 @@ package struct Screen: Equatable, Sendable {
   /// The rows that a screen can come to show. An outcome may list them all.
   package var shownTasks: Checklist { work.status.isOutcome ? tasks : tasks.thinned }
 
-  package func estimate(at time: Seconds) -> Estimate? { time < estimateExpiry ? estimate : nil }
+  package func estimate(at time: Seconds) -> Estimate? {
+    var measured = time < estimateExpiry ? estimate : nil
+    measured?.isForWholeJob = (work.span?.end ?? 1) == 1
+    guard let seconds = forecast?.secondsLeft(at: time) else { return measured }
+    return Estimate(secondsLeft: seconds, bytesPerSecond: measured?.bytesPerSecond)
+  }
+
+  /// When `estimate(at:)` next changes by itself, or infinity.
+  package func nextEstimate(after time: Seconds) -> Seconds {
+    let counts = time < forecast?.expiry ?? -.infinity
+    return min(
+      counts ? time.rounded(.down) + 1 : .infinity,
+      time < estimateExpiry ? estimateExpiry : .infinity)
+  }
 }
 
 // These are the parts of the screen that a session asks for in every turn, without the rest.
@@ -69,7 +85,8 @@ extension Board {
     return state.tasks.hasActiveRow ? .running : .failed
   }
 
-  var shownWork: Work {
+  /// The whole, as the producers' own values make it.
+  var reportedWork: Work {
     guard !state.tasks.isEmpty && state.whole.status != .notice else { return state.whole }
     var work = state.whole
     work.status = shownStatus

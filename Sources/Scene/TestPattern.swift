@@ -1,4 +1,5 @@
 import Graphics
+import System
 
 /// The picture of `vitrine demo --test-pattern`, on which a fault of the display shows at once.
 ///

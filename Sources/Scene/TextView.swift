@@ -48,6 +48,7 @@ package struct TextView {
     for milestone in milestones {
       switch milestone {
       case .row(let row): rows += news(of: row)
+      case .start, .info: break
       case .reset:
         toldRows = SortedTable()
         toldOutcome = []
@@ -121,10 +122,9 @@ package struct TextView {
       joined([row.text, row.value.map(words.describe(share:)) ?? "", row.work.message], with: " ")
     }
     let estimate = settings.text.showsEstimate == false ? nil : state.estimate(at: time)
-    let isForWholeJob = (state.work.span?.end ?? 1) == 1
     let pace = [
       words.describeStep(of: state.work),
-      estimate?.secondsLeft.map { words.timeLeft($0, isForWholeJob: isForWholeJob) } ?? "",
+      words.timeLeft(estimate),
       words.amount(of: state.work), estimate?.bytesPerSecond.map(words.describe(rate:)) ?? "",
     ]
     let hasValue = state.work.status == .running || state.work.overall > 0

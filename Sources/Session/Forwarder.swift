@@ -94,7 +94,7 @@ package final class Forwarder: Destination {
 
   package func endInput() {
     guard endsBy == nil else { return }
-    endsBy = monotonicTime() + Forwarder.patience
+    endsBy = monotonicTime() + Forwarder.patience + address.timeForRecord
     feeder.finish()
     reconnection.tryAtOnce()
   }

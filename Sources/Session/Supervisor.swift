@@ -22,6 +22,9 @@ package final class Supervisor: Destination, QuestionDesk {
   private let root: RootFollower
   private var renderer: RendererProcess?
   private var photographer: Photographer?
+  private var files: JobFiles
+  /// The milestones that wait for `takeMilestones`. This is nil until someone wants them.
+  private var milestones: [Board.Milestone]?
   private var scripts = ScriptWatches()
   private var inputs: PromptInputs?
   /// What to call with the answers to this process's own questions.
@@ -35,10 +38,14 @@ package final class Supervisor: Destination, QuestionDesk {
   /// The cached value of `now`, or nil if this turn of the loop has not needed the time yet.
   private var timeOfTurn: Seconds?
 
-  package init(_ session: Session, renderer: Renderer.Configuration, root: RootFollower) {
+  package init(
+    _ session: Session, renderer: Renderer.Configuration, root: RootFollower, files: JobFiles
+  ) {
     self.session = session
+    self.files = files
     configuration = renderer
     self.root = root
+    self.files.attach(to: session)
     Renderer.keepFilesOfInitramfs(for: renderer.settings)
   }
 
@@ -62,13 +69,26 @@ package final class Supervisor: Destination, QuestionDesk {
   /// Takes over what the listener's predecessor knew. This must come before any job is added.
   package func attach(_ listener: Listener) {
     self.listener = listener
+    listener.keepsRecord = files.keepsRecord
     session.adopt(listener.restore(onto: session.board))
     listener.catchUp()
   }
 
   package func note(_ machine: Machine) { session.note(machine) }
 
-  package func takeMilestones() -> [Board.Milestone] { session.board.takeMilestones() }
+  package func takeMilestones() -> [Board.Milestone] {
+    milestones = milestones ?? []
+    storeMilestones(at: monotonicTime())
+    defer { milestones = [] }
+    return milestones ?? []
+  }
+
+  @_optimize(speed)
+  private func storeMilestones(at time: Seconds) {
+    let new = milestones != nil || files.keepsRecord ? session.board.takeMilestones() : []
+    milestones?.append(contentsOf: new)
+    files.store(new, of: session, at: time)
+  }
 
   package func addJob(_ identity: Identity) -> JobID {
     lastJob = JobID(lastJob.number - 1)
@@ -188,6 +208,7 @@ package final class Supervisor: Destination, QuestionDesk {
       let actions = session.deadline <= time ? session.advance(to: time) : []
       // What a client is confirmed has been saved.
       listener?.save(&session.board, at: time)
+      storeMilestones(at: time)
       // A script may end as soon as its run has been confirmed.
       scripts.follow(session.board.verdict.awaitedScripts)
       // A terminal has its modes back before the asker hears the answer and goes on.

@@ -142,7 +142,7 @@ extension Event {
     case .work(let change, _): change != .message && change != .skip
     case .row, .plan, .begin, .selectTask, .notice: true
     case .visibility(let isHidden): !isHidden
-    case .label, .info, .log, .reset: false
+    case .label, .info, .log, .mark, .reset: false
     }
   }
 }

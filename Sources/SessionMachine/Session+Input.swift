@@ -16,7 +16,9 @@ extension Session {
 
   /// Takes over a board that holds what a predecessor knew. This must come before any input.
   package func adopt(_ restored: Board) {
+    let hasPredecessor = restored.state != board.state
     board = restored
+    if hasPredecessor { board.timekeeper?.join(restored.state) }
     if plan.isOnDemand { onDemand = OnDemand(&board) }
   }
 
@@ -103,7 +105,9 @@ extension Session {
     // A command goes on whatever is sent, so its screen is only put away until there is news.
     case .quit where plan.kind == .command:
       if phase == .open { board.isVeiled = true } else { leaveAtOnce(plan.exitPolicy, at: now) }
-    case .quit: quitSerial = quitSerial ?? serial
+    case .quit:
+      endBoot(at: now)
+      quitSerial = quitSerial ?? serial
     case .release(let connector): release(connector, for: sender, at: now)
     }
   }
@@ -117,6 +121,7 @@ extension Session {
     guard handover == .none else { return }
     let arrival = now + Session.arrivalAfterOrder
     if connector.isEmpty {
+      endBoot(at: now)
       handover = .underWay(serial: serial, arrivalTime: arrival)
       actions.append(.stopListening(leavingState: false))
     } else if releases.count < Limits.releases {

@@ -17,6 +17,7 @@ extension Session {
   package func deactivate(at now: Seconds) {
     guard handover == .none else { return }
     hasNews = true
+    endBoot(at: now)
     isDeactivated = true
     serial += 1
     // A display manager is waiting, so the bar gets no time to arrive.

@@ -108,6 +108,18 @@ package final class Session {
     return isRendererExpected ? nil : false
   }
 
+  package func follow(_ timing: Timing) {
+    board.timekeeper?.follow(timing)
+    hasNews = true
+    serial += 1
+  }
+
+  /// A boot has succeeded when the display is handed on.
+  package func endBoot(at now: Seconds) {
+    guard board.timekeeper?.job == .boot, !isUpdate else { return }
+    board.timekeeper?.finish(at: now)
+  }
+
   package func note(_ machine: Machine) {
     guard board.note(machine) else { return }
     hasNews = true
@@ -165,6 +177,7 @@ package final class Session {
     if measuredRevision != board.revision { board.measure(at: now) }
     measuredRevision = board.revision
     advancePrompts(to: now)
+    board.timekeeper?.note(isAsking: prompts.open != nil, at: now)
     advanceReleases()
     advancePhase(to: now)
     if phase != .ended && now >= rendererDeadline {

@@ -145,6 +145,12 @@ package struct Settings: Equatable, Sendable {
     package var escapeShowsLog = false
   }
 
+  /// The paths of the files that outlive a job. An empty one stands for no file.
+  package struct Job: Equatable, Sendable {
+    package var record = ""
+    package var timing = ""
+  }
+
   /// The settings that can be made for all screens, and again for a single one. For a single
   /// screen, nil means that the choice for all screens applies.
   package struct Screen: Equatable, Sendable {
@@ -212,6 +218,7 @@ package struct Settings: Equatable, Sendable {
   /// Whether the test pattern replaces the whole picture. No key sets this, only `demo` does.
   package var showsTestPattern = false
   package var input = Input()
+  package var job = Job()
   package var background = Background()
   package var logo = Logo()
   package var layout = Layout()

@@ -114,7 +114,8 @@ package struct SettingsLoader {
   /// The keys, and the starts of keys, that must be the same in every state.
   private static var keysForAllStates: [String] {
     [
-      "theme.", "display.", "output.", "input.", "bar.monotonic", "bar.easing", "bar.duration",
+      "theme.", "display.", "output.", "input.", "job.", "bar.monotonic", "bar.easing",
+      "bar.duration",
       "text.log-lines", KeyTable.languageKey, Assignment.statePrefix,
     ]
   }

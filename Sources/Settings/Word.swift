@@ -59,6 +59,10 @@ package enum Word: Int, CaseIterable, Sendable {
   case upgradingFirmware
   case resetting
   case keepOn
+  case waitingFor
+  case andMore
+  case unitFailed
+  case interrupted
   case cancelled
   case lostConnection
   case cannotRun

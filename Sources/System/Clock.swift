@@ -9,6 +9,19 @@ package typealias Seconds = Double
 /// move it.
 package func monotonicTime() -> Seconds { time(on: CLOCK_MONOTONIC) }
 
+/// The date and the time of day in UTC, such as `2026-03-01T12:00:00Z`.
+package func timeOfDay() -> String {
+  var now = time(nil)
+  var fields = tm()
+  gmtime_r(&now, &fields)
+  let marks = ["-", "-", "T", ":", ":", "Z"]
+  let numbers = [
+    fields.tm_year + 1900, fields.tm_mon + 1, fields.tm_mday, fields.tm_hour, fields.tm_min,
+    fields.tm_sec,
+  ]
+  return zip(numbers, marks).map { ($0 < 10 ? "0" : "") + String($0) + $1 }.joined()
+}
+
 /// The current reading of one of the kernel's clocks.
 func time(on clock: clockid_t) -> Seconds {
   var reading = timespec()

@@ -18,6 +18,7 @@ extension WireReader {
       return .info(name: name, text: value)
     case .log: return .log((text ?? "").displayable(limit: Limits.logLine))
     case .notice: return .notice(text)
+    case .mark: return .mark(text ?? "")
     case .hide: return .visibility(isHidden: true)
     case .show: return .visibility(isHidden: false)
     case .reset: return .reset
@@ -84,7 +85,7 @@ extension WireReader {
       let status = Int(UInt8(truncatingIfNeeded: integer()))
       return .commandFailed(status: status, lastLines: texts(atMost: Limits.failureLines))
     case .plan, .begin: throw Failure("the event \(tag.rawValue) must be inside the event 21")
-    case .info, .log, .notice, .hide, .show, .reset, .quit, .release, .selectTask, .inTask:
+    case .info, .log, .notice, .mark, .hide, .show, .reset, .quit, .release, .selectTask, .inTask:
       throw Failure("the event \(tag.rawValue) cannot go to a row")
     }
   }

@@ -52,6 +52,9 @@ extension Screen {
       wire.optional(estimate.bytesPerSecond) { $0.number($1) }
       wire.number(estimateExpiry)
     }
+    wire.optional(forecast) { wire, forecast in
+      for time in [forecast.end, forecast.leastLeft, forecast.expiry] { wire.number(time) }
+    }
     Overlay.write(overlay, to: &wire)
   }
 
@@ -74,6 +77,9 @@ extension Screen {
         secondsLeft: wire.optionalCount().map { Int(clamping: $0) },
         bytesPerSecond: wire.optional { $0.number() })
       estimateExpiry = wire.seconds()
+    }
+    forecast = wire.optional {
+      Forecast(end: $0.seconds(), leastLeft: $0.seconds(), expiry: $0.seconds())
     }
     overlay = Overlay.read(from: &wire)
   }

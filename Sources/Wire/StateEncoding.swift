@@ -53,6 +53,7 @@ extension TaskRow {
       wire.integer(Int64(attempt.number))
       wire.number(attempt.startedAt)
       wire.optional(attempt.endedAt) { $0.number($1) }
+      wire.number(attempt.earlierDuration)
     }
   }
 
@@ -67,6 +68,7 @@ extension TaskRow {
     attempt = wire.optional { wire in
       var attempt = Attempt(number: Int(clamping: wire.integer()), startedAt: wire.seconds())
       attempt.endedAt = wire.optional { $0.seconds() }
+      attempt.earlierDuration = wire.seconds()
       return attempt
     }
   }

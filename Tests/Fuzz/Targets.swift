@@ -4,6 +4,7 @@ import System
 
 @testable import Formats
 @testable import Model
+@testable import Records
 @testable import Settings
 @testable import Wire
 
@@ -25,6 +26,8 @@ public func fuzz(_ start: UnsafePointer<UInt8>, _ count: Int) -> Int32 {
   case "settings": loadSettings(bytes)
   case "messages": readMessages(bytes)
   case "state": readState(bytes)
+  case "record": resume(from: bytes)
+  case "timing": follow(bytes)
   case "swupdate": readRecords(choice % 2 == 0 ? rest : records(outlinedBy: rest))
   case "bmp", "apng", "gif": readPicture(bytes)
   case "plymouth": talkToPlymouth(bytes)
@@ -99,6 +102,30 @@ private func readMessages(_ bytes: [UInt8]) {
 }
 
 /// The input is what follows the heading of a state file, and gets a right checksum.
+private func resume(from record: [UInt8]) {
+  guard case .found(let job) = RecordedJob.search(record) else { return }
+  var state = ProgressState()
+  job.restore(into: &state, interruption: "Interrupted")
+  precondition(!state.tasks.hasActiveRow)
+  var wire = WireWriter()
+  Screen(Board(state)).write(to: &wire)
+  precondition(wire.bytes.count < Limits.snapshotBytes)
+}
+
+/// Whatever the timing, the bar stays in range and never goes back while it follows.
+private func follow(_ file: [UInt8]) {
+  guard let timing = try? TimingFile.timing(in: file) else { return }
+  var course = Course(timing)
+  var share = 0.0
+  for (index, point) in timing.points.enumerated().reversed() {
+    course.reach(
+      point.track, level: Double(point.level), at: Double(index), isGiven: index % 5 == 0)
+    precondition((share...1).contains(course.share ?? share))
+    share = course.share ?? share
+    precondition(course.forecast(start: 0)?.secondsLeft(at: 1) ?? 1 >= 1)
+  }
+}
+
 private func readState(_ bytes: [UInt8]) {
   _ = Letter.all(in: Parcel.wrap(bytes) + bytes)
   var wire = WireWriter()

@@ -5,6 +5,7 @@ public struct Status: Decodable, Equatable {
   public struct Row: Decodable, Equatable {
     public let id: String
     public let state: String
+    public let value: Double?
     public let cause: String?
     public let exitStatus: Int?
     public let lastLines: [String]?
@@ -23,6 +24,7 @@ public struct Status: Decodable, Equatable {
   public let secondsLeft: Int?
   public let info: [String: String]?
   public let qr: String?
+  public let delay: String?
   public let hidden: Bool?
   public let tasks: [Row]?
 

@@ -12,20 +12,25 @@ final class Machine {
   private let kit: String
 
   /// Starts the system that scripts/boot-root made.
-  convenience init(initramfs: String, hasDisplay: Bool = true, commandLine: String = "") throws {
+  convenience init(
+    initramfs: String, hasDisplay: Bool = true, commandLine: String = "", drive: String? = nil
+  ) throws {
     try self.init(
       kit: Machine.kit, initramfs: initramfs, devices: hasDisplay ? "-device VGA" : "",
-      commandLine: "root=/dev/vda console=ttyS0 console=tty0 " + commandLine)
+      commandLine: "root=/dev/vda console=ttyS0 console=tty0 " + commandLine, drive: drive)
   }
 
-  init(kit: String, initramfs: String, devices: String, commandLine: String) throws {
+  /// Without a `drive`, the kit's disk is used, and forgets what is written.
+  init(kit: String, initramfs: String, devices: String, commandLine: String, drive: String? = nil)
+    throws
+  {
     self.kit = kit
     host = try Sandbox()
     try host.sh("ls \(kit)/disk || { echo \"run 'make test-root test-desktop'\"; false; }")
     qemu = try host.start(
       """
       exec \(Guest.qemu) -kernel \(kit)/vmlinuz -initrd \(kit)/\(initramfs) \
-        -drive file=\(kit)/disk,format=raw,if=virtio,snapshot=on \(devices) \
+        -drive \(drive ?? "file=\(kit)/disk,format=raw,snapshot=on"),if=virtio \(devices) \
         -append 'ro quiet loglevel=5 panic=-1 cryptomgr.notests \(commandLine)'
       """)
     serial = try Channel(connectingTo: host.path + "/serial")

@@ -91,12 +91,14 @@ LIBRARIES = (
     Library(
         "libpng1.6", "png.c png[!t]*.c pngtrans.c arm/*.c", "", "-include png-options.h", "-Os"
     ),
-    # pixman expands these loops many times over, for scaling and for formats that vitrine never asks
-    # for. Where it has vector code, that does what vitrine does ask for. The linker takes all other
-    # files from the archive.
+    # pixman expands these loops many times over, for scaling and for formats that vitrine never
+    # asks for. Where it has vector code, that does what vitrine does ask for. The linker takes all
+    # other files from the archive.
     Library("pixman", "pixman/pixman-combine-float.c", "pixman", PIXMAN),
     Library("pixman", "pixman/pixman-fast-path.c", "pixman", PIXMAN, "-Oz", "amd64 armhf"),
     Library("pixman", "pixman/pixman-arm-neon.c", "pixman", PIXMAN_NEON, "-Oz", "armhf"),
+    # This leaves out the code for ARMv6, which is of use only to the few ARMv7 without NEON.
+    Library("pixman", "pixman/pixman-arm.c", "pixman", PIXMAN_NEON, "-Oz", "armhf"),
     # Only the decoder of libjpeg is used.
     Library("libjpeg-turbo", JPEG_DECODER, level="-Os"),
     Library("libjpeg-turbo", JPEG_FOR_X86, architectures="amd64"),

@@ -6,7 +6,7 @@ import System
 extension Flag {
   /// All flags, in the order in which `--help` lists them.
   static var all: [Flag] {
-    let shared = [showFlags, placeFlags, inputFlags, lookFlags, outputFlags]
+    let shared = [showFlags, placeFlags, inputFlags, jobFlags, lookFlags, outputFlags]
     let own = [runFlags, sendFlags, statusFlags, pictureFlags, askFlags, generalFlags]
     return (shared + own).flatMap { $0 }
   }
@@ -16,7 +16,7 @@ extension Flag {
   static var forOwnDisplay: [String] {
     let forwarded = ["--title", "--message"]
     let others = ["--size", "--hold", "--hold-failed", "--on-demand", "--on-exit", "--stats"]
-    return lookFlags.flatMap { $0.names }.filter { !forwarded.contains($0) } + others
+    return (lookFlags + jobFlags).flatMap { $0.names }.filter { !forwarded.contains($0) } + others
   }
 
   /// The commands that draw on a display.

@@ -72,7 +72,7 @@ extension Flag {
         expecting: "two percentages such as 10-80", FlagValue.span
       ) { $0.input.span = $1 },
       parsed(
-        "--task ID", decoding + [.send], "Report to this row of the checklist",
+        "--task ID", decoding + [.send, .status], "The row of the checklist that is meant",
         expecting: "an ID of at most 64 bytes, with no space or colon", FlagValue.taskID
       ) { $0.input.task = $1 },
     ]

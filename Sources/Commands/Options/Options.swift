@@ -17,6 +17,7 @@ struct Options {
   var input = InputOptions()
   var output = OutputOptions()
   var place = PlaceOptions()
+  var job = JobOptions()
   var picture = PictureOptions()
 
   // Each of these belongs to one command.

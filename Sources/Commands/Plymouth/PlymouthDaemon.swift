@@ -1,6 +1,7 @@
 import CSystem
 import Client
 import Display
+import Input
 import Session
 import Settings
 import System
@@ -110,6 +111,10 @@ extension Options {
     start.isInTextMode = !words.wantsPicture
     show.plymouth = start
     look.isSplash = true
+    if start.mode == .bootUp {
+      job.timing = JobOptions.bootTiming
+      show.sources = [.delaysOfSystemd]
+    }
     output.named = words.wantsPicture ? .auto : OutputChoice.none
     if let theme = words.theme {
       look.assignments.append(

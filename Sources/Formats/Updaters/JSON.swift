@@ -2,20 +2,13 @@ import CJSMN
 import System
 
 /// Reads JSON with jsmn.
-enum JSON {
+package enum JSON {
   /// Returns the strings of a document that are values and not keys, with their escapes resolved.
   ///
   /// A document that is cut short or broken gives the strings that are whole. If there are none, it
   /// gives the broken string as it stands, because SWUpdate does not escape its messages.
   static func stringValues(in document: [UInt8]) -> [[UInt8]] {
-    // Each token takes at least one byte, so there is room for all.
-    var tokens = [jsmntok_t](repeating: jsmntok_t(), count: document.count)
-    var parser = jsmn_parser()
-    jsmn_init(&parser)
-    document.withUnsafeBytes { bytes in
-      let start = bytes.baseAddress?.assumingMemoryBound(to: CChar.self)
-      _ = jsmn_parse(&parser, start, bytes.count, &tokens, UInt32(bytes.count))
-    }
+    let (tokens, stop, _) = parse(document)
     let values = tokens.filter { token in
       guard token.type == JSMN_STRING else { return false }
       // A key has a colon after its closing quote, even if its value is broken.
@@ -27,12 +20,25 @@ enum JSON {
     }
     // After an error in a string, jsmn stands at that string's opening quote.
     let quote = UInt8(ascii: "\"")
-    let rest = document.dropFirst(Int(parser.pos))
+    let rest = document.dropFirst(stop)
     return rest.first == quote ? [Array(rest.dropFirst().prefix { $0 != quote })] : []
   }
 
+  /// `stop` is the place up to which the document was read.
+  static func parse(_ document: [UInt8]) -> (tokens: [jsmntok_t], stop: Int, isWhole: Bool) {
+    // Each token takes at least one byte, so there is room for all.
+    var tokens = [jsmntok_t](repeating: jsmntok_t(), count: document.count)
+    var parser = jsmn_parser()
+    jsmn_init(&parser)
+    let count = document.withUnsafeBytes { bytes in
+      let start = bytes.baseAddress?.assumingMemoryBound(to: CChar.self)
+      return jsmn_parse(&parser, start, bytes.count, &tokens, UInt32(bytes.count))
+    }
+    return (tokens, Int(parser.pos), count > 0)
+  }
+
   /// jsmn checks the escapes in a string but leaves them in place.
-  private static func unescape(_ string: ArraySlice<UInt8>) -> [UInt8] {
+  static func unescape(_ string: ArraySlice<UInt8>, keepingBreaks: Bool = false) -> [UInt8] {
     var result: [UInt8] = []
     var rest = string
     while let byte = rest.first {
@@ -40,7 +46,8 @@ enum JSON {
         result += takeCodeUnits(from: &rest).utf8
       } else if byte == UInt8(ascii: "\\"), let escaped = rest.dropFirst().first {
         // The letters stand for control characters, which the screen shows as a space at most.
-        result.append("bfnrt".utf8.contains(escaped) ? UInt8(ascii: " ") : escaped)
+        let space = UInt8(ascii: keepingBreaks && escaped == UInt8(ascii: "n") ? "\n" : " ")
+        result.append("bfnrt".utf8.contains(escaped) ? space : escaped)
         rest = rest.dropFirst(2)
       } else {
         result.append(byte)

@@ -53,7 +53,10 @@ package struct PlymouthTalk {
   package mutating func note(status: String) -> [Event] {
     guard let fields = status.removing(prefix: "fsckd:") ?? status.removing(prefix: "fsck:"),
       let rest = fields.cut(at: ":")?.after
-    else { return [.log(status.displayable(limit: Limits.logLine))] }
+    else {
+      let name = status.displayable(limit: Limits.logLine)
+      return [.log(name), .mark(name)]
+    }
     let (figure, words) = rest.cut(at: ":") ?? (rest, "")
     // systemd-fsckd writes the decimal mark of the system's language.
     guard let percent = figure.replacingText(",", with: ".").number, percent >= 0 else { return [] }

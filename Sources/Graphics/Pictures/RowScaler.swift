@@ -1,3 +1,5 @@
+import System
+
 /// The source pixels that make up one result pixel along one axis, and their weights.
 ///
 /// The weights form a tent that is as wide as the scale needs, so that shrinking skips no source

@@ -1,4 +1,5 @@
 import CHarfBuzz
+import System
 
 /// A font set at one size.
 package struct Font: Equatable {

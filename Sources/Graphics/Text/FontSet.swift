@@ -1,3 +1,5 @@
+import System
+
 /// Faces in the order in which they are tried for each character, and a cache of their glyphs.
 package final class FontSet {
   private struct CacheSlot {

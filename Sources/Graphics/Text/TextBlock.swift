@@ -1,3 +1,5 @@
+import System
+
 /// Text that has been broken into lines and rasterised, ready to be drawn anywhere.
 package final class TextBlock: Equatable {
   /// How lines of different lengths stand to each other.

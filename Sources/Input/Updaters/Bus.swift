@@ -57,10 +57,13 @@ final class Bus {
   var hasUnsentCalls: Bool { dbus_connection_has_messages_to_send(raw) != 0 }
 
   /// Sends a method call, whose reply comes later through `process`. The call never starts a
-  /// service that is not running.
-  func call(service: String, path: String, interface: String, method: String, arguments: [String]) {
+  /// service that is not running. The result is the number that the reply will name.
+  @discardableResult
+  func call(service: String, path: String, interface: String, method: String, arguments: [String])
+    -> UInt32
+  {
     guard let message = dbus_message_new_method_call(service, path, interface, method) else {
-      return
+      return 0
     }
     defer { dbus_message_unref(message) }
     dbus_message_set_auto_start(message, 0)
@@ -72,7 +75,9 @@ final class Bus {
         _ = dbus_message_iter_append_basic(&end, Int32(shim_dbus_string), &text)
       }
     }
-    dbus_connection_send(raw, message, nil)
+    var serial: UInt32 = 0
+    dbus_connection_send(raw, message, &serial)
+    return serial
   }
 
   /// Asks the bus daemon for the signals that fit a match rule.
@@ -106,7 +111,10 @@ final class Bus {
       var start = DBusMessageIter()
       dbus_message_iter_init(message, &start)
       Bus.flatten(&start, isEntry: false, into: &values)
-      receive(BusMessage(kind: BusMessage.Kind(member: member), values: values))
+      receive(
+        BusMessage(
+          kind: BusMessage.Kind(member: member), call: dbus_message_get_reply_serial(message),
+          values: values))
     }
     return dbus_connection_get_is_connected(raw) != 0
   }
@@ -140,10 +148,11 @@ final class Bus {
       return value
     }
     switch Int(type) {
-    case shim_dbus_string:
+    case shim_dbus_string, shim_dbus_path:
       let text = String(cString: read().str)
       return isKey ? .key(text) : .text(text)
     case shim_dbus_int32: return .number(Double(read().i32))
+    case shim_dbus_uint64: return .number(Double(read().u64))
     case shim_dbus_double: return .number(read().dbl)
     default: return nil
     }

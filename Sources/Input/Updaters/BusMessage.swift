@@ -40,6 +40,8 @@ struct BusMessage {
   }
 
   let kind: Kind
+  /// The number of the call that a reply answers.
+  let call: UInt32
   let values: [Value]
 
   /// Returns all values that follow a dictionary's key, or nil if the key is not there.

@@ -7,6 +7,8 @@ package enum UpdaterChoice {
   case swupdate(socket: String?)
   case rauc
   case systemd
+  /// Only what systemd's boot is waiting for, and not its progress.
+  case delaysOfSystemd
 
   /// Reads the flag's value, and returns nil if it names no source.
   package init?(_ text: String) {
@@ -20,12 +22,15 @@ package enum UpdaterChoice {
     }
   }
 
-  /// Starts to follow this source. The caller adds the result to its loop.
-  package func open(emit: @escaping Emit) -> any Watcher {
+  /// Starts to follow this source. The caller adds the result to its loop. `describe` puts a delay into words.
+  package func open(describe: @escaping (BootDelay) -> String, emit: @escaping Emit) -> any Watcher
+  {
     switch self {
     case .swupdate(let socket): SWUpdateSource(socket: socket, emit: emit)
     case .rauc: RAUCSource(emit: emit)
-    case .systemd: BootProgressSource(emit: emit)
+    case .systemd: BootProgressSource(reportsProgress: true, describe: describe, emit: emit)
+    case .delaysOfSystemd:
+      BootProgressSource(reportsProgress: false, describe: describe, emit: emit)
     }
   }
 }

@@ -286,7 +286,7 @@ extension Board {
     guard let script = verdict.awaitedScripts.first(where: { $0.process == process }) else {
       return
     }
-    noting(end == .succeeded ? .done() : .fail(), from: nil) { board in
+    noting(end == .succeeded ? .done() : .fail(), from: nil, at: time) { board in
       let wasAwaited = board.awaitsEndOfScript
       board.verdict.awaitedScripts.removeAll { $0.process == process }
       if end == .succeeded { board.releaseRuns(of: process) }

@@ -11,7 +11,10 @@ import System
 package struct Board {
   /// Something that has happened for good, which a log must tell even if the next event undoes it.
   package enum Milestone {
+    /// Work has begun, for the first time or after an outcome.
+    case start
     case row(TaskRow)
+    case info(InfoRow)
     case outcome(Screen)
     case reset
   }
@@ -45,7 +48,11 @@ package struct Board {
   package var unsaved: Changes? = .all
   /// This is nil until someone wants milestones.
   private var milestones: [Milestone]?
+  /// Whether the milestone of a start has come since the last outcome.
+  private var hasStarted = false
   private(set) var estimator = Estimator()
+  /// This is nil unless the job is timed.
+  package var timekeeper: Timekeeper?
   private let initial: Work
 
   package init(_ initial: ProgressState) {
@@ -74,7 +81,7 @@ package struct Board {
     let job = jobs.values[index]
     if job.run != nil {
       let event: Event = job.identity.row.map { .row(id: $0, .fail, nil) } ?? .fail()
-      noting(event, from: index) { $0.endRun(index, with: .fail, nil, at: time) }
+      noting(event, from: index, at: time) { $0.endRun(index, with: .fail, nil, at: time) }
     }
     if verdict.barHolder == id && verdict.pace == .working && runs(beside: job).isEmpty {
       verdict.pace = .abandoned
@@ -123,7 +130,9 @@ package struct Board {
       noteReport(by: index)
     }
     var refusal: String?
-    noting(update.event, from: index) { refusal = $0.dispatch(update, from: index) }
+    noting(update.event, from: index, at: update.time) {
+      refusal = $0.dispatch(update, from: index)
+    }
     return refusal
   }
 
@@ -166,7 +175,7 @@ package struct Board {
       if verdict.pace == .stepComplete { verdict.pace = .abandoned }
       if jobs.values[index].run == nil { verdict.waitingDone = nil }
       return state.apply(update.event, at: time)
-    case .label, .info, .log, .visibility:
+    case .label, .info, .log, .mark, .visibility:
       guard time >= verdict.resetAt || update.event.survivesReset else { return nil }
       if case .label(.image, _) = update.event { image = update.image }
       return state.apply(update.event, at: time)
@@ -329,7 +338,7 @@ package struct Board {
     let resetAt = verdict.resetAt
     verdict = Verdict()
     verdict.resetAt = resetAt
-    milestones?.append(.reset)
+    noteEndOfJob()
   }
 
   /// Removes the rows of work that is over, which would otherwise hold the bar of the next.
@@ -337,7 +346,13 @@ package struct Board {
     guard !state.tasks.isEmpty else { return }
     state.tasks = Checklist()
     unsaved = .all
+    noteEndOfJob()
+  }
+
+  private mutating func noteEndOfJob() {
     milestones?.append(.reset)
+    hasStarted = false
+    timekeeper?.giveUp()
   }
 
   /// Takes back the work and the failure that this board had before `startAfresh`.
@@ -345,6 +360,7 @@ package struct Board {
     state.whole = earlier.state.whole
     state.tasks = earlier.state.tasks
     verdict = earlier.verdict
+    timekeeper = earlier.timekeeper
     revision += 1
     unsaved = .all
   }
@@ -368,13 +384,15 @@ package struct Board {
   }
 
   /// Takes a sample for the time left. Call this when the events of one moment have been applied.
-  package mutating func measure(at time: Seconds) { estimator.note(shownWork, at: time) }
+  package mutating func measure(at time: Seconds) { estimator.note(reportedWork, at: time) }
 
   // MARK: Keeping track of changes
 
   /// Runs `change`, which carries `event` out, and notes what must be saved and logged of it.
   @_optimize(speed)
-  mutating func noting(_ event: Event, from index: Int?, _ change: (inout Board) -> Void) {
+  mutating func noting(
+    _ event: Event, from index: Int?, at time: Seconds, _ change: (inout Board) -> Void
+  ) {
     let before = shownStatus
     let earlierFault = event.isFailure && before == .failed ? shownWork.fault : nil
     let place = event.rowID.flatMap { state.tasks.index(of: $0) }
@@ -385,6 +403,8 @@ package struct Board {
     let hasNewOutcome = after != before && (after.isOutcome || before.isOutcome)
     if hasNewOutcome || event.isFailure || event == .reset { unsaved = .all }
     noteChange(ofJob: index.map { jobs.keys[$0] } ?? .fifo)
+    if timekeeper != nil { keepTime(of: event, from: index, after: before, at: time) }
+    if milestones != nil { noteStartAndFacts(event, isOver: after.isOutcome) }
     if let row = place ?? event.rowID.flatMap({ state.tasks.index(of: $0) }) {
       noteChange(ofRow: row)
       if !rowWasActive || !event.isPassing { noteMilestone(ofRow: row) }
@@ -396,6 +416,20 @@ package struct Board {
       screen.tasks = Checklist()
       milestones?.append(.outcome(screen))
     }
+  }
+
+  private mutating func noteStartAndFacts(_ event: Event, isOver: Bool) {
+    if case .info(let name, _) = event {
+      milestones?.append(
+        .info(state.info.first { $0.name == name } ?? InfoRow(name: name, text: "")))
+    }
+    if !hasStarted && !isOver && event.reportsWork {
+      hasStarted = true
+      milestones?.append(.start)
+      // The rows that are there already are a part of this work.
+      for index in state.tasks.rows.indices { noteMilestone(ofRow: index) }
+    }
+    if isOver { hasStarted = false }
   }
 
   /// Returns the milestones since the last call. None are kept before the first call.
@@ -433,7 +467,7 @@ extension Event {
   package var rowID: String? {
     switch self {
     case .row(let id, _, _), .plan(let id, _, _), .begin(let id, _): id
-    case .work, .selectTask, .label, .info, .log, .notice, .visibility, .reset: nil
+    case .work, .selectTask, .label, .info, .log, .notice, .mark, .visibility, .reset: nil
     }
   }
 }

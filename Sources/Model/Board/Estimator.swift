@@ -3,13 +3,21 @@ import System
 
 /// The time left and the rate, as they are shown. A figure that is unknown is nil.
 package struct Estimate: Equatable, Sendable {
-  /// The time until the current step or span is full, rounded to what is worth saying.
   package var secondsLeft: Int?
+  /// Otherwise the time is that until the current step or span is full.
+  package var isForWholeJob = true
   package var bytesPerSecond: Double?
 
   package init(secondsLeft: Int?, bytesPerSecond: Double?) {
     self.secondsLeft = secondsLeft
     self.bytesPerSecond = bytesPerSecond
+  }
+
+  /// Rounds a time left to what is worth saying: up to 5 s under a minute, and else to minutes.
+  package static func rounded(_ seconds: Seconds) -> Int {
+    let isShort = seconds <= 55
+    let step: Seconds = isShort ? 5 : 60
+    return Int(max(1, (seconds / step).rounded(isShort ? .up : .toNearestOrAwayFromZero)) * step)
   }
 }
 
@@ -58,11 +66,6 @@ package struct Estimator {
   /// the margin.
   private static let risingFactor = 1.25
   private static let risingMargin: Seconds = 5
-  /// A time left up to this one is rounded up to the fine step. A longer one is rounded to the
-  /// nearest coarse step.
-  private static let longestFineTime: Seconds = 55
-  private static let fineStep: Seconds = 5
-  private static let coarseStep: Seconds = 60
 
   /// The newest sample, or nil if nothing is being measured.
   private var lastSample: Sample?
@@ -166,9 +169,6 @@ package struct Estimator {
       let clearlyLonger = Double(old) * Estimator.risingFactor + Estimator.risingMargin
       if seconds > Double(old) && seconds < clearlyLonger { return old }
     }
-    let isShort = seconds <= Estimator.longestFineTime
-    let step = isShort ? Estimator.fineStep : Estimator.coarseStep
-    let stepCount = (seconds / step).rounded(isShort ? .up : .toNearestOrAwayFromZero)
-    return Int(max(1, stepCount) * step)
+    return Estimate.rounded(seconds)
   }
 }

@@ -39,7 +39,7 @@ package struct TaskRouter: Equatable {
     case .reset, .notice:
       returnHome()
       return event
-    case .row, .plan, .begin, .label, .info, .log, .visibility: return event
+    case .row, .plan, .begin, .label, .info, .log, .mark, .visibility: return event
     }
   }
 

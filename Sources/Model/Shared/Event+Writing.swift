@@ -23,6 +23,7 @@ package enum EventTag: UInt8 {
   case begin = 23
   case skip = 24
   case notice = 25
+  case mark = 26
   // Only a run sends these, so they may change in any release.
   case stored = 200
   case waiting = 201
@@ -62,6 +63,7 @@ extension WireWriter {
       text(value)
     case .log(let line): head(.log, line)
     case .notice(let text): head(.notice, text)
+    case .mark(let name): head(.mark, name)
     case .visibility(let isHidden): head(isHidden ? .hide : .show)
     case .reset: head(.reset)
     }

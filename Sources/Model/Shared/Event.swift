@@ -19,6 +19,8 @@ package enum Event: Equatable, Sendable {
   case log(String)
   /// The screen says something that is neither work nor failure, whatever row is selected.
   case notice(String?)
+  /// The job has come to a place of this name, which only its timing takes notice of.
+  case mark(String)
   case visibility(isHidden: Bool)
   case reset
 }
@@ -56,6 +58,8 @@ package enum Label: UInt8, CaseIterable, Sendable {
   /// The path of a picture.
   case image = 9
   case qrCode = 19
+  /// What a boot has long been waiting for.
+  case delay = 202
 
   /// The field that holds it in JSON.
   package var name: String {
@@ -63,6 +67,7 @@ package enum Label: UInt8, CaseIterable, Sendable {
     case .title: "title"
     case .image: "image"
     case .qrCode: "qr"
+    case .delay: "delay"
     }
   }
 
@@ -98,7 +103,7 @@ extension Event {
   package var change: Change? {
     switch self {
     case .work(let change, _), .row(_, let change, _): change
-    case .plan, .begin, .selectTask, .label, .info, .log, .notice, .visibility, .reset: nil
+    case .plan, .begin, .selectTask, .label, .info, .log, .notice, .mark, .visibility, .reset: nil
     }
   }
 
@@ -107,7 +112,7 @@ extension Event {
     switch self {
     case .work(_, let text), .row(_, _, let text), .notice(let text): text
     case .label(_, let text): text
-    case .plan, .begin, .selectTask, .info, .log, .visibility, .reset: nil
+    case .plan, .begin, .selectTask, .info, .log, .mark, .visibility, .reset: nil
     }
   }
 
@@ -123,7 +128,7 @@ extension Event {
     switch self {
     case .label(let label, _): label.survivesReset
     case .info, .visibility: true
-    case .work, .row, .plan, .begin, .selectTask, .log, .notice, .reset: false
+    case .work, .row, .plan, .begin, .selectTask, .log, .notice, .mark, .reset: false
     }
   }
 }

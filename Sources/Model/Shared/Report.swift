@@ -49,6 +49,8 @@ package struct Report {
 
   /// The most log lines that a screen shows.
   package static let logLines = 20
+  /// The most marks that wait for a slow listener.
+  private static let marks = 64
   /// Up to this many sealed entries, a listener is told every outcome, however slow it is.
   private static let usualRoom = 2048
   /// The most removals of `@info` rows that thinning leaves.
@@ -61,6 +63,7 @@ package struct Report {
   private var open = SortedTable<Kind, Kept>()
   private var room = Report.usualRoom
   private var nextLogSlot = 0
+  private var nextMarkSlot = 0
 
   package init() {}
 
@@ -152,6 +155,10 @@ package struct Report {
       nextLogSlot = (nextLogSlot + 1) % Report.logLines
       return Kind(
         tag: EventTag.log.rawValue, variant: UInt8(truncatingIfNeeded: nextLogSlot), subject: "")
+    case .mark:
+      nextMarkSlot = (nextMarkSlot + 1) % Report.marks
+      return Kind(
+        tag: EventTag.mark.rawValue, variant: UInt8(truncatingIfNeeded: nextMarkSlot), subject: "")
     case .notice: return Kind(tag: EventTag.notice.rawValue, variant: 0, subject: "")
     case .visibility: return Kind(tag: EventTag.hide.rawValue, variant: 0, subject: "")
     case .reset: return Kind(tag: EventTag.reset.rawValue, variant: 0, subject: "")
@@ -194,7 +201,7 @@ extension Event {
     case .work, .row: !isPassing
     case .info(_, let text): text.isEmpty
     case .notice, .reset: true
-    case .plan, .begin, .selectTask, .label, .log, .visibility: false
+    case .plan, .begin, .selectTask, .label, .log, .mark, .visibility: false
     }
   }
 }

@@ -93,6 +93,9 @@ package struct OwnTexts: Equatable, Sendable {
   }
 
   private func translated(cause: String) -> String? {
+    if let (first, rest) = cause.cut(at: "\n") {
+      return translated(cause: first).map { $0 + "\n" + rest }
+    }
     guard let (what, reason) = cause.cut(at: ": ") else {
       return OwnTexts.translate(cause, by: causes)
     }

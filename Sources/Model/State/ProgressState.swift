@@ -49,6 +49,7 @@ package struct ProgressState: Equatable, Sendable {
         return "@notice cannot hide a failure; send @reset before it"
       }
       whole.post(notice: text)
+    case .mark: break
     case .visibility(let isHidden): self.isHidden = isHidden
     case .reset: reset()
     }

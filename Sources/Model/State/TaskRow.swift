@@ -29,6 +29,8 @@ package struct TaskRow: Equatable, Sendable {
     package let startedAt: Seconds
     /// This is nil while the work goes on.
     package var endedAt: Seconds?
+    /// How long it took before a reboot, for which the two times above cannot stand.
+    package var earlierDuration: Seconds = 0
 
     package init(number: Int, startedAt: Seconds) {
       self.number = number
@@ -95,7 +97,9 @@ package struct TaskRow: Equatable, Sendable {
 
   /// How long the last attempt took, or nil if there has been none that has ended.
   package var duration: Seconds? {
-    attempt.flatMap { attempt in attempt.endedAt.map { $0 - attempt.startedAt } }
+    attempt.flatMap { attempt in
+      attempt.endedAt.map { $0 - attempt.startedAt + attempt.earlierDuration }
+    }
   }
 
   mutating func plan(weight: Double?, name: String?) {

@@ -1,4 +1,5 @@
 import Graphics
+import System
 
 /// The outcome of `beam`: a disc with a tick, or a diamond with an exclamation mark.
 final class Seal: Element {

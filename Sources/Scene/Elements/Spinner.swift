@@ -1,4 +1,5 @@
 import Graphics
+import System
 
 /// The ring that turns while nothing is known of the progress. Its tail runs through the colours of
 /// the bar, from the track's to the tip's.

@@ -1,5 +1,6 @@
 import Graphics
 import Settings
+import System
 
 /// The rows that the logo, the title, the bar and the status hang on. They do not depend on what
 /// any of those say.

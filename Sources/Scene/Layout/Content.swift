@@ -32,6 +32,8 @@ struct Content: Equatable {
   /// Short facts that share one line, such as the step, the time left and the rate. If the line is
   /// too short, the last ones are dropped first.
   private(set) var details: [String] = []
+  /// Whether the details say what a boot is waiting for.
+  private(set) var namesDelay = false
   /// The rows that tell which job has failed and where.
   private(set) var failureFacts: [InfoRow] = []
   let info: [InfoRow]
@@ -91,6 +93,8 @@ struct Content: Equatable {
       details =
         Content.place(of: state, settings.words) + Content.pace(state, moment, settings.words)
     }
+    namesDelay = isAtWork && !state.labels[.delay].isEmpty
+    if namesDelay { details = [state.labels[.delay]] }
     if isOver && !tasks.isEmpty { chooseWordsOfChecklist(state, stage) }
     if overlay != nil && hasFailed {
       messageBesideQuestion = stage.isTiny ? cause ?? "" : ""
@@ -159,9 +163,12 @@ struct Content: Equatable {
     } else {
       title = others.filter { $1 > 0 }.map { words.counting($0, $1) }.joined(separator: ", ")
     }
-    let attempts = tasks.rows.compactMap { $0.attempt }
+    let all = tasks.rows.compactMap { $0.attempt }
+    // The rows from before a reboot have the time 0.
+    let attempts = all.filter { $0.endedAt != 0 }
     let seconds =
       (attempts.compactMap { $0.endedAt }.max() ?? 0) - (attempts.map { $0.startedAt }.min() ?? 0)
+      + all.reduce(0) { $0 + $1.earlierDuration }
     details = [state.title, seconds >= 1 ? words.clock(Int(nearest: seconds)) : ""]
   }
 
@@ -275,9 +282,9 @@ struct Content: Equatable {
     case .stalled(let seconds):
       return [words[.stalled], words.clock(seconds), amount]
     case .estimate(let estimate):
-      let isForWholeJob = (state.work.span?.end ?? 1) == 1
-      let timeLeft = estimate.secondsLeft.map { words.timeLeft($0, isForWholeJob: isForWholeJob) }
-      return [timeLeft ?? "", amount, estimate.bytesPerSecond.map(words.describe(rate:)) ?? ""]
+      return [
+        words.timeLeft(estimate), amount, estimate.bytesPerSecond.map(words.describe(rate:)) ?? "",
+      ]
     case nil:
       return [amount]
     }

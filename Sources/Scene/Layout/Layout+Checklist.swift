@@ -1,6 +1,7 @@
 import Graphics
 import Model
 import Settings
+import System
 
 // While there is a checklist, it takes the place of the message below the horizon.
 extension Layout {

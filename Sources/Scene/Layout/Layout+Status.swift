@@ -246,7 +246,7 @@ extension Layout {
       if fit.grows && !message.isEmpty {
         block.add(Block(height: keptForDetails), y: messageFrame.bottom)
       }
-    } else if content.phase == .notice && !details.isEmpty {
+    } else if (content.phase == .notice || content.namesDelay) && !details.isEmpty {
       block.hasLoss = true
     }
     if place.y != nil { block.size = Size(0, 0) }
@@ -304,13 +304,14 @@ extension Layout {
       position)
   }
 
-  /// Sets as many details as fit on one line. A notice's are its further lines, and wrap.
+  /// Sets as many details as fit on one line. A notice's further lines and a boot's delay wrap.
   private func details(width: Int) -> Block {
     var details = fit.showsMessage ? content.details[...] : []
     while true {
       let text = typesetter.set(
         details.joined(separator: Layout.detailSeparator), fonts.details, width: width,
-        lines: content.phase == .notice ? nil : 1)
+        lines: content.phase == .notice ? nil : content.namesDelay && !stage.isTiny ? 3 : 1,
+        alignment: usesRow && content.phase == .working ? startAlignment : alignment)
       guard text.isCut && details.count > 1 else {
         return Block([Part(.details, text, palette.soft, x: 0, y: 0)])
       }

@@ -65,7 +65,7 @@ final class Layout {
   private var page: Block? {
     guard content.overlay == nil else { return nil }
     if content.showsResults { return ResultsPage(layout: conceding([])).block }
-    return content.phase == .notice ? NoticePage(layout: conceding([])).block : nil
+    return content.isAtWork ? nil : CodePage(layout: conceding([])).block
   }
 
   /// Returns this layout for a screen that grows.

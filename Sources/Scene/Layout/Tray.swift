@@ -1,6 +1,7 @@
 import Graphics
 import Model
 import Settings
+import System
 
 /// The log, the facts and the pictures, at the bottom of the screen.
 ///

@@ -1,5 +1,6 @@
 import Graphics
 import Settings
+import System
 
 /// The fonts of one stage, under one fit.
 struct Typography {

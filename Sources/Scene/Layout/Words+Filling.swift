@@ -93,7 +93,20 @@ extension Words {
     self[.page].filling("page", with: page + 1).filling("pages", with: pages)
   }
 
-  func timeLeft(_ seconds: Int, isForWholeJob: Bool) -> String {
+  /// Says what a boot is waiting for, since when, for how long at most, and beside how many others.
+  package func describe(delayBy name: String, seconds: Int, limit: Int?, others: Int) -> String {
+    let time = limit.map {
+      self[.position].replacingText("{count}", with: clock(seconds))
+        .replacingText("{total}", with: clock($0))
+    }
+    return self[.waitingFor].replacingText("{name}", with: name) + Layout.detailSeparator
+      + (time ?? clock(seconds)) + (others > 0 ? "\n" + counting(.andMore, others) : "")
+  }
+
+  /// This is empty if the estimate has no time.
+  func timeLeft(_ estimate: Estimate?) -> String {
+    guard let estimate, let exact = estimate.secondsLeft else { return "" }
+    let seconds = Estimate.rounded(Seconds(exact))
     let phrase: String
     if seconds < Self.secondsPerMinute {
       phrase = self[.secondsLeft]
@@ -107,7 +120,7 @@ extension Words {
     let time = phrase.filling("seconds", with: seconds)
       .filling("minutes", with: minutes)
       .filling("hours", with: hours)
-    return isForWholeJob ? time : self[.leftInStep].replacingText("{time}", with: time)
+    return estimate.isForWholeJob ? time : self[.leftInStep].replacingText("{time}", with: time)
   }
 }
 

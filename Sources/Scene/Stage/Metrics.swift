@@ -1,6 +1,7 @@
 import CSystem
 import Graphics
 import Settings
+import System
 
 /// Turns lengths into pixels for one screen.
 struct Metrics {

@@ -1,5 +1,6 @@
 import Graphics
 import Settings
+import System
 
 /// All that follows from one screen and the settings alone, whatever the job does.
 final class Stage {

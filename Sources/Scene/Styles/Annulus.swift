@@ -1,4 +1,5 @@
 import Graphics
+import System
 
 /// The part of a round bar that lies between two circles. With an inner radius of 0 it is a disc.
 ///

@@ -1,4 +1,5 @@
 import Graphics
+import System
 
 /// What a bar shows in one frame.
 package struct BarState: Equatable {

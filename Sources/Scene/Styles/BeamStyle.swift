@@ -1,4 +1,5 @@
 import Graphics
+import System
 
 /// A thin bar whose fill gains light towards its tip. After the work it thins to a line in one
 /// colour, with a gap for the seal.

@@ -1,4 +1,5 @@
 import Graphics
+import System
 
 /// `beam` on a one-bit screen: an outlined bar, and after the work a line that is dotted where it
 /// is empty. Everything lies on whole pixels.

@@ -1,5 +1,6 @@
 import Graphics
 import Settings
+import System
 
 /// Where the layers of `retro` lie. Top and bottom edges fall on whole pixels, so they are crisp.
 struct RetroGeometry {

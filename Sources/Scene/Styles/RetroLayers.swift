@@ -1,5 +1,6 @@
 import Graphics
 import Settings
+import System
 
 /// The paints of `retro`, and the way that they are laid down.
 struct RetroLayers {

@@ -1,5 +1,6 @@
 import Graphics
 import Settings
+import System
 
 /// The long, soft shimmer that crosses the fill of `retro`.
 ///

@@ -1,5 +1,6 @@
 import Graphics
 import Settings
+import System
 
 /// A row of sharp rectangles, each of which is either wholly lit or not lit at all.
 final class SegmentedLineStyle: BarStyle {

@@ -199,9 +199,7 @@ package final class Timeline {
       let nextRounds = (runnerSteps(from: since, to: time) + 1) / Timeline.stepsOfRunner
       next = min(next, since + nextRounds * tempo.busyPeriod)
     }
-    if tempo.showsEstimate && time < state.estimateExpiry {
-      next = min(next, state.estimateExpiry)
-    }
+    if tempo.showsEstimate { next = min(next, state.nextEstimate(after: time)) }
     if showsShimmer {
       let crossingStart = shimmerStart(before: time)
       let isCrossing = time - crossingStart < tempo.shimmerTime

@@ -134,7 +134,7 @@ package final class PlymouthServer: Watcher {
     case .ping, .reload, .pause, .unpause, .newRoot, .rootIsWritable, .reportError: break
     case .status:
       let events = talk.note(status: text)
-      if events.count > 1 { caller.reportsDiskCheck = talk.isChecking }
+      if events.contains(where: { $0.change != nil }) { caller.reportsDiskCheck = talk.isChecking }
       emit(events)
     case .systemUpdate: emit([PlymouthTalk.update(percent: text)])
     case .changeMode: if let named = PlymouthMode(rawValue: text) { change(to: named) }
@@ -152,6 +152,7 @@ package final class PlymouthServer: Watcher {
       caller.wait = .untilCaughtUp
     case .reactivate: supervisor.session.reactivate(at: now)
     case .quit:
+      supervisor.session.endBoot(at: now)
       supervisor.session.quit(text == PlymouthRequest.retain ? .keep : .restore, at: now)
       caller.wait = .untilEnd
     case .hasActiveTerminal: if !hasActiveTerminal { return caller.reply(.refused) }

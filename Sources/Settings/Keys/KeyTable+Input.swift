@@ -18,6 +18,15 @@ extension KeyTable {
         "input.escape-shows-log", Kinds.flag, default: "no",
         help: "Whether Esc, outside a prompt, brings up the last messages and lines.",
         store: { $0.input.escapeShowsLog = $1 }),
+      Key(
+        "job.timing", Kinds.path, default: "",
+        help:
+          "The file in which a job's timing is learnt, as with `--timing`. A splash ignores it.",
+        store: { $0.job.timing = $1 }),
+      Key(
+        "job.record", Kinds.path, default: "",
+        help: "The file that gets a record of each job, as with `--record`. A splash ignores it.",
+        store: { $0.job.record = $1 }),
     ]
   }
 }

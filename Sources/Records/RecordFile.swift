@@ -1,0 +1,92 @@
+import CSystem
+import Model
+import System
+
+/// The file of `--record`. It is open only while a line is written, so it keeps no file system busy.
+package struct RecordFile {
+  /// The search for the last job starts with so many bytes, and gives up beyond the second number.
+  private static let tailSizes = (first: 16 << 10, last: 64 << 20)
+  /// So many bytes wait for a disk that is full or not there yet.
+  private static let mostUnwritten = 1 << 20
+
+  private let path: String
+  private let group: UInt32?
+  private var recorder = Recorder()
+  private var unwritten: [UInt8] = []
+  private var hasWarned = false
+
+  package init(path: String, group: UInt32?) {
+    self.path = path
+    self.group = group
+  }
+
+  /// Returns the job that the file ends in, unless that is over. Later lines then belong to it.
+  package mutating func continueLastJob() -> RecordedJob? {
+    guard let status = FileStatus(path: path), status.kind == .regular, status.size > 0 else {
+      return nil
+    }
+    var size = RecordFile.tailSizes.first
+    do throws(Errno) {
+      let file = try File.open(path, O_RDONLY | O_NONBLOCK)
+      while size <= RecordFile.tailSizes.last {
+        let start = max(0, status.size - Int64(size))
+        var tail = [UInt8](roomFor: Int(status.size - start))
+        guard case .bytes(let count) = try file.readOrThrow(into: &tail, at: start) else { break }
+        switch RecordedJob.search(Array(tail[..<count])) {
+        case .nothingToResume: return nil
+        case .found(let job):
+          recorder = Recorder(continuing: job)
+          return job
+        case .needsMore: size = start == 0 ? .max : 4 * size
+        }
+      }
+      warn("\(path) does not end in a job of version \(RecordLine.version), so none is resumed")
+    } catch {
+      warn(Failure("cannot resume from \(path)", error).message)
+    }
+    return nil
+  }
+
+  /// Returns when the lines for these milestones are on storage.
+  package mutating func add(_ milestones: [Board.Milestone], title: String, at now: Seconds) {
+    let lines = recorder.lines(of: milestones, title: title, at: now)
+    guard !lines.isEmpty else { return }
+    let time = timeOfDay()
+    if unwritten.count < RecordFile.mostUnwritten {
+      for line in lines { unwritten += line.json(time: time).utf8 }
+    }
+    do {
+      try store()
+    } catch {
+      if !hasWarned { warn(Failure("cannot write the record \(path)", error).message) }
+      hasWarned = true
+    }
+  }
+
+  private mutating func store() throws(Errno) {
+    let isNew = !Path.exists(path)
+    // The lines hold a failed command's stderr, so they are as private as the FIFO.
+    let file = try File.open(path, O_RDWR | O_APPEND | O_CREAT | O_NONBLOCK, mode: 0o600)
+    if isNew, let group, fchown(file.descriptor, .max, group) == 0 {
+      fchmod(file.descriptor, 0o660)
+    }
+    let newline = UInt8(ascii: "\n")
+    var last = [newline]
+    if let size = file.status?.size, size > 0 { _ = file.read(into: &last, at: size - 1) }
+    if last != [newline] { try file.write(all: [newline]) }
+
+    var done = 0
+    // A line that is cut off is written again, whole.
+    defer { unwritten.removeFirst(unwritten[..<done].lastIndex(of: newline).map { $0 + 1 } ?? 0) }
+    while done < unwritten.count {
+      let count = try file.write(some: unwritten[done...])
+      guard count > 0 else { throw Errno(EAGAIN) }
+      done += count
+    }
+    // A pipe or a terminal has nothing to store.
+    guard fdatasync(file.descriptor) == 0 || Errno.last.code == EINVAL else { throw Errno.last }
+    if isNew, let folder = try? File.open(Path.folder(of: path), O_RDONLY) {
+      fsync(folder.descriptor)
+    }
+  }
+}

@@ -1,0 +1,175 @@
+import Foundation
+import Rig
+import Testing
+
+/// `--record`, `--resume` and the file of `--timing`.
+@Suite struct RecordTests {
+  private struct Line: Decodable {
+    let time: String
+    let task: String?
+    let state: String
+    let attempt: Int
+    let cause: String?
+    let info: [String: String]?
+
+    var summary: String { "\(task ?? "-") \(state) \(attempt)" }
+  }
+
+  let box: Sandbox
+  let run = "vitrine run --output none --record r"
+  let released = "$PROJECT/Tests/Released/0.3.0"
+
+  init() throws { box = try Sandbox() }
+
+  private func lines(_ command: String = "cat r") throws -> [Line] {
+    try box.sh(command).split(separator: "\n").map {
+      try JSONDecoder().decode(Line.self, from: Data($0.utf8))
+    }
+  }
+
+  private func resumed(_ flags: String = "--resume") throws -> Status {
+    try Status(box.run("\(run) \(flags) -- vitrine status").output)
+  }
+
+  @Test func eachPlanStartAndOutcomeGetsOneLine() throws {
+    try box.write(
+      "job",
+      """
+      vitrine send '@plan a' '@plan b' '@plan a' '@info Serial: 7'
+      vitrine run --task a -- sh -c 'echo No "room" >&2; exit 3' || vitrine run --task a -- true
+      vitrine send --task b 10 20 '# Busy' '@skip Not fitted'
+      """)
+    try box.sh("\(run) -- sh job")
+    let all = try lines()
+    #expect(
+      all.map(\.summary) == [
+        "- running 1", "a waiting 1", "b waiting 1", "a running 1", "a failed 1", "- failed 1",
+        "- running 2", "a running 2", "a done 2", "b running 1", "b skipped 1", "- done 2",
+      ])
+    #expect(all[4].cause == "No room" && all[11].info == ["Serial": "7"])
+    let time = try #require(ISO8601DateFormatter().date(from: all[0].time))
+    #expect(abs(time.timeIntervalSinceNow) < 3600)
+    #expect(try box.sh("stat -c %a r") == "600")
+  }
+
+  @Test func aUnitInheritsNoFactOfTheOneBefore() throws {
+    try box.sh(
+      """
+      vitrine --listen --daemon --output none --record r
+      vitrine send '@info Serial: 1' '@info Lot: x'; vitrine run -- vitrine send @reset '@task a' @done @task @done
+      vitrine send @reset '@info Serial: 2' '@task a' @fail @reset '@task a' @done @task @done
+      """)
+    #expect(
+      try lines().filter { $0.task == nil }.compactMap(\.info) == [
+        ["Serial": "1", "Lot": "x"], ["Serial": "2"], [:],
+      ])
+  }
+
+  @Test func noAnswerIsInTheRecord() throws {
+    try box.sh(
+      """
+      vitrine --listen --daemon --output none --record r --timing t; vitrine send '@task a' 5
+      vitrine ask --secret Key >key & asked Key; vitrine answer hunter2; wait
+      vitrine send '@task a' @done @task @done; grep -q hunter2 key; grep -q done r; ! grep hunter2 r t
+      """)
+  }
+
+  @Test(arguments: ["cat", "sed 's/$/\\r/'", "sed G", "sed 's/,\"/, \"/g'"])
+  func aReleasedRecordIsResumed(filter: String) throws {
+    try box.sh("\(filter) <\(released)/record.jsonl >r")
+    let status = try resumed()
+    #expect(status.rows == ["fetch done", "radio skipped", "write failed", "test waiting"])
+    #expect(status.tasks?[2].cause == "Interrupted" && status.tasks?[0].seconds == 1.5)
+    #expect(status.title == "Update" && status.info == ["Serial": "A-17"])
+  }
+
+  @Test(arguments: ["", "@done", "@reset"])
+  func onlyAJobThatIsNotOverIsResumedAndOnlyIfAsked(ending: String) throws {
+    try box.sh(
+      "printf '%s\\n' '@plan b' '@task a' @done @task \(ending) | vitrine --output none --record r; cp r kept"
+    )
+    #expect(try resumed().rows == (ending.isEmpty ? ["b waiting", "a done"] : []))
+    try box.sh("cp kept r")
+    #expect(try resumed("").rows == [])
+  }
+
+  @Test func aLineThatIsCutOffIsPassedOverAndStays() throws {
+    try box.sh("head -c -20 \(released)/record.jsonl >r; cp r cut")
+    #expect(try resumed().rows == ["fetch done", "radio skipped", "write waiting", "test waiting"])
+    try box.sh("cmp -n $(stat -c %s cut) cut r")
+    #expect(try !lines("tail -n +$(($(wc -l <cut) + 2)) r").isEmpty)
+  }
+
+  @Test func resumingReadsOnlyTheEndOfAHundredThousandJobs() throws {
+    try box.sh(
+      "\(run) -- true; yes \"$(cat r)\" | head -n 200000 >many; cat many \(released)/record.jsonl >r"
+    )
+    let read = try box.run("\(run) --resume -- sh -c 'grep rchar /proc/$PPID/io; vitrine status'")
+    #expect(try Status(String(read.lines[1])).rows.count == 4)
+    #expect(try #require(Int(read.lines[0].dropFirst("rchar: ".count))) < 1_000_000)
+  }
+
+  @Test(arguments: ["/dev/full", "missing/r", "."])
+  func aRecordThatCannotBeWrittenGetsOneWarning(path: String) throws {
+    let result = try box.run(
+      "vitrine run --output none --record \(path) --resume -- vitrine send '@task a' @done '@task b' @done"
+    )
+    #expect(result.status == 0 && result.errors.ranges(of: "cannot write the record").count == 1)
+  }
+
+  @Test func linesWaitForAFolderThatComesLater() throws {
+    try box.sh(
+      "vitrine run --output none --record d/r -- sh -c 'vitrine send \"@task a\" @done; mkdir d'")
+    #expect(
+      try lines("cat d/r").map(\.summary) == ["- running 1", "a running 1", "a done 1", "- done 1"])
+  }
+
+  @Test func theSettingsNameTheFilesOfAJobButNotOfASplash() throws {
+    try box.write("a.conf", "[job]\nrecord = r\ntiming = t\n")
+    let job = "(echo 10; sleep 0.1; echo 50; echo @done) | vitrine --output none --config a.conf"
+    try box.sh("\(job) --splash; test ! -e r; test ! -e t; \(job); test -s r; test -s t")
+  }
+
+  @Test func aReleasedTimingGivesTheBarAndAFailureLeavesIt() throws {
+    try box.sh("cp \(released)/job.timing t")
+    let result = try box.run(
+      "vitrine run --output none --timing t -- sh -c 'vitrine send \"@task fetch\" @done; vitrine status; false'"
+    )
+    // The file has that row's end at 2 of 10 seconds.
+    #expect(try abs(Status(result.output).overall - 0.2) < 1e-6)
+    try box.sh("cmp t \(released)/job.timing")
+  }
+
+  @Test(arguments: [
+    ("head -c 60 $T", true), (":", true), ("head -c 99 /dev/zero", true), ("echo my notes", false),
+    ("sed 1s/1/2/ $T", false),
+  ])
+  func onlyATimingFileIsReplaced(make: String, isReplaced: Bool) throws {
+    try box.sh("T=\(released)/job.timing; \(make) >t; cp t before")
+    let result = try box.run(
+      "vitrine run --output none --timing t -- sh -c 'sleep 0.1; vitrine send \"@mark a\"'")
+    #expect(result.status == 0 && result.errors.split(separator: "\n").count == 1)
+    #expect(try box.run(isReplaced ? "grep 'mark a' t" : "cmp t before").status == 0)
+  }
+
+  @Test func aBootIsLearntAtTheHandOverUnlessItWasReset() throws {
+    func boot(_ ending: String) -> String {
+      """
+      vitrine --listen --splash --output none --timing t & await vitrine send --strict '@mark a'
+      sleep 0.1; vitrine send '@mark b' \(ending); wait
+      """
+    }
+    try box.sh("\(boot("@reset @quit")); test ! -e t; \(boot("@release")); grep 'mark b' t")
+  }
+
+  @Test(arguments: [
+    ("A bar that", "grep -c Installing job.timing", "1"),
+    ("A record", "tail -1 out | cut -d, -f2-", #""A-17","done"]"#),
+    ("Going on", "grep -c done update.jsonl", "4"),
+  ])
+  func theManualsRecipesRun(section: String, check: String, wanted: String) throws {
+    try box.write("recipe", Manual(page: "time-and-records", section: section).recipe)
+    try box.sh("sed 's/^vitrine run /&--output none /' recipe | sh -e >out")
+    #expect(try box.sh(check) == wanted)
+  }
+}
