@@ -11,7 +11,7 @@ GUEST_PACKAGES := qemu-system-x86 busybox-static cpio kmod gcc libelf-dev xz-uti
 TEST_PACKAGES := $(GUEST_PACKAGES) $(LINT_PACKAGES) procps curl wget rsync git zstd e2fsprogs \
   qrencode zbar-tools fonts-noto-core fonts-wqy-microhei libharfbuzz-bin libgs-common colord-data \
   weston sway cage xwayland grim swupdate rauc rauc-service squashfs-tools openssl dbus-daemon dbus-bin \
-  strace patch \
+  strace patch jq \
   fonts-inter-variable fonts-freefont-ttf fonts-noto-color-emoji woff2 libimage-exiftool-perl \
   python3-pil time ovmf systemd dosfstools mtools mtd-utils fdisk bzip2
 STRICT := -Xswiftc -warnings-as-errors

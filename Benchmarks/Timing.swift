@@ -66,9 +66,9 @@ func measureTiming() throws {
       in: guest.sh(
         """
         vitrine --listen --daemon --output none \(flags)
-        (vitrine run -- /provision.sh file:///os.xz $(cat /sum) /dev/vda >/dev/null 2>&1; : >over) &
+        (vitrine run -- /provision.sh file:///os.xz $(cat /sum) /dev/vda >out 2>&1 && vitrine send @done || : >failed; : >over) &
         until [ -e over ]; do vitrine status; usleep 200000; done | \(stamping)
-        wait; rm over; vitrine send --strict @quit; await sh -c '! pidof vitrine >/dev/null'
+        wait; [ ! -e failed ] || { cat out; false; }; rm over; vitrine send --strict @quit; await sh -c '! pidof vitrine >/dev/null'
         """))
   }
   let usual = try guest(bytesPerSecond: 4_000_000)

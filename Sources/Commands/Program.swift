@@ -83,7 +83,11 @@ final class Program: Watcher {
     let consoleSignals = options.output.forks ? [] : [Console.leaveSignal, Console.returnSignal]
     signals = try attempt("catch signals", Signals(catching: [SIGCHLD] + caught + consoleSignals))
 
-    let forwarder = Program.connectToListener(options, as: id, kind: kind)
+    let paths = options.jobPaths(settings)
+    if paths.resumes && paths.record == nil {
+      warn("--resume needs --record, so the job starts afresh")
+    }
+    let forwarder = Program.connectToListener(options, as: id, kind: kind, asking: paths)
     if let forwarder, !forwarder.needsOwnDisplay {
       options.warnOfFlagsWithoutEffect(
         listener: forwarder.address.fifo, including: ["--output", "--group"])
@@ -99,9 +103,10 @@ final class Program: Watcher {
     if !options.place.listens { successor = forwarder }
     var configuration = options.rendererConfiguration(settings, kind: kind)
     configuration.callersTerminals = callersTerminals ?? Console.callersTerminals(isDaemon: false)
-    let (files, state) = options.openJob(settings)
-    let session = Session(options.plan(settings, kind: kind), initial: state)
-    let supervisor = Supervisor(session, renderer: configuration, root: root, files: files)
+    let session = Session(
+      options.plan(settings, kind: kind), initial: ProgressState(settings, options))
+    let supervisor = Supervisor(
+      session, renderer: configuration, root: root, files: options.jobFiles(settings))
     destination = supervisor
     self.supervisor = supervisor
     wantsOtherLines = showsLog || settings.input.escapeShowsLog
@@ -114,7 +119,9 @@ final class Program: Watcher {
 
   /// Returns nil if no listener is up or expected, or if this process is to have a display of its own
   /// anyway.
-  private static func connectToListener(_ options: Options, as id: JobID, kind: SessionPlan.Kind)
+  private static func connectToListener(
+    _ options: Options, as id: JobID, kind: SessionPlan.Kind, asking paths: JobPaths
+  )
     -> Forwarder?
   {
     guard kind != .listener && kind != .question else { return nil }
@@ -123,7 +130,8 @@ final class Program: Watcher {
       return nil
     }
     let address = options.place.listens ? options.place.ownAddress : options.place.address
-    let identity = options.input.identity(kind == .command ? .run : .stream)
+    var identity = options.input.identity(kind == .command ? .run : .stream)
+    identity.paths = paths
     return Forwarder(address, as: id, identity)
   }
 

@@ -74,7 +74,8 @@ func show(_ options: Options, rawArguments: RawArguments) throws(Failure) -> Int
 private func joinListener(_ options: Options) -> Int32 {
   let address = options.place.ownAddress
   options.warnOfFlagsWithoutEffect(
-    listener: address.fifo, including: ["--file", "--source", "--group", "--text"])
+    listener: address.fifo,
+    including: ["--record", "--timing", "--resume", "--file", "--source", "--group", "--text"])
   let events = options.flagsAsEvents(forListener: true)
   if !events.isEmpty {
     _ = try? Delivery(events.map { Message(.event($0)) }, to: address).make(waitingUntil: .read)

@@ -11,22 +11,27 @@ package struct RecordFile {
 
   private let path: String
   private let group: UInt32?
-  private var recorder = Recorder()
+  private var recorder = Recorder(facts: [])
   private var unwritten: [UInt8] = []
-  private var hasWarned = false
+  package var warnings = Warnings()
 
   package init(path: String, group: UInt32?) {
     self.path = path
     self.group = group
   }
 
+  /// `facts` are the `@info` rows that have been set for the job that comes.
+  package mutating func begin(with facts: [InfoRow]) { recorder = Recorder(facts: facts) }
+
   /// Returns the job that the file ends in, unless that is over. Later lines then belong to it.
-  package mutating func continueLastJob() -> RecordedJob? {
+  package mutating func continueLastJob(at now: Seconds) -> RecordedJob? {
     guard let status = FileStatus(path: path), status.kind == .regular, status.size > 0 else {
       return nil
     }
     var size = RecordFile.tailSizes.first
     do throws(Errno) {
+      // A job whose end could never be written would be resumed for ever. A disk may become writable.
+      guard access(path, W_OK) == 0 || Errno.last.code == EROFS else { throw Errno.last }
       let file = try File.open(path, O_RDONLY | O_NONBLOCK)
       while size <= RecordFile.tailSizes.last {
         let start = max(0, status.size - Int64(size))
@@ -35,14 +40,15 @@ package struct RecordFile {
         switch RecordedJob.search(Array(tail[..<count])) {
         case .nothingToResume: return nil
         case .found(let job):
-          recorder = Recorder(continuing: job)
+          recorder = Recorder(continuing: job, at: now)
           return job
         case .needsMore: size = start == 0 ? .max : 4 * size
         }
       }
-      warn("\(path) does not end in a job of version \(RecordLine.version), so none is resumed")
+      warnings.add(
+        "\(path) does not end in a job of version \(RecordLine.version), so none is resumed")
     } catch {
-      warn(Failure("cannot resume from \(path)", error).message)
+      warnings.add(Failure("cannot resume from \(path)", error).message)
     }
     return nil
   }
@@ -58,9 +64,16 @@ package struct RecordFile {
     do {
       try store()
     } catch {
-      if !hasWarned { warn(Failure("cannot write the record \(path)", error).message) }
-      hasWarned = true
+      warnings.add(Failure("cannot write the record \(path)", error).message)
     }
+  }
+
+  private static func startsAsRecord(_ file: File) -> Bool {
+    var start = [UInt8](repeating: 0, count: 64)
+    _ = file.read(into: &start, at: 0)
+    // A power cut can leave zeros, and an editor a byte-order mark or empty lines.
+    let first = start.first { $0 > UInt8(ascii: " ") && $0 < 0x80 }
+    return first == nil || first == UInt8(ascii: "{")
   }
 
   private mutating func store() throws(Errno) {
@@ -72,6 +85,10 @@ package struct RecordFile {
     }
     let newline = UInt8(ascii: "\n")
     var last = [newline]
+    if file.status?.size ?? 0 > 0 && !RecordFile.startsAsRecord(file) {
+      unwritten = []
+      return warnings.add("\(path) is not a record, and is left alone")
+    }
     if let size = file.status?.size, size > 0 { _ = file.read(into: &last, at: size - 1) }
     if last != [newline] { try file.write(all: [newline]) }
 

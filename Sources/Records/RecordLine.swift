@@ -41,6 +41,8 @@ package struct RecordLine: Equatable {
   /// This counts only in the state `failed`.
   package var fault = Work.Fault()
   package var info: [InfoRow]?
+  /// In the whole's outcome, the rows that have failed, were skipped or never ran.
+  package var notPassed: [String]?
 
   var beginsJob: Bool { task == nil && state == .running && attempt == 1 }
   var endsJob: Bool { task == nil && (state == .done || state == .reset) }
@@ -58,6 +60,9 @@ package struct RecordLine: Equatable {
       fields += ["\"text\":" + text.quoted, "\"weight\":" + weight.decimal(places: 6)]
     }
     if state == .failed { fields += fault.jsonFields(cause: fault.cause) }
+    if let notPassed {
+      fields.append("\"not_passed\":[" + notPassed.map { $0.quoted }.joined(separator: ",") + "]")
+    }
     if let info { fields.append(info.jsonField) }
     return "{" + fields.joined(separator: ",") + "}\n"
   }

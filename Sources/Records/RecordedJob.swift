@@ -15,6 +15,8 @@ package struct RecordedJob {
   private(set) var rows: [RecordLine] = []
   private(set) var info: [InfoRow] = []
   private(set) var attempt = 1
+  /// Whether the whole's last line is a failure.
+  package private(set) var hasOutcome = false
   private var title = ""
 
   /// Reads the end of a record backwards, up to the start of its last job.
@@ -41,6 +43,7 @@ package struct RecordedJob {
       title = line.title ?? title
       guard let id = line.task else {
         attempt = line.attempt
+        hasOutcome = line.state == .failed
         continue
       }
       if let place = places[id] {
@@ -60,7 +63,7 @@ package struct RecordedJob {
     for line in rows {
       guard let id = line.task else { continue }
       state.apply(.plan(id: id, weight: line.weight, name: line.text), at: 0)
-      let text = line.message.isEmpty ? nil : line.message
+      let text = line.message.isEmpty ? line.fault.cause : line.message
       let failure = line.fault.exitStatus.map {
         Change.commandFailed(status: $0, lastLines: line.fault.lastLines)
       }

@@ -5,23 +5,26 @@ import System
 package struct Recorder {
   /// The last line of each row of this job.
   private var written = SortedTable<String, RecordLine>()
+  /// How many attempts a row had in earlier jobs, which have left it on the screen.
+  private var formerAttempts = SortedTable<String, Int>()
   /// The whole's attempt, which is 0 between two jobs.
   private var attempt = 0
   private var startedAt: Seconds = 0
-  /// The `@info` rows that were set for this job, and how they stood in the last line that had them.
-  private var info: [InfoRow] = []
+  /// The `@info` rows that the job's last line had, and those that have been set or removed since.
   private var writtenInfo: [InfoRow] = []
+  private var newInfo: [InfoRow]
   private var writtenTitle = ""
-  private var hasFailed = false
 
-  package init() {}
+  /// `facts` are the `@info` rows that have been set for the job that comes.
+  package init(facts: [InfoRow]) { newInfo = facts }
 
   /// Makes a recorder that goes on with a job.
-  package init(continuing job: RecordedJob) {
+  package init(continuing job: RecordedJob, at now: Seconds) {
     for line in job.rows { if let id = line.task { written[id] = line } }
     attempt = job.attempt
-    info = job.info
-    writtenInfo = info
+    startedAt = now
+    writtenInfo = job.info
+    newInfo = []
   }
 
   package mutating func lines(of milestones: [Board.Milestone], title: String, at now: Seconds)
@@ -37,42 +40,58 @@ package struct Recorder {
     for milestone in milestones {
       switch milestone {
       case .start: begin()
-      case .info(let row):
-        info.removeAll { $0.name == row.name }
-        if !row.text.isEmpty { info.append(row) }
+      case .info(let row): newInfo = newInfo.filter { $0.name != row.name } + [row]
       case .row(let row):
         var line = RecordLine(row)
+        line.attempt = max(1, line.attempt - (formerAttempts[row.id] ?? 0))
         guard !line.repeats(written[row.id]) else { continue }
         if attempt == 0 { begin() }
         written[row.id] = line
         // A job that goes on after a power cut needs its serial number.
-        if info != writtenInfo { line.info = info }
+        if takeInNewInfo() { line.info = writtenInfo }
         if title != writtenTitle { line.title = title }
-        writtenInfo = info
         writtenTitle = title
         lines.append(line)
-      case .outcome(let screen):
+      case .end(let screen, let isLate):
         if attempt == 0 { begin() }
+        // What was set after a job's last word is meant for the next.
+        if !isLate { _ = takeInNewInfo() }
         lines.append(outcome(on: screen, at: now))
-        if screen.work.status == .done { self = Recorder() } else { hasFailed = true }
+        // Without rows, there is nothing to go on with.
+        guard screen.status != .failed || screen.tasks.isEmpty else { continue }
+        forgetJob()
+        for row in screen.tasks.rows { formerAttempts[row.id] = row.attempt?.number }
       case .reset:
-        guard attempt > 0 else { continue }
-        lines.append(RecordLine(state: .reset, seconds: now - startedAt, attempt: attempt))
-        // A script that begins with `@reset` keeps the facts that its caller has set for it.
-        let kept = written.keys.isEmpty && !hasFailed ? info : []
-        self = Recorder()
-        info = kept
+        if attempt > 0 {
+          lines.append(
+            RecordLine(state: .reset, seconds: now - startedAt, attempt: attempt, info: writtenInfo)
+          )
+        }
+        forgetJob()
+      case .outcome: break
       }
     }
     return lines
   }
 
+  private mutating func forgetJob() { self = Recorder(facts: newInfo) }
+
+  /// Returns whether that has changed anything.
+  private mutating func takeInNewInfo() -> Bool {
+    let before = writtenInfo
+    writtenInfo.removeAll { old in newInfo.contains { $0.name == old.name } }
+    writtenInfo += newInfo.filter { !$0.text.isEmpty }
+    newInfo = []
+    return writtenInfo != before
+  }
+
   private func outcome(on screen: Screen, at now: Seconds) -> RecordLine {
     var line = RecordLine(
-      state: screen.work.status == .done ? .done : .failed, message: screen.work.message,
+      state: screen.status == .failed ? .failed : .done, message: screen.work.message,
       seconds: now - startedAt, attempt: attempt, title: screen.title, fault: screen.work.fault,
-      info: info)
+      info: writtenInfo)
     line.fault.cause = line.fault.headline
+    line.notPassed = screen.tasks.rows.map { $0.id }.filter { written[$0]?.state != .done }
     return line
   }
 }
@@ -88,7 +107,7 @@ extension RecordLine {
       case .skipped: .skipped
       }
     self.init(
-      task: row.id, state: state, message: row.isFinished ? row.result : "",
+      task: row.id, state: state, message: state == .waiting || state == .running ? "" : row.result,
       seconds: row.duration ?? 0, attempt: row.attempt?.number ?? 1, text: row.text,
       weight: row.weight, fault: row.work.fault)
     fault.cause = fault.headline ?? row.cause

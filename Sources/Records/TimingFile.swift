@@ -28,7 +28,7 @@ package enum TimingFile {
   package static func timing(in bytes: [UInt8]) throws(Problem) -> Timing {
     let text = String(bytes: bytes)
     let lines = (text.removing(prefix: "\u{FEFF}") ?? text).fields(separatedBy: "\r\n")
-      .map { $0.trimmed }.filter { !$0.isEmpty }
+      .filter { !$0.starts(withText: "#") }
     // A power cut can leave a file that is empty, or cut off, or full of zeros.
     guard let first = lines.first, bytes.contains(where: { $0 != 0 }) else { throw .damaged }
     guard first.asciiLowercased.fields(separatedBy: " \t") == ["vitrine", "timing", "1"] else {

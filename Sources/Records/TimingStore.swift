@@ -8,6 +8,7 @@ package struct TimingStore {
   /// The file as it was when it was last read.
   private var status: FileStatus?
   private var mayReplace = true
+  package var warnings = Warnings()
 
   package init(path: String) { self.path = path }
 
@@ -19,7 +20,7 @@ package struct TimingStore {
     let file = new.kind == .regular ? try? File.open(path, O_RDONLY | O_NONBLOCK) : nil
     guard let bytes = file?.contents(limit: TimingFile.sizeLimit) else {
       if path != "/dev/null" {
-        warnOnce("\(path) cannot be read as a timing file, and is left alone")
+        warnings.add("\(path) cannot be read as a timing file, and is left alone")
       }
       return nil
     }
@@ -29,7 +30,7 @@ package struct TimingStore {
       return timing
     } catch {
       mayReplace = error == .damaged
-      warnOnce(
+      warnings.add(
         mayReplace
           ? "\(path) is damaged or cut off; the next success renews it"
           : "\(path) is not a timing file of version 1, and is left alone")
@@ -40,7 +41,7 @@ package struct TimingStore {
   /// The file is not flushed, because one that a power cut has spoilt is only learnt again.
   package mutating func write(_ timing: Timing) {
     _ = readIfNew()
-    guard mayReplace else { return }
+    guard mayReplace, status.map({ $0.mode & 0o222 != 0 }) ?? true else { return }
     mkdir(Path.folder(of: path), 0o755)
     do {
       // A link may lead from a root that is read-only to a partition for data.
@@ -49,7 +50,7 @@ package struct TimingStore {
     } catch {
       // A file may be shipped read-only.
       guard error.code != EROFS && !(status != nil && error.code == EACCES) else { return }
-      warnOnce(Failure("cannot write the timing \(path)", error).message)
+      warnings.add(Failure("cannot write the timing \(path)", error).message)
     }
   }
 }

@@ -54,6 +54,8 @@ package final class Forwarder: Destination {
         warn("there is no /proc, so the end of this command's parent counts as that of its script")
       }
     }
+    // This process then keeps its files itself.
+    if needsOwnDisplay { identity.paths = JobPaths() }
     self.address = address
     reconnection = ServiceWait(paths: [address.socket])
     feeder = Feeder(id, identity, process: getpid())

@@ -3,45 +3,64 @@ import Records
 import SessionMachine
 import System
 
-/// Keeps a session's record and its timing up to date.
+/// Keeps the record and the timing of a session's job up to date.
 package struct JobFiles {
   /// A boot looks for a newer timing this often, because its root may have changed.
   private static let lookingInterval: Seconds = 1
 
+  let paths: JobPaths
+  private(set) var job: Timekeeper.Job
   private var record: RecordFile?
   private var timing: TimingStore?
-  private let job: Timekeeper.Job
   private var nextLook: Seconds = 0
+  /// The cause for a row that was running when the power went.
+  let interruption: String
+  /// Who may read a new record, beside its owner.
+  let group: UInt32?
 
-  package init(record: String?, timing: String?, of job: Timekeeper.Job, group: UInt32?) {
-    self.record = record.map { RecordFile(path: $0, group: group) }
-    self.timing = timing.map(TimingStore.init)
+  package init(_ paths: JobPaths, of job: Timekeeper.Job, interruption: String, group: UInt32?) {
+    self.paths = paths
     self.job = job
+    self.interruption = interruption
+    self.group = group
+    record = paths.record.map { RecordFile(path: $0, group: group) }
+    timing = paths.timing.map(TimingStore.init)
   }
 
   var keepsRecord: Bool { record != nil }
 
-  /// Puts the record's last job into a first state, unless that job is over.
-  package mutating func resume(into state: inout ProgressState, interruption: String) {
-    record?.continueLastJob()?.restore(into: &state, interruption: interruption)
-  }
-
-  mutating func attach(to session: Session) {
+  /// Begins to keep the files for whatever comes next.
+  mutating func attach(to session: Session, at now: Seconds) {
+    session.board.jobPhase = .none
+    session.board.timekeeper =
+      timing == nil ? nil : Timekeeper(of: job, following: timing?.readIfNew())
     if keepsRecord { _ = session.board.takeMilestones() }
-    guard timing != nil else { return }
-    var timekeeper = Timekeeper(of: job, following: timing?.readIfNew())
-    timekeeper.join(session.board.state)
-    session.board.timekeeper = timekeeper
+    record?.begin(with: session.board.recentFacts)
+    guard paths.resumes, let last = record?.continueLastJob(at: now) else { return }
+    session.resume { last.restore(into: &$0, interruption: interruption) }
+    session.board.joinWorkUnderWay()
   }
 
-  mutating func store(_ milestones: [Board.Milestone], of session: Session, at now: Seconds) {
+  /// Goes on with the job that a predecessor of this listener has left under way.
+  mutating func join(_ session: Session, at now: Seconds) {
+    session.board.joinWorkUnderWay()
+    guard let last = record?.continueLastJob(at: now) else { return }
+    session.board.jobPhase = last.hasOutcome ? .ended : .started
+  }
+
+  /// Returns what has gone wrong with the files since the last call.
+  mutating func store(_ milestones: [Board.Milestone], of session: Session, at now: Seconds)
+    -> [String]
+  {
     if !milestones.isEmpty { record?.add(milestones, title: session.screen.title, at: now) }
     if let lesson = session.board.timekeeper?.lesson {
       session.board.timekeeper?.lesson = nil
       timing?.write(lesson)
     }
-    guard session.board.timekeeper?.job == .boot, now >= nextLook else { return }
-    nextLook = now + JobFiles.lookingInterval
-    if let newer = timing?.readIfNew() { session.follow(newer) }
+    if session.board.timekeeper?.job == .boot && now >= nextLook {
+      nextLook = now + JobFiles.lookingInterval
+      if let newer = timing?.readIfNew() { session.follow(newer) }
+    }
+    return (record?.warnings.take() ?? []) + (timing?.warnings.take() ?? [])
   }
 }

@@ -22,9 +22,7 @@ package final class Supervisor: Destination, QuestionDesk {
   private let root: RootFollower
   private var renderer: RendererProcess?
   private var photographer: Photographer?
-  private var files: JobFiles
-  /// The milestones that wait for `takeMilestones`. This is nil until someone wants them.
-  private var milestones: [Board.Milestone]?
+  private var keeper: JobKeeper
   private var scripts = ScriptWatches()
   private var inputs: PromptInputs?
   /// What to call with the answers to this process's own questions.
@@ -42,10 +40,9 @@ package final class Supervisor: Destination, QuestionDesk {
     _ session: Session, renderer: Renderer.Configuration, root: RootFollower, files: JobFiles
   ) {
     self.session = session
-    self.files = files
+    keeper = JobKeeper(files, for: session)
     configuration = renderer
     self.root = root
-    self.files.attach(to: session)
     Renderer.keepFilesOfInitramfs(for: renderer.settings)
   }
 
@@ -69,26 +66,16 @@ package final class Supervisor: Destination, QuestionDesk {
   /// Takes over what the listener's predecessor knew. This must come before any job is added.
   package func attach(_ listener: Listener) {
     self.listener = listener
-    listener.keepsRecord = files.keepsRecord
+    listener.keepsRecord = keeper.keepsRecord
+    let fresh = session.board.state
     session.adopt(listener.restore(onto: session.board))
+    if session.board.state != fresh { keeper.joinPredecessor(of: session) }
     listener.catchUp()
   }
 
   package func note(_ machine: Machine) { session.note(machine) }
 
-  package func takeMilestones() -> [Board.Milestone] {
-    milestones = milestones ?? []
-    storeMilestones(at: monotonicTime())
-    defer { milestones = [] }
-    return milestones ?? []
-  }
-
-  @_optimize(speed)
-  private func storeMilestones(at time: Seconds) {
-    let new = milestones != nil || files.keepsRecord ? session.board.takeMilestones() : []
-    milestones?.append(contentsOf: new)
-    files.store(new, of: session, at: time)
-  }
+  package func takeMilestones() -> [Board.Milestone] { keeper.takeMilestones(of: session) }
 
   package func addJob(_ identity: Identity) -> JobID {
     lastJob = JobID(lastJob.number - 1)
@@ -110,6 +97,10 @@ package final class Supervisor: Destination, QuestionDesk {
   package func receive(_ envelope: Envelope) {
     if envelope.content.wantsOutcome { tell(scripts.ended(in: nil)) }
     if case .ask = envelope.content { session.prompts.consoles = PromptInputs.consoles }
+    if case .greeting(let greeting) = envelope.content, let job = greeting.job {
+      keeper.admit(job, greeting.identity, client: envelope.sender, to: session, at: now)
+      listener?.keepsRecord = keeper.keepsRecord
+    }
     session.receive(envelope, at: now)
   }
 
@@ -208,7 +199,8 @@ package final class Supervisor: Destination, QuestionDesk {
       let actions = session.deadline <= time ? session.advance(to: time) : []
       // What a client is confirmed has been saved.
       listener?.save(&session.board, at: time)
-      storeMilestones(at: time)
+      keeper.store(of: session, at: time)
+      listener?.keepsRecord = keeper.keepsRecord
       // A script may end as soon as its run has been confirmed.
       scripts.follow(session.board.verdict.awaitedScripts)
       // A terminal has its modes back before the asker hears the answer and goes on.

@@ -36,6 +36,7 @@ extension Session {
   private func endInput(at now: Seconds, leavingState: Bool) {
     guard phase == .open else { return }
     hasNews = true
+    leavesState = leavingState
     if !plan.listensDuringHold { actions.append(.stopListening(leavingState: leavingState)) }
     phase = .settling(serial: serial, until: now + allowance.settling)
     arrivalTime = now + allowance.arrival

@@ -11,14 +11,14 @@ extension Session {
   /// Adds a producer of this process. Unlike a client, it needs no answers.
   package func addOwnJob(_ id: JobID, _ identity: Identity) {
     board.add(id, identity)
-    if identity.role == .run { board.host = id }
+    guard identity.role == .run else { return }
+    board.host = id
+    board.owner = id
   }
 
   /// Takes over a board that holds what a predecessor knew. This must come before any input.
   package func adopt(_ restored: Board) {
-    let hasPredecessor = restored.state != board.state
     board = restored
-    if hasPredecessor { board.timekeeper?.join(restored.state) }
     if plan.isOnDemand { onDemand = OnDemand(&board) }
   }
 

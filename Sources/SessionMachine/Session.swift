@@ -72,6 +72,8 @@ package final class Session {
   var quitSerial: Int64?
   /// Whether a signal has asked vitrine to stop.
   var isInterrupted = false
+  /// Whether the state has been left for a successor.
+  var leavesState = false
   /// The releases that are waiting, with the oldest first.
   var releases: [Release] = []
   /// The devices that were handed over, which no renderer may open again.
@@ -106,6 +108,21 @@ package final class Session {
   package var lacksDisplay: Bool? {
     if let presence = renderer.presence { return presence != .present }
     return isRendererExpected ? nil : false
+  }
+
+  /// Whether the input is over, with no successor to go on with the work.
+  package var isEndingForGood: Bool { phase != .open && !leavesState }
+
+  /// Clears the screen, and has `restore` put an earlier job on it.
+  package func resume(_ restore: (inout ProgressState) -> Void) {
+    let timekeeper = board.timekeeper
+    board.startAfresh()
+    _ = board.takeMilestones()
+    board.timekeeper = timekeeper
+    restore(&board.state)
+    if plan.isOnDemand { onDemand = OnDemand(&board) }
+    hasNews = true
+    serial += 1
   }
 
   package func follow(_ timing: Timing) {
@@ -231,7 +248,7 @@ package final class Session {
   }
 
   /// Warns of a refusal, and keeps it for the sender's next confirmation.
-  func refuse(_ refusal: String, to sender: JobID?) {
+  package func refuse(_ refusal: String, to sender: JobID?) {
     // A client of a `run` shares that run's stderr, and would give the same warning again.
     let isOfClient = sender.map { $0.isOfConnection } ?? false
     if !isOfClient || plan.kind != .command { actions.append(.warnOnce(refusal)) }

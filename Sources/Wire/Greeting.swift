@@ -22,6 +22,8 @@ package struct Greeting: Equatable {
     identity.write(to: &wire)
     wire.integer(Int64(process))
     wire.number(sentAt)
+    for path in [identity.paths.record, identity.paths.timing] { wire.text(path ?? "") }
+    wire.flag(identity.paths.resumes)
   }
 
   init(from wire: inout WireReader) {
@@ -29,6 +31,10 @@ package struct Greeting: Equatable {
     identity = Identity(from: &wire)
     process = Int32(clamping: wire.integer())
     sentAt = wire.seconds()
+    let paths = [wire.exactText(), wire.exactText()].map { $0.isEmpty ? nil : $0 }
+    identity.paths.record = paths[0]
+    identity.paths.timing = paths[1]
+    identity.paths.resumes = wire.flag()
   }
 }
 

@@ -10,6 +10,8 @@ import Testing
     let state: String
     let attempt: Int
     let cause: String?
+    let message: String
+    let notPassed: [String]?
     let info: [String: String]?
 
     var summary: String { "\(task ?? "-") \(state) \(attempt)" }
@@ -22,8 +24,10 @@ import Testing
   init() throws { box = try Sandbox() }
 
   private func lines(_ command: String = "cat r") throws -> [Line] {
-    try box.sh(command).split(separator: "\n").map {
-      try JSONDecoder().decode(Line.self, from: Data($0.utf8))
+    let decoder = JSONDecoder()
+    decoder.keyDecodingStrategy = .convertFromSnakeCase
+    return try box.sh(command).split(separator: "\n").map {
+      try decoder.decode(Line.self, from: Data($0.utf8))
     }
   }
 
@@ -43,10 +47,11 @@ import Testing
     let all = try lines()
     #expect(
       all.map(\.summary) == [
-        "- running 1", "a waiting 1", "b waiting 1", "a running 1", "a failed 1", "- failed 1",
-        "- running 2", "a running 2", "a done 2", "b running 1", "b skipped 1", "- done 2",
+        "- running 1", "a waiting 1", "b waiting 1", "a running 1", "a failed 1", "a running 2",
+        "a done 2", "b running 1", "b skipped 1", "- done 1",
       ])
-    #expect(all[4].cause == "No room" && all[11].info == ["Serial": "7"])
+    #expect(
+      all[4].cause == "No room" && all[9].info == ["Serial": "7"] && all[9].notPassed == ["b"])
     let time = try #require(ISO8601DateFormatter().date(from: all[0].time))
     #expect(abs(time.timeIntervalSinceNow) < 3600)
     #expect(try box.sh("stat -c %a r") == "600")
@@ -60,9 +65,74 @@ import Testing
       vitrine send @reset '@info Serial: 2' '@task a' @fail @reset '@task a' @done @task @done
       """)
     #expect(
-      try lines().filter { $0.task == nil }.compactMap(\.info) == [
+      try lines().filter { $0.notPassed != nil }.compactMap(\.info) == [
         ["Serial": "1", "Lot": "x"], ["Serial": "2"], [:],
       ])
+  }
+
+  private func outcomes() throws -> [String] {
+    try lines().filter { $0.notPassed != nil }.map {
+      "\($0.state) \($0.info?["Serial"] ?? "") \($0.notPassed!.joined())"
+    }
+  }
+
+  @Test func aBenchGetsOneOutcomeForEachUnitWithItsOwnSerial() throws {
+    try box.sh(
+      """
+      vitrine --listen --daemon --output none --record r
+      vitrine send '@info Serial: A' @reset; vitrine run --task x -- false || vitrine run --task y -- true
+      vitrine send '@info Serial: B' @reset; vitrine run --task x -- true; vitrine run --task y -- true
+      vitrine send @done '@info Serial: C' '@plan y'; vitrine run --task x -- true; vitrine send @done
+      """)
+    #expect(try outcomes() == ["failed A x", "done B ", "done C y"])
+    #expect(
+      try lines().suffix(4).map(\.summary) == [
+        "- running 1", "x running 1", "x done 1", "- done 1",
+      ])
+  }
+
+  @Test(arguments: ["--splash --timing boot", "--on-demand"])
+  func aListenerKeepsTheFilesOfARun(flags: String) throws {
+    try box.write(
+      "job",
+      """
+      vitrine send '@plan a' '@plan b'
+      for id in a b; do
+        [ "$(vitrine status --task $id)" = done ] || vitrine run --task $id -- sh -c "sleep 0.1; echo $id >>ran; ls $id" || exit
+      done
+      """)
+    let listen = "vitrine --listen --daemon --output none \(flags)"
+    let job = "vitrine run --record r --resume --timing t -- sh job"
+    try box.sh(
+      """
+      : >a; \(listen); vitrine send '@info Serial: 1'; ! \(job); vitrine send @quit
+      : >b; \(listen); \(job); test ! -e t; vitrine send @reset '@info Serial: 2'; \(job); test -s t
+      vitrine run --task other -- true; vitrine send @quit; test ! -e boot
+      """)
+    #expect(try outcomes() == ["failed 1 b", "done 1 ", "done 2 "])
+    #expect(try box.sh("cat ran") == "a\nb\nb\na\nb" && !box.sh("cat r").contains("other"))
+  }
+
+  @Test func aRestartOfTheListenerDoesNotSplitAJob() throws {
+    let listen = "vitrine --listen --output none --record r"
+    let first = try box.start("exec " + listen)
+    try box.sh(
+      """
+      await vitrine send --strict '@info Serial: A' '@plan b' '@task a' @done; kill -9 \(first.id); ends \(first.id)
+      \(listen) --daemon; vitrine send '@task b' @done @task @done
+      """)
+    #expect(try outcomes() == ["done A "] && lines().count { $0.task == nil } == 2)
+  }
+
+  @Test func aFailedRowKeepsItsValueAndItsCause() throws {
+    _ = try box.run(run + #" -- vitrine send --escapes '@task a' '@fail 4.1 V\nToo low'"#)
+    #expect(try lines().last { $0.task == "a" }?.message == "4.1 V\nToo low")
+    #expect(try resumed().tasks?.first?.cause == "4.1 V")
+  }
+
+  @Test func aFileThatIsNoRecordIsLeftAlone() throws {
+    let result = try box.run("echo '#!/bin/sh' >r; \(run) -- true; cat r")
+    #expect(result.output == "#!/bin/sh\n" && result.errors.contains("is not a record"))
   }
 
   @Test func noAnswerIsInTheRecord() throws {
@@ -164,7 +234,7 @@ import Testing
 
   @Test(arguments: [
     ("A bar that", "grep -c Installing job.timing", "1"),
-    ("A record", "tail -1 out | cut -d, -f2-", #""A-17","done"]"#),
+    ("A record", "tail -1 out | cut -d, -f2-", #""A-17","done",[]]"#),
     ("Going on", "grep -c done update.jsonl", "4"),
   ])
   func theManualsRecipesRun(section: String, check: String, wanted: String) throws {

@@ -33,6 +33,11 @@ extension Machine {
     try eventually("the stuck unit's name") {
       try first.status().delay?.hasPrefix("Waiting for: gate-late.service · ") == true
     }
+    try first.sh("vitrine send --wait")
+    let screen = try first.monitor.screen()
+    // The line is all that stands below the percentage.
+    #expect(
+      (540..<700).contains { y in (0..<screen.width).contains { screen[$0, y] != screen[0, y] } })
     try first.monitor.keepScreen(as: "boot-stuck")
     try first.sh("test ! -e /var/lib/vitrine/boot.timing")
     try first.advance(to: "released")
@@ -94,7 +99,7 @@ extension Machine {
     initramfs: "initramfs-tools", commandLine: "systemd.condition-first-boot=1")
   try machine.reach("initramfs")
   try machine.advance(to: "switched")
-  try machine.sh("mount -o remount,rw / && rm /etc/localtime")
+  try machine.sh("test ! -e /etc/localtime")
   try machine.advance(to: "early")
   try eventually("the console") { try machine.status().hidden == true && !machine.showsSplash() }
   try eventually("the splash again") {
@@ -109,7 +114,7 @@ extension Machine {
   let machine = try Machine(initramfs: "initramfs-tools", commandLine: "init=/sbin/splash-init")
   try machine.reach("initramfs")
   try machine.sh(
-    "vitrine send @reset @quit; mount -o remount,rw /root; cd /root/sbin; echo \(Data(script.utf8).base64EncodedString()) | chroot /root base64 -d >splash-init; chroot /root chmod +x /sbin/splash-init"
+    "vitrine send @reset @quit; mount -o remount,rw /dev/vda /root; cd /root/sbin; echo \(Data(script.utf8).base64EncodedString()) | chroot /root base64 -d >splash-init; chroot /root chmod +x /sbin/splash-init"
   )
   try machine.sh(
     "printf '%s\\n' '#!/bin/sh' 'umount -l /run' 'exec /sbin/recipe' >/root/sbin/bare; chroot /root sh -c 'cd /sbin; mv splash-init recipe; mv bare splash-init; chmod +x splash-init'"

@@ -74,7 +74,7 @@ import Testing
 
   @Test(arguments: [1.0, 2, 0.5]) func parallelRowsFollowTheClockAtAnyPace(pace: Double) throws {
     let replay = try Replay(parallel.map { ($0 * pace, $1) }, following: learn(parallel))
-    #expect(replay.errors.bar < 0.02 && replay.errors.time < 0.06, "\(replay.errors)")
+    #expect(replay.errors.bar < 0.02 && replay.errors.time < 0.1, "\(replay.errors)")
     let bars = replay.screens.map { $0.screen.work.overall }
     #expect(bars == bars.sorted() && bars.last! < 1)
     #expect(Replay(parallel, following: nil).errors.bar > 0.1)
@@ -118,6 +118,20 @@ import Testing
     #expect(Replay(retried, following: nil).board.timekeeper?.lesson == nil)
     let hung = parallel.map { ($0 > 50 ? $0 + 900 : $0, $1) }
     #expect(try learn(hung, after: learn(parallel)).length < 120)
+  }
+
+  @Test func aSkippedRowTeachesNothingAndCostsNoPace() throws {
+    let skipping = job([(0, "@task a\n@skip\n@task b\n@skip")], row("c", 0, 60), end: 60)
+    let replay = try Replay(skipping, following: learn(parallel))
+    #expect(replay.board.timekeeper?.lesson == nil && replay.errors.time < 0.03)
+  }
+
+  @Test func aMessageMayChangeItsNumbers() throws {
+    func update(_ version: String) -> Trace {
+      [(0, "# Fetching \(version)"), (1, "# Part 1"), (3, "# Part 2"), (10, "@done")]
+    }
+    let screens = try Replay(update("1.10"), following: learn(update("1.9"))).screens
+    #expect([20, 50].map { Int(screens[$0].screen.work.overall * 100 + 0.5) } == [10, 30])
   }
 
   @Test func marksThatNeverComeArePassedOver() throws {

@@ -16,7 +16,7 @@ extension Flag {
   static var forOwnDisplay: [String] {
     let forwarded = ["--title", "--message"]
     let others = ["--size", "--hold", "--hold-failed", "--on-demand", "--on-exit", "--stats"]
-    return (lookFlags + jobFlags).flatMap { $0.names }.filter { !forwarded.contains($0) } + others
+    return lookFlags.flatMap { $0.names }.filter { !forwarded.contains($0) } + others
   }
 
   /// The commands that draw on a display.

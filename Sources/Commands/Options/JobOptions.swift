@@ -1,17 +1,13 @@
+import Input
 import Model
 import Session
 import SessionMachine
 import Settings
 import System
 
-/// The flags for the files that outlive a job.
-struct JobOptions {
+extension JobPaths {
   /// Where a boot keeps its timing, if its program has no flag for that.
   static var bootTiming: String { "/var/lib/vitrine/boot.timing" }
-
-  var record: String?
-  var timing: String?
-  var resumes = false
 }
 
 extension Flag {
@@ -33,23 +29,27 @@ extension Flag {
 }
 
 extension Options {
-  /// Returns the job's files, and the state to start with.
-  func openJob(_ settings: Settings) -> (files: JobFiles, state: ProgressState) {
-    // The settings name the files of a job. A boot, a shutdown, a question and the demo are none.
-    let isJob = (command == .show || command == .run) && !look.isSplash
-    func path(_ flag: String?, _ key: String) -> String? {
-      flag ?? (isJob && !key.isEmpty ? Path.absolute(key) : nil)
+  /// The files that the flags name, or else the settings.
+  func jobPaths(_ settings: Settings) -> JobPaths {
+    var paths = job
+    // A boot, a shutdown, a question, the demo, a row and a step are no jobs of their own.
+    let isJob =
+      (command == .show || command == .run) && !look.isSplash && input.task == nil
+      && input.span == nil && !show.sources.contains { $0.isOfBoot }
+    guard isJob else { return paths }
+    if !settings.job.record.isEmpty {
+      paths.record = job.record ?? Path.absolute(settings.job.record)
     }
-    let record = path(job.record, settings.job.record)
-    var files = JobFiles(
-      record: record, timing: path(job.timing, settings.job.timing),
-      of: look.isSplash && place.listens ? .boot : .ordinary,
+    if !settings.job.timing.isEmpty {
+      paths.timing = job.timing ?? Path.absolute(settings.job.timing)
+    }
+    return paths
+  }
+
+  func jobFiles(_ settings: Settings) -> JobFiles {
+    JobFiles(
+      jobPaths(settings), of: look.isSplash && place.listens ? .boot : .ordinary,
+      interruption: Words.inEnglish[.interrupted],
       group: place.group.flatMap { try? Accounts.group($0) })
-    var state = ProgressState(settings, self)
-    if job.resumes {
-      if record == nil { warn("--resume needs --record FILE, so the job starts afresh") }
-      files.resume(into: &state, interruption: Words.inEnglish[.interrupted])
-    }
-    return (files, state)
   }
 }

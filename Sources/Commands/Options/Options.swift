@@ -1,3 +1,4 @@
+import Model
 import System
 
 /// What the command line says. Each group has a file of its own, with the flags that set it.
@@ -17,7 +18,7 @@ struct Options {
   var input = InputOptions()
   var output = OutputOptions()
   var place = PlaceOptions()
-  var job = JobOptions()
+  var job = JobPaths()
   var picture = PictureOptions()
 
   // Each of these belongs to one command.

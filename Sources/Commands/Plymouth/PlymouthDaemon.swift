@@ -2,6 +2,7 @@ import CSystem
 import Client
 import Display
 import Input
+import Model
 import Session
 import Settings
 import System
@@ -112,7 +113,7 @@ extension Options {
     show.plymouth = start
     look.isSplash = true
     if start.mode == .bootUp {
-      job.timing = JobOptions.bootTiming
+      job.timing = JobPaths.bootTiming
       show.sources = [.delaysOfSystemd]
     }
     output.named = words.wantsPicture ? .auto : OutputChoice.none

@@ -124,7 +124,14 @@ final class ConnectedClient {
     var request = received
     var kept: File?
     switch request {
-    case .greeting(let greeting):
+    case .greeting(var greeting):
+      // The listener would write these files with its own rights.
+      if !owner.isTrusted && !greeting.identity.paths.isEmpty {
+        greeting.identity.paths = JobPaths()
+        inbox.add(
+          .refusal("only root and the listener's own user can have it keep a record or a timing"),
+          from: correspondent.sender)
+      }
       request = .greeting(completed(greeting, passing: passed, runsAround: runsAround))
     case .event: if passed?.status?.kind == .regular { kept = passed }
     case .lines, .confirm, .directive, .status, .screenshot: break

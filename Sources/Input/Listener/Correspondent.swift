@@ -50,7 +50,11 @@ final class Correspondent {
     for packet in letter {
       guard let request = request(in: packet, refusingInto: &inbox) else { continue }
       switch request {
-      case .greeting, .event, .lines: add(request, passing: nil, to: &inbox, at: now)
+      case .greeting(var greeting):
+        // It cannot be told who has left a letter.
+        greeting.identity.paths = JobPaths()
+        add(.greeting(greeting), passing: nil, to: &inbox, at: now)
+      case .event, .lines: add(request, passing: nil, to: &inbox, at: now)
       case .confirm, .directive, .status, .screenshot: break
       }
     }

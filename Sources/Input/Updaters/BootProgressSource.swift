@@ -97,7 +97,7 @@ final class BootProgressSource: Watcher {
       guard message.values.count == 1, let value = message.values[0].number, value > highest else {
         return
       }
-      if reportsProgress && highest < 0 { emit(.mark("systemd")) }
+      if reportsProgress && highest < 0 { emit(.mark(Timekeeper.markOfSystemd)) }
       highest = value
       if reportsProgress { emit(.progress(Position(value))) }
     }

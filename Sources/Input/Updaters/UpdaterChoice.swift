@@ -22,6 +22,8 @@ package enum UpdaterChoice {
     }
   }
 
+  package var isOfBoot: Bool { if case .systemd = self { true } else { false } }
+
   /// Starts to follow this source. The caller adds the result to its loop. `describe` puts a delay into words.
   package func open(describe: @escaping (BootDelay) -> String, emit: @escaping Emit) -> any Watcher
   {

@@ -11,8 +11,10 @@ import System
 package struct Board {
   /// Something that has happened for good, which a log must tell even if the next event undoes it.
   package enum Milestone {
-    /// Work has begun, for the first time or after an outcome.
+    /// A job has begun, or has begun again after its end.
     case start
+    /// `isLate` means that only the next job, or the listener's end, has shown it to be over.
+    case end(Screen, isLate: Bool)
     case row(TaskRow)
     case info(InfoRow)
     case outcome(Screen)
@@ -48,8 +50,12 @@ package struct Board {
   package var unsaved: Changes? = .all
   /// This is nil until someone wants milestones.
   private var milestones: [Milestone]?
-  /// Whether the milestone of a start has come since the last outcome.
-  private var hasStarted = false
+  /// This is kept up only for a job that is timed, or while milestones are wanted.
+  package var jobPhase = JobPhase.none
+  /// The run whose end is the end of the job, if there is one.
+  package var owner: JobID?
+  /// The `@info` rows that have been set since the last command or job.
+  package internal(set) var recentFacts: [InfoRow] = []
   private(set) var estimator = Estimator()
   /// This is nil unless the job is timed.
   package var timekeeper: Timekeeper?
@@ -333,6 +339,7 @@ package struct Board {
   }
 
   private mutating func clear() {
+    endFailedJob()
     state.apply(.reset, at: 0)
     image = nil
     let resetAt = verdict.resetAt
@@ -351,7 +358,7 @@ package struct Board {
 
   private mutating func noteEndOfJob() {
     milestones?.append(.reset)
-    hasStarted = false
+    jobPhase = .none
     timekeeper?.giveUp()
   }
 
@@ -403,12 +410,16 @@ package struct Board {
     let hasNewOutcome = after != before && (after.isOutcome || before.isOutcome)
     if hasNewOutcome || event.isFailure || event == .reset { unsaved = .all }
     noteChange(ofJob: index.map { jobs.keys[$0] } ?? .fifo)
-    if timekeeper != nil { keepTime(of: event, from: index, after: before, at: time) }
-    if milestones != nil { noteStartAndFacts(event, isOver: after.isOutcome) }
+    noteStart(event, from: index, after: before)
     if let row = place ?? event.rowID.flatMap({ state.tasks.index(of: $0) }) {
       noteChange(ofRow: row)
-      if !rowWasActive || !event.isPassing { noteMilestone(ofRow: row) }
+      // To plan or to select a row that has finished says nothing new of it.
+      let isOld =
+        event.change == nil && state.tasks.rows[row].phase != .waiting
+        && !state.tasks.marks[row].status.isActive
+      if (!rowWasActive || !event.isPassing) && !isOld { noteMilestone(ofRow: row) }
     }
+    noteProgressOfJob(event, from: index, at: time)
     guard milestones != nil && after.isOutcome else { return }
     if after != before || (event.isFailure && shownWork.fault != earlierFault) {
       var screen = Screen(self)
@@ -418,19 +429,8 @@ package struct Board {
     }
   }
 
-  private mutating func noteStartAndFacts(_ event: Event, isOver: Bool) {
-    if case .info(let name, _) = event {
-      milestones?.append(
-        .info(state.info.first { $0.name == name } ?? InfoRow(name: name, text: "")))
-    }
-    if !hasStarted && !isOver && event.reportsWork {
-      hasStarted = true
-      milestones?.append(.start)
-      // The rows that are there already are a part of this work.
-      for index in state.tasks.rows.indices { noteMilestone(ofRow: index) }
-    }
-    if isOver { hasStarted = false }
-  }
+  package var wantsMilestones: Bool { milestones != nil }
+  mutating func add(_ milestone: Milestone) { milestones?.append(milestone) }
 
   /// Returns the milestones since the last call. None are kept before the first call.
   package mutating func takeMilestones() -> [Milestone] {
@@ -459,7 +459,7 @@ package struct Board {
 
 extension Event {
   /// Whether this event says how far some work is, or that it has begun.
-  fileprivate var reportsWork: Bool {
+  var reportsWork: Bool {
     rowID != nil || change?.sort == .value || change?.sort == .beginning
   }
 

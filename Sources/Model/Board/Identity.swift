@@ -60,6 +60,11 @@ package struct Identity: Equatable {
   /// Whether a run takes all its progress from what tools print. The output of a run inside it
   /// passes through it, so it overhears what that run has reported already.
   package var overhears = false
+  /// The files that a feeder asks the listener to keep for its job.
+  package var paths = JobPaths()
+
+  /// Whether this is a run that is neither a row nor a step of something larger.
+  package var isWholeJob: Bool { role == .run && row == nil && span == nil }
 
   package init(_ role: Role, origin: Origin? = nil) {
     self.role = role

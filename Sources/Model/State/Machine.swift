@@ -9,8 +9,9 @@ package struct Machine: Equatable, Sendable {
 
   /// Returns the words in braces, as they are typed.
   package static func placeholders(in text: String) -> [String] {
-    guard let rest = text.cut(at: "{")?.after else { return [] }
-    return rest.fields(separatedBy: "{").compactMap { $0.cut(at: "}")?.before }
+    let pieces = Array(text.utf8).split(
+      separator: UInt8(ascii: "{"), omittingEmptySubsequences: false)
+    return pieces.dropFirst().compactMap { String(bytes: $0).cut(at: "}")?.before }
   }
 
   /// Returns a placeholder in its usual spelling, or nil if it is none of the machine's.

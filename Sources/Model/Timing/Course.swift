@@ -13,6 +13,7 @@ struct Course {
   private static let witnessCount = 3
   /// A bar that has gone this many percent beyond its recording belongs to another job.
   private static let mostExtraPercent = 50
+  private static let mostPercentOfStillBar = 10
   /// The recording's pace counts for as much as this share of the run does.
   private static let weightOfRecording = 0.03
   /// A run whose pace differs by more than this factor has left the recording.
@@ -76,10 +77,17 @@ struct Course {
       earn(1, of: index)
       lower = wanted
     }
-    if track.kind == .bar && level > lower + Double(Course.mostExtraPercent) { isAstray = true }
-    hasMatch = true
+    let allowance = lower > 0 ? Course.mostExtraPercent : Course.mostPercentOfStillBar
+    if track.kind == .bar && level > lower + Double(allowance) { isAstray = true }
+    // That a command has started is true of any job.
+    if track.kind != .bar || level > 0 || earned > 0 { hasMatch = true }
     if isGiven { given += earned - before }
     if earned > before { movedAt = time }
+  }
+
+  /// Whether the recording has spent more than a moment on a track.
+  func knowsTime(of track: Timing.Track) -> Bool {
+    (tracks[track] ?? []).reduce(0) { $0 + timing.gap(before: $1) } > timing.length / 50
   }
 
   /// Fills the bar, for a job that has no Done.

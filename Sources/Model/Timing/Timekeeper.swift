@@ -10,6 +10,8 @@ package struct Timekeeper {
     case bootThatIsOver
   }
 
+  /// The mark with which the stream that follows systemd begins.
+  package static var markOfSystemd: String { "systemd" }
   /// A value is noted each time that it passes a multiple of this many percent.
   private static let levelStep = 5
   /// A flood of messages is noted up to this many points.
@@ -30,7 +32,9 @@ package struct Timekeeper {
   private var points: [Timing.Point] = []
   private var levels = SortedTable<Timing.Track, Int>()
   private var commandCount = 0
-  /// The stream that gives a boot's marks. Its values are only a count of the same units.
+  private var lastMessage = ""
+  private var messageCounts = SortedTable<String, Int>()
+  /// The stream that follows systemd. Its values are only a count of the same units.
   private var marker: JobID?
   /// Whether this run is fit to be learnt, because nothing has failed or was done before it.
   private var isWhole = true
@@ -53,7 +57,6 @@ package struct Timekeeper {
 
   /// Forgets this run. The next report begins another, unless this was a boot.
   mutating func giveUp() {
-    guard start != nil || job == .ordinary else { return }
     let kept = lesson
     self =
       job == .ordinary
@@ -62,7 +65,7 @@ package struct Timekeeper {
   }
 
   /// Takes over work that is under way, whose beginning was not seen.
-  package mutating func join(_ state: ProgressState) {
+  mutating func join(_ state: ProgressState) {
     guard !state.tasks.isEmpty || state.whole.overall > 0 else { return }
     isWhole = false
     // Of the whole's values, it cannot be told which command they belong to.
@@ -91,14 +94,14 @@ package struct Timekeeper {
     guard job != .bootThatIsOver else { return }
     if event.isFailure { isWhole = false }
     if case .mark(let name) = event {
-      if job == .boot { marker = marker ?? stream }
+      if name == Timekeeper.markOfSystemd { marker = stream }
       return reach(Timing.Track(.mark, name), level: 0, at: time)
     }
     guard let change = event.change else { return noteRow(of: event, in: state, at: time) }
     guard stream == nil || stream != marker else { return }
     // A text that comes with a value is a tool's, and seldom comes again.
     if let text = event.text, change == .message || change == .busy, !text.isEmpty {
-      reach(Timing.Track(.message, text), level: 0, at: time)
+      noteMessage(text, at: time)
     }
     guard event.rowID == nil else { return noteRow(of: event, in: state, at: time) }
     if change == .commandStarted { commandCount += 1 }
@@ -115,8 +118,23 @@ package struct Timekeeper {
     reach(Timing.Track(.bar, ends.joined(separator: "-")), level: 100 * share.asShare, at: time)
   }
 
+  /// A message is known by its words and by how often those have come, since its numbers may be a
+  /// version or a date.
+  private mutating func noteMessage(_ text: String, at time: Seconds) {
+    guard text != lastMessage, points.count < Timekeeper.mostPoints else { return }
+    lastMessage = text
+    let words = text.fields(separatedBy: "0123456789").joined(separator: " ").displayable(limit: 64)
+    let count = (messageCounts[words] ?? 0) + 1
+    messageCounts[words] = count
+    reach(Timing.Track(.message, count == 1 ? words : "\(words) (\(count))"), level: 0, at: time)
+  }
+
   private mutating func noteRow(of event: Event, in state: ProgressState, at time: Seconds) {
     guard let row = event.rowID.flatMap(state.tasks.row) else { return }
+    // The time that the row usually takes must not be forgotten.
+    if row.status == .skipped && course?.knowsTime(of: Timing.Track(.task, row.id)) == true {
+      isWhole = false
+    }
     let level: Double =
       switch row.status {
       case .waiting, .failed: -1

@@ -82,10 +82,12 @@ package struct Timing: Equatable, Sendable {
     for (index, point) in points.enumerated() where point.track.isEssential {
       lastOfTrack[point.track] = index
     }
+    // By this one, the next run knows from its start that it is the same job.
+    let first = points.firstIndex { $0.track.kind != .bar }
     var kept: [Point] = []
     for (index, point) in points.enumerated() where kept.count < Timing.mostPoints {
       let tellsTime = point.time - (kept.last?.time ?? 0) >= length * Timing.resolution
-      if tellsTime || lastOfTrack[point.track] == index { kept.append(point) }
+      if tellsTime || index == first || lastOfTrack[point.track] == index { kept.append(point) }
     }
     return Timing(points: kept, length: length)
   }

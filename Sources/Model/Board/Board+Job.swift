@@ -1,0 +1,87 @@
+import System
+
+// These methods say where a job begins and ends, for its record and its timing. A failed row between
+// two others looks like a failure on the screen, but is not the job's end.
+extension Board {
+  package enum JobPhase {
+    case none
+    case started
+    case ended
+  }
+
+  /// Notes whether an event that has been applied starts a job. `before` is the status that was shown.
+  @_optimize(speed)
+  mutating func noteStart(_ event: Event, from index: Int?, after before: Work.Status) {
+    if case .info(let name, _) = event { noteFact(named: name) }
+    if event.change == .commandStarted { recentFacts = [] }
+    guard jobPhase != .started, timekeeper != nil || wantsMilestones, event.reportsWork else {
+      return
+    }
+    // A value after a failure changes nothing, and so starts nothing.
+    guard hasRunUnderWay || !state.whole.status.isOutcome || state.tasks.hasActiveRow else {
+      return
+    }
+    jobPhase = .started
+    add(.start)
+    // A command that follows a failure starts the job again, unless that has rows to go on with.
+    if before == .failed && state.tasks.isEmpty { timekeeper?.giveUp() }
+  }
+
+  /// Tells the timekeeper of an event that has been applied, and notes whether it ends the job.
+  @_optimize(speed)
+  mutating func noteProgressOfJob(_ event: Event, from index: Int?, at time: Seconds) {
+    guard timekeeper != nil || wantsMilestones, jobPhase != .ended else { return }
+    guard state.whole.status != .notice else {
+      timekeeper?.giveUp()
+      return
+    }
+    let sender = index.map { jobs.values[$0] }
+    timekeeper?.note(
+      event, from: sender?.identity.role == .stream ? sender?.id : nil, leadingTo: state, at: time)
+    let hasOwnerEnded =
+      owner != nil && sender?.id == owner && sender?.run == nil && event.rowID == nil
+      && (event.change == .commandSucceeded || event.isFailure)
+    let hasOutcome = state.whole.status.isOutcome && shownStatus.isOutcome && !hasRunUnderWay
+    guard hasOwnerEnded || hasOutcome else { return }
+    if !hasFailed && timekeeper?.job == .ordinary { timekeeper?.finish(at: time) }
+    endJob(isLate: false)
+  }
+
+  private mutating func noteFact(named name: String) {
+    let row = state.info.first { $0.name == name }
+    recentFacts.removeAll { $0.name == name }
+    if let row { recentFacts.append(row) }
+    add(.info(row ?? InfoRow(name: name, text: "")))
+  }
+
+  /// Tells the timekeeper that the job began before this board knew of it.
+  package mutating func joinWorkUnderWay() { timekeeper?.join(state) }
+
+  /// Ends a job that has a failed row, since nothing more is to come of it.
+  package mutating func endFailedJob() {
+    if jobPhase == .started && hasFailed && !state.tasks.hasActiveRow { endJob(isLate: true) }
+  }
+
+  private mutating func endJob(isLate: Bool) {
+    jobPhase = .ended
+    if !isLate { recentFacts = [] }
+    guard wantsMilestones else { return }
+    var screen = Screen(self)
+    if let fault = screen.fault { screen.work.fault = fault }
+    add(.end(screen, isLate: isLate))
+  }
+
+  /// The whole as it is drawn. If the job follows a timing, its bar is the share of the time.
+  var shownWork: Work {
+    var work = reportedWork
+    guard let share = timekeeper?.share, work.status != .done, work.status != .notice else {
+      return work
+    }
+    // Marks and messages give a bar to work that has no values.
+    if work.status == .busy && work.overall == 0 && work.bytes == nil && share > 0 {
+      work.status = .running
+    }
+    work.overall = share
+    return work
+  }
+}
