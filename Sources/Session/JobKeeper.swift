@@ -56,7 +56,6 @@ struct JobKeeper {
     return milestones ?? []
   }
 
-  @_optimize(speed)
   mutating func store(of session: Session, at now: Seconds) {
     guard milestones != nil || !files.paths.isEmpty || session.board.wantsMilestones else { return }
     let hasGuestGone =

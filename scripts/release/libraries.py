@@ -97,6 +97,15 @@ LIBRARIES = (
     Library("pixman", "pixman/pixman-combine-float.c", "pixman", PIXMAN),
     Library("pixman", "pixman/pixman-fast-path.c", "pixman", PIXMAN, "-Oz", "amd64 armhf"),
     Library("pixman", "pixman/pixman-arm-neon.c", "pixman", PIXMAN_NEON, "-Oz", "armhf"),
+    # vitrine calls next to nothing of these, and from their sources the linker can drop the rest.
+    # It draws no conical gradient, which alone would bring in the large tables of `atan2`.
+    Library(
+        "pixman",
+        "pixman/pixman-region16.c pixman/pixman-matrix.c pixman/pixman-access-accessors.c"
+        " pixman/pixman-conical-gradient.c",
+        "pixman",
+        PIXMAN + " -include pixman-options.h",
+    ),
     # This leaves out the code for ARMv6, which is of use only to the few ARMv7 without NEON.
     Library("pixman", "pixman/pixman-arm.c", "pixman", PIXMAN_NEON, "-Oz", "armhf"),
     # Only the decoder of libjpeg is used.

@@ -9,14 +9,13 @@ extension Board {
     case ended
   }
 
+  var followsJob: Bool { timekeeper != nil || wantsMilestones }
+
   /// Notes whether an event that has been applied starts a job. `before` is the status that was shown.
-  @_optimize(speed)
-  mutating func noteStart(_ event: Event, from index: Int?, after before: Work.Status) {
+  mutating func noteStart(_ event: Event, after before: Work.Status) {
     if case .info(let name, _) = event { noteFact(named: name) }
     if event.change == .commandStarted { recentFacts = [] }
-    guard jobPhase != .started, timekeeper != nil || wantsMilestones, event.reportsWork else {
-      return
-    }
+    guard jobPhase != .started, followsJob, event.reportsWork else { return }
     // A value after a failure changes nothing, and so starts nothing.
     guard hasRunUnderWay || !state.whole.status.isOutcome || state.tasks.hasActiveRow else {
       return
@@ -28,9 +27,8 @@ extension Board {
   }
 
   /// Tells the timekeeper of an event that has been applied, and notes whether it ends the job.
-  @_optimize(speed)
   mutating func noteProgressOfJob(_ event: Event, from index: Int?, at time: Seconds) {
-    guard timekeeper != nil || wantsMilestones, jobPhase != .ended else { return }
+    guard jobPhase != .ended else { return }
     guard state.whole.status != .notice else {
       timekeeper?.giveUp()
       return

@@ -410,7 +410,7 @@ package struct Board {
     let hasNewOutcome = after != before && (after.isOutcome || before.isOutcome)
     if hasNewOutcome || event.isFailure || event == .reset { unsaved = .all }
     noteChange(ofJob: index.map { jobs.keys[$0] } ?? .fifo)
-    noteStart(event, from: index, after: before)
+    if followsJob || !event.isPassing { noteStart(event, after: before) }
     if let row = place ?? event.rowID.flatMap({ state.tasks.index(of: $0) }) {
       noteChange(ofRow: row)
       // To plan or to select a row that has finished says nothing new of it.
@@ -419,7 +419,7 @@ package struct Board {
         && !state.tasks.marks[row].status.isActive
       if (!rowWasActive || !event.isPassing) && !isOld { noteMilestone(ofRow: row) }
     }
-    noteProgressOfJob(event, from: index, at: time)
+    if followsJob { noteProgressOfJob(event, from: index, at: time) }
     guard milestones != nil && after.isOutcome else { return }
     if after != before || (event.isFailure && shownWork.fault != earlierFault) {
       var screen = Screen(self)
