@@ -138,9 +138,9 @@ func measureBoot() throws {
   try box.sh(
     """
     cp --sparse=always \(kit)/disk disk; : >empty; mkdir -p more/etc; : >more/etc/gate
-    { cat \(kit)/initramfs-tools; head -c $((4 - $(stat -c %s \(kit)/initramfs-tools) % 4)) /dev/zero; cd more; find . | cpio --quiet -o -H newc; } >initrd
+    { cat \(kit)/initramfs-tools; head -c $((4 - $(stat -c %s \(kit)/initramfs-tools) % 4)) /dev/zero; (cd more; find . | cpio --quiet -o -H newc); } >initrd
     printf '%s\\n' 'cd /etc' 'rm gate' 'write empty gate' 'write watch watch' 'cd systemd/system' \\
-      'write watch.service watch.service' | debugfs -w disk >/dev/null 2>&1
+      'write watch.service watch.service' | debugfs -w -f - disk; debugfs -R 'cat /etc/watch' disk | grep -q looks
     """)
   let boots = try (0..<4).map { _ in
     try box.sh(
@@ -148,7 +148,7 @@ func measureBoot() throws {
       qemu-system-x86_64 -nodefaults -nic none -display none -no-reboot -m 512 -accel tcg -device VGA \\
         -serial file:console -serial file:looks -kernel \(kit)/vmlinuz -initrd initrd -drive file=disk,format=raw,if=virtio \\
         -append 'root=/dev/vda ro quiet console=ttyS0 console=tty0 panic=-1 cryptomgr.notests systemd.wants=watch.service'
-      """, within: 600)
+      """, within: 200)
     return try looks(in: box.sh("cat looks"))
   }
   printTable(

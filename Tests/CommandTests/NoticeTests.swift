@@ -50,6 +50,13 @@ import Testing
     #expect(try box.status().state == "done")
   }
 
+  @Test(arguments: [("notices", "# Notices"), ("checklists", "Results"), ("branding", "Languages")])
+  func theManualsRecipesRun(page: String, section: String) throws {
+    try box.write("recipe", Manual(page: page, section: section).recipe)
+    let result = try box.run("sed -E 's/^vitrine (run|--listen) /&--output none /' recipe | sh -e")
+    #expect(result.status == 0 && result.errors == "")
+  }
+
   @Test func escapesBreakANoticeIntoLines() throws {
     try box.sh(listen + #"; vitrine send --strict --escapes '@notice Closed\nBack at 2'"#)
     #expect(try box.sh("vitrine status").contains(#""notice":"Closed\nBack at 2""#))

@@ -115,14 +115,15 @@ extension Guest {
         printf '\(settings)' | tee vitrine.conf >root/etc/vitrine/vitrine.conf
         echo 'tmpfs /run tmpfs mode=0755 0 0' >root/etc/fstab
         """)
-    try sh("modprobe bochs; umount /run")
+    try sh("modprobe bochs; umount /run; mkdir -p /var/lib")
   }
 
   /// Runs these scripts in the background, and returns when they have reached the gate.
   fileprivate func runUpToGate(_ scripts: String, _ action: String) throws {
     try sh(
       """
-      rm -f finished
+      # With no timing, the bar shows the values as they are sent.
+      rm -f finished /var/lib/vitrine/boot.timing
       (for script in \(scripts); do $script \(action) || echo "$script failed"; done; touch finished) >log 2>&1 &
       await test -e at-gate
       """)
@@ -145,6 +146,22 @@ extension Guest {
 }
 
 @Suite struct InitScriptTests {
+  @Test func theManualsLineGivesTheSecondBootABar() throws {
+    let guest = try Guest(.buildroot)
+    let page = try Manual(page: "yocto-and-buildroot", section: "With init scripts")
+    let boot = """
+      /etc/init.d/S01vitrine start
+      for i in S20short S30long S40last; do \(page.recipe) vitrine status; [ $i = S30long ] && sleep 3 || sleep 1; done
+      /etc/init.d/S01vitrine quit; await sh -c '! pidof vitrine >/dev/null'
+      """
+    let first = try guest.sh("mount -a\n" + boot).split(separator: "\n")
+    #expect(try first.map { try Status(String($0)).overall } == [0, 0, 0])
+    let times = try guest.sh("grep -e S40last -e 'end$' /var/lib/vitrine/boot.timing")
+      .split(separator: "\n").map { Double($0.prefix { $0 != " " })! }
+    let last = try Status(String(guest.sh(boot).split(separator: "\n")[2]))
+    #expect(last.state == "running" && abs(last.overall - times[0] / times[1]) < 0.01)
+  }
+
   @Test(arguments: BuildSystem.allCases)
   func theSplashTheApplicationAndTheShutdownScreenFollowEachOther(system: BuildSystem) throws {
     let guest = try Guest(system)

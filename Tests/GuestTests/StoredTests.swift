@@ -84,6 +84,21 @@ import Testing
     #expect(try guest.run("-- cmp -n 8388608 /image /dev/vda1 >&2").line.contains("differ"))
   }
 
+  @Test func aRecordIsOnItsDiskBeforeTheNextStepStarts() throws {
+    let guest = try Guest.withDisks([.slow(60_000)], prepare: Guest.ext4("vda"))
+    try guest.sh(
+      """
+      mount /dev/vda /a
+      vitrine run --output none --record /a/r -- sh -c 'vitrine run --task one -- true; : >next; sleep 600' >/dev/null 2>&1 &
+      await test -e next
+      """)
+    // The host's file holds what a power cut would leave.
+    try guest.host.sh("cp vda cut; e2fsck -fp cut >&2 || [ $? = 1 ]; debugfs -R 'dump r r' cut")
+    let status = try guest.host.sh(
+      "vitrine run --output none --record r --resume -- vitrine status")
+    #expect(try Status(status).rows == ["one done"])
+  }
+
   @Test func aLateErrorFailsTheRunThatWroteAndNoOther() throws {
     let guest = try Guest.withDisks(
       [.failing, .failing, .fast], prepare: "mkfs.vfat vdb; \(Guest.ext4("vdc"))")

@@ -21,7 +21,7 @@ package final class Listener: Watcher {
   /// Whether a line that is not progress is shown in a log. Otherwise its sender is told.
   package var showsLog = false
   package var keepsRecord = false {
-    didSet { if keepsRecord != oldValue { stateFile?.note(keepsRecord: keepsRecord) } }
+    didSet { if keepsRecord != oldValue { files.last?.note(keepsRecord: keepsRecord) } }
   }
   /// The FIFO and the socket in the file system, until they are removed. There are several sets if
   /// a mount has hidden the first, which clients may still reach through an open folder.
@@ -76,7 +76,7 @@ package final class Listener: Watcher {
     }
     files.append(new)
     stateFile = new.stateFile
-    stateFile?.note(keepsRecord: keepsRecord)
+    new.note(keepsRecord: keepsRecord)
     standIn = nil
     if files.count == Listener.mostFiles { keeper = nil }
   }

@@ -83,6 +83,14 @@ package struct ListenerFiles {
     }
   }
 
+  /// Makes or removes the file that tells clients to wait for a record.
+  func note(keepsRecord: Bool) {
+    let name = Path.name(of: place.address.recordSign)
+    unlinkat(folder.descriptor, name, 0)
+    guard keepsRecord else { return }
+    _ = try? File.open(name, O_WRONLY | O_CREAT | O_EXCL, mode: Mode.ownerOnly, in: folder)
+  }
+
   /// Removes a socket that an earlier listener left. Throws if that listener is still alive.
   private static func removeDeadSocket(at address: ListenerAddress) throws(Failure) {
     guard try isLeftOver(address.socket, .socket) else { return }
@@ -149,6 +157,7 @@ package struct ListenerFiles {
   }
 
   func remove(leavingState: Bool = false) {
+    note(keepsRecord: false)
     // Once the socket has gone, a successor may start, and the other files would be its own.
     if !leavingState { stateFile?.remove() }
     unlinkat(folder.descriptor, fifoName, 0)

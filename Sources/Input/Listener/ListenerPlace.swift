@@ -65,7 +65,7 @@ extension ListenerFiles {
         folder.status?.owner == geteuid(), Path.exists(address.socket), folder.lock(within: 0),
         address.isDeserted
       else { continue }
-      for file in [address.fifo, address.socket] {
+      for file in [address.fifo, address.socket, address.recordSign] {
         unlinkat(folder.descriptor, Path.name(of: file), 0)
       }
       rmdir(path)

@@ -37,13 +37,6 @@ struct StateFile {
     }
   }
 
-  private var signName: String { Path.name(of: place.address.recordSign) }
-
-  func note(keepsRecord: Bool) {
-    unlinkat(folder.descriptor, signName, 0)
-    if keepsRecord { _ = try? create(signName, mode: ListenerFiles.Mode.ownerOnly) }
-  }
-
   private var draftName: String { name + ".new" }
 
   /// Returns `fresh` with all that a predecessor has saved.
@@ -81,7 +74,7 @@ struct StateFile {
   }
 
   func remove() {
-    for name in [name, draftName, mailboxName, signName] { unlinkat(folder.descriptor, name, 0) }
+    for name in [name, draftName, mailboxName] { unlinkat(folder.descriptor, name, 0) }
   }
 
   /// Opens a regular file of our own user, and returns nil if anything else has that name.
