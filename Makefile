@@ -80,7 +80,7 @@ gallery: release
 	@scripts/need-packages imagemagick qrencode
 	scripts/gallery docs/pictures
 
-bench: release debug dist .build/guest/ready .build/plymouth/ready | test-packages
+bench: release debug dist boot-test-kit .build/guest/ready .build/plymouth/ready | test-packages
 	$(RELEASE) amd64 counting
 	.build/debug/Benchmark $(ONLY)
 
