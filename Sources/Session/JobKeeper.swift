@@ -9,6 +9,8 @@ struct JobKeeper {
     let job: JobID
     /// The connection, which is told of problems with the files.
     var client: JobID
+    /// The listener's own files, which come back when the feeder has gone.
+    let ownPaths: JobPaths
   }
 
   private var files: JobFiles
@@ -34,12 +36,18 @@ struct JobKeeper {
     guard !paths.isEmpty else { return }
     // The last guest may have gone a moment ago.
     store(of: session, at: now)
-    guard paths.record != files.paths.record || paths.timing != files.paths.timing else { return }
-    guard guest == nil && (files.paths.isEmpty || (files.job == .boot && !keepsRecord)) else {
+    // A boot's timing does not come back, since a job has taken its screen.
+    var own = files.job == .boot && !keepsRecord ? JobPaths() : files.paths
+    own.resumes = false
+    // The runs inside a job may name its files too, as all do that read them from the settings.
+    let isSame = paths.record == own.record && paths.timing == own.timing
+    let isFree = guest == nil && (own.isEmpty || !session.board.hasRunUnderWay)
+    if isSame && !(isFree && paths.resumes) { return }
+    guard isFree else {
       return session.refuse(
         "the listener keeps the files of another job; ignoring --record and --timing", to: client)
     }
-    guest = Guest(job: job, client: client)
+    guest = Guest(job: job, client: client, ownPaths: own)
     let isKnown = session.board.jobs[job] != nil
     var wanted = paths
     if isKnown { wanted.resumes = false }
@@ -69,10 +77,9 @@ struct JobKeeper {
     for warning in files.store(new, of: session, at: now) {
       session.refuse(warning, to: guest?.client)
     }
-    guard hasGuestGone else { return }
+    guard hasGuestGone, let own = guest?.ownPaths else { return }
     guest = nil
-    // A boot's timing does not come back, since a job has taken its screen.
-    keep(JobPaths(), for: session, at: now)
+    keep(own, for: session, at: now)
     session.board.owner = session.board.host
   }
 

@@ -113,6 +113,13 @@ import Testing
     #expect(try box.sh("cat ran") == "a\nb\nb\na\nb" && !box.sh("cat r").contains("other"))
   }
 
+  @Test func aRunResumesFromTheListenersOwnRecord() throws {
+    try box.sh("cp \(released)/record.jsonl r; vitrine --listen --daemon --output none --record r")
+    let status = try Status(box.run("vitrine run --record r --resume -- vitrine status").output)
+    #expect(status.rows.first == "fetch done")
+    try box.sh("vitrine send @reset '@task later' @done; grep later r")
+  }
+
   @Test func aRestartOfTheListenerDoesNotSplitAJob() throws {
     let listen = "vitrine --listen --output none --record r"
     let first = try box.start("exec " + listen)
@@ -140,7 +147,8 @@ import Testing
       """
       vitrine --listen --daemon --output none --record r --timing t; vitrine send '@task a' 5
       vitrine ask --secret Key >key & asked Key; vitrine answer hunter2; wait
-      vitrine send '@task a' @done @task @done; grep -q hunter2 key; grep -q done r; ! grep hunter2 r t
+      vitrine send '# Your key is hunter2' '# Over' '@task a' @done @task @done
+      grep -q hunter2 key; grep -q done r; grep -q message t; ! grep hunter r t
       """)
   }
 
@@ -233,7 +241,7 @@ import Testing
   }
 
   @Test(arguments: [
-    ("A bar that", "grep -c Installing job.timing", "1"),
+    ("A bar that", "grep -c message job.timing", "3"),
     ("A record", "tail -1 out | cut -d, -f2-", #""A-17","done",[]]"#),
     ("Going on", "grep -c done update.jsonl", "4"),
   ])

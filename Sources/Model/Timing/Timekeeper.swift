@@ -119,11 +119,14 @@ package struct Timekeeper {
   }
 
   /// A message is known by its words and by how often those have come, since its numbers may be a
-  /// version or a date.
+  /// version or a date. Only a checksum is kept, because a message may show a key, and the file may go
+  /// into an initramfs.
   private mutating func noteMessage(_ text: String, at time: Seconds) {
     guard text != lastMessage, points.count < Timekeeper.mostPoints else { return }
     lastMessage = text
-    let words = text.fields(separatedBy: "0123456789").joined(separator: " ").displayable(limit: 64)
+    let letters = text.utf8.filter { !"0123456789".utf8.contains($0) }
+    let words = String(
+      letters.reduce(UInt32(0)) { ($0 &* 31 &+ UInt32($1)) & 0xFF_FFFF }, radix: 16)
     let count = (messageCounts[words] ?? 0) + 1
     messageCounts[words] = count
     reach(Timing.Track(.message, count == 1 ? words : "\(words) (\(count))"), level: 0, at: time)
