@@ -16,13 +16,14 @@ extension JSON {
 
     private init() {}
 
-    /// Returns nil unless the document is a whole object.
+    /// Returns nil unless the document is one whole object.
     package init?(document: [UInt8]) {
       guard document.count <= Value.mostBytes else { return nil }
       let (tokens, _, isWhole) = JSON.parse(document)
       guard isWhole, tokens.first?.type == JSMN_OBJECT else { return nil }
       var rest = tokens.prefix { $0.type != JSMN_UNDEFINED }
       self = Value.take(from: &rest, of: document, depth: 3)
+      guard rest.isEmpty else { return nil }
     }
 
     package subscript(key: String) -> Value? { members.first { $0.key == key } }
