@@ -147,7 +147,7 @@ import Testing
       """
       vitrine --listen --daemon --output none --record r --timing t; vitrine send '@task a' 5
       vitrine ask --secret Key >key & asked Key; vitrine answer hunter2; wait
-      vitrine send '# Your key is hunter2' '# Over' '@task a' @done @task @done
+      sleep 0.1; vitrine send '# Your key is hunter2' '# Over' '@task a' @done @task @done
       grep -q hunter2 key; grep -q done r; grep -q message t; ! grep hunter r t
       """)
   }

@@ -53,12 +53,23 @@ import Testing
     (5, "5 s left"), (55, "55 s left"), (60, "1 min left"), (3540, "59 min left"),
     (3600, "1 h 0 min left"), (9000, "2 h 30 min left"),
   ])
-  func theDetailsAreStepTimeLeftAndRate(seconds: Int, words: String) {
+  func theDetailsAreStepTimeLeftAndRate(seconds: Int, words: String) throws {
     let estimate = Estimate(secondsLeft: seconds, bytesPerSecond: 12_300_000)
-    let shown = content(screen(after: "@step 2/5\n50"), note: .estimate(estimate))
-    #expect(shown.details == ["Step 2 of 5", words + " in this step", "12.3 MB/s"])
-    #expect(content(screen(after: "@step 5/5\n50"), note: .estimate(estimate)).details[1] == words)
-    #expect(content(screen(after: "50"), note: .estimate(estimate)).details[0] == words)
+    #expect(
+      try details(of: "@step 2/5\n50", with: estimate) == [
+        "Step 2 of 5", words + " in this step", "12.3 MB/s",
+      ])
+    #expect(try details(of: "@step 5/5\n50", with: estimate)[1] == words)
+    #expect(try details(of: "50", with: estimate)[0] == words)
+  }
+
+  private func details(of input: String, with estimate: Estimate, _ pairs: [String] = []) throws
+    -> [String]
+  {
+    var state = screen(after: input)
+    state.estimate = estimate
+    state.estimateExpiry = .infinity
+    return try content(state, note: .estimate(#require(state.estimate(at: 0))), pairs).details
   }
 
   @Test(arguments: [(21, "0:21"), (65, "1:05"), (3725, "62:05")])
@@ -125,15 +136,15 @@ import Testing
     #expect(content(screen(after: input, total: 2.1e9), ["bar.style=beam"]).details == [words])
   }
 
-  @Test func everyWordCanBeTranslated() {
+  @Test func everyWordCanBeTranslated() throws {
     let french = [
       "words.step=Étape {step} sur {steps}", "words.minutes-left=encore {minutes} min",
       "words.rate={amount} par seconde", "words.units=o, ko, Mo", "words.decimal-mark=,",
       "words.failed=Échec", "words.left-in-step={time} (étape)",
     ]
     let estimate = Estimate(secondsLeft: 120, bytesPerSecond: 2500)
-    let shown = content(screen(after: "@step 1/2\n50"), note: .estimate(estimate), french)
-    #expect(shown.details == ["Étape 1 sur 2", "encore 2 min (étape)", "2,5 ko par seconde"])
+    let shown = try details(of: "@step 1/2\n50", with: estimate, french)
+    #expect(shown == ["Étape 1 sur 2", "encore 2 min (étape)", "2,5 ko par seconde"])
     #expect(content(screen(after: "@fail"), french).caption == .outcome("Échec", succeeded: false))
   }
 }
