@@ -36,7 +36,7 @@ import Testing
       text.font = /usr/share/fonts/truetype/noto/NotoSansArabic-Regular.ttf
       text.estimate = no
       footer.text = لا تفصل الطاقة عن USB
-      words[.done] = اكتمل التحديث
+      words.done = اكتمل التحديث
       """)
     try box.start("exec $PROJECT/Tests/Support/compositor sway 1")
     box.environment["WAYLAND_DISPLAY"] = "wayland-1"
