@@ -3,7 +3,6 @@
 
 #include <arpa/inet.h>
 #include <dirent.h>
-#include <arpa/inet.h>
 #include <errno.h>
 #include <ifaddrs.h>
 #include <net/if.h>
@@ -38,6 +37,7 @@
 #include <sys/inotify.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/sendfile.h>
 #include <sys/signalfd.h>
@@ -55,6 +55,9 @@
 
 static inline int shim_errno(void) { return errno; }
 static inline void shim_set_errno(int value) { errno = value; }
+
+static inline void shim_get_own_name(char name[16]) { prctl(PR_GET_NAME, name); }
+static inline void shim_set_own_name(const char *name) { prctl(PR_SET_NAME, name); }
 
 static inline int shim_openat(int folder, const char *path, int flags, unsigned mode) {
   return openat(folder, path, flags, mode);

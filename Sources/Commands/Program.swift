@@ -106,7 +106,7 @@ final class Program: Watcher {
     let session = Session(
       options.plan(settings, kind: kind), initial: ProgressState(settings, options))
     let supervisor = Supervisor(
-      session, renderer: configuration, root: root, files: options.jobFiles(settings))
+      session, renderer: configuration, root: root, files: options.jobFiles(at: paths))
     destination = supervisor
     self.supervisor = supervisor
     wantsOtherLines = showsLog || settings.input.escapeShowsLog

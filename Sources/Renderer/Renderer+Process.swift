@@ -9,10 +9,11 @@ extension Renderer {
   /// Runs the whole life of a renderer process, and returns its exit status.
   ///
   /// The process must have just been forked, with all signals blocked. `kept` stays open for as long as
-  /// the session does, and `whenAbandoned` is called if the session hangs up.
+  /// the session does. `duringSession` must call its argument, which returns at the session's end and
+  /// says whether that has hung up.
   package static func run(
     _ configuration: Configuration, link: File, root: RootFollower, keeping kept: File?,
-    whenAbandoned: () -> Void
+    duringSession: (() -> Bool) -> Void
   ) -> Int32 {
     separateFromParent(keeping: [link] + [root.processes, kept].compactMap { $0 })
     volunteerForOutOfMemoryKill()
@@ -28,8 +29,10 @@ extension Renderer {
     }
     var turn = Turn()
     let watchers: [any Watcher] = [root, signalWatcher, renderer]
-    while renderer.hasSession { turn.run(watchers) }
-    if renderer.isAbandoned { whenAbandoned() }
+    duringSession {
+      while renderer.hasSession { turn.run(watchers) }
+      return renderer.isAbandoned
+    }
     if let kept { close(kept.descriptor) }
     while !renderer.isFinished { turn.run(watchers) }
     return 0

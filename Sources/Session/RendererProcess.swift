@@ -31,7 +31,9 @@ final class RendererProcess {
     // What start-up left in the heap would otherwise count in both processes.
     returnFreeMemory()
     child = try Child.fork {
-      Renderer.run(configuration, link: theirs, root: root, keeping: lines?.file) { lines?.save() }
+      Renderer.run(configuration, link: theirs, root: root, keeping: lines?.file) { serve in
+        if let lines { lines.keep(while: serve) } else { _ = serve() }
+      }
     }
   }
 

@@ -65,9 +65,10 @@ package final class WriteTracker {
     if !named.text.namesAllTargets { changeWatch = ChangeWatch(survey) }
     fileErrors = log == nil ? FileErrors(on: survey) : nil
     guard log == nil else { return }
-    // A command that may not even read the log does not unmount the system's own volumes.
+    // The root and the folder of the program that waits for us cannot be unmounted anyway.
+    let callersFolder = try? Path.target(ofLink: "/proc/\(getppid())/cwd")
     let kept =
-      ["/", "/home", "/var"]
+      ["/", callersFolder ?? "/"]
       + (named.text.leavesMountsAlone ? named.folders + [Path.absolute(".")] : [])
     for mount in kept.compactMap(mounts.mount(holding:))
     where mount.kind == .stored && mounts.isSafe(mount.point) {

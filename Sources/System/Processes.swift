@@ -19,6 +19,15 @@ package enum Processes {
     let waitStatus: Int32?
   }
 
+  /// Runs `body` while this process has another name for `ps`, `pkill` and `killall`.
+  package static func underName(_ name: String, _ body: () -> Void) {
+    var usual = [CChar](repeating: 0, count: 16)
+    shim_get_own_name(&usual)
+    shim_set_own_name(name)
+    body()
+    shim_set_own_name(usual)
+  }
+
   /// The IDs of all processes.
   package static var all: [Int32] { Path.names(in: "/proc").compactMap { Int32($0) } }
 

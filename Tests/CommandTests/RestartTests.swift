@@ -29,6 +29,8 @@ import Testing
     let first = try box.start("exec " + listen + flags)
     try box.sh("await vitrine send --strict --wait")
     try box.sh("kill -STOP \(first.id); echo '@title T' >fifo; printf '40\\n@fail Why\\n' >fifo")
+    // This is what `killall -9 vitrine` does, without the harm to other tests.
+    try box.sh("await pgrep -x -P \(first.id) progress-keeper; ! pkill -9 -P \(first.id) vitrine")
     try end(first)
     try box.sh("await test -s fifo.mail")
     try startListener()

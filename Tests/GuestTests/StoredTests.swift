@@ -183,6 +183,13 @@ import Testing
         (cd /c; vitrine run --output none -- cp /bin/busybox copy); umount /c; mount /dev/vdc /c
       done
       """)
+    // A user who may not read the kernel's log has root unmount a volume of the system's.
+    try guest.sh(
+      """
+      mkdir -p /home; mount --bind /c /home; rm -f up gate; mkfifo gate; echo 1 >/proc/sys/kernel/dmesg_restrict
+      su app -c "vitrine run --output none -- sh -c 'n=up; touch \\$n; cat gate'" & await test -e up
+      umount /home; : >gate; wait $!
+      """)
     for arguments in [
       "-- true", "-- cat /b/image >/dev/null", "-- echo /hung/file /hung >/c/log",
       "-- cp /image /c/copy", "-- dd if=/image of=/dev/vda1 bs=1M", "-- cp /image /tmp/copy",

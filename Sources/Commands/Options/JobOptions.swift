@@ -46,9 +46,9 @@ extension Options {
     return paths
   }
 
-  func jobFiles(_ settings: Settings) -> JobFiles {
+  func jobFiles(at paths: JobPaths) -> JobFiles {
     JobFiles(
-      jobPaths(settings), of: look.isSplash && place.listens ? .boot : .ordinary,
+      paths, of: look.isSplash && place.listens ? .boot : .ordinary,
       interruption: Words.inEnglish[.interrupted],
       group: place.group.flatMap { try? Accounts.group($0) })
   }

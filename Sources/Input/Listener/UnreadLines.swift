@@ -24,11 +24,17 @@ package struct UnreadLines {
     self.address = address
   }
 
-  /// This must stay open in the process that calls `save`.
+  /// This must stay open in the process that calls `keep`.
   package var file: File { fifo }
 
-  /// A child of the listener calls this when it has lost its connection to the listener.
-  package func save() {
+  /// A child of the listener calls this. `serve` returns when the child's work is over, and says
+  /// whether the listener has gone without a word.
+  package func keep(while serve: () -> Bool) {
+    // Under its usual name, `killall -9 vitrine` would kill this process too.
+    Processes.underName("progress-keeper") { if serve() { save() } }
+  }
+
+  private func save() {
     let deadline = monotonicTime() + UnreadLines.patienceForDeath
     while getppid() == listener && monotonicTime() < deadline { sleep(for: 0.001) }
     let writtenAt = monotonicTime() - max(0, fifo.status?.age ?? 0)
@@ -58,8 +64,10 @@ final class StandIn {
       _ = chdir("/")
       Descriptors.redirectToNull([STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO])
       Descriptors.closeAll(except: [reading, lines.file])
-      while !reading.wait(for: .reading, atMost: .infinity) {}
-      lines.save()
+      lines.keep {
+        while !reading.wait(for: .reading, atMost: .infinity) {}
+        return true
+      }
       return 0
     }
   }
