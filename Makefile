@@ -4,7 +4,7 @@ BUILD_PACKAGES := ninja-build bison nasm dpkg-dev libwayland-bin wayland-protoco
   python3-fonttools
 DEBUG_PACKAGES := $(BUILD_PACKAGES) pkg-config libdrm-dev libpixman-1-dev libfreetype-dev libpng-dev \
   zlib1g-dev libjpeg-dev libgif-dev libqrcodegen-dev libjsmn-dev libharfbuzz-dev libfribidi-dev \
-  liblcms2-dev libwayland-dev libxkbcommon-dev libdbus-1-dev
+  liblcms2-dev liblz4-dev libwayland-dev libxkbcommon-dev libdbus-1-dev
 LINT_PACKAGES := shellcheck python3-venv
 GUEST_PACKAGES := qemu-system-x86 busybox-static cpio kmod gcc libelf-dev xz-utils imagemagick pv \
   qemu-system-arm gcc-12-arm-linux-gnueabihf device-tree-compiler fbset
@@ -29,7 +29,7 @@ include dist.mk
 
 .DEFAULT_GOAL := release
 release: $(CROSS)/$(HOST)/vitrine $(CROSS)/sysroot-$(HOST)/notices
-	@install -C $< .build/vitrine
+	@install -C -t .build $< $<-import-theme
 	@install -C -m 644 $(CROSS)/sysroot-$(HOST)/notices .build/notices
 
 demo: release

@@ -22,6 +22,7 @@ let package = Package(
   name: "vitrine",
   products: [
     .executable(name: "vitrine", targets: ["vitrine"]),
+    .executable(name: "vitrine-import-theme", targets: ["vitrine-import-theme"]),
     .library(name: "VitrineClient", targets: ["VitrineClient"]),
   ],
   targets: [
@@ -37,6 +38,7 @@ let package = Package(
     .systemLibrary(name: "CHarfBuzz", pkgConfig: "harfbuzz"),
     .systemLibrary(name: "CFriBidi", pkgConfig: "fribidi"),
     .systemLibrary(name: "CLCMS", pkgConfig: "lcms2"),
+    .systemLibrary(name: "CLZ4", pkgConfig: "liblz4"),
     .systemLibrary(name: "CXKB", pkgConfig: "xkbcommon"),
     .systemLibrary(name: "CDBus", pkgConfig: "dbus-1"),
     .target(name: "CAssets", exclude: ["README.md"]),
@@ -59,7 +61,7 @@ let package = Package(
       "Graphics",
       [
         "System", "CPixman", "CFreeType", "CPNG", "CJPEG", "CGIF", "CQRCode", "CAssets",
-        "CHarfBuzz", "CFriBidi", "CLCMS",
+        "CHarfBuzz", "CFriBidi", "CLCMS", "CLZ4",
       ]),
     library("Scene", ["Model", "Settings", "Graphics"]),
     library("Display", ["Model", "Settings", "Graphics", "CDRM", "CWayland", "CXKB"]),
@@ -68,22 +70,27 @@ let package = Package(
     library("Prompts", ["PromptMachine", "Client", "Scene"]),
     library("SessionMachine", ["PromptMachine", "Wire"]),
     library("Session", ["SessionMachine", "Input", "Prompts", "Renderer", "Records"]),
-    library("Commands", ["Session", "Running"]),
+    library("Plymouth", ["Session"]),
+    library("Commands", ["Plymouth", "Running"]),
     .executableTarget(name: "vitrine", dependencies: ["Commands"], exclude: ["README.md"]),
+
+    library("ThemeImport", ["Model", "Graphics"]),
+    .executableTarget(
+      name: "vitrine-import-theme", dependencies: ["ThemeImport"], exclude: ["README.md"]),
 
     // Other packages build this one, so it has no dependencies and no unsafe flags.
     .target(name: "VitrineClient", exclude: ["README.md"]),
 
     // Optimised even for tests, because it compares whole screens.
     .target(name: "Rig", path: "Tests/Rig", swiftSettings: [.unsafeFlags(["-O"])]),
-    tests("UnitTests", ["Session", "Running"]),
+    tests("UnitTests", ["Plymouth", "Running"]),
     tests("CommandTests", ["Formats"]),
     tests("GuestTests"),
     tests("DistTests"),
     tests("RootTests"),
     // This has no tests. scripts/fuzz links it with libFuzzer.
     .testTarget(
-      name: "Fuzz", dependencies: ["Records", "Wire", "Settings", "Graphics", "PromptMachine"],
+      name: "Fuzz", dependencies: ["Plymouth", "ThemeImport"],
       cSettings: gnuSource),
     .executableTarget(
       name: "Simulation", dependencies: ["SessionMachine", "Client"], path: "Tests/Simulation",

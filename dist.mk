@@ -34,7 +34,8 @@ dist-files: $(ARCHES:%=$(DIST)/vitrine-%) $(PACKAGE_ARCHES:%=$(DIST)/vitrine_$(V
 dist-packages:
 	@scripts/need-packages $(DIST_PACKAGES) $(DIST_TEST_PACKAGES) $(BOOT_TEST_PACKAGES)
 
-.PRECIOUS: $(CROSS)/sysroot-%/ready $(CROSS)/sysroot-%/notices $(CROSS)/%/vitrine
+.PRECIOUS: $(CROSS)/sysroot-%/ready $(CROSS)/sysroot-%/notices $(CROSS)/%/vitrine \
+  $(CROSS)/%/programs
 
 $(CROSS)/sysroot-%/ready: scripts/sysroot
 	scripts/sysroot $(@D) $(subst armv6,armel,$*)
@@ -55,10 +56,13 @@ $(CROSS)/package.json: Package.swift
 wayland-protocols: | build-packages
 	@scripts/wayland-protocols .build/generated
 
-# This runs each time, and the script finds out what has changed.
+# This runs each time, and the script finds out what has changed. It also makes vitrine-import-theme,
+# and the packages wait for the file `programs`, which stands for both.
 $(CROSS)/%/vitrine: $(CROSS)/package.json $(CROSS)/sysroot-%/ready $(CROSS)/sources/ready $(FONTS) \
   wayland-protocols
-	$(RELEASE) $* vitrine
+	$(RELEASE) $* programs
+
+$(CROSS)/%/programs: $(CROSS)/%/vitrine ;
 
 $(CROSS)/manuals/vitrine.1: $(CROSS)/$(HOST)/vitrine scripts/manuals.py deploy/completion.bash
 	python3 scripts/manuals.py $< $(@D)
@@ -67,11 +71,11 @@ $(DIST)/vitrine-%: $(CROSS)/%/vitrine
 	install -D $< $@
 
 $(DIST)/vitrine_$(VERSION)_%.deb: $(CROSS)/%/vitrine $(CROSS)/manuals/vitrine.1 scripts/make-deb \
-  $(CROSS)/sysroot-%/notices $(DIST_DATA)
+  $(CROSS)/%/programs $(CROSS)/sysroot-%/notices $(DIST_DATA)
 	@mkdir -p $(@D)
 	scripts/make-deb $< $(CROSS)/manuals $(CROSS)/sysroot-$* $* $(VERSION) $@
 
-$(DIST)/vitrine-plymouth_$(VERSION)_%.deb: $(CROSS)/%/vitrine scripts/make-deb \
+$(DIST)/vitrine-plymouth_$(VERSION)_%.deb: $(CROSS)/%/vitrine $(CROSS)/%/programs scripts/make-deb \
   $(CROSS)/sysroot-%/notices scripts/install-plymouth-files $(DIST_DATA)
 	@mkdir -p $(@D)
 	scripts/make-deb $< none $(CROSS)/sysroot-$* $* $(VERSION) $@

@@ -85,11 +85,12 @@ func countAllocations() throws {
   func extra(_ style: String, _ shell: (String) throws -> String) throws -> String {
     let runs = try [10, 60].map { rate in
       try shell(
-        "(sleep 1; echo 50; sleep 1.5; echo 90; sleep 1.5) | ./counting --no-fork --stats "
+        "(sleep 1; echo 50; sleep 1.5; echo 90; sleep 1.5) | ./counting --stats "
           + "--style \(style) --set text.estimate=no --set display.fps=\(rate) 2>&1")
     }
     let frames = try runs.map { try statistics(in: $0)["frames"]! }
-    let allocations = runs.map { numbers($0.split(separator: "\n").last!)[0] }
+    // Each of the two processes prints its count.
+    let allocations = runs.map { $0.split(separator: "\n").compactMap { Double($0) }.reduce(0, +) }
     return "\(text(allocations[1] - allocations[0])) in \(text(frames[1] - frames[0]))"
   }
   printTable(

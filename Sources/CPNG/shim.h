@@ -77,9 +77,10 @@ static inline const char *shim_png_message(const shim_png_reader *reader) {
 
 // With no memory to write to, gives an upper bound of the size. 0 on failure.
 static inline size_t shim_png_encode(const void *rgb, uint32_t width, uint32_t height, int stride,
-                                     int quickly, void *memory, size_t size) {
+                                     int has_alpha, int quickly, void *memory, size_t size) {
   png_image image = {.version = PNG_IMAGE_VERSION, .width = width, .height = height,
-                     .format = PNG_FORMAT_RGB, .flags = quickly ? PNG_IMAGE_FLAG_FAST : 0};
+                     .format = has_alpha ? PNG_FORMAT_RGBA : PNG_FORMAT_RGB,
+                     .flags = quickly ? PNG_IMAGE_FLAG_FAST : 0};
   if (!memory) return PNG_IMAGE_PNG_SIZE_MAX(image);
   return png_image_write_to_memory(&image, memory, &size, 0, rgb, stride, NULL) ? size : 0;
 }

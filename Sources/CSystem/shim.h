@@ -56,6 +56,15 @@
 static inline int shim_errno(void) { return errno; }
 static inline void shim_set_errno(int value) { errno = value; }
 
+// The number of cores that this process may run on.
+static inline int shim_core_count(void) {
+  unsigned long mask[16] = {0};
+  syscall(SYS_sched_getaffinity, 0, sizeof mask, mask);
+  int count = 0;
+  for (size_t i = 0; i < 16; i++) count += __builtin_popcountl(mask[i]);
+  return count;
+}
+
 static inline void shim_get_own_name(char name[16]) { prctl(PR_GET_NAME, name); }
 static inline void shim_set_own_name(const char *name) { prctl(PR_SET_NAME, name); }
 

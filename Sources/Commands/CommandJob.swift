@@ -46,15 +46,13 @@ final class CommandJob: Watcher {
 
   /// The signals that are passed on to the command. These are all that can be caught, apart from
   /// those with which a terminal stops a whole background group.
-  static func passedSignals(_ options: Options) -> [Int32] {
+  static var passedSignals: [Int32] {
     let ordinary = [
       SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGPIPE, SIGCONT, SIGTSTP,
       SIGURG,
       SIGXCPU, SIGXFSZ, SIGVTALRM, SIGPROF, SIGWINCH, SIGIO, SIGPWR, SIGSYS,
     ]
-    // A renderer in this process needs the faults for its crash handlers.
-    let faults = options.output.forks ? Signals.faults : []
-    return ordinary + Signals.realTime + faults
+    return ordinary + Signals.realTime + Signals.faults
   }
 
   // MARK: Starting
@@ -64,7 +62,7 @@ final class CommandJob: Watcher {
     guard case .notStarted = phase else { return }
     var wrapped = options.run.wrapped
     wrapped.arguments = options.operands
-    wrapped.signals = CommandJob.passedSignals(options)
+    wrapped.signals = CommandJob.passedSignals
     if options.run.flushes {
       storage = StorageWatch(
         wrapped, total: options.input.total,

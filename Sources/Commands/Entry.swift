@@ -1,5 +1,6 @@
 import CSystem
 import Display
+import Plymouth
 import Prompts
 import Settings
 import System
@@ -59,8 +60,7 @@ private func perform(_ options: Options, rawArguments: RawArguments) throws(Fail
   case .send: return send(options)
   case .ask: return try ask(options)
   case .answer: return answer(options, rawArguments: rawArguments)
-  case .importTheme:
-    return try succeed(printing: ImportedTheme(at: options.operands.first ?? "").text)
+  case .importTheme: return try importTheme(options)
   case .agentAbsent: return PasswordAgent.attendsToAll() ? ExitStatus.failed : ExitStatus.success
   case .status: return status(options)
   case .screenshot: return screenshot(options)

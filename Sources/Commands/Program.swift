@@ -79,9 +79,7 @@ final class Program: Watcher {
     self.options = options
     showsLog = settings.logLines > 0
     pattern = options.input.pattern(from: settings)
-    // With `--no-fork`, the renderer runs in this process and needs the console's signals.
-    let consoleSignals = options.output.forks ? [] : [Console.leaveSignal, Console.returnSignal]
-    signals = try attempt("catch signals", Signals(catching: [SIGCHLD] + caught + consoleSignals))
+    signals = try attempt("catch signals", Signals(catching: [SIGCHLD] + caught))
 
     let paths = options.jobPaths(settings)
     if paths.resumes && paths.record == nil {
@@ -297,9 +295,7 @@ final class Program: Watcher {
       if signal.sender == getpid() && [SIGPIPE, SIGXFSZ].contains(signal.number) { continue }
 
       if signal.isInterruptKey { supervisor?.noteInterruptKey() }
-      if let renderer = supervisor?.inlineRenderer, signal.switchesTerminal {
-        renderer.switchTerminal(signal: signal.number)
-      } else if let signalHandler {
+      if let signalHandler {
         signalHandler(signal)
       } else if signal.asksToStop {
         interrupt(by: signal.number)
@@ -326,9 +322,4 @@ extension Signals.Received {
 
   /// Whether the signal stands for Ctrl-C or Ctrl-\ on our terminal.
   var isInterruptKey: Bool { isFromKernel && (number == SIGINT || number == SIGQUIT) }
-
-  /// Whether the kernel sent the signal because of a switch between virtual terminals.
-  fileprivate var switchesTerminal: Bool {
-    isFromKernel && (number == Console.leaveSignal || number == Console.returnSignal)
-  }
 }

@@ -12,7 +12,7 @@ import System
 func run(_ options: Options, command rawArguments: RawArguments) throws(Failure) -> Int32 {
   let settings = options.look.settingsWithWarnings()
   let program = try Program(
-    options, settings, kind: .command, catching: CommandJob.passedSignals(options))
+    options, settings, kind: .command, catching: CommandJob.passedSignals)
   if program.supervisor != nil {
     try listenToCommand(of: program, options.place)
   } else if let fifo = options.place.fifo {

@@ -4,6 +4,7 @@ import Display
 import Graphics
 import Input
 import Model
+import Plymouth
 import Prompts
 import Scene
 import Session
@@ -29,8 +30,13 @@ func show(_ options: Options, rawArguments: RawArguments) throws(Failure) -> Int
   do {
     listenerFiles = try makeListenerFiles(options)
   } catch {
-    guard options.show.isDaemon && options.place.ownAddress.hasListener else { throw error }
-    return joinListener(options)
+    if options.show.isDaemon && options.place.ownAddress.hasListener {
+      return joinListener(options)
+    }
+    // Plymouth's socket needs no file, and a disk's password may depend on it.
+    guard options.show.plymouth?.ownsConsoles == true else { throw error }
+    warn(error.message)
+    listenerFiles = nil
   }
   if options.place.listens, let programName = rawArguments.first ?? nil {
     Boot.surviveSwitchRoot(name: programName)

@@ -163,7 +163,7 @@ package struct Canvas {
   // MARK: Compositing
 
   /// Has pixman lay `paint` over `rect`, through a mask whose top left is at (`maskX`, `maskY`).
-  private func composite(_ paint: Paint, mask: Image?, maskX: Int, maskY: Int, in rect: Rect) {
+  func composite(_ paint: Paint, mask: Image?, maskX: Int, maskY: Int, in rect: Rect) {
     let part = rect.intersection(clip)
     guard !part.isEmpty else { return }
     let isSolid = paint.image.isSolidColor

@@ -97,17 +97,6 @@ package struct Rect: Equatable, Sendable {
     Rect(size, x: x + (width - size.width) / 2, y: y + (height - size.height) / 2)
   }
 
-  /// Calls `body` with the parts of this rectangle that lie above, below and beside `hole`. Some of
-  /// them may be empty.
-  func forEachPart(around hole: Rect, _ body: (Rect) -> Void) {
-    guard intersects(hole) else { return body(self) }
-    let beside = rows(hole.y, hole.bottom)
-    body(rows(y, hole.y))
-    body(rows(hole.bottom, bottom))
-    body(beside.columns(x, hole.x))
-    body(beside.columns(hole.right, right))
-  }
-
   /// Calls `body` with tiles of at most `size` that together make up this rectangle.
   func forEachTile(of size: Size, _ body: (Rect) -> Void) {
     for top in stride(from: y, to: bottom, by: size.height) {

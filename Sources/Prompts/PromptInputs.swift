@@ -25,9 +25,11 @@ package final class PromptInputs {
   package init(_ settings: Settings) { self.settings = settings }
 
   /// The paths of the kernel's consoles.
-  package static var consoles: [String] {
-    let names = Path.text(of: "/sys/class/tty/console/active").fields(separatedBy: " \n")
-    return (names.isEmpty ? ["console"] : names).map { "/dev/" + $0 }
+  package static func consoles(withSerial: Bool) -> [String] {
+    let names = Path.text(of: "/sys/class/tty/console/active").fields(separatedBy: " \n").filter {
+      withSerial || $0.removing(prefix: "tty").flatMap { Int($0) } != nil
+    }
+    return (names.isEmpty ? [withSerial ? "console" : "tty0"] : names).map { "/dev/" + $0 }
   }
 
   /// Opens and closes what the queue's state calls for, and brings the terminals up to date.

@@ -82,6 +82,8 @@ package final class Presenter {
   /// All screens share the painter, which exists only while there is a screen.
   private var painter: Painter?
   private var isBlank = false
+  /// This is nil where frames cost nothing, as on a clock that a test moves.
+  var courtesy: Courtesy?
   /// What the session is told of each screen.
   private(set) var descriptions: [DisplayReport.Screen] = []
 
@@ -251,6 +253,10 @@ package final class Presenter {
       moment.bar.shimmerAge = nil
       moment.note = nil
     }
+    let playsLogo = courtesy != nil && screen.scene.nextLogoFrame <= time
+    // Once the frame is drawn, the kernel's work for it would look like another program's.
+    if playsLogo && Processor.isWanted { courtesy?.noteWork(at: now) }
+    let usedBefore = playsLogo ? Processor.ownTime : 0
     var damage = screen.scene.advance(to: moment, of: timeline)
     if screen.output.wantsFrame || screen.drawn == nil { damage = Damage(screen.bounds) }
 
@@ -261,6 +267,13 @@ package final class Presenter {
       time: refresh.takesOnlyStills ? .infinity : time, revision: timeline.revision)
 
     if !damage.isEmpty { paintAndPresent(damage, on: screen, at: now, missed: missed) }
+    if playsLogo, let courtesy {
+      // All screens together get one share.
+      let cost = (Processor.ownTime - usedBefore) * Seconds(screens.count)
+      screen.scene.restLogo(
+        until: courtesy.nextFrame(after: now, cost: cost, isPreparing: screen.scene.isPreparingLogo)
+      )
+    }
     if comesToRest || now >= screen.lastTidyTime + Presenter.tidyInterval { tidy(screen, at: now) }
   }
 

@@ -17,8 +17,6 @@ package final class Renderer: Watcher {
     package let start: Seconds
     /// Whether the renderer may outlive the mounts that its fonts and images are on.
     package var isResident = false
-    /// Whether the renderer gets a process of its own. `--no-fork` makes this false.
-    package var forks = true
     /// The virtual terminals on which the caller reads keys.
     package var callersTerminals: [Int] = []
     /// The virtual terminals on which someone may have typed the command, and waits for a prompt.
@@ -87,7 +85,7 @@ package final class Renderer: Watcher {
   /// The prompt for which the displays were last told to listen, and how many screens there were.
   private var listening: (prompt: Int64?, screens: Int) = (nil, 0)
 
-  package init(_ configuration: Configuration, link: File) {
+  init(_ configuration: Configuration, link: File) {
     let settings = configuration.settings
     self.link = link
     typedOnTerminals = configuration.typedOnTerminals
@@ -100,22 +98,23 @@ package final class Renderer: Watcher {
     }
     presenter = Presenter(
       settings: settings, assets: assets, start: configuration.start, clock: monotonicTime)
+    presenter.courtesy = Courtesy()
   }
 
   var hasSession: Bool { link != nil }
 
   /// Whether the renderer has finished and no picture depends on it, so that its process can exit.
-  package var isFinished: Bool { link == nil && !displays.isKeepingPicture }
+  var isFinished: Bool { link == nil && !displays.isKeepingPicture }
 
   /// Takes down a picture that the renderer was only keeping up for a successor.
   ///
   /// Until the renderer has finished, this does nothing, because the session decides when it ends.
-  package func dismiss() {
+  func dismiss() {
     if link == nil { closeDisplays() }
   }
 
   /// Acts on `Console.leaveSignal` or `Console.returnSignal`.
-  package func switchTerminal(signal: Int32) {
+  func switchTerminal(signal: Int32) {
     displays.switchTerminal(signal: signal)
     if displays.isSwitchedAway { reply(.switchedAway) }
   }

@@ -42,15 +42,17 @@ package final class Assets {
     }
   }
 
-  /// A machine with no logo in its firmware is no mistake, and shows the rest of the theme.
+  /// `turn` counts only for the firmware's logo.
   func logo(for settings: Settings, turn: Rotation = .none) -> ImageSource? {
-    let path = settings.logo.image
-    guard path != Settings.Logo.firmwareImage || Path.exists(path) else { return nil }
-    return image(at: path, key: "logo.image", turn: turn)
+    image(at: settings.logo.image, key: "logo.image", turn: turn)
   }
 
-  func background(for settings: Settings) -> ImageSource? {
-    image(at: settings.background.image, key: "background.image", turn: .none)
+  func background(for settings: Settings, turn: Rotation = .none) -> ImageSource? {
+    image(at: settings.background.image, key: "background.image", turn: turn)
+  }
+
+  var firmwareLogo: ImageSource? {
+    image(at: Settings.Logo.firmwareImage, key: "the firmware's logo", turn: .none)
   }
 
   func fonts(for settings: Settings) -> Fonts {
@@ -115,8 +117,11 @@ package final class Assets {
     return "no font has \(names.joined(separator: ", "))\(more); add one to text.font"
   }
 
-  private func image(at path: String, key: String, turn: Rotation) -> ImageSource? {
-    guard !path.isEmpty else { return nil }
+  private func image(at path: String, key: String, turn wanted: Rotation) -> ImageSource? {
+    // A machine with no logo in its firmware is no mistake, and shows the rest of the theme.
+    let isOfFirmware = path == Settings.Logo.firmwareImage
+    guard isOfFirmware ? Path.exists(path) : !path.isEmpty else { return nil }
+    let turn = isOfFirmware ? wanted : .none
     if let image = images.first(where: { $0.path == path && $0.turn == turn }) { return image }
     let image = ImageSource(path, turn: turn) { [report] in report(key, $0) }
     images.append(image)

@@ -40,6 +40,10 @@ final class ImageSource {
     if max(size.width, size.height) > Animation.sideLimit && file.mayBeAnimated {
       doubts.append("\(path) is larger than 2048x2048, so only its first frame is shown")
     }
+    let files = Asset.files(at: path)
+    if Animation.hasTooManyBytes(files) && (files.count > 1 || file.mayBeAnimated) {
+      doubts.append("\(path) has more than 64 MiB, so only its first frame is shown")
+    }
     return doubts
   }
 
@@ -47,7 +51,8 @@ final class ImageSource {
   /// cannot be read.
   func image(scaledTo scaledSize: Size, keeping part: Rect? = nil) -> Image? {
     read { file throws(Failure) in
-      try file.image(scaledTo: turn.rotate(scaledSize), keeping: part).turned(
+      let storedPart = part.map { turn.reversed.rotate($0, within: scaledSize) }
+      return try file.image(scaledTo: turn.rotate(scaledSize), keeping: storedPart).turned(
         byQuarters: turn.quarters)
     }
   }

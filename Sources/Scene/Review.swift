@@ -29,9 +29,12 @@ package struct Review {
     for state in Review.sampleStates(settings) {
       timeline.update(to: state, at: 0)
       _ = scene.advance(to: timeline.restingMoment, of: timeline)
-      findOverlaps(in: scene.parts, size: size)
+      // A band hides what lies behind it. Outside `layout.artwork`, a logo is only a backdrop.
+      let band = scene.parts.first { if case .fill = $0.kind { $0.role == .tray } else { false } }
+      let clearsLogo = settings.layout.artwork != nil || band != nil
+      findOverlaps(in: scene.parts.filter { $0.role != .logo || !clearsLogo }, size: size)
       guard let background = scene.background, !screen.isOneBit else { continue }
-      for part in scene.parts { checkContrast(of: part, on: background) }
+      for part in scene.parts { checkContrast(of: part, on: background, band: band) }
     }
   }
 
@@ -83,7 +86,7 @@ package struct Review {
     }
   }
 
-  private mutating func checkContrast(of part: Part, on background: Background) {
+  private mutating func checkContrast(of part: Part, on background: Background, band: Part?) {
     let color: Color
     switch part.kind {
     case .text(_, let own): color = own
@@ -94,6 +97,9 @@ package struct Review {
     guard !ink.isEmpty, !faintRoles.contains(part.role) else { return }
     let contrasts = (0..<Review.sampledColumns).map { column in
       let x = ink.x + ink.width * column / Review.sampledColumns
+      if case .fill(let ground) = band?.kind, band?.frame.contains(ink) == true {
+        return color.contrast(on: ground)
+      }
       return color.contrast(on: background.color(x: x, y: max(0, ink.centerY)))
     }
     guard let least = contrasts.min(), least < Color.readableContrast - Review.contrastTolerance

@@ -117,6 +117,13 @@ package final class Scene {
   /// When an element next changes by itself, as an animated logo does, or infinity.
   package var nextChange: Seconds { slots.reduce(nextPageAt) { min($0, $1.element.nextChange) } }
 
+  /// When an animated logo next has a frame to show, or infinity.
+  package var nextLogoFrame: Seconds { logo?.nextChange ?? .infinity }
+  /// Whether an animated logo is still decoding frames that it will keep.
+  package var isPreparingLogo: Bool { logo?.isPreparing == true }
+
+  package func restLogo(until time: Seconds) { logo?.rest(until: time) }
+
   /// Moves on to `moment` of the timeline, and returns what must be painted again.
   @_optimize(speed)
   package func advance(to moment: Moment, of timeline: Timeline) -> Damage {

@@ -5,16 +5,13 @@ import System
 /// Decides whose files a session keeps: its own, or for a while those that a feeder has brought. That is
 /// how a job keeps its record under a boot's splash.
 struct JobKeeper {
-  private struct Guest {
-    let job: JobID
-    /// The connection, which is told of problems with the files.
-    var client: JobID
-    /// The listener's own files, which come back when the feeder has gone.
-    let ownPaths: JobPaths
-  }
-
   private var files: JobFiles
-  private var guest: Guest?
+  /// The listener's own files, which come back when a guest has gone.
+  private var ownPaths = JobPaths()
+  /// The guest's connection, which is told of problems with the files.
+  private var guestsClient: JobID?
+  /// The IDs of the rows that the last guest has left on the screen.
+  private var leftRows: [String] = []
   /// The milestones that wait for `takeMilestones`. This is nil until someone wants them.
   private var milestones: [Board.Milestone]?
 
@@ -25,36 +22,76 @@ struct JobKeeper {
 
   var keepsRecord: Bool { files.keepsRecord }
 
-  mutating func joinPredecessor(of session: Session) { files.join(session, at: monotonicTime()) }
+  /// Goes on with the files of the job that the restored board has under way.
+  mutating func joinPredecessor(of session: Session) {
+    let now = monotonicTime()
+    guard let guest = session.board.guest else { return files.join(session, at: now) }
+    // A group may write to the saved board, and must not choose files for us. The guest names them again.
+    let paths = files.group == nil ? guest.paths : JobPaths()
+    ownPaths = pathsToComeBackTo
+    rejoin(guest.job, with: paths, session, at: now)
+  }
+
+  /// A boot's timing does not come back, since a job has taken its screen.
+  private var pathsToComeBackTo: JobPaths {
+    var paths = files.job == .boot && !keepsRecord ? JobPaths() : files.paths
+    paths.resumes = false
+    return paths
+  }
 
   /// Takes on the files of a feeder that has just greeted. The session must not know of that yet.
   mutating func admit(
     _ job: JobID, _ identity: Identity, client: JobID, to session: Session, at now: Seconds
   ) {
     let paths = identity.paths
-    if guest?.job == job { guest?.client = client }
     guard !paths.isEmpty else { return }
     // The last guest may have gone a moment ago.
     store(of: session, at: now)
-    // A boot's timing does not come back, since a job has taken its screen.
-    var own = files.job == .boot && !keepsRecord ? JobPaths() : files.paths
-    own.resumes = false
+    if session.board.guest?.job == job {
+      guestsClient = client
+      if files.paths.isEmpty { rejoin(job, with: paths, session, at: now) }
+      return
+    }
+    let own = pathsToComeBackTo
     // The runs inside a job may name its files too, as all do that read them from the settings.
     let isSame = paths.record == own.record && paths.timing == own.timing
-    let isFree = guest == nil && (own.isEmpty || !session.board.hasRunUnderWay)
+    let hasOwnJob = session.board.hasRunUnderWay || (!isSame && session.board.jobPhase == .started)
+    let isFree = session.board.guest == nil && (own.isEmpty || !hasOwnJob)
     if isSame && !(isFree && paths.resumes) { return }
     guard isFree else {
       return session.refuse(
         "the listener keeps the files of another job; ignoring --record and --timing", to: client)
     }
-    guest = Guest(job: job, client: client, ownPaths: own)
-    let isKnown = session.board.jobs[job] != nil
-    var wanted = paths
-    if isKnown { wanted.resumes = false }
-    keep(wanted, for: session, at: now)
+    ownPaths = own
+    guestsClient = client
+    guard session.board.jobs[job] == nil else { return rejoin(job, with: paths, session, at: now) }
+    if identity.isWholeJob { removeEarlierResults(from: session) }
+    keep(paths, for: session, at: now)
     session.board.add(job, identity)
-    if isKnown { files.join(session, at: now) }
-    if identity.isWholeJob { session.board.owner = job }
+    note(guest: job, paths, on: session)
+  }
+
+  /// A job with files of its own must not find the rows of one that is over.
+  private func removeEarlierResults(from session: Session) {
+    let rows = session.board.state.tasks.rows.map { $0.id }
+    let isOver = session.board.state.whole.status.isOutcome || rows == leftRows
+    if isOver && !session.board.hasRunUnderWay { session.board.removeRows() }
+  }
+
+  /// Keeps the files of a guest whose job is under way already.
+  private mutating func rejoin(
+    _ job: JobID, with named: JobPaths, _ session: Session, at now: Seconds
+  ) {
+    var paths = named
+    paths.resumes = false
+    keep(paths, for: session, at: now)
+    files.join(session, at: now)
+    note(guest: job, paths, on: session)
+  }
+
+  private func note(guest job: JobID, _ paths: JobPaths, on session: Session) {
+    session.board.guest = (job, paths)
+    if session.board.jobs[job]?.identity.isWholeJob == true { session.board.owner = job }
   }
 
   mutating func takeMilestones(of session: Session) -> [Board.Milestone] {
@@ -65,9 +102,10 @@ struct JobKeeper {
   }
 
   mutating func store(of session: Session, at now: Seconds) {
-    guard milestones != nil || !files.paths.isEmpty || session.board.wantsMilestones else { return }
+    let isWanted = milestones != nil || !files.paths.isEmpty || session.board.wantsMilestones
+    guard isWanted || session.board.guest != nil else { return }
     let hasGuestGone =
-      guest.map {
+      session.board.guest.map {
         session.board.jobs[$0.job] == nil
           || (session.board.owner == $0.job && session.board.jobPhase == .ended)
       } ?? false
@@ -75,11 +113,13 @@ struct JobKeeper {
     let new = session.board.takeMilestones()
     milestones?.append(contentsOf: new)
     for warning in files.store(new, of: session, at: now) {
-      session.refuse(warning, to: guest?.client)
+      session.refuse(warning, to: guestsClient)
     }
-    guard hasGuestGone, let own = guest?.ownPaths else { return }
-    guest = nil
-    keep(own, for: session, at: now)
+    guard hasGuestGone else { return }
+    session.board.guest = nil
+    guestsClient = nil
+    leftRows = session.board.state.tasks.rows.map { $0.id }
+    keep(ownPaths, for: session, at: now)
     session.board.owner = session.board.host
   }
 

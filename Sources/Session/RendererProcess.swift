@@ -9,10 +9,7 @@ import Wire
 /// One renderer, and the socket to it. Nothing here ever waits for the renderer to answer.
 final class RendererProcess {
   let link: File
-  /// The renderer's process, or nil with `--no-fork`.
-  private let child: Child?
-  /// The renderer itself if it runs in this process's loop, as it does with `--no-fork`.
-  let inline: Renderer?
+  private let child: Child
   private var packet = [UInt8](roomFor: 4096)
   private(set) var hasHungUp = false
 
@@ -22,12 +19,6 @@ final class RendererProcess {
     let (ours, theirs) = try Socket.pair()
     link = ours
     Socket.enlargeBuffer(of: ours)
-    guard configuration.forks else {
-      child = nil
-      inline = Renderer(configuration, link: theirs)
-      return
-    }
-    inline = nil
     // What start-up left in the heap would otherwise count in both processes.
     returnFreeMemory()
     child = try Child.fork {
@@ -37,7 +28,7 @@ final class RendererProcess {
     }
   }
 
-  var processorTime: Seconds? { child?.processorTime }
+  var processorTime: Seconds? { child.processorTime }
 
   /// Sends an order. Errors are ignored: a lost order leaves the renderer silent, and the session
   /// deals with silence.
@@ -55,8 +46,7 @@ final class RendererProcess {
 
   /// Returns how the renderer has ended, or nil if it is still running.
   func checkForEnd() -> RendererEnd? {
-    if let inline { return inline.isFinished ? .exited(status: 0) : nil }
-    switch try? child?.pollChange() {
+    switch try? child.pollChange() {
     case .exited(let status): return .exited(status: status)
     case .killed(let signal): return .killed(signal: signal)
     case .stopped: return .stopped
@@ -65,10 +55,7 @@ final class RendererProcess {
   }
 
   /// Asks a renderer that is keeping a picture up to take it down and exit.
-  func dismiss() {
-    child?.send(signal: SIGTERM)
-    inline?.dismiss()
-  }
+  func dismiss() { child.send(signal: SIGTERM) }
 
-  func kill() { child?.killAndCollect() }
+  func kill() { child.killAndCollect() }
 }

@@ -15,14 +15,16 @@ import Wire
 /// session's.
 package final class Supervisor: Destination, QuestionDesk {
   package private(set) var listener: Listener?
-  let session: Session
+  package let session: Session
   /// This gets the keys that are pressed outside a prompt, while the session has a key watcher.
-  var keyWatcher: ((Press) -> Void)?
+  package var keyWatcher: ((Press) -> Void)?
   private let configuration: Renderer.Configuration
   private let root: RootFollower
   private var renderer: RendererProcess?
   private var photographer: Photographer?
   private var keeper: JobKeeper
+  /// Whether no question is asked on a serial console, which may be wired to another machine.
+  package var ignoresSerialConsoles = false
   private var scripts = ScriptWatches()
   private var inputs: PromptInputs?
   /// What to call with the answers to this process's own questions.
@@ -53,7 +55,6 @@ package final class Supervisor: Destination, QuestionDesk {
   package var hasEnded: Bool { session.phase == .ended }
   package var hasHandedOver: Bool { session.handover != .none }
   package var statistics: String { session.statistics ?? Statistics(start: 0).json }
-  package var inlineRenderer: Renderer? { renderer?.inline }
 
   /// The time, which is read once in each turn. A flood of input would otherwise read the clock for
   /// each line.
@@ -69,7 +70,9 @@ package final class Supervisor: Destination, QuestionDesk {
     listener.keepsRecord = keeper.keepsRecord
     let fresh = session.board.state
     session.adopt(listener.restore(onto: session.board))
-    if session.board.state != fresh { keeper.joinPredecessor(of: session) }
+    if session.board.state != fresh || session.board.guest != nil {
+      keeper.joinPredecessor(of: session)
+    }
     listener.catchUp()
   }
 
@@ -96,7 +99,9 @@ package final class Supervisor: Destination, QuestionDesk {
 
   package func receive(_ envelope: Envelope) {
     if envelope.content.wantsOutcome { tell(scripts.ended(in: nil)) }
-    if case .ask = envelope.content { session.prompts.consoles = PromptInputs.consoles }
+    if case .ask = envelope.content {
+      session.prompts.consoles = PromptInputs.consoles(withSerial: !ignoresSerialConsoles)
+    }
     if case .greeting(let greeting) = envelope.content, let job = greeting.job {
       keeper.admit(job, greeting.identity, client: envelope.sender, to: session, at: now)
       listener?.keepsRecord = keeper.keepsRecord
@@ -150,7 +155,6 @@ package final class Supervisor: Destination, QuestionDesk {
   package func prepare(_ turn: inout Turn) {
     timeOfTurn = nil
     if renderer?.hasHungUp == false { turn.watch(renderer?.link) }
-    renderer?.inline?.prepare(&turn)
     inputs?.prepare(&turn)
     photographer?.prepare(&turn)
     scripts.prepare(&turn)
@@ -179,7 +183,6 @@ package final class Supervisor: Destination, QuestionDesk {
 
   /// Tells the session of the renderer's replies, and of its end.
   private func listen(to renderer: RendererProcess, in turn: Turn) {
-    renderer.inline?.handle(turn)
     let end = renderer.checkForEnd()
     // The session must get a renderer's last replies before it hears of the renderer's end.
     if end != nil || turn.isReady(renderer.link) {

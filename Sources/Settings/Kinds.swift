@@ -174,6 +174,14 @@ package enum Kinds {
     }
   }
 
+  static var edges: ValueKind<[Length]> {
+    caseless("four lengths, for the left, top, right and bottom edge") { text in
+      let words = text.replacingText(", ", with: " ").fields(separatedBy: " \t\u{A0}")
+      let lengths = words.compactMap { length.parse($0, nil) }
+      return words.count == 4 && lengths.count == 4 ? lengths : nil
+    }
+  }
+
   // MARK: Colours
 
   static var color: ValueKind<ARGB> {

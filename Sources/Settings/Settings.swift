@@ -24,6 +24,8 @@ package struct Settings: Equatable, Sendable {
     package var scrim: Double?
     /// Whether the image is artwork, which nothing is drawn on.
     package var isArtwork: Bool?
+    /// Whether the firmware's logo, if the machine has one, takes the place of all that.
+    package var prefersFirmware = false
 
     /// The mean of the top and the bottom colour.
     package var middleColor: ARGB {
@@ -55,6 +57,8 @@ package struct Settings: Equatable, Sendable {
     package var alignment = Alignment.center
     package var direction: Direction?
     package var outcome = OutcomeChoice.plain
+    /// The left, top, right and bottom edge of the part of the screen that nothing is drawn on.
+    package var artwork: [Length]?
   }
 
   /// The settings of `[bar]`.
@@ -237,6 +241,8 @@ package struct Settings: Equatable, Sendable {
   package var info: [Fact] = []
   /// How many of the last lines that were not progress are shown.
   package var logLines = 0
+  /// Whether the text of `plymouth update --status` becomes the message.
+  package var showsStatus = false
   package var words = Words()
   package var display = Display()
   package var variants: [Variant] = []

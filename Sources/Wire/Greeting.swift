@@ -22,8 +22,7 @@ package struct Greeting: Equatable {
     identity.write(to: &wire)
     wire.integer(Int64(process))
     wire.number(sentAt)
-    for path in [identity.paths.record, identity.paths.timing] { wire.text(path ?? "") }
-    wire.flag(identity.paths.resumes)
+    identity.paths.write(to: &wire)
   }
 
   init(from wire: inout WireReader) {
@@ -31,10 +30,22 @@ package struct Greeting: Equatable {
     identity = Identity(from: &wire)
     process = Int32(clamping: wire.integer())
     sentAt = wire.seconds()
+    identity.paths = JobPaths(from: &wire)
+  }
+}
+
+extension JobPaths {
+  func write(to wire: inout WireWriter) {
+    for path in [record, timing] { wire.text(path ?? "") }
+    wire.flag(resumes)
+  }
+
+  init(from wire: inout WireReader) {
+    self.init()
     let paths = [wire.exactText(), wire.exactText()].map { $0.isEmpty ? nil : $0 }
-    identity.paths.record = paths[0]
-    identity.paths.timing = paths[1]
-    identity.paths.resumes = wire.flag()
+    record = paths[0]
+    timing = paths[1]
+    resumes = wire.flag()
   }
 }
 

@@ -67,6 +67,10 @@ package struct SavedBoard {
     wire.texts(board.state.log)
     wire.flag(board.state.isHidden)
     board.verdict.write(to: &wire)
+    wire.optional(board.guest) { wire, guest in
+      wire.integer(guest.job.number)
+      guest.paths.write(to: &wire)
+    }
     wire.list(rows) { board.state.tasks.rows[$1].write(to: &$0) }
     // No other producer outlives the listener's connection to it.
     wire.list(jobs.filter { $0.isOfFeeder || $0 == .fifo }) { wire, id in
@@ -83,6 +87,7 @@ package struct SavedBoard {
     board.state.log = wire.texts(atMost: board.state.logLength)
     board.state.isHidden = wire.flag()
     board.verdict = Verdict(from: &wire)
+    board.guest = wire.optional { (JobID($0.integer()), JobPaths(from: &$0)) }
     for row in wire.list(atMost: Limits.tasks, { TaskRow(from: &$0) }) {
       board.state.tasks.put(row)
     }

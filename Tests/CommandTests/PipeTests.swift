@@ -147,7 +147,7 @@ import Testing
   }
 
   @Test func closedStreamsAndNoForkWork() throws {
-    try box.sh("echo 60 | vitrine --output png:a.png --size 320x240 --set no=1 --no-fork >&- 2>&-")
+    try box.sh("echo 60 | vitrine --output png:a.png --size 320x240 --set no=1 >&- 2>&-")
     #expect(try box.picture("a.png") == box.render("60", "--size 320x240"))
   }
 

@@ -113,6 +113,52 @@ import Testing
     #expect(try box.sh("cat ran") == "a\nb\nb\na\nb" && !box.sh("cat r").contains("other"))
   }
 
+  private func writeTwoSteps() throws {
+    try box.installJob()
+    try box.write(
+      "steps",
+      """
+      vitrine send '@plan a' '@plan b'
+      for id in a b; do
+        [ "$(vitrine status --task $id)" = done ] || vitrine run --task $id -- sh -c "echo $id >>ran; $1" || exit
+      done
+      """)
+  }
+
+  @Test(arguments: ["true", "false"]) func aJobUnderAListenerInheritsNothing(first: String) throws {
+    try writeTwoSteps()
+    try box.sh(
+      """
+      vitrine --listen --daemon --output none; vitrine run --record old -- sh steps \(first) || :
+      rm ran; vitrine run --record r --resume -- sh steps; vitrine run --record r -- true
+      """)
+    #expect(try box.sh("cat ran") == "a\nb" && outcomes() == ["done  ", "done  "])
+  }
+
+  @Test(arguments: ["", "--record own"], [true, false])
+  func aRunsRecordIsWholeAfterARestartOfTheListener(flags: String, endsMeanwhile: Bool) throws {
+    try writeTwoSteps()
+    let listen = "vitrine --listen --output none \(flags)"
+    let first = try box.start("exec " + listen)
+    try box.sh("await vitrine send --strict --wait")
+    let job = try box.start("exec vitrine run --record r -- sh steps 'job step'")
+    try box.sh("await test -e step.up; vitrine send --wait; kill -9 \(first.id); ends \(first.id)")
+    if !endsMeanwhile { try box.sh(listen + " --daemon") }
+    try box.write("step.end", "0")
+    #expect(try job.wait().status == 0)
+    try box.sh(listen + " --daemon; vitrine send --wait; test ! -s own")
+    #expect(try lines().suffix(3).map(\.summary) == ["b running 1", "b done 1", "- done 1"])
+  }
+
+  @Test func aRunDoesNotSplitTheListenersOwnJob() throws {
+    try box.sh(
+      """
+      vitrine --listen --daemon --output none --record r; vitrine send '@plan a' '@plan b' '@task a' @done
+      vitrine run --record other -- true; vitrine send '@task b' @done @task @done; test ! -e other
+      """)
+    #expect(try outcomes() == ["done  "] && lines().count { $0.task == nil } == 2)
+  }
+
   @Test func aRunResumesFromTheListenersOwnRecord() throws {
     try box.sh("cp \(released)/record.jsonl r; vitrine --listen --daemon --output none --record r")
     let status = try Status(box.run("vitrine run --record r --resume -- vitrine status").output)
@@ -243,7 +289,7 @@ import Testing
   @Test(arguments: [
     ("A bar that", "grep -c message job.timing", "3"),
     ("A record", "tail -1 out | cut -d, -f2-", #""A-17","done",[]]"#),
-    ("Going on", "grep -c done update.jsonl", "4"),
+    ("Going on", "grep -c done update-2.4.jsonl", "4"),
   ])
   func theManualsRecipesRun(section: String, check: String, wanted: String) throws {
     try box.write("recipe", Manual(page: "time-and-records", section: section).recipe)

@@ -10,7 +10,7 @@ private func install(in sandbox: Sandbox, _ variables: String) throws {
     for name in Makefile dist.mk CHANGELOG.md LICENSE Sources config deploy docs licenses scripts; do
       cp -rL $PROJECT/$name source
     done
-    cp \(Project.binary) source/.build/vitrine
+    cp \(Project.binary) \(Project.binary)-import-theme source/.build
     cp $PROJECT/.build/notices source/.build
     make -s -C source -o release install \(variables)
     """)
@@ -26,7 +26,8 @@ func aPackageHoldsTheStaticFileAndNamesItsSourcesAndLicences(architecture: Strin
   let sources = [
     "dbus", "freetype", "fribidi", "gcc-12", "giflib", "glibc", "harfbuzz", "jsmn",
     "lcms2",
-    "libdrm", "libffi", "libjpeg-turbo", "libpng1.6", "libxkbcommon", "pixman", "qr-code-generator",
+    "libdrm", "libffi", "libjpeg-turbo", "libpng1.6", "libxkbcommon", "lz4", "pixman",
+    "qr-code-generator",
     "wayland", "zlib",
   ]
   #expect(names.sorted() == sources)

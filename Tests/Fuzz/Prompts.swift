@@ -1,4 +1,5 @@
 import CSystem
+import Plymouth
 import System
 
 @testable import Formats

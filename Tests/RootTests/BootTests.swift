@@ -82,7 +82,8 @@ func oneSplashLastsFromTheInitramfsToWeston(initramfs: String, ending: String) t
   // A soft reboot keeps /run, and this mark would keep the next splash away.
   try machine.sh("test ! -e /run/vitrine-released")
   let held = try machine.sh(
-    "for p in $(grep -lx -e vitrine -e progress-keeper /proc/[0-9]*/comm); do ls -l ${p%/*}/fd; cat ${p%/*}/maps; done")
+    "for p in $(grep -lx -e vitrine -e progress-keeper /proc/[0-9]*/comm); do ls -l ${p%/*}/fd; cat ${p%/*}/maps; done"
+  )
   #expect(held.contains("/dev/dri/card") && !held.contains("/opt/brand"))
   #expect(try machine.sh("systemctl --failed --no-legend --no-pager") == "")
   try machine.advance(to: "last")

@@ -1,5 +1,6 @@
 import Foundation
 import Graphics
+import Renderer
 import Rig
 import Scene
 import Testing
@@ -35,32 +36,47 @@ import Testing
     #expect(view.nextChange == 9000.1)
   }
 
-  /// Two frames of 362x362 are the most that fit into 1 MiB.
-  @Test(arguments: [(362, true), (363, false)])
-  func onlyASmallFoldersFramesAreKept(side: Int, isKept: Bool) throws {
+  /// Noise cannot be packed, so a frame takes at least 3 MiB, and four do not fit into the budget of 12.
+  @Test(arguments: [2, 5], [true, false])
+  func everyRoundIsRightWhetherOrNotItsFramesFit(count: Int, isFolder: Bool) throws {
     let box = try ScratchFolder()
-    let pixels = try PixelBuffer(size: Size(1, 1), format: .bgr888)
-    for (name, level) in [("1.png", Int32(0)), ("2.png", 255)] {
-      memset(pixels.address(x: 0, y: 0), level, 3)
-      var film = AnimatedPNG(framesPerSecond: 10)
-      try film.add(pixels, changed: Rect(pixels.size))
-      try box.write(name, Data(film.bytes))
+    let whole = Rect(Size(1024, 1024))
+    var film = AnimatedPNG(framesPerSecond: 10)
+    var seed: [UInt16] = [1, 2, 3]
+    let frames = try (0..<count).map { index in
+      let image = Image(size: whole.size)
+      for pixel in 0..<whole.area {
+        image.pixels(row: 0)[pixel] = UInt32(nrand48(&seed) >> 7) | 0xFF00_0000
+      }
+      let file = try image.png(of: whole)
+      if isFolder { try box.write("\(index).png", Data(file)) }
+      try film.add(whole, ticks: 1) { _ in file }
+      return image
     }
-    let animation = try #require(try Animation(path: box.path))
-    let image = Image(size: Size(side, side))
-    func nextColor() throws -> UInt32 {
-      _ = try animation.step()
-      _ = try animation.update(image)
-      return image.pixels(row: 0)[0]
+    if !isFolder { try box.write("0.png", Data(film.bytes)) }
+    let animation = try #require(try Animation(path: box.path + (isFolder ? "" : "/0.png")))
+    for index in 0..<count { try box.write("\(index).png", "no picture") }
+    let image = frames[0].part(whole)
+    for index in 0..<3 * count {
+      _ = try animation.step(in: image)
+      #expect(
+        memcmp(image.pixels(row: 0), frames[index % count].pixels(row: 0), 4 * whole.area) == 0)
     }
-    let firstRound = try [nextColor(), nextColor()]
-    #expect(firstRound == [0xFF00_0000, 0xFFFF_FFFF])
-    try box.write("2.png", "no picture")
-    #expect((try? [nextColor(), nextColor()]) == (isKept ? firstRound : nil))
+    #expect(!animation.isPreparing)
   }
 
-  /// Six whole frames of 400x400 would not fit into 1 MiB.
-  @Test func aLargeLogoIsKeptIfOnlyASmallPartMoves() throws {
+  @Test func theLogoTakesLessOfTheProcessorWhileThatIsWanted() {
+    var courtesy = Courtesy()
+    func share(at time: Double, isPreparing: Bool) -> Double {
+      0.01 / (courtesy.nextFrame(after: time, cost: 0.01, isPreparing: isPreparing) - time)
+    }
+    #expect(share(at: 1, isPreparing: true) >= 1 && share(at: 1, isPreparing: false) <= 0.1)
+    courtesy.noteWork(at: 2)
+    #expect(share(at: 2, isPreparing: true) <= 0.05 && share(at: 2, isPreparing: false) <= 0.05)
+    #expect(share(at: 9, isPreparing: false) > 0.05)
+  }
+
+  @Test func aKeptFrameDamagesOnlyWhatDiffersFromTheLast() throws {
     let box = try ScratchFolder()
     let whole = Rect(Size(400, 400))
     let squares = [
@@ -78,20 +94,13 @@ import Testing
       try box.write("\(index).png", Data(film.bytes))
     }
     let animation = try #require(try Animation(path: box.path))
-    let image = Image(size: whole.size)
-    for _ in squares {
-      _ = try animation.step()
-      _ = try animation.update(image)
-    }
-    for index in squares.indices { try box.write("\(index).png", "no picture") }
-
-    var shown = squares.count - 1
-    for steps in [1, 1, 1, 1, 1, 1, 2, 3, 3, 2, 2] {
-      for _ in 0..<steps { _ = try animation.step() }
-      let old = squares[shown]
-      shown = (shown + steps) % squares.count
+    let image = try PictureFile(path: box.path + "/0.png").image(scaledTo: whole.size)
+    _ = try animation.step(in: image)
+    for step in 1...3 * squares.count {
+      let shown = step % squares.count
+      let old = squares[(step - 1) % squares.count]
       let new = squares[shown]
-      let changed = try animation.update(image)
+      let changed = try #require(try animation.step(in: image)).changed
       #expect(old == new ? changed.isEmpty : changed == old.union(new))
       let isRight = (0..<whole.area).allSatisfy { index in
         let (y, x) = index.quotientAndRemainder(dividingBy: whole.width)

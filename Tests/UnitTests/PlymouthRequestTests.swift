@@ -1,5 +1,6 @@
 import Formats
 import Model
+import Plymouth
 import Testing
 import Wire
 

@@ -1,8 +1,9 @@
 """Usage: python3 scripts/release ARCH GOAL
 
 Builds the static program for one architecture, in .build/cross/ARCH. The Makefile fetches what this
-needs. GOAL is `vitrine`, or one of two programs for tests: `probe` runs the pixel loops of this
-build, and `counting` is vitrine with a count of its allocations.
+needs. GOAL is `programs`, which is vitrine and vitrine-import-theme, or one of two programs for
+tests: `probe` runs the pixel loops of this build, and `counting` is vitrine with a count of its
+allocations.
 
 SwiftPM cannot do this work: the toolchain has Embedded Swift for ARM only under bare-metal triples.
 Their code is linked here against Linux's libraries. Package.swift still says what the targets are.
@@ -24,6 +25,7 @@ from toolchain import ARCHITECTURES, Toolchain
 HERE = Path("scripts/release")
 CROSS = Path(".build/cross")
 GENERATED = Path(".build/generated")
+IMPORTER = "vitrine-import-theme"
 
 # These name the code that is compiled a second time with NEON, and the ways into that copy.
 LOOPS = sorted(Path("Sources/Graphics/Loops").glob("*.swift"))
@@ -60,15 +62,15 @@ class Target:
         return sorted(self.folder.rglob(f"*{suffix}"))
 
 
-def program_targets() -> list[Target]:
-    """What the program is made of, each target after those that it uses."""
+def program_targets(*programs: str) -> list[Target]:
+    """What the programs are made of, each target after those that it uses."""
     described = json.loads((CROSS / "package.json").read_text())["targets"]
     targets = {
         item["name"]: Target(item["name"], Path(item["path"]), item.get("target_dependencies", []))
         for item in described
     }
     graph: dict[str, list[str]] = {}
-    pending = ["vitrine"]
+    pending = list(programs)
     while pending:
         name = pending.pop()
         graph[name] = targets[name].uses
@@ -81,7 +83,8 @@ class Build:
         self.name = name
         self.architecture = ARCHITECTURES[name]
         self.toolchain = Toolchain.pinned()
-        self.targets = program_targets()
+        self.targets = program_targets("vitrine", IMPORTER)
+        self.modules: dict[str, set[Path]] = {}
         self.sysroot = CROSS / f"sysroot-{name}"
         self.folder = CROSS / name
         self.plan = Plan(self.folder, len(os.sched_getaffinity(0)))
@@ -117,23 +120,23 @@ class Build:
             *(["-D", "HAS_NEON_COPY"] if self.architecture.has_neon_copy else []),
         ]
 
-    def add_swift(self) -> Path:
+    def add_swift(self, name: str) -> Path:
         """The libraries become modules only. The last target gets the code of all that it uses."""
-        *libraries, last = [target for target in self.targets if target.files(".swift")]
-        needs: dict[str, set[Path]] = {}
+        *libraries, last = [target for target in program_targets(name) if target.files(".swift")]
 
         def add_target(target: Target, output: Path, *mode: str) -> None:
             files = target.files(".swift")
-            used = {module for name in target.uses for module in needs.get(name, ())}
+            used = {module for use in target.uses for module in self.modules.get(use, ())}
             command = [*self.swiftc(target.name), *mode, "-o", output, *files]
             self.plan.add(output, [*files, *sorted(used), *self.headers], command)
-            needs[target.name] = used | {output}
+            self.modules[target.name] = used | {output}
 
         for target in libraries:
-            add_target(target, self.folder / f"{target.name}.swiftmodule", "-emit-module")
-        code, spared = self.folder / "program.ll", self.folder / "spared.ll"
+            if target.name not in self.modules:
+                add_target(target, self.folder / f"{target.name}.swiftmodule", "-emit-module")
+        code, spared = self.folder / f"{name}.ll", self.folder / f"{name}-spared.ll"
         add_target(last, code, "-emit-ir", "-lto=llvm-full")
-        program, script = self.folder / "program.o", HERE / "spare-loops.py"
+        program, script = self.folder / f"{name}.o", HERE / "spare-loops.py"
         # clang only replaces the bare-metal triple with Linux's, which the libraries have.
         flags = ["-flto", "-Wno-override-module", "-Xclang", "-disable-llvm-passes", "-Oz"]
         return self.plan.add(
@@ -183,18 +186,28 @@ class Build:
         if self.architecture.has_neon_copy:
             common.append(self.add_neon_copy())
 
-        sources = [file for target in self.targets for file in target.files(".c")]
-        objects = [self.add_swift(), *common, *map(self.add_c, sources)]
-        objects.append(self.add_c(HERE / "no-name-service.c"))
-        objects += add_libraries(
+        shared = [*common, self.add_c(HERE / "no-name-service.c")]
+        shared += add_libraries(
             self.plan, self.name, self.clang, self.sysroot, CROSS / "sources", self.folder
         )
-        archives = [*SHRINKING, *(f"-l{name}" for name in ARCHIVES)]
+        compiled = {file: self.add_c(file) for t in self.targets for file in t.files(".c")}
+
+        def objects_of(name: str) -> list[Path]:
+            own = [compiled[file] for t in program_targets(name) for file in t.files(".c")]
+            return [self.add_swift(name), *own, *shared]
+
+        objects = objects_of("vitrine")
+        libraries = [f"-l{name}" for name in ARCHIVES]
+        archives = [*SHRINKING, *libraries]
         layout = f"-Wl,--script={HERE}/no-unwinding.ld,-Map={self.folder}/map.txt"
         symbols = self.add_link("symbols", objects, [layout, *archives])
         program = self.folder / "vitrine"
         strip = [self.toolchain.tool("llvm-objcopy"), "--strip-all", symbols, program]
         self.plan.add(program, [symbols], strip)
+        # Devices need not carry this one, so it is linked quickly rather than small.
+        importer = self.add_link(IMPORTER, objects_of(IMPORTER), ["-Wl,-s,--lto-O1", *libraries])
+        goal = self.folder / "programs"
+        self.plan.add(goal, [program, importer], ["touch", goal])
 
         counting = ["-Wl,--wrap=posix_memalign,--wrap=_exit", *archives]
         self.add_link("counting", [*objects, self.add_c(COUNTER)], counting)

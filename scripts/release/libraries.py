@@ -69,6 +69,7 @@ LIBRARIES = (
     Library(
         "lcms2", "src/*.c", "include", "-DCMS_NO_PTHREADS -DCMS_NO_HALF_SUPPORT -DHAVE_GMTIME_R"
     ),
+    Library("lz4", "lib/lz4.c", "", "-DLZ4_FAST_DEC_LOOP=0", "-Os"),
     Library(
         "wayland",
         "src/connection.c src/wayland-client.c src/wayland-os.c src/wayland-util.c"

@@ -41,7 +41,6 @@ extension Options {
     configuration.isResident =
       kind == .listener || show.hasSources || output.exitPolicy ?? .restore != .restore
       || letsFailureLinger
-    configuration.forks = output.forks
     if letsFailureLinger {
       configuration.typedOnTerminals = Console.callersTerminals(isDaemon: true)
     }

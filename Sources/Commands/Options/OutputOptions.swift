@@ -20,7 +20,6 @@ struct OutputOptions {
   var endsAtTerminalSwitch = false
   var requiresDisplay = false
   var printsStatistics = false
-  var forks = true
 
   /// The size of the PNG that `render` or `--output png:PATH` writes.
   var pictureSize: Size { size ?? Size(1280, 800) }
@@ -70,9 +69,6 @@ extension Flag {
       },
       toggle("--stats", showing, "Print frame statistics to stderr at exit") {
         $0.output.printsStatistics = true
-      },
-      toggle("--no-fork", showing, "Draw in the same process, for debugging") {
-        $0.output.forks = false
       },
     ]
   }

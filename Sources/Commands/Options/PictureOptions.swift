@@ -1,3 +1,4 @@
+import Settings
 import System
 
 /// The flags of the commands that write a picture.
@@ -14,6 +15,14 @@ extension Flag {
       text("-o FILE.png", [.render, .screenshot, .demo], "The picture to write") {
         $0.picture.path = $1
       },
+      text("-o FOLDER", [.importTheme], "Where to write the pictures (default: the theme's folder)")
+      {
+        $0.picture.path = $1
+      },
+      parsed(
+        "--size WxH", [.importTheme], "The screen (default: this machine's, or else 1280x800)",
+        expecting: Kinds.size.expectation, FlagValue.size
+      ) { $0.output.size = $1 },
       toggle("--test-pattern", [.demo], "Show colours, edges and a moving line, for a new board") {
         $0.picture.wantsTestPattern = true
       },

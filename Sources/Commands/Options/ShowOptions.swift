@@ -1,4 +1,5 @@
 import Input
+import Plymouth
 import Session
 import System
 

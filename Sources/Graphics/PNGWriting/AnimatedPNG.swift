@@ -29,10 +29,17 @@ package struct AnimatedPNG {
   /// Adds the part `changed` of `picture` as a frame. The first frame must be the whole picture.
   /// If `changed` is empty, the last frame is shown for longer instead.
   package mutating func add(_ picture: PixelBuffer, changed: Rect) throws(Failure) {
+    try add(changed, ticks: 1) { rect throws(Failure) in try picture.png(of: rect) }
+  }
+
+  /// Does the same for a frame that is shown for `ticks`. `encode` makes a PNG file of a part of it.
+  package mutating func add(
+    _ changed: Rect, ticks: UInt16, encode: (Rect) throws(Failure) -> [UInt8]
+  ) throws(Failure) {
     if changed.isEmpty, !frames.isEmpty {
-      frames[frames.count - 1].ticks += 1
+      frames[frames.count - 1].ticks += ticks
     } else {
-      frames.append(Frame(rect: changed, still: try picture.png(of: changed), ticks: 1))
+      frames.append(Frame(rect: changed, still: try encode(changed), ticks: ticks))
     }
   }
 

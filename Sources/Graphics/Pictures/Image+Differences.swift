@@ -2,7 +2,7 @@
 extension Image {
   /// Returns a rectangle around the pixels in `area` that differ from those of `source`.
   @_optimize(speed)
-  func differences(from source: Paint, in area: Rect) -> Rect {
+  package func differences(from source: Paint, in area: Rect) -> Rect {
     var differing = Rect.empty
     for y in area.y..<area.bottom {
       let theirs = source.pixels(x: area.x, y: y)

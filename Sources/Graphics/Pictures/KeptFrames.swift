@@ -1,49 +1,58 @@
-/// The scaled frames of a folder, kept so that they need not be decoded again in each round.
+import CLZ4
+
+/// An animation's frames at their size on the screen, kept so that each is decoded only once.
 ///
-/// The first frame to be offered is kept whole, as the base. Of each other frame, only a patch is
-/// kept, which is the rectangle in which it differs from the base. If only a small part of a logo
-/// moves, many frames thus fit, and each costs only as much as that part.
+/// Of each frame, only the rows are kept in which it differs from the one before. They are packed with
+/// LZ4, which unpacks nearly as fast as memory is copied.
 struct KeptFrames {
-  /// The most pixels that are kept in all, with those of the base. This is 1 MiB.
-  private static let mostPixels = 512 * 512
-
-  private var base: Paint?
-  private var patches: [Paint?]
-  private var pixelCount = 0
-  /// The part in which the frame that was last shown or offered differs from the base.
-  private var lastPatched = Rect.empty
-
-  init(count: Int) { patches = [Paint?](repeating: nil, count: count) }
-
-  /// Takes note of a frame that is being shown, and keeps it if there is room.
-  mutating func offer(_ frame: Image, as index: Int) {
-    let whole = Rect(frame.size)
-    if base == nil && makeRoom(for: whole) { base = Paint(frame, x: 0, y: 0) }
-    guard let base else { return }
-    let place = frame.differences(from: base, in: whole)
-    lastPatched = place
-    guard makeRoom(for: place) else { return }
-    let patch = Image(size: place.size)
-    patch.copy(Rect(place.size), from: Paint(frame, x: -place.x, y: -place.y))
-    patches[index] = Paint(patch, x: place.x, y: place.y)
+  private struct Patch {
+    let changed: Rect
+    let packed: [CChar]
+    let duration: Double
   }
 
-  /// Puts a frame in the place of the last one in `image`, and returns a rectangle around the
-  /// changed pixels. Returns nil if the frame has not been kept.
-  mutating func show(_ index: Int, in image: Image) -> Rect? {
-    guard let base, let patch = patches[index] else { return nil }
-    let place = patch.frame
-    var changed = image.copyDifferences(from: patch, in: place)
-    lastPatched.forEachPart(around: place) { uncovered in
-      changed = changed.union(image.copyDifferences(from: base, in: uncovered))
-    }
-    lastPatched = place
-    return changed
+  /// The most bytes that are kept.
+  static let budget = 12 << 20
+
+  private var patches: [Patch?] = []
+  private var byteCount = 0
+  /// Whether a frame has found no room.
+  private(set) var isFull = false
+
+  func has(_ index: Int) -> Bool { index < patches.count && patches[index] != nil }
+
+  /// Keeps the frame that `image` shows, if there is room.
+  mutating func keep(_ index: Int, of image: Image, changed: Rect, duration: Double) {
+    guard !isFull else { return }
+    let length = changed.height * image.bytesPerRow
+    let room = UnsafeMutableBufferPointer<CChar>.allocate(
+      capacity: min(Int(LZ4_compressBound(Int32(length))), KeptFrames.budget - byteCount + 1))
+    defer { room.deallocate() }
+    let count = Int(
+      LZ4_compress_default(
+        image.rows(from: changed.y), room.baseAddress, Int32(length), Int32(room.count)))
+    isFull = count == 0 || byteCount + count > KeptFrames.budget
+    guard !isFull else { return }
+    byteCount += count + MemoryLayout<Patch>.size
+    while patches.count <= index { patches.append(nil) }
+    patches[index] = Patch(changed: changed, packed: Array(room[..<count]), duration: duration)
+    isFull = byteCount >= KeptFrames.budget
   }
 
-  private mutating func makeRoom(for part: Rect) -> Bool {
-    guard part.area <= KeptFrames.mostPixels - pixelCount else { return false }
-    pixelCount += part.area
-    return true
+  /// Turns the frame before this one into this one. Returns nil if it has not been kept.
+  func show(_ index: Int, in image: Image) -> Animation.Step? {
+    guard index < patches.count, let patch = patches[index] else { return nil }
+    LZ4_decompress_safe(
+      patch.packed, image.rows(from: patch.changed.y), Int32(patch.packed.count),
+      Int32(patch.changed.height * image.bytesPerRow))
+    return Animation.Step(changed: patch.changed, duration: patch.duration)
+  }
+
+  mutating func forget() { patches = [] }
+}
+
+extension Image {
+  fileprivate func rows(from y: Int) -> UnsafeMutablePointer<CChar> {
+    UnsafeMutableRawPointer(pixels(row: y)).assumingMemoryBound(to: CChar.self)
   }
 }

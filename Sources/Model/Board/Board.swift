@@ -54,6 +54,8 @@ package struct Board {
   package var jobPhase = JobPhase.none
   /// The run whose end is the end of the job, if there is one.
   package var owner: JobID?
+  /// The feeder whose files the listener keeps in the place of its own, if there is one.
+  package var guest: (job: JobID, paths: JobPaths)? { didSet { unsaved = .all } }
   /// The `@info` rows that have been set since the last command or job.
   package internal(set) var recentFacts: [InfoRow] = []
   private(set) var estimator = Estimator()
@@ -349,7 +351,7 @@ package struct Board {
   }
 
   /// Removes the rows of work that is over, which would otherwise hold the bar of the next.
-  mutating func removeRows() {
+  package mutating func removeRows() {
     guard !state.tasks.isEmpty else { return }
     state.tasks = Checklist()
     unsaved = .all

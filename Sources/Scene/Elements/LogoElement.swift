@@ -12,7 +12,7 @@ final class LogoElement: Element {
     case recorded
   }
 
-  /// A live animation decodes at most this many frames for one frame of the screen.
+  /// A live animation moves on by at most this many kept frames for one frame of the screen.
   private static let mostFramesAtOnce = 3
 
   let bounds: Rect
@@ -64,15 +64,26 @@ final class LogoElement: Element {
       due = .infinity
       return .empty
     }
+    let mostFrames = animation.isPreparing ? 1 : LogoElement.mostFramesAtOnce
+    var changed = Rect.empty
     var frameCount = 0
     while time >= due {
       if playing == .recorded { due += animation.skipRounds(within: time - due) }
       frameCount += 1
-      if playing == .live && frameCount == LogoElement.mostFramesAtOnce { due = time }
-      due += try animation.step() ?? .infinity
+      let step = try animation.step(in: image)
+      changed = changed.union(step?.changed ?? .empty)
+      due += step?.duration ?? .infinity
+      if playing == .live && frameCount == mostFrames && time >= due {
+        due = time + (step?.duration ?? 0)
+      }
     }
-    return try animation.update(image)
+    return changed
   }
+
+  var isPreparing: Bool { animation?.isPreparing == true }
+
+  /// Puts the next frame off until `time`.
+  func rest(until time: Seconds) { due = max(due, time) }
 
   func draw(on canvas: Canvas) {
     if !isDrawnByBar { canvas.draw(paint) }

@@ -98,7 +98,9 @@ struct Anchors {
       wanted = following
     } else if let logo = layout.logoSize {
       let belowCenter = (logo.height + 1) / 2 + layout.titleRoom + titleRise
-      if let y = settings.logo.place.y {
+      if stage.setArtwork != nil {
+        return wanted
+      } else if let y = settings.logo.place.y {
         let following = stage.metrics.down(y) + belowCenter
         if following <= lowest {
           wanted = stage.look.hasFrames ? max(following, withoutLogo) : following

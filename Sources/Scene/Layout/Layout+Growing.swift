@@ -84,11 +84,12 @@ extension Layout {
       horizon = max(demand.highest, min(horizon, earlier?.horizon ?? .max))
       rise = max(0, box.bottom + above - horizon)
       let margin = pixels(Layout.marginOfArtwork, tiny: 1)
-      if rise > max(0, box.y + margin - stage.limits.y) {
+      if rise > (stage.canRaiseArtwork ? max(0, box.y + margin - stage.limits.y) : margin) {
         let frame = stage.screen.rows(horizon - above - margin, .max)
         band = Block([Part(.tray, .fill(palette.ground), frame: frame)])
         rise = frame.height / 2
       }
+      if !stage.canRaiseArtwork { rise = 0 }
     } else {
       horizon = max(min(horizon, demand.highest), min(horizon, earlier?.horizon ?? .max))
     }
@@ -149,7 +150,8 @@ extension Layout {
 
   /// The pictures that nothing is drawn on. A logo that the settings place is one.
   private func artwork(logo: Rect) -> [Rect] {
-    [stage.directed(backdropArtwork)] + (settings.logo.place.y == nil ? [] : [logo])
+    if let box = stage.setArtwork { return [stage.directed(box)] }
+    return [stage.directed(backdropArtwork)] + (settings.logo.place.y == nil ? [] : [logo])
   }
 
   func isOnArtwork(_ screen: Block) -> Bool {

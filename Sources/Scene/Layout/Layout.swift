@@ -117,7 +117,7 @@ final class Layout {
 
   /// All pictures, for a screen that has a side of its own.
   var everyPicture: PictureRow { PictureRow(pictures: allPictures, stage: stage) }
-  var hasArtwork: Bool { !backdropArtwork.isEmpty }
+  var hasArtwork: Bool { !(stage.setArtwork ?? backdropArtwork).isEmpty }
   var prompt: Prompt? { content.overlay?.prompt }
   /// A tiny screen has room for only one of the two in its title.
   var keepsCauseAboveQuestion: Bool { prompt != nil && content.hasFailed && !stage.isTiny }

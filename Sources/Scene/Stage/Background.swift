@@ -46,7 +46,7 @@ struct Background {
     picture = (image, Paint(image, x: visible.x, y: visible.y))
     let isSmall = visible.width < screen.width && visible.height < screen.height
     if settings.isArtwork ?? (isSmall && settings.scrim == 0) {
-      artwork = box(of: image, at: visible)
+      artwork = stage.setArtwork ?? box(of: image, at: visible)
     }
   }
 
@@ -84,7 +84,9 @@ struct Background {
 
   /// Returns whether two stages have the same background.
   static func isSame(on first: Stage, _ second: Stage) -> Bool {
-    guard first.settings.background == second.settings.background else { return false }
+    guard first.settings.background == second.settings.background,
+      first.setArtwork == second.setArtwork
+    else { return false }
     // The scrim on an image depends on the text.
     return first.picture == nil
       || (first.palette.soft == second.palette.soft && first.look.adapts == second.look.adapts

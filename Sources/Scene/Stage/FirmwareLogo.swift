@@ -20,11 +20,12 @@ struct FirmwareLogo {
 
   /// Returns nil unless the settings ask for this logo and the machine has one.
   init?(_ settings: Settings, on screen: Scene.Surface, assets: Assets) {
-    guard settings.logo.image == Settings.Logo.firmwareImage,
-      let size = assets.logo(for: settings)?.size
+    let path = Settings.Logo.firmwareImage
+    guard settings.logo.image == path || settings.background.prefersFirmware,
+      let size = assets.firmwareLogo?.size
     else { return nil }
     func number(_ name: String) -> Int {
-      Int(UInt16(Path.text(of: Path.folder(of: settings.logo.image) + "/" + name).trimmed) ?? 0)
+      Int(UInt16(Path.text(of: Path.folder(of: path) + "/" + name).trimmed) ?? 0)
     }
     var place = Rect(size, x: number("xoffset"), y: number("yoffset"))
     func isCentered(on area: Size) -> Bool {
@@ -45,6 +46,16 @@ struct FirmwareLogo {
 
   /// Gives the logo its size and place, and a black ground, where the settings choose no others.
   func fit(_ settings: inout Settings) {
+    if settings.background.prefersFirmware {
+      settings.background.colors = [FirmwareLogo.black]
+      settings.background.image = Settings.Logo.firmwareImage
+      settings.background.fit = .center
+      settings.background.isArtwork = true
+      settings.background.place.x = .pixels(Double(frame.centerX))
+      settings.background.place.y = .pixels(Double(frame.centerY))
+      settings.layout.artwork = nil
+      return
+    }
     if settings.background.colors == [FirmwareLogo.usualGround] {
       settings.background.colors = [FirmwareLogo.black]
     }

@@ -37,7 +37,7 @@ final class Stage {
     proportions = Proportions(settings, metrics: metrics, style: style)
     fonts = assets.fonts(for: settings)
     logo = assets.logo(for: settings, turn: logoTurn)
-    picture = assets.background(for: settings)
+    picture = assets.background(for: settings, turn: logoTurn)
 
     look = Look(style)
     let isVeiled = look.adapts && picture?.size != nil && settings.background.isArtwork != true
@@ -55,6 +55,20 @@ final class Stage {
   var isSplash: Bool { look.adapts && settings.layout.anchors == .splash }
   var showsPercent: Bool { style != nil && (settings.text.showsPercent ?? !isSplash) }
   var screen: Rect { Rect(metrics.screen) }
+
+  /// The box that `layout.artwork` gives, if it does.
+  var setArtwork: Rect? {
+    settings.layout.artwork.map {
+      Rect(
+        left: metrics.across($0[0]), top: metrics.down($0[1]), right: metrics.across($0[2]),
+        bottom: metrics.down($0[3]))
+    }
+  }
+
+  /// Whether artwork can rise to make room. It cannot if it is a part of a picture that stays.
+  var canRaiseArtwork: Bool {
+    setArtwork == nil || picture == nil || settings.background.isArtwork == true
+  }
 
   var isAlignedToStart: Bool { settings.layout.alignment == .start && proportions.kind != .round }
 

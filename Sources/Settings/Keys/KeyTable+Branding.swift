@@ -26,6 +26,10 @@ extension KeyTable {
         "background.artwork", Kinds.flag.orAuto, default: "auto",
         help: "Keep all text clear of the image. `auto` does if it is smaller than the screen.",
         store: { $0.background.isArtwork = $1 }),
+      Key(
+        "background.firmware", Kinds.flag, default: "no",
+        help: "Where the firmware has drawn a logo, show that on black in the background's place.",
+        store: { $0.background.prefersFirmware = $1 }),
     ] + placeKeys(section: "background") { settings, edit in edit(&settings.background.place) }
   }
 

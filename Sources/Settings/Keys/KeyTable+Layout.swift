@@ -24,6 +24,10 @@ extension KeyTable {
         default: "plain",
         help: "`results` ends a checklist in a large verdict beside all its rows.",
         store: { $0.layout.outcome = $1 }),
+      Key(
+        "layout.artwork", Kinds.edges.orAuto, default: "auto",
+        help: "The box that nothing is drawn on. `auto` is the logo and `background.artwork`.",
+        store: { $0.layout.artwork = $1 }),
     ]
   }
 }

@@ -86,6 +86,10 @@ extension KeyTable {
         "message.lines", Kinds.wholeNumber(1...10).orAuto, default: "auto",
         help: "The most lines it takes. With `auto`, it wraps in the room that there is.",
         store: { $0.message.lines = $1 }),
+      Key(
+        "message.status", Kinds.flag, default: "no",
+        help: "Show the text of `plymouth update --status`, which names each unit that starts.",
+        store: { $0.showsStatus = $1 }),
     ]
     return keys + placeKeys(section: "message") { settings, edit in edit(&settings.message.place) }
   }

@@ -1,4 +1,3 @@
-import Session
 import System
 import Wire
 
@@ -64,7 +63,8 @@ struct PlymouthCommandLine {
 
   private(set) var steps: [Step] = []
   private(set) var waits = false
-  private(set) var wantsHelp = false
+  /// What to print in the place of any request.
+  private(set) var answer: String?
   private var rest: ArraySlice<String>
 
   init(_ arguments: [String]) throws(Failure) {
@@ -72,7 +72,7 @@ struct PlymouthCommandLine {
     while let word = rest.popFirst() {
       if let verb = Verb(named: word) { try read(verb) } else { try readOption(word) }
     }
-    guard !steps.isEmpty || waits || wantsHelp else {
+    guard !steps.isEmpty || waits || answer != nil else {
       throw Failure("plymouth needs a command; try --help")
     }
   }
@@ -88,7 +88,9 @@ struct PlymouthCommandLine {
   /// Reads one of the options that stand by themselves.
   private mutating func readOption(_ word: String) throws(Failure) {
     switch word.cut(at: "=")?.before ?? word {
-    case "--help": wantsHelp = true
+    case "--help": answer = PlymouthCommandLine.help
+    // vitrine has no modules, but the scripts of some themes ask for their folder.
+    case "--get-splash-plugin-path": answer = "/usr/lib/vitrine-plymouth/\n"
     case "--debug": break
     case "--wait": waits = true
     case "--ping": steps.append(Step(.ping))

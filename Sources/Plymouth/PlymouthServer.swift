@@ -4,6 +4,7 @@ import Formats
 import Model
 import PromptMachine
 import Prompts
+import Session
 import SessionMachine
 import Settings
 import System
@@ -20,6 +21,7 @@ package final class PlymouthServer: Watcher {
     package var isInTextMode = false
     /// `plymouthd` is up on every boot, and asks on the consoles where it has no screen.
     package var ownsConsoles = false
+    package var ignoresSerialConsoles = false
 
     package init() {}
   }
@@ -51,6 +53,7 @@ package final class PlymouthServer: Watcher {
     isShown = start.isShown
     if !isShown { emit([.visibility(isHidden: true)]) }
     supervisor.session.prompts.fallsBackOnConsoles = start.ownsConsoles
+    supervisor.ignoresSerialConsoles = start.ignoresSerialConsoles
     change(to: start.mode)
     supervisor.keyWatcher = { self.tellWatchers(of: $0) }
   }
@@ -133,7 +136,7 @@ package final class PlymouthServer: Watcher {
     // The listener follows a new root by itself, and its bar moves only when it is told to.
     case .ping, .reload, .pause, .unpause, .newRoot, .rootIsWritable, .reportError: break
     case .status:
-      let events = talk.note(status: text)
+      let events = talk.note(status: text, isShown: settings.showsStatus)
       if events.contains(where: { $0.change != nil }) { caller.reportsDiskCheck = talk.isChecking }
       emit(events)
     case .systemUpdate: emit([PlymouthTalk.update(percent: text)])

@@ -3,6 +3,7 @@ import Client
 import Display
 import Input
 import Model
+import Plymouth
 import Session
 import Settings
 import System
@@ -100,7 +101,8 @@ extension Options {
       case "--pid-file": show.pidFile = Path.absolute(try value())
       case "--no-daemon": show.isDaemon = false
       case "--kernel-command-line": kernelWords = try value()
-      case "--ignore-serial-consoles", "--graphical-boot": extraWords = " plymouth.graphical"
+      case "--ignore-serial-consoles": extraWords += " plymouth.ignore-serial-consoles"
+      case "--graphical-boot": extraWords += " plymouth.graphical"
       case "--tty", "--debug-file", "--boot-log": _ = try value()
       case "--attach-to-session", "--debug", "--no-boot-log": break
       default: throw Failure("plymouthd has no option \(name)")
@@ -109,6 +111,7 @@ extension Options {
     let words = PlymouthKernelWords(kernelWords + extraWords)
     start.isShown = false
     start.ownsConsoles = true
+    start.ignoresSerialConsoles = words.ignoresSerialConsoles
     start.isInTextMode = !words.wantsPicture
     show.plymouth = start
     look.isSplash = true

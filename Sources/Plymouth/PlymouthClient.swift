@@ -7,26 +7,34 @@ import Wire
 /// Runs `plymouth`, which works with Plymouth's own daemon as well as with ours.
 ///
 /// It stays one process, and keeps its descriptors and its environment, because clevis looks there.
-func actAsPlymouthClient(_ arguments: [String]) -> Int32 {
+package func actAsPlymouthClient(_ arguments: [String]) -> Int32 {
   do throws(Failure) {
     let line = try PlymouthCommandLine(arguments)
-    guard !line.wantsHelp else {
-      try output(PlymouthCommandLine.help)
-      return ExitStatus.success
+    if let text = line.answer {
+      try output(text)
+      return Status.success
     }
     guard let client = PlymouthClient() else { return PlymouthClient.withoutDaemon(line) }
     for step in line.steps {
       let status = client.perform(step)
-      if status != ExitStatus.success {
-        return line.waits && status == PlymouthClient.disconnected ? 0 : status
+      if status != Status.success {
+        return line.waits && status == Status.disconnected ? 0 : status
       }
     }
     if line.waits { client.waitForEnd() }
-    return ExitStatus.success
+    return Status.success
   } catch {
     warn(error.message)
-    return ExitStatus.failed
+    return Status.failed
   }
+}
+
+/// The exit statuses of Plymouth's client.
+private enum Status {
+  static let success: Int32 = 0
+  static let failed: Int32 = 1
+  /// The daemon has hung up in the middle of a request.
+  static let disconnected: Int32 = 2
 }
 
 private struct PlymouthClient {
@@ -37,8 +45,6 @@ private struct PlymouthClient {
     case disconnected
   }
 
-  /// The exit status when the daemon hangs up in the middle of a request.
-  static let disconnected: Int32 = 2
   private static let pingTimeout: Seconds = 30
   /// This is the first virtual terminal that gets no getty.
   private static let terminalOfLightDM = 7
@@ -64,7 +70,7 @@ private struct PlymouthClient {
     let needsDaemon = line.steps.contains {
       $0.request.kind == .ping || $0.request.kind == .hasActiveTerminal
     }
-    return line.waits && !needsDaemon ? ExitStatus.success : ExitStatus.failed
+    return line.waits && !needsDaemon ? Status.success : Status.failed
   }
 
   private static func removeStalePidFile() {
@@ -85,19 +91,19 @@ private struct PlymouthClient {
     defer { if isPrompt && step.pausesProgress { _ = send(PlymouthRequest(.unpause)) } }
     if step.request.kind == .password && !step.command.isEmpty { return unlock(step) }
     switch isPlainQuitOfLightDM(step.request) ? makeWayForLightDM() : send(step.request) {
-    case .acknowledged: return ExitStatus.success
-    case .declined: return ExitStatus.failed
-    case .disconnected: return PlymouthClient.disconnected
+    case .acknowledged: return Status.success
+    case .declined: return Status.failed
+    case .disconnected: return Status.disconnected
     case .answers(let answers):
       guard let answer = answers.first, !(isPrompt && PlymouthClient.isCancellation(answer)) else {
-        return ExitStatus.success
+        return Status.success
       }
       guard step.command.isEmpty else {
         return PlymouthClient.run(step.command, giving: answer) == 0
-          ? ExitStatus.success : ExitStatus.failed
+          ? Status.success : Status.failed
       }
       return (try? answer.write(to: .standardOutput)) == nil
-        ? ExitStatus.failed : ExitStatus.success
+        ? Status.failed : Status.success
     }
   }
 
@@ -109,20 +115,20 @@ private struct PlymouthClient {
     if case .answers(let earlier) = send(PlymouthRequest(.earlierPasswords)),
       earlier.contains(where: works)
     {
-      return ExitStatus.success
+      return Status.success
     }
     for _ in 0..<step.tries {
       switch send(step.request) {
       case .answers(let answers):
         if answers.contains(where: { PlymouthClient.isCancellation($0) || works($0) }) {
-          return ExitStatus.success
+          return Status.success
         }
         _ = send(PlymouthRequest(.wrongPassword))
       case .acknowledged, .declined: return PlymouthClient.run(step.command, giving: nil)
-      case .disconnected: return PlymouthClient.disconnected
+      case .disconnected: return Status.disconnected
       }
     }
-    return ExitStatus.failed
+    return Status.failed
   }
 
   private static func isCancellation(_ answer: LockedText) -> Bool {
@@ -198,7 +204,7 @@ private struct PlymouthClient {
 
   /// Runs a command without a shell, and returns its status. Without `input`, it has our own stdin.
   private static func run(_ words: [String], giving input: LockedText?) -> Int32 {
-    guard let (reading, writing) = try? File.pipe() else { return ExitStatus.failed }
+    guard let (reading, writing) = try? File.pipe() else { return Status.failed }
     try? input?.write(to: writing)
     let child = try? Child.fork {
       if input != nil { dup2(reading.descriptor, STDIN_FILENO) }
@@ -206,12 +212,12 @@ private struct PlymouthClient {
       let arguments = words.map { strdup($0) }
       execvp(words.first ?? "", arguments + [nil])
       warn(Failure("cannot run \(words.first ?? "")", Errno.last).message)
-      return ExitStatus.failed
+      return Status.failed
     }
     // With our own writing end closed, the command finds the end of its input.
     Descriptors.redirectToNull([writing.descriptor])
     var status: Int32 = -1
     if let child { waitpid(child.id, &status, 0) }
-    return status == 0 ? ExitStatus.success : ExitStatus.failed
+    return status == 0 ? Status.success : Status.failed
   }
 }

@@ -1,7 +1,7 @@
 import System
 
 /// What the words that Plymouth knows on the kernel's command line ask for.
-struct PlymouthKernelWords {
+package struct PlymouthKernelWords {
   private static var forPicture: [String] { ["splash", "rhgb", "splash=silent"] }
   private static var forText: [String] { ["single", "1", "s", "S", "-S", "splash=verbose"] }
   private static var despiteSerial: [String] {
@@ -11,11 +11,12 @@ struct PlymouthKernelWords {
   /// `plymouth.splash=NAME` chooses NAME.conf in this folder.
   private static let themeFolder = "/etc/vitrine/themes"
 
-  let wantsPicture: Bool
+  package let wantsPicture: Bool
+  package let ignoresSerialConsoles: Bool
   /// The path of the theme's file, or nil if none was named or there is no such file.
-  let theme: String?
+  package let theme: String?
 
-  init(_ commandLine: String) {
+  package init(_ commandLine: String) {
     let words = commandLine.fields(separatedBy: " \t\n")
     func has(_ wanted: [String]) -> Bool { words.contains(where: wanted.contains) }
     let themeName = words.compactMap { $0.removing(prefix: "plymouth.splash=") }.last
@@ -33,6 +34,7 @@ struct PlymouthKernelWords {
     let isTextForced =
       has(PlymouthKernelWords.forText) || PlymouthKernelWords.textThemes.contains(themeName ?? "")
       || startsShell || (hasSerialConsole && !has(PlymouthKernelWords.despiteSerial))
+    ignoresSerialConsoles = has(["plymouth.ignore-serial-consoles"])
     wantsPicture = has(PlymouthKernelWords.forPicture) && !isTextForced
     theme = themeName.map { "\(PlymouthKernelWords.themeFolder)/\(Path.name(of: $0)).conf" }.flatMap
     { Path.exists($0) ? $0 : nil }

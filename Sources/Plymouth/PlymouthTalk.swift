@@ -50,12 +50,12 @@ package struct PlymouthTalk {
 
   /// A status is the name of a unit that starts, or `fsckd:DISKS:PERCENT:TEXT` from systemd-fsckd,
   /// or `fsck:NAME:PERCENT:TEXT` from mountall.
-  package mutating func note(status: String) -> [Event] {
+  package mutating func note(status: String, isShown: Bool = false) -> [Event] {
     guard let fields = status.removing(prefix: "fsckd:") ?? status.removing(prefix: "fsck:"),
       let rest = fields.cut(at: ":")?.after
     else {
       let name = status.displayable(limit: Limits.logLine)
-      return [.log(name), .mark(name)]
+      return [.log(name), .mark(name)] + (isShown ? show(name) : [])
     }
     let (figure, words) = rest.cut(at: ":") ?? (rest, "")
     // systemd-fsckd writes the decimal mark of the system's language.

@@ -1,0 +1,78 @@
+import Graphics
+
+/// A performance, sorted into what vitrine has room for: a still backdrop, and one logo that may move.
+struct Layers {
+  /// A picture that covers this share of the screen is a wallpaper.
+  private static let wallpaperShare = 0.6
+  /// If motion is spread over more of the screen than this, only its largest part is kept.
+  private static let mostMovingShare = 0.4
+  /// Pictures that are closer than this share of the screen's height belong together.
+  private static let nearShare = 0.06
+
+  private(set) var backdrop: [Placement] = []
+  /// The logo's pictures at each tick, from when the theme has settled.
+  private(set) var logo: [[Placement]] = []
+  let hasWallpaper: Bool
+  /// Whether something stands still here that moves in the theme.
+  private(set) var hasLostMotion = false
+
+  init(_ ticks: [[Placement]], on size: Size, gallery: Gallery) {
+    let screen = Rect(size)
+    let last = ticks.last ?? []
+    var still = Set(last)
+    for shown in ticks[(ticks.count / 2)...] where shown != last { still.formIntersection(shown) }
+    let wallpapers = last.prefix { still.contains($0) }.filter {
+      Double(gallery.frame(of: $0).intersection(screen).area)
+        >= Layers.wallpaperShare * Double(screen.area)
+    }
+    hasWallpaper = !wallpapers.isEmpty
+
+    let margin = Int(Double(screen.height) * Layers.nearShare)
+    let movers = ticks[(ticks.count / 2)...].joined().filter { !still.contains($0) }
+    let clusters = Layers.clusters(
+      of: movers.map { gallery.frame(of: $0).intersection(screen) }, margin: margin)
+    var moving = clusters.reduce(Rect.empty) { $0.union($1) }
+    if Double(moving.area) > Layers.mostMovingShare * Double(screen.area) {
+      moving = clusters.max { $0.area < $1.area } ?? .empty
+    }
+    if max(moving.width, moving.height) > Animation.sideLimit { moving = .empty }
+    hasLostMotion = clusters.contains { !moving.contains($0) }
+
+    // What lies near the motion keeps its distance from it on a screen of another size.
+    var reach = moving.isEmpty ? [] : [moving.inset(x: -margin, y: -margin)]
+    var companions = Set<Placement>()
+    for placement in last {
+      let frame = gallery.frame(of: placement)
+      guard still.contains(placement) else {
+        if !frame.intersects(moving) { backdrop.append(placement) }
+        continue
+      }
+      let isNear = !wallpapers.contains(placement) && reach.contains { $0.intersects(frame) }
+      if placement.layer == .logo || (placement.layer == .either && isNear) {
+        companions.insert(placement)
+        reach.append(frame)
+      } else {
+        backdrop.append(placement)
+      }
+    }
+    logo = ticks.map { shown in
+      shown.filter {
+        still.contains($0) ? companions.contains($0) : gallery.frame(of: $0).intersects(moving)
+      }
+    }
+  }
+
+  /// Joins rectangles that are near each other.
+  private static func clusters(of rects: [Rect], margin: Int) -> [Rect] {
+    var clusters: [Rect] = []
+    for var rect in rects where !clusters.contains(where: { $0.contains(rect) }) {
+      while let index = clusters.firstIndex(where: {
+        $0.inset(x: -margin, y: -margin).intersects(rect)
+      }) {
+        rect = rect.union(clusters.remove(at: index))
+      }
+      clusters.append(rect)
+    }
+    return clusters
+  }
+}
