@@ -76,3 +76,69 @@ func compareWithPlymouth() throws {
     "Files, MB", ["vitrine", "Plymouth with its libraries"],
     [sizes.map { text($0 / 1e6, 2) }])
 }
+
+/// A disc of 400x400 with a swirled gradient turns in 60 frames, so that nearly every pixel changes.
+func compareAnimations() throws {
+  let guest = try countedGuest(
+    "-device VGA", skipsSleep: false,
+    commandLine: "splash plymouth.ignore-serial-consoles plymouth.ignore-udev",
+    prepare: """
+      cp -a $PROJECT/.build/plymouth/. root; theme=root/usr/share/plymouth/themes/spinner
+      rm $theme/throbber-* $theme/animation-*; mkdir root/frames
+      convert -size 400x400 gradient:navy-orange -swirl 300 disc.png
+      for n in $(seq -w 60); do
+        convert disc.png -distort SRT "$(expr $n \\* 6)" \\( -size 400x400 xc:black -fill white -draw 'circle 200,200 200,2' \\) \
+          -alpha off -compose CopyOpacity -composite -depth 8 root/frames/$n.png
+        cp root/frames/$n.png $theme/throbber-00$n.png
+      done
+      """)
+  try guest.sh("mkdir /run/plymouth; head -c 60000000 /dev/zero >data")
+  let job = "now; sha256sum data >/dev/null; now"
+  func measure(_ name: String, start: String, stop: String) throws -> [Double] {
+    try numbers(
+      guest.sh(
+        probes + """
+          now() { cut -d' ' -f1 /proc/uptime; }
+          \(job); \(start); \(job); heap \(name) Pss_Anon; sleep 8; \(job)
+          sleep 1; cpu; echo; sleep 5; cpu; echo; heap \(name) Pss_Anon; \(stop); sleep 1
+          """))
+  }
+  let columns = [
+    try measure(
+      "vitrine",
+      start:
+        "vitrine --listen --daemon --set logo.image=/frames --set logo.width=400px; vitrine send --wait",
+      stop: "vitrine send @quit"),
+    try measure(
+      "plymouthd", start: "plymouthd --mode=boot; plymouth show-splash", stop: "plymouth quit"),
+  ]
+  let rows: [(String, ([Double]) -> String)] = [
+    (
+      "Time of a `sha256sum` from the first frame on, against alone",
+      { text(($0[3] - $0[2]) / ($0[1] - $0[0]), 2) }
+    ),
+    ("The same, after some rounds", { text(($0[6] - $0[5]) / ($0[1] - $0[0]), 2) }),
+    ("Share of the core when nothing else runs, %", { text(($0[8] - $0[7]) / 50) }),
+    ("Heap, MB", { text(max($0[4], $0[9]), 1) }),
+  ]
+  printTable(
+    "An animated logo", ["", "vitrine", "Plymouth"], rows.map { [$0.0] + columns.map($0.1) })
+}
+
+/// Counts what the first start reads of the program, from a disk that gives 10 MB a second.
+func measureColdStart() throws {
+  let guest = try countedGuest(
+    "-device VGA -drive file=disk,format=raw,if=virtio,throttling.bps-read=10000000",
+    skipsSleep: false,
+    prepare:
+      "mkdir files; cp -L $(command -v vitrine) files; mke2fs -qF -t ext4 -b 4096 -d files disk 32M"
+  )
+  let sectors = try numbers(
+    guest.sh(
+      """
+      modprobe -a virtio_pci virtio_blk crc32c_generic ext4; await test -b /dev/vda; mkdir /m; mount /dev/vda /m
+      read_so_far() { awk '{ print $3 }' /sys/block/vda/stat; }
+      read_so_far; /m/vitrine --listen --daemon --message Starting; /m/vitrine send --wait; sleep 1; read_so_far
+      """))
+  printTable("A cold start", ["Read, MB"], [[text((sectors[1] - sectors[0]) * 512 / 1e6, 2)]])
+}

@@ -3,7 +3,8 @@ import Rig
 
 // `make bench` runs all parts, and `make bench ONLY="name …"` runs the named ones.
 let parts: [(name: String, run: () throws -> Void)] = [
-  ("plymouth", compareWithPlymouth), ("styles", measureStyles), ("vblank", measureVblank),
+  ("plymouth", compareWithPlymouth), ("animation", compareAnimations),
+  ("cold", measureColdStart), ("styles", measureStyles), ("vblank", measureVblank),
   ("allocations", countAllocations), ("devices", measureDevices), ("input", measureInput),
   ("relay", measureRelay), ("updates", measureUpdates), ("growth", measureGrowth),
   ("storage", measureStorage), ("board", measureBoard), ("keys", measureKeyPresses),

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Bash completion for vitrine. The build fills in the lists from `vitrine --help`.
+# Bash completion for vitrine. The build fills in the lists from the program's table of flags.
 
 _vitrine() {
   local word=${COMP_WORDS[COMP_CWORD]} flags choices=
@@ -8,7 +8,7 @@ _vitrine() {
     *) flags='@FLAGS@' ;;
   esac
   case ${COMP_WORDS[COMP_CWORD - 1]} in
-    --style) choices='@STYLES@ none' ;;
+    --style) choices='@STYLES@' ;;
     --format) choices='@FORMATS@' ;;
     --theme) choices='@THEMES@' ;;
     --output) choices='auto drm wayland fbdev png: none' ;;

@@ -8,6 +8,7 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from typing import NamedTuple
 
 
 def ask(program: str, *arguments: str) -> str:
@@ -17,17 +18,9 @@ def ask(program: str, *arguments: str) -> str:
 
 
 def sections(help_text: str) -> dict[str, list[str]]:
-    """The lines under each heading of `--help`."""
+    """The lines under each heading of `vitrine help all`."""
     blocks = [block.splitlines() for block in help_text.split("\n\n")]
     return {block[0].rstrip(":"): [line.strip() for line in block[1:]] for block in blocks}
-
-
-def columns(line: str) -> tuple[str, str]:
-    """A usage, and its explanation."""
-    match = re.fullmatch(r"(.+?)  +(.+)", line) or re.fullmatch(r"(.+? [A-Z.\]]+) ?(.+)", line)
-    if not match:
-        sys.exit(f"cannot read this line of --help: {line}")
-    return match[1], match[2]
 
 
 def roff(text: str) -> str:
@@ -45,31 +38,35 @@ def heading(name: str, section: int, summary: str, version: str) -> list[str]:
     return [title, ".nh", ".ad l", ".SH NAME", rf"{name} \- {summary}"]
 
 
+class Row(NamedTuple):
+    """A command or a flag. Plain `vitrine` is called `show` among the commands."""
+
+    usage: str
+    help: str
+    commands: str
+
+
 class Program:
     def __init__(self, path: str) -> None:
         self.path = path
         self.version = ask(path, "--version").strip()
-        self.help = sections(ask(path, "--help"))
-        self.usages = [columns(line) for line in self.help["Usage"]]
-        self.commands = [usage.split()[1] for usage, _ in self.usages[1:]]
-        # Plain `vitrine` has the empty name.
-        self.options = {"": [columns(line) for line in self.help["Options"]]}
-        for name in self.commands:
-            lines = sections(ask(path, name, "--help"))["Options"]
-            self.options[name] = [columns(line) for line in lines]
+        self.help = sections(ask(path, "help", "all"))
+        rows = [line.split("\t") for line in ask(path, "help", "table").splitlines()]
+        self.commands = [Row(*row[1:]) for row in rows if row[0] == "command"]
+        self.flags = [Row(*row[1:]) for row in rows if row[0] == "flag"]
 
     def command_page(self) -> list[str]:
         page = heading("vitrine", 1, "show progress full-screen", self.version)
         page.append(".SH SYNOPSIS")
-        for usage, purpose in self.usages:
-            page += entry(usage, purpose)
+        for command in self.commands:
+            page += entry(f"vitrine {command.usage}", command.help)
         page.append(".SH OPTIONS")
-        for option in dict.fromkeys(sum(self.options.values(), [])):
-            users = [name or "plain vitrine" for name, own in self.options.items() if option in own]
-            note = "" if len(users) == len(self.options) else f" For: {', '.join(users)}."
-            page += entry(option[0], f"{option[1]}.{note}")
+        for flag in self.flags:
+            users = flag.commands.replace(" ", ", ").replace("show", "plain vitrine")
+            is_for_all = len(flag.commands.split()) >= len(self.commands)
+            page += entry(flag.usage, f"{flag.help}." + ("" if is_for_all else f" For: {users}."))
         for title, lines in self.help.items():
-            if title not in ("Usage", "Options"):
+            if not title.startswith(("Usage", "Options")):
                 page.append(f".SH {title.upper()}")
                 page += [part for line in lines for part in (roff(line), ".br")]
         return [
@@ -104,14 +101,15 @@ class Program:
         return [*page, ".SH SEE ALSO", r"\fBvitrine\fR(1)"]
 
     def completion(self) -> str:
-        flags = {
-            name: " ".join(re.findall(r"(?<!\S)-[\w-]+", " ".join(usage for usage, _ in own)))
-            for name, own in self.options.items()
-        }
-        cases = [f"    {name}) flags='{flags[name]}' ;;" for name in self.commands]
+        def flags_of(command: str) -> str:
+            usages = [flag.usage for flag in self.flags if command in flag.commands.split()]
+            return " ".join(re.findall(r"(?<!\S)-[\w-]+", " ".join(usages)))
+
+        names = [command.commands for command in self.commands if command.commands != "show"]
+        cases = [f"    {name}) flags='{flags_of(name)}' ;;" for name in names]
         values = {
-            "COMMANDS": " ".join(self.commands),
-            "FLAGS": flags[""],
+            "COMMANDS": " ".join(names),
+            "FLAGS": flags_of("show"),
             "STYLES": " ".join(self.help["Styles"]),
             "FORMATS": " ".join(self.help["Formats"]),
             "THEMES": " ".join(sorted(path.stem for path in Path("config/themes").glob("*.conf"))),

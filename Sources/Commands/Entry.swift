@@ -52,7 +52,9 @@ private func dispatch(_ rawArguments: RawArguments) -> Int32 {
 
 /// Runs the command that `options` names, and returns the exit status.
 private func perform(_ options: Options, rawArguments: RawArguments) throws(Failure) -> Int32 {
-  if options.wantsHelp { return try succeed(printing: options.command.help) }
+  if options.wantsHelp {
+    return try succeed(printing: options.helpTopic?.text ?? options.command.help)
+  }
   if options.wantsVersion { return try succeed(printing: "vitrine \(version)\n") }
   switch options.command {
   case .show: return try show(options, rawArguments: rawArguments)

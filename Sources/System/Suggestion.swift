@@ -2,24 +2,23 @@ extension String {
   /// Returns "; did you mean 'x'?" for the choice of which this text is most likely a misspelling,
   /// or an empty text if no choice is close.
   ///
-  /// A choice is close if it is at most two edits away, or half as many edits as this text has
-  /// bytes. Among equally close choices, the first wins.
-  package func suggestion(from choices: [String]) -> String {
+  /// A choice is close if at most a third of this text is wrong, or if this text is its start. Among
+  /// equally close choices, the first wins. `prefix` is put before the choice.
+  package func suggestion(from choices: [String], after prefix: String = "") -> String {
     let longestCompared = 100
+    let shortestStart = 3
     let typed = Array(utf8.prefix(longestCompared))
-    let mostEdits = Swift.max(2, typed.count / 2)
-
-    var suggestion = ""
-    var distanceToBeat = mostEdits + 1
+    var nearest = choices.first { typed.count >= shortestStart && $0.starts(withText: self) }
+    var distanceToBeat = Swift.max(1, typed.count / 3) + 1
     // Two texts are at least as many edits apart as their lengths differ.
     for choice in choices where abs(choice.utf8.count - typed.count) < distanceToBeat {
       let distance = slips(from: typed, to: Array(choice.utf8))
       if distance < distanceToBeat {
-        suggestion = "; did you mean '\(choice)'?"
+        nearest = choice
         distanceToBeat = distance
       }
     }
-    return suggestion
+    return nearest.map { "; did you mean '\(prefix)\($0)'?" } ?? ""
   }
 }
 

@@ -39,9 +39,8 @@ import Testing
   @Test func everyFlagAndUnitIsStillThere() throws {
     let missing = try box.sh(
       """
-      for command in '' run send render; do vitrine $command --help; done >help
       for flag in $(cat \(released)/flags.txt); do
-        grep -qE -- "$flag([^a-z-]|$)" help || echo $flag
+        vitrine keys $flag 2>&1 >/dev/null | grep 'there is no option' || :
       done
       for unit in $(cat \(released)/units.txt); do test -f $PROJECT/deploy/systemd/$unit || echo $unit; done
       """)

@@ -93,9 +93,9 @@ public final class Sandbox: ScratchFolder {
     try Picture(ppm: run("convert \(name) -alpha off \(operations) -depth 8 ppm:-").bytes)
   }
 
-  /// The styles that `--help` lists.
+  /// The styles that the help lists, apart from `none`.
   public func styles() throws -> [String] {
-    let names = try sh("vitrine --help | sed -n '/^Styles:/{n;p}'").split(separator: " ")
+    let names = try sh("vitrine help all | sed -n '/^Styles:/{n;s/ none//p}'").split(separator: " ")
     guard names.contains("retro") else { throw RigError("--help lists no styles") }
     return names.map(String.init)
   }

@@ -3,11 +3,34 @@ import Scene
 import System
 
 /// The build reads the version from this line, so the line must keep its form.
-let version = "0.2.0"
+let version = "0.3.0"
+
+/// What `vitrine help` can be asked for, beside a command.
+enum HelpTopic: String, CaseIterable {
+  /// Every command, and the flags of plain `vitrine`.
+  case all
+  /// The commands and the flags with tabs between their fields, for the manual page and the completion.
+  case table
+
+  var text: String {
+    let commands = Command.allCases.filter { $0.isListed }
+    guard self == .table else {
+      return Command.show.help(listing: commands, then: Command.overview)
+    }
+    let flags = Flag.all.filter { $0.isListed }.map { flag in
+      ["flag", flag.usage, flag.help, flag.commands.map { $0.rawValue }.joined(separator: " ")]
+    }
+    let rows = commands.map { ["command", $0.synopsis.usage, $0.synopsis.purpose, $0.rawValue] }
+    return (rows + flags).map { $0.joined(separator: "\t") + "\n" }.joined()
+  }
+}
 
 extension Command {
+  /// Only vitrine's own units use the command that is not listed.
+  var isListed: Bool { self != .agentAbsent }
+
   /// How the command is called, after the word "vitrine", and what it does.
-  private var synopsis: (usage: String, purpose: String) {
+  fileprivate var synopsis: (usage: String, purpose: String) {
     switch self {
     case .show: ("[options]", "Show progress from stdin, a file, a FIFO or an updater")
     case .run: ("run [options] -- COMMAND...", "Run a command and show its progress and outcome")
@@ -30,16 +53,48 @@ extension Command {
     }
   }
 
-  /// The text that `--help` prints for this command. Plain `vitrine` lists all commands.
+  /// The text that `--help` prints for this command. That of plain `vitrine` is for a newcomer.
   var help: String {
-    let listedCommands = self == .show ? Command.allCases : [self]
-    let flags = Flag.all.filter { $0.commands.contains(self) }
-    var lines = ["Usage:"]
-    lines += listedCommands.map { $0.helpLine }
-    lines += ["", "Options:"]
-    lines += flags.map { $0.helpLine }
-    if self == .show { lines += Command.overview }
-    return lines.map { $0 + "\n" }.joined()
+    guard self == .show else { return help(listing: [self], then: []) }
+    return """
+      vitrine shows the progress of a job on the whole screen.
+
+        vitrine run -- dd if=os.img of=/dev/mmcblk0   Show a command and its outcome
+        vitrine run -- ./install.sh                   One screen for a whole script
+        job | vitrine                                 Show what a job prints, as 42%
+
+      Inside a script:
+        vitrine send '42% Writing'                    Report progress or a message
+        vitrine run --task ID -- COMMAND              Run one row of a checklist
+        vitrine ask --confirm 'Erase this disk?'      Ask the person at the screen
+
+      To try it out:
+        vitrine demo                                  Play a sample update
+        vitrine check                                 Check /etc/vitrine/vitrine.conf
+        vitrine outputs                               List the displays
+        vitrine status                                Print what is on the screen
+
+      Common options:
+        --title TEXT   --set logo.image=FILE   --set bar.color=COLOUR   --version
+
+      'vitrine help COMMAND' lists a command's options, and 'vitrine help all' the rest.
+
+      """
+  }
+
+  /// A command's own flags come first, and then the others from the least shared on.
+  fileprivate func help(listing commands: [Command], then ending: [String]) -> String {
+    let flags = Flag.all.filter { $0.isListed && $0.commands.contains(self) }
+    let own = flags.filter { $0.commands.first == self }
+    let shared = Command.allCases.indices.flatMap { others in
+      flags.filter { $0.commands.first != self && $0.commands.count == others + 1 }
+    }
+    var lines = ["Usage:"] + commands.map { $0.helpLine }
+    if !own.isEmpty { lines += ["", "Options:"] + own.map { $0.helpLine } }
+    if !shared.isEmpty {
+      lines += ["", "Options of other commands too:"] + shared.map { $0.helpLine }
+    }
+    return (lines + ending).map { $0 + "\n" }.joined()
   }
 
   private var helpLine: String {
@@ -47,8 +102,8 @@ extension Command {
     return "  vitrine \(synopsis.usage)".padded(to: purposeColumn) + synopsis.purpose
   }
 
-  /// The lines that end the help of plain `vitrine`.
-  private static var overview: [String] {
+  /// The lines that end `vitrine help all`.
+  fileprivate static var overview: [String] {
     let formatsOnALine = 10
     let formats = Format.names
     let formatRows = stride(from: 0, to: formats.count, by: formatsOnALine).map { first in
@@ -58,26 +113,26 @@ extension Command {
       "",
       "Input lines:",
       "  42   42%   3/8   42% Writing   # message   @title TEXT   @step 2/5   @span 10 80",
-      "  @busy   @done   @fail   @info NAME: TEXT   @image PATH   @qr TEXT",
-      "  @plan ID[:WEIGHT] TEXT   @task ID   @skip",
+      "  @busy   @done   @fail   @notice   @info NAME: TEXT   @image PATH   @qr TEXT",
+      "  @plan ID[:WEIGHT] TEXT   @task ID   @skip   @mark NAME",
       "  @hide   @show   @reset   @release   @quit",
       "",
       "Styles:",
-      "  " + BarStyles.names.joined(separator: " "),
+      "  " + BarStyles.names.joined(separator: " ") + " none",
       "",
       "Formats:",
       formatRows.joined(separator: "\n"),
       "",
       "Exit status:",
       "  0; 1 if the last state was failed; 2 for wrong usage; 3 see --require-display",
-      "",
-      "Example:",
-      "  vitrine run --title Downloading -- curl -fO \"$URL\"",
     ]
   }
 }
 
 extension Flag {
+  /// `--stats` is for the benchmarks.
+  var isListed: Bool { usage != "--stats" }
+
   fileprivate var helpLine: String {
     let helpColumn = 25
     return "  \(names.joined(separator: ", ")) \(placeholder)".padded(to: helpColumn) + help

@@ -14,6 +14,7 @@ extension Options {
         command = named
         rest = rest.dropFirst()
       }
+      if wantsHelp { helpTopic = rest.first.flatMap { HelpTopic(named: $0) } }
     }
     try takeFlagsAndOperands(rest)
     if !wantsHelp && !wantsVersion { try validate() }
@@ -26,7 +27,7 @@ extension Options {
     }
     // Plain `vitrine` has no word of its own.
     guard let named = Command(named: word), named != .show else {
-      let names = Command.allCases.filter { $0 != .show }.map { $0.rawValue }
+      let names = Command.allCases.filter { $0 != .show && $0.isListed }.map { $0.rawValue }
       throw Failure(
         "there is no command '\(word)'" + (word.guessedMeaning ?? word.suggestion(from: names)))
     }
@@ -88,15 +89,11 @@ extension Options {
     // One name may mean different things to different commands.
     let named = flags.filter { $0.hasName(name) }
     guard !named.isEmpty else {
-      let words = flags.filter { $0.commands.contains(command) }.flatMap { $0.names }
-        .compactMap { $0.removing(prefix: "--") }
+      let names = flags.filter { $0.isListed && $0.commands.contains(command) }.flatMap { $0.names }
+      let word = name.fields(separatedBy: "-").joined(separator: "-")
       // The two hyphens would make any two short names look alike.
-      let near = words.filter { word in
-        let typed = Array((name.fields(separatedBy: "-").joined(separator: "-")).utf8)
-        return slips(from: typed, to: Array(word.utf8)) <= max(1, typed.count / 3)
-          || word.utf8.starts(with: typed)
-      }
-      let nearest = name.suggestion(from: near.map { "--" + $0 })
+      let nearest = word.suggestion(
+        from: names.compactMap { $0.removing(prefix: "--") }, after: "--")
       throw Failure("there is no option \(name)" + (name.guessedMeaning ?? nearest))
     }
     guard let flag = named.first(where: { $0.commands.contains(command) }) else {

@@ -11,6 +11,7 @@ struct Options {
   /// The names of the flags that were given.
   var givenFlags: [String] = []
   var wantsHelp = false
+  var helpTopic: HelpTopic?
   var wantsVersion = false
 
   // Several commands share these groups.

@@ -155,10 +155,12 @@ extension Layout {
   }
 
   func isOnArtwork(_ screen: Block) -> Bool {
-    guard !isPlacedByHand || prompt != nil else { return false }
+    guard !isPlacedByHand || prompt != nil || stage.setArtwork != nil else { return false }
+    let margin = prompt == nil ? 0 : -pixels(Layout.marginOfArtwork / 2, tiny: 0)
     let logo = screen.parts.first { $0.role == .logo }?.frame ?? .empty
     return artwork(logo: logo).contains { frame in
-      screen.parts.contains { $0.overlaps(Part(.logo, .logo, frame: frame)) }
+      let artwork = Part(.logo, .logo, frame: frame.inset(x: margin, y: margin))
+      return !frame.isEmpty && screen.parts.contains { $0.overlaps(artwork) }
     }
   }
 }

@@ -38,7 +38,7 @@ struct Import {
     let layers = Layers(performance.ticks, on: screen, gallery: gallery)
     let loop = Loop(in: layers.logo, ticksPerSecond: performance.ticksPerSecond, gallery: gallery)
     let pictures = try Pictures(layers, loop, of: performance, on: screen, gallery: gallery)
-    hasWallpaper = layers.hasWallpaper
+    hasWallpaper = pictures.hasWallpaper
     if layers.hasLostMotion { settings.leaveOut("small motions that are spread over the screen.") }
     if loop.hasOpening { settings.leaveOut("the motion with which the theme opens.") }
     if loop.isCut { settings.leaveOut("motion that never comes round. A part of it is repeated.") }
@@ -127,17 +127,22 @@ struct Import {
 
   /// Pictures that keep their size are artwork by themselves, on a screen of any size.
   private mutating func keepTextClear(of artwork: Artwork, scales: Bool) {
-    if let gap = artwork.gap {
-      settings.set("bar.y", SettingsText.percent(gap.centerY, of: screen.height))
+    let strip = artwork.freeStrip
+    let isInGap = strip.map { $0.rows.y < artwork.box.bottom } ?? false
+    if let strip, scales || isInGap {
+      settings.set("bar.y", SettingsText.percent(strip.bar, of: screen.height))
     }
     guard scales else { return }
-    let box = artwork.box
-    let edges = [
-      (box.x, screen.width), (box.y, screen.height), (box.right, screen.width),
-      (box.bottom, screen.height),
-    ]
-    settings.set(
-      "layout.artwork", edges.map { SettingsText.percent($0, of: $1) }.joined(separator: " "))
+    func edges(of box: Rect) -> String {
+      let all = [
+        (box.x, screen.width), (box.y, screen.height), (box.right, screen.width),
+        (box.bottom, screen.height),
+      ]
+      return all.map { SettingsText.percent($0, of: $1) }.joined(separator: " ")
+    }
+    settings.set("layout.artwork", edges(of: artwork.box(above: strip?.rows.y ?? screen.height)))
+    // A question needs more room than the gap has.
+    if isInGap { settings.set("layout.artwork", edges(of: artwork.box), when: "asking") }
   }
 
   /// Returns the file's path.

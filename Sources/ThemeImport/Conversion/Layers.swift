@@ -2,8 +2,6 @@ import Graphics
 
 /// A performance, sorted into what vitrine has room for: a still backdrop, and one logo that may move.
 struct Layers {
-  /// A picture that covers this share of the screen is a wallpaper.
-  private static let wallpaperShare = 0.6
   /// If motion is spread over more of the screen than this, only its largest part is kept.
   private static let mostMovingShare = 0.4
   /// Pictures that are closer than this share of the screen's height belong together.
@@ -12,7 +10,8 @@ struct Layers {
   private(set) var backdrop: [Placement] = []
   /// The logo's pictures at each tick, from when the theme has settled.
   private(set) var logo: [[Placement]] = []
-  let hasWallpaper: Bool
+  /// This is a part of the backdrop.
+  let wallpaper: Set<Placement>
   /// Whether something stands still here that moves in the theme.
   private(set) var hasLostMotion = false
 
@@ -21,11 +20,7 @@ struct Layers {
     let last = ticks.last ?? []
     var still = Set(last)
     for shown in ticks[(ticks.count / 2)...] where shown != last { still.formIntersection(shown) }
-    let wallpapers = last.prefix { still.contains($0) }.filter {
-      Double(gallery.frame(of: $0).intersection(screen).area)
-        >= Layers.wallpaperShare * Double(screen.area)
-    }
-    hasWallpaper = !wallpapers.isEmpty
+    wallpaper = gallery.wallpaper(among: Array(last.prefix { still.contains($0) }), on: screen)
 
     let margin = Int(Double(screen.height) * Layers.nearShare)
     let movers = ticks[(ticks.count / 2)...].joined().filter { !still.contains($0) }
@@ -47,7 +42,7 @@ struct Layers {
         if !frame.intersects(moving) { backdrop.append(placement) }
         continue
       }
-      let isNear = !wallpapers.contains(placement) && reach.contains { $0.intersects(frame) }
+      let isNear = !wallpaper.contains(placement) && reach.contains { $0.intersects(frame) }
       if placement.layer == .logo || (placement.layer == .either && isNear) {
         companions.insert(placement)
         reach.append(frame)
@@ -74,5 +69,20 @@ struct Layers {
       clusters.append(rect)
     }
     return clusters
+  }
+}
+
+extension Gallery {
+  /// What covers this share of the screen is a wallpaper.
+  static let wallpaperShare = 0.6
+
+  /// Returns the pictures that are that large, alone or together with their copies.
+  func wallpaper(among placements: [Placement], on screen: Rect) -> Set<Placement> {
+    var areas: [ID: Double] = [:]
+    for placement in placements {
+      areas[placement.picture, default: 0] += Double(frame(of: placement).intersection(screen).area)
+    }
+    let least = Gallery.wallpaperShare * Double(screen.area)
+    return Set(placements.filter { areas[$0.picture] ?? 0 >= least })
   }
 }

@@ -8,7 +8,6 @@ struct Loop {
   private static let tolerance = 0.04
   private static let comparedTicks = 40
 
-  /// The round starts where there is the most to see, since its first tick is also the still picture.
   let ticks: [[Placement]]
   /// Whether the logo jumps at the round's end.
   let isCut: Bool
@@ -24,8 +23,7 @@ struct Loop {
     let (length, isCut) =
       exact.map { ($0, false) } ?? Loop.nearestRound(in: all, ticksPerSecond, gallery)
     let round = all.suffix(length)
-    let start = round.indices.max { gallery.ink(of: round[$0]) < gallery.ink(of: round[$1]) } ?? 0
-    ticks = isCut ? Array(round) : Array(round[start...] + round[..<start])
+    ticks = Array(round)
     self.isCut = isCut
     hasOpening = exact != nil && all.count > 2 && !round.contains(all[2])
   }

@@ -5,12 +5,18 @@ import System
 struct Pictures {
   private struct Frame {
     let placements: [Placement]
-    var ticks: Int
+    /// How much it adds to the backdrop.
+    let strength: Int64
+    var ticks = 0
   }
 
   private static let mostFramesPerSecond = 25
   /// With a larger logo or a longer loop, fewer frames are taken.
   private static let mostPixelsInLoop = 80_000_000.0
+
+  /// A larger file would slow the boot that reads it, so it loses frames, down to the least rate.
+  private static let wantedBytes = 4 << 20
+  private static let leastFramesPerSecond = 6
 
   private let layers: Layers
   private let gallery: Gallery
@@ -18,6 +24,9 @@ struct Pictures {
   private let ticksPerSecond: Int
   /// The screen without its logo.
   let still: Image
+  /// Whether the backdrop hides most of the plain ground.
+  let hasWallpaper: Bool
+  private let hasFlatGround: Bool
   /// What can be seen of the backdrop against the plain ground, and of the logo against that.
   private(set) var backdropBox: Rect
   private(set) var logoBox = Rect.empty
@@ -37,10 +46,15 @@ struct Pictures {
     still = try Pictures.lay(layers.backdrop, over: ground, in: screen, gallery)
     backdropBox = still.visibleDifferences(from: ground)
     artwork = Artwork(on: size)
-    let plainGround = layers.hasWallpaper ? nil : ground
-    artwork.add(still, showing: screen, ground: plainGround)
-
+    hasFlatGround = performance.top == performance.bottom
+    hasWallpaper =
+      !layers.wallpaper.isEmpty
+      && Double(backdropBox.area) >= Gallery.wallpaperShare * Double(screen.area)
     let area = gallery.box(around: loop.ticks.joined()).intersection(screen)
+    let isAllInWallpaper = area.isEmpty && layers.backdrop.count == layers.wallpaper.count
+    let kind: Artwork.Ground =
+      !hasWallpaper ? .plain(ground) : isAllInWallpaper ? .wallpaper : .texture
+    artwork.add(still, showing: screen, on: kind)
     guard !area.isEmpty else { return }
     let behind = still.part(area)
     let shortest = max(
@@ -51,15 +65,19 @@ struct Pictures {
       if tick % max(1, shortest) == 0 && placements != frames.last?.placements {
         let image = try Pictures.lay(placements, over: still, in: area, gallery)
         if last.map({ image.visibleDifferences(from: $0).isEmpty }) != true {
-          frames.append(Frame(placements: placements, ticks: 0))
+          frames.append(
+            Frame(placements: placements, strength: image.totalDifference(from: behind)))
           logoBox = logoBox.union(
             image.visibleDifferences(from: behind).moved(x: area.x, y: area.y))
-          artwork.add(image, showing: area, ground: plainGround)
+          artwork.add(image, showing: area, on: hasWallpaper ? .wallpaper : kind)
           last = image
         }
       }
       frames[frames.count - 1].ticks += 1
     }
+    // The first frame is also the still picture, so it is the one with the most to see.
+    let first = frames.indices.max { frames[$0].strength < frames[$1].strength } ?? 0
+    frames = Array(frames[first...] + frames[..<first])
   }
 
   private static func lay(
@@ -77,23 +95,40 @@ struct Pictures {
 
   /// A PNG file of this part of the backdrop. A wallpaper comes with the ground behind it.
   func backdropFile(of area: Rect) throws(Failure) -> [UInt8] {
-    let image =
-      layers.hasWallpaper ? still.part(area) : try gallery.compose(layers.backdrop, in: area)
+    let image = hasWallpaper ? still.part(area) : try gallery.compose(layers.backdrop, in: area)
     return try image.png(of: Rect(area.size))
   }
 
   /// A PNG file of `logoBox`, which is animated if the logo moves.
   func logoFile() throws(Failure) -> [UInt8] {
+    guard moves else { return try logo(in: frames[0]).png(of: Rect(logoBox.size)) }
+    let file = try film(takingEvery: 1)
+    let ticks = frames.reduce(0) { $0 + $1.ticks }
+    let mostSkipping = frames.count * ticksPerSecond / (ticks * Pictures.leastFramesPerSecond)
+    let step = min(mostSkipping, file.count / Pictures.wantedBytes + 1, frames.count / 2)
+    return step > 1 ? try film(takingEvery: step) : file
+  }
+
+  private func film(takingEvery step: Int) throws(Failure) -> [UInt8] {
     let whole = Rect(logoBox.size)
     var film = AnimatedPNG(framesPerSecond: UInt16(clamping: ticksPerSecond))
     var last: Image?
-    for frame in frames {
-      let image = try gallery.compose(frame.placements, in: logoBox)
-      guard moves else { return try image.png(of: whole) }
+    for index in stride(from: 0, to: frames.count, by: step) {
+      let image = try logo(in: frames[index])
       let changed = last.map { image.differences(from: Paint($0, x: 0, y: 0), in: whole) } ?? whole
-      try film.add(changed, ticks: UInt16(clamping: frame.ticks), encode: image.png)
+      let ticks = frames[index...].prefix(step).reduce(0) { $0 + $1.ticks }
+      try film.add(changed, ticks: UInt16(clamping: ticks), encode: image.png)
       last = image
     }
     return film.bytes
+  }
+
+  /// A glow packs many times better with a flat ground behind it than with its transparency.
+  private func logo(in frame: Frame) throws(Failure) -> Image {
+    let isOnBareGround =
+      hasFlatGround && backdropBox.isEmpty && frame.placements.allSatisfy { $0.layer == .either }
+    return isOnBareGround && moves
+      ? try Pictures.lay(frame.placements, over: still, in: logoBox, gallery)
+      : try gallery.compose(frame.placements, in: logoBox)
   }
 }

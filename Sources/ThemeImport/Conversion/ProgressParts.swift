@@ -29,23 +29,26 @@ struct ProgressParts {
       isFlat(gallery.box(around: driven))
       ? driven : driven.filter { isFlat(gallery.frame(of: $0)) }
     let zone = gallery.box(around: bar)
-    hasOthers = bar.count < driven.count
+    let others = Set(driven).subtracting(bar)
+    hasOthers = !others.isEmpty
     fill = after.filter(bar.contains).max {
       gallery.frame(of: $0).area < gallery.frame(of: $1).area
     }
 
     // A logo that appears with the progress must not be missing for good.
     func ink(_ shown: [Placement]) -> Double {
-      gallery.ink(of: shown.filter { driven.contains($0) && !bar.contains($0) })
+      gallery.ink(of: shown.filter(others.contains))
     }
     if ink(before) < ink(after) / 2 { performance = late }
     guard !zone.isEmpty else { return }
     // A track lies under the fill, and the dots that are still dark lie beside it.
     let rows = Rect(screen).rows(zone.y - tallest / 8, zone.bottom + tallest / 8)
+    let wallpaper = gallery.wallpaper(among: before, on: Rect(screen))
     performance.ticks = performance.ticks.map { shown in
       shown.filter {
         let frame = gallery.frame(of: $0)
-        return frame.height > tallest || !(frame.intersects(zone) || rows.contains(frame))
+        return frame.height > tallest || wallpaper.contains($0)
+          || !(frame.intersects(zone) || rows.contains(frame))
       }
     }
   }

@@ -62,13 +62,14 @@ extension Theatre {
     }
     property("X", get: { Value($0.x) }, set: { $0.x = Theatre.coordinate($1) })
     property("Y", get: { Value($0.y) }, set: { $0.y = Theatre.coordinate($1) })
-    property("Z", get: { Value($0.z) }, set: { $0.z = Theatre.coordinate($1) })
+    property("Z", get: { Value($0.z) }, set: { $0.z = $1.whole ?? $0.z })
     property("Opacity", get: { .number($0.opacity) }, set: { $0.opacity = $1.number ?? 0 })
     property("Image", get: { $0.image }, set: { if $1.picture != nil { $0.image = $1 } })
     interpreter.define("Sprite", "SetPosition") { call in
-      call.this.sprite?.x = Theatre.coordinate(call[0])
-      call.this.sprite?.y = Theatre.coordinate(call[1])
-      call.this.sprite?.z = Theatre.coordinate(call[2])
+      guard let sprite = call.this.sprite else { return .null }
+      sprite.x = Theatre.coordinate(call[0])
+      sprite.y = Theatre.coordinate(call[1])
+      sprite.z = call[2].whole ?? sprite.z
       return .null
     }
     interpreter.defineMaker("Sprite") { [self] call throws(Failure) in

@@ -41,14 +41,11 @@ final class TwoStepTheme: Theme {
 
     let isAnimated = TwoStepTheme.isOn(file.value("boot-up", "UseAnimation")) ?? !usesBar
     let throbber = isAnimated ? try frames("throbber-") : []
-    let stages = isAnimated ? try frames("progress-") : []
+    // These frames follow the progress, and the last one is the whole picture.
+    let stages = isAnimated && throbber.isEmpty ? try frames("progress-") : []
     let across = share("HorizontalAlignment", usual: 0.5)
     let down = share("VerticalAlignment", usual: 0.5)
-    var front: [Placement] = []
-    if !stages.isEmpty {
-      let stage = stages[Int(floorOf: progress * Double(stages.count - 1))]
-      front.append(centered(stage, across, down, screen))
-    }
+    var front = stages.suffix(1).map { centered($0, across, down, screen) }
     if let header = try picture("header-image.png") {
       let reach = (throbber + stages).map { gallery.size(of: $0).height }.max() ?? 0
       let size = gallery.size(of: header)
@@ -138,7 +135,9 @@ final class TwoStepTheme: Theme {
     for (mode, key) in titles { settings.set(key, text: file.value(mode, "Title")) }
     settings.set("words.keep-on", text: file.value("updates", "SubTitle"))
     if usesFirmware { settings.set("background.firmware", "yes") }
-    if usesBar { settings.showsSpinner = true }
+    if names("throbber-").isEmpty && (usesBar || !names("progress-").isEmpty) {
+      settings.showsSpinner = true
+    }
 
     // Plymouth's dialog takes the animation's place. Any other part of our logo must stay.
     let hasMarksInLogo = try marks(on: screen).contains { $0.layer == .logo }
@@ -158,6 +157,9 @@ final class TwoStepTheme: Theme {
   private func noteOmissions(in settings: inout SettingsText) {
     if file.imageFolder(of: "two-step").isMissing {
       settings.warn("the pictures in \(value("ImageDir") ?? ""), since that folder is missing.")
+    }
+    if !names("progress-").isEmpty {
+      settings.leaveOut("progress-N.png, which follows a boot's progress. vitrine draws a bar.")
     }
     if !names("animation-").isEmpty { settings.leaveOut("animation-N.png, which ends a boot.") }
     let known = [
@@ -189,6 +191,7 @@ final class TwoStepTheme: Theme {
       let number = text.removing(prefix: "0x").flatMap({ UInt32($0, radix: 16) }) ?? UInt32(text)
     else { return nil }
     guard number > 0xFF_FFFF else { return number }
+    guard number & 0xFF != 0 else { return key.starts(withText: "Background") ? 0 : nil }
     return Color(argb: number >> 8 | number << 24).over(.black).pixel & 0xFF_FFFF
   }
 
