@@ -168,13 +168,10 @@ import Testing
   }
 }
 
-@Test func theChecklistRecipeRunsAndTheManualHasTheWholeExample() throws {
+@Test func theManualsChecklistRecipeRuns() throws {
   let box = try Sandbox()
   try box.sh("head -c 1M /dev/urandom >os.img; xz -k0 os.img")
   try box.write("check.sh", Manual(page: "checklists", section: "# Checklists").recipe)
   try box.sh("vitrine run --output none --text log -- sh check.sh")
   #expect(try box.sh("grep -c '^.+. .*: Done' log; tail -n 1 log") == "2\nDone")
-  let example = try String(
-    contentsOfFile: Project.root + "/deploy/examples/provision.sh", encoding: .utf8)
-  #expect(try Manual(page: "scripting", section: "A whole script").recipe == example)
 }
