@@ -19,7 +19,7 @@ FONTS := .build/generated/Inter-Regular.otf .build/generated/Inter-SemiBold.otf
 SWIFT_FILES := Package.swift Sources Tests Benchmarks scripts deploy/examples
 RUFF := .build/ruff/bin/ruff
 FUZZ_SECONDS := 600
-SLOW_TESTS := anARMFileShowsABarWithNothingButBusybox|runNeverHangsCrashesOrHidesALoss
+SLOW_TESTS := anImportedThemeLooksAsItDoesInPlymouth|anARMFileShowsABarWithNothingButBusybox|runNeverHangsCrashesOrHidesALoss
 
 .PHONY: release demo check test test-all lint format debug docs gallery bench fuzz fuzz-briefly clean \
   simulate simulate-briefly build-packages debug-packages lint-packages test-packages \

@@ -119,9 +119,10 @@ test-root: dist-packages boot-test-kit release debug
 .build/desktop/%/disk: $(DIST)/%_$(VERSION)_amd64.deb .build/desktop/ready
 	$(AS_ROOT) scripts/desktop-root .build/desktop $<
 
-.build/desktop/removed/disk: $(DIST)/vitrine-plymouth_$(VERSION)_amd64.deb .build/desktop/ready
-	$(AS_ROOT) scripts/desktop-root .build/desktop $< removed
+.build/desktop/removed/disk .build/desktop/themed/disk: .build/desktop/%/disk: \
+  $(DIST)/vitrine-plymouth_$(VERSION)_amd64.deb .build/desktop/ready
+	$(AS_ROOT) scripts/desktop-root .build/desktop $< $*
 
 test-desktop: dist release debug
-	@$(MAKE) --no-print-directory $(patsubst %,.build/desktop/%/disk,vitrine vitrine-plymouth removed)
+	@$(MAKE) --no-print-directory $(patsubst %,.build/desktop/%/disk,vitrine vitrine-plymouth removed themed)
 	swift test --skip-build --filter DesktopBootTests

@@ -125,20 +125,22 @@ func compareAnimations() throws {
     "An animated logo", ["", "vitrine", "Plymouth"], rows.map { [$0.0] + columns.map($0.1) })
 }
 
-/// Counts what the first start reads of the program, from a disk that gives 10 MB a second.
+/// Counts what the first start reads of the program, from a disk that gives 10 MB and 2000 reads a second.
 func measureColdStart() throws {
   let guest = try countedGuest(
-    "-device VGA -drive file=disk,format=raw,if=virtio,throttling.bps-read=10000000",
+    "-device VGA -drive file=disk,format=raw,if=virtio,throttling.bps-read=10000000,throttling.iops-read=2000",
     skipsSleep: false,
     prepare:
       "mkdir files; cp -L $(command -v vitrine) files; mke2fs -qF -t ext4 -b 4096 -d files disk 32M"
   )
-  let sectors = try numbers(
+  let counts = try numbers(
     guest.sh(
       """
       modprobe -a virtio_pci virtio_blk crc32c_generic ext4; await test -b /dev/vda; mkdir /m; mount /dev/vda /m
-      read_so_far() { awk '{ print $3 }' /sys/block/vda/stat; }
+      read_so_far() { awk '{ print $3, $1 }' /sys/block/vda/stat; }
       read_so_far; /m/vitrine --listen --daemon --message Starting; /m/vitrine send --wait; sleep 1; read_so_far
       """))
-  printTable("A cold start", ["Read, MB"], [[text((sectors[1] - sectors[0]) * 512 / 1e6, 2)]])
+  printTable(
+    "A cold start", ["Read, MB", "Reads"],
+    [[text((counts[2] - counts[0]) * 512 / 1e6, 2), text(counts[3] - counts[1])]])
 }

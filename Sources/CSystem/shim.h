@@ -321,6 +321,13 @@ __attribute__((noinline, unused)) static void shim_drop_dead_stack(size_t size) 
   madvise((void *)(end - size), size, MADV_DONTNEED);
 }
 
+// The linker defines these two.
+extern const char __executable_start[], edata[];
+
+static inline void shim_read_only_used_pages(void) {
+  madvise((void *)__executable_start, (size_t)(edata - __executable_start), MADV_RANDOM);
+}
+
 static inline int shim_root_is_in_memory(void) {
   struct statfs root;
   if (statfs("/", &root) != 0) return 0;

@@ -22,6 +22,8 @@ private enum Alias: String {
 public func vitrineMain(
   _ count: Int32, _ vector: UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>
 ) -> Int32 {
+  // The command of a `run` may overwrite the disk that this program lies on, so that one is read ahead.
+  if count < 2 || vector[1].map({ strcmp($0, "run") }) != 0 { readOnlyUsedPages() }
   Descriptors.fillStandardStreams()
   Signals.setUp()
   let rawArguments = RawArguments(UnsafeBufferPointer(start: vector, count: Int(count)))

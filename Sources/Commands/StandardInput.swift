@@ -19,6 +19,7 @@ final class StandardInput: Watcher {
     source = StreamSource(
       .standardInput, decoder: program.makeDecoder(isFIFO: false, refuse: warnOnce),
       emit: program.addStream())
+    source.thinsFloods = true
     destination = program.destination
     showsLog = program.showsLog
     program.add(self)

@@ -13,7 +13,8 @@ package struct Format: Sendable {
     case none
   }
 
-  private(set) var tools = ToolList([])
+  /// Making the list takes time and memory, which a stream of a script's own lines never needs.
+  private(set) var tools: @Sendable () -> ToolList = { ToolList([]) }
   private(set) var lines = Lines.none
   /// Whether the blocks of `dialog --gauge` are read.
   private(set) var readsGauge = false
@@ -30,9 +31,10 @@ package struct Format: Sendable {
   package var readsScriptLines: Bool { lines != .none || readsGauge }
 
   /// The default format, which reads everything that can be recognised without being named.
-  package static let auto = Format(
-    tools: ToolList(Tool.all + [Tool.zenityPulse]), lines: .all, readsGauge: true,
-    readsEscapes: true)
+  package static var auto: Format {
+    Format(tools: { toolsOfAuto }, lines: .all, readsGauge: true, readsEscapes: true)
+  }
+  private static let toolsOfAuto = ToolList(Tool.all + [Tool.zenityPulse])
 
   /// The format that reads only vitrine's own lines.
   package static var lines: Format { Format(lines: .all) }
@@ -53,7 +55,7 @@ package struct Format: Sendable {
       case "rauc": .rauc
       default: nil
       }
-    return Format(tools: ToolList(Tool.all), readsEscapes: true, namedTool: namedTool)
+    return Format(tools: { ToolList(Tool.all) }, readsEscapes: true, namedTool: namedTool)
   }
 
   /// The names that `--format` takes, in the order that the help lists them.
@@ -69,13 +71,13 @@ package struct Format: Sendable {
     case "lines": return lines
     case "pattern": return Format()
     case "dialog": return Format(lines: .numbers, readsGauge: true)
-    case "zenity": return Format(tools: ToolList([Tool.zenityPulse, Tool.zenity]))
+    case "zenity": return Format(tools: { ToolList([Tool.zenityPulse, Tool.zenity]) })
     case "osc94": return Format(readsEscapes: true)
     case "psplash": return psplash
-    case "percent": return Format(tools: ToolList([Tool.percent]))
+    case "percent": return Format(tools: { ToolList([Tool.percent]) })
     default:
       guard let program = Tool.Name(named: name) else { return nil }
-      return Format(tools: ToolList(Tool.all.filter { $0.name == program }), namedTool: program)
+      return Format(tools: { ToolList(Tool.all.filter { $0.name == program }) }, namedTool: program)
     }
   }
 }

@@ -22,25 +22,32 @@ struct ToolReader {
   /// only the start of its line, and is not taken early.
   var expectsTextAfterValue = false
 
-  private let tools: [Tool]
+  /// This is nil once the tools have been loaded.
+  private var unloaded: Format?
+  private var tools: [Tool] = []
   private let table: LineTable
   /// For each tool, whether it is the one that the format names.
-  private let isNamed: [Bool]
+  private var isNamed: [Bool] = []
   /// A tool is alert in this filter if it is named, or was announced when it was last asked.
-  private var filter: ToolFilter
+  private var filter = ToolFilter([], readsScriptLines: true)
   /// There is one memory for each program.
-  private var memories: [ToolMemory]
+  private var memories: [ToolMemory] = []
   /// For each tool, the index of its program's memory.
-  private let memoryIndices: [Int]
+  private var memoryIndices: [Int] = []
   /// The index of the tool that gave the last reading.
   private var current: Int?
   /// The row of marks that the current tool is printing, if there is one.
   private var tally: Tally?
 
   init(_ format: Format, table: LineTable) {
-    let list = format.tools
-    tools = list.tools
+    unloaded = format
     self.table = table
+  }
+
+  private mutating func load(_ format: Format) {
+    unloaded = nil
+    let list = format.tools()
+    tools = list.tools
     isNamed = tools.map { $0.name == format.namedTool }
     memories = [ToolMemory](repeating: ToolMemory(), count: list.programCount)
     memoryIndices = list.programIndices
@@ -68,6 +75,7 @@ struct ToolReader {
   /// Offers a record to one tool after another until one takes it. The current tool is asked
   /// first, and then the others in the order of their list.
   mutating func read(_ record: Record, emit: (Event) -> Void) -> Outcome {
+    if let unloaded { load(unloaded) }
     var search = filter.search(for: record)
     if let current, filter.admitsWhateverTheStart(tool: current, in: search) {
       let outcome = offer(record, to: current, emit: emit)

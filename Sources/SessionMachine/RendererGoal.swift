@@ -10,7 +10,8 @@ struct RendererGoal {
     private let count: Int64
     private let isDrawnAsFailed: Bool
 
-    init(_ board: Board) {
+    /// The board is not changed. Passing it by value would copy it for each turn of the loop.
+    init(_ board: inout Board) {
       count = board.failureCount
       isDrawnAsFailed = board.shownStatus == .failed
     }

@@ -292,7 +292,7 @@ package final class Session {
       order = .finish(.restore)
     }
     return RendererGoal(
-      serial: serial, failures: RendererGoal.Failures(board),
+      serial: serial, failures: RendererGoal.Failures(&board),
       image: board.image, wantsRenderer: wantsRenderer, arrivalTime: arrival, order: order,
       isLeaving: phase != .open || handover != .none)
   }

@@ -17,15 +17,26 @@ package struct Words: Equatable, Sendable {
   package static var builtIn: [(name: String, text: [UInt8])] { builtInFiles(vitrine_language) }
 
   /// The key, the text and the use of each English phrase, in the order of `Word`.
-  static var english: [(key: String, text: String, use: String)] {
+  static let english: [(key: String, text: String, use: String)] = {
     let file = vitrine_language(0)
+    var phrases: [(key: String, text: String, use: String)] = []
     var use = ""
-    let text = String(bytes: UnsafeBufferPointer(start: file.bytes, count: file.count))
-    return text.fields(separatedBy: "\n").compactMap { line in
-      guard line.removing(prefix: "# ").map({ use = $0 }) == nil else { return nil }
-      return line.cut(at: " = ").map { ($0.before, $0.after, use) }
+    var rest = UnsafeBufferPointer(start: file.bytes, count: file.count)[...]
+    func text(_ bytes: Slice<UnsafeBufferPointer<UInt8>>) -> String {
+      String(decoding: UnsafeBufferPointer(rebasing: bytes), as: UTF8.self)
     }
-  }
+    while let end = rest.firstIndex(of: UInt8(ascii: "\n")) {
+      let line = rest[..<end]
+      rest = rest[(end + 1)...]
+      if line.first == UInt8(ascii: "#") {
+        use = text(line.dropFirst("# ".utf8.count))
+      } else if let space = line.firstIndex(of: UInt8(ascii: " ")) {
+        phrases.append(
+          (text(line[..<space]), text(line[space...].dropFirst(" = ".utf8.count)), use))
+      }
+    }
+    return phrases
+  }()
 
   /// The phrases in English, which is how init scripts and other processes report them.
   package static var inEnglish: Words {

@@ -14,6 +14,9 @@ package func returnFreeMemory() {
   shim_drop_dead_stack(deadStackBytes)
 }
 
+/// Has the kernel read only those pages of this program that are used, and not all that lie around them.
+package func readOnlyUsedPages() { shim_read_only_used_pages() }
+
 extension [UInt8] {
   /// Creates a buffer to read into. It is not filled with zeroes, so its pages cost nothing until
   /// they are used. This saves 35 kB.

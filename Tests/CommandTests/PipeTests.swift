@@ -225,3 +225,20 @@ import Testing
     }
   }
 }
+
+@Test func aFloodOfValuesEndsAsItsLastLinesSay() throws {
+  let box = try Sandbox()
+  try box.sh(
+    """
+    values() { seq 9000 | awk '{ print $1 % 70 }'; }
+    (echo '5% Old'; values; echo '@step 2/2'; values; echo '30% New'; echo 20) >lines
+    vitrine --listen --daemon --output none; vitrine <lines
+    """)
+  let status = try box.status()
+  #expect(status.message == "New" && status.overall == 0.6)
+  let flags = "--size 320x240 --set bar.monotonic=yes"
+  try box.sh(
+    "(seq 9000 | awk '{ print $1 % 70 }'; echo 20) >lines; vitrine --output png:a.png \(flags) <lines"
+  )
+  #expect(try box.picture("a.png") == box.render("69", flags))
+}

@@ -123,6 +123,19 @@ import Testing
     #expect(!box.exists("Copying files"))
   }
 
+  @Test(arguments: ["ls", "log", "foo", "--verbose", "--quiet", "run --stat true", "--no-fork"])
+  func noUnlikelyWordIsSuggested(arguments: String) throws {
+    let result = try box.run("vitrine \(arguments)")
+    #expect(result.status == 2 && !result.errors.contains("did you mean"), "\(result.errors)")
+  }
+
+  @Test func theHelpFitsOneScreenAndACommandsOwnFlagsComeFirst() throws {
+    let help = try box.sh("vitrine --help").components(separatedBy: "\n")
+    #expect(help.count <= 24 && help.allSatisfy { $0.count <= 80 })
+    #expect(try box.sh("vitrine ask --help | grep -m1 -e '^  -'").hasPrefix("--confirm"))
+    try box.sh("! (vitrine help all; vitrine help run) | grep -e agent-absent -e --stats")
+  }
+
   @Test func helpTakesACommandAndADaemonNamesAMissingFile() throws {
     #expect(try box.sh("vitrine help run") == box.sh("vitrine run --help"))
     let result = try box.run("\(listen) --set logo.image=gone.png --set text.font=gone.ttf")

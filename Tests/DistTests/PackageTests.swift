@@ -64,6 +64,18 @@ func aptCanInstallThePackage(release: String, architecture: String) throws {
   #expect(plan.contains(try Regex("Inst libc6 .*Debian:\(version).*\\[\(architecture)\\]")))
 }
 
+@Test(
+  arguments: ["bookworm", "trixie"], ["desktop-base", "task-xfce-desktop", "plymouth-theme-mobian"])
+func aptKeepsThePlymouthPackageBeside(release: String, package: String) throws {
+  let plan = try Sandbox().sh(
+    """
+    (dpkg-deb -f \(dist)/vitrine-plymouth_*_amd64.deb; echo 'Status: install ok installed') >status
+    APT_CONFIG=$PROJECT/.build/apt/\(release)-amd64/apt.conf \
+      apt-get --simulate -o Dir::State::status=$PWD/status -o APT::Install-Recommends=1 install \(package)
+    """)
+  #expect(plan.contains("Inst \(package) ") && !plan.contains("Remv vitrine-plymouth"))
+}
+
 @Test func lintianFindsNoError() throws {
   try Sandbox().sh("lintian --allow-root --fail-on error \(dist)/*.deb", within: 400)
 }
@@ -73,6 +85,7 @@ func aptCanInstallThePackage(release: String, architecture: String) throws {
   try install(in: sandbox, "DESTDIR=$SANDBOX/stage PREFIX=/opt/v PSPLASH=yes")
   #expect(try sandbox.sh("find stage ! -type d ! -path 'stage/opt/v/*'") == "")
   #expect(try sandbox.sh("stage/opt/v/bin/vitrine --version").hasPrefix("vitrine "))
+  #expect(try sandbox.run("stage/opt/v/bin/vitrine import-theme .").errors.contains("no .plymouth"))
   #expect(try sandbox.sh("readlink stage/opt/v/bin/psplash-write") == "vitrine")
   #expect(try sandbox.run("grep -rl /usr/bin/vitrine stage/opt/v/lib").output == "")
 }

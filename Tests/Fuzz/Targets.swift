@@ -31,6 +31,7 @@ public func fuzz(_ start: UnsafePointer<UInt8>, _ count: Int) -> Int32 {
   case "swupdate": readRecords(choice % 2 == 0 ? rest : records(outlinedBy: rest))
   case "bmp", "apng", "gif": readPicture(bytes)
   case "plymouth": talkToPlymouth(bytes)
+  case "script": runScript(bytes)
   case "prompts": answerPrompt(bytes)
   default: fatalError("no such target")
   }

@@ -100,6 +100,28 @@ import Testing
     #expect(try guest.sh("await test -s name; cat name") == "a")
   }
 
+  @Test func itStartsWithAReadOnlyRunAndLeavesTheSerialLineAlone() throws {
+    let guest = try Guest("-device VGA,xres=640,yres=480", prepare: ourNames)
+    try guest.sh(
+      """
+      ln -s /ours/* /bin; mount -o remount,ro /run; plymouthd --kernel-command-line=quiet; plymouth --ping
+      plymouth quit; await sh -c '! pidof plymouthd'; mount -o remount,rw /run
+      echo 'message.status = yes' >status.conf; mkdir -p /etc/vitrine; cp status.conf /etc/vitrine/vitrine.conf
+      """)
+    for (words, prompt) in [("plymouth.ignore-serial-consoles", "Hidden"), ("", "Shown")] {
+      try guest.sh(
+        """
+        plymouthd --kernel-command-line='\(words)'; plymouth show-splash; plymouth update --status=a.service
+        vitrine status | grep -q '"message":"a.service"'
+        plymouth ask-for-password --prompt=\(prompt) >/dev/null & asked ''
+        """)
+      if words.isEmpty { try guest.host.sh("await grep -q Shown console") }
+      if !words.isEmpty { try guest.sh("await grep -q Hidden /dev/vcs1") }
+      try guest.sh("plymouth quit; await sh -c '! pidof plymouthd'")
+    }
+    try guest.host.sh("! grep Hidden console")
+  }
+
   @Test func theFirmwaresLogoStaysInItsPlace() throws {
     let firmware =
       "-drive if=pflash,format=raw,readonly=on,file=/usr/share/OVMF/OVMF_CODE.fd -drive if=pflash,format=raw,file=vars"
@@ -127,6 +149,12 @@ import Testing
       try expectLogo(at: place[0], place[1])
     }
     try guest.monitor.keepScreen(as: "firmware")
+    for degrees in [90, 0] {
+      try guest.sh(
+        "\(show) --set logo.image= --set background.firmware=yes --rotate \(degrees); vitrine send --wait 40"
+      )
+      try expectLogo(at: place[0], place[1])
+    }
     // Offsets for another size of screen give the usual place, 38.2% down.
     try guest.sh(
       "cp -r \(table) copy; echo 3 >copy/xoffset; mount --bind copy \(table); \(show); vitrine send --wait 40"

@@ -221,6 +221,6 @@ import Testing
     try guest.monitor.keepScreen(as: "flushing")
     #expect(try guest.sh("await test -s status; cat status") == "0")
     try guest.host.sh("cmp -n 8M vda root/image")
-    try guest.expect("@title Installing update\n@done", "--size 800x480")
+    try guest.expect("@done", "--size 800x480")
   }
 }

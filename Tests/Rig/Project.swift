@@ -11,6 +11,12 @@ public enum Project {
   /// The release binary, since some faults show only in Embedded Swift.
   public static let binary =
     ProcessInfo.processInfo.environment["VITRINE_BINARY"] ?? root + "/.build/vitrine"
+  /// Debian's script themes and what Plymouth needs for them, which scripts/plymouth-kit has unpacked.
+  public static let themeKit = root + "/.build/plymouth-themes"
+  public static let debianThemes = [
+    "emerald", "futureprototype", "homeworld", "joy", "lines", "moonlight", "script", "softwaves",
+    "spacefun",
+  ]
 }
 
 /// Asks until `condition` holds. The limit only turns a hang into a failure; it measures nothing.

@@ -130,6 +130,53 @@ extension Machine {
     #expect(try machine.finish().contains("Power down"))
   }
 
+  /// The pictures of before and after are kept in .build/screens.
+  @Test(arguments: ["before", "initramfs-tools"]) func debiansThemeIsTheSameAfterOneInstall(
+    initramfs: String
+  ) throws {
+    let machine = try Machine(with: "themed", initramfs, fewGates)
+    // This is the colour that the theme's script gives its background.
+    let emerald = RGB(5, 71, 92)
+    let white = RGB(255, 255, 255)
+    func whiteBelowArtwork() throws -> Int {
+      let screen = try machine.monitor.screen()
+      guard screen.width == 1280, screen[0, 0] == emerald else { return 0 }
+      return (1280 * 600..<1280 * 800).count {
+        screen[$0 % 1280, $0 / 1280].distance(to: white) < 60
+      }
+    }
+    try eventually("the prompt", within: 300) { try whiteBelowArtwork() > 300 }
+    try machine.monitor.keepScreen(as: "debian-\(initramfs)-prompt")
+    guard initramfs != "before" else { return }
+    let empty = try whiteBelowArtwork()
+    try eventually("a dot in the field") {
+      try machine.monitor.press("x")
+      return try whiteBelowArtwork() > empty + 100
+    }
+    for key in ["ctrl+u", "z", "e", "s", "ret"] { try machine.monitor.press(key) }
+    try machine.reach("initramfs")
+    try machine.pass(until: "late")
+    #expect(try machine.monitor.screen()[0, 0] == emerald)
+    try machine.monitor.keepScreen(as: "debian-after-boot")
+
+    #expect(try machine.sh("plymouth-set-default-theme") == "emerald")
+    try machine.sh("plymouth-set-default-theme joy; grep -q Joy /etc/vitrine/imported/theme.conf")
+    #expect(
+      try machine.sh("! plymouth-set-default-theme none 2>&-; plymouth-set-default-theme") == "joy")
+    // A theme's package chooses its theme as Plymouth's own settings do, and dpkg then runs the trigger.
+    try machine.sh(
+      "sed -i s/joy/homeworld/ /etc/plymouth/plymouthd.conf; /var/lib/dpkg/info/vitrine-plymouth.postinst triggered /usr/share/plymouth/themes; vitrine check --splash; grep -q themes/homeworld /etc/vitrine/imported/source"
+    )
+  }
+
+  @Test func aThemeThatGoesWithPlymouthIsTakenFromTheInitramfs() throws {
+    let screen = try Sandbox().render(
+      "@busy", "--splash --config \(Project.root)/.build/desktop/themed/bgrt/theme.conf")
+    // The throbber's middle is 70% down, and the watermark that Debian's hook adds lies at the bottom.
+    let drawn = try #require(screen.bounds(against: RGB(0, 0, 0))).y
+    #expect((540...560).contains(drawn.lowerBound) && drawn.upperBound > 740)
+  }
+
   @Test func theLoginPromptShowsIfXFails() throws {
     let machine = try Machine(with: "vitrine-plymouth", "initramfs-tools", fewGates)
     try machine.unlock()

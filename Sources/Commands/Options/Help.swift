@@ -70,14 +70,14 @@ extension Command {
 
       To try it out:
         vitrine demo                                  Play a sample update
-        vitrine check                                 Check /etc/vitrine/vitrine.conf
+        vitrine check                                 Check the settings and pictures
         vitrine outputs                               List the displays
         vitrine status                                Print what is on the screen
 
       Common options:
         --title TEXT   --set logo.image=FILE   --set bar.color=COLOUR   --version
 
-      'vitrine help COMMAND' lists a command's options, and 'vitrine help all' the rest.
+      'vitrine help COMMAND' lists a command's options, 'vitrine help all' the rest.
 
       """
   }

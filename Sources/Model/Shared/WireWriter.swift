@@ -3,7 +3,7 @@
 package struct WireWriter {
   /// The value that stands for "none" in a field whose real values are never negative.
   private static let absent: Int64 = -1
-  private static let initialCapacity = 256
+  private static let initialCapacity = 768
 
   package private(set) var bytes: [UInt8] = []
 
@@ -11,8 +11,13 @@ package struct WireWriter {
 
   package mutating func byte(_ value: UInt8) { bytes.append(value) }
 
+  @_optimize(speed)
   package mutating func integer(_ value: Int64) {
-    withUnsafeBytes(of: value.littleEndian) { bytes += $0 }
+    bytes.append(contentsOf: repeatElement(0, count: MemoryLayout<Int64>.size))
+    bytes.withUnsafeMutableBytes {
+      $0.storeBytes(
+        of: value.littleEndian, toByteOffset: $0.count - MemoryLayout<Int64>.size, as: Int64.self)
+    }
   }
 
   package mutating func number(_ value: Double) { integer(Int64(bitPattern: value.bitPattern)) }

@@ -51,9 +51,15 @@ struct Checker {
     // The few lines fit into the pipe.
     var status: Int32 = -1
     waitpid(child.id, &status, 0)
-    Descriptors.redirectToNull([writing.descriptor])
-    let printed = String(bytes: reading.contents(limit: 1 << 16) ?? [])
-    let lines = printed.fields(separatedBy: "\n").map { $0.removing(prefix: "vitrine: ") ?? $0 }
+    var printed = [UInt8](roomFor: 1 << 16)
+    var count = 0
+    if reading.wait(for: .reading, atMost: 0), case .bytes(let read) = reading.read(into: &printed)
+    {
+      count = read
+    }
+    let lines = String(bytes: printed[..<count]).fields(separatedBy: "\n").map {
+      $0.removing(prefix: "vitrine: ") ?? $0
+    }
     guard status == 0 else {
       throw Failure("the imported settings do not work: " + (lines.first ?? "vitrine check failed"))
     }

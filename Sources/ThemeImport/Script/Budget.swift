@@ -1,7 +1,7 @@
 import System
 
 /// The limits of one run of a script, which nobody has vouched for.
-package final class Budget {
+final class Budget {
   /// How deeply a script's text may nest, and how deeply its calls and expressions may together.
   static let mostNesting = 400
   private static let mostDepth = 1500
@@ -17,7 +17,7 @@ package final class Budget {
   private var discarded: [[Key: Cell]] = []
   private var isFreeing = false
 
-  package init(mostStepsAtOnce: Int = 2_000_000) { self.mostStepsAtOnce = mostStepsAtOnce }
+  init(mostStepsAtOnce: Int = 2_000_000) { self.mostStepsAtOnce = mostStepsAtOnce }
 
   func beginCall() { stepsOfThisCall = 0 }
 

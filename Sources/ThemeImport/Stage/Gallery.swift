@@ -3,7 +3,7 @@ import System
 
 /// All the pictures that a theme uses. Each is only a recipe until its pixels are wanted, so a script
 /// that turns a picture at each tick costs next to nothing to run.
-package final class Gallery {
+final class Gallery {
   typealias ID = Int
 
   enum Recipe: Hashable {
@@ -38,7 +38,7 @@ package final class Gallery {
   private var work: Int64 = 0
   private lazy var typesetter = Lettering.Typesetter()
 
-  package init() {}
+  init() {}
 
   func recipe(of id: ID) -> Recipe { pictures[id].recipe }
   func size(of id: ID) -> Size { pictures[id].size }
@@ -52,7 +52,7 @@ package final class Gallery {
     let size: Size
     switch recipe {
     case .file(let path): size = try PictureFile(path: path).size
-    case .lettering(let lettering): size = typesetter.set(lettering).size
+    case .lettering(let lettering): size = typesetter.size(of: lettering)
     case .turned(let original, _): size = self.size(of: original)
     case .scaled(_, let width, let height), .tiled(_, let width, let height),
       .cropped(_, _, _, let width, let height):

@@ -34,19 +34,28 @@ struct Lettering: Hashable {
     private let regular = FontSet([], weight: .regular)
     private let bold = FontSet([], weight: .semiBold)
 
-    func set(_ lettering: Lettering) -> TextBlock {
+    private func font(of lettering: Lettering) -> Font {
       var font = Font(lettering.isBold ? bold : regular, size: lettering.pixels)
       font.leading = 1.2
-      // An empty text still has the height of a line.
-      let text = lettering.text.isEmpty ? "\n" : lettering.text
-      return TextBlock(text, font: font, width: 4096, lines: 30, alignment: lettering.alignment)
+      return font
+    }
+
+    private func set(_ lettering: Lettering) -> TextBlock {
+      TextBlock(
+        lettering.text, font: font(of: lettering), width: 4096, lines: 30,
+        alignment: lettering.alignment)
+    }
+
+    /// Scripts measure a line by a text that is blank.
+    func size(of lettering: Lettering) -> Size {
+      let size = set(lettering).size
+      return Size(size.width, max(size.height, font(of: lettering).lineHeight))
     }
 
     func draw(_ lettering: Lettering) -> Image {
-      let block = set(lettering)
-      let image = Image(size: block.size)
-      let canvas = Canvas(image, showing: Rect(block.size), scratch: Scratch())
-      block.draw(on: canvas, x: 0, y: 0, with: Paint(Color(argb: lettering.color)))
+      let image = Image(size: size(of: lettering))
+      let canvas = Canvas(image, showing: Rect(image.size), scratch: Scratch())
+      set(lettering).draw(on: canvas, x: 0, y: 0, with: Paint(Color(argb: lettering.color)))
       return image
     }
   }

@@ -19,7 +19,7 @@ struct Placement: Hashable {
 }
 
 /// All that a theme shows during a boot, at each tick of its clock.
-package struct Performance {
+struct Performance {
   /// The colours of the screen's top and bottom, as 0xRRGGBB.
   var top: UInt32 = 0
   var bottom: UInt32 = 0

@@ -19,7 +19,7 @@ final class Sprite {
 
 /// Plays a script theme on a clock of its own. It gives the script the objects `Image`, `Sprite`,
 /// `Window` and `Plymouth`.
-package final class Theatre {
+final class Theatre {
   private static let mostSprites = 4096
   /// A performance ends early once it has taken this many steps.
   private static let mostSteps = 12_000_000
@@ -38,7 +38,7 @@ package final class Theatre {
   var callbacks: [String: Value] = [:]
   var performance = Performance()
 
-  package init(
+  init(
     screen: Size, gallery: Gallery, budget: Budget = Budget(), locate: @escaping (String) -> String?
   ) {
     interpreter = Interpreter(budget)
@@ -52,7 +52,7 @@ package final class Theatre {
   }
 
   /// Frees the script's values. The built-in functions hold on to this theatre until then.
-  package func close() {
+  func close() {
     interpreter.globals.empty()
     callbacks = [:]
     for sprite in sprites { sprite.image = .null }
@@ -60,14 +60,14 @@ package final class Theatre {
   }
 
   /// Runs the script's start. `variables` are those that the theme's file gives it.
-  package func start(_ source: [UInt8], variables: [(String, String)] = []) throws(Failure) {
+  func start(_ source: [UInt8], variables: [(String, String)] = []) throws(Failure) {
     for (name, text) in variables { interpreter.globals[name] = interpreter.budget.text(text) }
     try interpreter.run(source)
     try interpreter.call(callback("DisplayNormal"))
   }
 
   /// Plays a boot whose progress stands at `progress`, from 0 to 1.
-  package func play(seconds: Int, progress: Double) throws(Failure) -> Performance {
+  func play(seconds: Int, progress: Double) throws(Failure) -> Performance {
     let rate = performance.ticksPerSecond
     var reports = 0
     for tick in 0..<seconds * rate where interpreter.budget.steps < Theatre.mostSteps {
