@@ -244,6 +244,13 @@ package struct Decoder {
     format.lines == .all && line.next == UInt8(ascii: "@")
   }
 
+  /// Whether the line is a script's message, with which no tool begins its output.
+  @inline(__always)
+  private func isMessage(_ line: Cursor) -> Bool {
+    var rest = line
+    return format.lines == .all && rest.take("#") && rest.take(" ") && rest.next.isLetter
+  }
+
   /// Whether the trimmed line is a number and nothing else, in a format that reads such lines.
   @inline(__always)
   private func isBareNumber(_ line: Cursor) -> Bool {
@@ -260,7 +267,9 @@ package struct Decoder {
   ) {
     let isWholeLine = record.ending != .backspace
     var outcome = earlyOutcome
-    if outcome == .notTaken { outcome = offerToTools(record, emit: emit) }
+    if outcome == .notTaken && !(tools.isUnloaded && isMessage(line)) {
+      outcome = offerToTools(record, emit: emit)
+    }
     guard !splitter.isRemainder else { return }
     switch outcome {
     case .taken, .takenUpTo:

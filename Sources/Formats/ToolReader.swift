@@ -56,6 +56,9 @@ struct ToolReader {
     for index in tools.indices where isNamed[index] { filter.setAlert(true, forTool: index) }
   }
 
+  /// Whether no record has been offered to the tools yet.
+  var isUnloaded: Bool { unloaded != nil }
+
   /// Whether a tally is under way, so that each byte must be passed to `countMark`.
   var isCountingMarks: Bool { tally != nil }
 

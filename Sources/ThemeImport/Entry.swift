@@ -13,7 +13,9 @@ public func importThemeMain(
     $0.map { String(cString: $0) }
   }
   do throws(Failure) {
-    guard words.count == 5 else { throw Failure("start this program as 'vitrine import-theme'") }
+    guard words.count == 5 else {
+      throw Failure("vitrine starts this program; see 'vitrine help import-theme'")
+    }
     let screen = Size(spelling: words[3...]) ?? sizeOfOwnScreen() ?? Size(1280, 800)
     let result = try Import(
       ThemeFile(at: words[1]), for: screen, into: words[2].isEmpty ? nil : words[2])

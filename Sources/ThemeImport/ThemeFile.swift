@@ -57,6 +57,7 @@ struct ThemeFile {
     var candidates = [
       joined(Path.folder(of: folder), installed), Path.absolute(named, from: folder),
     ]
+    if !named.starts(withText: "/") { candidates.reverse() }
     if ownNames.contains(installed.first) { candidates.insert(inOwnFolder, at: 0) }
     // A repository may keep its files in other folders than the installed theme does.
     candidates += parts.indices.map { joined(folder, parts[$0...]) }

@@ -231,7 +231,11 @@ private struct Theme {
       "memory"
     ),
     ("a = []; while (1) a |= a;", "joins"), ("for (i = 0; 1; i++) a[i] = Sprite();", "sprites"),
-    ("a = Image(\"wide.png\").Scale(99999, 99999);", "99999x99999"),
+    ("a = Sprite(Image(\"wide.png\").Scale(9999, 9999));", "9999x9999"),
+    (
+      "a = Image(\"wide.png\").Scale(4096, 4096); for (i = 0; i < 99; i++) a = a.Rotate(1); s = Sprite(a);",
+      "million pixels"
+    ),
     ("a = 1;\nb = ;", "x.script: line 2"), ("a = \"open", "closing quote"),
   ])
   func pastALimitItIsRefused(script: String, cause: String) throws {
@@ -256,6 +260,23 @@ private struct Theme {
     #expect(try theme.screen().count(of: yellow) == 0 && theme.box.sh("cat victim") == "kept")
     try theme.box.sh("vitrine import-theme -o 'a/b #c' 'my theme' >c; rm -r 'my theme'")
     #expect(try theme.screen().count(of: red) == 1600)
+  }
+
+  @Test(arguments: ["ImageDir=.", "ImageDir=/opt/gone"])
+  func itsPicturesAreFoundAndWhatIsLostIsSaid(folder: String) throws {
+    let theme = try Theme("script", "ScriptFile=x.script\n" + folder)
+    try theme.box.write(
+      "my theme/x.script",
+      """
+      s = Sprite(Image("throbber-0001.png")); unused = Image("wide.png").Scale(30000, 9); n = 0;
+      Plymouth.SetRefreshFunction(fun () { if (n < 100) s.SetX(++n); });
+      Plymouth.SetRootMountedFunction(fun () { global.mounted = Sprite(Image("wide.png")); });
+      """)
+    #expect(try theme.imported().contains("Left out: the motion with which the theme opens"))
+    #expect(try theme.screen()[100, 0] == red && theme.screen().count(of: yellow) == 0)
+    #expect(
+      try theme.box.run("rm 'my theme'/*.png; vitrine import-theme 'my theme'").errors.contains(
+        "draws nothing"))
   }
 
   @Test func anotherModuleIsRefused() throws {

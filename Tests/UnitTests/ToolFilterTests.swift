@@ -86,13 +86,13 @@ private func candidates(for line: String, in filter: ToolFilter, isRedrawn: Bool
     }
     let input = (0..<toolCount).map { "<\($0)>\n" }.joined()
     let expected = (0..<toolCount).map { Event.message("tool \($0)") }
-    #expect(events(input, format: Format(tools: ToolList(all))) == expected)
+    #expect(events(input, format: Format(of: ToolList(all))) == expected)
   }
 
   @Test(arguments: edges.dropFirst()) func theCurrentToolIsAskedFirst(index: Int) {
     let first = Tool(name: .git, starts: .oneOf("a")) { _, _ in signature(of: 0) }
     let later = Tool(name: .apt, starts: .oneOf("b")) { _, _ in signature(of: index) }
-    let format = Format(tools: ToolList(tools([0: first, index: later])))
+    let format = Format(of: ToolList(tools([0: first, index: later])))
     #expect(
       events("a\nb\na\n", format: format) == [Event](repeating: .message("tool 0"), count: 3))
     #expect(
@@ -107,9 +107,9 @@ private func candidates(for line: String, in filter: ToolFilter, isRedrawn: Bool
     }
     let all = tools([index: tool])
     let expected = [Event.message("tool \(index)")]
-    #expect(events("text\n", format: Format(tools: ToolList(all))) == [])
-    #expect(events("hello\ntext\n", format: Format(tools: ToolList(all))) == expected)
-    #expect(events("text\n", format: Format(tools: ToolList(all), namedTool: .rauc)) == expected)
+    #expect(events("text\n", format: Format(of: ToolList(all))) == [])
+    #expect(events("hello\ntext\n", format: Format(of: ToolList(all))) == expected)
+    #expect(events("text\n", format: Format(of: ToolList(all), namedTool: .rauc)) == expected)
   }
 
   @Test func theRealToolsWorkBehindManyOthers() {
@@ -121,8 +121,14 @@ private func candidates(for line: String, in filter: ToolFilter, isRedrawn: Bool
       Allocating group tables: 1/2\u{8}\u{8}\u{8}done
 
       """
-    let expected = events(input, format: Format(tools: ToolList(Tool.all)))
+    let expected = events(input, format: Format(of: ToolList(Tool.all)))
     #expect(expected.count == 4)
-    #expect(events(input, format: Format(tools: ToolList(tools([:]) + Tool.all))) == expected)
+    #expect(events(input, format: Format(of: ToolList(tools([:]) + Tool.all))) == expected)
+  }
+}
+
+extension Format {
+  fileprivate init(of list: ToolList, lines: Lines = .none, namedTool: Tool.Name? = nil) {
+    self.init(tools: { list }, lines: lines, namedTool: namedTool)
   }
 }

@@ -1,6 +1,7 @@
 # shellcheck shell=sh
 # Finds Plymouth's themes and imports one. The package's postinst and plymouth-set-default-theme use this.
 
+umask 022
 installed=/usr/share/plymouth/themes
 # The preinst has put here what the initramfs had of Plymouth.
 kept=/var/lib/vitrine/plymouth
@@ -43,14 +44,13 @@ import_theme() {
   draft=$imported.new
   rm -rf $draft
   mkdir -p $draft
-  if ! /usr/lib/vitrine-plymouth/vitrine import-theme -o $draft "$folder/$1.plymouth" >$draft/theme.conf; then
+  # A relative path starts from the settings file's folder, so the draft can be renamed.
+  if ! { echo "# The next import replaces this file, so make your changes in $settings." &&
+    timeout 300 /usr/lib/vitrine-plymouth/vitrine import-theme -o $draft "$folder/$1.plymouth"; } >$draft/theme.conf ||
+    ! sed -i "s|= $draft/|= |" $draft/theme.conf || ! echo "$folder" >$draft/source || ! sync $draft/*; then
     rm -rf $draft
     return 1
   fi
-  # A relative path starts from the settings file's folder.
-  sed -i "s|= $draft/|= |" $draft/theme.conf
-  echo "$folder" >$draft/source
-  sync $draft/*
   rm -rf $imported
   mv $draft $imported
 }
@@ -67,7 +67,8 @@ make_settings_use_import() {
 # Imports the active theme if it is new or has changed, unless the user has a look of their own. Fails if
 # nothing has been imported.
 follow_active_theme() {
-  [ ! -e $settings ] || settings_use_import || return 1
+  # Whoever has removed the settings after an import wants vitrine's own look.
+  settings_use_import || { [ ! -e $settings ] && [ ! -e $imported ]; } || return 1
   name=$(active_theme)
   if folder=$(folder_of "$name") && [ "$folder" = "$(cat $imported/source 2>/dev/null)" ]; then
     [ -n "$(find -L "$folder" -cnewer $imported/source)" ] || return 1

@@ -13,7 +13,7 @@ package final class Animation {
 
   private enum Source {
     case file(Mapping, any FrameReader, FrameCanvas)
-    case folder(files: [(path: String, data: Mapping?)])
+    case folder
     /// All frames are kept.
     case none
   }
@@ -29,6 +29,8 @@ package final class Animation {
   private static let bandHeight = 64
 
   private var source: Source
+  /// A folder's files. One whose frame is kept has no data.
+  private var files: [(path: String, data: Mapping?)] = []
   private var kept = KeptFrames()
   private let durationInFolder: Seconds
   /// This is nil for an endless loop.
@@ -51,9 +53,8 @@ package final class Animation {
     let paths = Asset.files(at: path)
     guard !Animation.hasTooManyBytes(paths) else { return nil }
     if paths.count > 1 {
-      var files: [(path: String, data: Mapping?)] = []
       for path in paths { files.append((path, try Asset.load(path, copying: true))) }
-      source = .folder(files: files)
+      source = .folder
       frameCount = paths.count
       roundDuration = Seconds(paths.count) * durationInFolder
     } else if paths == [path], case let file = try PictureFile(path: path), file.mayBeAnimated {
@@ -62,7 +63,6 @@ package final class Animation {
         max(frames.size.width, frames.size.height) <= Animation.sideLimit
       else { return nil }
       orientation = file.orientation
-      plays = frames.plays
       source = .file(data, frames, try FrameCanvas(for: frames))
     } else {
       return nil
@@ -76,7 +76,7 @@ package final class Animation {
   /// Reads one round of frames, and throws if any is broken.
   package func verify() throws(Failure) {
     switch source {
-    case .folder(let files):
+    case .folder:
       for case (let path, let data?) in files { try PictureFile(data, name: path).verify() }
     case .file(let data, let frames, let canvas):
       while try frames.drawNextFrame(of: data, on: canvas) != nil {}
@@ -131,17 +131,18 @@ package final class Animation {
   private func frame(_ index: Int, in image: Image) throws(Failure) -> Step? {
     switch source {
     case .none: return kept.show(index, in: image)
-    case .folder(var files):
+    case .folder:
       guard hasStarted else { return Step(changed: .empty, duration: durationInFolder) }
       guard let data = files[index].data else { return kept.show(index, in: image) }
       let frame = try PictureFile(data, name: files[index].path).image(scaledTo: image.size)
       let changed = image.copyDifferences(from: Paint(frame, x: 0, y: 0), in: Rect(image.size))
       kept.keep(index, of: image, changed: changed, duration: durationInFolder)
       if kept.has(index) { files[index].data = nil }
-      source = .folder(files: files)
       return Step(changed: changed, duration: durationInFolder)
     case .file(let data, let frames, let canvas):
       guard let asked = try frames.drawNextFrame(of: data, on: canvas) else { return nil }
+      // A GIF says how often it plays only on the way to its first frame.
+      plays = frames.plays
       let step = Step(
         changed: copy(canvas, to: image), duration: max(asked, Animation.shortestDuration))
       // The first frame is kept last, when it follows the one that it will always follow.

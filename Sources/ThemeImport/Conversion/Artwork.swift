@@ -24,6 +24,8 @@ struct Artwork {
   private static let roomBelowBar = 0.135
   /// A bar stands no higher than this if it can choose.
   private static let usualHeightOfBar = 0.65
+  /// A title must have room above it.
+  private static let highestStrip = 0.25
   /// Text may lie on a few stars or a thin line, if they cover no more than this share of its strip.
   private static let toleratedShare = 0.006
 
@@ -82,7 +84,10 @@ struct Artwork {
     let lowest = screen.height - height
     let belowAll = max(box.bottom, pixels(Artwork.usualHeightOfBar) - above)
     if belowAll <= lowest { return strip(from: belowAll) }
-    let counts = (0...lowest).map { rows[$0..<$0 + height].reduce(0) { $0 + $1.edges } }
+    let counts = (0...lowest).map { top in
+      top < pixels(Artwork.highestStrip)
+        ? .max : rows[top..<top + height].reduce(0) { $0 + $1.edges }
+    }
     guard let least = counts.min(), let last = counts.lastIndex(of: least),
       Double(least) <= Artwork.toleratedShare * Double(columns.width * height)
     else { return nil }

@@ -13,18 +13,18 @@ struct Checker {
       [("text.color", color), ("text.secondary-color", color)]
     }
     var remedies = [[], text(in: "white"), text(in: "black")]
-    if hasWallpaper {
-      remedies += ["0.1", "0.2", "0.3", "0.45", "0.6"].map {
-        text(in: "white") + [("background.color", "black"), ("background.scrim", $0)]
-      }
-    }
+    // With all of the screen as artwork, text gets a band of its own, and the picture stays as it is.
+    if hasWallpaper { remedies.append([("layout.artwork", "0% 0% 100% 100%"), ("bar.y", "auto")]) }
     var best: (settings: SettingsText, doubts: [String])?
     for remedy in remedies {
       var settings = imported
       for (key, value) in remedy { settings.set(key, value) }
       let doubts = try doubts(about: settings)
       if doubts.count < best?.doubts.count ?? .max { best = (settings, doubts) }
-      if !doubts.contains(where: { $0.contains(text: "contrast") }) { break }
+      if !doubts.contains(where: { $0.contains(text: "contrast") || $0.contains(text: "overlap") })
+      {
+        break
+      }
     }
     for doubt in best?.doubts ?? [] { warn(doubt) }
     return best?.settings ?? imported

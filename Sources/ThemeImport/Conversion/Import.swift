@@ -40,13 +40,18 @@ struct Import {
     let pictures = try Pictures(layers, loop, of: performance, on: screen, gallery: gallery)
     hasWallpaper = pictures.hasWallpaper
     if layers.hasLostMotion { settings.leaveOut("small motions that are spread over the screen.") }
-    if loop.hasOpening { settings.leaveOut("the motion with which the theme opens.") }
+    if layers.hasOpening && !loop.isCut {
+      settings.leaveOut("the motion with which the theme opens.")
+    }
     if loop.isCut { settings.leaveOut("motion that never comes round. A part of it is repeated.") }
+    try theme.describe(in: &settings, screen: screen)
     if pictures.moves { settings.showsSpinner = false }
-    if pictures.backdropBox.isEmpty && pictures.logoBox.isEmpty { settings.showsSpinner = true }
+    if pictures.backdropBox.isEmpty && pictures.logoBox.isEmpty {
+      settings.showsSpinner = true
+      if settings.lacksPictures { warn("the theme draws nothing, since its pictures are missing") }
+    }
 
     let scales = hasWallpaper ? true : try growsWithScreen()
-    try theme.describe(in: &settings, screen: screen)
     try writeBackdrop(of: pictures, performance, scales: scales)
     try writeLogo(of: pictures, scales: scales)
     keepTextClear(of: pictures.artwork, scales: scales)
@@ -92,6 +97,12 @@ struct Import {
     let isFlat = performance.top == performance.bottom
     let colors = behindText.map { [$0] } ?? [performance.top] + (isFlat ? [] : [performance.bottom])
     settings.set("background.color", colors.map(SettingsText.spelling).joined(separator: ", "))
+    if let behindText {
+      // No one colour would show all along a wallpaper, so the track lets that through.
+      let isDark =
+        Color.white.contrast(on: Color(argb: behindText | 0xFF00_0000)) > Color.readableContrast
+      settings.set("bar.track", isDark ? "#FFFFFF40" : "#00000040")
+    }
     var area = pictures.backdropBox
     guard !area.isEmpty else { return }
     let whole = Rect(screen)

@@ -14,10 +14,13 @@ struct Layers {
   let wallpaper: Set<Placement>
   /// Whether something stands still here that moves in the theme.
   private(set) var hasLostMotion = false
+  /// Whether the theme begins with a picture that never comes again.
+  let hasOpening: Bool
 
   init(_ ticks: [[Placement]], on size: Size, gallery: Gallery) {
     let screen = Rect(size)
     let last = ticks.last ?? []
+    hasOpening = ticks.count > 4 && !ticks[(ticks.count / 2)...].contains(ticks[2])
     var still = Set(last)
     for shown in ticks[(ticks.count / 2)...] where shown != last { still.formIntersection(shown) }
     wallpaper = gallery.wallpaper(among: Array(last.prefix { still.contains($0) }), on: screen)
@@ -43,7 +46,9 @@ struct Layers {
         continue
       }
       let isNear = !wallpaper.contains(placement) && reach.contains { $0.intersects(frame) }
-      if placement.layer == .logo || (placement.layer == .either && isNear) {
+      let whole = reach.reduce(frame) { $0.union($1) }.intersection(screen)
+      let canPlay = max(whole.width, whole.height) <= Animation.sideLimit
+      if placement.layer == .logo || (placement.layer == .either && isNear && canPlay) {
         companions.insert(placement)
         reach.append(frame)
       } else {

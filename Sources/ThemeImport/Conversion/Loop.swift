@@ -11,8 +11,6 @@ struct Loop {
   let ticks: [[Placement]]
   /// Whether the logo jumps at the round's end.
   let isCut: Bool
-  /// Whether the theme begins with a motion that never comes again.
-  let hasOpening: Bool
 
   /// Finds the round in the second half of `all`.
   init(in all: [[Placement]], ticksPerSecond: Int, gallery: Gallery) {
@@ -25,7 +23,6 @@ struct Loop {
     let round = all.suffix(length)
     ticks = Array(round)
     self.isCut = isCut
-    hasOpening = exact != nil && all.count > 2 && !round.contains(all[2])
   }
 
   private static func nearestRound(in all: [[Placement]], _ ticksPerSecond: Int, _ gallery: Gallery)

@@ -10,6 +10,7 @@ struct SettingsText {
   private var lines: [(state: String?, key: String, value: String)] = []
   /// Whether the theme shows progress. If it does not, nothing is added to it while there is no value.
   var showsSpinner = false
+  var lacksPictures = false
 
   init(themeName: String) { name = themeName }
 

@@ -26,10 +26,12 @@ final class Gallery {
 
   static let stepsInTurn = 7200
   private static let mostPictures = 200_000
-  private static let longestSide = 8192
+  /// A side is cut to what pixman can address.
+  private static let sides = 0...32767
+  private static let mostPixelsInPicture = 34_000_000
   private static let mostKeptPixels = 32 << 20
   /// The most pixels that are worked out and drawn in all.
-  private static let mostWork: Int64 = 2_000_000_000
+  private static let mostWork: Int64 = 6_000_000_000
 
   private var pictures: [(recipe: Recipe, size: Size)] = []
   private var ids: [Recipe: ID] = [:]
@@ -56,11 +58,7 @@ final class Gallery {
     case .turned(let original, _): size = self.size(of: original)
     case .scaled(_, let width, let height), .tiled(_, let width, let height),
       .cropped(_, _, _, let width, let height):
-      size = Size(max(0, width), max(0, height))
-    }
-    guard max(size.width, size.height) <= Gallery.longestSide else {
-      throw Failure(
-        "the theme has a picture of \(size.text), and the most is \(Gallery.longestSide) on a side")
+      size = Size(width.clamped(to: Gallery.sides), height.clamped(to: Gallery.sides))
     }
     pictures.append((recipe, size))
     ids[recipe] = pictures.count - 1
@@ -77,14 +75,23 @@ final class Gallery {
   }
 
   func image(of id: ID) throws(Failure) -> Image {
+    let steps = lineage(of: id, until: { kept[$0] != nil })
+    // All is paid for first, so that a refusal is quick.
+    for step in steps where kept[step] == nil {
+      let area = Rect(size(of: step)).area
+      guard area <= Gallery.mostPixelsInPicture else {
+        throw Failure("the theme draws a picture of \(size(of: step).text), which is too large")
+      }
+      // Making a pixel takes about four times as long as drawing one.
+      try spend(pixels: 4 * (area + 1000))
+    }
     var image = Image(size: Size(0, 0))
-    for step in lineage(of: id, until: { kept[$0] != nil }) {
+    for step in steps {
       if let known = kept[step] {
         image = known
         continue
       }
       let area = Rect(size(of: step)).area
-      try spend(pixels: area + 1000)
       image = try make(step, from: image)
       if keptPixels + area > Gallery.mostKeptPixels {
         kept = [:]

@@ -35,7 +35,7 @@ extension Theatre {
     }
     interpreter.define("Image", "Text") { [self] call throws(Failure) in
       let text = call[0].spelling.bytes
-      try interpreter.budget.spend(Theatre.stepsOfNewPicture + text.count)
+      try interpreter.budget.spend(Theatre.stepsOfNewPicture + 20 * text.count)
       let lettering = Lettering(
         text, color: Theatre.level(call[4], usual: 1) << 24 | Theatre.color(in: call, from: 1),
         font: call[5].text?.key.string.abridged() ?? "", alignment: call[6].spelling.string)
@@ -107,7 +107,7 @@ extension Theatre {
 
   /// The callbacks that are not named here are never called, and so need not be kept.
   func addPlymouth() {
-    for name in ["Refresh", "BootProgress", "RootMounted", "UpdateStatus", "DisplayNormal"] {
+    for name in ["Refresh", "BootProgress", "UpdateStatus", "DisplayNormal"] {
       interpreter.define("Plymouth", "Set\(name)Function") { [self] call in
         callbacks[name] = call[0]
         return .null

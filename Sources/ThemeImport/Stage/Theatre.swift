@@ -66,12 +66,12 @@ final class Theatre {
     try interpreter.call(callback("DisplayNormal"))
   }
 
-  /// Plays a boot whose progress stands at `progress`, from 0 to 1.
+  /// Plays a boot whose progress stands at `progress`, from 0 to 1. Its root is never mounted, because a
+  /// picture that says so would also show while a disk waits for its passphrase.
   func play(seconds: Int, progress: Double) throws(Failure) -> Performance {
     let rate = performance.ticksPerSecond
     var reports = 0
     for tick in 0..<seconds * rate where interpreter.budget.steps < Theatre.mostSteps {
-      if tick == rate { try interpreter.call(callback("RootMounted")) }
       while reports * rate <= tick * Theatre.progressReportsPerSecond {
         let time = Double(reports) / Double(Theatre.progressReportsPerSecond)
         try interpreter.call(callback("BootProgress"), .number(time), .number(progress))
@@ -113,7 +113,7 @@ final class Theatre {
 
   private func placements() throws(Failure) -> [Placement] {
     sprites.removeAll { $0.isGone }
-    try interpreter.budget.spend(4 * sprites.count)
+    try interpreter.budget.spend(20 * sprites.count)
     sprites.sort { $0.z < $1.z }
     return sprites.compactMap { sprite in
       guard let picture = sprite.image.picture, sprite.opacity >= Theatre.leastOpacity else {
