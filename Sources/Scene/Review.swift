@@ -5,8 +5,6 @@ import System
 
 /// Finds what would look wrong on a screen of one size, although the settings are valid.
 package struct Review {
-  /// The ground of a text is looked at in this many columns.
-  private static let sampledColumns = 16
   /// A contrast counts as enough if it is rounded up to enough in a message.
   private static let contrastTolerance: Float = 0.05
 
@@ -30,11 +28,13 @@ package struct Review {
       timeline.update(to: state, at: 0)
       _ = scene.advance(to: timeline.restingMoment, of: timeline)
       // A band hides what lies behind it. Outside `layout.artwork`, a logo is only a backdrop.
-      let band = scene.parts.first { if case .fill = $0.kind { $0.role == .tray } else { false } }
-      let clearsLogo = settings.layout.artwork != nil || band != nil
+      let hasBand = scene.parts.contains {
+        if case .fill = $0.kind { $0.role == .tray } else { false }
+      }
+      let clearsLogo = settings.layout.artwork != nil || hasBand
       findOverlaps(in: scene.parts.filter { $0.role != .logo || !clearsLogo }, size: size)
       guard let background = scene.background, !screen.isOneBit else { continue }
-      for part in scene.parts { checkContrast(of: part, on: background, band: band) }
+      for part in scene.parts { checkContrast(of: part, among: scene.parts, on: background) }
     }
   }
 
@@ -86,23 +86,10 @@ package struct Review {
     }
   }
 
-  private mutating func checkContrast(of part: Part, on background: Background, band: Part?) {
-    let color: Color
-    switch part.kind {
-    case .text(_, let own): color = own
-    case .percent(let face): color = face.color
-    default: return
-    }
-    let ink = part.ink
-    guard !ink.isEmpty, !faintRoles.contains(part.role) else { return }
-    let contrasts = (0..<Review.sampledColumns).map { column in
-      let x = ink.x + ink.width * column / Review.sampledColumns
-      if case .fill(let ground) = band?.kind, band?.frame.contains(ink) == true {
-        return color.contrast(on: ground)
-      }
-      return color.contrast(on: background.color(x: x, y: max(0, ink.centerY)))
-    }
-    guard let least = contrasts.min(), least < Color.readableContrast - Review.contrastTolerance
+  private mutating func checkContrast(of part: Part, among parts: [Part], on background: Background)
+  {
+    guard !faintRoles.contains(part.role), let least = background.contrast(of: part, among: parts),
+      least < Color.readableContrast - Review.contrastTolerance
     else { return }
     faintRoles.append(part.role)
     let ratio = Double(least).decimal(places: 1)

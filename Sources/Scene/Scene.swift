@@ -58,6 +58,9 @@ package final class Scene {
     }
   }
 
+  /// On a wallpaper, a plate behind a text reaches so many points beyond it.
+  private static let marginOfPlate = 4.0
+
   private let screen: Surface
   private let settings: Settings
   private let assets: Assets
@@ -242,7 +245,10 @@ package final class Scene {
 
     let oldLogo = logo
     let arrangement = layOut(content, on: stage)
-    let parts = arrangement.block.parts.filter { !$0.frame.isEmpty }
+    var parts = arrangement.block.parts.filter { !$0.frame.isEmpty }
+    if !stage.canRaiseArtwork, !stage.isOneBit, let background {
+      parts = background.addingPlates(to: parts, margin: stage.pixels(Scene.marginOfPlate))
+    }
     touchable = arrangement.block.touchable
     detailPages = arrangement.block.detailPages
     turnsPages = arrangement.block.turnsPages

@@ -20,7 +20,7 @@ public func importThemeMain(
     let result = try Import(
       ThemeFile(at: words[1]), for: screen, into: words[2].isEmpty ? nil : words[2])
     let checker = Checker(vitrine: words[0], screen: screen)
-    try output(checker.mending(result.settings, hasWallpaper: result.hasWallpaper).text)
+    try output(checker.mending(result.settings).text)
     return 0
   } catch {
     warn(error.message)

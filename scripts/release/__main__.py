@@ -26,6 +26,8 @@ HERE = Path("scripts/release")
 CROSS = Path(".build/cross")
 GENERATED = Path(".build/generated")
 IMPORTER = "vitrine-import-theme"
+# scripts/order-functions makes this list, and says what it is for.
+ORDER = HERE / "functions-of-send.txt"
 
 # These name the code that is compiled a second time with NEON, and the ways into that copy.
 LOOPS = sorted(Path("Sources/Graphics/Loops").glob("*.swift"))
@@ -179,7 +181,7 @@ class Build:
             "-Wl,--wrap=swift_bridgeObjectRetain,--wrap=swift_bridgeObjectRetain_n",
             *(*flags, "-o", output),
         ]
-        return self.plan.add(output, [*objects, HERE / "no-unwinding.ld"], command)
+        return self.plan.add(output, [*objects, HERE / "no-unwinding.ld", ORDER], command)
 
     def add_steps(self) -> None:
         common = [self.add_c(HERE / "string-retain.c")]
@@ -200,7 +202,8 @@ class Build:
         libraries = [f"-l{name}" for name in ARCHIVES]
         archives = [*SHRINKING, *libraries]
         layout = f"-Wl,--script={HERE}/no-unwinding.ld,-Map={self.folder}/map.txt"
-        symbols = self.add_link("symbols", objects, [layout, *archives])
+        order = f"-Wl,--symbol-ordering-file={ORDER},--no-warn-symbol-ordering"
+        symbols = self.add_link("symbols", objects, [layout, order, *archives])
         program = self.folder / "vitrine"
         strip = [self.toolchain.tool("llvm-objcopy"), "--strip-all", symbols, program]
         self.plan.add(program, [symbols], strip)

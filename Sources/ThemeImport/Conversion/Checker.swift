@@ -8,23 +8,18 @@ struct Checker {
   let screen: Size
 
   /// Returns the settings with the first remedy that helps, and warns of whatever is left.
-  func mending(_ imported: SettingsText, hasWallpaper: Bool) throws(Failure) -> SettingsText {
+  func mending(_ imported: SettingsText) throws(Failure) -> SettingsText {
     func text(in color: String) -> [(String, String)] {
       [("text.color", color), ("text.secondary-color", color)]
     }
-    var remedies = [[], text(in: "white"), text(in: "black")]
-    // With all of the screen as artwork, text gets a band of its own, and the picture stays as it is.
-    if hasWallpaper { remedies.append([("layout.artwork", "0% 0% 100% 100%"), ("bar.y", "auto")]) }
+    let remedies = [[], text(in: "white"), text(in: "black")]
     var best: (settings: SettingsText, doubts: [String])?
     for remedy in remedies {
       var settings = imported
       for (key, value) in remedy { settings.set(key, value) }
       let doubts = try doubts(about: settings)
       if doubts.count < best?.doubts.count ?? .max { best = (settings, doubts) }
-      if !doubts.contains(where: { $0.contains(text: "contrast") || $0.contains(text: "overlap") })
-      {
-        break
-      }
+      if !doubts.contains(where: { $0.contains(text: "contrast") }) { break }
     }
     for doubt in best?.doubts ?? [] { warn(doubt) }
     return best?.settings ?? imported

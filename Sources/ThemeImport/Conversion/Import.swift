@@ -18,7 +18,7 @@ struct Import {
   private let screen: Size
   private let folder: String
   private(set) var settings: SettingsText
-  private(set) var hasWallpaper = false
+  private var hasWallpaper = false
 
   /// Writes the pictures into `folder`, or else into the theme's own.
   init(_ file: ThemeFile, for screen: Size, into folder: String?) throws(Failure) {

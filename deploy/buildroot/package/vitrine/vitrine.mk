@@ -14,7 +14,7 @@ VITRINE_LICENSE = \
 	LGPL-2.1+ (glibc, FriBidi), AFL-2.1 (libdbus), \
 	GPL-3.0+ with GCC-exception-3.1 (libgcc), \
 	FTL (FreeType), Libpng (libpng), Zlib (zlib), \
-	IJG and BSD-3-Clause (libjpeg-turbo)
+	BSD-2-Clause (LZ4), IJG and BSD-3-Clause (libjpeg-turbo)
 VITRINE_LICENSE_FILES = NOTICES.txt
 
 VITRINE_BINARY = vitrine-$(call qstrip,$(BR2_PACKAGE_VITRINE_ARCH))
@@ -78,6 +78,10 @@ define VITRINE_INSTALL_INIT_SYSTEMD
 		$(INSTALL) -D -m 0644 $(VITRINE_DEPLOY)/systemd/vitrine-$(unit).service \
 			$(TARGET_DIR)/usr/lib/systemd/system/vitrine-$(unit).service
 	)
+	$(INSTALL) -D -m 0644 $(VITRINE_DEPLOY)/systemd-drop-ins/console-agent.conf \
+		$(TARGET_DIR)/usr/lib/systemd/system/systemd-ask-password-console.service.d/vitrine.conf
+	$(INSTALL) -D -m 0644 $(VITRINE_DEPLOY)/systemd-drop-ins/firstboot.conf \
+		$(TARGET_DIR)/usr/lib/systemd/system/systemd-firstboot.service.d/vitrine.conf
 endef
 
 $(eval $(generic-package))

@@ -10,7 +10,7 @@ CVE_PRODUCT = "vitrine"
 VITRINE_AND = "${@bb.utils.contains('LAYERSERIES_CORENAMES', 'blacksail', 'AND', '&', d)}"
 LICENSE = "Apache-2.0 ${VITRINE_AND} FTL ${VITRINE_AND} LGPL-2.1-or-later ${VITRINE_AND} Libpng \
            ${VITRINE_AND} AFL-2.1 ${VITRINE_AND} BSD-3-Clause ${VITRINE_AND} IJG \
-           ${VITRINE_AND} MIT ${VITRINE_AND} OFL-1.1 ${VITRINE_AND} Zlib"
+           ${VITRINE_AND} BSD-2-Clause ${VITRINE_AND} MIT ${VITRINE_AND} OFL-1.1 ${VITRINE_AND} Zlib"
 # NOTICES.txt begins with vitrine's own licence. The rest changes with each update of the libraries.
 LIC_FILES_CHKSUM = "file://NOTICES.txt;endline=21;md5=35ef2d92c7e6fb85347658b6afa06c5c"
 
@@ -52,13 +52,13 @@ VITRINE_BINARY[vardepvalue] = "${VITRINE_BINARY}"
 # from its place in vitrine's source tree.
 VITRINE_TREE := "${@os.path.normpath('${THISDIR}/../../../../..')}"
 # nooelint: oelint.vars.fileextrapaths,oelint.vars.outofcontext - The files are outside the layer.
-FILESEXTRAPATHS:prepend := "${VITRINE_TREE}/.build/dist:${VITRINE_TREE}/deploy/busybox:${VITRINE_TREE}/deploy/systemd:"
+FILESEXTRAPATHS:prepend := "${VITRINE_TREE}/.build/dist:${VITRINE_TREE}/deploy/busybox:${VITRINE_TREE}/deploy/systemd:${VITRINE_TREE}/deploy/systemd-drop-ins:"
 
 # With this subfolder, the files land in S on every release, whether or not it has UNPACKDIR.
 def vitrine_uris(names):
     return ' '.join('file://%s;subdir=${BP}' % name for name in names.split())
 
-SRC_URI = "${@vitrine_uris('${VITRINE_BINARY} NOTICES.txt S01vitrine vitrine-handover ${VITRINE_UNITS} ${VITRINE_SETTINGS}')}"
+SRC_URI = "${@vitrine_uris('${VITRINE_BINARY} NOTICES.txt S01vitrine vitrine-handover console-agent.conf firstboot.conf ${VITRINE_UNITS} ${VITRINE_SETTINGS}')}"
 
 inherit systemd
 
@@ -108,6 +108,10 @@ do_install() {
         for name in ${VITRINE_UNITS}; do
             install -D -m 0644 ${S}/$name ${D}${systemd_system_unitdir}/$name
         done
+        install -D -m 0644 ${S}/console-agent.conf \
+            ${D}${systemd_system_unitdir}/systemd-ask-password-console.service.d/vitrine.conf
+        install -D -m 0644 ${S}/firstboot.conf \
+            ${D}${systemd_system_unitdir}/systemd-firstboot.service.d/vitrine.conf
     else
         vitrine_install_scripts
     fi
@@ -149,4 +153,6 @@ systemd_postinst() {
 }
 
 # Only one splash can have the display.
+FILES:${PN} += "${systemd_system_unitdir}"
+
 RCONFLICTS:${PN} = "psplash"
