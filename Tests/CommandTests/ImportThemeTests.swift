@@ -127,7 +127,7 @@ private struct Theme {
 
     """
 
-  /// Each script must leave 7 in `result`. Plymouth 22.02 gives that.
+  /// Each script must leave 7 in `result`. Plymouth 22.02 gives that, but lacks `Length`.
   @Test(arguments: [
     "result = 1 + 2 * 4 - 6 / 3 % 5;", "i = 5; result = i++ + 2; if (i != 6) result = 0;",
     "result = 0; for (i = 0; i < 99; i++) { if (i % 2) continue; if (i > 12) break; result++; }",
@@ -144,7 +144,7 @@ private struct Theme {
     "if (String(\"hello\").SubString(1, 3) + \"x\".CharAt(0) + \"x\".CharAt(1) == \"elx\") result = 7;",
     "result = Math.Clamp(9, 0, 3) + MathInt(4.9) + Math.Abs(Math.Min(-0.5, 1)) - Math.Cos(0) / 2;",
     "/* a /* b */ c */ # d\r\nresult = 7; // e",
-    "if (Window.GetWidth(1) == NULL && !Image(\"none.png\") && (s = Sprite(Image(\"wide.png\")))) result = 7;",
+    "if (Window.GetWidth(1) == NULL && !Image(\"none.png\") && (s = Sprite(Image(\"throbber-0001.png\")))) result = 7;",
     "if (Plymouth.GetMode() == \"boot\" && Image.Text(\" \").GetHeight() > 10) result = 7;",
     "nothing.Call(1 - \"a\"); for (i = 0; i < 50000; i++) chain = [chain]; chain = NULL; result = 7;",
   ])

@@ -24,9 +24,11 @@ import Testing
       vitrine send @quit; await sh -c '! pidof vitrine'
       printf '[Daemon]\\nTheme=\(name)\\nShowDelay=0\\n' >/etc/plymouth/plymouthd.conf; plymouthd; plymouth show-splash
       """)
-    // The two are at different points of their motion, and a theme's own bar is gone.
+    // The two are at different points of their motion, and a theme's own bar is gone. spacefun's
+    // stars are placed at random.
+    let share = name == "spacefun" ? 100 : 250
     try eventually("Plymouth's \(name) to look like ours") {
-      try guest.monitor.screen().differences(from: ours, tolerance: 24) < 1280 * 800 / 250
+      try guest.monitor.screen().differences(from: ours, tolerance: 24) < 1280 * 800 / share
     }
     try guest.monitor.keepScreen(as: "\(name)-plymouth")
     try guest.sh("plymouth quit; await sh -c '! pidof plymouthd'")
