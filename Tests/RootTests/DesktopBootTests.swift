@@ -4,7 +4,8 @@ import Testing
 
 // The colours that scripts/desktop-root gives the greeter, and that a prompt's field has.
 private let greeter = RGB(32, 128, 64)
-private let openField = RGB(255, 0, 0)
+// The theme's red would look like a failure, so an open field has the colour of the text.
+private let openField = RGB(0xF7, 0xF7, 0xF7)
 private let wrongField = RGB(0xFF, 0x75, 0x6B)
 private let field = RGB(0x0B, 0x14, 0x24)
 private let dot = RGB(0xF7, 0xF7, 0xF7)
@@ -37,11 +38,12 @@ extension Machine {
     }
     let empty = try monitor.screen()
     let row = Int(try #require(empty.middle(of: field)).y * Double(empty.height))
-    // Keys count only once the whole prompt has been drawn, and a dot shows that they do.
-    try eventually("a dot in the field") {
+    // Keys count only once the whole prompt has been drawn, and dots show that they do. The outline
+    // and the caret take fewer than 20 pixels of the row.
+    try eventually("dots in the field") {
       try monitor.press("x")
       let screen = try monitor.screen()
-      return (0..<screen.width).contains { screen[$0, row] == dot }
+      return (0..<screen.width).count { screen[$0, row] == dot } > 20
     }
     for key in ["ctrl+u"] + keys + ["ret"] { try monitor.press(key) }
   }
