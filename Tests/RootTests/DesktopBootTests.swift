@@ -29,6 +29,14 @@ extension Machine {
       commandLine: "\(root) \(consoles) splash \(words)")
   }
 
+  /// Presses a key until it has counted. After one that came too early, keys count only after a pause of 2 s.
+  fileprivate func press(_ key: String, until hasCounted: () throws -> Bool) throws {
+    try eventually("a key that counts") {
+      try monitor.press(key)
+      return (try? eventually("its effect", within: 4, hasCounted)) != nil
+    }
+  }
+
   /// Waits for a field with an outline of this colour, and types into it.
   fileprivate func type(_ keys: [String], into outline: RGB) throws {
     try eventually("the field", within: 300) {
@@ -36,14 +44,12 @@ extension Machine {
       return try showsSplash() && screen.count(of: field) > 40_000
         && screen.count(of: outline) > 2000
     }
-    let empty = try monitor.screen()
-    let row = Int(try #require(empty.middle(of: field)).y * Double(empty.height))
-    // Keys count only once the whole prompt has been drawn, and dots show that they do. The outline
-    // and the caret take fewer than 20 pixels of the row.
-    try eventually("dots in the field") {
-      try monitor.press("x")
+    try press("x") {
       let screen = try monitor.screen()
-      return (0..<screen.width).count { screen[$0, row] == dot } > 20
+      guard let middle = screen.middle(of: field) else { return false }
+      // The outline and the caret take 9 pixels of this row.
+      let row = Int(middle.y * Double(screen.height))
+      return (0..<screen.width).count { screen[$0, row] == dot } > 15
     }
     for key in ["ctrl+u"] + keys + ["ret"] { try monitor.press(key) }
   }
@@ -151,10 +157,7 @@ extension Machine {
     try machine.monitor.keepScreen(as: "debian-\(initramfs)-prompt")
     guard initramfs != "before" else { return }
     let empty = try whiteBelowArtwork()
-    try eventually("a dot in the field") {
-      try machine.monitor.press("x")
-      return try whiteBelowArtwork() > empty + 100
-    }
+    try machine.press("x") { try whiteBelowArtwork() > empty + 100 }
     for key in ["ctrl+u", "z", "e", "s", "ret"] { try machine.monitor.press(key) }
     try machine.reach("initramfs")
     try machine.pass(until: "late")
