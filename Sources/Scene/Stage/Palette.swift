@@ -154,6 +154,7 @@ struct Palette {
       if isComplete || faded.contrast(on: ground) >= Color.readableContrast { soft = faded }
     }
     soft = color(settings.text.secondaryColor) ?? soft
+    if !isOnPicture { surface = Palette.surface(surface, carrying: soft, on: ground) }
 
     accent =
       color(settings.bar.color) ?? readable(Color(argb: tokens.accent), isShape: true)
@@ -164,6 +165,12 @@ struct Palette {
       isFillFlat ? accent.mixed(with: pure, share: Palette.flatTipShare) : Color(argb: tokens.tip)
     let isAlarming = accent.hueDistance(to: failed) ?? 1 <= Palette.nearestHue
     focus = isAlarming || accent.contrast(on: ground) < Color.readableContrast ? text : accent
+  }
+
+  /// Moves a surface towards the ground until the text on it can be read, if that is of any use.
+  private static func surface(_ start: Color, carrying text: Color, on ground: Color) -> Color {
+    let tries = (0..<steps).lazy.map { start.mixed(with: ground, share: Float($0) / Float(steps)) }
+    return tries.first { text.contrast(on: $0) >= Color.readableContrast } ?? start
   }
 
   /// These colours for a one-bit screen, where all is either ink or ground.
