@@ -285,7 +285,7 @@ package final class Scene {
     }
   }
 
-  /// Places the parts, and reads the logo anew if its place has changed.
+  /// Places the parts, and reads the logo anew if its size has changed.
   private func layOut(_ content: Content, on stage: Stage) -> Arrangement {
     let arrangement = Layout.arrange(
       content, pictures: [picture, qrCode].compactMap { $0 },
@@ -298,7 +298,10 @@ package final class Scene {
       return arrangement
     }
     let playing: LogoElement.Playing = screen.isLive ? .live : .recorded
-    if logo?.source !== source || logo?.bounds != frame || logo?.playing != playing {
+    if let old = logo, old.source === source, old.bounds.size == frame.size, old.playing == playing
+    {
+      if old.bounds != frame { logo = LogoElement(moving: old, to: frame) }
+    } else {
       logo = LogoElement(
         source, frame: frame, playing: playing, folderRate: stage.settings.logo.frameRate)
     }

@@ -226,6 +226,19 @@ import Testing
   }
 }
 
+@Test func aLogoThatMovesNeedsItsFileNoMore() throws {
+  let box = try Sandbox()
+  try box.sh(
+    """
+    convert rose: logo.png; (seq 7 | sed 's/^/@plan row/'; echo @done) >plan
+    (echo '10% A'; cat plan) >lines
+    flags='--size 640x480 --set logo.image=logo.png --set logo.width=40px'
+    vitrine --output png:wanted.png $flags <lines
+    (echo '10% A'; await test -e found.png; rm logo.png; cat plan) | vitrine --output png:found.png $flags
+    """)
+  #expect(try box.picture("found.png") == box.picture("wanted.png"))
+}
+
 @Test func aFloodOfValuesEndsAsItsLastLinesSay() throws {
   let box = try Sandbox()
   try box.sh(

@@ -14,8 +14,8 @@ package final class Animation {
   private enum Source {
     case file(Mapping, any FrameReader, FrameCanvas)
     case folder
-    /// All frames are kept.
-    case none
+    /// All frames are kept, and the file has gone.
+    case keptFrames
   }
 
   /// The largest width and height of an animation that is played, in pixels.
@@ -80,12 +80,15 @@ package final class Animation {
       for case (let path, let data?) in files { try PictureFile(data, name: path).verify() }
     case .file(let data, let frames, let canvas):
       while try frames.drawNextFrame(of: data, on: canvas) != nil {}
-    case .none: break
+    case .keptFrames: break
     }
   }
 
   /// Whether frames are still being decoded in order to keep them.
-  package var isPreparing: Bool { !kept.isFull && !kept.has(0) }
+  package var isPreparing: Bool { !kept.isFull && !hasKeptRound }
+
+  /// The first frame is kept last, when it follows the one that it will always follow.
+  private var hasKeptRound: Bool { kept.has(0) }
 
   /// Puts the next frame into `image`, which must be the same at each call, and at first must show the
   /// still picture. Returns nil if the animation is over, in which case its last frame stays.
@@ -130,7 +133,7 @@ package final class Animation {
   /// Returns nil if a file has no more frames.
   private func frame(_ index: Int, in image: Image) throws(Failure) -> Step? {
     switch source {
-    case .none: return kept.show(index, in: image)
+    case .keptFrames: return kept.show(index, in: image)
     case .folder:
       guard hasStarted else { return Step(changed: .empty, duration: durationInFolder) }
       guard let data = files[index].data else { return kept.show(index, in: image) }
@@ -145,12 +148,11 @@ package final class Animation {
       plays = frames.plays
       let step = Step(
         changed: copy(canvas, to: image), duration: max(asked, Animation.shortestDuration))
-      // The first frame is kept last, when it follows the one that it will always follow.
       if hasStarted && plays != 1 {
         kept.keep(index, of: image, changed: step.changed, duration: step.duration)
       }
       // A file's frames can only be decoded in a row, so it is no use to keep some of them.
-      if kept.has(0) { source = .none } else if kept.isFull { kept.forget() }
+      if hasKeptRound { source = .keptFrames } else if kept.isFull { kept.forget() }
       return step
     }
   }

@@ -18,8 +18,7 @@ struct FrameHeader {
 
 /// Reads the frames of an animated file in turn.
 ///
-/// A reader keeps only its position. It gets the file anew for each frame, so that no mount is kept
-/// busy between two frames.
+/// A reader keeps only its position, and is given the file's bytes with each frame.
 protocol FrameReader: AnyObject {
   var name: String { get }
   var size: Size { get }

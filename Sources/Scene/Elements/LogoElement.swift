@@ -40,6 +40,18 @@ final class LogoElement: Element {
     paint = Paint(image, x: frame.x, y: frame.y)
   }
 
+  /// Goes on with the same pixels and frames in another place, so that no file is read again.
+  init(moving old: LogoElement, to frame: Rect) {
+    source = old.source
+    image = old.image
+    playing = old.playing
+    folderRate = old.folderRate
+    animation = old.animation
+    due = old.due
+    bounds = frame
+    paint = Paint(image, x: frame.x, y: frame.y)
+  }
+
   var nextChange: Seconds { animation == nil || isStill ? .infinity : due }
 
   func advance(to moment: Moment, damage: inout Damage) {
