@@ -10,8 +10,8 @@ struct JobKeeper {
   private var ownPaths = JobPaths()
   /// The guest's connection, which is told of problems with the files.
   private var guestsClient: JobID?
-  /// The IDs of the rows that the last guest has left on the screen.
-  private var leftRows: [String] = []
+  /// The rows that the last guest has left on the screen.
+  private var leftRows: [TaskRow] = []
   /// The milestones that wait for `takeMilestones`. This is nil until someone wants them.
   private var milestones: [Board.Milestone]?
 
@@ -57,7 +57,8 @@ struct JobKeeper {
     let isSame = paths.record == own.record && paths.timing == own.timing
     let hasOwnJob = session.board.hasRunUnderWay || (!isSame && session.board.jobPhase == .started)
     let isFree = session.board.guest == nil && (own.isEmpty || !hasOwnJob)
-    if isSame && !(isFree && paths.resumes) { return }
+    let asksToResume = isFree && paths.resumes
+    if isSame && !asksToResume { return }
     guard isFree else {
       return session.refuse(
         "the listener keeps the files of another job; ignoring --record and --timing", to: client)
@@ -73,8 +74,10 @@ struct JobKeeper {
 
   /// A job with files of its own must not find the rows of one that is over.
   private func removeEarlierResults(from session: Session) {
-    let rows = session.board.state.tasks.rows.map { $0.id }
-    let isOver = session.board.state.whole.status.isOutcome || rows == leftRows
+    let rows = session.board.state.tasks.rows
+    // Rows that all wait may have been planned anew for this job.
+    let areLeftOver = rows == leftRows && rows.contains { $0.phase != .waiting }
+    let isOver = session.board.state.whole.status.isOutcome || areLeftOver
     if isOver && !session.board.hasRunUnderWay { session.board.removeRows() }
   }
 
@@ -118,7 +121,7 @@ struct JobKeeper {
     guard hasGuestGone else { return }
     session.board.guest = nil
     guestsClient = nil
-    leftRows = session.board.state.tasks.rows.map { $0.id }
+    leftRows = session.board.state.tasks.rows
     keep(ownPaths, for: session, at: now)
     session.board.owner = session.board.host
   }

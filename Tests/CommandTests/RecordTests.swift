@@ -135,6 +135,16 @@ import Testing
     #expect(try box.sh("cat ran") == "a\nb" && outcomes() == ["done  ", "done  "])
   }
 
+  @Test(arguments: ["vitrine run --task one -- true", "vitrine send '@plan one Mine'"])
+  func aPlanThatIsMadeAgainStaysForTheNextJob(first: String) throws {
+    try box.sh(
+      """
+      vitrine --listen --daemon --output none; vitrine run --record a -- sh -c "\(first)"
+      vitrine send @reset '@plan one Mine'; vitrine run --record b -- vitrine status --task one >seen
+      """)
+    #expect(try box.sh("cat seen") == "waiting")
+  }
+
   @Test(arguments: ["", "--record own"], [true, false])
   func aRunsRecordIsWholeAfterARestartOfTheListener(flags: String, endsMeanwhile: Bool) throws {
     try writeTwoSteps()
