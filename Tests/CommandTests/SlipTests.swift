@@ -114,7 +114,7 @@ import Testing
     ("--json", "vitrine status"),
     ("--color red", "bar.color"), ("--lang de", "words.language"), ("ask --password A", "--secret"),
     ("listen", "--listen"), ("stop", "send @quit"), ("version", "--version"),
-    ("--titel A", "'--title'"),
+    ("--titel A", "'--title'"), ("help sned", "'send'"),
     ("run --flush a --no-flush true", "do not go together"),
   ])
   func aWrongGuessIsToldTheRightWord(arguments: String, hint: String) throws {

@@ -82,12 +82,17 @@ extension Command {
       """
   }
 
-  /// A command's own flags come first, and then the others from the least shared on.
+  /// A command's own flags are those that name it first or that few others have. They come first, and then
+  /// the rest from the least shared on.
   fileprivate func help(listing commands: [Command], then ending: [String]) -> String {
     let flags = Flag.all.filter { $0.isListed && $0.commands.contains(self) }
-    let own = flags.filter { $0.commands.first == self }
-    let shared = Command.allCases.indices.flatMap { others in
-      flags.filter { $0.commands.first != self && $0.commands.count == others + 1 }
+    let mostOwners = 3
+    func isOwn(_ flag: Flag) -> Bool {
+      flag.commands.first == self || flag.commands.count <= mostOwners
+    }
+    let own = flags.filter(isOwn)
+    let shared = (1...Command.allCases.count).flatMap { sharers in
+      flags.filter { !isOwn($0) && $0.commands.count == sharers }
     }
     var lines = ["Usage:"] + commands.map { $0.helpLine }
     if !own.isEmpty { lines += ["", "Options:"] + own.map { $0.helpLine } }

@@ -10,11 +10,11 @@ extension Options {
     if let word = rest.first, !word.starts(withText: "-") {
       try takeCommand(word)
       rest = rest.dropFirst()
-      if wantsHelp, let named = rest.first.flatMap({ Command(named: $0) }) {
-        command = named
+      if wantsHelp, let topic = rest.first, !topic.starts(withText: "-") {
+        helpTopic = HelpTopic(named: topic)
+        if helpTopic == nil { try takeCommand(topic) }
         rest = rest.dropFirst()
       }
-      if wantsHelp { helpTopic = rest.first.flatMap { HelpTopic(named: $0) } }
     }
     try takeFlagsAndOperands(rest)
     if !wantsHelp && !wantsVersion { try validate() }
