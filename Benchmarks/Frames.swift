@@ -107,7 +107,7 @@ func measureDevices() throws {
       probes + """
         show; await test -p /run/vitrine/fifo; vitrine send --wait 50; cd /sys/bus/pci/drivers/bochs-drm
         echo 0000:00:05.0 >unbind; sleep 1; cut -d' ' -f1 /proc/uptime; echo 0000:00:05.0 >bind
-        until grep -qs 'allocated by = vitrine' /sys/kernel/debug/dri/*/state; do usleep 5000; done
+        until grep -qs 'allocated by = progress-keeper' /sys/kernel/debug/dri/*/state; do usleep 5000; done
         cut -d' ' -f1 /proc/uptime; vitrine send @quit
         """))
   printTable(

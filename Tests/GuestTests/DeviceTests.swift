@@ -120,7 +120,8 @@ import Testing
     try guest.sh("vitrine --listen --daemon \(still); vitrine send --wait 40")
     try guest.expect("40", "--size 1024x768")
     try guest.sh(
-      "modprobe bochs; await grep -q 'allocated by = vitrine' /sys/kernel/debug/dri/0/state")
+      "modprobe bochs; await grep -q 'allocated by = progress-keeper' /sys/kernel/debug/dri/0/state"
+    )
     try guest.expect("40")
   }
 }

@@ -107,7 +107,7 @@ extension Guest {
       modprobe vkms enable_cursor=0
       OLD_KERNEL=1 \(listen) --set display.mode=640x480 --set bar.duration=3
       vitrine send --wait 0; vitrine send --wait --timeout 60 90
-      grep -c 'allocated by = vitrine' /sys/kernel/debug/dri/0/framebuffer
+      grep -c 'allocated by = progress-keeper' /sys/kernel/debug/dri/0/framebuffer
       grep -c 'atomic flip' calls
       vitrine send --strict @release; vitrine outputs
       """

@@ -72,7 +72,7 @@ extension Guest {
         flips() { grep -o 'seq=[0-9]*' /sys/kernel/tracing/trace | cut -c5- | xargs; }
         turns() { for p in $(pidof vitrine); do grep ctxt /proc/$p/status; done | xargs; }
         flips; turns; date -s '2001-01-01 00:00' >/dev/null; rests $(pidof vitrine); flips; turns
-        grep -c 'allocated by = vitrine' /sys/kernel/debug/dri/0/framebuffer
+        grep -c 'allocated by = progress-keeper' /sys/kernel/debug/dri/0/framebuffer
         vitrine send @quit
         """
       ).split(separator: "\n")
