@@ -12,6 +12,8 @@ struct Arrangement {
 /// How a screen has made room. During work it is handed to the next layout, so that nothing sinks.
 struct Growth {
   let concessions: [Concession]
+  /// The height that is still missing after them, as it is for a list that must fold.
+  let lack: Int
   let horizon: Int
   /// How far a theme's artwork has moved up, or nil if it is not in the way.
   let rise: Int?
@@ -58,11 +60,17 @@ extension Layout {
     let start =
       (earlier?.concessions ?? []) + (isBelowArtwork && earlier?.rise == nil ? [.smallTitle] : [])
     let wantedFloor = conceding([]).wantedFloor
-    let concessions = start.settled {
-      conceding($0).demand(usual, floor: min(end, wantedFloor)).lack
+    func demanded(after concessions: [Concession]) -> Demand {
+      conceding(concessions).demand(usual, floor: min(end, wantedFloor))
+    }
+    var concessions = start
+    var demand = demanded(after: start)
+    // Trying the other concessions takes a layout each, and has been done if the lack is the same.
+    if start != earlier?.concessions || demand.lack != earlier?.lack {
+      concessions = start.settled { demanded(after: $0).lack }
+      demand = demanded(after: concessions)
     }
     let layout = conceding(concessions)
-    let demand = layout.demand(usual, floor: min(end, wantedFloor))
 
     let ceiling = max(demand.floor, demand.highest + layout.essentialHeight(of: demand.below))
     var bottom = layout.bottom(below: demand.lack > 0 ? ceiling : wantedFloor)
@@ -103,7 +111,8 @@ extension Layout {
     logo.add(band)
     var screen = bottom.block.behind(logo: logo)
     for block in [layout.heading(at: anchors).block, body] { screen.add(block) }
-    let growth = Growth(concessions: concessions, horizon: horizon, rise: box.isEmpty ? nil : rise)
+    let growth = Growth(
+      concessions: concessions, lack: demand.lack, horizon: horizon, rise: box.isEmpty ? nil : rise)
     return Arrangement(block: screen, growth: growth)
   }
 
