@@ -152,7 +152,7 @@ systemd_postinst() {
     fi
 }
 
-# Only one splash can have the display.
 FILES:${PN} += "${systemd_system_unitdir}"
 
+# Only one splash can have the display.
 RCONFLICTS:${PN} = "psplash"
