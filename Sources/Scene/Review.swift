@@ -28,8 +28,9 @@ package struct Review {
       timeline.update(to: state, at: 0)
       _ = scene.advance(to: timeline.restingMoment, of: timeline)
       // A band hides what lies behind it. Outside `layout.artwork`, a logo is only a backdrop.
+      let logo = scene.parts.first { $0.role == .logo }?.frame ?? .empty
       let hasBand = scene.parts.contains {
-        if case .fill = $0.kind { $0.role == .tray } else { false }
+        if case .fill = $0.kind { $0.role == .tray && $0.frame.intersects(logo) } else { false }
       }
       let clearsLogo = settings.layout.artwork != nil || hasBand
       findOverlaps(in: scene.parts.filter { $0.role != .logo || !clearsLogo }, size: size)

@@ -65,6 +65,8 @@ package final class Scene {
   private let settings: Settings
   private let assets: Assets
   private let typesetter: Typesetter
+  /// This is a second one, so that it can forget old figures while the layout's texts stay.
+  private let typesetterOfBlanks: Typesetter
   /// If there is a test pattern, nothing else is drawn.
   private let testPattern: TestPattern?
 
@@ -75,6 +77,8 @@ package final class Scene {
   private var picture: Picture?
   private var qrCode: Picture?
   private var logo: LogoElement?
+  /// The parts of the layout, with its blanks.
+  private var placed: [Part] = []
   /// What is drawn over the background, from back to front.
   private var slots: [Slot] = []
   private var touchable: [(press: Press, frame: Rect)] = []
@@ -94,6 +98,7 @@ package final class Scene {
     self.settings = settings
     self.assets = assets
     typesetter = Typesetter(assets)
+    typesetterOfBlanks = Typesetter(assets)
     let fonts = assets.fonts(for: settings).regular
     testPattern = settings.showsTestPattern ? TestPattern(size: screen.size, fonts: fonts) : nil
   }
@@ -115,7 +120,7 @@ package final class Scene {
   }
 
   /// The number of texts that have been broken into lines and rasterised so far.
-  package var textsSet: Int { typesetter.textsSet }
+  package var textsSet: Int { typesetter.textsSet &+ typesetterOfBlanks.textsSet }
 
   /// When an element next changes by itself, as an animated logo does, or infinity.
   package var nextChange: Seconds { slots.reduce(nextPageAt) { min($0, $1.element.nextChange) } }
@@ -216,44 +221,28 @@ package final class Scene {
     return new
   }
 
-  /// Lays the state out, unless it has the same content as before. The elements that come or go are
-  /// added to `damage`.
+  /// Lays the state out, unless it has the same content as before, and fills the blanks in.
   private func rearrange(for timeline: Timeline, at moment: Moment, damage: inout Damage) {
     let stage = stage(for: moment.status, of: timeline.state, damage: &damage)
     let isNewStage = stage !== self.stage
-    let prompt = timeline.state.overlay?.prompt
-    let showsKeymap = prompt?.question.isSecret == true && screen.usesSystemKeymap
+    let showsKeymap =
+      timeline.state.overlay?.prompt?.question.isSecret == true && screen.usesSystemKeymap
+    let rates = timeline.rates(at: moment)
     let content = Content(
-      timeline.state, moment, stage, rates: timeline.rates(at: moment),
+      timeline.state, moment, stage, rates: rates,
       keyboardLayout: showsKeymap ? assets.keyboardLayout : "", after: self.content)
-    guard isNewStage || content != self.content || assets.picture !== picture else { return }
-    if content.qrCode != self.content?.qrCode {
-      qrCode = assets.qrCode(of: content.qrCode, within: stage.limits.size)
-    }
     let hasNewPhase = content.isAtWork != self.content?.isAtWork
-    let generation = timeline.state.work.generation
-    let hasLostRows = content.tasks.isEmpty && self.content?.tasks.isEmpty == false
-    let isSameWork =
-      content.isAtWork && !hasNewPhase && !hasLostRows && growth?.generation == generation
-    if isNewStage || growth?.prompt != prompt?.number || (prompt == nil && !isSameWork) {
-      growth = nil
-    }
-    self.stage = stage
-    self.content = content
-    picture = assets.picture
-    layouts &+= 1
-
     let oldLogo = logo
-    let arrangement = layOut(content, on: stage)
-    var parts = arrangement.block.parts.filter { !$0.frame.isEmpty }
+    if isNewStage || content != self.content || assets.picture !== picture {
+      place(content, on: stage, generation: timeline.state.work.generation, damage: &damage)
+    } else if !content.tasks.hasActiveRow {
+      return
+    }
+    var parts = BlankFiller(tasks: timeline.state.tasks, rates: rates, stage: stage)
+      .fill(placed, with: typesetterOfBlanks)
     if !stage.canRaiseArtwork, !stage.isOneBit, let background {
       parts = background.addingPlates(to: parts, margin: stage.pixels(Scene.marginOfPlate))
     }
-    touchable = arrangement.block.touchable
-    detailPages = arrangement.block.detailPages
-    turnsPages = arrangement.block.turnsPages
-    growth = arrangement.growth.map { ($0, generation, prompt?.number) }
-    if background?.raise(by: arrangement.growth?.rise ?? 0) == true { damage.add(stage.screen) }
     let fades = moment.textFade != nil && shown != nil
     var gone = slots
     slots = []
@@ -283,6 +272,34 @@ package final class Scene {
         damage.add(slot.element.bounds)
       }
     }
+  }
+
+  /// Makes a new layout, which goes on from how the last one of the same work has grown.
+  private func place(_ content: Content, on stage: Stage, generation: UInt32, damage: inout Damage)
+  {
+    if content.qrCode != self.content?.qrCode {
+      qrCode = assets.qrCode(of: content.qrCode, within: stage.limits.size)
+    }
+    let prompt = content.overlay?.prompt
+    let hasLostRows = content.tasks.isEmpty && self.content?.tasks.isEmpty == false
+    let isSameWork =
+      content.isAtWork && self.content?.isAtWork == true && !hasLostRows
+      && growth?.generation == generation
+    if stage !== self.stage || growth?.prompt != prompt?.number || (prompt == nil && !isSameWork) {
+      growth = nil
+    }
+    self.stage = stage
+    self.content = content
+    picture = assets.picture
+    layouts &+= 1
+
+    let arrangement = layOut(content, on: stage)
+    placed = arrangement.block.parts
+    touchable = arrangement.block.touchable
+    detailPages = arrangement.block.detailPages
+    turnsPages = arrangement.block.turnsPages
+    growth = arrangement.growth.map { ($0, generation, prompt?.number) }
+    if background?.raise(by: arrangement.growth?.rise ?? 0) == true { damage.add(stage.screen) }
   }
 
   /// Places the parts, and reads the logo anew if its size has changed.
@@ -362,6 +379,8 @@ package final class Scene {
       let radius = modules.map { 2 * Double(frame.width / $0) } ?? 0
       let paint = Paint(image, x: frame.x, y: frame.y)
       return Slot(part: part, element: StillElement(paint, in: frame, cornerRadius: radius))
+    case .blank:
+      return nil
     case .logo:
       return logo.map { Slot(part: part, element: $0) }
     case .bar(let thickness, let color):

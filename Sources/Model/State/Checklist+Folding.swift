@@ -44,8 +44,12 @@ extension Checklist {
     var order = indicesByImportance
     let urgentCount = max(1, rows.count { $0.isActive || $0.status == .failed })
     for count in stride(from: min(limit, rows.count), through: urgentCount, by: -1) {
-      let lines = keeping(unfoldingSingles(order.prefix(count))).allLines
-      if lines.count <= limit { return lines }
+      let kept = unfoldingSingles(order.prefix(count))
+      let folds = folds(around: kept)
+      let foldCount = (folds.finished > 0 ? 1 : 0) + (folds.others > 0 ? 1 : 0)
+      guard kept.count + foldCount <= limit else { continue }
+      return (folds.finished > 0 ? [.finished(folds.finished)] : []) + lines(of: kept)
+        + (folds.others > 0 ? [.more(folds.others)] : [])
     }
     // The urgent rows leave room for one fold at most.
     let hasFold = limit > 1 && urgentCount != limit
@@ -53,16 +57,23 @@ extension Checklist {
     let room = roomForFailedRows(onLines: limit)
     let start = max(0, min(page % pageCount(ofLines: limit) * room, failed.count - room))
     order = failed.dropFirst(start).prefix(room) + order.filter { marks[$0].status != .failed }
-    let kept = keeping(order.prefix(hasFold ? limit - 1 : limit))
-    let fold = Line.more(kept.hiddenFinished + kept.hiddenOthers)
-    return kept.rows.map { .row($0) } + (hasFold ? [fold] : [])
+    let kept = order.prefix(hasFold ? limit - 1 : limit)
+    return lines(of: kept) + (hasFold ? [.more(wholeCount - kept.count)] : [])
   }
 
-  private var allLines: [Line] {
-    var lines = rows.map { Line.row($0) }
-    if hiddenFinished > 0 { lines.insert(.finished(hiddenFinished), at: 0) }
-    if hiddenOthers > 0 { lines.append(.more(hiddenOthers)) }
-    return lines
+  /// The number of lines that the list has if nothing more is folded.
+  package var mostLines: Int {
+    rows.count + (hiddenFinished > 0 ? 1 : 0) + (hiddenOthers > 0 ? 1 : 0)
+  }
+
+  private func lines(of indices: ArraySlice<Int>) -> [Line] {
+    indices.sorted().map { .row(rows[$0]) }
+  }
+
+  /// Counts the rows that are left out if only those at `indices` are kept.
+  private func folds(around indices: ArraySlice<Int>) -> (finished: Int, others: Int) {
+    let finished = marks.count { $0.status == .done } - indices.count { marks[$0].status == .done }
+    return (hiddenFinished + finished, hiddenOthers + rows.count - indices.count - finished)
   }
 
   /// Adds a row that would be alone in its fold, because the fold would take a line too.
@@ -77,10 +88,7 @@ extension Checklist {
   private func keeping(_ indices: ArraySlice<Int>) -> Checklist {
     var kept = Checklist()
     for index in indices.sorted() { kept.put(rows[index]) }
-    let finishedLeftOut =
-      marks.count { $0.status == .done } - kept.marks.count { $0.status == .done }
-    kept.hiddenFinished = hiddenFinished + finishedLeftOut
-    kept.hiddenOthers = hiddenOthers + rows.count - kept.rows.count - finishedLeftOut
+    (kept.hiddenFinished, kept.hiddenOthers) = folds(around: indices)
     return kept
   }
 

@@ -38,6 +38,18 @@ package struct Checklist: Equatable, Sendable {
     return (marks.reduce(0) { $0 + $1.weight * ($1.value ?? 0) } / totalWeight).asShare
   }
 
+  /// This list as if each row at work had only just begun. It still tells which of them have a value.
+  package var withoutProgress: Checklist {
+    var list = self
+    for index in rows.indices where marks[index].status.isActive {
+      list.rows[index].heardAt = 0
+      list.rows[index].work = Work()
+      list.rows[index].work.value = marks[index].value.map { _ in 0 }
+      list.updateMark(at: index)
+    }
+    return list
+  }
+
   var firstFailedRow: TaskRow? { marks.firstIndex { $0.status == .failed }.map { rows[$0] } }
 
   package func index(of id: String) -> Int? { places[id] }

@@ -12,7 +12,7 @@ struct Block {
     case middle
     case end
 
-    fileprivate func offset(of length: Int, in room: Int) -> Int {
+    func offset(of length: Int, in room: Int) -> Int {
       switch self {
       case .start: 0
       case .middle: (room - length) / 2

@@ -26,14 +26,14 @@ enum Concession: CaseIterable {
 
 extension [Concession] {
   /// Returns the concessions that content needs, beyond these. `lack` tells by how many pixels the
-  /// content is too high under a choice of them.
+  /// content is too high under a choice of them, and `first` is its result for these, if that is known.
   ///
   /// Each is made in turn until nothing is lacking. Then each that is not needed after all is undone,
   /// the last first. For example, a logo that has first shrunk gets its size back if putting rows into
   /// two columns has made room enough.
-  func settled(lack: ([Concession]) -> Int) -> [Concession] {
+  func settled(lacking first: Int? = nil, lack: ([Concession]) -> Int) -> [Concession] {
     var made = self
-    var least = lack(made)
+    var least = first ?? lack(made)
     for concession in Concession.allCases where least > 0 && !contains(concession) {
       made.append(concession)
       least = lack(made)

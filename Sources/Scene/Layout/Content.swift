@@ -3,8 +3,8 @@ import Model
 import Settings
 import System
 
-/// The words that are on screen, which is all of the state except the bar's value. Moving the bar
-/// needs no new layout as long as the content stays equal.
+/// The words that are on screen, which is all of the state except the bar's value and what goes into
+/// a `Blank`. Progress needs no new layout as long as the content stays equal.
 struct Content: Equatable {
   enum Phase: Equatable {
     /// Nothing is known of the progress, so `beam` shows its spinner.
@@ -21,6 +21,12 @@ struct Content: Equatable {
     /// How many bytes are done, where the total is unknown.
     case amount(String)
     case outcome(String, succeeded: Bool)
+  }
+
+  struct SoleRow: Equatable {
+    let id: String
+    /// Whether the row says anything of what it is doing.
+    let hasActivity: Bool
   }
 
   let phase: Phase
@@ -46,7 +52,8 @@ struct Content: Equatable {
   let warning: String
   /// The checklist, which is empty under a notice.
   let tasks: Checklist
-  let rates: [TaskRates.Rate]
+  /// This is nil if no row is at work, or if several are.
+  let soleActiveRow: SoleRow?
   /// Whether the screen is the results of `layout.outcome`.
   private(set) var showsResults = false
   /// Whether the cause on the screen is that of the checklist's one failed row.
@@ -82,8 +89,16 @@ struct Content: Equatable {
     qrCode = state.labels[.qrCode]
     footer = state.machine.filling(settings.footer.text)
     warning = state.machine.filling(settings.warning)
-    tasks = phase == .notice ? Checklist() : state.tasks
-    self.rates = rates
+    switch phase {
+    case .waiting, .working: tasks = state.tasks.withoutProgress
+    case .over: tasks = state.tasks
+    case .notice: tasks = Checklist()
+    }
+    let active = tasks.isEmpty ? [] : state.tasks.rows.filter { $0.isActive }
+    let filler = BlankFiller(tasks: state.tasks, rates: rates, stage: stage)
+    soleActiveRow =
+      active.count == 1
+      ? SoleRow(id: active[0].id, hasActivity: !filler.activity(of: active[0]).isEmpty) : nil
     self.keyboardLayout = keyboardLayout
 
     switch stage.look.telling {

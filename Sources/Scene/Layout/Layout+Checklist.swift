@@ -24,10 +24,8 @@ extension Layout {
       rowCount <= StepList.mostTasks && !stage.isOneBit && !fit.has(.tightRows)
       && rowCount * pitch(StepList.taskPitch) + messageHeight <= room.height
 
-    var words = message
-    if words.isEmpty && !isOfTasks, let row = content.soleActiveRow {
-      words = content.activity(of: row, settings.words)
-    }
+    let speaker = message.isEmpty && !isOfTasks ? content.soleActiveRow : nil
+    let hasWords = !message.isEmpty || speaker?.hasActivity == true
     let isRoomy = room.height >= Layout.fewestRoomyLines * pitch(StepList.usualPitch)
     let stepPitch =
       isRoomy
@@ -35,7 +33,7 @@ extension Layout {
     let linesBesideWords = (room.height - fonts.details.lineHeight) / stepPitch
     let hasRoomForWords = linesBesideWords >= min(rowCount, Layout.fewestLinesBesideWords)
     // A list that has made the screen grow keeps room for the words, which come and go.
-    let keptHeight = hasRoomForWords && (fit.grows || !words.isEmpty) ? fonts.details.lineHeight : 0
+    let keptHeight = hasRoomForWords && (fit.grows || hasWords) ? fonts.details.lineHeight : 0
 
     var list = StepList(
       layout: self, font: font, width: room.width,
@@ -43,18 +41,19 @@ extension Layout {
     list.wraps = fit.grows && !fit.has(.oneLineRows)
     var block = list.block(within: room.height - keptHeight)
     let listHeight = block.size.height
-    // A script's own message may wrap into the room that is left, but the doings of a row only pass by.
-    let lines =
-      message.isEmpty
-      ? 1
-      : min(
-        settings.message.lines ?? .max,
-        max(1, (min(room.height, stage.screen.height * 4) - listHeight) / fonts.details.lineHeight))
-    var text = text(
-      .message, hasRoomForWords ? words : "", fonts.details, palette.soft, width: room.width,
-      lines: lines)
-    text.hasLoss = text.hasLoss && !message.isEmpty && settings.message.lines == nil
-    block.add(text, y: listHeight)
+    if hasRoomForWords, let speaker, speaker.hasActivity {
+      let blank = Blank(
+        row: speaker.id, filling: .activity(fonts.details, .start), color: palette.soft)
+      block.add(Block(.message, blank, width: room.width, font: fonts.details), y: listHeight)
+    } else if hasRoomForWords {
+      // A script's own message may wrap into the room that is left.
+      let left = min(room.height, stage.screen.height * 4) - listHeight
+      let lines = min(settings.message.lines ?? .max, max(1, left / fonts.details.lineHeight))
+      var text = text(
+        .message, message, fonts.details, palette.soft, width: room.width, lines: lines)
+      text.hasLoss = text.hasLoss && settings.message.lines == nil
+      block.add(text, y: listHeight)
+    }
     if fit.grows { block.add(Block(height: keptHeight), y: listHeight) }
     if stage.isTiny && content.isAtWork { block.hasLoss = false }
     return block.moved(x: room.x, y: room.y)

@@ -67,8 +67,8 @@ extension Layout {
     var demand = demanded(after: start)
     // Trying the other concessions takes a layout each, and has been done if the lack is the same.
     if start != earlier?.concessions || demand.lack != earlier?.lack {
-      concessions = start.settled { demanded(after: $0).lack }
-      demand = demanded(after: concessions)
+      concessions = start.settled(lacking: demand.lack) { demanded(after: $0).lack }
+      if concessions != start { demand = demanded(after: concessions) }
     }
     let layout = conceding(concessions)
 

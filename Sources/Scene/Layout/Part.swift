@@ -41,6 +41,8 @@ package struct Part: Equatable {
     case outline(Color, radius: Int, width: Double)
     case logo
     case picture(Picture)
+    /// The scene fills this in before it draws.
+    case blank(Blank)
   }
 
   package let role: Role

@@ -44,8 +44,7 @@ struct StepList {
 
   /// Returns as many lines as fit into `room`, which is always at least one.
   func block(within room: Int) -> Block {
-    let all = content.tasks.lines(atMost: content.tasks.rows.count + 2).count
-    var count = max(1, min(all, room / pitch))
+    var count = max(1, min(content.tasks.mostLines, room / pitch))
     var list = block(lineCount: count)
     while list.size.height > room && count > 1 {
       count -= 1
@@ -74,6 +73,7 @@ struct StepList {
 
   /// The height of a row's text and mark, without a meter below them.
   private var lineHeight: Int { isOfTasks ? ems(StepList.usualPitch) : pitch }
+  private var baseline: Int { (lineHeight + font.capHeight) / 2 }
 
   private func block(of line: Checklist.Line) -> Block {
     let side = min(ems(StepList.markSide), lineHeight)
@@ -100,10 +100,10 @@ struct StepList {
 
   /// Returns the meter and the percentage at the end of an active row, with the gap before them.
   private func progress(of row: TaskRow, room: Int) -> Block {
-    guard row.isActive, let value = row.value else { return Block() }
-    let percent = text(words.describe(share: value), noteFont, palette.text, width: width)
-    let figure = percent.boxed(
-      width: max(percent.size.width, ems(StepList.percentWidth)) + ems(StepList.gap) / 2, .end)
+    guard row.isActive && row.value != nil else { return Block() }
+    let widest = max(noteFont.width(of: words.describe(share: 1)), ems(StepList.percentWidth))
+    let figure = blank(
+      .percent(noteFont), of: row, palette.text, width: widest + ems(StepList.gap) / 2)
     guard !isOfTasks && width >= ems(StepList.narrowestWithMeter) && !layout.stage.isOneBit else {
       return figure
     }
@@ -128,26 +128,37 @@ struct StepList {
     let name = text(row.text, nameFont, nameColor, width: width - keptForNote)
     let noteRoom = width - name.size.width - ems(StepList.gap)
     let hasNote = noteRoom >= ems(StepList.narrowestNote) || hasFailed
-    let note = text(hasNote ? noteWords : "", noteFont, noteColor, width: noteRoom)
+    // As a step, a row leaves its words to the line below the list if it is the only one at work.
+    let note =
+      hasNote && row.isActive && (isOfTasks || content.soleActiveRow == nil)
+      ? blank(.activity(noteFont, .end), of: row, noteColor, width: noteRoom)
+      : text(hasNote ? noteWords : "", noteFont, noteColor, width: noteRoom)
     var line = name
     line.add(note.boxed(width: width, .end))
-    // What a row is doing only passes by.
-    line.hasLoss =
-      name.hasLoss || (!row.isActive && (note.hasLoss || (!hasNote && !noteWords.isEmpty)))
+    line.hasLoss = line.hasLoss || (!hasNote && !noteWords.isEmpty)
     guard line.hasLoss && wraps else { return line }
     let wrapped = Block.column([
       layout.text(.step, row.text, nameFont, nameColor, width: width),
-      layout.text(.step, row.isActive ? "" : noteWords, noteFont, noteColor, width: width),
+      layout.text(.step, noteWords, noteFont, noteColor, width: width),
     ])
     return wrapped.padded(y: max(0, lineHeight - font.lineHeight) / 2)
   }
 
   /// Sets one line on the baseline that the whole row shares.
   private func text(_ words: String, _ own: Font, _ color: Color, width: Int) -> Block {
-    let baseline = (lineHeight + font.capHeight) / 2
     let text = layout.typesetter.set(words, own, width: max(0, width))
     var block = Block(essential: Part(.step, text, color, x: 0, y: baseline - own.baseline))
     block.size = Size(text.size.width, lineHeight)
+    return block
+  }
+
+  /// Keeps room on that baseline.
+  private func blank(_ filling: Blank.Filling, of row: TaskRow, _ color: Color, width: Int) -> Block
+  {
+    let blank = Blank(row: row.id, filling: filling, color: color)
+    var block = Block(.step, blank, width: width, font: noteFont)
+      .moved(y: baseline - noteFont.baseline)
+    block.size = Size(width, lineHeight)
     return block
   }
 
@@ -173,9 +184,7 @@ struct StepList {
     case .waiting: return content.isAtWork ? message : words[.notStarted]
     case .skipped: return message.isEmpty ? words[.skipped] : message
     case .done: return message.isEmpty && isOfTasks ? words[.done] : message
-    case .busy, .running:
-      // As a step, a row leaves its words to the line below the list if it is the only one at work.
-      return isOfTasks || content.soleActiveRow == nil ? content.activity(of: row, words) : ""
+    case .busy, .running: return ""
     case .failed:
       // Once the work is over, the cause is the title.
       if content.isAtWork && row.cause != nil { return row.shortResult }
@@ -193,25 +202,9 @@ struct StepList {
       case .skipped: palette.edge
       case .waiting, .busy, .running: palette.accent
       }
-    let filled = frame.columns(frame.x, frame.x + Int(floorOf: Double(frame.width) * row.share))
+    let filled = Blank(row: row.id, filling: .meter, color: color)
     return Block([
-      Part(.step, .pill(palette.track), frame: frame), Part(.step, .pill(color), frame: filled),
+      Part(.step, .pill(palette.track), frame: frame), Part(.step, .blank(filled), frame: frame),
     ])
-  }
-}
-
-extension Content {
-  /// The row that is at work, or nil if there are none or several.
-  var soleActiveRow: TaskRow? {
-    let active = tasks.rows.filter { $0.isActive }
-    return active.count == 1 ? active.first : nil
-  }
-
-  /// Says what a row is doing, and how fast or how much.
-  func activity(of row: TaskRow, _ words: Words) -> String {
-    let rate = rates.first { $0.id == row.id }.map { words.describe(rate: $0.bytesPerSecond) }
-    let amount = row.value == nil ? words.amount(of: row.work) : ""
-    return [row.work.message, amount, rate ?? ""].filter { !$0.isEmpty }.joined(
-      separator: Layout.detailSeparator)
   }
 }

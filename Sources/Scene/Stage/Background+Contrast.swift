@@ -22,14 +22,15 @@ extension Background {
   /// Puts a plate behind each text that is hard to read, as faint as will do.
   func addingPlates(to parts: [Part], margin: Int) -> [Part] {
     var plates: [Part] = []
-    for part in parts
-    where !parts.contains(where: { $0.coverColor != nil && $0.frame.contains(part.ink) }) {
-      guard let color = part.textColor else { continue }
+    let covers = parts.filter { $0.coverColor != nil }
+    for part in parts {
+      guard let color = part.textColor, !covers.contains(where: { $0.frame.contains(part.ink) })
+      else { continue }
       let shade = color.contrast(on: .black) > color.contrast(on: .white) ? Color.black : .white
       let frame = part.ink.inset(x: -2 * margin, y: -margin)
       var plate: [Part] = []
-      for step in 1...Background.opacitySteps
-      where contrast(of: part, among: plate) ?? .infinity < Color.readableContrast {
+      for step in 1...Background.opacitySteps {
+        guard contrast(of: part, among: plate) ?? .infinity < Color.readableContrast else { break }
         let faded = shade.faded(to: Float(step) / Float(Background.opacitySteps))
         plate = [Part(.tray, .box(faded, radius: margin), frame: frame)]
       }
