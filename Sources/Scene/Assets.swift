@@ -44,7 +44,10 @@ package final class Assets {
 
   /// `turn` counts only for the firmware's logo.
   func logo(for settings: Settings, turn: Rotation = .none) -> ImageSource? {
-    image(at: settings.logo.image, key: "logo.image", turn: turn)
+    let logo = image(at: settings.logo.image, key: "logo.image", turn: turn)
+    // A logo changes its size whenever the screen must make room.
+    logo?.holdFile()
+    return logo
   }
 
   func background(for settings: Settings, turn: Rotation = .none) -> ImageSource? {

@@ -4,6 +4,9 @@ import System
 /// A picture file or a folder of frames. It is read anew for each size that it is needed in, so
 /// that only the scaled copies take memory.
 final class ImageSource {
+  /// A larger file than this, in bytes, is not worth holding.
+  private static let largestHeldFile: Int64 = 16 << 20
+
   let path: String
   /// The picture is turned like this before it is used.
   let turn: Rotation
@@ -13,6 +16,8 @@ final class ImageSource {
   private(set) var size: Size?
   /// The file with the still picture, which of a folder is its first frame.
   private let stillPath: String
+  /// A copy of that file, if it is held.
+  private(set) var held: Mapping?
   private var isBroken = false
 
   /// Reads the file's header.
@@ -22,6 +27,14 @@ final class ImageSource {
     self.report = report
     stillPath = Asset.files(at: path).first ?? path
     size = read { turn.rotate($0.size) }
+  }
+
+  /// Copies the still picture's file into memory, because it may be gone when another size is needed.
+  func holdFile() {
+    guard held == nil, FileStatus(path: stillPath)?.size ?? 0 <= ImageSource.largestHeldFile else {
+      return
+    }
+    held = try? Asset.load(stillPath, copying: true)
   }
 
   /// Reads every frame and reports any problem, unless the file is known to be unusable.
@@ -62,7 +75,7 @@ final class ImageSource {
   private func read<Result>(_ body: (PictureFile) throws(Failure) -> Result) -> Result? {
     guard !isBroken else { return nil }
     do {
-      return try body(PictureFile(path: stillPath))
+      return try body(PictureFile(path: stillPath, copy: held))
     } catch {
       isBroken = true
       size = nil

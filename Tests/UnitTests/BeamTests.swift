@@ -83,6 +83,19 @@ private final class Show {
     }
   }
 
+  @Test func aLogoWhoseFileHasGoneStaysWhenItMustShrink() throws {
+    let box = try ScratchFolder()
+    try box.write("logo.png", Data(frame("", size: Size(50, 50)).png()))
+    let show = Show(["logo.image=\(box.path)/logo.png"])
+    show.say("5", at: 0)
+    show.look(at: 1)
+    let first = try #require(show.part(.logo)).frame.size
+    try FileManager.default.removeItem(atPath: box.path + "/logo.png")
+    show.say((1...12).map { "@plan r\($0)" }.joined(separator: "\n"), at: 2)
+    show.look(at: 3)
+    #expect(try #require(show.part(.logo)).frame.height < first.height)
+  }
+
   @Test func aNewMessageSetsAndDamagesOnlyItself() throws {
     let show = Show(["footer.text=Acme"])
     show.say("@title A\n@info a: b\n@qr x\n@step 1/2\n50% One", at: 0)
@@ -93,6 +106,24 @@ private final class Show {
     let damage = [2, 2.05, 2.1, 2.2, 2.3].reduce(Rect.empty) { $0.union(show.look(at: $1).bounds) }
     #expect(damage == old.union(try #require(show.part(.message)).ink))
     #expect(show.view.textsSet == textsSet + 1)
+  }
+
+  @Test(arguments: [2, 10, 256], ["layout.direction=ltr", "layout.direction=rtl"])
+  func aRowsProgressNeedsNoLayoutAndLooksAsInANewOne(count: Int, direction: String) {
+    let plan = (1...count).map { "@plan r\($0)\n" }.joined() + "@task r2\n"
+    let show = Show([direction])
+    show.say(plan + "1% First", at: 0)
+    show.look(at: 2)
+    let layouts = show.view.layouts
+    for (time, line) in ["9", "50% Second", "# Third", "99"].enumerated() {
+      show.say(line, at: 3 + Double(time))
+      #expect(!show.look(at: 3.9 + Double(time)).bounds.isEmpty)
+    }
+    #expect(show.view.layouts == layouts)
+    let fresh = Show([direction])
+    fresh.say(plan + "99% Third", at: 0)
+    fresh.look(at: 2)
+    #expect(show.view.parts.map(\.ink) == fresh.view.parts.map(\.ink))
   }
 
   @Test func wordsFadeUnlessTheyChangeQuicklyOrTellOfAFailure() {

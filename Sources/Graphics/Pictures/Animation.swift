@@ -47,8 +47,9 @@ package final class Animation {
 
   /// Opens a file or a folder. Returns nil if it holds a still picture, or one too large to play.
   ///
-  /// A folder says nothing of time, so its frames are played at `folderRate`.
-  package init?(path: String, folderRate: Double = 30) throws(Failure) {
+  /// A folder says nothing of time, so its frames are played at `folderRate`. `copy` stands for a
+  /// single file, which may have gone.
+  package init?(path: String, copy: Mapping? = nil, folderRate: Double = 30) throws(Failure) {
     durationInFolder = 1 / folderRate
     let paths = Asset.files(at: path)
     guard !Animation.hasTooManyBytes(paths) else { return nil }
@@ -57,8 +58,10 @@ package final class Animation {
       source = .folder
       frameCount = paths.count
       roundDuration = Seconds(paths.count) * durationInFolder
-    } else if paths == [path], case let file = try PictureFile(path: path), file.mayBeAnimated {
-      let data = try Asset.load(path, copying: true)
+    } else if paths == [path], case let file = try PictureFile(path: path, copy: copy),
+      file.mayBeAnimated
+    {
+      let data = if let copy { copy } else { try Asset.load(path, copying: true) }
       guard let frames = try PictureFile(data, name: path).frames(),
         max(frames.size.width, frames.size.height) <= Animation.sideLimit
       else { return nil }

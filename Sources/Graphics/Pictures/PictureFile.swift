@@ -27,8 +27,10 @@ package struct PictureFile {
     }
   }
 
-  package init(path: String) throws(Failure) {
-    try self.init(Asset.load(path, copying: false), name: path)
+  /// Reads `copy` in the file's place, if there is one.
+  package init(path: String, copy: Mapping? = nil) throws(Failure) {
+    let data = if let copy { copy } else { try Asset.load(path, copying: false) }
+    try self.init(data, name: path)
   }
 
   /// The size of the upright picture.

@@ -59,7 +59,7 @@ final class LogoElement: Element {
     guard let time = moment.time, !isStill, time >= due else { return }
     do {
       if due == -.infinity {
-        animation = try Animation(path: source.path, folderRate: folderRate)
+        animation = try Animation(path: source.path, copy: source.held, folderRate: folderRate)
         due = playing == .live ? time : 0
       }
       damage.add(try play(upTo: time).moved(x: bounds.x, y: bounds.y))
