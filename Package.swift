@@ -74,7 +74,7 @@ let package = Package(
     library("Commands", ["Plymouth", "Running"]),
     .executableTarget(name: "vitrine", dependencies: ["Commands"], exclude: ["README.md"]),
 
-    library("ThemeImport", ["Model", "Graphics"]),
+    library("ThemeImport", ["Formats", "Graphics"]),
     .executableTarget(
       name: "vitrine-import-theme", dependencies: ["ThemeImport"], exclude: ["README.md"]),
 

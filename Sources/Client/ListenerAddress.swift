@@ -15,6 +15,8 @@ package struct ListenerAddress {
   package var socket: String { fifo + ".socket" }
   /// The file in which the listener keeps what it knows for its successor.
   package var state: String { fifo + ".state" }
+  /// The file that tells the successor where a `run` wants its record and its timing.
+  package var guestPaths: String { fifo + ".paths" }
   package var mailbox: String { fifo + ".mail" }
   /// An empty file that says that the listener keeps a record.
   package var recordSign: String { fifo + ".recording" }

@@ -99,6 +99,7 @@ extension ListenerAddress {
     guard Mailbox(path: mailbox).exists else { return }
     unlink(recordSign)
     unlink(state)
+    unlink(guestPaths)
     unlink(mailbox)
   }
 }

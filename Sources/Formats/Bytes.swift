@@ -15,7 +15,7 @@ extension UInt8 {
   /// The bit in which a lower-case ASCII letter differs from its capital.
   private static var letterCaseBit: UInt8 { 0x20 }
 
-  var isDigit: Bool { self &- UInt8(ascii: "0") < 10 }
+  package var isDigit: Bool { self &- UInt8(ascii: "0") < 10 }
 
   /// The number from 0 to 9 that this byte stands for. The byte must be a digit.
   var digitValue: Double { Double(self - UInt8(ascii: "0")) }
@@ -30,10 +30,10 @@ extension UInt8 {
   var isNonASCII: Bool { self >= 0x80 }
 
   /// Whether this byte is an ASCII letter, or a part of any character beyond ASCII.
-  var isLetter: Bool { asCapital &- UInt8(ascii: "A") < 26 || isNonASCII }
+  package var isLetter: Bool { asCapital &- UInt8(ascii: "A") < 26 || isNonASCII }
 
   /// The capital of this ASCII letter. Any other byte gives a byte that is not an ASCII letter.
-  var asCapital: UInt8 { self & ~UInt8.letterCaseBit }
+  package var asCapital: UInt8 { self & ~UInt8.letterCaseBit }
 
   /// Whether this byte is among the ASCII `characters`.
   func isOne(of characters: StaticString) -> Bool {

@@ -11,11 +11,14 @@ package struct RecordFile {
 
   private let path: String
   private let group: UInt32?
+  /// The version numbers in the job's command.
+  private let versions: [String]
   private var recorder = Recorder(facts: [])
   private var unwritten: [UInt8] = []
   package var warnings = Warnings()
 
-  package init(path: String, group: UInt32?) {
+  package init(path: String, group: UInt32?, versions: [String]) {
+    self.versions = versions
     self.path = path
     self.group = group
   }
@@ -59,7 +62,10 @@ package struct RecordFile {
     guard !lines.isEmpty else { return }
     let time = timeOfDay()
     if unwritten.count < RecordFile.mostUnwritten {
-      for line in lines { unwritten += line.json(time: time).utf8 }
+      for var line in lines {
+        if line.beginsJob { line.versions = versions }
+        unwritten += line.json(time: time).utf8
+      }
     }
     do {
       try store()

@@ -43,6 +43,8 @@ package struct RecordLine: Equatable {
   package var info: [InfoRow]?
   /// In the whole's outcome, the rows that have failed, were skipped or never ran.
   package var notPassed: [String]?
+  /// In the whole's start, the version numbers in its command.
+  package var versions: [String] = []
 
   var beginsJob: Bool { task == nil && state == .running && attempt == 1 }
   var endsJob: Bool { task == nil && (state == .done || state == .reset) }
@@ -60,9 +62,11 @@ package struct RecordLine: Equatable {
       fields += ["\"text\":" + text.quoted, "\"weight\":" + weight.decimal(places: 6)]
     }
     if state == .failed { fields += fault.jsonFields(cause: fault.cause) }
-    if let notPassed {
-      fields.append("\"not_passed\":[" + notPassed.map { $0.quoted }.joined(separator: ",") + "]")
+    func list(_ texts: [String]) -> String {
+      "[" + texts.map { $0.quoted }.joined(separator: ",") + "]"
     }
+    if let notPassed { fields.append("\"not_passed\":" + list(notPassed)) }
+    if !versions.isEmpty { fields.append("\"command_versions\":" + list(versions)) }
     if let info { fields.append(info.jsonField) }
     return "{" + fields.joined(separator: ",") + "}\n"
   }
@@ -92,6 +96,9 @@ extension RecordLine {
     fault.exitStatus = number("exit_status", atMost: 255).map { Int(floorOf: $0) }
     fault.lastLines = (object["last_lines"]?.members ?? []).suffix(Limits.failureLines).compactMap {
       $0.text?.displayable(limit: Limits.logLine)
+    }
+    versions = (object["command_versions"]?.members ?? []).prefix(Limits.versions).compactMap {
+      $0.text?.displayable()
     }
     info = object["info"]?.members.prefix(Limits.infoRows).map {
       InfoRow(name: $0.key.displayable(), text: $0.text?.displayable() ?? "")

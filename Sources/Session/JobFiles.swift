@@ -12,6 +12,8 @@ package struct JobFiles {
   private(set) var job: Timekeeper.Job
   private var record: RecordFile?
   private var timing: TimingStore?
+  /// The job that has been restored, until a step is taken.
+  private var resumed: RecordedJob?
   private var nextLook: Seconds = 0
   /// The cause for a row that was running when the power went.
   let interruption: String
@@ -23,7 +25,7 @@ package struct JobFiles {
     self.job = job
     self.interruption = interruption
     self.group = group
-    record = paths.record.map { RecordFile(path: $0, group: group) }
+    record = paths.record.map { RecordFile(path: $0, group: group, versions: paths.versions) }
     timing = paths.timing.map(TimingStore.init)
   }
 
@@ -37,8 +39,24 @@ package struct JobFiles {
     if keepsRecord { _ = session.board.takeMilestones() }
     record?.begin(with: session.board.recentFacts)
     guard paths.resumes, let last = record?.continueLastJob(at: now) else { return }
+    if let warning = last.contradiction(inCommand: paths.versions)
+      ?? last.contradiction(inTitle: session.board.state.labels[.title])
+    {
+      record?.warnings.add(warning)
+      record?.begin(with: session.board.recentFacts)
+      return session.resume { _ in }
+    }
+    resumed = last
     session.resume { last.restore(into: &$0, interruption: interruption) }
     session.board.joinWorkUnderWay()
+  }
+
+  /// Returns whether this title shows that the job which has just been restored was another one.
+  mutating func disownsResumedJob(title: String) -> Bool {
+    guard let warning = resumed?.contradiction(inTitle: title) else { return false }
+    record?.warnings.add(warning)
+    resumed = nil
+    return true
   }
 
   /// Goes on with the job that a predecessor of this listener has left under way.
@@ -52,6 +70,7 @@ package struct JobFiles {
   mutating func store(_ milestones: [Board.Milestone], of session: Session, at now: Seconds)
     -> [String]
   {
+    for case .row(let row) in milestones where row.phase != .waiting { resumed = nil }
     if !milestones.isEmpty { record?.add(milestones, title: session.screen.title, at: now) }
     if let lesson = session.board.timekeeper?.lesson {
       session.board.timekeeper?.lesson = nil

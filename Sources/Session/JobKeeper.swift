@@ -26,10 +26,8 @@ struct JobKeeper {
   mutating func joinPredecessor(of session: Session) {
     let now = monotonicTime()
     guard let guest = session.board.guest else { return files.join(session, at: now) }
-    // A group may write to the saved board, and must not choose files for us. The guest names them again.
-    let paths = files.group == nil ? guest.paths : JobPaths()
     ownPaths = pathsToComeBackTo
-    rejoin(guest.job, with: paths, session, at: now)
+    rejoin(guest.job, with: guest.paths, session, at: now)
   }
 
   /// A boot's timing does not come back, since a job has taken its screen.
@@ -96,6 +94,9 @@ struct JobKeeper {
     session.board.guest = (job, paths)
     if session.board.jobs[job]?.identity.isWholeJob == true { session.board.owner = job }
   }
+
+  /// Returns whether the screen must be reset before it gets this title.
+  mutating func disownsResumedJob(title: String) -> Bool { files.disownsResumedJob(title: title) }
 
   mutating func takeMilestones(of session: Session) -> [Board.Milestone] {
     milestones = milestones ?? []

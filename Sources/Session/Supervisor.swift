@@ -22,7 +22,7 @@ package final class Supervisor: Destination, QuestionDesk {
   private let root: RootFollower
   private var renderer: RendererProcess?
   private var photographer: Photographer?
-  private var keeper: JobKeeper
+  private var keeper: JobKeeper { didSet { listener?.keepsRecord = keeper.keepsRecord } }
   /// Whether no question is asked on a serial console, which may be wired to another machine.
   package var ignoresSerialConsoles = false
   private var scripts = ScriptWatches()
@@ -104,7 +104,11 @@ package final class Supervisor: Destination, QuestionDesk {
     }
     if case .greeting(let greeting) = envelope.content, let job = greeting.job {
       keeper.admit(job, greeting.identity, client: envelope.sender, to: session, at: now)
-      listener?.keepsRecord = keeper.keepsRecord
+    }
+    if case .event(.label(.title, let title), _, _) = envelope.content,
+      keeper.disownsResumedJob(title: title)
+    {
+      session.receive(Envelope(.event(.reset), from: .fifo, envelope.timing), at: now)
     }
     session.receive(envelope, at: now)
   }
@@ -203,7 +207,6 @@ package final class Supervisor: Destination, QuestionDesk {
       // What a client is confirmed has been saved.
       listener?.save(&session.board, at: time)
       keeper.store(of: session, at: time)
-      listener?.keepsRecord = keeper.keepsRecord
       // A script may end as soon as its run has been confirmed.
       scripts.follow(session.board.verdict.awaitedScripts)
       // A terminal has its modes back before the asker hears the answer and goes on.

@@ -35,17 +35,19 @@ package struct Greeting: Equatable {
 }
 
 extension JobPaths {
-  func write(to wire: inout WireWriter) {
+  package func write(to wire: inout WireWriter) {
     for path in [record, timing] { wire.text(path ?? "") }
     wire.flag(resumes)
+    wire.texts(versions)
   }
 
-  init(from wire: inout WireReader) {
+  package init(from wire: inout WireReader) {
     self.init()
     let paths = [wire.exactText(), wire.exactText()].map { $0.isEmpty ? nil : $0 }
     record = paths[0]
     timing = paths[1]
     resumes = wire.flag()
+    versions = wire.texts(atMost: Limits.versions)
   }
 }
 

@@ -6,6 +6,8 @@ import System
 /// The file is a row of `Parcel`s. The first holds the whole board, and replaces the file in one
 /// step. Each later one is appended, and holds only the rows and the jobs that have changed, so an
 /// update costs the same however many there are. A kill in the middle of one loses only that one.
+///
+/// A guest's paths are left out, because a group may write to the file.
 package struct SavedBoard {
   /// The bytes to write next.
   package enum Piece {
@@ -67,10 +69,7 @@ package struct SavedBoard {
     wire.texts(board.state.log)
     wire.flag(board.state.isHidden)
     board.verdict.write(to: &wire)
-    wire.optional(board.guest) { wire, guest in
-      wire.integer(guest.job.number)
-      guest.paths.write(to: &wire)
-    }
+    wire.optionalJob(board.guest?.job)
     wire.list(rows) { board.state.tasks.rows[$1].write(to: &$0) }
     // No other producer outlives the listener's connection to it.
     wire.list(jobs.filter { $0.isOfFeeder || $0 == .fifo }) { wire, id in
@@ -87,7 +86,7 @@ package struct SavedBoard {
     board.state.log = wire.texts(atMost: board.state.logLength)
     board.state.isHidden = wire.flag()
     board.verdict = Verdict(from: &wire)
-    board.guest = wire.optional { (JobID($0.integer()), JobPaths(from: &$0)) }
+    board.guest = wire.optionalJob().map { ($0, JobPaths()) }
     for row in wire.list(atMost: Limits.tasks, { TaskRow(from: &$0) }) {
       board.state.tasks.put(row)
     }

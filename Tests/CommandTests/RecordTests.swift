@@ -145,7 +145,7 @@ import Testing
     #expect(try box.sh("cat seen") == "waiting")
   }
 
-  @Test(arguments: ["", "--record own"], [true, false])
+  @Test(arguments: ["", "--record own", "--group $(id -gn)"], [true, false])
   func aRunsRecordIsWholeAfterARestartOfTheListener(flags: String, endsMeanwhile: Bool) throws {
     try writeTwoSteps()
     let listen = "vitrine --listen --output none \(flags)"
@@ -158,6 +158,54 @@ import Testing
     #expect(try job.wait().status == 0)
     try box.sh(listen + " --daemon; vitrine send --wait; test ! -s own")
     #expect(try lines().suffix(3).map(\.summary) == ["b running 1", "b done 1", "- done 1"])
+  }
+
+  @Test func aSuccessorTakesNoPathsThatOthersCouldHaveChosen() throws {
+    try writeTwoSteps()
+    let listen = "vitrine --listen --output none --group $(id -gn)"
+    let first = try box.start("exec " + listen)
+    try box.sh("await vitrine send --strict --wait")
+    let job = try box.start("exec vitrine run --record r -- sh steps 'job step'")
+    try box.sh("await test -e step.up; vitrine send --wait; kill -9 \(first.id); ends \(first.id)")
+    try box.write("step.end", "0")
+    #expect(try job.wait().status == 0)
+    #expect(try box.sh("stat -c %a fifo.paths") == "600")
+    try box.sh("cp r before; chmod g+w fifo.paths; \(listen) --daemon; vitrine send --wait")
+    try box.sh("cmp r before")
+  }
+
+  /// The first job is left with `a` done. The second says whether it finds that row.
+  @Test(
+    arguments: [
+      ("-- sh job 2.4", "-- sh job 2.5", false), ("-- sh job fw-v3.swu", "-- sh job v4", false),
+      ("-- sh job 2.3 2.4", "-- sh job 2.4 2.5", false),
+      ("--title 'To 2.4' -- sh job", "--title 'To 2.5' -- sh job", false),
+      ("-- sh job '@title To 2.4.1.'", "-- sh job '@title To 2.4.2.'", false),
+      ("-- sh job 2.4 before", "-- sh job 2.4 after", true), ("-- sh job 2.4", "-- sh job", true),
+      ("-- sh job 2.3 2.4", "-- sh job 2.4 2.4", true), ("-- sh job dev1", "-- sh job dev2", true),
+      ("-- sh job 10.0.0.1", "-- sh job 10.0.0.2", true),
+      ("--title 'To 2.4' -- sh job", "--title 'Kernel 6.1' -- sh job", true),
+      ("-- sh job '@title Part 1'", "-- sh job '@title Part 2'", true),
+    ], [false, true])
+  func aJobForAnotherVersionInheritsNothing(
+    jobs: (first: String, second: String, resumes: Bool), hasListener: Bool
+  ) throws {
+    try box.write(
+      "job",
+      """
+      case $1 in @*) vitrine send "$1"; esac
+      vitrine send '@plan a' '@plan b'; vitrine status --task a
+      [ -e once ] || { touch once; vitrine run --task a -- true; exit 1; }
+      """)
+    if hasListener { try box.sh("vitrine --listen --daemon --output none") }
+    let run = "vitrine run --record r --resume " + (hasListener ? "" : "--output none ")
+    #expect(try box.run(run + jobs.first).output == "waiting\n")
+    let second = try box.run(run + jobs.second)
+    #expect(second.output == (jobs.resumes ? "done\n" : "waiting\n"))
+    #expect(second.errors.contains("starts afresh") == !jobs.resumes)
+    let starts = try lines().count { $0.summary == "- running 1" }
+    #expect(starts == (jobs.resumes ? 1 : 2))
+    #expect(try lines().last?.notPassed == (jobs.resumes ? ["b"] : ["a", "b"]))
   }
 
   @Test func aRunDoesNotSplitTheListenersOwnJob() throws {
@@ -299,7 +347,7 @@ import Testing
   @Test(arguments: [
     ("A bar that", "grep -c message job.timing", "3"),
     ("A record", "tail -1 out | cut -d, -f2-", #""A-17","done",[]]"#),
-    ("Going on", "grep -c done update-2.4.jsonl", "4"),
+    ("Going on", "grep -c done update.jsonl", "4"),
   ])
   func theManualsRecipesRun(section: String, check: String, wanted: String) throws {
     try box.write("recipe", Manual(page: "time-and-records", section: section).recipe)

@@ -1,5 +1,6 @@
 import Input
 import Model
+import Records
 import Session
 import SessionMachine
 import Settings
@@ -37,6 +38,7 @@ extension Options {
       (command == .show || command == .run) && !look.isSplash && input.task == nil
       && input.span == nil && !show.sources.contains { $0.isOfBoot }
     guard isJob else { return paths }
+    if command == .run { paths.versions = VersionedName.versions(inCommand: operands) }
     if !settings.job.record.isEmpty {
       paths.record = job.record ?? Path.absolute(settings.job.record)
     }

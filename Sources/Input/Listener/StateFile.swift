@@ -17,6 +17,8 @@ struct StateFile {
   private let mailboxName: String
   private let place: ListenerPlace
   private let group: UInt32?
+  /// The bytes that the file of a guest's paths holds.
+  private var savedPaths: [UInt8]?
   private var saved = SavedBoard(boot: Boot.id)
 
   /// Makes the mailbox, unless a predecessor has left one.
@@ -38,13 +40,36 @@ struct StateFile {
   }
 
   private var draftName: String { name + ".new" }
+  private var pathsName: String { Path.name(of: place.address.guestPaths) }
 
   /// Returns `fresh` with all that a predecessor has saved.
   func restore(onto fresh: Board) -> Board {
     guard let bytes = openOwn(name, O_RDONLY)?.contents(limit: StateFile.sizeLimit) else {
       return fresh
     }
-    return saved.board(from: bytes, onto: fresh, at: monotonicTime())
+    var board = saved.board(from: bytes, onto: fresh, at: monotonicTime())
+    if let job = board.guest?.job, let paths = restorePaths(of: job) { board.guest = (job, paths) }
+    return board
+  }
+
+  /// The listener writes to these paths with its own rights, so nobody else may have chosen them.
+  private func restorePaths(of job: JobID) -> JobPaths? {
+    guard let file = openOwn(pathsName, O_RDONLY),
+      file.status?.mode == ListenerFiles.Mode.ownerOnly,
+      let bytes = file.contents(limit: Limits.packetBytes)
+    else { return nil }
+    var wire = WireReader(bytes[...])
+    let paths = wire.integer() == job.number ? JobPaths(from: &wire) : nil
+    return wire.isIntact ? paths : nil
+  }
+
+  private mutating func savePaths(of guest: (job: JobID, paths: JobPaths)) throws(Errno) {
+    var wire = WireWriter()
+    wire.integer(guest.job.number)
+    guest.paths.write(to: &wire)
+    guard wire.bytes != savedPaths else { return }
+    try replace(pathsName, with: wire.bytes, mode: ListenerFiles.Mode.ownerOnly)
+    savedPaths = wire.bytes
   }
 
   /// Brings the file up to date. It is not flushed, because it need not outlive the kernel.
@@ -57,7 +82,12 @@ struct StateFile {
         }
         board.unsaved = .all
         save(&board, at: now)
-      case .replacement(let bytes): try replace(with: bytes)
+      case .replacement(let bytes):
+        // A saved board never names a guest whose paths are missing.
+        if let guest = board.guest { try savePaths(of: guest) }
+        let mode = group == nil ? place.fifoMode : ListenerFiles.Mode.ownerAndGroup
+        try replace(name, with: bytes, mode: mode)
+        if board.guest == nil { unlinkat(folder.descriptor, pathsName, 0) }
       case nil: break
       }
     } catch {
@@ -67,14 +97,13 @@ struct StateFile {
     }
   }
 
-  private func replace(with bytes: [UInt8]) throws(Errno) {
-    let mode = group == nil ? place.fifoMode : ListenerFiles.Mode.ownerAndGroup
+  private func replace(_ name: String, with bytes: [UInt8], mode: UInt32) throws(Errno) {
     try create(draftName, mode: mode).write(all: bytes)
     try systemCall { renameat(folder.descriptor, draftName, folder.descriptor, name) }
   }
 
   func remove() {
-    for name in [name, draftName, mailboxName] { unlinkat(folder.descriptor, name, 0) }
+    for name in [name, draftName, pathsName, mailboxName] { unlinkat(folder.descriptor, name, 0) }
   }
 
   /// Opens a regular file of our own user, and returns nil if anything else has that name.

@@ -1,3 +1,4 @@
+import Formats
 import System
 
 struct Token {
@@ -110,7 +111,6 @@ struct Tokenizer {
 }
 
 extension UInt8 {
-  fileprivate var isDigit: Bool { (UInt8(ascii: "0")...UInt8(ascii: "9")).contains(self) }
 
   fileprivate var startsWord: Bool {
     let lowercase = self | 0x20
