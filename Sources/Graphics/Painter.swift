@@ -26,7 +26,7 @@ package final class Painter {
   ///
   /// `damage` and `draw` use the coordinates of the upright picture. `draw` must cover its canvas
   /// with opaque pixels.
-  @_optimize(speed)
+  @_optimize(speed) @inline(never)
   package func paint(
     _ damage: Damage, into buffer: PixelBuffer, rotation: Rotation, draw: (Canvas) -> Void
   ) {
@@ -40,21 +40,8 @@ package final class Painter {
       visible.forEachTile(of: tile.image.size) { part in
         draw(Canvas(tile.image, showing: part, scratch: scratch))
         let place = rotation.rotate(part, within: uprightSize)
-        write(tile.turned(part.size, by: rotation), to: place, in: buffer)
+        packer.pack(tile.turned(part.size, by: rotation), to: place, in: buffer)
       }
-    }
-  }
-
-  /// Converts the top left of `image` to the buffer's format, and writes it to `place`.
-  @_optimize(speed) @inline(__always)
-  private func write(_ image: Image, to place: Rect, in buffer: PixelBuffer) {
-    var source = image.pixels(row: 0)
-    var target = buffer.address(x: place.x, y: place.y)
-    let pixelsPerRow = image.pixelsPerRow
-    for y in place.y..<place.bottom {
-      packer.pack(source, count: place.width, x: place.x, y: y, into: target)
-      source += pixelsPerRow
-      target += buffer.stride
     }
   }
 }

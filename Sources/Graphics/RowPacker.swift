@@ -35,22 +35,37 @@ struct RowPacker {
     }
   }
 
-  /// Converts `count` pixels and writes them to `row`, which is at (`x`, `y`) on the display.
-  /// `pixels` must be readable up to the next multiple of eight.
-  @_optimize(speed)
-  func pack(
-    _ pixels: UnsafePointer<UInt32>, count: Int, x: Int, y: Int, into row: UnsafeMutableRawPointer
-  ) {
+  /// Converts the top left of `image`, and writes it to `place` in `buffer`. Each row must be readable
+  /// up to the next multiple of eight pixels.
+  @_optimize(speed) @inline(never)
+  func pack(_ image: Image, to place: Rect, in buffer: PixelBuffer) {
+    let (x, count) = (place.x, place.width)
+    let (pixelsPerRow, stride) = (image.pixelsPerRow, buffer.stride)
+    @inline(__always) func forEachRow(
+      _ body: (Int, UnsafePointer<UInt32>, UnsafeMutableRawPointer) -> Void
+    ) {
+      var pixels = UnsafePointer(image.pixels(row: 0))
+      var row = buffer.address(x: x, y: place.y)
+      for y in place.y..<place.bottom {
+        body(y, pixels, row)
+        pixels += pixelsPerRow
+        row += stride
+      }
+    }
     switch method {
     case .copy:
-      row.copyMemory(from: pixels, byteCount: count * MemoryLayout<UInt32>.size)
+      forEachRow { _, pixels, row in
+        row.copyMemory(from: pixels, byteCount: count * MemoryLayout<UInt32>.size)
+      }
     case .coarse(let packer):
-      packer.pack(pixels, count: count, x: x, y: y, into: row)
+      forEachRow { y, pixels, row in packer.pack(pixels, count: count, x: x, y: y, into: row) }
     case .loops(let loops):
-      let noiseIndex = Dither.phase(of: y) * Dither.period + Dither.phase(of: x)
-      let noise = noiseTable.isEmpty ? .zero : noiseTable[noiseIndex]
-      VectorUnit.run(
-        loops, on: PackingLoops.Row(pixels: pixels, count: count, noise: noise, target: row))
+      forEachRow { y, pixels, row in
+        let noiseIndex = Dither.phase(of: y) * Dither.period + Dither.phase(of: x)
+        let noise = noiseTable.isEmpty ? .zero : noiseTable[noiseIndex]
+        VectorUnit.run(
+          loops, on: PackingLoops.Row(pixels: pixels, count: count, noise: noise, target: row))
+      }
     }
   }
 

@@ -49,9 +49,6 @@ package final class Presenter {
     var drawn: Frame?
     /// The last frame that is known to have reached the screen.
     var visible: Frame?
-    /// When free memory was last given back, and how many layouts the scene had made by then.
-    var lastTidyTime = -Seconds.infinity
-    var layoutsAtLastTidy = 0
     /// The targets of the prompt in the visible frame, if that has one.
     var targets: TargetMap?
 
@@ -67,9 +64,6 @@ package final class Presenter {
     }
   }
 
-  /// While the picture keeps moving, free memory is given back at most this often.
-  private static let tidyInterval: Seconds = 1
-
   package private(set) var statistics: Statistics
   /// The oldest milestone that a client may be waiting for. A screen that takes only still pictures
   /// gets a picture at this milestone, even if the bar never rests.
@@ -79,7 +73,7 @@ package final class Presenter {
   private let clock: () -> Seconds
   private let timeline: Timeline
   private var screens: [Monitor] = []
-  /// All screens share the painter, which exists only while there is a screen.
+  /// All screens share the painter, which exists only while they are being drawn on.
   private var painter: Painter?
   private var isBlank = false
   /// This is nil where frames cost nothing, as on a clock that a test moves.
@@ -111,11 +105,7 @@ package final class Presenter {
         isOneBit: $0.isOneBit)
     }
     timeline.isOneBit = !screens.isEmpty && screens.allSatisfy { $0.isOneBit }
-    if screens.isEmpty {
-      painter = nil
-    } else if painter == nil {
-      painter = Painter(paper: settings.background.middleColor)
-    }
+    if screens.isEmpty { painter = nil }
   }
 
   /// Makes `state` the one to show. The bar moves to its value, unless this is the first state or
@@ -274,7 +264,6 @@ package final class Presenter {
         until: courtesy.nextFrame(after: now, cost: cost, isPreparing: screen.scene.isPreparingLogo)
       )
     }
-    if comesToRest || now >= screen.lastTidyTime + Presenter.tidyInterval { tidy(screen, at: now) }
   }
 
   @_optimize(speed)
@@ -289,6 +278,7 @@ package final class Presenter {
     if isBlank {
       pixels.clear()
     } else {
+      if painter == nil { painter = Painter(paper: settings.background.middleColor) }
       painter?.paint(stale, into: pixels, rotation: output.rotation) { screen.scene.draw(on: $0) }
     }
     let damageInBuffer = damage.map { output.rotation.rotate($0, within: screen.bounds.size) }
@@ -296,12 +286,16 @@ package final class Presenter {
     statistics.addFrame(from: now, to: clock(), pixels: damage.area, missed: missed)
   }
 
-  /// Gives free memory back if the scene has made a new layout. Laying out, and FreeType above all,
-  /// leaves much behind that is never needed again.
-  private func tidy(_ screen: Monitor, at now: Seconds) {
-    guard screen.layoutsAtLastTidy != screen.scene.layouts else { return }
-    screen.lastTidyTime = now
-    screen.layoutsAtLastTidy = screen.scene.layouts
+  // MARK: Memory
+
+  /// A count that grows with each state and each layout. Laying out, and FreeType above all, leaves
+  /// much behind that is never needed again.
+  var work: Int64 { screens.reduce(Int64(timeline.revision)) { $0 &+ Int64($1.scene.layouts) } }
+
+  /// Gives free memory back, and that of the painter too if nothing moves.
+  func tidy(at now: Seconds) {
+    let isMoving = screens.contains { nextChange(on: $0) < now + 1 }
+    if !isMoving { painter = nil }
     returnFreeMemory()
   }
 }

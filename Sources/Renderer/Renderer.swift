@@ -76,6 +76,7 @@ package final class Renderer: Watcher {
   private var oldestPending: PendingState?
   private var newestPending: PendingState?
   private var reportedFacts: DisplayFacts?
+  private var tidying = Tidying()
   private var isHidden = false
   private var needsOwnKeyboard = false
   /// What the session was last told of the prompt that can be seen.
@@ -124,12 +125,18 @@ package final class Renderer: Watcher {
   package func prepare(_ turn: inout Turn) {
     turn.watch(link)
     displays.prepare(&turn)
-    turn.wake(at: presenter.nextFrameTime())
+    turn.wake(at: min(presenter.nextFrameTime(), tidying.deadline))
     if case .stopping(_, let until) = phase { turn.wake(at: until) }
     if case .lingering(let until) = phase { turn.wake(at: until) }
   }
 
   package func handle(_ turn: Turn) {
+    defer {
+      let arrivalTime = presenter.latestMilestone.arrivalTime
+      if tidying.isDue(after: presenter.work, busyUntil: arrivalTime, at: turn.now) {
+        presenter.tidy(at: turn.now)
+      }
+    }
     displays.handle(turn)
     if turn.isReady(link) { readOrders(at: turn.now) }
     switch phase {

@@ -26,6 +26,7 @@ package final class Supervisor: Destination, QuestionDesk {
   /// Whether no question is asked on a serial console, which may be wired to another machine.
   package var ignoresSerialConsoles = false
   private var scripts = ScriptWatches()
+  private var tidying = Tidying()
   private var inputs: PromptInputs?
   /// What to call with the answers to this process's own questions.
   private var replies: [(ticket: JobID, reply: (Answer) -> Void)] = []
@@ -162,7 +163,7 @@ package final class Supervisor: Destination, QuestionDesk {
     inputs?.prepare(&turn)
     photographer?.prepare(&turn)
     scripts.prepare(&turn)
-    turn.wake(at: session.deadline)
+    turn.wake(at: min(session.deadline, tidying.deadline))
   }
 
   package func handle(_ turn: Turn) {
@@ -174,6 +175,7 @@ package final class Supervisor: Destination, QuestionDesk {
     if !ended.isEmpty { listener?.catchUp() }
     tell(ended)
     advance()
+    if tidying.isDue(after: session.serial, at: turn.now) { returnFreeMemory() }
   }
 
   private func tell(_ ended: [ScriptWatches.Ended]) {

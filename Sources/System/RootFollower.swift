@@ -15,6 +15,8 @@ package final class RootFollower: Watcher {
   /// The folder /proc, which is held open because switch_root moves it too. This is nil once there
   /// is nothing to follow.
   package private(set) var processes: File?
+  /// Our root when it was last looked at. It need not be looked at again while init has the same.
+  private var ownRoot: FileStatus?
   private var nextCheck: Seconds = 0
 
   package init() {
@@ -25,11 +27,10 @@ package final class RootFollower: Watcher {
   }
 
   private var hasOtherRootThanInit: Bool {
-    guard let processes,
-      let theirs = FileStatus(path: RootFollower.rootOfInit, in: processes),
-      let ours = FileStatus(path: "/")
+    guard let processes, let theirs = FileStatus(path: RootFollower.rootOfInit, in: processes)
     else { return false }
-    return !theirs.isSameFile(as: ours)
+    if ownRoot?.isSameFile(as: theirs) != true { ownRoot = FileStatus(path: "/") }
+    return ownRoot?.isSameFile(as: theirs) == false
   }
 
   package func prepare(_ turn: inout Turn) {}

@@ -14,6 +14,32 @@ package func returnFreeMemory() {
   shim_drop_dead_stack(deadStackBytes)
 }
 
+/// Says when to give free memory back. That and taking it again cost time, so it waits for a pause.
+package struct Tidying {
+  private static let pause: Seconds = 0.3
+  /// Work that never pauses is tidied up after this long.
+  private static let longestWait: Seconds = 5
+
+  package private(set) var deadline = Seconds.infinity
+  private var latest = Seconds.infinity
+  private var work: Int64 = -1
+
+  package init() {}
+
+  /// Returns whether the time has come. `work` is a count that changes whenever memory has been used,
+  /// and `busyUntil` is when that work will be over.
+  package mutating func isDue(after work: Int64, busyUntil: Seconds = 0, at now: Seconds) -> Bool {
+    if work != self.work {
+      self.work = work
+      latest = min(latest, now + Tidying.longestWait)
+      deadline = min(latest, max(busyUntil, now + Tidying.pause))
+    }
+    guard now >= deadline else { return false }
+    (deadline, latest) = (.infinity, .infinity)
+    return true
+  }
+}
+
 /// Has the kernel read only those pages of this program that are used, and not all that lie around them.
 package func readOnlyUsedPages() { shim_read_only_used_pages() }
 
