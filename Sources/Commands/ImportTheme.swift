@@ -9,7 +9,7 @@ func importTheme(_ options: Options) throws(Failure) -> Int32 {
   let own = startedAs.flatMap { Path.resolved(String(cString: $0)) } ?? "vitrine"
   let size = options.output.size.map { [String($0.width), String($0.height)] } ?? ["", ""]
   let words = [name, own, options.operands.first ?? "", options.picture.path ?? ""] + size
-  let arguments = words.map { strdup($0) } + [nil]
+  let arguments = argumentVector(words)
   Signals.restoreInherited()
   execv(Path.folder(of: own) + "/" + name, arguments)
   execvp(name, arguments)

@@ -110,12 +110,17 @@ package struct Canvas {
 
   /// Fills with a coverage that is `peak`, 0...1, at the column `center`, and that falls by `slope`
   /// for each pixel to either side. All rows have the same coverage, so only one is computed.
+  /// With `isSquared`, the coverage is the square of that.
   @_optimize(speed)
-  package func fill(_ paint: Paint, in rect: Rect, peak: Float, at center: Float, slope: Float) {
+  package func fill(
+    _ paint: Paint, in rect: Rect, peak: Float, at center: Float, slope: Float,
+    isSquared: Bool = false
+  ) {
     let levels = scratch.mask.bytes(row: 0)
     rect.intersection(clip).forEachTile(of: Scratch.size) { tile in
       Canvas.writeRamp(
-        levels, from: tile.x, count: tile.width, peak: peak, at: center, slope: slope)
+        levels, from: tile.x, count: tile.width, peak: peak, at: center, slope: slope,
+        isSquared: isSquared)
       composite(paint, mask: scratch.repeatedFirstRow, maskX: tile.x, maskY: tile.y, in: tile)
     }
   }
@@ -125,7 +130,7 @@ package struct Canvas {
   @_optimize(speed) @inline(never)
   private static func writeRamp(
     _ levels: UnsafeMutablePointer<UInt8>, from x: Int, count: Int, peak: Float, at center: Float,
-    slope: Float
+    slope: Float, isSquared: Bool
   ) {
     typealias Floats = SIMD8<Float>
     let laneCount = Floats.scalarCount
@@ -138,7 +143,8 @@ package struct Canvas {
       let ramp = peak * 255 - distances * (slope * 255)
       // The shift spreads each sign over its lane, which gives a mask that turns negatives into 0.
       let isNegative = unsafeBitCast(ramp, to: SIMD8<Int32>.self) &>> 31
-      let rounded = unsafeBitCast(ramp + Mask.roundingBias, to: SIMD8<Int32>.self) & ~isNegative
+      let level = isSquared ? ramp * ramp * (1 / 255) : ramp
+      let rounded = unsafeBitCast(level + Mask.roundingBias, to: SIMD8<Int32>.self) & ~isNegative
       UnsafeMutableRawPointer(levels + index &* laneCount)
         .storeBytes(of: SIMD8<UInt8>(truncatingIfNeeded: rounded), as: SIMD8<UInt8>.self)
       columns += Float(laneCount)

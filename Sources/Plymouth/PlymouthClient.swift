@@ -209,15 +209,12 @@ private struct PlymouthClient {
     let child = try? Child.fork {
       if input != nil { dup2(reading.descriptor, STDIN_FILENO) }
       Signals.restoreInherited()
-      let arguments = words.map { strdup($0) }
-      execvp(words.first ?? "", arguments + [nil])
+      execvp(words.first ?? "", argumentVector(words))
       warn(Failure("cannot run \(words.first ?? "")", Errno.last).message)
       return Status.failed
     }
     // With our own writing end closed, the command finds the end of its input.
     Descriptors.redirectToNull([writing.descriptor])
-    var status: Int32 = -1
-    if let child { waitpid(child.id, &status, 0) }
-    return status == 0 ? Status.success : Status.failed
+    return child?.waitForSuccess() == true ? Status.success : Status.failed
   }
 }

@@ -148,7 +148,7 @@ package final class Renderer: Watcher {
     }
     displays.setOwnKeyboard(needsOwnKeyboard)
     // The session must know of the console before drawing can crash, and of the screens after it.
-    reportDisplays()
+    if reportedFacts == nil || displays.consoleClaim != reportedFacts?.console { reportDisplays() }
     presenter.use(displays.outputs)
     presenter.draw(at: turn.now)
     displays.noteFramesDrawn()

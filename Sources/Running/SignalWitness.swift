@@ -49,7 +49,7 @@ final class SignalWitness {
     Signals.ignore([SIGTTIN, SIGTTOU])
     Signals.unblock(signals)
     let words = ["sh", "-c", SignalWitness.script, "sh"] + signals.map { String($0) }
-    execve("/bin/sh", words.map { strdup($0) } + [nil], [nil])
+    execve("/bin/sh", argumentVector(words), [nil])
     return EXIT_FAILURE
   }
 

@@ -36,6 +36,13 @@ package struct Child {
     return changedProcess == id ? Change(waitStatus: status) : nil
   }
 
+  /// Waits for the child to end, and returns whether it has exited with 0.
+  package func waitForSuccess() -> Bool {
+    var status: Int32 = -1
+    _ = try? systemCall { waitpid(id, &status, 0) }
+    return status == 0
+  }
+
   /// Kills the child and waits briefly for it to go, so that it leaves no entry in the process
   /// table.
   package func killAndCollect() {
@@ -52,6 +59,11 @@ package struct Child {
     guard clock_getcpuclockid(id, &clock) == 0 else { return nil }
     return time(on: clock)
   }
+}
+
+/// Returns `words` as the `exec` functions take them. They are never freed.
+package func argumentVector(_ words: [String]) -> [UnsafeMutablePointer<CChar>?] {
+  words.map { strdup($0) } + [nil]
 }
 
 extension Child.Change {

@@ -29,6 +29,9 @@ IMPORTER = "vitrine-import-theme"
 # scripts/order-functions makes this list, and says what it is for.
 ORDER = HERE / "functions-of-send.txt"
 
+# These stand in for parts of the libraries that the program does without.
+LEFT_OUT = ("no-name-service.c", "no-scanning.c")
+
 # These name the code that is compiled a second time with NEON, and the ways into that copy.
 LOOPS = sorted(Path("Sources/Graphics/Loops").glob("*.swift"))
 VECTOR_UNIT = Path("Sources/Graphics/VectorUnit.swift")
@@ -188,7 +191,7 @@ class Build:
         if self.architecture.has_neon_copy:
             common.append(self.add_neon_copy())
 
-        shared = [*common, self.add_c(HERE / "no-name-service.c")]
+        shared = [*common, *(self.add_c(HERE / name) for name in LEFT_OUT)]
         shared += add_libraries(
             self.plan, self.name, self.clang, self.sysroot, CROSS / "sources", self.folder
         )

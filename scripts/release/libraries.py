@@ -109,8 +109,8 @@ LIBRARIES = (
     ),
     # This leaves out the code for ARMv6, which is of use only to the few ARMv7 without NEON.
     Library("pixman", "pixman/pixman-arm.c", "pixman", PIXMAN_NEON, "-Oz", "armhf"),
-    # Only the decoder of libjpeg is used. Its variable JPEGMEM would bring in all of sscanf.
-    Library("libjpeg-turbo", JPEG_DECODER, flags="-DNO_GETENV -include errno.h", level="-Os"),
+    # Only the decoder of libjpeg is used.
+    Library("libjpeg-turbo", JPEG_DECODER, level="-Os"),
     Library("libjpeg-turbo", JPEG_FOR_X86, architectures="amd64"),
     Library("libjpeg-turbo", "simd/arm/aarch64/jsimd.c", "", "-DNEON_INTRINSICS", "-Oz", "arm64"),
     Library("libjpeg-turbo", "simd/arm/aarch32/jsimd.c", "", "-DNEON_INTRINSICS", "-Oz", "armhf"),

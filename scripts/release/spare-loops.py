@@ -4,7 +4,7 @@ Marks the functions that Swift has optimised for speed, so that the linker moves
 instructions out into calls. Swift has no attribute for that. VectorTests notices if this fails.
 
 On x86, the smallest code copies each large value a byte at a time. So the types that every frame
-and every update go through are compiled there to be small, but not as small as can be.
+and every line go through are compiled there to be small, but not as small as can be.
 """
 
 import re
@@ -21,6 +21,7 @@ BUSY_NAMES = (
     *("5SceneAAC", "5Scene8Timeline", "5Scene7Content", "5Scene5Block", "5Scene7Spinner"),
     *("5Scene9BeamStyle", "5Scene10BarElement", "5Scene10InkElement", "8Graphics6Damage"),
     *("8Graphics4Pill", "8Graphics9TextBlock", "5Scene12PercentLabel", "4Wire10SavedBoard"),
+    *("7Formats7Decoder", "7Formats10ToolReader", "7Formats6Cursor", "5Input12StreamSource"),
 )
 BUSY_FUNCTION = re.compile(r'define .*@"\$e(' + "|".join(BUSY_NAMES) + ")")
 

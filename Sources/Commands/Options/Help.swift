@@ -91,6 +91,7 @@ extension Command {
       flag.commands.first == self || flag.commands.count <= mostOwners
     }
     let own = flags.filter(isOwn)
+    // Those that fewer commands share come first.
     let shared = (1...Command.allCases.count).flatMap { sharers in
       flags.filter { !isOwn($0) && $0.commands.count == sharers }
     }

@@ -13,11 +13,7 @@ package struct WireWriter {
 
   @_optimize(speed)
   package mutating func integer(_ value: Int64) {
-    bytes.append(contentsOf: repeatElement(0, count: MemoryLayout<Int64>.size))
-    bytes.withUnsafeMutableBytes {
-      $0.storeBytes(
-        of: value.littleEndian, toByteOffset: $0.count - MemoryLayout<Int64>.size, as: Int64.self)
-    }
+    withUnsafeBytes(of: value.littleEndian) { bytes.append(contentsOf: $0) }
   }
 
   package mutating func number(_ value: Double) { integer(Int64(bitPattern: value.bitPattern)) }

@@ -167,10 +167,8 @@ final class BeamStyle: BarStyle {
     let slope = Float(1 / light.length)
     let row = canvas.clipped(to: shape.bounds).row(of: strip)
     row.copy(paint, to: frame)
-    row.fill(tipPaint, in: pill(from: light.head - light.length, to: light.head).bounds) { x, _ in
-      let nearness = max(0, 1 - abs(x - headX) * slope)
-      return nearness * nearness
-    }
+    let lit = pill(from: light.head - light.length, to: light.head).bounds
+    row.fill(tipPaint, in: lit, peak: 1, at: headX, slope: slope, isSquared: true)
     var mixed = strip
     mixed.isOpaque = isOpaque
     canvas.fill(mixed, shape)

@@ -39,13 +39,12 @@ struct Checker {
       Child.fork {
         Descriptors.redirectToNull([STDOUT_FILENO])
         dup2(writing.descriptor, STDERR_FILENO)
-        execv(vitrine, words.map { strdup($0) } + [nil])
+        execv(vitrine, argumentVector(words))
         warn(Failure("cannot run \(vitrine)", Errno.last).message)
         return 1
       })
     // The few lines fit into the pipe.
-    var status: Int32 = -1
-    waitpid(child.id, &status, 0)
+    let hasSucceeded = child.waitForSuccess()
     var printed = [UInt8](roomFor: 1 << 16)
     var count = 0
     if reading.wait(for: .reading, atMost: 0), case .bytes(let read) = reading.read(into: &printed)
@@ -55,7 +54,7 @@ struct Checker {
     let lines = String(bytes: printed[..<count]).fields(separatedBy: "\n").map {
       $0.removing(prefix: "vitrine: ") ?? $0
     }
-    guard status == 0 else {
+    guard hasSucceeded else {
       throw Failure("the imported settings do not work: " + (lines.first ?? "vitrine check failed"))
     }
     return lines

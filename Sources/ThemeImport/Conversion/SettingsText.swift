@@ -54,6 +54,10 @@ struct SettingsText {
     System.warn("left out: " + what)
   }
 
+  static func missing(picture name: String) -> String {
+    "\(name), which is missing or is no picture of the theme's."
+  }
+
   var text: String {
     var all = ["# These settings come from the Plymouth theme \"\(name.displayable())\"."]
     all += omissions.map { "# Left out: " + $0 }

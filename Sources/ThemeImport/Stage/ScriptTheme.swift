@@ -40,7 +40,7 @@ final class ScriptTheme: Theme {
     settings.leaveOut("what the script shows at a shutdown. The boot's pictures show there too.")
     settings.lacksPictures = !missing.isEmpty
     for name in missing {
-      settings.leaveOut("\(name), which is missing or is no picture of the theme's.")
+      settings.leaveOut(SettingsText.missing(picture: name))
     }
   }
 

@@ -169,7 +169,7 @@ final class TwoStepTheme: Theme {
     for name in known.flatMap(names).filter({ file.picture(at: "\(folder)/\($0)") == nil }).prefix(
       8)
     {
-      settings.warn("\(name), which is missing or is no picture of the theme's.")
+      settings.warn(SettingsText.missing(picture: name))
     }
     if share("DialogHorizontalAlignment", usual: 0.5) != 0.5 {
       settings.leaveOut("DialogHorizontalAlignment. A question stands in the middle.")
