@@ -30,10 +30,10 @@ extension UInt8 {
   var isNonASCII: Bool { self >= 0x80 }
 
   /// Whether this byte is an ASCII letter, or a part of any character beyond ASCII.
-  package var isLetter: Bool { asCapital &- UInt8(ascii: "A") < 26 || isNonASCII }
+  var isLetter: Bool { asCapital &- UInt8(ascii: "A") < 26 || isNonASCII }
 
   /// The capital of this ASCII letter. Any other byte gives a byte that is not an ASCII letter.
-  package var asCapital: UInt8 { self & ~UInt8.letterCaseBit }
+  var asCapital: UInt8 { self & ~UInt8.letterCaseBit }
 
   /// Whether this byte is among the ASCII `characters`.
   func isOne(of characters: StaticString) -> Bool {

@@ -20,8 +20,8 @@ package enum Limits {
   package static let taskWeight = 1e18
   /// The most rows of the checklist that a screen shows during work, beside those that have failed.
   package static let shownTasks = 40
-  /// The most version numbers of a command that a record keeps.
-  package static let versions = 8
+  /// The most numbered words of a command and its title that a record keeps.
+  package static let editionMarks = 16
   /// For how many seconds a page stays, where nobody can turn it.
   package static let timeOfPage = 8.0
   /// The most choices of one question.

@@ -11,14 +11,13 @@ package struct RecordFile {
 
   private let path: String
   private let group: UInt32?
-  /// The version numbers in the job's command.
-  private let versions: [String]
+  private let edition: [String]
   private var recorder = Recorder(facts: [])
   private var unwritten: [UInt8] = []
   package var warnings = Warnings()
 
-  package init(path: String, group: UInt32?, versions: [String]) {
-    self.versions = versions
+  package init(path: String, group: UInt32?, edition: [String]) {
+    self.edition = edition
     self.path = path
     self.group = group
   }
@@ -63,7 +62,7 @@ package struct RecordFile {
     let time = timeOfDay()
     if unwritten.count < RecordFile.mostUnwritten {
       for var line in lines {
-        if line.beginsJob { line.versions = versions }
+        if line.beginsJob { line.edition = edition }
         unwritten += line.json(time: time).utf8
       }
     }

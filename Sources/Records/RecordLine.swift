@@ -43,8 +43,8 @@ package struct RecordLine: Equatable {
   package var info: [InfoRow]?
   /// In the whole's outcome, the rows that have failed, were skipped or never ran.
   package var notPassed: [String]?
-  /// In the whole's start, the version numbers in its command.
-  package var versions: [String] = []
+  /// In a job's first line, the marks of its `Edition`.
+  package var edition: [String] = []
 
   var beginsJob: Bool { task == nil && state == .running && attempt == 1 }
   var endsJob: Bool { task == nil && (state == .done || state == .reset) }
@@ -66,7 +66,7 @@ package struct RecordLine: Equatable {
       "[" + texts.map { $0.quoted }.joined(separator: ",") + "]"
     }
     if let notPassed { fields.append("\"not_passed\":" + list(notPassed)) }
-    if !versions.isEmpty { fields.append("\"command_versions\":" + list(versions)) }
+    if !edition.isEmpty { fields.append("\"edition\":" + list(edition)) }
     if let info { fields.append(info.jsonField) }
     return "{" + fields.joined(separator: ",") + "}\n"
   }
@@ -97,7 +97,7 @@ extension RecordLine {
     fault.lastLines = (object["last_lines"]?.members ?? []).suffix(Limits.failureLines).compactMap {
       $0.text?.displayable(limit: Limits.logLine)
     }
-    versions = (object["command_versions"]?.members ?? []).prefix(Limits.versions).compactMap {
+    edition = (object["edition"]?.members ?? []).prefix(Limits.editionMarks).compactMap {
       $0.text?.displayable()
     }
     info = object["info"]?.members.prefix(Limits.infoRows).map {

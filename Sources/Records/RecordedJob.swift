@@ -17,10 +17,8 @@ package struct RecordedJob {
   private(set) var attempt = 1
   /// Whether the whole's last line is a failure.
   package private(set) var hasOutcome = false
-  /// The versions in the command that began the job.
-  private var versions: [String] = []
-  /// All titles that the job has had, in their order.
-  private var titles: [String] = []
+  private var title = ""
+  private var edition: [String] = []
 
   /// Reads the end of a record backwards, up to the start of its last job.
   package static func search(_ tail: [UInt8]) -> Search {
@@ -43,8 +41,8 @@ package struct RecordedJob {
     var places = SortedTable<String, Int>()
     for line in lines {
       info = line.info ?? info
-      if let title = line.title, title != titles.last { titles.append(title) }
-      if line.beginsJob { versions = line.versions }
+      title = line.title ?? title
+      if line.beginsJob { edition = line.edition }
       guard let id = line.task else {
         attempt = line.attempt
         hasOutcome = line.state == .failed
@@ -59,22 +57,13 @@ package struct RecordedJob {
     }
   }
 
-  /// Returns a warning if a command with these versions is for another version than this job was.
-  package func contradiction(inCommand named: [String]) -> String? {
-    VersionedName(versions: named).change(from: VersionedName(versions: versions))
-  }
-
-  /// Returns a warning if this title is for another version than this job was.
-  package func contradiction(inTitle title: String) -> String? {
-    guard !titles.contains(title) else { return nil }
-    let name = VersionedName(title: title)
-    return titles.compactMap { name.change(from: VersionedName(title: $0)) }.first
-  }
+  /// Whether a job with these marks is another one than this.
+  package func differs(from marks: [String]) -> Bool { Edition.differ(edition, marks) }
 
   /// Puts the job's rows and facts into a fresh state. `interruption` is the cause for a row that was
   /// running.
   package func restore(into state: inout ProgressState, interruption: String) {
-    if state.labels[.title].isEmpty { state.labels[.title] = titles.last ?? "" }
+    if state.labels[.title].isEmpty { state.labels[.title] = title }
     for row in info { state.apply(.info(name: row.name, text: row.text), at: 0) }
     for line in rows {
       guard let id = line.task else { continue }

@@ -3,7 +3,7 @@ package struct Warnings {
   private var waiting: [String] = []
   private var isUsedUp = false
 
-  package mutating func add(_ text: String) {
+  mutating func add(_ text: String) {
     if !isUsedUp { waiting = [text] }
     isUsedUp = true
   }

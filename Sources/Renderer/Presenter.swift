@@ -73,7 +73,7 @@ package final class Presenter {
   private let clock: () -> Seconds
   private let timeline: Timeline
   private var screens: [Monitor] = []
-  /// All screens share the painter, which exists only while they are being drawn on.
+  /// All screens share the painter, which is made when a frame needs it.
   private var painter: Painter?
   private var isBlank = false
   /// This is nil where frames cost nothing, as on a clock that a test moves.

@@ -12,8 +12,7 @@ package struct JobFiles {
   private(set) var job: Timekeeper.Job
   private var record: RecordFile?
   private var timing: TimingStore?
-  /// The job that has been restored, until a step is taken.
-  private var resumed: RecordedJob?
+  private var notices: [String] = []
   private var nextLook: Seconds = 0
   /// The cause for a row that was running when the power went.
   let interruption: String
@@ -25,7 +24,7 @@ package struct JobFiles {
     self.job = job
     self.interruption = interruption
     self.group = group
-    record = paths.record.map { RecordFile(path: $0, group: group, versions: paths.versions) }
+    record = paths.record.map { RecordFile(path: $0, group: group, edition: paths.edition) }
     timing = paths.timing.map(TimingStore.init)
   }
 
@@ -39,24 +38,13 @@ package struct JobFiles {
     if keepsRecord { _ = session.board.takeMilestones() }
     record?.begin(with: session.board.recentFacts)
     guard paths.resumes, let last = record?.continueLastJob(at: now) else { return }
-    if let warning = last.contradiction(inCommand: paths.versions)
-      ?? last.contradiction(inTitle: session.board.state.labels[.title])
-    {
-      record?.warnings.add(warning)
+    guard !last.differs(from: paths.edition) else {
+      notices = ["the record's last job has another version or number, so this one starts afresh"]
       record?.begin(with: session.board.recentFacts)
       return session.resume { _ in }
     }
-    resumed = last
     session.resume { last.restore(into: &$0, interruption: interruption) }
     session.board.joinWorkUnderWay()
-  }
-
-  /// Returns whether this title shows that the job which has just been restored was another one.
-  mutating func disownsResumedJob(title: String) -> Bool {
-    guard let warning = resumed?.contradiction(inTitle: title) else { return false }
-    record?.warnings.add(warning)
-    resumed = nil
-    return true
   }
 
   /// Goes on with the job that a predecessor of this listener has left under way.
@@ -66,11 +54,10 @@ package struct JobFiles {
     session.board.jobPhase = last.hasOutcome ? .ended : .started
   }
 
-  /// Returns what has gone wrong with the files since the last call.
+  /// Returns what the user must hear of the files since the last call.
   mutating func store(_ milestones: [Board.Milestone], of session: Session, at now: Seconds)
     -> [String]
   {
-    for case .row(let row) in milestones where row.phase != .waiting { resumed = nil }
     if !milestones.isEmpty { record?.add(milestones, title: session.screen.title, at: now) }
     if let lesson = session.board.timekeeper?.lesson {
       session.board.timekeeper?.lesson = nil
@@ -80,6 +67,7 @@ package struct JobFiles {
       nextLook = now + JobFiles.lookingInterval
       if let newer = timing?.readIfNew() { session.follow(newer) }
     }
-    return (record?.warnings.take() ?? []) + (timing?.warnings.take() ?? [])
+    defer { notices = [] }
+    return notices + (record?.warnings.take() ?? []) + (timing?.warnings.take() ?? [])
   }
 }

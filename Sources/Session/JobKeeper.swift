@@ -95,9 +95,6 @@ struct JobKeeper {
     if session.board.jobs[job]?.identity.isWholeJob == true { session.board.owner = job }
   }
 
-  /// Returns whether the screen must be reset before it gets this title.
-  mutating func disownsResumedJob(title: String) -> Bool { files.disownsResumedJob(title: title) }
-
   mutating func takeMilestones(of session: Session) -> [Board.Milestone] {
     milestones = milestones ?? []
     store(of: session, at: monotonicTime())

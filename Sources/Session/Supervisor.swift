@@ -106,11 +106,6 @@ package final class Supervisor: Destination, QuestionDesk {
     if case .greeting(let greeting) = envelope.content, let job = greeting.job {
       keeper.admit(job, greeting.identity, client: envelope.sender, to: session, at: now)
     }
-    if case .event(.label(.title, let title), _, _) = envelope.content,
-      keeper.disownsResumedJob(title: title)
-    {
-      session.receive(Envelope(.event(.reset), from: .fifo, envelope.timing), at: now)
-    }
     session.receive(envelope, at: now)
   }
 

@@ -107,3 +107,8 @@ extension String {
     self + String(repeating: " ", count: Swift.max(0, width - utf8.count))
   }
 }
+
+/// Returns six hexadecimal digits at most, which stand for a text in a stored file.
+package func checksum(of bytes: [UInt8]) -> String {
+  String(bytes.reduce(UInt32(0)) { ($0 &* 31 &+ UInt32($1)) & 0xFF_FFFF }, radix: 16)
+}

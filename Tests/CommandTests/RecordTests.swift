@@ -177,15 +177,15 @@ import Testing
   /// The first job is left with `a` done. The second says whether it finds that row.
   @Test(
     arguments: [
-      ("-- sh job 2.4", "-- sh job 2.5", false), ("-- sh job fw-v3.swu", "-- sh job v4", false),
+      ("-- sh job 2.4", "-- sh job 2.5", false), ("-- sh job fw-v3.swu", "-- sh job V4", false),
       ("-- sh job 2.3 2.4", "-- sh job 2.4 2.5", false),
-      ("--title 'To 2.4' -- sh job", "--title 'To 2.5' -- sh job", false),
-      ("-- sh job '@title To 2.4.1.'", "-- sh job '@title To 2.4.2.'", false),
+      ("-- sh job 2.4", "-- sh job 2.4-1", false),
+      ("-- sh job /a/os-20260901.img", "-- sh job /a/os-20261001.img", false),
+      ("--title 'To 2.4-rc1' -- sh job", "--title 'Update to 2.4-rc2' -- sh job", false),
       ("-- sh job 2.4 before", "-- sh job 2.4 after", true), ("-- sh job 2.4", "-- sh job", true),
       ("-- sh job 2.3 2.4", "-- sh job 2.4 2.4", true), ("-- sh job dev1", "-- sh job dev2", true),
-      ("-- sh job 10.0.0.1", "-- sh job 10.0.0.2", true),
-      ("--title 'To 2.4' -- sh job", "--title 'Kernel 6.1' -- sh job", true),
-      ("-- sh job '@title Part 1'", "-- sh job '@title Part 2'", true),
+      ("-- sh job /tmp.41/fw", "-- sh job /tmp.73/fw", true),
+      ("--title 'Part 1' -- sh job", "--title 'Part 2' -- sh job", true),
     ], [false, true])
   func aJobForAnotherVersionInheritsNothing(
     jobs: (first: String, second: String, resumes: Bool), hasListener: Bool
@@ -193,19 +193,20 @@ import Testing
     try box.write(
       "job",
       """
-      case $1 in @*) vitrine send "$1"; esac
       vitrine send '@plan a' '@plan b'; vitrine status --task a
       [ -e once ] || { touch once; vitrine run --task a -- true; exit 1; }
       """)
     if hasListener { try box.sh("vitrine --listen --daemon --output none") }
     let run = "vitrine run --record r --resume " + (hasListener ? "" : "--output none ")
     #expect(try box.run(run + jobs.first).output == "waiting\n")
+    if hasListener { try box.sh("vitrine run --title 'To 1.9' -- true") }
     let second = try box.run(run + jobs.second)
     #expect(second.output == (jobs.resumes ? "done\n" : "waiting\n"))
     #expect(second.errors.contains("starts afresh") == !jobs.resumes)
     let starts = try lines().count { $0.summary == "- running 1" }
     #expect(starts == (jobs.resumes ? 1 : 2))
     #expect(try lines().last?.notPassed == (jobs.resumes ? ["b"] : ["a", "b"]))
+    try box.sh("! grep -F os-2026 r")
   }
 
   @Test func aRunDoesNotSplitTheListenersOwnJob() throws {
@@ -263,6 +264,12 @@ import Testing
     #expect(status.rows == ["fetch done", "radio skipped", "write failed", "test waiting"])
     #expect(status.tasks?[2].cause == "Interrupted" && status.tasks?[0].seconds == 1.5)
     #expect(status.title == "Update" && status.info == ["Serial": "A-17"])
+  }
+
+  @Test(arguments: [("2.4", 4), ("2.5", 0)])
+  func aReleasedRecordKeepsItsEdition(version: String, rowCount: Int) throws {
+    try box.sh("cp \(released)/record.jsonl r")
+    #expect(try resumed("--resume --title \(version)").rows.count == rowCount)
   }
 
   @Test(arguments: ["", "@done", "@reset"])

@@ -105,7 +105,6 @@ private func readMessages(_ bytes: [UInt8]) {
 /// The input is what follows the heading of a state file, and gets a right checksum.
 private func resume(from record: [UInt8]) {
   guard case .found(let job) = RecordedJob.search(record) else { return }
-  _ = job.contradiction(inTitle: String(decoding: record.suffix(40), as: UTF8.self))
   var state = ProgressState()
   job.restore(into: &state, interruption: "Interrupted")
   precondition(!state.tasks.hasActiveRow)

@@ -18,6 +18,16 @@ import Testing
     return sample
   }
 
+  @Test func theAmountKeepsItsTotalAndFitsTheShareBetweenAToolsReports() {
+    var estimate = WriteEstimate(total: nil)
+    estimate.note(.progress(Position(0.5, bytes: 15_000_000, totalBytes: 30_000_000)))
+    for megabytes in [Int64(15), 19] {
+      #expect(
+        estimate.change(for: sample(written: megabytes, stored: megabytes))
+          == .progress(Position(0.5, bytes: 15_000_000, totalBytes: 30_000_000)))
+    }
+  }
+
   /// The percentage, or nil if there is only an amount.
   private func percent(_ change: Change?) throws -> Int? {
     switch try #require(change) {

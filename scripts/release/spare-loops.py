@@ -29,6 +29,7 @@ BUSY_FUNCTION = re.compile(r'define .*@"\$e(' + "|".join(BUSY_NAMES) + ")")
 TWIN = 100_000
 
 is_x86 = False
+unseen = set(BUSY_NAMES)
 with Path(sys.argv[1]).open() as source, Path(sys.argv[2]).open("w") as result:
     for line in source:
         if line.startswith("target triple"):
@@ -39,6 +40,10 @@ with Path(sys.argv[1]).open() as source, Path(sys.argv[2]).open("w") as result:
             result.write(f"attributes #{TWIN + number} = {spared}\n")
             if "minsize" not in line:
                 line = f"attributes #{number} = {spared}\n"
-        elif is_x86 and BUSY_FUNCTION.match(line):
+        elif is_x86 and (name := BUSY_FUNCTION.match(line)):
+            unseen.discard(name[1])
             line = re.sub(r" #(\d+)", lambda old: f" #{TWIN + int(old[1])}", line, count=1)
         result.write(line)
+
+if is_x86 and unseen and Path(sys.argv[1]).stem == "vitrine":
+    sys.exit(f"spare-loops.py names types that are gone: {', '.join(sorted(unseen))}")

@@ -38,7 +38,7 @@ extension Options {
       (command == .show || command == .run) && !look.isSplash && input.task == nil
       && input.span == nil && !show.sources.contains { $0.isOfBoot }
     guard isJob else { return paths }
-    if command == .run { paths.versions = VersionedName.versions(inCommand: operands) }
+    paths.edition = Edition.marks(ofCommand: operands, title: look.title ?? "")
     if !settings.job.record.isEmpty {
       paths.record = job.record ?? Path.absolute(settings.job.record)
     }

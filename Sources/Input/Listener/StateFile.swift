@@ -17,8 +17,6 @@ struct StateFile {
   private let mailboxName: String
   private let place: ListenerPlace
   private let group: UInt32?
-  /// The bytes that the file of a guest's paths holds.
-  private var savedPaths: [UInt8]?
   private var saved = SavedBoard(boot: Boot.id)
 
   /// Makes the mailbox, unless a predecessor has left one.
@@ -63,13 +61,11 @@ struct StateFile {
     return wire.isIntact ? paths : nil
   }
 
-  private mutating func savePaths(of guest: (job: JobID, paths: JobPaths)) throws(Errno) {
+  private func savePaths(of guest: (job: JobID, paths: JobPaths)) throws(Errno) {
     var wire = WireWriter()
     wire.integer(guest.job.number)
     guest.paths.write(to: &wire)
-    guard wire.bytes != savedPaths else { return }
     try replace(pathsName, with: wire.bytes, mode: ListenerFiles.Mode.ownerOnly)
-    savedPaths = wire.bytes
   }
 
   /// Brings the file up to date. It is not flushed, because it need not outlive the kernel.

@@ -4,8 +4,8 @@ package struct JobPaths: Equatable, Sendable {
   package var timing: String?
   /// Whether the job goes on from the record's last one.
   package var resumes = false
-  /// The version numbers in the job's command, which the record's last job must not contradict.
-  package var versions: [String] = []
+  /// The marks of the job's edition, by which a record's last job may prove to be another one.
+  package var edition: [String] = []
 
   package init() {}
 

@@ -163,11 +163,11 @@ package struct WriteEstimate {
     let arrived = min(1, Double(sample.stored) / Double(lastFigure?.written ?? sample.written))
     floor = max(floor, (sample.isOver ? Self.ceiling : figure.share) * arrived)
     let value = figure.value == figure.share ? floor : figure.value
-    var held = Position(value, share: floor, bytes: sample.stored, totalBytes: nil)
     // The tool's total may count other bytes than those that are written, as for a packed file.
-    if let total = figure.totalBytes, abs(Double(sample.stored) - floor * Double(total)) < 1e6 {
-      held.totalBytes = total
-    }
-    return held
+    let writtenThen = Double(lastFigure?.written ?? sample.written)
+    guard let total = figure.totalBytes, abs(writtenThen - figure.share * Double(total)) < 1e6
+    else { return Position(value, share: floor, bytes: sample.stored, totalBytes: nil) }
+    let bytes = Int64(min(Double(sample.stored), floor * Double(total)))
+    return Position(value, share: floor, bytes: bytes, totalBytes: total)
   }
 }

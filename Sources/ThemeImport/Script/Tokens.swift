@@ -111,7 +111,6 @@ struct Tokenizer {
 }
 
 extension UInt8 {
-
   fileprivate var startsWord: Bool {
     let lowercase = self | 0x20
     return (UInt8(ascii: "a")...UInt8(ascii: "z")).contains(lowercase) || self == UInt8(ascii: "_")
