@@ -39,8 +39,10 @@ struct RowPacker {
   /// up to the next multiple of eight pixels.
   @_optimize(speed) @inline(never)
   func pack(_ image: Image, to place: Rect, in buffer: PixelBuffer) {
-    let (x, count) = (place.x, place.width)
-    let (pixelsPerRow, stride) = (image.pixelsPerRow, buffer.stride)
+    let x = place.x
+    let count = place.width
+    let pixelsPerRow = image.pixelsPerRow
+    let stride = buffer.stride
     @inline(__always) func forEachRow(
       _ body: (Int, UnsafePointer<UInt32>, UnsafeMutableRawPointer) -> Void
     ) {

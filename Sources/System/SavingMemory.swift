@@ -35,7 +35,8 @@ package struct Tidying {
       deadline = min(latest, max(busyUntil, now + Tidying.pause))
     }
     guard now >= deadline else { return false }
-    (deadline, latest) = (.infinity, .infinity)
+    deadline = .infinity
+    latest = .infinity
     return true
   }
 }

@@ -88,7 +88,9 @@ extension Checklist {
   private func keeping(_ indices: ArraySlice<Int>) -> Checklist {
     var kept = Checklist()
     for index in indices.sorted() { kept.put(rows[index]) }
-    (kept.hiddenFinished, kept.hiddenOthers) = folds(around: indices)
+    let folds = folds(around: indices)
+    kept.hiddenFinished = folds.finished
+    kept.hiddenOthers = folds.others
     return kept
   }
 
