@@ -24,8 +24,10 @@ install: $(if $(shell command -v swift),release,.build/vitrine)
 	python3 scripts/manuals.py .build/vitrine .build/manuals
 	scripts/install-files .build/vitrine .build/manuals .build/notices '$(DESTDIR)' '$(PREFIX)'
 
+# The packages of an earlier version go, so that a pattern for the name finds only one.
 dist: $(FONTS) | build-packages
 	@scripts/need-packages $(DIST_PACKAGES)
+	@rm -f $(filter-out $(wildcard $(DIST)/*_$(VERSION)_*.deb),$(wildcard $(DIST)/*.deb))
 	@$(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j3) dist-files
 
 dist-files: $(ARCHES:%=$(DIST)/vitrine-%) $(PACKAGE_ARCHES:%=$(DIST)/vitrine_$(VERSION)_%.deb) \

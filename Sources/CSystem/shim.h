@@ -321,6 +321,13 @@ __attribute__((noinline, unused)) static void shim_drop_dead_stack(size_t size) 
   madvise((void *)(end - size), size, MADV_DONTNEED);
 }
 
+static inline void shim_drop_pages_within(void *start, size_t size) {
+  uintptr_t page = (uintptr_t)getpagesize();
+  uintptr_t first = ((uintptr_t)start + page - 1) & ~(page - 1);
+  uintptr_t end = ((uintptr_t)start + size) & ~(page - 1);
+  if (first < end) madvise((void *)first, end - first, MADV_DONTNEED);
+}
+
 // The linker defines these two.
 extern const char __executable_start[], edata[];
 

@@ -5,26 +5,20 @@
 package struct Backdrop {
   private typealias Period = SIMD8<UInt32>
 
-  /// The screen's first `Dither.period` columns.
+  /// The screen's first `Dither.period` columns. A flat colour repeats after as many rows, too.
   private let pattern: Image
 
   /// Spaces `colors` evenly from the top to the bottom of a screen that has `height` rows.
   @_optimize(speed)
   package init(colors: [Color], height: Int) {
-    pattern = Image(size: Size(Dither.period, height))
+    let isFlat = colors.allSatisfy { $0 == colors.first }
+    pattern = Image(size: Size(Dither.period, isFlat ? Dither.period : max(1, height)))
     let thresholds = (0..<Dither.thresholdCount).map { index in
       let (y, x) = index.quotientAndRemainder(dividingBy: Dither.period)
       return (Float(Dither.threshold(x: x, y: y)) + 0.5) / Float(Dither.thresholdCount)
     }
-    let isFlat = colors.allSatisfy { $0 == colors.first }
-    for y in 0..<height {
+    for y in 0..<pattern.size.height {
       let row = pattern.pixels(row: y)
-      if isFlat && y >= Dither.period {
-        // The dither also repeats every eight rows.
-        let earlier = pattern.pixels(row: y - Dither.period)
-        UnsafeMutableRawPointer(row).copyMemory(from: earlier, byteCount: MemoryLayout<Period>.size)
-        continue
-      }
       let position = (Float(y) + 0.5) / Float(height)
       var levels = Color.along(colors, at: position).premultiplied * 255
       // Nothing lies behind the backdrop, so it is opaque whatever the colours' alpha is.
@@ -42,7 +36,9 @@ package struct Backdrop {
     let clip = canvas.clip
     let target = canvas.target
     let pixelsPerRow = target.image.pixelsPerRow
-    var source = pattern.pixels(row: clip.y)
+    let first = pattern.pixels(row: 0)
+    let end = first + pattern.size.height * Dither.period
+    var source = pattern.pixels(row: clip.y % pattern.size.height)
     var row = target.image.pixels(row: clip.y - target.y) + (clip.x - target.x)
 
     // Each row is some leading columns, then whole periods, then some trailing columns.
@@ -65,6 +61,7 @@ package struct Backdrop {
         next[x] = source[Dither.phase(of: x)]
       }
       source += Dither.period
+      if source == end { source = first }
       row += pixelsPerRow
     }
   }

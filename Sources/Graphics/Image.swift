@@ -32,6 +32,13 @@ package final class Image {
     self.init(PIXMAN_a8r8g8b8, size)
   }
 
+  /// Makes an image of any pixels, whose pages cost nothing until they are drawn on.
+  convenience init(roomFor size: Size) {
+    let raw = pixman_image_create_bits_no_clear(
+      PIXMAN_a8r8g8b8, Int32(size.width), Int32(size.height), nil, 0)
+    self.init(raw, size: size)
+  }
+
   /// Makes a mask that lets nothing through.
   package convenience init(maskOf size: Size) {
     self.init(PIXMAN_a8, size)

@@ -6,7 +6,7 @@ package final class Painter {
   /// A square of this side has as many pixels as `Scratch.size`.
   private static let squareSide = 96
 
-  private let wideTile = Tile(Image(size: Scratch.size))
+  private let wideTile = Tile(Image(roomFor: Scratch.size))
   /// The same memory in another shape, so that narrow damage needs fewer tiles. Wider damage is
   /// better off with the long rows of the wide tile.
   private let squareTile: Tile

@@ -292,10 +292,9 @@ package final class Presenter {
   /// much behind that is never needed again.
   var work: Int64 { screens.reduce(Int64(timeline.revision)) { $0 &+ Int64($1.scene.layouts) } }
 
-  /// Gives free memory back, and that of the painter too if nothing moves.
-  func tidy(at now: Seconds) {
-    let isMoving = screens.contains { nextChange(on: $0) < now + 1 }
-    if !isMoving { painter = nil }
+  /// Gives free memory back, and the painter's, of which a small motion needs only a part again.
+  func tidy() {
+    painter = nil
     returnFreeMemory()
   }
 }

@@ -77,6 +77,7 @@ package final class Renderer: Watcher {
   private var newestPending: PendingState?
   private var reportedFacts: DisplayFacts?
   private var tidying = Tidying()
+  private var lastStateAt: Seconds = 0
   private var isHidden = false
   private var needsOwnKeyboard = false
   /// What the session was last told of the prompt that can be seen.
@@ -133,8 +134,10 @@ package final class Renderer: Watcher {
   package func handle(_ turn: Turn) {
     defer {
       let arrivalTime = presenter.latestMilestone.arrivalTime
-      if tidying.isDue(after: presenter.work, busyUntil: arrivalTime, at: turn.now) {
-        presenter.tidy(at: turn.now)
+      if tidying.isDue(
+        after: presenter.work, heardAt: lastStateAt, busyUntil: arrivalTime, at: turn.now)
+      {
+        presenter.tidy()
       }
     }
     displays.handle(turn)
@@ -207,6 +210,7 @@ package final class Renderer: Watcher {
       assets.usePicture(image, name: state.labels[.image])
     }
     presenter.show(state, at: now)
+    lastStateAt = now
     isHidden = state.isHidden
     needsOwnKeyboard = snapshot.needsOwnKeyboard
     Console.isAsking = state.overlay?.prompt != nil

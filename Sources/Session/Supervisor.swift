@@ -170,7 +170,7 @@ package final class Supervisor: Destination, QuestionDesk {
     if !ended.isEmpty { listener?.catchUp() }
     tell(ended)
     advance()
-    if tidying.isDue(after: session.serial, at: turn.now) { returnFreeMemory() }
+    if tidying.isDue(after: session.serial, heardAt: turn.now, at: turn.now) { returnFreeMemory() }
   }
 
   private func tell(_ ended: [ScriptWatches.Ended]) {

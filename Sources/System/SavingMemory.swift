@@ -1,7 +1,7 @@
 import CSystem
 
 // Ways to keep fewer pages in memory. Each figure is the sum of Pss_Anon over a listener and its
-// renderer at 1280x800, measured with and without that one call. The sum is about 900 kB in all.
+// renderer at 1280x800, measured with and without that one call. The sum is about 600 kB in all.
 
 /// How far below the current frame the stack may hold pages that are no longer used.
 private let deadStackBytes = 128 * 1024
@@ -26,13 +26,15 @@ package struct Tidying {
 
   package init() {}
 
-  /// Returns whether the time has come. `work` is a count that changes whenever memory has been used,
-  /// and `busyUntil` is when that work will be over.
-  package mutating func isDue(after work: Int64, busyUntil: Seconds = 0, at now: Seconds) -> Bool {
+  /// Returns whether the time has come. `work` is a count that changes whenever memory has been used.
+  /// A pause counts from `heardAt`, the last input, and does not end before `busyUntil`.
+  package mutating func isDue(
+    after work: Int64, heardAt: Seconds, busyUntil: Seconds = 0, at now: Seconds
+  ) -> Bool {
     if work != self.work {
       self.work = work
       latest = min(latest, now + Tidying.longestWait)
-      deadline = min(latest, max(busyUntil, now + Tidying.pause))
+      deadline = min(latest, max(busyUntil, heardAt + Tidying.pause))
     }
     guard now >= deadline else { return false }
     deadline = .infinity
@@ -46,9 +48,11 @@ package func readOnlyUsedPages() { shim_read_only_used_pages() }
 
 extension [UInt8] {
   /// Creates a buffer to read into. It is not filled with zeroes, so its pages cost nothing until
-  /// they are used. This saves 35 kB.
+  /// they are used. This saves 60 kB.
   package init(roomFor count: Int) {
-    self.init(unsafeUninitializedCapacity: count) { _, initializedCount in
+    self.init(unsafeUninitializedCapacity: count) { buffer, initializedCount in
+      // The heap may hand out pages that were in use before.
+      shim_drop_pages_within(buffer.baseAddress, count)
       initializedCount = count
     }
   }
