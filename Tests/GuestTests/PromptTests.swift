@@ -55,7 +55,7 @@ extension Guest {
     try guest.sh(
       "vitrine --listen --text log 2>errors.log & echo $! >listener; await vitrine status; vitrine send --wait"
     )
-    let renderer = "$(grep -l '^1000' /proc/[0-9]*/oom_score_adj | cut -d/ -f3)"
+    let renderer = "$(grep -ls '^1000' /proc/[0-9]*/oom_score_adj | cut -d/ -f3)"
     func traces(of text: String, in process: String) throws -> String {
       try guest.sh("echo \(text) | find-in-memory \(process)")
     }
@@ -85,7 +85,8 @@ extension Guest {
     #expect(try guest.answer().hasPrefix("0 qzjx-from"))
     for text in ["qzjx", "long-enough", "in-blocks"] {
       for process in ["$(cat listener)", renderer] {
-        #expect(try traces(of: text, in: process) == "0")
+        let count = try traces(of: text, in: process)
+        #expect(count == "0", "\(text) in \(process)")
       }
     }
     try guest.sh("vitrine status >state; vitrine send @quit; ends $(cat listener)")

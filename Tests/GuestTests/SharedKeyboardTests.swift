@@ -22,7 +22,7 @@ import Testing
     try guest.ask("--secret")
     try guest.sh("has() { vitrine status | grep -q secret; }; await has")
     try guest.type(word)
-    let renderer = "$(grep -l '^1000' /proc/[0-9]*/oom_score_adj | cut -d/ -f3)"
+    let renderer = "$(grep -ls '^1000' /proc/[0-9]*/oom_score_adj | cut -d/ -f3)"
     try guest.sh("old=\(renderer); kill -KILL $old; ends $old; vitrine send --wait")
     try guest.monitor.keepScreen(as: "beside-a-getty-" + module)
     try guest.type(word + ["ret"])
