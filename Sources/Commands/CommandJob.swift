@@ -90,7 +90,7 @@ final class CommandJob: Watcher {
   private func passWaitingSignals(to command: WrappedCommand) {
     program.signalHandler = { signal in
       if signal.asksToStop { self.stopSignal = signal.number }
-      command.send(signal.number)
+      command.receiveEarly(signal.number)
     }
     program.takeSignals()
   }

@@ -161,10 +161,22 @@ package final class WrappedCommand: Watcher {
 
   /// Makes sure that the command gets, exactly once, a signal that we got.
   package func receive(_ signal: Signals.Received) {
-    switch signal.number {
-    case SIGWINCH where terminal != .none:
-      resize()
-      return
+    guard signal.number != SIGWINCH || terminal == .none else { return resize() }
+    followJobControl(signal.number)
+    // A terminal sends these signals to the whole group, which is known even with no witness.
+    let isFromTerminal =
+      signal.isFromKernel && [SIGINT, SIGQUIT, SIGTSTP, SIGWINCH].contains(signal.number)
+    router.add(signal.number, isKnownToReachGroup: isFromTerminal, at: monotonicTime())
+  }
+
+  /// Passes on a signal that came while the command was being started.
+  package func receiveEarly(_ signal: Int32) {
+    followJobControl(signal)
+    send(signal)
+  }
+
+  private func followJobControl(_ signal: Int32) {
+    switch signal {
     case SIGTSTP: isAskedToSuspend = true
     case SIGCONT:
       isAskedToSuspend = false
@@ -172,10 +184,6 @@ package final class WrappedCommand: Watcher {
       keys?.takeKeyboard()
     default: break
     }
-    // A terminal sends these signals to the whole group, which is known even with no witness.
-    let isFromTerminal =
-      signal.isFromKernel && [SIGINT, SIGQUIT, SIGTSTP, SIGWINCH].contains(signal.number)
-    router.add(signal.number, isKnownToReachGroup: isFromTerminal, at: monotonicTime())
   }
 
   /// Sends a signal on to the command, unless the command has got it as a member of our group.
@@ -193,7 +201,7 @@ package final class WrappedCommand: Watcher {
   }
 
   /// Sends a signal straight to the command. This is for a signal that it cannot have got already.
-  package func send(_ signal: Int32) {
+  private func send(_ signal: Int32) {
     if ending == nil { child.send(signal: signal) }
   }
 

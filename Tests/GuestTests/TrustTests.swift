@@ -101,7 +101,7 @@ import Testing
     try expect(boot + "30% Checking", "3-two-runs")
 
     let processes =
-      "$(grep -l -e --daemon /proc/[0-9]*/cmdline | cut -d/ -f3 | grep -Fx \"$(pidof vitrine | tr ' ' '\\n')\" | sort -n)"
+      "$(grep -ls -e --daemon /proc/[0-9]*/cmdline | cut -d/ -f3 | grep -Fx \"$(pidof vitrine | tr ' ' '\\n')\" | sort -n)"
     try guest.sh("set -- \(processes); kill -9 $2; ends $2; vitrine send --wait")
     try expect(boot + "30% Checking", "4-renderer-killed")
     try guest.sh(

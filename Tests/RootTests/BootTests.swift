@@ -10,7 +10,7 @@ private let desktop = RGB(32, 128, 64)
 
 /// The command lines of all vitrine processes.
 private let processes =
-  #"for p in $(grep -lx -e vitrine -e progress-keeper /proc/[0-9]*/comm); do tr '\0' ' ' <${p%/*}/cmdline; echo; done"#
+  #"for p in $(grep -lsx -e vitrine -e progress-keeper /proc/[0-9]*/comm); do tr '\0' ' ' <${p%/*}/cmdline; echo; done"#
 
 extension Machine {
   func showsSplash() throws -> Bool {
@@ -82,7 +82,7 @@ func oneSplashLastsFromTheInitramfsToWeston(initramfs: String, ending: String) t
   // A soft reboot keeps /run, and this mark would keep the next splash away.
   try machine.sh("test ! -e /run/vitrine-released")
   let held = try machine.sh(
-    "for p in $(grep -lx -e vitrine -e progress-keeper /proc/[0-9]*/comm); do ls -l ${p%/*}/fd; cat ${p%/*}/maps; done"
+    "for p in $(grep -lsx -e vitrine -e progress-keeper /proc/[0-9]*/comm); do ls -l ${p%/*}/fd; cat ${p%/*}/maps; done"
   )
   #expect(held.contains("/dev/dri/card") && !held.contains("/opt/brand"))
   #expect(try machine.sh("systemctl --failed --no-legend --no-pager") == "")
