@@ -129,6 +129,8 @@ struct OnDemand {
   }
 
   private static func ending(of board: Board) -> Ending? {
+    // The failed row of a job that has just been resumed is no ending.
+    guard !board.awaitsGuest else { return nil }
     let status = board.shownStatus
     guard status.isOutcome || board.awaitsEndOfScript, !board.hasRunUnderWay else { return nil }
     return status.isOutcome ? .outcome(status) : .fullBar

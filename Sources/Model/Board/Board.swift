@@ -109,6 +109,9 @@ package struct Board {
     return jobs.values[index].router.route(event)
   }
 
+  /// Whether the guest has greeted, and has said nothing since.
+  package var awaitsGuest: Bool { guest.flatMap { jobs[$0.job] }?.lastSerial == 0 }
+
   /// Whether a feeder has told this update before, as it does after each reconnection.
   @_optimize(speed)
   package func hasRead(_ update: Update, from sender: JobID) -> Bool {
