@@ -174,6 +174,11 @@ import Testing
     try box.sh("cmp r before")
   }
 
+  @Test func aPlainRecordHasNoTraceOfTheArguments() throws {
+    try box.sh("\(run) -- true 4711")
+    #expect(try !box.sh("cat r").contains("edition"))
+  }
+
   /// The first job is left with `a` done. The second says whether it finds that row.
   @Test(
     arguments: [

@@ -38,7 +38,8 @@ extension Options {
       (command == .show || command == .run) && !look.isSplash && input.task == nil
       && input.span == nil && !show.sources.contains { $0.isOfBoot }
     guard isJob else { return paths }
-    paths.edition = Edition.marks(ofCommand: operands, title: look.title ?? "")
+    // A short argument can be worked out from its checksum, so a plain record gets none.
+    if job.resumes { paths.edition = Edition.marks(ofCommand: operands, title: look.title ?? "") }
     if !settings.job.record.isEmpty {
       paths.record = job.record ?? Path.absolute(settings.job.record)
     }
