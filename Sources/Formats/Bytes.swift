@@ -15,8 +15,6 @@ extension UInt8 {
   /// The bit in which a lower-case ASCII letter differs from its capital.
   private static var letterCaseBit: UInt8 { 0x20 }
 
-  package var isDigit: Bool { self &- UInt8(ascii: "0") < 10 }
-
   /// The number from 0 to 9 that this byte stands for. The byte must be a digit.
   var digitValue: Double { Double(self - UInt8(ascii: "0")) }
 

@@ -1,4 +1,5 @@
 import Model
+import System
 
 // These methods read numbers in the forms that producers write them.
 extension Cursor {

@@ -1,3 +1,5 @@
+import System
+
 /// Cuts a stream of bytes into records and removes terminal escapes, in bounded memory.
 ///
 /// A record ends wherever a tool is about to leave or overwrite what it has printed. For example,

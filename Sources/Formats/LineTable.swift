@@ -1,4 +1,5 @@
 import Model
+import System
 
 /// Reads the lines that scripts write, apart from those of `CommandLines`.
 ///

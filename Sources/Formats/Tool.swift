@@ -1,3 +1,5 @@
+import System
+
 /// The decoder of one shape of record that some program prints.
 ///
 /// To add a program, give it a `Name`, and add a line for each shape of its records to one of the

@@ -1,4 +1,5 @@
 import Model
+import System
 
 /// Tells which tools could have printed a record, so that most records are offered to few tools.
 ///

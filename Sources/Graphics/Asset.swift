@@ -29,12 +29,11 @@ package enum Asset {
     let range = FrameRange(Path.name(of: path))
     let folder = range == nil ? path.removing(suffix: "/") ?? path : Path.folder(of: path)
     let kept = keptFiles.map { $0.path }.filter { Path.folder(of: $0) == folder }
-    let digits = UInt8(ascii: "0")...UInt8(ascii: "9")
     let extensions = ["png", "jpg", "jpeg", "bmp", "gif"]
     let frames = (kept.isEmpty ? Path.names(in: folder) : kept.map(Path.name(of:))).filter { name in
       if let range { return range.contains(name) }
       let ending = name.asciiLowercased.fields(separatedBy: ".").last ?? ""
-      return name.utf8.contains(where: digits.contains) && extensions.contains(ending)
+      return name.utf8.contains { $0.isDigit } && extensions.contains(ending)
     }
     return frames.isEmpty ? [path] : frames.map { folder + "/" + $0 }
   }

@@ -11,12 +11,12 @@ package struct RecordFile {
 
   private let path: String
   private let group: UInt32?
-  private let edition: [String]
+  private let edition: Edition
   private var recorder = Recorder(facts: [])
   private var unwritten: [UInt8] = []
   package var warnings = Warnings()
 
-  package init(path: String, group: UInt32?, edition: [String]) {
+  package init(path: String, group: UInt32?, edition: Edition) {
     self.edition = edition
     self.path = path
     self.group = group

@@ -43,8 +43,8 @@ package struct RecordLine: Equatable {
   package var info: [InfoRow]?
   /// In the whole's outcome, the rows that have failed, were skipped or never ran.
   package var notPassed: [String]?
-  /// In a job's first line, the marks of its `Edition`.
-  package var edition: [String] = []
+  /// Only a job's first line has this.
+  package var edition = Edition()
 
   var beginsJob: Bool { task == nil && state == .running && attempt == 1 }
   var endsJob: Bool { task == nil && (state == .done || state == .reset) }
@@ -66,7 +66,7 @@ package struct RecordLine: Equatable {
       "[" + texts.map { $0.quoted }.joined(separator: ",") + "]"
     }
     if let notPassed { fields.append("\"not_passed\":" + list(notPassed)) }
-    if !edition.isEmpty { fields.append("\"edition\":" + list(edition)) }
+    if !edition.marks.isEmpty { fields.append("\"edition\":" + list(edition.marks)) }
     if let info { fields.append(info.jsonField) }
     return "{" + fields.joined(separator: ",") + "}\n"
   }
@@ -97,9 +97,8 @@ extension RecordLine {
     fault.lastLines = (object["last_lines"]?.members ?? []).suffix(Limits.failureLines).compactMap {
       $0.text?.displayable(limit: Limits.logLine)
     }
-    edition = (object["edition"]?.members ?? []).prefix(Limits.editionMarks).compactMap {
-      $0.text?.displayable()
-    }
+    edition = Edition(
+      marks: (object["edition"]?.members ?? []).compactMap { $0.text?.displayable() })
     info = object["info"]?.members.prefix(Limits.infoRows).map {
       InfoRow(name: $0.key.displayable(), text: $0.text?.displayable() ?? "")
     }.filter { $0.name.utf8.count + $0.text.utf8.count <= Limits.infoRow }

@@ -13,12 +13,13 @@ package struct RecordedJob {
 
   /// The last line of each row, in the order of the checklist.
   private(set) var rows: [RecordLine] = []
-  private(set) var info: [InfoRow] = []
+  package private(set) var info: [InfoRow] = []
   private(set) var attempt = 1
   /// Whether the whole's last line is a failure.
   package private(set) var hasOutcome = false
   private var title = ""
-  private var edition: [String] = []
+  /// What the job's command and all of its titles have named.
+  package private(set) var edition = Edition()
 
   /// Reads the end of a record backwards, up to the start of its last job.
   package static func search(_ tail: [UInt8]) -> Search {
@@ -42,7 +43,7 @@ package struct RecordedJob {
     for line in lines {
       info = line.info ?? info
       title = line.title ?? title
-      if line.beginsJob { edition = line.edition }
+      edition = edition.joined(with: line.edition).joined(with: Edition(title: line.title ?? ""))
       guard let id = line.task else {
         attempt = line.attempt
         hasOutcome = line.state == .failed
@@ -56,9 +57,6 @@ package struct RecordedJob {
       }
     }
   }
-
-  /// Whether a job with these marks is another one than this.
-  package func differs(from marks: [String]) -> Bool { Edition.differ(edition, marks) }
 
   /// Puts the job's rows and facts into a fresh state. `interruption` is the cause for a row that was
   /// running.

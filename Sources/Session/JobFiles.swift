@@ -12,7 +12,6 @@ package struct JobFiles {
   private(set) var job: Timekeeper.Job
   private var record: RecordFile?
   private var timing: TimingStore?
-  private var notices: [String] = []
   private var nextLook: Seconds = 0
   /// The cause for a row that was running when the power went.
   let interruption: String
@@ -33,17 +32,20 @@ package struct JobFiles {
   /// Begins to keep the files for whatever comes next.
   mutating func attach(to session: Session, at now: Seconds) {
     session.board.jobPhase = .none
+    session.board.resumption = .settled
     session.board.timekeeper =
       timing == nil ? nil : Timekeeper(of: job, following: timing?.readIfNew())
     if keepsRecord { _ = session.board.takeMilestones() }
     record?.begin(with: session.board.recentFacts)
     guard paths.resumes, let last = record?.continueLastJob(at: now) else { return }
-    guard !last.differs(from: paths.edition) else {
-      notices = ["the record's last job has another version or number, so this one starts afresh"]
+    guard !last.edition.differs(from: paths.edition) else {
+      session.board.resumption = .withdrawn
       record?.begin(with: session.board.recentFacts)
       return session.resume { _ in }
     }
     session.resume { last.restore(into: &$0, interruption: interruption) }
+    session.board.resumption = .open(
+      earlier: last.edition, own: paths.edition, inheritedFacts: last.info)
     session.board.joinWorkUnderWay()
   }
 
@@ -67,7 +69,9 @@ package struct JobFiles {
       nextLook = now + JobFiles.lookingInterval
       if let newer = timing?.readIfNew() { session.follow(newer) }
     }
-    defer { notices = [] }
-    return notices + (record?.warnings.take() ?? []) + (timing?.warnings.take() ?? [])
+    let warnings = (record?.warnings.take() ?? []) + (timing?.warnings.take() ?? [])
+    guard case .withdrawn = session.board.resumption else { return warnings }
+    session.board.resumption = .settled
+    return ["the record's last job has another version, so this one starts afresh"] + warnings
   }
 }

@@ -108,6 +108,10 @@ extension String {
   }
 }
 
+extension UInt8 {
+  package var isDigit: Bool { self &- UInt8(ascii: "0") < 10 }
+}
+
 /// Returns six hexadecimal digits at most, which stand for a text in a stored file.
 package func checksum(of bytes: [UInt8]) -> String {
   String(bytes.reduce(UInt32(0)) { ($0 &* 31 &+ UInt32($1)) & 0xFF_FFFF }, radix: 16)

@@ -38,7 +38,7 @@ extension JobPaths {
   package func write(to wire: inout WireWriter) {
     for path in [record, timing] { wire.text(path ?? "") }
     wire.flag(resumes)
-    wire.texts(edition)
+    wire.texts(edition.marks)
   }
 
   package init(from wire: inout WireReader) {
@@ -47,7 +47,7 @@ extension JobPaths {
     record = paths[0]
     timing = paths[1]
     resumes = wire.flag()
-    edition = wire.texts(atMost: Limits.editionMarks)
+    edition = Edition(marks: wire.texts(atMost: Limits.editionMarks))
   }
 }
 

@@ -174,9 +174,47 @@ import Testing
     try box.sh("cmp r before")
   }
 
-  @Test func aPlainRecordHasNoTraceOfTheArguments() throws {
-    try box.sh("\(run) -- true 4711")
+  @Test(arguments: ["", "--resume"]) func aRecordHasNoTraceOfASecretArgument(flag: String) throws {
+    try box.sh(
+      "\(run) \(flag) -- true 4711 --pin=4711 ab/4711 pa55.w0rd v4711 https://me:4711@host http://h/a?k=4711"
+    )
     #expect(try !box.sh("cat r").contains("edition"))
+  }
+
+  /// The first job leaves `a` done and `old` failed. The second has no row `old`.
+  @Test(
+    arguments: [
+      ("'@title To 2.5' '@plan a'", false), ("'@plan a' '@title Wait' '@title To 2.5'", false),
+      ("'@plan a' '@title Part 2 of 2.4' '@title Checking 1200 files'", true),
+      ("'@plan a' '@title Welcome'", true), ("'@task b' @done @task '@title To 2.5'", true),
+    ], [nil, "", "--on-demand"])
+  func aScriptsTitleTellsAnotherVersion(second: (lines: String, resumes: Bool), listener: String?)
+    throws
+  {
+    _ = try box.run(
+      run
+        + " -- vitrine send '@title To 2.4' '@info From: 2.3' '@task a' @done '@task old' @fail")
+    if let listener { try box.sh("vitrine --listen --daemon --output none \(listener)") }
+    try box.write(
+      "job",
+      """
+      vitrine send '@info Serial: 7' \(second.lines); vitrine status --task a
+      vitrine send '@task a' @done '@task b' @done
+      """)
+    let output = listener == nil ? "--output none" : ""
+    let result = try box.run("vitrine run \(output) --record r --resume -- sh job")
+    #expect(result.output == (second.resumes ? "done\n" : "waiting\n"))
+    #expect(result.errors.contains("starts afresh") == !second.resumes)
+    let end = try #require(lines().last)
+    #expect(end.summary == (second.resumes ? "- failed 2" : "- done 1"))
+    #expect(end.info == (second.resumes ? ["From": "2.3", "Serial": "7"] : ["Serial": "7"]))
+    #expect(end.notPassed == (second.resumes ? ["old"] : []))
+  }
+
+  @Test func aFailedRowThatIsSkippedLetsAResumedJobEnd() throws {
+    _ = try box.run("\(run) -- vitrine send '@task old' @fail")
+    try box.sh("\(run) --resume -- vitrine send --task old @skip")
+    #expect(try outcomes() == ["failed  old", "done  old"])
   }
 
   /// The first job is left with `a` done. The second says whether it finds that row.
@@ -185,7 +223,9 @@ import Testing
       ("-- sh job 2.4", "-- sh job 2.5", false), ("-- sh job fw-v3.swu", "-- sh job V4", false),
       ("-- sh job 2.3 2.4", "-- sh job 2.4 2.5", false),
       ("-- sh job 2.4", "-- sh job 2.4-1", false),
-      ("-- sh job /a/os-20260901.img", "-- sh job /a/os-20261001.img", false),
+      ("-- sh job if=./os-20260901.img", "-- sh job os-20261001.img", false),
+      ("-- sh job http://a/os-20260901.img?k=1", "-- sh job http://a/os-20261001.img?k=1", false),
+      ("-- sh job --to=2.4", "-- sh job --to=2.5", false), ("-- sh job 30", "-- sh job 60", true),
       ("--title 'To 2.4-rc1' -- sh job", "--title 'Update to 2.4-rc2' -- sh job", false),
       ("-- sh job 2.4 before", "-- sh job 2.4 after", true), ("-- sh job 2.4", "-- sh job", true),
       ("-- sh job 2.3 2.4", "-- sh job 2.4 2.4", true), ("-- sh job dev1", "-- sh job dev2", true),
@@ -201,6 +241,7 @@ import Testing
       vitrine send '@plan a' '@plan b'; vitrine status --task a
       [ -e once ] || { touch once; vitrine run --task a -- true; exit 1; }
       """)
+    try box.sh("touch os-20260901.img os-20261001.img")
     if hasListener { try box.sh("vitrine --listen --daemon --output none") }
     let run = "vitrine run --record r --resume " + (hasListener ? "" : "--output none ")
     #expect(try box.run(run + jobs.first).output == "waiting\n")

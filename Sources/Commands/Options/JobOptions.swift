@@ -38,13 +38,15 @@ extension Options {
       (command == .show || command == .run) && !look.isSplash && input.task == nil
       && input.span == nil && !show.sources.contains { $0.isOfBoot }
     guard isJob else { return paths }
-    // A short argument can be worked out from its checksum, so a plain record gets none.
-    if job.resumes { paths.edition = Edition.marks(ofCommand: operands, title: look.title ?? "") }
     if !settings.job.record.isEmpty {
       paths.record = job.record ?? Path.absolute(settings.job.record)
     }
     if !settings.job.timing.isEmpty {
       paths.timing = job.timing ?? Path.absolute(settings.job.timing)
+    }
+    if paths.record != nil {
+      let named = Edition(command: operands) { FileStatus(path: $0)?.kind == .regular }
+      paths.edition = Edition(title: look.title ?? "").joined(with: named)
     }
     return paths
   }

@@ -1,4 +1,5 @@
 import Model
+import System
 
 extension Tool {
   /// Recognises the two lines of heading above curl's meter, which are not progress.

@@ -1,3 +1,5 @@
+import System
+
 extension Tool {
   /// Reads dd's byte count, in any language.
   ///

@@ -1,3 +1,5 @@
+import System
+
 extension Tool {
   /// Reads git's progress. The labels are translated, so the phases are counted and not recognised
   /// by their words.

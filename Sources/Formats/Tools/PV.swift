@@ -1,4 +1,5 @@
 import Model
+import System
 
 extension Tool {
   /// Reads pv's bar, which bounces as `[ <=> ]` if the size is unknown.

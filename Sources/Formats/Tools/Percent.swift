@@ -1,3 +1,5 @@
+import System
+
 extension Tool {
   /// Reads the last percentage on any line that has one. Too many ordinary lines have one for
   /// `--format auto` to use this tool.

@@ -1,3 +1,5 @@
+import System
+
 extension Tool {
   /// Reads the passes of `resize2fs -p`. Each has a heading and then 40 dashes, which resize2fs
   /// erases with backspaces and replaces with one X at a time.

@@ -1,4 +1,5 @@
 import Model
+import System
 
 extension Tool {
   /// Reads rsync's progress.

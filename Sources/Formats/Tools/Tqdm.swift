@@ -1,4 +1,5 @@
 import Model
+import System
 
 extension Tool {
   /// Reads the meter of Python's tqdm. The second form is for an unknown total.

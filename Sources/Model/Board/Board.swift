@@ -56,6 +56,7 @@ package struct Board {
   package var owner: JobID?
   /// The feeder whose files the listener keeps in the place of its own, if there is one.
   package var guest: (job: JobID, paths: JobPaths)? { didSet { unsaved = .all } }
+  package var resumption = Resumption.settled
   /// The `@info` rows that have been set since the last command or job.
   package internal(set) var recentFacts: [InfoRow] = []
   private(set) var estimator = Estimator()
@@ -189,6 +190,7 @@ package struct Board {
     case .label, .info, .log, .mark, .visibility:
       guard time >= verdict.resetAt || update.event.survivesReset else { return nil }
       if case .label(.image, _) = update.event { image = update.image }
+      if case .label(.title, let title) = update.event { checkResumption(against: title, at: time) }
       return state.apply(update.event, at: time)
     case .notice:
       guard time >= max(verdict.resetAt, verdict.movedAt) else { return nil }
@@ -286,6 +288,7 @@ package struct Board {
 
   private mutating func takeUp(row id: String, by index: Int) {
     jobs.values[index].rowInHand = id
+    settleResumption()
     noteWork(of: index)
   }
 
@@ -333,6 +336,7 @@ package struct Board {
 
   private mutating func reset(at time: Seconds) {
     clear()
+    settleResumption()
     verdict.resetAt = max(verdict.resetAt, time)
     for index in jobs.values.indices {
       jobs.values[index].span = nil
@@ -355,7 +359,10 @@ package struct Board {
 
   /// Removes the rows of work that is over, which would otherwise hold the bar of the next.
   package mutating func removeRows() {
-    guard !state.tasks.isEmpty else { return }
+    if !state.tasks.isEmpty { giveUpJob() }
+  }
+
+  mutating func giveUpJob() {
     state.tasks = Checklist()
     unsaved = .all
     noteEndOfJob()

@@ -4,8 +4,8 @@ package struct JobPaths: Equatable, Sendable {
   package var timing: String?
   /// Whether the job goes on from the record's last one.
   package var resumes = false
-  /// The marks of the job's edition, by which a record's last job may prove to be another one.
-  package var edition: [String] = []
+  /// By this, a record's last job may prove to be another one.
+  package var edition = Edition()
 
   package init() {}
 

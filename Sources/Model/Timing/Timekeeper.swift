@@ -124,7 +124,7 @@ package struct Timekeeper {
   private mutating func noteMessage(_ text: String, at time: Seconds) {
     guard text != lastMessage, points.count < Timekeeper.mostPoints else { return }
     lastMessage = text
-    let words = checksum(of: text.utf8.filter { !"0123456789".utf8.contains($0) })
+    let words = checksum(of: text.utf8.filter { !$0.isDigit })
     let count = (messageCounts[words] ?? 0) + 1
     messageCounts[words] = count
     reach(Timing.Track(.message, count == 1 ? words : "\(words) (\(count))"), level: 0, at: time)
