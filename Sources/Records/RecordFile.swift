@@ -12,18 +12,21 @@ package struct RecordFile {
   private let path: String
   private let group: UInt32?
   private let edition: Edition
-  private var recorder = Recorder(facts: [])
+  private var recorder: Recorder
   private var unwritten: [UInt8] = []
   package var warnings = Warnings()
 
   package init(path: String, group: UInt32?, edition: Edition) {
     self.edition = edition
+    recorder = Recorder(facts: [], of: edition)
     self.path = path
     self.group = group
   }
 
   /// `facts` are the `@info` rows that have been set for the job that comes.
-  package mutating func begin(with facts: [InfoRow]) { recorder = Recorder(facts: facts) }
+  package mutating func begin(with facts: [InfoRow]) {
+    recorder = Recorder(facts: facts, of: edition)
+  }
 
   /// Returns the job that the file ends in, unless that is over. Later lines then belong to it.
   package mutating func continueLastJob(at now: Seconds) -> RecordedJob? {
@@ -42,7 +45,7 @@ package struct RecordFile {
         switch RecordedJob.search(Array(tail[..<count])) {
         case .nothingToResume: return nil
         case .found(let job):
-          recorder = Recorder(continuing: job, at: now)
+          recorder = Recorder(continuing: job, as: edition, at: now)
           return job
         case .needsMore: size = start == 0 ? .max : 4 * size
         }
@@ -61,10 +64,7 @@ package struct RecordFile {
     guard !lines.isEmpty else { return }
     let time = timeOfDay()
     if unwritten.count < RecordFile.mostUnwritten {
-      for var line in lines {
-        if line.beginsJob { line.edition = edition }
-        unwritten += line.json(time: time).utf8
-      }
+      for line in lines { unwritten += line.json(time: time).utf8 }
     }
     do {
       try store()

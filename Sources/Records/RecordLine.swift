@@ -43,7 +43,7 @@ package struct RecordLine: Equatable {
   package var info: [InfoRow]?
   /// In the whole's outcome, the rows that have failed, were skipped or never ran.
   package var notPassed: [String]?
-  /// Only a job's first line has this.
+  /// A line has this only if it has changed.
   package var edition = Edition()
 
   var beginsJob: Bool { task == nil && state == .running && attempt == 1 }

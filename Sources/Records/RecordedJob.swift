@@ -18,7 +18,6 @@ package struct RecordedJob {
   /// Whether the whole's last line is a failure.
   package private(set) var hasOutcome = false
   private var title = ""
-  /// What the job's command and all of its titles have named.
   package private(set) var edition = Edition()
 
   /// Reads the end of a record backwards, up to the start of its last job.
@@ -43,7 +42,7 @@ package struct RecordedJob {
     for line in lines {
       info = line.info ?? info
       title = line.title ?? title
-      edition = edition.joined(with: line.edition).joined(with: Edition(title: line.title ?? ""))
+      edition = edition.joined(with: line.edition)
       guard let id = line.task else {
         attempt = line.attempt
         hasOutcome = line.state == .failed

@@ -14,12 +14,22 @@ package struct Recorder {
   private var writtenInfo: [InfoRow] = []
   private var newInfo: [InfoRow]
   private var writtenTitle = ""
+  /// What the command has named, and the titles since a row was last worked on.
+  private let commandsEdition: Edition
+  private var titlesEdition = Edition()
+  /// This is nil once a row has been worked on, since later titles do not say which job this is.
+  private var writtenEdition: Edition? = Edition()
 
   /// `facts` are the `@info` rows that have been set for the job that comes.
-  package init(facts: [InfoRow]) { newInfo = facts }
+  package init(facts: [InfoRow], of edition: Edition) {
+    newInfo = facts
+    commandsEdition = edition
+  }
 
   /// Makes a recorder that goes on with a job.
-  package init(continuing job: RecordedJob, at now: Seconds) {
+  package init(continuing job: RecordedJob, as edition: Edition, at now: Seconds) {
+    commandsEdition = edition
+    if job.rows.contains(where: { $0.state != .waiting }) { writtenEdition = nil }
     for line in job.rows { if let id = line.task { written[id] = line } }
     attempt = job.attempt
     startedAt = now
@@ -34,13 +44,15 @@ package struct Recorder {
     func begin() {
       attempt += 1
       startedAt = now
-      lines.append(RecordLine(state: .running, attempt: attempt, title: title))
+      lines.append(
+        RecordLine(state: .running, attempt: attempt, title: title, edition: takeNewEdition()))
       writtenTitle = title
     }
     for milestone in milestones {
       switch milestone {
       case .start: begin()
       case .info(let row): newInfo = newInfo.filter { $0.name != row.name } + [row]
+      case .title(let text): titlesEdition = titlesEdition.joined(with: Edition(title: text))
       case .row(let row):
         var line = RecordLine(row)
         line.attempt = max(1, line.attempt - (formerAttempts[row.id] ?? 0))
@@ -51,12 +63,18 @@ package struct Recorder {
         if takeInNewInfo() { line.info = writtenInfo }
         if title != writtenTitle { line.title = title }
         writtenTitle = title
+        line.edition = takeNewEdition()
+        if line.state != .waiting {
+          writtenEdition = nil
+          titlesEdition = Edition()
+        }
         lines.append(line)
       case .end(let screen, let isLate):
         if attempt == 0 { begin() }
         // What was set after a job's last word is meant for the next.
         if !isLate { _ = takeInNewInfo() }
         lines.append(outcome(on: screen, at: now))
+        if !isLate { titlesEdition = Edition() }
         // Without rows, there is nothing to go on with.
         guard screen.status != .failed || screen.tasks.isEmpty else { continue }
         forgetJob()
@@ -74,7 +92,19 @@ package struct Recorder {
     return lines
   }
 
-  private mutating func forgetJob() { self = Recorder(facts: newInfo) }
+  private mutating func forgetJob() {
+    let titles = titlesEdition
+    self = Recorder(facts: newInfo, of: commandsEdition)
+    titlesEdition = titles
+  }
+
+  /// Returns an empty edition if the record has the present one already.
+  private mutating func takeNewEdition() -> Edition {
+    let edition = commandsEdition.joined(with: titlesEdition)
+    guard let written = writtenEdition, written != edition else { return Edition() }
+    writtenEdition = edition
+    return edition
+  }
 
   /// Returns whether that has changed anything.
   private mutating func takeInNewInfo() -> Bool {

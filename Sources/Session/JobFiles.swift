@@ -39,13 +39,13 @@ package struct JobFiles {
     record?.begin(with: session.board.recentFacts)
     guard paths.resumes, let last = record?.continueLastJob(at: now) else { return }
     guard !last.edition.differs(from: paths.edition) else {
-      session.board.resumption = .withdrawn
+      session.board.resumption = .discarded
       record?.begin(with: session.board.recentFacts)
       return session.resume { _ in }
     }
     session.resume { last.restore(into: &$0, interruption: interruption) }
     session.board.resumption = .open(
-      earlier: last.edition, own: paths.edition, inheritedFacts: last.info)
+      Board.Inheritance(from: last.edition, facts: last.info, to: paths.edition))
     session.board.joinWorkUnderWay()
   }
 
@@ -70,7 +70,7 @@ package struct JobFiles {
       if let newer = timing?.readIfNew() { session.follow(newer) }
     }
     let warnings = (record?.warnings.take() ?? []) + (timing?.warnings.take() ?? [])
-    guard case .withdrawn = session.board.resumption else { return warnings }
+    guard case .discarded = session.board.resumption else { return warnings }
     session.board.resumption = .settled
     return ["the record's last job has another version, so this one starts afresh"] + warnings
   }

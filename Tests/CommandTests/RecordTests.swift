@@ -176,7 +176,8 @@ import Testing
 
   @Test(arguments: ["", "--resume"]) func aRecordHasNoTraceOfASecretArgument(flag: String) throws {
     try box.sh(
-      "\(run) \(flag) -- true 4711 --pin=4711 ab/4711 pa55.w0rd v4711 https://me:4711@host http://h/a?k=4711"
+      "\(run) \(flag) -- true 4711 --pin=4711 ab/4711 pa55.w0rd v4711 https://me:47.11@host http://h/a?k=47.11 "
+        + "https://h/unlock/4711 --password=12.34 --PIN 12.34 TOKEN=abc_v1_xyz"
     )
     #expect(try !box.sh("cat r").contains("edition"))
   }
@@ -185,15 +186,18 @@ import Testing
   @Test(
     arguments: [
       ("'@title To 2.5' '@plan a'", false), ("'@plan a' '@title Wait' '@title To 2.5'", false),
-      ("'@plan a' '@title Part 2 of 2.4' '@title Checking 1200 files'", true),
+      ("'@title Acme X200' '@plan a' '@title To 2.5'", false),
+      ("'@title Acme X200' '@plan a' '@title Part 2 of 2.4' '@title Checking 1200 files'", true),
       ("'@plan a' '@title Welcome'", true), ("'@task b' @done @task '@title To 2.5'", true),
     ], [nil, "", "--on-demand"])
   func aScriptsTitleTellsAnotherVersion(second: (lines: String, resumes: Bool), listener: String?)
     throws
   {
     _ = try box.run(
-      run
-        + " -- vitrine send '@title To 2.4' '@info From: 2.3' '@task a' @done '@task old' @fail")
+      """
+      \(run) -- vitrine send '@title Acme X200' '@title To 2.4' '@info From: 2.3' '@task a' @done \
+        '@title Next is 2.5' '@task old' @fail
+      """)
     if let listener { try box.sh("vitrine --listen --daemon --output none \(listener)") }
     try box.write(
       "job",
@@ -211,6 +215,21 @@ import Testing
     #expect(end.notPassed == (second.resumes ? ["old"] : []))
   }
 
+  @Test func aJobThatHasStartedAfreshHasItsOwnOrderAndIsResumedItself() throws {
+    func job(_ plans: String, _ version: String) throws -> [String] {
+      try box.write(
+        "job",
+        """
+        vitrine send \(plans) '@title Acme X200' '@title To \(version)'; vitrine status
+        vitrine send '@task a' @done; exit 1
+        """)
+      return try Status(box.run("\(run) --resume -- sh job").output).rows
+    }
+    #expect(try job("'@plan a' '@plan b'", "2.4") == ["a waiting", "b waiting"])
+    #expect(try job("'@plan z' '@plan a'", "2.5") == ["z waiting", "a waiting"])
+    #expect(try job("'@plan z' '@plan a'", "2.5") == ["z waiting", "a done"])
+  }
+
   @Test func aFailedRowThatIsSkippedLetsAResumedJobEnd() throws {
     _ = try box.run("\(run) -- vitrine send '@task old' @fail")
     try box.sh("\(run) --resume -- vitrine send --task old @skip")
@@ -225,6 +244,10 @@ import Testing
       ("-- sh job 2.4", "-- sh job 2.4-1", false),
       ("-- sh job if=./os-20260901.img", "-- sh job os-20261001.img", false),
       ("-- sh job http://a/os-20260901.img?k=1", "-- sh job http://a/os-20261001.img?k=1", false),
+      ("-- sh job app:2.4rc1", "-- sh job app:2.5rc1", false),
+      ("-- sh job http://a/2.4/os.img", "-- sh job http://a/2.5/os.img", false),
+      ("--title 'To 2.4.' -- sh job", "--title 'To 2.4, continued' -- sh job", true),
+      ("-- sh job tmp.a1B2", "-- sh job tmp.x7Y9", true),
       ("-- sh job --to=2.4", "-- sh job --to=2.5", false), ("-- sh job 30", "-- sh job 60", true),
       ("--title 'To 2.4-rc1' -- sh job", "--title 'Update to 2.4-rc2' -- sh job", false),
       ("-- sh job 2.4 before", "-- sh job 2.4 after", true), ("-- sh job 2.4", "-- sh job", true),
@@ -241,7 +264,6 @@ import Testing
       vitrine send '@plan a' '@plan b'; vitrine status --task a
       [ -e once ] || { touch once; vitrine run --task a -- true; exit 1; }
       """)
-    try box.sh("touch os-20260901.img os-20261001.img")
     if hasListener { try box.sh("vitrine --listen --daemon --output none") }
     let run = "vitrine run --record r --resume " + (hasListener ? "" : "--output none ")
     #expect(try box.run(run + jobs.first).output == "waiting\n")

@@ -45,8 +45,7 @@ extension Options {
       paths.timing = job.timing ?? Path.absolute(settings.job.timing)
     }
     if paths.record != nil {
-      let named = Edition(command: operands) { FileStatus(path: $0)?.kind == .regular }
-      paths.edition = Edition(title: look.title ?? "").joined(with: named)
+      paths.edition = Edition(title: look.title ?? "").joined(with: Edition(command: operands))
     }
     return paths
   }

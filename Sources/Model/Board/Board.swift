@@ -17,6 +17,7 @@ package struct Board {
     case end(Screen, isLate: Bool)
     case row(TaskRow)
     case info(InfoRow)
+    case title(String)
     case outcome(Screen)
     case reset
   }
@@ -183,6 +184,7 @@ package struct Board {
     case .plan, .begin, .selectTask:
       guard time >= verdict.resetAt else { return nil }
       if case .begin(let id, _) = update.event { takeUp(row: id, by: index) }
+      if case .plan(let id, _, _) = update.event { notePlan(of: id) }
       // A row that is planned after a script's last run is work that is left.
       if verdict.pace == .stepComplete { verdict.pace = .abandoned }
       if jobs.values[index].run == nil { verdict.waitingDone = nil }
@@ -190,7 +192,7 @@ package struct Board {
     case .label, .info, .log, .mark, .visibility:
       guard time >= verdict.resetAt || update.event.survivesReset else { return nil }
       if case .label(.image, _) = update.event { image = update.image }
-      if case .label(.title, let title) = update.event { checkResumption(against: title, at: time) }
+      if case .label(.title, let title) = update.event { noteTitle(title, at: time) }
       return state.apply(update.event, at: time)
     case .notice:
       guard time >= max(verdict.resetAt, verdict.movedAt) else { return nil }

@@ -7,22 +7,22 @@ package struct Edition: Equatable, Sendable {
 
   package init(marks: [String] = []) { add(marks) }
 
-  /// A title is on the screen, so any number in it may be kept.
+  /// A title is on the screen, so any number in it may be kept. A single digit, as in "Part 2", more
+  /// likely names a part of one job.
   package init(title: String) {
-    self.init(words: title.fields(separatedBy: " ").filter(Edition.isNumbered))
+    let words = title.fields(separatedBy: " ,;:!()").map { $0.removing(suffix: ".") ?? $0 }
+    self.init(words: words.filter { Edition.namesVersion($0) || Edition.hasLongNumber($0) })
   }
 
   /// Only versions and the names of files count. Any other number may be a PIN, which could be worked
-  /// out from its checksum. Folders change with a mount or `mktemp`, and a word with spaces is a script.
-  package init(command: [String], isFile: (String) -> Bool) {
-    self.init(
-      words: command.filter { !$0.contains(text: " ") }.compactMap { argument in
-        let value = argument.fields(separatedBy: "?").first?.fields(separatedBy: "=").last ?? ""
-        let name = Path.name(of: value)
-        let isPathOfURL = value.cut(at: "://")?.after.fields(separatedBy: "/").count ?? 0 > 1
-        let isNumberedFile = Edition.isNumbered(name) && (isPathOfURL || isFile(value))
-        return Edition.namesVersion(name) || isNumberedFile ? name : nil
-      })
+  /// out from its checksum.
+  package init(command: [String]) {
+    let words = zip([""] + command, command).flatMap { before, argument -> [String] in
+      let isScript = argument.contains(text: " ")
+      let isValueOfSecret = before.removing(prefix: "-").map(Edition.namesSecret) ?? false
+      return isScript || isValueOfSecret ? [] : Edition.words(in: argument)
+    }
+    self.init(words: words.filter { Edition.namesVersion($0) || Edition.namesNumberedFile($0) })
   }
 
   private init(words: [String]) { self.init(marks: words.map { checksum(of: Array($0.utf8)) }) }
@@ -41,19 +41,41 @@ package struct Edition: Equatable, Sendable {
     }
   }
 
-  /// A single digit, as in `stage2.sh`, more likely names a part of one job.
-  private static func isNumbered(_ word: String) -> Bool {
-    namesVersion(word) || word.utf8.count { $0.isDigit } > 1
+  /// A URL gives its path. Of any other path, the folders change with a mount or `mktemp`.
+  private static func words(in argument: String) -> [String] {
+    if let address = argument.cut(at: "://")?.after {
+      let hostAndPath = address.cut(at: "?")?.before ?? address
+      return Array(hostAndPath.fields(separatedBy: "/").dropFirst())
+    }
+    guard let (name, value) = argument.cut(at: "=") else { return [Path.name(of: argument)] }
+    return namesSecret(name) ? [] : [Path.name(of: value)]
   }
 
-  /// Whether a part of the word starts as `2.4` or `v3` does.
-  private static func namesVersion(_ word: String) -> Bool {
-    word.asciiLowercased.fields(separatedBy: "-_").contains { part in
-      let numbers = (part.removing(prefix: "v") ?? part).fields(separatedBy: ".").prefix {
-        $0.utf8.allSatisfy { $0.isDigit }
-      }
-      let isShort = part.removing(prefix: "v") != nil && numbers.first?.utf8.count ?? 3 < 3
-      return numbers.count > 1 || isShort
+  private static func namesSecret(_ option: String) -> Bool {
+    let name = option.cut(at: "=") == nil ? option.asciiLowercased : ""
+    return ["pass", "pin", "secret", "token", "key", "auth"].contains { name.contains(text: $0) }
+  }
+
+  private static func hasLongNumber(_ word: String) -> Bool { word.utf8.count { $0.isDigit } > 1 }
+
+  /// Whether the word is like `os-20260901.img`.
+  private static func namesNumberedFile(_ word: String) -> Bool {
+    guard let (stem, endings) = word.cut(at: ".") else { return false }
+    let hasEnding = endings.fields(separatedBy: ".").contains { ending in
+      !ending.utf8.contains { $0.isDigit }
     }
+    return hasEnding && hasLongNumber(stem)
+  }
+
+  /// Whether the word has a part such as `2.4` or `v3`.
+  private static func namesVersion(_ word: String) -> Bool {
+    let parts = word.fields(separatedBy: ".")
+    let hasDottedNumber = zip(parts, parts.dropFirst()).contains { before, after in
+      before.utf8.last?.isDigit == true && after.utf8.first?.isDigit == true
+    }
+    let shortNumbers = word.asciiLowercased.fields(separatedBy: "-_.:").compactMap {
+      $0.removing(prefix: "v").flatMap { Int($0) }
+    }
+    return hasDottedNumber || shortNumbers.contains { $0 < 100 }
   }
 }
