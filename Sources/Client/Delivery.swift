@@ -47,6 +47,7 @@ package struct Delivery {
   }
 
   package var hasDirective: Bool { !directives.isEmpty }
+  package var endsListening: Bool { messages.contains { $0.endsListening } }
 
   /// Sends the messages, and returns what the listener refused, which is empty if it refused nothing.
   package func make(waitingUntil wait: Wait) throws(Undelivered) -> String {
@@ -103,10 +104,16 @@ package struct Delivery {
 
   /// If a listener has been killed, what it would have done with the messages is left to the next.
   private func leaveForSuccessor(_ all: [Message]) {
-    if directives.contains(where: { $0.endsListening }) {
-      address.removeLeftovers()
-    } else {
-      address.leaveLetter(all.map { $0.request })
+    guard endsListening && !address.hasOwnGuest else {
+      address.leaveLetter(all.filter { !$0.endsListening }.map { $0.request })
+      return
     }
+    address.removeLeftovers()
+  }
+}
+
+extension Message {
+  fileprivate var endsListening: Bool {
+    if case .directive(let directive) = request { directive.endsListening } else { false }
   }
 }

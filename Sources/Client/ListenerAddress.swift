@@ -21,6 +21,11 @@ package struct ListenerAddress {
   /// An empty file that says that the listener keeps a record.
   package var recordSign: String { fifo + ".recording" }
 
+  /// Whether a listener of this process's user keeps a run's files here, or did so when it went.
+  package var hasOwnGuest: Bool {
+    FileStatus(path: guestPaths, followsLinks: false)?.owner == geteuid()
+  }
+
   /// How much longer a client waits for its answer, which comes only when the record is stored.
   package var timeForRecord: Seconds { Path.exists(recordSign) ? 10 : 0 }
 

@@ -1,4 +1,5 @@
 import Client
+import Session
 import System
 import Wire
 
@@ -19,6 +20,7 @@ func send(_ options: Options) -> Int32 {
   } catch {
     if isStrict || !error.isExpected { problems.append(error.failure.message) }
   }
+  Caretaker.catchUp(at: options.place.address, isDismissed: delivery.endsListening)
   for problem in problems { warn(problem) }
   return isStrict && !problems.isEmpty ? ExitStatus.failed : ExitStatus.success
 }

@@ -1,6 +1,8 @@
 import CSystem
 import Client
 import Formats
+import Model
+import Session
 import System
 import Wire
 
@@ -8,6 +10,12 @@ import Wire
 /// too, until the listener ends.
 func status(_ options: Options) -> Int32 {
   do throws(Failure) {
+    // A script that resumes must not take a listener's absence to mean that a step is still to do.
+    if let id = options.input.task, let report = Caretaker.catchUp(at: options.place.address) {
+      guard let row = report.screen.tasks.row(id) else { throw noTask(id) }
+      _ = try print(Array((row.status.rawValue + "\n").utf8))
+      return ExitStatus.success
+    }
     var connection = try connect(to: options.place)
     // The question of a lone `ask` is printed, but scripts take success to mean that a listener is up.
     let isListener = connection.address.fifo == options.place.address.fifo
@@ -58,10 +66,12 @@ private func printStates(from connection: inout ListenerConnection, _ options: O
 private func state(ofRow id: String, in status: [UInt8]) throws(Failure) -> [UInt8] {
   let rows = JSON.Value(document: status)?["tasks"]?.members
   guard let state = rows?.first(where: { $0["id"]?.text == id })?["state"]?.text else {
-    throw Failure("there is no task '\(id)'")
+    throw noTask(id)
   }
   return Array((state + "\n").utf8)
 }
+
+private func noTask(_ id: String) -> Failure { Failure("there is no task '\(id)'") }
 
 /// Returns false if the reader has gone, as `head` does, which is how a watch usually ends.
 private func print(_ line: [UInt8]) throws(Failure) -> Bool {

@@ -23,6 +23,11 @@ package struct RecordFile {
     self.group = group
   }
 
+  package var notes: RecordNotes {
+    get { recorder.notes }
+    set { recorder.notes = newValue }
+  }
+
   /// `facts` are the `@info` rows that have been set for the job that comes.
   package mutating func begin(with facts: [InfoRow]) {
     recorder = Recorder(facts: facts, of: edition)

@@ -9,10 +9,9 @@ package struct Recorder {
   private var formerAttempts = SortedTable<String, Int>()
   /// The whole's attempt, which is 0 between two jobs.
   private var attempt = 0
-  private var startedAt: Seconds = 0
-  /// The `@info` rows that the job's last line had, and those that have been set or removed since.
+  var notes: RecordNotes
+  /// The `@info` rows that the job's last line had.
   private var writtenInfo: [InfoRow] = []
-  private var newInfo: [InfoRow]
   private var writtenTitle = ""
   /// What the command has named, and the titles since a row was last worked on.
   private let commandsEdition: Edition
@@ -22,7 +21,7 @@ package struct Recorder {
 
   /// `facts` are the `@info` rows that have been set for the job that comes.
   package init(facts: [InfoRow], of edition: Edition) {
-    newInfo = facts
+    notes = RecordNotes(newInfo: facts)
     commandsEdition = edition
   }
 
@@ -32,9 +31,8 @@ package struct Recorder {
     if job.rows.contains(where: { $0.state != .waiting }) { writtenEdition = nil }
     for line in job.rows { if let id = line.task { written[id] = line } }
     attempt = job.attempt
-    startedAt = now
+    notes = RecordNotes(startedAt: now)
     writtenInfo = job.info
-    newInfo = []
   }
 
   package mutating func lines(of milestones: [Board.Milestone], title: String, at now: Seconds)
@@ -43,7 +41,7 @@ package struct Recorder {
     var lines: [RecordLine] = []
     func begin() {
       attempt += 1
-      startedAt = now
+      notes.startedAt = now
       lines.append(
         RecordLine(state: .running, attempt: attempt, title: title, edition: takeNewEdition()))
       writtenTitle = title
@@ -51,7 +49,7 @@ package struct Recorder {
     for milestone in milestones {
       switch milestone {
       case .start: begin()
-      case .info(let row): newInfo = newInfo.filter { $0.name != row.name } + [row]
+      case .info(let row): notes.newInfo = notes.newInfo.filter { $0.name != row.name } + [row]
       case .title(let text): titlesEdition = titlesEdition.joined(with: Edition(title: text))
       case .row(let row):
         var line = RecordLine(row)
@@ -82,7 +80,8 @@ package struct Recorder {
       case .reset:
         if attempt > 0 {
           lines.append(
-            RecordLine(state: .reset, seconds: now - startedAt, attempt: attempt, info: writtenInfo)
+            RecordLine(
+              state: .reset, seconds: now - notes.startedAt, attempt: attempt, info: writtenInfo)
           )
         }
         forgetJob()
@@ -94,7 +93,7 @@ package struct Recorder {
 
   private mutating func forgetJob() {
     let titles = titlesEdition
-    self = Recorder(facts: newInfo, of: commandsEdition)
+    self = Recorder(facts: notes.newInfo, of: commandsEdition)
     titlesEdition = titles
   }
 
@@ -109,16 +108,17 @@ package struct Recorder {
   /// Returns whether that has changed anything.
   private mutating func takeInNewInfo() -> Bool {
     let before = writtenInfo
-    writtenInfo.removeAll { old in newInfo.contains { $0.name == old.name } }
-    writtenInfo += newInfo.filter { !$0.text.isEmpty }
-    newInfo = []
+    writtenInfo.removeAll { old in notes.newInfo.contains { $0.name == old.name } }
+    writtenInfo += notes.newInfo.filter { !$0.text.isEmpty }
+    notes.newInfo = []
     return writtenInfo != before
   }
 
   private func outcome(on screen: Screen, at now: Seconds) -> RecordLine {
     var line = RecordLine(
       state: screen.status == .failed ? .failed : .done, message: screen.work.message,
-      seconds: now - startedAt, attempt: attempt, title: screen.title, fault: screen.work.fault,
+      seconds: now - notes.startedAt, attempt: attempt, title: screen.title,
+      fault: screen.work.fault,
       info: writtenInfo)
     line.fault.cause = line.fault.headline
     line.notPassed = screen.tasks.rows.map { $0.id }.filter { written[$0]?.state != .done }

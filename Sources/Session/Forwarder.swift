@@ -24,6 +24,7 @@ package final class Forwarder: Destination {
   /// Whether the listener was down at the start, so that nothing may show this job unless it does so
   /// itself. Inside a run that is never so, because that run waits for the next listener.
   package private(set) var needsOwnDisplay = false
+  private let hasOwnFiles: Bool
   private let reconnection: ServiceWait
   private var feeder: Feeder
   private var connection: ListenerConnection?
@@ -41,6 +42,7 @@ package final class Forwarder: Destination {
     do {
       connection = try ListenerConnection(address)
     } catch {
+      Caretaker.catchUp(at: address)
       let isInsideRun = identity.origin?.runs.isEmpty == false
       let isExpected = error.isAbsent && Mailbox(path: address.mailbox).exists
       if isInsideRun && !error.isAbsent && !error.isBusy { warn(error.failure.message) }
@@ -56,6 +58,7 @@ package final class Forwarder: Destination {
     }
     // This process then keeps its files itself.
     if needsOwnDisplay { identity.paths = JobPaths() }
+    hasOwnFiles = !identity.paths.isEmpty
     self.address = address
     reconnection = ServiceWait(paths: [address.socket])
     feeder = Feeder(id, identity, process: getpid())
@@ -132,13 +135,19 @@ package final class Forwarder: Destination {
   }
 
   private func leaveLetter() {
-    guard let letter = feeder.takeLetter(at: monotonicTime(), isLast: hasEnded),
-      !address.leaveLetter(letter)
-    else { return }
+    guard let letter = feeder.takeLetter(at: monotonicTime(), isLast: hasEnded) else { return }
+    guard !address.leaveLetter(letter) else { return keepRecord() }
     feeder.letterFailed()
     if hasEnded && !outbox.isEmpty {
       warn("the listener at \(address.fifo) is not reading, and has missed the last updates")
     }
+  }
+
+  private func keepRecord() {
+    // A feeder that has ended must count as gone.
+    if hasEnded { signature = nil }
+    let report = Caretaker.catchUp(at: address)
+    if hasOwnFiles { for warning in report?.warnings ?? [] { warnOnce(warning) } }
   }
 
   private var isAllDelivered: Bool { feeder.isDelivered && !feeder.wantsConnection }

@@ -52,7 +52,9 @@ package struct JobFiles {
   /// Goes on with the job that a predecessor of this listener has left under way.
   mutating func join(_ session: Session, at now: Seconds) {
     session.board.joinWorkUnderWay()
-    guard let last = record?.continueLastJob(at: now) else { return }
+    let last = record?.continueLastJob(at: now)
+    if let notes = session.board.recordNotes { record?.notes = notes }
+    guard let last else { return }
     session.board.jobPhase = last.hasOutcome ? .ended : .started
   }
 
@@ -61,6 +63,7 @@ package struct JobFiles {
     -> [String]
   {
     if !milestones.isEmpty { record?.add(milestones, title: session.screen.title, at: now) }
+    session.board.recordNotes = record?.notes
     if let lesson = session.board.timekeeper?.lesson {
       session.board.timekeeper?.lesson = nil
       timing?.write(lesson)

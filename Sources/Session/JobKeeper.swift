@@ -1,3 +1,4 @@
+import Input
 import Model
 import SessionMachine
 import System
@@ -56,13 +57,16 @@ struct JobKeeper {
     let hasOwnJob = session.board.hasRunUnderWay || (!isSame && session.board.jobPhase == .started)
     let isFree = session.board.guest == nil && (own.isEmpty || !hasOwnJob)
     let asksToResume = isFree && paths.resumes
-    if isSame && !asksToResume { return }
+    // A job that meant to resume must hear that the rows on the screen are another job's.
+    let isRival = paths.resumes && session.board.guest.map { !identity.isInside($0.job) } == true
+    if isSame && !asksToResume && !isRival { return }
     guard isFree else {
       return session.refuse(
         "the listener keeps the files of another job; ignoring --record and --timing", to: client)
     }
     ownPaths = own
     guestsClient = client
+    session.board.recordNotes = nil
     guard session.board.jobs[job] == nil else { return rejoin(job, with: paths, session, at: now) }
     if identity.isWholeJob { removeEarlierResults(from: session) }
     keep(paths, for: session, at: now)
@@ -102,7 +106,20 @@ struct JobKeeper {
     return milestones ?? []
   }
 
-  mutating func store(of session: Session, at now: Seconds) {
+  /// The board is saved first, because a slow record must not hold that up. Storing may change it again.
+  mutating func store(of session: Session, at now: Seconds, savingTo listener: Listener?) {
+    listener?.save(&session.board, at: now)
+    store(of: session, at: now)
+    listener?.save(&session.board, at: now)
+  }
+
+  /// Leaves the guest's record to the `Caretaker`.
+  mutating func letGo(of session: Session, at now: Seconds) {
+    session.board.guest = nil
+    keep(JobPaths(), for: session, at: now)
+  }
+
+  private mutating func store(of session: Session, at now: Seconds) {
     let isWanted = milestones != nil || !files.paths.isEmpty || session.board.wantsMilestones
     guard isWanted || session.board.guest != nil else { return }
     let hasGuestGone =
@@ -110,7 +127,8 @@ struct JobKeeper {
         session.board.jobs[$0.job] == nil
           || (session.board.owner == $0.job && session.board.jobPhase == .ended)
       } ?? false
-    if hasGuestGone || session.isEndingForGood { session.board.endFailedJob() }
+    let isOverForGood = session.isEndingForGood && !session.board.isAbandoned
+    if hasGuestGone || isOverForGood { session.board.endFailedJob() }
     let new = session.board.takeMilestones()
     milestones?.append(contentsOf: new)
     for warning in files.store(new, of: session, at: now) {

@@ -71,6 +71,7 @@ package final class Supervisor: Destination, QuestionDesk {
     listener.keepsRecord = keeper.keepsRecord
     let fresh = session.board.state
     session.adopt(listener.restore(onto: session.board))
+    session.board.isAbandoned = false
     if session.board.state != fresh || session.board.guest != nil {
       keeper.joinPredecessor(of: session)
     }
@@ -201,9 +202,9 @@ package final class Supervisor: Destination, QuestionDesk {
     let time = monotonicTime()
     repeat {
       let actions = session.deadline <= time ? session.advance(to: time) : []
+      if actions.contains(where: { $0.endsListeningForGood }) { abandonGuest() }
       // What a client is confirmed has been saved.
-      listener?.save(&session.board, at: time)
-      keeper.store(of: session, at: time)
+      keeper.store(of: session, at: time, savingTo: listener)
       // A script may end as soon as its run has been confirmed.
       scripts.follow(session.board.verdict.awaitedScripts)
       // A terminal has its modes back before the asker hears the answer and goes on.
@@ -211,6 +212,20 @@ package final class Supervisor: Destination, QuestionDesk {
       for action in actions { perform(action, at: time) }
     } while session.deadline <= time
     listener?.keepStandIn(renderer == nil)
+  }
+
+  /// A run's record goes on after `@quit` and `@release`, so the state must stay until that run ends.
+  private func abandonGuest() {
+    if session.board.hasGuestWithRecord && listener?.mayHaveSuccessor == true {
+      session.board.isAbandoned = true
+    }
+  }
+
+  private func stopListening(leavingState: Bool, at time: Seconds) {
+    let leavesGuest =
+      session.board.hasGuestWithRecord && (leavingState || session.board.isAbandoned)
+    listener?.stop(leavingState: leavingState || leavesGuest)
+    if leavesGuest { keeper.letGo(of: session, at: time) }
   }
 
   @_optimize(speed)
@@ -285,13 +300,19 @@ package final class Supervisor: Destination, QuestionDesk {
     case .restoreConsole(let claim): restoreConsole(claim)
     case .tellKeyWatchers(let press): keyWatcher?(press)
     case .answer(let asker, let answer): deliver(answer, to: asker)
-    case .stopListening(let leavingState): listener?.stop(leavingState: leavingState)
+    case .stopListening(let leavingState): stopListening(leavingState: leavingState, at: time)
     case .respond(let client, let response): listener?.respond(to: client, response)
     case .photograph(let client, let width, let height):
       photograph(for: client, size: Size(width, height), at: time)
     case .warn(let text): warn(text)
     case .warnOnce(let text): warnOnce(text)
     }
+  }
+}
+
+extension Action {
+  fileprivate var endsListeningForGood: Bool {
+    if case .stopListening(leavingState: false) = self { true } else { false }
   }
 }
 

@@ -102,6 +102,25 @@ package struct Inbox {
       }
     }
     let sortedIndices = envelopes.indices.sorted { (sortingTime($0), $0) < (sortingTime($1), $1) }
-    return sortedIndices.map { envelopes[$0] }
+    let sorted = sortedIndices.map { envelopes[$0] }
+    let first = predecessorsOfNewJob
+    guard !first.isEmpty else { return sorted }
+    return sorted.filter { first.contains($0.sender) }
+      + sorted.filter { !first.contains($0.sender) }
+  }
+
+  /// If a job with files of its own has come in this round, these are the older clients that have gone
+  /// in it. They go first, or the new job would find the last one still under way, and join it.
+  private var predecessorsOfNewJob: [JobID] {
+    var newcomers: [JobID] = []
+    var departed: [JobID] = []
+    var hasNewJob = false
+    for envelope in envelopes {
+      if case .hangUp = envelope.content { departed.append(envelope.sender) }
+      guard case .greeting(let greeting) = envelope.content else { continue }
+      newcomers.append(envelope.sender)
+      if !greeting.identity.paths.isEmpty { hasNewJob = true }
+    }
+    return hasNewJob ? departed.filter { !newcomers.contains($0) } : []
   }
 }

@@ -70,6 +70,11 @@ package struct SavedBoard {
     wire.flag(board.state.isHidden)
     board.verdict.write(to: &wire)
     wire.optionalJob(board.guest?.job)
+    wire.flag(board.isAbandoned)
+    wire.optional(board.recordNotes) { wire, notes in
+      wire.number(notes.startedAt)
+      wire.infoRows(notes.newInfo)
+    }
     wire.list(rows) { board.state.tasks.rows[$1].write(to: &$0) }
     // No other producer outlives the listener's connection to it.
     wire.list(jobs.filter { $0.isOfFeeder || $0 == .fifo }) { wire, id in
@@ -87,6 +92,10 @@ package struct SavedBoard {
     board.state.isHidden = wire.flag()
     board.verdict = Verdict(from: &wire)
     board.guest = wire.optionalJob().map { ($0, JobPaths()) }
+    board.isAbandoned = wire.flag()
+    board.recordNotes = wire.optional {
+      RecordNotes(startedAt: $0.seconds(), newInfo: $0.infoRows())
+    }
     for row in wire.list(atMost: Limits.tasks, { TaskRow(from: &$0) }) {
       board.state.tasks.put(row)
     }

@@ -11,6 +11,7 @@ import Testing
     let attempt: Int
     let cause: String?
     let message: String
+    let seconds: Double
     let notPassed: [String]?
     let info: [String: String]?
 
@@ -145,14 +146,20 @@ import Testing
     #expect(try box.sh("cat seen") == "waiting")
   }
 
-  @Test(arguments: ["", "--record own", "--group $(id -gn)"], [true, false])
-  func aRunsRecordIsWholeAfterARestartOfTheListener(flags: String, endsMeanwhile: Bool) throws {
+  /// Starts a job of two steps, and kills its listener during the first.
+  private func startJob(killing listen: String) throws -> Job {
     try writeTwoSteps()
-    let listen = "vitrine --listen --output none \(flags)"
     let first = try box.start("exec " + listen)
     try box.sh("await vitrine send --strict --wait")
     let job = try box.start("exec vitrine run --record r -- sh steps 'job step'")
     try box.sh("await test -e step.up; vitrine send --wait; kill -9 \(first.id); ends \(first.id)")
+    return job
+  }
+
+  @Test(arguments: ["", "--record own", "--group $(id -gn)"], [true, false])
+  func aRunsRecordIsWholeAfterARestartOfTheListener(flags: String, endsMeanwhile: Bool) throws {
+    let listen = "vitrine --listen --output none \(flags)"
+    let job = try startJob(killing: listen)
     if !endsMeanwhile { try box.sh(listen + " --daemon") }
     try box.write("step.end", "0")
     #expect(try job.wait().status == 0)
@@ -160,18 +167,68 @@ import Testing
     #expect(try lines().suffix(3).map(\.summary) == ["b running 1", "b done 1", "- done 1"])
   }
 
-  @Test func aSuccessorTakesNoPathsThatOthersCouldHaveChosen() throws {
-    try writeTwoSteps()
+  @Test func nobodyTakesPathsThatOthersCouldHaveChosen() throws {
     let listen = "vitrine --listen --output none --group $(id -gn)"
-    let first = try box.start("exec " + listen)
-    try box.sh("await vitrine send --strict --wait")
-    let job = try box.start("exec vitrine run --record r -- sh steps 'job step'")
-    try box.sh("await test -e step.up; vitrine send --wait; kill -9 \(first.id); ends \(first.id)")
-    try box.write("step.end", "0")
-    #expect(try job.wait().status == 0)
+    let job = try startJob(killing: listen)
     #expect(try box.sh("stat -c %a fifo.paths") == "600")
-    try box.sh("cp r before; chmod g+w fifo.paths; \(listen) --daemon; vitrine send --wait")
-    try box.sh("cmp r before")
+    try box.sh("chmod g+w fifo.paths; cp r before; echo 0 >step.end")
+    #expect(try job.wait().status == 0)
+    try box.sh("\(listen) --daemon; vitrine send --wait; cmp r before")
+  }
+
+  @Test(
+    arguments: [
+      "kill -9 $LISTENER", "kill $LISTENER", "vitrine send @quit", "vitrine send @release",
+    ], [0, 1])
+  func aRunsRecordGoesOnWithoutTheListener(ending: String, lastStatus: Int) throws {
+    let listener = try box.start("exec vitrine --listen --splash --output none")
+    try box.write(
+      "job",
+      """
+      vitrine send '@plan a' '@plan b' '@plan c'; vitrine run --task a -- sleep 0.3
+      vitrine run --task b -- sh -c '\(ending); until [ -e gone ]; do sleep 0.01; done'
+      vitrine send '@info Serial: 7'; vitrine status --task a; vitrine status --task c; grep -c '"b".*"done"' r
+      vitrine run --task c -- sh -c 'exit \(lastStatus)'
+      """)
+    try box.sh("await vitrine send --strict --wait")
+    let job = try box.start("LISTENER=\(listener.id) exec vitrine run --record r -- sh job")
+    try listener.wait()
+    try box.write("gone", "")
+    #expect(try job.wait().output == "done\nwaiting\n1\n")
+    let end = lastStatus == 0 ? "done" : "failed"
+    #expect(
+      try lines().map(\.summary) == [
+        "- running 1", "a waiting 1", "b waiting 1", "c waiting 1", "a running 1", "a done 1",
+        "b running 1", "b done 1", "c running 1", "c \(end) 1", "- \(end) 1",
+      ])
+    let last = try #require(lines().last)
+    #expect(last.info == ["Serial": "7"] && last.seconds >= 0.3)
+    #expect(try box.run("test -e fifo.state").status == (ending.hasPrefix("kill") ? 0 : 1))
+  }
+
+  @Test func aSecondQuitLeavesTheRecordOfARunAlone() throws {
+    try box.sh(
+      """
+      vitrine --listen --daemon --output none
+      vitrine run --record r -- sh -c 'vitrine send @release; vitrine send @quit; vitrine send "@task a" @done'
+      test -z "$(ls -d fifo* 2>/dev/null)"
+      """)
+    #expect(try lines().suffix(2).map(\.summary) == ["a done 1", "- done 1"])
+  }
+
+  @Test func aJobThatFollowsAKilledOneAtOnceIsAJobOfItsOwn() throws {
+    try box.installJob()
+    let listener = try box.start("exec vitrine --listen --output none")
+    try box.sh("await vitrine send --strict --wait")
+    let run = "exec vitrine run --record r --resume --title"
+    let old = try box.start("\(run) 2.4 -- sh -c 'vitrine send \"@task a\" @done; job old'")
+    try box.sh("await test -e old.up; kill -STOP \(listener.id); kill -9 \(old.id); ends \(old.id)")
+    let new = try box.start(
+      "\(run) 2.5 -- sh -c 'job new; vitrine send \"@plan a\"; vitrine status --task a'")
+    try box.sh(
+      "await test -e new.up; kill -CONT \(listener.id); echo 0 >old.end; echo 0 >new.end")
+    #expect(try new.wait().output == "waiting\n")
+    #expect(try outcomes() == ["failed  ", "done  a"])
   }
 
   @Test(arguments: ["", "--resume"]) func aRecordHasNoTraceOfASecretArgument(flag: String) throws {
@@ -247,6 +304,7 @@ import Testing
       ("-- sh job app:2.4rc1", "-- sh job app:2.5rc1", false),
       ("-- sh job http://a/2.4/os.img", "-- sh job http://a/2.5/os.img", false),
       ("--title 'To 2.4.' -- sh job", "--title 'To 2.4, continued' -- sh job", true),
+      ("-- sh job /data/2.4/os.img", "-- sh job /data/2.5/os.img", false),
       ("-- sh job tmp.a1B2", "-- sh job tmp.x7Y9", true),
       ("-- sh job --to=2.4", "-- sh job --to=2.5", false), ("-- sh job 30", "-- sh job 60", true),
       ("--title 'To 2.4-rc1' -- sh job", "--title 'Update to 2.4-rc2' -- sh job", false),

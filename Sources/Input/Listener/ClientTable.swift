@@ -105,8 +105,11 @@ final class ClientTable {
     for client in read where client.hasLeft { remove(client) }
   }
 
-  func removeAll() {
-    for client in clients.values.reversed() { remove(client) }
+  /// A run never stays, since only a successor can go on with it.
+  func removeAll(except staying: [JobID]) {
+    for client in clients.values.reversed() where client.isRun || !staying.contains(client.id) {
+      remove(client)
+    }
   }
 
   private func remove(_ client: ConnectedClient) {

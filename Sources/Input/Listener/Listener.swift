@@ -40,6 +40,8 @@ package final class Listener: Watcher {
   private var letterWriters = SortedTable<JobID, Correspondent>()
   /// The feeders that are known from a predecessor or from a letter, and have not connected.
   private var absentFeeders: [JobID] = []
+  /// The clients that have told the listener to go.
+  private var dismissers: [JobID] = []
   private var nextRollCall = Seconds.infinity
   /// All that was sent before this time has been read.
   private var lastRound: Seconds
@@ -63,6 +65,18 @@ package final class Listener: Watcher {
     try attempt("open the FIFO", add(files))
     // The socket never admits anyone whom the FIFO does not.
     if let fifo = fifos.first { senders = Senders(writersOf: fifo.file) }
+  }
+
+  /// Makes a listener that only reads the letters at a place, and saves the state there.
+  package init(
+    at place: VacantPlace, makeDecoder: @escaping MakeDecoder, deliver: @escaping (Envelope) -> Void
+  ) throws(Errno) {
+    self.makeDecoder = makeDecoder
+    self.deliver = deliver
+    lastRound = monotonicTime()
+    clients = try ClientTable()
+    stateFile = place.stateFile
+    senders = place.stateFile.writersOfLetters
   }
 
   private func add(_ new: ListenerFiles) throws(Errno) {
@@ -98,6 +112,9 @@ package final class Listener: Watcher {
 
   package func save(_ board: inout Board, at now: Seconds) { stateFile?.save(&board, at: now) }
 
+  package func removeState() { stateFile?.remove() }
+  package var mayHaveSuccessor: Bool { stateFile != nil }
+
   /// This is nil unless the listener may have a successor.
   package var unreadLines: UnreadLines? {
     guard stateFile != nil, let fifo = fifos.last, let set = files.last else { return nil }
@@ -115,12 +132,12 @@ package final class Listener: Watcher {
 
   /// Removes the FIFO and the socket.
   ///
-  /// If the state is left for a successor, all clients are dropped, so that they turn to that one.
-  /// Otherwise those that are connected already can go on.
+  /// If the state is left for a successor, the clients are dropped, so that they turn to that one. Only
+  /// those stay that wait for their `@quit` or `@release`. Otherwise those that are connected already can go on.
   package func stop(leavingState: Bool) {
     for set in files { set.remove(leavingState: leavingState) }
     if leavingState {
-      clients.removeAll()
+      clients.removeAll(except: dismissers)
     } else {
       clients.accept(on: files.map { $0.socket }, at: monotonicTime())
     }
@@ -275,6 +292,9 @@ package final class Listener: Watcher {
     } else {
       if case .greeting(let greeting) = envelope.content {
         absentFeeders.removeAll { $0 == greeting.job }
+      }
+      if case .directive(let directive) = envelope.content, directive.endsListening {
+        dismissers.append(envelope.sender)
       }
       deliver(envelope)
     }

@@ -53,7 +53,8 @@ package struct ListenerFiles {
     socketName = Path.name(of: address.socket)
 
     // Two listeners that start at once must not both find the place free.
-    _ = folder.lock(within: ListenerFiles.patienceForLock)
+    _ = folder.lock(
+      within: address.hasOwnGuest ? VacantPlace.patience : ListenerFiles.patienceForLock)
     defer { folder.unlock() }
     ListenerFiles.setStrayFileAside(at: address)
     let hasFIFO = try ListenerFiles.isLeftOver(address.fifo, .fifo)

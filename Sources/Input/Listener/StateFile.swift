@@ -40,6 +40,8 @@ struct StateFile {
   private var draftName: String { name + ".new" }
   private var pathsName: String { Path.name(of: place.address.guestPaths) }
 
+  var writersOfLetters: Senders { openOwn(mailboxName, O_RDONLY).map(Senders.init) ?? Senders() }
+
   /// Returns `fresh` with all that a predecessor has saved.
   func restore(onto fresh: Board) -> Board {
     guard let bytes = openOwn(name, O_RDONLY)?.contents(limit: StateFile.sizeLimit) else {

@@ -57,6 +57,12 @@ package struct Board {
   package var owner: JobID?
   /// The feeder whose files the listener keeps in the place of its own, if there is one.
   package var guest: (job: JobID, paths: JobPaths)? { didSet { unsaved = .all } }
+  /// Whether the listener has been told to go, so that this board is kept only for its guest's record.
+  package var isAbandoned = false { didSet { unsaved = .all } }
+  /// This is nil unless a record is kept.
+  package var recordNotes: RecordNotes? {
+    didSet { if recordNotes != oldValue { noteChange(ofJob: .fifo) } }
+  }
   package var resumption = Resumption.settled
   /// The `@info` rows that have been set since the last command or job.
   package internal(set) var recentFacts: [InfoRow] = []
@@ -110,6 +116,8 @@ package struct Board {
     if case .selectTask = event { noteChange(ofJob: sender) }
     return jobs.values[index].router.route(event)
   }
+
+  package var hasGuestWithRecord: Bool { guest?.paths.record != nil }
 
   /// Whether the guest has greeted, and has said nothing since.
   package var awaitsGuest: Bool { guest.flatMap { jobs[$0.job] }?.lastSerial == 0 }

@@ -41,14 +41,16 @@ package struct Edition: Equatable, Sendable {
     }
   }
 
-  /// A URL gives its path. Of any other path, the folders change with a mount or `mktemp`.
+  /// The parts of a path. A URL's host and query may hold a secret.
   private static func words(in argument: String) -> [String] {
     if let address = argument.cut(at: "://")?.after {
       let hostAndPath = address.cut(at: "?")?.before ?? address
       return Array(hostAndPath.fields(separatedBy: "/").dropFirst())
     }
-    guard let (name, value) = argument.cut(at: "=") else { return [Path.name(of: argument)] }
-    return namesSecret(name) ? [] : [Path.name(of: value)]
+    guard let (name, value) = argument.cut(at: "=") else {
+      return argument.fields(separatedBy: "/")
+    }
+    return namesSecret(name) ? [] : value.fields(separatedBy: "/")
   }
 
   private static func namesSecret(_ option: String) -> Bool {

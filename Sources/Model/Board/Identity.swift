@@ -71,7 +71,7 @@ package struct Identity: Equatable {
     self.origin = origin
   }
 
-  func isInside(_ run: JobID) -> Bool { origin?.runs.contains(run) == true }
+  package func isInside(_ run: JobID) -> Bool { origin?.runs.contains(run) == true }
 }
 
 /// The process of a script.
