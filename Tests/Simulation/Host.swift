@@ -57,7 +57,8 @@ final class Host: Actor {
       && absentFeeders.isEmpty && machine.mailbox.isEmpty && endedScripts.isEmpty
   }
 
-  private var endedScripts: [Int32] {
+  /// The scripts whose end has not been noticed yet.
+  var endedScripts: [Int32] {
     session.board.verdict.awaitedScripts.map { $0.process }.filter(machine.endedScripts.contains)
   }
 

@@ -149,6 +149,8 @@ final class World {
     run.emit(.commandStarted)
     truth.runStarts(run.asRun)
     noteDoubt(apartFrom: run)
+    // The kernel does not say when a script ended, so this run may seem to have come before that.
+    if host?.endedScripts.isEmpty == false { truth.loseTrack() }
     enterStep(run)
     run.wake()
   }
