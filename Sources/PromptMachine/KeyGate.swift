@@ -24,6 +24,8 @@ struct KeyGate {
   private(set) var isLineOpen = false
   /// Whether the last key that counted has ended a question. A scanner may have more lines.
   private var followsAnswer = false
+  /// Whether the last key was to move the focus, and has been thrown away.
+  private var followsLostMove = false
   private var opensAt: Seconds
   private var lastKeyAt = -Seconds.infinity
 
@@ -44,6 +46,7 @@ struct KeyGate {
     if !isAdmitted && now >= opensAt { isLineOpen = false }
     // An Enter is to follow a move of the focus too.
     isLineOpen = press.leavesLineOpen ?? (isLineOpen || (isAdmitted && press.step != 0))
+    followsLostMove = !isAdmitted && press.step != 0
     lastKeyAt = now
     if isAdmitted { followsAnswer = false }
     if !isAdmitted { opensAt = now + (isLineOpen ? KeyGate.pause : KeyGate.burstGap) }
@@ -54,7 +57,10 @@ struct KeyGate {
   mutating func questionEnds(at now: Seconds) {
     let isByKey = lastKeyAt == now
     let wasAdmitted = lastKeyAt >= opensAt
-    if isLineOpen && wasAdmitted { opensAt = now + KeyGate.pause }
+    // The Enter after a move is meant for this question, even if the move came too early to count.
+    let awaitsEnter = followsLostMove && now < lastKeyAt + KeyGate.pause
+    if awaitsEnter { isLineOpen = true }
+    if isLineOpen && (wasAdmitted || awaitsEnter) { opensAt = now + KeyGate.pause }
     if isByKey {
       followsAnswer = true
       opensAt = max(opensAt, now + KeyGate.burstGap)

@@ -48,6 +48,15 @@ import Testing
     #expect(queue.isDraining == drains)
   }
 
+  @Test func theEnterAfterAnEarlyTabDoesNotAnswerTheNextQuestion() {
+    var gate = KeyGate(at: 0)
+    let tookTab = gate.admits(.next, isWanted: true, at: 0.05)
+    gate.questionEnds(at: 0.2)
+    gate.questionBegins(at: 0.2)
+    let tookEnters = [0.9, 1.5].map { gate.admits(.enter, isWanted: true, at: $0) }
+    #expect(!tookTab && tookEnters == [false, true])
+  }
+
   @Test func aPasswordIsCalledWrongOnlyForTheSameDisk() {
     func request(_ fields: String) -> PasswordRequest? {
       PasswordRequest("[Ask]\nSocket=/s\n" + fields, usualMessage: "PIN")
