@@ -5,6 +5,7 @@ import System
 package struct ListenerAddress {
   private static let systemFIFO = "/run/vitrine/fifo"
   private static let rootUser: UInt32 = 0
+  static let longestWaitForRecord: Seconds = 10
   private static let mostLoneQuestions = 8
   /// The variable that names the FIFO.
   package static var variable: String { "VITRINE_FIFO" }
@@ -17,6 +18,8 @@ package struct ListenerAddress {
   package var state: String { fifo + ".state" }
   /// The file that tells the successor where a `run` wants its record and its timing.
   package var guestPaths: String { fifo + ".paths" }
+  /// The file that tells the successor where a record stands.
+  package var recordNotes: String { fifo + ".notes" }
   package var mailbox: String { fifo + ".mail" }
   /// An empty file that says that the listener keeps a record.
   package var recordSign: String { fifo + ".recording" }
@@ -27,7 +30,9 @@ package struct ListenerAddress {
   }
 
   /// How much longer a client waits for its answer, which comes only when the record is stored.
-  package var timeForRecord: Seconds { Path.exists(recordSign) ? 10 : 0 }
+  package var timeForRecord: Seconds {
+    Path.exists(recordSign) ? ListenerAddress.longestWaitForRecord : 0
+  }
 
   /// Uses the first of these that is set: `fifo`, `VITRINE_FIFO`, a path in `XDG_RUNTIME_DIR`
   /// unless the user is root, and the system's path.

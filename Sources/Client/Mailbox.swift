@@ -65,6 +65,19 @@ package struct Mailbox {
 
   // MARK: The listener's side
 
+  /// Waits until nobody else works on the files that a listener has left. The turn lasts until the file that
+  /// is returned is closed. Returns nil if it does not come in time.
+  package func takeTurn() -> File? {
+    guard let file = open(O_RDWR) else { return nil }
+    let deadline = monotonicTime() + ListenerAddress.longestWaitForRecord
+    // No feeder has the ID 0.
+    while shim_lock_byte_alone(file.descriptor, 0) != 0 {
+      guard Errno.last.code == EAGAIN && monotonicTime() < deadline else { return nil }
+      sleep(for: 0.002)
+    }
+    return file
+  }
+
   /// Those of these feeders that no longer live.
   package func departed(among feeders: [JobID]) -> [JobID] {
     guard let file = open(O_RDONLY) else { return feeders }
@@ -100,6 +113,7 @@ extension ListenerAddress {
     unlink(recordSign)
     unlink(state)
     unlink(guestPaths)
+    unlink(recordNotes)
     unlink(mailbox)
   }
 }

@@ -24,8 +24,18 @@ package struct RecordFile {
   }
 
   package var notes: RecordNotes {
-    get { recorder.notes }
-    set { recorder.notes = newValue }
+    var notes = recorder.notes
+    notes.path = path
+    notes.unwritten = unwritten
+    return notes
+  }
+
+  /// Goes on where a predecessor has stopped. Returns false if that kept another file.
+  package mutating func takeOver(from notes: RecordNotes, showing tasks: Checklist) -> Bool {
+    guard notes.path == path else { return false }
+    recorder = Recorder(from: notes, showing: tasks, as: edition)
+    unwritten = notes.unwritten
+    return true
   }
 
   /// `facts` are the `@info` rows that have been set for the job that comes.

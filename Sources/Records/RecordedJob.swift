@@ -15,8 +15,6 @@ package struct RecordedJob {
   private(set) var rows: [RecordLine] = []
   package private(set) var info: [InfoRow] = []
   private(set) var attempt = 1
-  /// Whether the whole's last line is a failure.
-  package private(set) var hasOutcome = false
   private var title = ""
   package private(set) var edition = Edition()
 
@@ -45,7 +43,6 @@ package struct RecordedJob {
       edition = edition.joined(with: line.edition)
       guard let id = line.task else {
         attempt = line.attempt
-        hasOutcome = line.state == .failed
         continue
       }
       if let place = places[id] {
@@ -55,6 +52,10 @@ package struct RecordedJob {
         rows.append(line)
       }
     }
+  }
+
+  package var interruptedRows: [String] {
+    rows.filter { $0.state == .running }.compactMap { $0.task }
   }
 
   /// Puts the job's rows and facts into a fresh state. `interruption` is the cause for a row that was

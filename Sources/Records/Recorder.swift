@@ -7,11 +7,7 @@ package struct Recorder {
   private var written = SortedTable<String, RecordLine>()
   /// How many attempts a row had in earlier jobs, which have left it on the screen.
   private var formerAttempts = SortedTable<String, Int>()
-  /// The whole's attempt, which is 0 between two jobs.
-  private var attempt = 0
-  var notes: RecordNotes
-  /// The `@info` rows that the job's last line had.
-  private var writtenInfo: [InfoRow] = []
+  var notes = RecordNotes()
   private var writtenTitle = ""
   /// What the command has named, and the titles since a row was last worked on.
   private let commandsEdition: Edition
@@ -21,18 +17,34 @@ package struct Recorder {
 
   /// `facts` are the `@info` rows that have been set for the job that comes.
   package init(facts: [InfoRow], of edition: Edition) {
-    notes = RecordNotes(newInfo: facts)
+    notes.newInfo = facts
     commandsEdition = edition
   }
 
-  /// Makes a recorder that goes on with a job.
+  /// Makes a recorder that goes on with a job that has been read back.
   package init(continuing job: RecordedJob, as edition: Edition, at now: Seconds) {
     commandsEdition = edition
-    if job.rows.contains(where: { $0.state != .waiting }) { writtenEdition = nil }
-    for line in job.rows { if let id = line.task { written[id] = line } }
-    attempt = job.attempt
-    notes = RecordNotes(startedAt: now)
-    writtenInfo = job.info
+    notes.attempt = job.attempt
+    notes.startedAt = now
+    notes.writtenInfo = job.info
+    for line in job.rows { remember(line) }
+  }
+
+  /// Makes a recorder that goes on where a predecessor's has stopped.
+  package init(from notes: RecordNotes, showing tasks: Checklist, as edition: Edition) {
+    commandsEdition = edition
+    self.notes = notes
+    self.notes.rows = []
+    for row in notes.rows.compactMap(tasks.row) { remember(RecordLine(row)) }
+  }
+
+  private mutating func remember(_ line: RecordLine) {
+    guard let id = line.task else { return }
+    if written[id] == nil { notes.rows.append(id) }
+    written[id] = line
+    guard line.state != .waiting else { return }
+    writtenEdition = nil
+    titlesEdition = Edition()
   }
 
   package mutating func lines(of milestones: [Board.Milestone], title: String, at now: Seconds)
@@ -40,10 +52,11 @@ package struct Recorder {
   {
     var lines: [RecordLine] = []
     func begin() {
-      attempt += 1
+      notes.attempt += 1
       notes.startedAt = now
       lines.append(
-        RecordLine(state: .running, attempt: attempt, title: title, edition: takeNewEdition()))
+        RecordLine(state: .running, attempt: notes.attempt, title: title, edition: takeNewEdition())
+      )
       writtenTitle = title
     }
     for milestone in milestones {
@@ -55,20 +68,16 @@ package struct Recorder {
         var line = RecordLine(row)
         line.attempt = max(1, line.attempt - (formerAttempts[row.id] ?? 0))
         guard !line.repeats(written[row.id]) else { continue }
-        if attempt == 0 { begin() }
-        written[row.id] = line
+        if notes.attempt == 0 { begin() }
         // A job that goes on after a power cut needs its serial number.
-        if takeInNewInfo() { line.info = writtenInfo }
+        if takeInNewInfo() { line.info = notes.writtenInfo }
         if title != writtenTitle { line.title = title }
         writtenTitle = title
         line.edition = takeNewEdition()
-        if line.state != .waiting {
-          writtenEdition = nil
-          titlesEdition = Edition()
-        }
+        remember(line)
         lines.append(line)
       case .end(let screen, let isLate):
-        if attempt == 0 { begin() }
+        if notes.attempt == 0 { begin() }
         // What was set after a job's last word is meant for the next.
         if !isLate { _ = takeInNewInfo() }
         lines.append(outcome(on: screen, at: now))
@@ -78,10 +87,11 @@ package struct Recorder {
         forgetJob()
         for row in screen.tasks.rows { formerAttempts[row.id] = row.attempt?.number }
       case .reset:
-        if attempt > 0 {
+        if notes.attempt > 0 {
           lines.append(
             RecordLine(
-              state: .reset, seconds: now - notes.startedAt, attempt: attempt, info: writtenInfo)
+              state: .reset, seconds: now - notes.startedAt, attempt: notes.attempt,
+              info: notes.writtenInfo)
           )
         }
         forgetJob()
@@ -107,19 +117,19 @@ package struct Recorder {
 
   /// Returns whether that has changed anything.
   private mutating func takeInNewInfo() -> Bool {
-    let before = writtenInfo
-    writtenInfo.removeAll { old in notes.newInfo.contains { $0.name == old.name } }
-    writtenInfo += notes.newInfo.filter { !$0.text.isEmpty }
+    let before = notes.writtenInfo
+    notes.writtenInfo.removeAll { old in notes.newInfo.contains { $0.name == old.name } }
+    notes.writtenInfo += notes.newInfo.filter { !$0.text.isEmpty }
     notes.newInfo = []
-    return writtenInfo != before
+    return notes.writtenInfo != before
   }
 
   private func outcome(on screen: Screen, at now: Seconds) -> RecordLine {
     var line = RecordLine(
       state: screen.status == .failed ? .failed : .done, message: screen.work.message,
-      seconds: now - notes.startedAt, attempt: attempt, title: screen.title,
+      seconds: now - notes.startedAt, attempt: notes.attempt, title: screen.title,
       fault: screen.work.fault,
-      info: writtenInfo)
+      info: notes.writtenInfo)
     line.fault.cause = line.fault.headline
     line.notPassed = screen.tasks.rows.map { $0.id }.filter { written[$0]?.state != .done }
     return line

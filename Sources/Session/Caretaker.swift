@@ -26,7 +26,9 @@ package final class Caretaker {
   /// What a catch-up has found.
   package struct Report {
     package let screen: Screen
-    package let warnings: [String]
+    let warnings: [String]
+    /// Whether the listener was told to go, so that no successor is expected.
+    let isAbandoned: Bool
   }
 
   /// Returns nil unless a listener of our own user has left a run's files at `address`. `isDismissed`
@@ -39,8 +41,9 @@ package final class Caretaker {
       at: place, makeDecoder: { Decoder(isFIFO: $0, refuse: $1) },
       deliver: { caretaker.session.receive($0, at: caretaker.now) })
     guard let listener else { return nil }
-    defer { place.unlock() }
-    return caretaker.catchUp(with: listener, isDismissed: isDismissed)
+    return withExtendedLifetime(place) {
+      caretaker.catchUp(with: listener, isDismissed: isDismissed)
+    }
   }
 
   private func catchUp(with listener: Listener, isDismissed: Bool) -> Report {
@@ -56,6 +59,7 @@ package final class Caretaker {
     let warnings = session.advance(to: now).compactMap { action -> String? in
       if case .warnOnce(let text) = action { text } else { nil }
     }
-    return Report(screen: Screen(session.board), warnings: warnings)
+    return Report(
+      screen: Screen(session.board), warnings: warnings, isAbandoned: session.board.isAbandoned)
   }
 }

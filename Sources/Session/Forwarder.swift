@@ -42,8 +42,10 @@ package final class Forwarder: Destination {
     do {
       connection = try ListenerConnection(address)
     } catch {
-      Caretaker.catchUp(at: address)
+      let isAbandoned = Caretaker.catchUp(at: address)?.isAbandoned == true
       let isInsideRun = identity.origin?.runs.isEmpty == false
+      // What is left after `@quit` is only for the job that was under way.
+      guard isInsideRun || !isAbandoned else { return nil }
       let isExpected = error.isAbsent && Mailbox(path: address.mailbox).exists
       if isInsideRun && !error.isAbsent && !error.isBusy { warn(error.failure.message) }
       guard error.isBusy || isExpected else { return nil }
@@ -58,6 +60,10 @@ package final class Forwarder: Destination {
     }
     // This process then keeps its files itself.
     if needsOwnDisplay { identity.paths = JobPaths() }
+    if let record = identity.paths.record, Path.isOwnStream(record) {
+      warn("the listener cannot write to this command's \(record); give --record a file or a FIFO")
+      identity.paths.record = nil
+    }
     hasOwnFiles = !identity.paths.isEmpty
     self.address = address
     reconnection = ServiceWait(paths: [address.socket])
@@ -135,7 +141,10 @@ package final class Forwarder: Destination {
   }
 
   private func leaveLetter() {
-    guard let letter = feeder.takeLetter(at: monotonicTime(), isLast: hasEnded) else { return }
+    guard let letter = feeder.takeLetter(at: monotonicTime(), isLast: hasEnded) else {
+      if hasEnded { keepRecord() }
+      return
+    }
     guard !address.leaveLetter(letter) else { return keepRecord() }
     feeder.letterFailed()
     if hasEnded && !outbox.isEmpty {

@@ -44,18 +44,19 @@ package struct JobFiles {
       return session.resume { _ in }
     }
     session.resume { last.restore(into: &$0, interruption: interruption) }
+    for id in last.interruptedRows { session.board.noteOutcome(ofRow: id) }
     session.board.resumption = .open(
       Board.Inheritance(from: last.edition, facts: last.info, to: paths.edition))
     session.board.joinWorkUnderWay()
   }
 
   /// Goes on with the job that a predecessor of this listener has left under way.
-  mutating func join(_ session: Session, at now: Seconds) {
+  mutating func join(_ session: Session) {
     session.board.joinWorkUnderWay()
-    let last = record?.continueLastJob(at: now)
-    if let notes = session.board.recordNotes { record?.notes = notes }
-    guard let last else { return }
-    session.board.jobPhase = last.hasOutcome ? .ended : .started
+    guard let notes = session.board.recordNotes,
+      record?.takeOver(from: notes, showing: session.board.state.tasks) == true, notes.attempt > 0
+    else { return }
+    session.board.jobPhase = notes.hasOutcome ? .ended : .started
   }
 
   /// Returns what the user must hear of the files since the last call.
@@ -63,7 +64,9 @@ package struct JobFiles {
     -> [String]
   {
     if !milestones.isEmpty { record?.add(milestones, title: session.screen.title, at: now) }
-    session.board.recordNotes = record?.notes
+    var notes = record?.notes
+    notes?.hasOutcome = session.board.jobPhase == .ended
+    session.board.recordNotes = notes
     if let lesson = session.board.timekeeper?.lesson {
       session.board.timekeeper?.lesson = nil
       timing?.write(lesson)

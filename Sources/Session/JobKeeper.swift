@@ -11,8 +11,6 @@ struct JobKeeper {
   private var ownPaths = JobPaths()
   /// The guest's connection, which is told of problems with the files.
   private var guestsClient: JobID?
-  /// The rows that the last guest has left on the screen.
-  private var leftRows: [TaskRow] = []
   /// The milestones that wait for `takeMilestones`. This is nil until someone wants them.
   private var milestones: [Board.Milestone]?
 
@@ -26,7 +24,7 @@ struct JobKeeper {
   /// Goes on with the files of the job that the restored board has under way.
   mutating func joinPredecessor(of session: Session) {
     let now = monotonicTime()
-    guard let guest = session.board.guest else { return files.join(session, at: now) }
+    guard let guest = session.board.guest else { return files.join(session) }
     ownPaths = pathsToComeBackTo
     rejoin(guest.job, with: guest.paths, session, at: now)
   }
@@ -66,7 +64,6 @@ struct JobKeeper {
     }
     ownPaths = own
     guestsClient = client
-    session.board.recordNotes = nil
     guard session.board.jobs[job] == nil else { return rejoin(job, with: paths, session, at: now) }
     if identity.isWholeJob { removeEarlierResults(from: session) }
     keep(paths, for: session, at: now)
@@ -76,11 +73,9 @@ struct JobKeeper {
 
   /// A job with files of its own must not find the rows of one that is over.
   private func removeEarlierResults(from session: Session) {
-    let rows = session.board.state.tasks.rows
-    // Rows that all wait may have been planned anew for this job.
-    let areLeftOver = rows == leftRows && rows.contains { $0.phase != .waiting }
-    let isOver = session.board.state.whole.status.isOutcome || areLeftOver
-    if isOver && !session.board.hasRunUnderWay { session.board.removeRows() }
+    guard !session.board.hasRunUnderWay else { return }
+    if session.board.state.whole.status.isOutcome { session.board.removeRows() }
+    session.board.removeResultsOfLastGuest()
   }
 
   /// Keeps the files of a guest whose job is under way already.
@@ -90,7 +85,7 @@ struct JobKeeper {
     var paths = named
     paths.resumes = false
     keep(paths, for: session, at: now)
-    files.join(session, at: now)
+    files.join(session)
     note(guest: job, paths, on: session)
   }
 
@@ -137,8 +132,9 @@ struct JobKeeper {
     guard hasGuestGone else { return }
     session.board.guest = nil
     guestsClient = nil
-    leftRows = session.board.state.tasks.rows
+    session.board.endOfLastGuest = session.board.state.tasks.rows.map { $0.heardAt }.max()
     keep(ownPaths, for: session, at: now)
+    session.board.recordNotes = nil
     session.board.owner = session.board.host
   }
 

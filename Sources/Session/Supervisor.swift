@@ -75,6 +75,8 @@ package final class Supervisor: Destination, QuestionDesk {
     if session.board.state != fresh || session.board.guest != nil {
       keeper.joinPredecessor(of: session)
     }
+    // The keeper writes its own, if it has a record.
+    session.board.recordNotes = nil
     listener.catchUp()
   }
 

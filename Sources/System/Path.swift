@@ -27,6 +27,12 @@ package enum Path {
   /// The last component of `path`, or an empty text if it has none.
   package static func name(of path: String) -> String { path.fields(separatedBy: "/").last ?? "" }
 
+  /// Whether the path means another file in each process, as /dev/stdout does.
+  package static func isOwnStream(_ path: String) -> Bool {
+    path == "/dev/tty"
+      || ["/dev/std", "/dev/fd/", "/proc/self/"].contains { path.removing(prefix: $0) != nil }
+  }
+
   /// The absolute form of `path`, which is relative to `folder` or else to the working folder. An
   /// empty path stays empty.
   package static func absolute(_ path: String, from folder: String? = nil) -> String {

@@ -7,7 +7,7 @@ import System
 /// step. Each later one is appended, and holds only the rows and the jobs that have changed, so an
 /// update costs the same however many there are. A kill in the middle of one loses only that one.
 ///
-/// A guest's paths are left out, because a group may write to the file.
+/// A guest's paths and the notes on a record are left out, because a group may write to the file.
 package struct SavedBoard {
   /// The bytes to write next.
   package enum Piece {
@@ -71,10 +71,7 @@ package struct SavedBoard {
     board.verdict.write(to: &wire)
     wire.optionalJob(board.guest?.job)
     wire.flag(board.isAbandoned)
-    wire.optional(board.recordNotes) { wire, notes in
-      wire.number(notes.startedAt)
-      wire.infoRows(notes.newInfo)
-    }
+    wire.optional(board.endOfLastGuest) { $0.number($1) }
     wire.list(rows) { board.state.tasks.rows[$1].write(to: &$0) }
     // No other producer outlives the listener's connection to it.
     wire.list(jobs.filter { $0.isOfFeeder || $0 == .fifo }) { wire, id in
@@ -93,9 +90,7 @@ package struct SavedBoard {
     board.verdict = Verdict(from: &wire)
     board.guest = wire.optionalJob().map { ($0, JobPaths()) }
     board.isAbandoned = wire.flag()
-    board.recordNotes = wire.optional {
-      RecordNotes(startedAt: $0.seconds(), newInfo: $0.infoRows())
-    }
+    board.endOfLastGuest = wire.optional { $0.seconds() }
     for row in wire.list(atMost: Limits.tasks, { TaskRow(from: &$0) }) {
       board.state.tasks.put(row)
     }

@@ -206,6 +206,71 @@ import Testing
     #expect(try box.run("test -e fifo.state").status == (ending.hasPrefix("kill") ? 0 : 1))
   }
 
+  @Test(arguments: ["d/r", "pipe"]) func aRecordThatCannotBeReadBackOutlastsTheListener(
+    path: String
+  ) throws {
+    try box.sh(
+      """
+      mkfifo pipe; exec 8<>pipe; vitrine --listen --daemon --output none
+      vitrine run --record \(path) -- sh -c 'vitrine run --task a -- true; vitrine send @quit
+        vitrine run --task b -- true; mkdir d'
+      [ -e d/r ] || { echo >&8; sed '/^$/Q' <&8 >d/r; }
+      """)
+    #expect(
+      try lines("cat d/r").map(\.summary) == [
+        "- running 1", "a running 1", "a done 1", "b running 1", "b done 1", "- done 1",
+      ])
+  }
+
+  @Test func aPipesRecordOutlastsTheListener() throws {
+    _ = try box.run(
+      """
+      vitrine --listen --daemon --output none
+      { echo '@task a'; await grep -q '"a"' r; vitrine send @quit; echo @fail; await grep -q failed r; } | vitrine --record r
+      """)
+    #expect(try outcomes() == ["failed  a"] && box.sh("ls -d fifo* 2>/dev/null || :") == "")
+  }
+
+  @Test func anotherRunDoesNotFailAJobWhoseListenerHasQuit() throws {
+    try box.installJob()
+    try box.sh(
+      """
+      vitrine --listen --daemon --output none
+      vitrine run --record r -- sh -c 'vitrine send @quit; job one' &
+      await test -e one.up; ! vitrine run -- false; echo 0 >one.end; wait $!
+      """)
+    #expect(try outcomes() == ["done  "])
+  }
+
+  @Test func aListenerIsNotAskedToWriteToARunsOwnStream() throws {
+    try box.sh("vitrine --listen --daemon --output none")
+    let result = try box.run(
+      "vitrine run --record /dev/stdout -- sh -c 'vitrine send @quit; vitrine send 5'")
+    #expect(
+      result.output == "" && result.errors.contains("cannot write to this command's /dev/stdout"))
+  }
+
+  @Test(arguments: [
+    "vitrine send '@plan a'", "kill -9 $LISTENER; ends $LISTENER; $listen --daemon",
+  ])
+  func theNextUnitNeverFindsTheLastOnesResults(between: String) throws {
+    try writeTwoSteps()
+    try box.sh(
+      """
+      listen='vitrine --listen --output none'; $listen & LISTENER=$!; await vitrine send --strict --wait
+      vitrine run --record r --resume -- sh steps; \(between)
+      vitrine run --record r --resume -- sh steps; vitrine send @quit
+      """)
+    #expect(try box.sh("cat ran") == "a\nb\na\nb")
+  }
+
+  @Test func anInterruptedRowGetsItsOutcome() throws {
+    try box.sh("cp \(released)/record.jsonl r; \(run) --resume -- vitrine run --task write -- true")
+    let write = try lines().filter { $0.task == "write" }.suffix(3)
+    #expect(write.map(\.summary) == ["write failed 1", "write running 2", "write done 2"])
+    #expect(write.first?.cause == "Interrupted")
+  }
+
   @Test func aSecondQuitLeavesTheRecordOfARunAlone() throws {
     try box.sh(
       """

@@ -53,8 +53,7 @@ package struct ListenerFiles {
     socketName = Path.name(of: address.socket)
 
     // Two listeners that start at once must not both find the place free.
-    _ = folder.lock(
-      within: address.hasOwnGuest ? VacantPlace.patience : ListenerFiles.patienceForLock)
+    _ = folder.lock(within: ListenerFiles.patienceForLock)
     defer { folder.unlock() }
     ListenerFiles.setStrayFileAside(at: address)
     let hasFIFO = try ListenerFiles.isLeftOver(address.fifo, .fifo)
@@ -76,6 +75,8 @@ package struct ListenerFiles {
       remove()
       throw error
     }
+    // A client may still be at work on the predecessor's files. No other will be, now that the socket is up.
+    if address.hasOwnGuest { _ = Mailbox(path: address.mailbox).takeTurn() }
     if place.kind == .lasting {
       stateFile = StateFile(at: place, in: folder, group: groupID)
     } else {

@@ -18,6 +18,7 @@ struct StateFile {
   private let place: ListenerPlace
   private let group: UInt32?
   private var saved = SavedBoard(boot: Boot.id)
+  private var savedNotes: RecordNotes?
 
   /// Makes the mailbox, unless a predecessor has left one.
   init(at place: ListenerPlace, in folder: File, group: UInt32?) {
@@ -39,28 +40,45 @@ struct StateFile {
 
   private var draftName: String { name + ".new" }
   private var pathsName: String { Path.name(of: place.address.guestPaths) }
+  private var notesName: String { Path.name(of: place.address.recordNotes) }
 
   var writersOfLetters: Senders { openOwn(mailboxName, O_RDONLY).map(Senders.init) ?? Senders() }
 
   /// Returns `fresh` with all that a predecessor has saved.
-  func restore(onto fresh: Board) -> Board {
+  mutating func restore(onto fresh: Board) -> Board {
+    savedNotes = readPrivate(notesName) { RecordNotes(from: &$0) }
     guard let bytes = openOwn(name, O_RDONLY)?.contents(limit: StateFile.sizeLimit) else {
       return fresh
     }
     var board = saved.board(from: bytes, onto: fresh, at: monotonicTime())
-    if let job = board.guest?.job, let paths = restorePaths(of: job) { board.guest = (job, paths) }
+    board.recordNotes = savedNotes
+    guard let job = board.guest?.job else { return board }
+    let paths = readPrivate(pathsName) { $0.integer() == job.number ? JobPaths(from: &$0) : nil }
+    if let paths { board.guest = (job, paths) }
     return board
   }
 
-  /// The listener writes to these paths with its own rights, so nobody else may have chosen them.
-  private func restorePaths(of job: JobID) -> JobPaths? {
-    guard let file = openOwn(pathsName, O_RDONLY),
-      file.status?.mode == ListenerFiles.Mode.ownerOnly,
-      let bytes = file.contents(limit: Limits.packetBytes)
+  /// These files say what the listener writes where, with its own rights. So nobody else may have made them.
+  private func readPrivate<Content>(_ name: String, _ read: (inout WireReader) -> Content?)
+    -> Content?
+  {
+    guard let file = openOwn(name, O_RDONLY), file.status?.mode == ListenerFiles.Mode.ownerOnly,
+      let bytes = file.contents(limit: StateFile.sizeLimit)
     else { return nil }
     var wire = WireReader(bytes[...])
-    let paths = wire.integer() == job.number ? JobPaths(from: &wire) : nil
-    return wire.isIntact ? paths : nil
+    let content = read(&wire)
+    return wire.isIntact ? content : nil
+  }
+
+  private mutating func saveNotes(_ notes: RecordNotes?) throws(Errno) {
+    savedNotes = notes
+    guard let notes else {
+      unlinkat(folder.descriptor, notesName, 0)
+      return
+    }
+    var wire = WireWriter()
+    notes.write(to: &wire)
+    try replace(notesName, with: wire.bytes, mode: ListenerFiles.Mode.ownerOnly)
   }
 
   private func savePaths(of guest: (job: JobID, paths: JobPaths)) throws(Errno) {
@@ -73,6 +91,7 @@ struct StateFile {
   /// Brings the file up to date. It is not flushed, because it need not outlive the kernel.
   mutating func save(_ board: inout Board, at now: Seconds) {
     do throws(Errno) {
+      if board.recordNotes != savedNotes { try saveNotes(board.recordNotes) }
       switch saved.takePiece(of: &board, at: now) {
       case .addition(let bytes):
         if (try? openOwn(name, O_WRONLY | O_APPEND)?.write(some: bytes[...])) == bytes.count {
@@ -101,7 +120,9 @@ struct StateFile {
   }
 
   func remove() {
-    for name in [name, draftName, pathsName, mailboxName] { unlinkat(folder.descriptor, name, 0) }
+    for name in [name, draftName, pathsName, notesName, mailboxName] {
+      unlinkat(folder.descriptor, name, 0)
+    }
   }
 
   /// Opens a regular file of our own user, and returns nil if anything else has that name.

@@ -52,6 +52,28 @@ extension Board {
     add(.info(row ?? InfoRow(name: name, text: "")))
   }
 
+  /// Has the record tell the outcome of a row that no event has ended.
+  package mutating func noteOutcome(ofRow id: String) {
+    if let index = state.tasks.index(of: id) { noteMilestone(ofRow: index) }
+  }
+
+  /// Makes sure that the next job does not take the last guest's results for its own. A row that has been
+  /// planned since then waits again.
+  package mutating func removeResultsOfLastGuest() {
+    guard let end = endOfLastGuest else { return }
+    endOfLastGuest = nil
+    func isOld(_ row: TaskRow) -> Bool {
+      row.phase != .waiting && row.attempt?.startedAt ?? 0 <= end
+    }
+    let rows = state.tasks.rows
+    guard rows.contains(where: isOld) else { return }
+    giveUpJob()
+    for var row in rows where row.heardAt > end {
+      if isOld(row) { row.waitAgain() }
+      state.tasks.put(row)
+    }
+  }
+
   /// Tells the timekeeper that the job began before this board knew of it.
   package mutating func joinWorkUnderWay() { timekeeper?.join(state) }
 

@@ -60,9 +60,9 @@ package struct Board {
   /// Whether the listener has been told to go, so that this board is kept only for its guest's record.
   package var isAbandoned = false { didSet { unsaved = .all } }
   /// This is nil unless a record is kept.
-  package var recordNotes: RecordNotes? {
-    didSet { if recordNotes != oldValue { noteChange(ofJob: .fifo) } }
-  }
+  package var recordNotes: RecordNotes?
+  /// When the rows that the last guest has left were last heard of.
+  package var endOfLastGuest: Seconds? { didSet { unsaved = .all } }
   package var resumption = Resumption.settled
   /// The `@info` rows that have been set since the last command or job.
   package internal(set) var recentFacts: [InfoRow] = []

@@ -1,14 +1,21 @@
 import System
 
-/// What a record's later lines need and its earlier ones do not hold. A listener saves this with its board.
+/// Where a record stands, apart from what the board says of each row. A successor goes on from this, since
+/// the record itself may be a pipe, or on a disk that has not come yet.
 package struct RecordNotes: Equatable {
-  /// When the job's present attempt began.
-  package var startedAt: Seconds
-  /// The `@info` rows that have been set or removed since the last line that had any.
-  package var newInfo: [InfoRow]
+  package var path = ""
+  /// The whole's attempt, which is 0 between two jobs.
+  package var attempt = 0
+  package var startedAt: Seconds = 0
+  /// Whether the present attempt has failed.
+  package var hasOutcome = false
+  /// The rows that have a line in this job.
+  package var rows: [String] = []
+  /// The `@info` rows that the job's last line had, and those that have been set or removed since.
+  package var writtenInfo: [InfoRow] = []
+  package var newInfo: [InfoRow] = []
+  /// The lines that wait for a disk that is full or not there yet.
+  package var unwritten: [UInt8] = []
 
-  package init(startedAt: Seconds = 0, newInfo: [InfoRow] = []) {
-    self.startedAt = startedAt
-    self.newInfo = newInfo
-  }
+  package init() {}
 }

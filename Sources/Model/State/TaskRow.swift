@@ -107,6 +107,12 @@ package struct TaskRow: Equatable, Sendable {
     text = name?.displayable(limit: Limits.taskText) ?? text
   }
 
+  mutating func waitAgain() {
+    phase = .waiting
+    work = Work()
+    attempt = nil
+  }
+
   mutating func begin(name: String?) {
     plan(weight: nil, name: name)
     if phase == .waiting { phase = .started }
