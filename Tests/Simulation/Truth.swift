@@ -45,6 +45,8 @@ struct Truth {
   private var besideFailure: [Run] = []
   /// Who has said the `@fail`s that stand.
   private var statements: [Identity.Origin] = []
+  /// Whether a `@done` has come while there were rows.
+  private(set) var hasEndedChecklist = false
   private var awaitedScripts: [Int32] = []
   /// Whether a `@done` has come while runs were under way, and they have not all ended.
   private var hasEarlyDone = false
@@ -82,7 +84,10 @@ struct Truth {
   mutating func runEnds(_ run: Run, succeeded: Bool, cause: String? = nil) {
     underWay.removeAll { $0 == run }
     defer {
-      if hasEarlyDone && underWay.isEmpty { ending = .either }
+      if hasEarlyDone && underWay.isEmpty {
+        ending = .either
+        if !awaitedScripts.isEmpty { loseTrack() }
+      }
       if underWay.isEmpty { hasEarlyDone = false }
     }
     if besideFailure.contains(run) { hasFailed = true }
@@ -122,7 +127,10 @@ struct Truth {
   mutating func sayDone() {
     goOn()
     hasEarlyDone = !underWay.isEmpty
-    if !hasFailed && !hasEarlyDone { ending = .done }
+    if !rows.isEmpty { hasEndedChecklist = true }
+    guard !hasFailed && !hasEarlyDone else { return }
+    ending = .done
+    awaitedScripts = []
   }
 
   mutating func reset() {

@@ -151,6 +151,9 @@ final class World {
     noteDoubt(apartFrom: run)
     // The kernel does not say when a script ended, so this run may seem to have come before that.
     if host?.endedScripts.isEmpty == false { truth.loseTrack() }
+    // A value that is held back cannot take a Done away before this run clears that Done's rows.
+    let holdsValue = feeders.contains { $0 !== run && $0.isLive && !$0.isDelivered }
+    if holdsValue && truth.hasEndedChecklist { truth.loseTrack() }
     enterStep(run)
     run.wake()
   }
