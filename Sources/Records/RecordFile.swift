@@ -81,6 +81,12 @@ package struct RecordFile {
     if unwritten.count < RecordFile.mostUnwritten {
       for line in lines { unwritten += line.json(time: time).utf8 }
     }
+    flush()
+  }
+
+  /// Tries to store the lines that wait.
+  package mutating func flush() {
+    guard !unwritten.isEmpty else { return }
     do {
       try store()
     } catch {

@@ -5,8 +5,6 @@ import System
 package struct Recorder {
   /// The last line of each row of this job.
   private var written = SortedTable<String, RecordLine>()
-  /// How many attempts a row had in earlier jobs, which have left it on the screen.
-  private var formerAttempts = SortedTable<String, Int>()
   var notes = RecordNotes()
   private var writtenTitle = ""
   /// What the command has named, and the titles since a row was last worked on.
@@ -35,7 +33,13 @@ package struct Recorder {
     commandsEdition = edition
     self.notes = notes
     self.notes.rows = []
-    for row in notes.rows.compactMap(tasks.row) { remember(RecordLine(row)) }
+    for row in notes.rows.compactMap(tasks.row) { remember(line(of: row)) }
+  }
+
+  private func line(of row: TaskRow) -> RecordLine {
+    var line = RecordLine(row)
+    line.attempt = max(1, line.attempt - (notes.formerAttempts[row.id] ?? 0))
+    return line
   }
 
   private mutating func remember(_ line: RecordLine) {
@@ -65,8 +69,7 @@ package struct Recorder {
       case .info(let row): notes.newInfo = notes.newInfo.filter { $0.name != row.name } + [row]
       case .title(let text): titlesEdition = titlesEdition.joined(with: Edition(title: text))
       case .row(let row):
-        var line = RecordLine(row)
-        line.attempt = max(1, line.attempt - (formerAttempts[row.id] ?? 0))
+        var line = line(of: row)
         guard !line.repeats(written[row.id]) else { continue }
         if notes.attempt == 0 { begin() }
         // A job that goes on after a power cut needs its serial number.
@@ -85,7 +88,7 @@ package struct Recorder {
         // Without rows, there is nothing to go on with.
         guard screen.status != .failed || screen.tasks.isEmpty else { continue }
         forgetJob()
-        for row in screen.tasks.rows { formerAttempts[row.id] = row.attempt?.number }
+        for row in screen.tasks.rows { notes.formerAttempts[row.id] = row.attempt?.number }
       case .reset:
         if notes.attempt > 0 {
           lines.append(

@@ -54,9 +54,10 @@ package struct JobFiles {
   mutating func join(_ session: Session) {
     session.board.joinWorkUnderWay()
     guard let notes = session.board.recordNotes,
-      record?.takeOver(from: notes, showing: session.board.state.tasks) == true, notes.attempt > 0
+      record?.takeOver(from: notes, showing: session.board.state.tasks) == true
     else { return }
-    session.board.jobPhase = notes.hasOutcome ? .ended : .started
+    if notes.attempt > 0 { session.board.jobPhase = .started }
+    if notes.hasOutcome { session.board.jobPhase = .ended }
   }
 
   /// Returns what the user must hear of the files since the last call.
@@ -64,6 +65,7 @@ package struct JobFiles {
     -> [String]
   {
     if !milestones.isEmpty { record?.add(milestones, title: session.screen.title, at: now) }
+    if session.isEndingForGood { record?.flush() }
     var notes = record?.notes
     notes?.hasOutcome = session.board.jobPhase == .ended
     session.board.recordNotes = notes

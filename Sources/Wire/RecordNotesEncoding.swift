@@ -1,4 +1,5 @@
 import Model
+import System
 
 extension RecordNotes {
   package func write(to wire: inout WireWriter) {
@@ -7,6 +8,10 @@ extension RecordNotes {
     wire.number(startedAt)
     wire.flag(hasOutcome)
     wire.list(rows) { $0.text($1) }
+    wire.list(formerAttempts.keys) { wire, id in
+      wire.text(id)
+      wire.integer(Int64(formerAttempts[id] ?? 0))
+    }
     wire.infoRows(writtenInfo)
     wire.infoRows(newInfo)
     wire.counted(unwritten)
@@ -19,6 +24,9 @@ extension RecordNotes {
     startedAt = wire.seconds()
     hasOutcome = wire.flag()
     rows = wire.list(atMost: Limits.tasks) { $0.exactText() }
+    for (id, count) in wire.list(atMost: Limits.tasks, { ($0.exactText(), $0.integer()) }) {
+      formerAttempts[id] = Int(UInt16(clamping: count))
+    }
     writtenInfo = wire.infoRows()
     newInfo = wire.infoRows()
     unwritten = Array(wire.takeCounted())

@@ -70,6 +70,7 @@ package struct SavedBoard {
     wire.flag(board.state.isHidden)
     board.verdict.write(to: &wire)
     wire.optionalJob(board.guest?.job)
+    wire.infoRows(board.recentFacts)
     wire.flag(board.isAbandoned)
     wire.optional(board.endOfLastGuest) { $0.number($1) }
     wire.list(rows) { board.state.tasks.rows[$1].write(to: &$0) }
@@ -89,6 +90,7 @@ package struct SavedBoard {
     board.state.isHidden = wire.flag()
     board.verdict = Verdict(from: &wire)
     board.guest = wire.optionalJob().map { ($0, JobPaths()) }
+    board.recentFacts = wire.infoRows()
     board.isAbandoned = wire.flag()
     board.endOfLastGuest = wire.optional { $0.seconds() }
     for row in wire.list(atMost: Limits.tasks, { TaskRow(from: &$0) }) {

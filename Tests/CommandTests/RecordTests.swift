@@ -427,6 +427,39 @@ import Testing
     #expect(try outcomes() == ["done A "] && lines().count { $0.task == nil } == 2)
   }
 
+  /// Each `restart` must leave the record as it would be without one.
+  @Test(arguments: [
+    ("--record r", "vitrine send '@task a' @done @task @done; restart KILL; vitrine send @done"),
+    (
+      "--record r",
+      "for n in 1 2; do vitrine run --task a -- true; vitrine send @done; restart KILL; done"
+    ),
+    (
+      "--record r",
+      "vitrine send '@info S: 1' '@task a' @done; restart TERM; vitrine send '@task b' @done @task @done"
+    ),
+    ("", "vitrine send '@info S: 2'; restart KILL; vitrine run --record r -- true"),
+  ])
+  func aRestartChangesNoLine(flags: String, script: String) throws {
+    func record(restart: String) throws -> [String] {
+      try box.sh(
+        """
+        listen() { vitrine --listen --output none \(flags) & id=$!; await vitrine send --strict --wait; }
+        restart() { \(restart); }
+        rm -f r; listen; \(script); vitrine send @quit; wait
+        """)
+      return try lines().map { "\($0.summary) \($0.info ?? [:]) \($0.notPassed ?? [])" }
+    }
+    #expect(try record(restart: "kill -$1 $id; ends $id; listen") == record(restart: ":"))
+  }
+
+  @Test func aListenerWritesWhatWaitsWhenItEnds() throws {
+    try box.sh(
+      "vitrine --listen --daemon --output none --record d/r; vitrine send 5 @done; mkdir d; vitrine send @quit"
+    )
+    #expect(try lines("cat d/r").map(\.summary) == ["- running 1", "- done 1"])
+  }
+
   @Test func aFailedRowKeepsItsValueAndItsCause() throws {
     _ = try box.run(run + #" -- vitrine send --escapes '@task a' '@fail 4.1 V\nToo low'"#)
     #expect(try lines().last { $0.task == "a" }?.message == "4.1 V\nToo low")

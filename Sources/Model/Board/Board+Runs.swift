@@ -27,7 +27,7 @@ extension Board {
   /// Whether a successor must know what this board knows, because all is not over and fine.
   package var hasUnfinishedBusiness: Bool {
     hasRunUnderWay || [.failed, .notice].contains(state.whole.status)
-      || state.tasks.hasUnfinishedRow
+      || state.tasks.hasUnfinishedRow || (recordNotes != nil && jobPhase == .started)
   }
 
   /// The other runs under way, apart from those that `job` is inside of. Those inside `job` count.

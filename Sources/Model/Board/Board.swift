@@ -65,7 +65,7 @@ package struct Board {
   package var endOfLastGuest: Seconds? { didSet { unsaved = .all } }
   package var resumption = Resumption.settled
   /// The `@info` rows that have been set since the last command or job.
-  package internal(set) var recentFacts: [InfoRow] = []
+  package var recentFacts: [InfoRow] = []
   private(set) var estimator = Estimator()
   /// This is nil unless the job is timed.
   package var timekeeper: Timekeeper?

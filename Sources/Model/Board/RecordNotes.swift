@@ -7,10 +7,12 @@ package struct RecordNotes: Equatable {
   /// The whole's attempt, which is 0 between two jobs.
   package var attempt = 0
   package var startedAt: Seconds = 0
-  /// Whether the present attempt has failed.
+  /// Whether the last attempt has had its outcome.
   package var hasOutcome = false
   /// The rows that have a line in this job.
   package var rows: [String] = []
+  /// How many attempts a row had in earlier jobs, which have left it on the screen.
+  package var formerAttempts = SortedTable<String, Int>()
   /// The `@info` rows that the job's last line had, and those that have been set or removed since.
   package var writtenInfo: [InfoRow] = []
   package var newInfo: [InfoRow] = []
