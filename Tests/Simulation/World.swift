@@ -145,12 +145,13 @@ final class World {
   }
 
   private func startRun() {
+    let followsUnreadEnd = truth.ending == .doneAtEndOfScript && host?.isCaughtUp != true
     guard let run = startFeeder(.run) else { return }
     run.emit(.commandStarted)
     truth.runStarts(run.asRun)
     noteDoubt(apartFrom: run)
     // The kernel does not say when a script ended, so this run may seem to have come before that.
-    if host?.endedScripts.isEmpty == false { truth.loseTrack() }
+    if followsUnreadEnd || host?.endedScripts.isEmpty == false { truth.loseTrack() }
     // A value that is held back cannot take a Done away before this run clears that Done's rows.
     let holdsValue = feeders.contains { $0 !== run && $0.isLive && !$0.isDelivered }
     if holdsValue && truth.hasEndedChecklist { truth.loseTrack() }
