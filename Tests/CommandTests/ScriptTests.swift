@@ -121,7 +121,12 @@ import Testing
       \(run) -- sh -c 'echo $VITRINE_FIFO >killed; kill -9 $PPID'
       \(run) -- sh -c 'VITRINE_FIFO=none \(run) -- true; vitrine status >alive'
       """)
-    try box.sh("test -s alive; test -s killed; test ! -e $(dirname $(cat killed))")
+    // A child of the killed run may have held its socket a moment longer.
+    try box.sh(
+      """
+      test -s alive; test -s killed
+      is_tidy() { \(run) -- true; test ! -e $(dirname $(cat killed)); }; await is_tidy
+      """)
   }
 
   @Test(arguments: [
