@@ -19,8 +19,8 @@ func send(_ options: Options) -> Int32 {
     if !refusals.isEmpty { problems.append(refusals) }
   } catch {
     if isStrict || !error.isExpected { problems.append(error.failure.message) }
+    Caretaker.catchUp(at: options.place.address, isDismissed: delivery.endsListening)
   }
-  Caretaker.catchUp(at: options.place.address, isDismissed: delivery.endsListening)
   for problem in problems { warn(problem) }
   return isStrict && !problems.isEmpty ? ExitStatus.failed : ExitStatus.success
 }

@@ -104,8 +104,14 @@ struct JobKeeper {
   /// The board is saved first, because a slow record must not hold that up. Storing may change it again.
   mutating func store(of session: Session, at now: Seconds, savingTo listener: Listener?) {
     listener?.save(&session.board, at: now)
+    guard hasWork(in: session) else { return }
     store(of: session, at: now)
     listener?.save(&session.board, at: now)
+  }
+
+  private func hasWork(in session: Session) -> Bool {
+    milestones != nil || !files.paths.isEmpty || session.board.wantsMilestones
+      || session.board.guest != nil
   }
 
   /// Leaves the guest's record to the `Caretaker`.
@@ -115,8 +121,6 @@ struct JobKeeper {
   }
 
   private mutating func store(of session: Session, at now: Seconds) {
-    let isWanted = milestones != nil || !files.paths.isEmpty || session.board.wantsMilestones
-    guard isWanted || session.board.guest != nil else { return }
     let hasGuestGone =
       session.board.guest.map {
         session.board.jobs[$0.job] == nil

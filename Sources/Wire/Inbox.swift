@@ -43,6 +43,8 @@ package struct Inbox {
   private var envelopes: [Envelope] = []
   /// The last greeting of this round. The clients that are read after its sender connected later.
   private var lastGreeting: Arrival?
+  /// Whether a job with files of its own has greeted in this round.
+  private var hasNewJob = false
 
   package init(earliest: Seconds) { self.earliest = earliest }
 
@@ -59,6 +61,7 @@ package struct Inbox {
     switch request {
     case .greeting(let greeting):
       lastGreeting = Arrival(sender: sender.id, time: greeting.sentAt.clamped(to: possibleTimes))
+      if !greeting.identity.paths.isEmpty { hasNewJob = true }
       // It goes first, because the events that a feeder sends after it may have happened before it.
       add(Envelope(.greeting(greeting), from: sender.id, .exact(-.infinity)))
       return
@@ -103,24 +106,20 @@ package struct Inbox {
     }
     let sortedIndices = envelopes.indices.sorted { (sortingTime($0), $0) < (sortingTime($1), $1) }
     let sorted = sortedIndices.map { envelopes[$0] }
-    let first = predecessorsOfNewJob
-    guard !first.isEmpty else { return sorted }
+    guard hasNewJob else { return sorted }
+    // Otherwise the new job would find the last one still under way, and join it.
+    let first = olderClientsThatHaveGone
     return sorted.filter { first.contains($0.sender) }
       + sorted.filter { !first.contains($0.sender) }
   }
 
-  /// If a job with files of its own has come in this round, these are the older clients that have gone
-  /// in it. They go first, or the new job would find the last one still under way, and join it.
-  private var predecessorsOfNewJob: [JobID] {
+  private var olderClientsThatHaveGone: [JobID] {
     var newcomers: [JobID] = []
     var departed: [JobID] = []
-    var hasNewJob = false
     for envelope in envelopes {
       if case .hangUp = envelope.content { departed.append(envelope.sender) }
-      guard case .greeting(let greeting) = envelope.content else { continue }
-      newcomers.append(envelope.sender)
-      if !greeting.identity.paths.isEmpty { hasNewJob = true }
+      if case .greeting = envelope.content { newcomers.append(envelope.sender) }
     }
-    return hasNewJob ? departed.filter { !newcomers.contains($0) } : []
+    return departed.filter { !newcomers.contains($0) }
   }
 }

@@ -46,10 +46,11 @@ struct StateFile {
 
   /// Returns `fresh` with all that a predecessor has saved.
   mutating func restore(onto fresh: Board) -> Board {
-    savedNotes = readPrivate(notesName) { RecordNotes(from: &$0) }
     guard let bytes = openOwn(name, O_RDONLY)?.contents(limit: StateFile.sizeLimit) else {
+      unlinkat(folder.descriptor, notesName, 0)
       return fresh
     }
+    savedNotes = readPrivate(notesName) { RecordNotes(from: &$0) }
     var board = saved.board(from: bytes, onto: fresh, at: monotonicTime())
     board.recordNotes = savedNotes
     guard let job = board.guest?.job else { return board }
@@ -71,6 +72,7 @@ struct StateFile {
   }
 
   private mutating func saveNotes(_ notes: RecordNotes?) throws(Errno) {
+    guard notes != savedNotes else { return }
     savedNotes = notes
     guard let notes else {
       unlinkat(folder.descriptor, notesName, 0)
@@ -91,7 +93,7 @@ struct StateFile {
   /// Brings the file up to date. It is not flushed, because it need not outlive the kernel.
   mutating func save(_ board: inout Board, at now: Seconds) {
     do throws(Errno) {
-      if board.recordNotes != savedNotes { try saveNotes(board.recordNotes) }
+      if board.recordNotes != nil || savedNotes != nil { try saveNotes(board.recordNotes) }
       switch saved.takePiece(of: &board, at: now) {
       case .addition(let bytes):
         if (try? openOwn(name, O_WRONLY | O_APPEND)?.write(some: bytes[...])) == bytes.count {
