@@ -133,6 +133,9 @@ extension Machine {
     try machine.reach("up")
     #expect(try machine.sh("systemctl --failed --no-legend --no-pager; ls /run/plymouth") == "")
     try machine.sh("systemctl --no-block poweroff")
+    // A shutdown does not wait for its splash, and is quicker than an emulated first frame.
+    try machine.pass(until: "down")
+    try eventually("the splash") { try machine.showsSplash() }
     try machine.pass(until: "last")
     #expect(try machine.showsSplash())
     #expect(try machine.finish().contains("Power down"))
