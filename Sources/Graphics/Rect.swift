@@ -43,8 +43,10 @@ package struct Rect: Equatable, Sendable {
       right: min(right, other.right), bottom: min(bottom, other.bottom))
   }
 
+  @inline(__always)
   package func intersects(_ other: Rect) -> Bool {
-    !intersection(other).isEmpty
+    y < other.bottom && other.y < bottom && x < other.right && other.x < right && !isEmpty
+      && !other.isEmpty
   }
 
   package func contains(_ other: Rect) -> Bool {
