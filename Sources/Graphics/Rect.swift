@@ -43,10 +43,8 @@ package struct Rect: Equatable, Sendable {
       right: min(right, other.right), bottom: min(bottom, other.bottom))
   }
 
-  @inline(__always)
   package func intersects(_ other: Rect) -> Bool {
-    y < other.bottom && other.y < bottom && x < other.right && other.x < right && !isEmpty
-      && !other.isEmpty
+    !intersection(other).isEmpty
   }
 
   package func contains(_ other: Rect) -> Bool {

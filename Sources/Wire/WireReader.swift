@@ -35,9 +35,8 @@ package struct WireReader {
   package mutating func byte() -> UInt8 { take(1).first ?? 0 }
 
   package mutating func integer() -> Int64 {
-    take(MemoryLayout<Int64>.size).withUnsafeBytes {
-      $0.isEmpty ? 0 : Int64(littleEndian: $0.loadUnaligned(as: Int64.self))
-    }
+    let littleEndianBytes = take(MemoryLayout<Int64>.size)
+    return littleEndianBytes.reversed().reduce(0) { $0 << 8 | Int64($1) }
   }
 
   package mutating func number() -> Double { Double(bitPattern: UInt64(bitPattern: integer())) }
