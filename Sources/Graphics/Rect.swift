@@ -37,14 +37,17 @@ package struct Rect: Equatable, Sendable {
   package var area: Int { width * height }
   package var isEmpty: Bool { width == 0 || height == 0 }
 
+  @_optimize(speed)
   package func intersection(_ other: Rect) -> Rect {
     Rect(
       left: max(x, other.x), top: max(y, other.y),
       right: min(right, other.right), bottom: min(bottom, other.bottom))
   }
 
+  @inline(__always)
   package func intersects(_ other: Rect) -> Bool {
-    !intersection(other).isEmpty
+    y < other.bottom && other.y < bottom && x < other.right && other.x < right && !isEmpty
+      && !other.isEmpty
   }
 
   package func contains(_ other: Rect) -> Bool {

@@ -1,6 +1,7 @@
 // These conversions cannot trap, whatever number a setting or a font leads to.
 extension Int {
   /// Rounds down, to within a billion of 0. NaN gives the lowest result.
+  @_optimize(speed)
   package init(floorOf value: Double) {
     // The limit fits an `Int` of 32 bits.
     let limit = 1e9

@@ -35,8 +35,9 @@ package struct WireReader {
   package mutating func byte() -> UInt8 { take(1).first ?? 0 }
 
   package mutating func integer() -> Int64 {
-    let littleEndianBytes = take(MemoryLayout<Int64>.size)
-    return littleEndianBytes.reversed().reduce(0) { $0 << 8 | Int64($1) }
+    take(MemoryLayout<Int64>.size).withUnsafeBytes {
+      $0.isEmpty ? 0 : Int64(littleEndian: $0.loadUnaligned(as: Int64.self))
+    }
   }
 
   package mutating func number() -> Double { Double(bitPattern: UInt64(bitPattern: integer())) }
