@@ -221,7 +221,14 @@ package final class StorageWatch: Watcher {
       errors.contains { $0.volume.isSame(as: volume) }
     }
     let failing = reported + tracker.failingInLog(among: evidence.volumes)
-    guard let volume = plan.firstToBlame(among: failing, evidence) else { return .stored }
+    guard let volume = plan.firstToBlame(among: failing, evidence) else {
+      let unconfirmed = tracker.unconfirmed(among: evidence.volumes)
+      guard let volume = plan.firstToBlame(among: unconfirmed, evidence) else { return .stored }
+      return .failed(
+        Failure(
+          "\(StorageWatch.lossOfData) on \(volume.path) for certain: it was failing a moment ago, "
+            + "and the kernel has stopped logging errors"))
+    }
     let cause = errors.first { $0.volume.isSame(as: volume) }?.cause ?? Errno(EIO)
     return .failed(StorageWatch.failure(of: .volume(volume), cause))
   }

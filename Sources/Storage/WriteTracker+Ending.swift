@@ -7,6 +7,7 @@ extension WriteTracker {
   private static var busyPatience: Seconds { 0.03 }
   /// Programs such as mdev keep smaller files of their own in /dev.
   private static var smallestImage: Int64 { 512 }
+  private static var mostDismissedNames: Int { 256 }
 
   /// Our stdout, if it must be flushed through its descriptor.
   package var heldOutput: File? { output?.file }
@@ -104,11 +105,24 @@ extension WriteTracker {
   /// reported them. The script may try again.
   package func dismissErrors(reportedIn report: String) {
     loggedFailures += log?.readFailingDevices() ?? []
-    loggedFailures.removeAll { name in
-      report.fields(separatedBy: "/ :").contains {
-        $0 == name || DiskName.isPartition($0, of: name)
-      }
+    let names = report.fields(separatedBy: "/ :,")
+    loggedFailures.removeAll { WriteTracker.isAmong(names, $0) }
+    dismissedNames = Array((dismissedNames + names).suffix(WriteTracker.mostDismissedNames))
+  }
+
+  private static func isAmong(_ names: [String], _ disk: String) -> Bool {
+    names.contains { $0 == disk || DiskName.isPartition($0, of: disk) }
+  }
+
+  /// Those of `volumes` that the command may have unmounted, and that were failing so often when it
+  /// started that the kernel's log need not tell of its errors.
+  package func unconfirmed(among volumes: [Volume]) -> [Volume] {
+    let written = volumes.filter { $0.kind == .device && $0.received != 0 && $0.link != .none }
+    guard log != nil, !written.isEmpty, !named.text.leavesMountsAlone else { return [] }
+    let disks = KernelLog.silencedDevices(at: startTime).filter {
+      !WriteTracker.isAmong(dismissedNames, $0)
     }
+    return written.filter { volume in disks.contains { WriteTracker.isAmong([volume.name], $0) } }
   }
 
   /// Those of `volumes` of whose write errors the kernel's log has told.
@@ -120,7 +134,7 @@ extension WriteTracker {
       !volumes.contains { $0.isSame(as: found) }
     }.map { Volume($0.kind, name: $0.name, path: $0.path, link: .own) }
     return (volumes + gone).filter { volume in
-      loggedFailures.contains { $0 == volume.name || DiskName.isPartition(volume.name, of: $0) }
+      loggedFailures.contains { WriteTracker.isAmong([volume.name], $0) }
     }
   }
 }

@@ -41,6 +41,8 @@ package final class WriteTracker {
   /// The most bytes that have been seen to need storing. A process that is exiting does not tell.
   private(set) var bytesToStore: Int64 = 0
   var loggedFailures: [String] = []
+  /// The words of the errors that runs inside the command have reported, which name their devices.
+  var dismissedNames: [String] = []
   var strangersFiles: [OpenFile]?
 
   let startTime = monotonicTime()

@@ -117,18 +117,16 @@ import Testing
       ("-- cat /image >/dev/sdx", "root", "/dev/sdx is not a device"),
       ("-- cp -p /image /media/usb", "root", "no disk is mounted at /media/usb"),
     ] {
-      // The kernel logs only ten errors in five seconds.
-      if arguments.contains("unmounts") {
-        try guest.sh(
-          """
-          is_logged() { dmesg -c >/dev/null; dd if=/image of=/dev/vda bs=4096 seek=1750 count=1 2>/dev/null; dmesg | grep -q WRITE; }
-          await is_logged
-          """)
-      }
       let result = try guest.run(arguments, as: user)
       #expect(result.status == 1 && result.line.contains(name), "\(arguments): \(result)")
       try guest.sh("rm command errors")
     }
+    // The kernel logs only ten errors in five seconds, so the later tries leave no line there.
+    try guest.sh(
+      """
+      for try in 1 2 3 4 5 6 7 8; do ! vitrine run --output none -- sh unmounts 2>>tries || exit 1; done
+      grep -q 'stopped logging' tries
+      """)
     try guest.sh("mount -o umask=0 /dev/vdb /b; rm -f /b/large; sync")
     let onVolume = try guest.run("-- cp /large /b", as: "app")
     #expect(onVolume.status == 1 && onVolume.line.contains("/dev/vdb (/b)"), "\(onVolume)")

@@ -166,6 +166,15 @@ import Testing
     #expect(KernelLog.failingDevice(in: record) == device)
   }
 
+  /// The errors all come 100 s after the boot.
+  @Test(arguments: [(10, 101.0, true), (9, 101, false), (10, 105.5, false), (10, 99, false)])
+  func tenErrorsSilenceTheLogForFiveSeconds(count: Int, start: Double, isSilenced: Bool) {
+    let record = "3,5,100000000,-;I/O error, dev vda, sector 2048 op 0x1:(WRITE) flags 0x800"
+    let devices = KernelLog.silencedDevices(
+      at: start, errors: Array(repeating: record, count: count))
+    #expect(Set(devices) == (isSilenced ? ["vda"] : []))
+  }
+
   @Test func aCommandLineNamesItsPaths() {
     let words = CommandWords(["sh", "-c", "xzcat 'a.xz'|dd of=/dev/sda -C/mnt", "if=my file"])
     #expect(["a.xz", "/dev/sda", "/mnt", "my file"].allSatisfy(words.paths.contains))

@@ -5,13 +5,16 @@ import System
 /// been unmounted.
 package struct KernelLog {
   private static let longestRecord = 8192
+  private static var path: String { "/dev/kmsg" }
+  /// The kernel logs only so many errors of all disks in so many seconds.
+  private static let rateLimit = (errors: 10, interval: Seconds(5))
 
   private let file: File
 
-  /// Starts at the log's end. Returns nil if this user may not read it.
-  init?() {
-    guard let file = try? File.open("/dev/kmsg", O_RDONLY | O_NONBLOCK),
-      file.status?.kind == .characterDevice, lseek(file.descriptor, 0, SEEK_END) >= 0
+  /// Starts at the log's end, or else at its start. Returns nil if this user may not read it.
+  init?(from place: Int32 = SEEK_END) {
+    guard let file = try? File.open(KernelLog.path, O_RDONLY | O_NONBLOCK),
+      file.status?.kind == .characterDevice, lseek(file.descriptor, 0, place) >= 0
     else { return nil }
     self.file = file
   }
@@ -19,17 +22,56 @@ package struct KernelLog {
   /// The devices that have had a write error since the last call.
   func readFailingDevices() -> [String] {
     var names: [String] = []
+    readRecords { record in
+      if let name = KernelLog.failingDevice(in: record), !names.contains(name) {
+        names.append(name)
+      }
+    }
+    return names
+  }
+
+  private func readRecords(_ take: (String) -> Void) {
     var record = [UInt8](roomFor: KernelLog.longestRecord)
     while true {
       do {
-        guard case .bytes(let count) = try file.readOrThrow(into: &record) else { return names }
-        let name = KernelLog.failingDevice(in: String(bytes: record[..<count]))
-        if let name, !names.contains(name) { names.append(name) }
+        guard case .bytes(let count) = try file.readOrThrow(into: &record) else { return }
+        take(String(bytes: record[..<count]))
       } catch {
         // EPIPE means only that some records were overwritten before they were read.
-        guard error.code == EPIPE else { return names }
+        guard error.code == EPIPE else { return }
       }
     }
+  }
+
+  /// The devices that had write errors just before `start`, if the kernel may have stopped logging them.
+  static func silencedDevices(at start: Seconds) -> [String] {
+    guard let log = KernelLog(from: SEEK_SET) else { return [] }
+    var errors: [String] = []
+    log.readRecords { if $0.contains(text: "error, dev ") { errors.append($0) } }
+    guard errors.count >= rateLimit.errors else { return [] }
+    return silencedDevices(at: start + log.leadOfClock(), errors: errors)
+  }
+
+  /// `errors` are the block layer's records, and `start` is a time on the log's clock.
+  package static func silencedDevices(at start: Seconds, errors: [String]) -> [String] {
+    let recent = errors.filter { time(of: $0) >= start - rateLimit.interval }
+    guard recent.count >= rateLimit.errors else { return [] }
+    return recent.filter { time(of: $0) <= start }.compactMap(failingDevice)
+  }
+
+  /// The log's clock drifts away from ours, and only a new record tells how far.
+  private func leadOfClock() -> Seconds {
+    let text = "vitrine: looking for write errors\n"
+    let debugLevel = "<7>"
+    let now = monotonicTime()
+    _ = try? File.open(KernelLog.path, O_WRONLY).write(all: Array((debugLevel + text).utf8))
+    var lead: Seconds = 0
+    readRecords { if $0.contains(text: text) { lead = KernelLog.time(of: $0) - now } }
+    return lead
+  }
+
+  private static func time(of record: String) -> Seconds {
+    Seconds(record.fields(separatedBy: ",").dropFirst(2).first.flatMap { Int64($0) } ?? 0) / 1e6
   }
 
   /// The device of whose write error a record tells, as these do:
