@@ -68,6 +68,13 @@ static inline int shim_core_count(void) {
 static inline void shim_get_own_name(char name[16]) { prctl(PR_GET_NAME, name); }
 static inline void shim_set_own_name(const char *name) { prctl(PR_SET_NAME, name); }
 
+// Stores a number that another process may read, after all earlier stores and before all later ones.
+static inline void shim_store_in_order(long *place, long value) {
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  *(volatile long *)place = value;
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+}
+
 static inline int shim_openat(int folder, const char *path, int flags, unsigned mode) {
   return openat(folder, path, flags, mode);
 }

@@ -40,13 +40,7 @@ package struct Delivery {
     self.address = address
   }
 
-  private var directives: [Directive] {
-    messages.compactMap {
-      if case .directive(let directive) = $0.request { directive } else { nil }
-    }
-  }
-
-  package var hasDirective: Bool { !directives.isEmpty }
+  package var hasDirective: Bool { messages.contains { $0.directive != nil } }
   package var endsListening: Bool { messages.contains { $0.endsListening } }
 
   /// Sends the messages, and returns what the listener refused, which is empty if it refused nothing.
@@ -114,7 +108,9 @@ package struct Delivery {
 }
 
 extension Message {
-  fileprivate var endsListening: Bool {
-    if case .directive(let directive) = request { directive.endsListening } else { false }
+  fileprivate var directive: Directive? {
+    if case .directive(let directive) = request { directive } else { nil }
   }
+
+  fileprivate var endsListening: Bool { directive?.endsListening == true }
 }

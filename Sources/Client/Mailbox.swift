@@ -69,13 +69,13 @@ package struct Mailbox {
   /// is returned is closed. Returns nil if it does not come in time.
   package func takeTurn() -> File? {
     guard let file = open(O_RDWR) else { return nil }
-    let deadline = monotonicTime() + ListenerAddress.longestWaitForRecord
-    // No feeder has the ID 0.
-    while shim_lock_byte_alone(file.descriptor, 0) != 0 {
-      guard Errno.last.code == EAGAIN && monotonicTime() < deadline else { return nil }
-      sleep(for: 0.002)
+    var hasTurn = false
+    _ = keepTrying(within: ListenerAddress.longestWaitForRecord) {
+      // No feeder has the ID 0.
+      hasTurn = shim_lock_byte_alone(file.descriptor, 0) == 0
+      return hasTurn || Errno.last.code != EAGAIN
     }
-    return file
+    return hasTurn ? file : nil
   }
 
   /// Those of these feeders that no longer live.

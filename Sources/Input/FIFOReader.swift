@@ -10,6 +10,8 @@ final class FIFOReader {
   private static let retryInterval: Seconds = 0.1
 
   private(set) var file: File
+  /// This is nil unless the reader may have a successor.
+  let unsaved: UnsavedBytes?
   private let name: String
   private let folder: File?
   private var decoder: Decoder
@@ -18,7 +20,9 @@ final class FIFOReader {
   /// FIFO has been removed.
   private var retryAt: Seconds?
 
-  init(name: String, in folder: File?, decoder: Decoder) throws(Errno) {
+  init(name: String, in folder: File?, decoder: Decoder, unsaved: UnsavedBytes? = nil) throws(Errno)
+  {
+    self.unsaved = unsaved
     file = try File.open(name, O_RDONLY | O_NONBLOCK, in: folder)
     self.name = name
     self.folder = folder
@@ -42,7 +46,7 @@ final class FIFOReader {
   func drain(_ turn: Turn, emit: Emit) {
     var hasHadWriter = needsReading(turn)
     for _ in 0..<FIFOReader.mostReadsInATurn {
-      switch file.read(into: &buffer) {
+      switch unsaved?.read(file, into: &buffer) ?? file.read(into: &buffer) {
       case .bytes(let count):
         decoder.feed(buffer[..<count], emit: emit)
         hasHadWriter = true
@@ -52,6 +56,7 @@ final class FIFOReader {
       case .end:
         // A FIFO that has had no writer since it was opened also reads as ended.
         guard hasHadWriter else { return }
+        unsaved?.endLine()
         decoder.endLine(emit: emit)
         reopen(at: turn.now)
         return

@@ -36,6 +36,16 @@ extension Seconds {
   }
 }
 
+/// Repeats `isOver` with short pauses until it is true, and returns whether that came in time.
+package func keepTrying(within patience: Seconds, _ isOver: () -> Bool) -> Bool {
+  let deadline = monotonicTime() + patience
+  while !isOver() {
+    guard monotonicTime() < deadline else { return false }
+    sleep(for: 0.002)
+  }
+  return true
+}
+
 /// Pauses this process for `duration`, but for one second at most.
 package func sleep(for duration: Seconds) {
   let microseconds = duration.clamped(to: 0...1) * 1e6

@@ -10,7 +10,7 @@ package struct Errno: Error, Equatable {
   package static var last: Errno { Errno(shim_errno()) }
 
   /// Whether the call failed only because it would have blocked or was interrupted.
-  var meansTryAgain: Bool { code == EAGAIN || code == EINTR }
+  package var meansTryAgain: Bool { code == EAGAIN || code == EINTR }
 
   /// The C library's description, such as "No such file or directory".
   package var text: String { String(cString: strerror(code)) }

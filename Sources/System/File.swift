@@ -73,13 +73,7 @@ package final class File {
 
   /// Takes the file's `flock`, and returns false if another process holds it for all of `patience`.
   package func lock(within patience: Seconds) -> Bool {
-    let retryInterval: Seconds = 0.002
-    let deadline = monotonicTime() + patience
-    while flock(descriptor, LOCK_EX | LOCK_NB) != 0 {
-      guard monotonicTime() < deadline else { return false }
-      sleep(for: retryInterval)
-    }
-    return true
+    keepTrying(within: patience) { flock(descriptor, LOCK_EX | LOCK_NB) == 0 }
   }
 
   package func unlock() { flock(descriptor, LOCK_UN) }

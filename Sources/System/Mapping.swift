@@ -28,6 +28,13 @@ package final class Mapping {
       descriptor: -1, offset: 0)
   }
 
+  /// Maps zeroed memory that stays the same for this process and those that it forks.
+  package static func sharedWithChildren(count: Int) throws(Errno) -> Mapping {
+    try Mapping(
+      count: count, access: PROT_READ | PROT_WRITE, flags: MAP_SHARED | MAP_ANONYMOUS,
+      descriptor: -1, offset: 0)
+  }
+
   /// Maps a file or a device, so that others see what is written to it.
   package static func shared(_ file: File, count: Int, offset: Int64 = 0) throws(Errno) -> Mapping {
     try Mapping(

@@ -38,6 +38,23 @@ import Testing
     #expect(status.title == "T" && status.overall == 0.4 && status.cause == "Why")
   }
 
+  /// The listener is killed as it opens a file, which it does between reading lines and saving them.
+  @Test func linesThatAKilledListenerHadReadButNotSavedReachTheNext() throws {
+    let first = try startListener()
+    try box.sh(
+      """
+      await pgrep -x -P \(first.id) progress-keeper
+      exec 3>fifo; printf '@plan a\\n@title T' >&3; await vitrine status --task a
+      strace -p \(first.id) -e trace=openat -e inject=openat:signal=KILL 2>calls 3>&- &
+      await grep -q attached calls; printf 'wo\\n40\\n@fail Why\\n' >&3; wait
+      """)
+    try first.wait()
+    try box.sh("await test -s fifo.mail")
+    try startListener()
+    let status = try box.status()
+    #expect(status.title == "Two" && status.cause == "Why" && status.rows == ["a waiting"])
+  }
+
   @Test(arguments: [SIGKILL, SIGTERM]) func theSuccessorKnowsAllThatItsPredecessorDid(signal: Int32)
     throws
   {

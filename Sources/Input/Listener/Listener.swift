@@ -83,7 +83,9 @@ package final class Listener: Watcher {
     var decoder = makeDecoder(true, warnOnce)
     decoder.obey = { self.takeFromFIFO(.directive($0)) }
     do {
-      fifos.append(try FIFOReader(name: new.fifoName, in: new.folder, decoder: decoder))
+      let unsaved = new.stateFile == nil ? nil : try? UnsavedBytes()
+      fifos.append(
+        try FIFOReader(name: new.fifoName, in: new.folder, decoder: decoder, unsaved: unsaved))
     } catch {
       new.remove()
       throw error
@@ -110,7 +112,10 @@ package final class Listener: Watcher {
     return board
   }
 
-  package func save(_ board: inout Board, at now: Seconds) { stateFile?.save(&board, at: now) }
+  package func save(_ board: inout Board, at now: Seconds) {
+    stateFile?.save(&board, at: now)
+    for fifo in fifos { fifo.unsaved?.forgetWholeLines() }
+  }
 
   package func removeState() { stateFile?.remove() }
   package var mayHaveSuccessor: Bool { stateFile != nil }
@@ -118,7 +123,7 @@ package final class Listener: Watcher {
   /// This is nil unless the listener may have a successor.
   package var unreadLines: UnreadLines? {
     guard stateFile != nil, let fifo = fifos.last, let set = files.last else { return nil }
-    return UnreadLines(fifo: fifo.file, address: set.place.address)
+    return UnreadLines(fifo: fifo.file, unsaved: fifo.unsaved, address: set.place.address)
   }
 
   /// Starts or ends the process that saves the unread lines in the renderer's place.

@@ -4,7 +4,7 @@ import Model
 import System
 import Wire
 
-/// Saves the lines that are still in a listener's FIFO when that listener is killed.
+/// Saves the lines that are still in a listener's FIFO or `UnsavedBytes` when that listener is killed.
 ///
 /// The kernel throws them away when the last process closes the FIFO. So a child of the listener keeps
 /// it open, and turns them into a letter to the next listener. That child is the renderer, or else a
@@ -16,10 +16,12 @@ package struct UnreadLines {
   private static let patienceForDeath: Seconds = 0.1
 
   private let fifo: File
+  private let unsaved: UnsavedBytes?
   private let address: ListenerAddress
   private let listener = getpid()
 
-  init(fifo: File, address: ListenerAddress) {
+  init(fifo: File, unsaved: UnsavedBytes?, address: ListenerAddress) {
+    self.unsaved = unsaved
     self.fifo = fifo
     self.address = address
   }
@@ -35,13 +37,15 @@ package struct UnreadLines {
   }
 
   private func save() {
-    let deadline = monotonicTime() + UnreadLines.patienceForDeath
-    while getppid() == listener && monotonicTime() < deadline { sleep(for: 0.001) }
+    guard keepTrying(within: UnreadLines.patienceForDeath, { getppid() != listener }) else {
+      return
+    }
     let writtenAt = monotonicTime() - max(0, fifo.status?.age ?? 0)
     var buffer = [UInt8](roomFor: UnreadLines.pipeBytes)
-    guard getppid() != listener, case .bytes(let count) = fifo.read(into: &buffer) else { return }
+    var bytes = unsaved?.left ?? []
+    if case .bytes(let count) = fifo.read(into: &buffer) { bytes += buffer[..<count] }
+    guard !bytes.isEmpty else { return }
     let greeting = Greeting(job: nil, Identity(.script), process: getpid(), sentAt: writtenAt)
-    let bytes = buffer[..<count]
     var lines = bytes.split(separator: UInt8(ascii: "\n"))
     // A line with no end is whole only if its writer has gone.
     if bytes.last != UInt8(ascii: "\n") && fifo.read(into: &buffer) != .end { lines.removeLast() }

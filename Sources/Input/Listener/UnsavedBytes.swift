@@ -1,0 +1,84 @@
+import CSystem
+import System
+
+/// What a listener has read from its FIFO, for as long as that is not in the saved state.
+///
+/// The kernel reads straight into memory that the listener's children share. So whenever the listener
+/// is killed, each byte is in the FIFO, here or in the state. The memory starts with the positions of
+/// the first byte and of the end, and holds only zeros after that end.
+final class UnsavedBytes {
+  /// This is several times what a pipe holds. Only the pages that are used take memory.
+  private static let capacity = 256 << 10
+  private static let headSize = 2 * MemoryLayout<Int>.size
+  /// The decoder cuts a line off long before this.
+  private static let longestLine = 16 << 10
+
+  private let memory: Mapping
+
+  init() throws(Errno) {
+    memory = try Mapping.sharedWithChildren(count: UnsavedBytes.capacity)
+    start = UnsavedBytes.headSize
+    end = UnsavedBytes.headSize
+  }
+
+  private var positions: UnsafeMutablePointer<Int> {
+    memory.start.assumingMemoryBound(to: Int.self)
+  }
+  private var start: Int {
+    get { positions[0] }
+    set { shim_store_in_order(positions, newValue) }
+  }
+  private var end: Int {
+    get { positions[1] }
+    set { shim_store_in_order(positions + 1, newValue) }
+  }
+
+  /// Reads as `File.read` does, and keeps the bytes.
+  @_optimize(speed)
+  func read(_ fifo: File, into buffer: inout [UInt8]) -> File.ReadResult {
+    // The last byte is left for `endLine`.
+    if end + buffer.count >= memory.count { forgetWholeLines() }
+    let count = CSystem.read(fifo.descriptor, memory.start + end, buffer.count)
+    guard count > 0 else { return count < 0 && Errno.last.meansTryAgain ? .nothingYet : .end }
+    memcpy(&buffer, memory.start + end, count)
+    end += count
+    return .bytes(count)
+  }
+
+  /// Notes that the last line is whole, because its writer has gone.
+  @_optimize(speed)
+  func endLine() {
+    guard end > start, !UnsavedBytes.endsLine(memory.bytes[end - 1]) else { return }
+    memory.start.storeBytes(of: UInt8(ascii: "\n"), toByteOffset: end, as: UInt8.self)
+    end += 1
+  }
+
+  /// Call this when the state has been saved.
+  @_optimize(speed)
+  func forgetWholeLines() {
+    let used = end
+    var lineStart = used
+    while lineStart > start && !UnsavedBytes.endsLine(memory.bytes[lineStart - 1]) {
+      lineStart -= 1
+    }
+    let kept = used - lineStart > UnsavedBytes.longestLine ? 0 : used - lineStart
+    guard kept < used - start else { return }
+    // A kill between these steps must not find half a line.
+    start = memory.count
+    let first = UnsavedBytes.headSize
+    memmove(memory.start + first, memory.start + lineStart, kept)
+    memset(memory.start + first + kept, 0, used - first - kept)
+    end = first + kept
+    start = first
+  }
+
+  /// What a listener that has died has left. It may have had no time to note the end of its last read.
+  var left: [UInt8] {
+    let last = max(end, memory.bytes.lastIndex { $0 != 0 }.map { $0 + 1 } ?? 0)
+    return Array(memory.bytes[min(start, last)..<last])
+  }
+
+  private static func endsLine(_ byte: UInt8) -> Bool {
+    byte == UInt8(ascii: "\n") || byte == UInt8(ascii: "\r") || byte == 0
+  }
+}
