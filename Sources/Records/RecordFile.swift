@@ -2,31 +2,27 @@ import CSystem
 import Model
 import System
 
-/// The file of `--record`. It is open only while a line is written, so it keeps no file system busy.
+/// The file of `--record`, and where the job in it stands.
 package struct RecordFile {
   /// The search for the last job starts with so many bytes, and gives up beyond the second number.
   private static let tailSizes = (first: 16 << 10, last: 64 << 20)
-  /// So many bytes wait for a disk that is full or not there yet.
-  private static let mostUnwritten = 1 << 20
 
-  private let path: String
-  private let group: UInt32?
+  package var writer: RecordWriter
   private let edition: Edition
   private var recorder: Recorder
-  private var unwritten: [UInt8] = []
-  package var warnings = Warnings()
 
   package init(path: String, group: UInt32?, edition: Edition) {
+    writer = RecordWriter(path: path, group: group)
     self.edition = edition
     recorder = Recorder(facts: [], of: edition)
-    self.path = path
-    self.group = group
   }
+
+  private var path: String { writer.path }
 
   package var notes: RecordNotes {
     var notes = recorder.notes
     notes.path = path
-    notes.unwritten = unwritten
+    notes.unwritten = writer.unwritten
     return notes
   }
 
@@ -34,7 +30,7 @@ package struct RecordFile {
   package mutating func takeOver(from notes: RecordNotes, showing tasks: Checklist) -> Bool {
     guard notes.path == path else { return false }
     recorder = Recorder(from: notes, showing: tasks, as: edition)
-    unwritten = notes.unwritten
+    writer.unwritten = notes.unwritten
     return true
   }
 
@@ -65,10 +61,10 @@ package struct RecordFile {
         case .needsMore: size = start == 0 ? .max : 4 * size
         }
       }
-      warnings.add(
+      writer.warnings.add(
         "\(path) does not end in a job of version \(RecordLine.version), so none is resumed")
     } catch {
-      warnings.add(Failure("cannot resume from \(path)", error).message)
+      writer.warnings.add(Failure("cannot resume from \(path)", error).message)
     }
     return nil
   }
@@ -76,60 +72,6 @@ package struct RecordFile {
   /// Returns when the lines for these milestones are on storage.
   package mutating func add(_ milestones: [Board.Milestone], title: String, at now: Seconds) {
     let lines = recorder.lines(of: milestones, title: title, at: now)
-    guard !lines.isEmpty else { return }
-    let time = timeOfDay()
-    if unwritten.count < RecordFile.mostUnwritten {
-      for line in lines { unwritten += line.json(time: time).utf8 }
-    }
-    flush()
-  }
-
-  /// Tries to store the lines that wait.
-  package mutating func flush() {
-    guard !unwritten.isEmpty else { return }
-    do {
-      try store()
-    } catch {
-      warnings.add(Failure("cannot write the record \(path)", error).message)
-    }
-  }
-
-  private static func startsAsRecord(_ file: File) -> Bool {
-    var start = [UInt8](repeating: 0, count: 64)
-    _ = file.read(into: &start, at: 0)
-    // A power cut can leave zeros, and an editor a byte-order mark or empty lines.
-    let first = start.first { $0 > UInt8(ascii: " ") && $0 < 0x80 }
-    return first == nil || first == UInt8(ascii: "{")
-  }
-
-  private mutating func store() throws(Errno) {
-    let isNew = !Path.exists(path)
-    // The lines hold a failed command's stderr, so they are as private as the FIFO.
-    let file = try File.open(path, O_RDWR | O_APPEND | O_CREAT | O_NONBLOCK, mode: 0o600)
-    if isNew, let group, fchown(file.descriptor, .max, group) == 0 {
-      fchmod(file.descriptor, 0o660)
-    }
-    let newline = UInt8(ascii: "\n")
-    var last = [newline]
-    if file.status?.size ?? 0 > 0 && !RecordFile.startsAsRecord(file) {
-      unwritten = []
-      return warnings.add("\(path) is not a record, and is left alone")
-    }
-    if let size = file.status?.size, size > 0 { _ = file.read(into: &last, at: size - 1) }
-    if last != [newline] { try file.write(all: [newline]) }
-
-    var done = 0
-    // A line that is cut off is written again, whole.
-    defer { unwritten.removeFirst(unwritten[..<done].lastIndex(of: newline).map { $0 + 1 } ?? 0) }
-    while done < unwritten.count {
-      let count = try file.write(some: unwritten[done...])
-      guard count > 0 else { throw Errno(EAGAIN) }
-      done += count
-    }
-    // A pipe or a terminal has nothing to store.
-    guard fdatasync(file.descriptor) == 0 || Errno.last.code == EINVAL else { throw Errno.last }
-    if isNew, let folder = try? File.open(Path.folder(of: path), O_RDONLY) {
-      fsync(folder.descriptor)
-    }
+    if !lines.isEmpty { writer.append(lines) }
   }
 }

@@ -5,6 +5,7 @@ import System
 
 /// Keeps the record and the timing of a session's job up to date.
 package struct JobFiles {
+  private static let mostOverdue = 8
   /// A boot looks for a newer timing this often, because its root may have changed.
   private static let lookingInterval: Seconds = 1
 
@@ -13,10 +14,12 @@ package struct JobFiles {
   private var record: RecordFile?
   private var timing: TimingStore?
   private var nextLook: Seconds = 0
+  /// The other records that have been kept before, and whose last lines still wait for their disks.
+  private var overdue: [RecordWriter] = []
   /// The cause for a row that was running when the power went.
-  let interruption: String
+  private let interruption: String
   /// Who may read a new record, beside its owner.
-  let group: UInt32?
+  private let group: UInt32?
 
   package init(_ paths: JobPaths, of job: Timekeeper.Job, interruption: String, group: UInt32?) {
     self.paths = paths
@@ -28,6 +31,24 @@ package struct JobFiles {
   }
 
   var keepsRecord: Bool { record != nil }
+  var hasWork: Bool { !paths.isEmpty || !overdue.isEmpty }
+
+  /// Returns the files at other paths, which take over the lines that could not be stored yet.
+  func followed(by paths: JobPaths) -> JobFiles {
+    var next = JobFiles(paths, of: .ordinary, interruption: interruption, group: group)
+    for var writer in (overdue + [record?.writer].compactMap { $0 }).suffix(JobFiles.mostOverdue) {
+      writer.flush()
+      if writer.path == paths.record {
+        next.record?.writer.unwritten = writer.unwritten
+      } else if !writer.unwritten.isEmpty {
+        next.overdue.append(writer)
+      }
+    }
+    return next
+  }
+
+  /// The saved notes have the lines that wait, so they must not be written here too.
+  mutating func leaveRecordToSuccessor() { record = nil }
 
   /// Begins to keep the files for whatever comes next.
   mutating func attach(to session: Session, at now: Seconds) {
@@ -65,7 +86,10 @@ package struct JobFiles {
     -> [String]
   {
     if !milestones.isEmpty { record?.add(milestones, title: session.screen.title, at: now) }
-    if session.isEndingForGood { record?.flush() }
+    if session.isEndingForGood { record?.writer.flush() }
+    if session.phase != .open {
+      for index in overdue.indices { overdue[index].flush() }
+    }
     var notes = record?.notes
     notes?.hasOutcome = session.board.jobPhase == .ended
     session.board.recordNotes = notes
@@ -77,7 +101,7 @@ package struct JobFiles {
       nextLook = now + JobFiles.lookingInterval
       if let newer = timing?.readIfNew() { session.follow(newer) }
     }
-    let warnings = (record?.warnings.take() ?? []) + (timing?.warnings.take() ?? [])
+    let warnings = (record?.writer.warnings.take() ?? []) + (timing?.warnings.take() ?? [])
     guard case .discarded = session.board.resumption else { return warnings }
     session.board.resumption = .settled
     return ["the record's last job has another version, so this one starts afresh"] + warnings

@@ -110,13 +110,14 @@ struct JobKeeper {
   }
 
   private func hasWork(in session: Session) -> Bool {
-    milestones != nil || !files.paths.isEmpty || session.board.wantsMilestones
+    milestones != nil || files.hasWork || session.board.wantsMilestones
       || session.board.guest != nil
   }
 
   /// Leaves the guest's record to the `Caretaker`.
   mutating func letGo(of session: Session, at now: Seconds) {
     session.board.guest = nil
+    files.leaveRecordToSuccessor()
     keep(JobPaths(), for: session, at: now)
   }
 
@@ -143,7 +144,7 @@ struct JobKeeper {
   }
 
   private mutating func keep(_ paths: JobPaths, for session: Session, at now: Seconds) {
-    files = JobFiles(paths, of: .ordinary, interruption: files.interruption, group: files.group)
+    files = files.followed(by: paths)
     files.attach(to: session, at: now)
   }
 }

@@ -129,6 +129,8 @@ private func follow(_ file: [UInt8]) {
 
 private func readState(_ bytes: [UInt8]) {
   _ = Letter.all(in: Parcel.wrap(bytes) + bytes)
+  var notesWire = WireReader(bytes[...])
+  let notes = RecordNotes(from: &notesWire)
   var wire = WireWriter()
   wire.text("vitrine state 1")
   wire.text("")
@@ -141,6 +143,14 @@ private func readState(_ bytes: [UInt8]) {
     board.remove(job, at: 3)
   }
   _ = saved.takePiece(of: &board, at: 3)
+  var recorder = Recorder(from: notes, showing: board.state.tasks, as: Edition())
+  let milestones: [Board.Milestone] =
+    [.start] + board.state.tasks.rows.map { .row($0) } + [
+      .end(Screen(board), isLate: false), .reset,
+    ]
+  for line in recorder.lines(of: milestones, title: "", at: 4) {
+    precondition(line.json(time: "").utf8.dropLast().allSatisfy { $0 >= 32 })
+  }
   let json = Screen(board).json(Screen.Circumstances(now: 4, outputs: [], question: nil))
   precondition(json.utf8.allSatisfy { $0 >= 32 })
 }

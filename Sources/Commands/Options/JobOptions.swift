@@ -45,7 +45,8 @@ extension Options {
       paths.timing = job.timing ?? Path.absolute(settings.job.timing)
     }
     if paths.record != nil {
-      paths.edition = Edition(title: look.title ?? "").joined(with: Edition(command: operands))
+      paths.edition = Edition(title: look.title ?? "").joined(
+        with: Edition(command: operands, exists: Path.exists))
     }
     return paths
   }

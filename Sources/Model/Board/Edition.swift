@@ -14,15 +14,18 @@ package struct Edition: Equatable, Sendable {
     self.init(words: words.filter { Edition.namesVersion($0) || Edition.hasLongNumber($0) })
   }
 
-  /// Only versions and the names of files count. Any other number may be a PIN, which could be worked
-  /// out from its checksum.
-  package init(command: [String]) {
+  /// A secret could be worked out from its checksum. So an argument counts only where it is known to be
+  /// something else: a version number, or the path of a file that exists or is fetched.
+  package init(command: [String], exists: (String) -> Bool) {
     let words = zip([""] + command, command).flatMap { before, argument -> [String] in
-      let isScript = argument.contains(text: " ")
-      let isValueOfSecret = before.removing(prefix: "-").map(Edition.namesSecret) ?? false
-      return isScript || isValueOfSecret ? [] : Edition.words(in: argument)
+      if let address = argument.cut(at: "://")?.after { return Edition.words(inAddress: address) }
+      let (option, value) =
+        argument.cut(at: "=") ?? (before.starts(withText: "-") ? before : "", argument)
+      if exists(value) { return value.fields(separatedBy: "/").filter(Edition.isNumberedName) }
+      let takesVersion = option.isEmpty || option.asciiLowercased.contains(text: "version")
+      return takesVersion && Edition.isVersion(value) ? [value] : []
     }
-    self.init(words: words.filter { Edition.namesVersion($0) || Edition.namesNumberedFile($0) })
+    self.init(words: words)
   }
 
   private init(words: [String]) { self.init(marks: words.map { checksum(of: Array($0.utf8)) }) }
@@ -41,32 +44,36 @@ package struct Edition: Equatable, Sendable {
     }
   }
 
-  /// The parts of a path. A URL's host and query may hold a secret.
-  private static func words(in argument: String) -> [String] {
-    if let address = argument.cut(at: "://")?.after {
-      let hostAndPath = address.cut(at: "?")?.before ?? address
-      return Array(hostAndPath.fields(separatedBy: "/").dropFirst())
-    }
-    guard let (name, value) = argument.cut(at: "=") else {
-      return argument.fields(separatedBy: "/")
-    }
-    return namesSecret(name) ? [] : value.fields(separatedBy: "/")
+  /// A URL's host, its query and the names of its folders may hold a secret.
+  private static func words(inAddress address: String) -> [String] {
+    let path = (address.cut(at: "?")?.before ?? address).fields(separatedBy: "/").dropFirst()
+    return path.filter { isVersion($0) || ($0 == path.last && hasEnding($0) && isNumberedName($0)) }
   }
 
-  private static func namesSecret(_ option: String) -> Bool {
-    let name = option.cut(at: "=") == nil ? option.asciiLowercased : ""
-    return ["pass", "pin", "secret", "token", "key", "auth"].contains { name.contains(text: $0) }
+  /// Whether the whole word is like `2.4`, `2.4.1-rc2` or `v3`. An IP address has more parts.
+  private static func isVersion(_ word: String) -> Bool {
+    let lowercased = word.asciiLowercased
+    let bare = lowercased.removing(prefix: "v") ?? lowercased
+    let (release, stage) = bare.cut(at: "-") ?? (bare, "")
+    let numbers = release.fields(separatedBy: ".")
+    let stageName = String(bytes: stage.utf8.prefix { !$0.isDigit })
+    guard ["", "rc", "alpha", "beta", "pre"].contains(stageName),
+      stage.utf8.count <= stageName.utf8.count + 2,
+      numbers.allSatisfy({ $0.utf8.count <= 4 && $0.utf8.allSatisfy { $0.isDigit } })
+    else { return false }
+    return (2...3).contains(numbers.count)
+      || (bare != lowercased && (1...2).contains(release.utf8.count))
+  }
+
+  /// Whether the name of a file is like `os-2.4` or `os-20260901.img`.
+  private static func isNumberedName(_ name: String) -> Bool {
+    namesVersion(name) || (hasEnding(name) && hasLongNumber(name.cut(at: ".")?.before ?? ""))
   }
 
   private static func hasLongNumber(_ word: String) -> Bool { word.utf8.count { $0.isDigit } > 1 }
 
-  /// Whether the word is like `os-20260901.img`.
-  private static func namesNumberedFile(_ word: String) -> Bool {
-    guard let (stem, endings) = word.cut(at: ".") else { return false }
-    let hasEnding = endings.fields(separatedBy: ".").contains { ending in
-      !ending.utf8.contains { $0.isDigit }
-    }
-    return hasEnding && hasLongNumber(stem)
+  private static func hasEnding(_ name: String) -> Bool {
+    name.fields(separatedBy: ".").dropFirst().contains { !$0.utf8.contains { $0.isDigit } }
   }
 
   /// Whether the word has a part such as `2.4` or `v3`.

@@ -1,0 +1,78 @@
+import CSystem
+import System
+
+/// Appends lines to a record, and keeps those that cannot be stored yet. The file is open only while
+/// a line is written, so no file system is kept busy.
+package struct RecordWriter {
+  /// So many bytes wait for a disk that is full or not there yet.
+  private static let mostUnwritten = 1 << 20
+
+  package let path: String
+  /// Who may read a new record, beside its owner.
+  private let group: UInt32?
+  package var unwritten: [UInt8] = []
+  package var warnings = Warnings()
+
+  init(path: String, group: UInt32?) {
+    self.path = path
+    self.group = group
+  }
+
+  /// Returns when the lines are on storage, or have been found to have to wait.
+  mutating func append(_ lines: [RecordLine]) {
+    let time = timeOfDay()
+    if unwritten.count < RecordWriter.mostUnwritten {
+      for line in lines { unwritten += line.json(time: time).utf8 }
+    }
+    flush()
+  }
+
+  /// Tries to store the lines that wait.
+  package mutating func flush() {
+    guard !unwritten.isEmpty else { return }
+    do {
+      try store()
+    } catch {
+      warnings.add(Failure("cannot write the record \(path)", error).message)
+    }
+  }
+
+  private static func startsAsRecord(_ file: File) -> Bool {
+    var start = [UInt8](repeating: 0, count: 64)
+    _ = file.read(into: &start, at: 0)
+    // A power cut can leave zeros, and an editor a byte-order mark or empty lines.
+    let first = start.first { $0 > UInt8(ascii: " ") && $0 < 0x80 }
+    return first == nil || first == UInt8(ascii: "{")
+  }
+
+  private mutating func store() throws(Errno) {
+    let isNew = !Path.exists(path)
+    // The lines hold a failed command's stderr, so they are as private as the FIFO.
+    let file = try File.open(path, O_RDWR | O_APPEND | O_CREAT | O_NONBLOCK, mode: 0o600)
+    if isNew, let group, fchown(file.descriptor, .max, group) == 0 {
+      fchmod(file.descriptor, 0o660)
+    }
+    let newline = UInt8(ascii: "\n")
+    var last = [newline]
+    if file.status?.size ?? 0 > 0 && !RecordWriter.startsAsRecord(file) {
+      unwritten = []
+      return warnings.add("\(path) is not a record, and is left alone")
+    }
+    if let size = file.status?.size, size > 0 { _ = file.read(into: &last, at: size - 1) }
+    if last != [newline] { try file.write(all: [newline]) }
+
+    var done = 0
+    // A line that is cut off is written again, whole.
+    defer { unwritten.removeFirst(unwritten[..<done].lastIndex(of: newline).map { $0 + 1 } ?? 0) }
+    while done < unwritten.count {
+      let count = try file.write(some: unwritten[done...])
+      guard count > 0 else { throw Errno(EAGAIN) }
+      done += count
+    }
+    // A pipe or a terminal has nothing to store.
+    guard fdatasync(file.descriptor) == 0 || Errno.last.code == EINVAL else { throw Errno.last }
+    if isNew, let folder = try? File.open(Path.folder(of: path), O_RDONLY) {
+      fsync(folder.descriptor)
+    }
+  }
+}
