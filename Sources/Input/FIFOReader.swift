@@ -6,7 +6,7 @@ import System
 /// Reads a FIFO through one writer after another.
 final class FIFOReader {
   /// This many reads empty a pipe. The limit keeps a flood from starving the loop.
-  private static let mostReadsInATurn = 5
+  static let mostReadsInATurn = 5
   private static let retryInterval: Seconds = 0.1
 
   private(set) var file: File
@@ -46,7 +46,7 @@ final class FIFOReader {
   func drain(_ turn: Turn, emit: Emit) {
     var hasHadWriter = needsReading(turn)
     for _ in 0..<FIFOReader.mostReadsInATurn {
-      switch unsaved?.read(file, into: &buffer) ?? file.read(into: &buffer) {
+      switch unsaved?.read(file, into: &buffer, at: turn.now) ?? file.read(into: &buffer) {
       case .bytes(let count):
         decoder.feed(buffer[..<count], emit: emit)
         hasHadWriter = true

@@ -22,6 +22,8 @@ package enum Limits {
   package static let shownTasks = 40
   /// The most numbered words of a command and its title that a record keeps.
   package static let editionMarks = 16
+  /// So many records of runs that have gone may wait for their disks.
+  package static let overdueRecords = 256
   /// For how many seconds a page stays, where nobody can turn it.
   package static let timeOfPage = 8.0
   /// The most choices of one question.

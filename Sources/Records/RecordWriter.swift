@@ -13,7 +13,8 @@ package struct RecordWriter {
   package var unwritten: [UInt8] = []
   package var warnings = Warnings()
 
-  init(path: String, group: UInt32?) {
+  package init(path: String, group: UInt32?, unwritten: [UInt8] = []) {
+    self.unwritten = unwritten
     self.path = path
     self.group = group
   }

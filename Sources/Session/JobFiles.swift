@@ -5,7 +5,8 @@ import System
 
 /// Keeps the record and the timing of a session's job up to date.
 package struct JobFiles {
-  private static let mostOverdue = 8
+  /// Lines that wait for a disk are tried this often.
+  private static let retryInterval: Seconds = 2
   /// A boot looks for a newer timing this often, because its root may have changed.
   private static let lookingInterval: Seconds = 1
 
@@ -14,8 +15,8 @@ package struct JobFiles {
   private var record: RecordFile?
   private var timing: TimingStore?
   private var nextLook: Seconds = 0
-  /// The other records that have been kept before, and whose last lines still wait for their disks.
-  private var overdue: [RecordWriter] = []
+  /// When to try the lines that wait for a disk. This is infinity while there are none.
+  private(set) var nextTry = Seconds.infinity
   /// The cause for a row that was running when the power went.
   private let interruption: String
   /// Who may read a new record, beside its owner.
@@ -31,20 +32,43 @@ package struct JobFiles {
   }
 
   var keepsRecord: Bool { record != nil }
-  var hasWork: Bool { !paths.isEmpty || !overdue.isEmpty }
 
-  /// Returns the files at other paths, which take over the lines that could not be stored yet.
-  func followed(by paths: JobPaths) -> JobFiles {
-    var next = JobFiles(paths, of: .ordinary, interruption: interruption, group: group)
-    for var writer in (overdue + [record?.writer].compactMap { $0 }).suffix(JobFiles.mostOverdue) {
-      writer.flush()
-      if writer.path == paths.record {
-        next.record?.writer.unwritten = writer.unwritten
-      } else if !writer.unwritten.isEmpty {
-        next.overdue.append(writer)
-      }
+  /// Returns the files at other paths. The lines that could not be stored yet stay on the board.
+  func followed(by paths: JobPaths, on session: Session) -> JobFiles {
+    if let writer = record?.writer, !writer.unwritten.isEmpty,
+      session.board.overdueLines.count < Limits.overdueRecords
+    {
+      session.board.overdueLines.append(OverdueLines(path: writer.path, bytes: writer.unwritten))
     }
-    return next
+    storeOverdueLines(of: session)
+    return JobFiles(paths, of: .ordinary, interruption: interruption, group: group)
+  }
+
+  private func storeOverdueLines(of session: Session) {
+    session.board.overdueLines = session.board.overdueLines.compactMap { lines in
+      var writer = RecordWriter(path: lines.path, group: group, unwritten: lines.bytes)
+      writer.flush()
+      return writer.unwritten.isEmpty
+        ? nil : OverdueLines(path: lines.path, bytes: writer.unwritten)
+    }
+  }
+
+  /// Writes the record's new lines, and tries those that wait if the time has come.
+  private mutating func write(_ milestones: [Board.Milestone], of session: Session, at now: Seconds)
+  {
+    // An earlier job's lines go first.
+    if let index = session.board.overdueLines.firstIndex(where: { $0.path == paths.record }) {
+      record?.writer.unwritten.insert(
+        contentsOf: session.board.overdueLines.remove(at: index).bytes, at: 0)
+    }
+    if !milestones.isEmpty { record?.add(milestones, title: session.screen.title, at: now) }
+    if nextTry == .infinity || now >= nextTry || session.isEndingForGood {
+      record?.writer.flush()
+      storeOverdueLines(of: session)
+      nextTry = .infinity
+    }
+    let isWaiting = record?.writer.unwritten.isEmpty == false || !session.board.overdueLines.isEmpty
+    nextTry = isWaiting ? min(nextTry, now + JobFiles.retryInterval) : .infinity
   }
 
   /// The saved notes have the lines that wait, so they must not be written here too.
@@ -85,11 +109,7 @@ package struct JobFiles {
   mutating func store(_ milestones: [Board.Milestone], of session: Session, at now: Seconds)
     -> [String]
   {
-    if !milestones.isEmpty { record?.add(milestones, title: session.screen.title, at: now) }
-    if session.isEndingForGood { record?.writer.flush() }
-    if session.phase != .open {
-      for index in overdue.indices { overdue[index].flush() }
-    }
+    write(milestones, of: session, at: now)
     var notes = record?.notes
     notes?.hasOutcome = session.board.jobPhase == .ended
     session.board.recordNotes = notes

@@ -20,6 +20,8 @@ struct JobKeeper {
   }
 
   var keepsRecord: Bool { files.keepsRecord }
+  /// When `store` must be called even if nothing has happened.
+  var deadline: Seconds { files.nextTry }
 
   /// Goes on with the files of the job that the restored board has under way.
   mutating func joinPredecessor(of session: Session) {
@@ -110,13 +112,15 @@ struct JobKeeper {
   }
 
   private func hasWork(in session: Session) -> Bool {
-    milestones != nil || files.hasWork || session.board.wantsMilestones
+    milestones != nil || !files.paths.isEmpty || !session.board.overdueLines.isEmpty
+      || session.board.wantsMilestones
       || session.board.guest != nil
   }
 
   /// Leaves the guest's record to the `Caretaker`.
   mutating func letGo(of session: Session, at now: Seconds) {
     session.board.guest = nil
+    session.board.overdueLines = []
     files.leaveRecordToSuccessor()
     keep(JobPaths(), for: session, at: now)
   }
@@ -141,10 +145,12 @@ struct JobKeeper {
     keep(ownPaths, for: session, at: now)
     session.board.recordNotes = nil
     session.board.owner = session.board.host
+    // The new files find out whether lines wait.
+    if !session.board.overdueLines.isEmpty { store(of: session, at: now) }
   }
 
   private mutating func keep(_ paths: JobPaths, for session: Session, at now: Seconds) {
-    files = files.followed(by: paths)
+    files = files.followed(by: paths, on: session)
     files.attach(to: session, at: now)
   }
 }

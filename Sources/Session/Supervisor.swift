@@ -161,7 +161,7 @@ package final class Supervisor: Destination, QuestionDesk {
     inputs?.prepare(&turn)
     photographer?.prepare(&turn)
     scripts.prepare(&turn)
-    turn.wake(at: min(session.deadline, tidying.deadline))
+    turn.wake(at: min(session.deadline, tidying.deadline, keeper.deadline))
   }
 
   package func handle(_ turn: Turn) {

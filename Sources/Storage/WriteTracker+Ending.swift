@@ -119,8 +119,9 @@ extension WriteTracker {
   package func unconfirmed(among volumes: [Volume]) -> [Volume] {
     let written = volumes.filter { $0.kind == .device && $0.received != 0 && $0.link != .none }
     guard log != nil, !written.isEmpty, !named.text.leavesMountsAlone else { return [] }
-    let disks = KernelLog.silencedDevices(at: startTime).filter {
-      !WriteTracker.isAmong(dismissedNames, $0)
+    let disks = KernelLog.silencedDevices(at: startTime) { disk in
+      WriteTracker.isAmong(written.map { $0.name }, disk)
+        && !WriteTracker.isAmong(dismissedNames, disk)
     }
     return written.filter { volume in disks.contains { WriteTracker.isAmong([volume.name], $0) } }
   }

@@ -37,9 +37,12 @@ package final class Mapping {
 
   /// Maps a file or a device, so that others see what is written to it.
   package static func shared(_ file: File, count: Int, offset: Int64 = 0) throws(Errno) -> Mapping {
-    try Mapping(
+    let mapping = try Mapping(
       count: count, access: PROT_READ | PROT_WRITE, flags: MAP_SHARED, descriptor: file.descriptor,
       offset: offset)
+    // A child that had the mapping would keep the device open.
+    madvise(mapping.start, count, MADV_DONTFORK)
+    return mapping
   }
 
   /// Maps the start of a file for reading.

@@ -4,6 +4,17 @@ import CSystem
 /// still writes to `source` gets no SIGPIPE when vitrine is gone. The writer does get one once the
 /// reader of `target` has gone. With no `target`, the bytes are discarded.
 package func passOnInBackground(from source: File, to target: File?) throws(Errno) {
+  try leaveProcessBehind(reading: source, writing: target) {
+    copyUntilEnd(from: source, to: target)
+  }
+}
+
+/// Runs `work` in a process that outlives this one, and that keeps no other file open.
+package func leaveProcessBehind(
+  reading source: File, writing target: File? = nil, _ work: () -> Void
+)
+  throws(Errno)
+{
   _ = try Child.fork {
     setsid()
     _ = chdir("/")
@@ -12,7 +23,7 @@ package func passOnInBackground(from source: File, to target: File?) throws(Errn
     let unused = standardStreams.filter { $0 != source.descriptor && $0 != target?.descriptor }
     Descriptors.redirectToNull(unused)
     Descriptors.closeAll(except: [source])
-    copyUntilEnd(from: source, to: target)
+    work()
     return EXIT_SUCCESS
   }
 }

@@ -9,6 +9,8 @@ package struct Greeting: Equatable {
   /// The client's process ID in its own PID namespace.
   package let process: Int32
   package let sentAt: Seconds
+  /// Whether the letter that starts so has lines that were written to the FIFO.
+  package var isOfFIFO = false
 
   package init(job: JobID?, _ identity: Identity, process: Int32, sentAt: Seconds) {
     self.job = job
@@ -23,6 +25,7 @@ package struct Greeting: Equatable {
     wire.integer(Int64(process))
     wire.number(sentAt)
     identity.paths.write(to: &wire)
+    wire.flag(isOfFIFO)
   }
 
   init(from wire: inout WireReader) {
@@ -31,6 +34,7 @@ package struct Greeting: Equatable {
     process = Int32(clamping: wire.integer())
     sentAt = wire.seconds()
     identity.paths = JobPaths(from: &wire)
+    isOfFIFO = wire.flag()
   }
 }
 

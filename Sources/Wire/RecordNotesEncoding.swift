@@ -2,7 +2,7 @@ import Model
 import System
 
 extension RecordNotes {
-  package func write(to wire: inout WireWriter) {
+  fileprivate func write(to wire: inout WireWriter) {
     wire.text(path)
     wire.integer(Int64(attempt))
     wire.number(startedAt)
@@ -17,7 +17,7 @@ extension RecordNotes {
     wire.counted(unwritten)
   }
 
-  package init(from wire: inout WireReader) {
+  fileprivate init(from wire: inout WireReader) {
     self.init()
     path = wire.exactText()
     attempt = Int(UInt16(clamping: wire.integer()))
@@ -30,5 +30,35 @@ extension RecordNotes {
     writtenInfo = wire.infoRows()
     newInfo = wire.infoRows()
     unwritten = Array(wire.takeCounted())
+  }
+}
+
+/// All that a successor must know of a board's records.
+package struct SavedRecords: Equatable {
+  package var notes: RecordNotes?
+  package var overdue: [OverdueLines] = []
+
+  package init() {}
+
+  package init(of board: Board) {
+    notes = board.recordNotes
+    overdue = board.overdueLines
+  }
+
+  package init(from wire: inout WireReader) {
+    notes = wire.optional { RecordNotes(from: &$0) }
+    overdue = wire.list(atMost: Limits.overdueRecords) {
+      OverdueLines(path: $0.exactText(), bytes: Array($0.takeCounted()))
+    }
+  }
+
+  package var isEmpty: Bool { notes == nil && overdue.isEmpty }
+
+  package func write(to wire: inout WireWriter) {
+    wire.optional(notes) { $1.write(to: &$0) }
+    wire.list(overdue) { wire, lines in
+      wire.text(lines.path)
+      wire.counted(lines.bytes)
+    }
   }
 }

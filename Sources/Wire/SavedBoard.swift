@@ -58,6 +58,14 @@ package struct SavedBoard {
     return board
   }
 
+  /// When the last whole piece of a file was written, or 0 if it has none.
+  package static func time(of bytes: [UInt8]) -> Seconds {
+    var wire = WireReader(Parcel.contents(of: bytes[...]).last ?? [])
+    guard wire.exactText() == heading else { return 0 }
+    _ = wire.exactText()
+    return wire.seconds()
+  }
+
   private func parcel(of board: Board, rows: [Int], jobs: [JobID], at now: Seconds) -> [UInt8] {
     var wire = WireWriter()
     wire.text(SavedBoard.heading)

@@ -300,7 +300,8 @@ import Testing
     try box.sh(
       "\(run) \(flag) -- true 4711 --pin=4711 ab/4711 pa55.w0rd v4711 https://me:47.11@host http://h/a?k=47.11 "
         + "https://h/unlock/4711 --password=12.34 --PIN 12.34 TOKEN=abc_v1_xyz "
-        + "Summer2.0 hunter22.go 1.2-secret -p 12.34 --code=12.34 -u me:2.4 10.0.0.7 https://h/t47.11x/a https://h/47.11x"
+        + "Summer2.0 hunter22.go 1.2-secret -p 12.34 --code=12.34 -u me:2.4 10.0.0.7 https://h/t47.11x/a https://h/47.11x "
+        + "'https://h/a.img | true --pin 4711.xz' --token https://h/k4711.json https://h/a.img#pin=4711 https://me:ab/47.11@host.com"
     )
     #expect(try !box.sh("cat r").contains("edition"))
   }
@@ -368,10 +369,15 @@ import Testing
       ("-- sh job if=./os-20260901.img", "-- sh job os-20261001.img", false),
       ("-- sh job http://a/os-20260901.img?k=1", "-- sh job http://a/os-20261001.img?k=1", false),
       ("-- sh job 2.4-rc1", "-- sh job 2.4-rc2", false),
+      ("-- sh job -- 2.4rc1", "-- sh job --force=1 2.4.1-rc.1", false),
+      ("-- sh job --version 41", "-- sh job --version 42", false),
+      ("-- sh job -i os-3.0.img", "-- sh job -i os-3.1.img", false),
+      ("--title '2.4 beta 1' -- sh job", "--title '2.4 beta 2' -- sh job", false),
+      ("--title '2.3 to 2.4' -- sh job", "--title '2.4 to 2.3' -- sh job", false),
       ("-- sh job 10.0.0.7", "-- sh job 10.0.0.8", true),
       ("-- sh job http://a/2.4/os.img", "-- sh job http://a/2.5/os.img", false),
       ("--title 'To 2.4.' -- sh job", "--title 'To 2.4, continued' -- sh job", true),
-      ("-- sh job 2.4.d/os.img", "-- sh job 2.5.d/os.img", false),
+      ("-- sh job /data/2.4/os.img", "-- sh job /data/2.5/os.img", false),
       ("-- sh job tmp.a1B2", "-- sh job tmp.x7Y9", true),
       ("-- sh job --version=2.4", "-- sh job --os-version 2.5", false),
       ("-- sh job 30", "-- sh job 60", true),
@@ -390,9 +396,6 @@ import Testing
       vitrine send '@plan a' '@plan b'; vitrine status --task a
       [ -e once ] || { touch once; vitrine run --task a -- true; exit 1; }
       """)
-    try box.sh(
-      "mkdir 2.4.d 2.5.d; touch 2.4.d/os.img 2.5.d/os.img fw-v3.swu os-20260901.img os-20261001.img tmp.a1B2 tmp.x7Y9"
-    )
     if hasListener { try box.sh("vitrine --listen --daemon --output none") }
     let run = "vitrine run --record r --resume " + (hasListener ? "" : "--output none ")
     #expect(try box.run(run + jobs.first).output == "waiting\n")
@@ -478,6 +481,17 @@ import Testing
     let jobs = ["- running 1", "- done 1", "- running 1", "a running 1", "a done 1", "- done 1"]
     let later = next.hasSuffix("false") ? ["- running 1", "- failed 1"] : []
     #expect(try lines("cat d/r").map(\.summary) == jobs + later)
+  }
+
+  @Test(arguments: ["", "--record d/r"], [":", "kill -9 $id; ends $id; listen"])
+  func waitingLinesAreStoredWithNoFurtherNews(flags: String, restart: String) throws {
+    try box.sh(
+      """
+      listen() { vitrine --listen --output none \(flags) & id=$!; await vitrine send --strict --wait; }
+      listen; vitrine run --record d/r -- true; vitrine send @done; \(restart); mkdir d; await grep -q done d/r
+      vitrine send @quit; wait
+      """)
+    #expect(try lines("cat d/r").map(\.summary) == ["- running 1", "- done 1"])
   }
 
   @Test func aFailedRowKeepsItsValueAndItsCause() throws {

@@ -38,21 +38,47 @@ import Testing
     #expect(status.title == "T" && status.overall == 0.4 && status.cause == "Why")
   }
 
-  /// The listener is killed as it opens a file, which it does between reading lines and saving them.
-  @Test func linesThatAKilledListenerHadReadButNotSavedReachTheNext() throws {
+  /// Between reading lines and forgetting them, the listener opens the state file, writes to it and closes it.
+  @Test(arguments: ["openat", "write", "close"], ["\\n", "\\r", "\\0"])
+  func eachLineThatAKilledListenerHadReadCountsOnce(call: String, end: String) throws {
     let first = try startListener()
     try box.sh(
       """
       await pgrep -x -P \(first.id) progress-keeper
-      exec 3>fifo; printf '@plan a\\n@title T' >&3; await vitrine status --task a
-      strace -p \(first.id) -e trace=openat -e inject=openat:signal=KILL 2>calls 3>&- &
-      await grep -q attached calls; printf 'wo\\n40\\n@fail Why\\n' >&3; wait
+      exec 3>fifo; printf '@plan a\\n@plan b\\n@task a\\n@title T' >&3; await vitrine status --task a
+      strace -p \(first.id) -P "$PWD/fifo.state" -P fifo.state -e inject=\(call):signal=KILL 2>calls 3>&- &
+      await grep -q attached calls; printf 'wo\\n@done\\n@task b\\n40\(end)' >&3; wait
       """)
     try first.wait()
-    try box.sh("await test -s fifo.mail")
     try startListener()
-    let status = try box.status()
-    #expect(status.title == "Two" && status.cause == "Why" && status.rows == ["a waiting"])
+    try eventually("the last line") { try box.status().rows == ["a done", "b running"] }
+    #expect(try box.status().title == "Two" && box.status().overall == 0.7)
+  }
+
+  @Test func theEndOfALineThatIsTooLongIsNoCommandAfterAKill() throws {
+    let first = try startListener()
+    try box.sh(
+      """
+      exec 3>fifo; printf '# %40000s' x >&3; vitrine send --strict 5; kill -STOP \(first.id)
+      printf '@fail\\n30\\n' >&3; kill -9 \(first.id); await test -s fifo.mail
+      """)
+    try startListener()
+    #expect(try box.status().state == "running" && box.status().overall == 0.3)
+  }
+
+  @Test(arguments: ["KILL", "TERM"], ["", " --on-demand"])
+  func aScriptThatKeepsTheFIFOOpenOutlivesItsListener(signal: String, flags: String) throws {
+    try box.sh(
+      """
+      listen() { \(listen + flags) 3>&- & id=$!; await vitrine send --strict --wait; }
+      is() { [ "$(vitrine status --task $1)" = $2 ]; }
+      listen; exec 3>fifo; printf '@plan a\\n@plan b\\n@plan c\\n@task a\\n5\\n' >&3; await is a running
+      for row in b c; do
+        kill -\(signal) $id; ends $id; printf '@done\\n@task %s\\n' $row >&3; await test -s fifo.mail
+        listen; echo 5 >&3; await is $row running
+      done
+      printf '@task d\\n5\\n' >&3; await is d running; is a done; is b done; kill $id
+      """)
   }
 
   @Test(arguments: [SIGKILL, SIGTERM]) func theSuccessorKnowsAllThatItsPredecessorDid(signal: Int32)

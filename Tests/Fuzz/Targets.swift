@@ -130,7 +130,7 @@ private func follow(_ file: [UInt8]) {
 private func readState(_ bytes: [UInt8]) {
   _ = Letter.all(in: Parcel.wrap(bytes) + bytes)
   var notesWire = WireReader(bytes[...])
-  let notes = RecordNotes(from: &notesWire)
+  let notes = SavedRecords(from: &notesWire).notes ?? RecordNotes()
   var wire = WireWriter()
   wire.text("vitrine state 1")
   wire.text("")

@@ -46,7 +46,7 @@ extension Options {
     }
     if paths.record != nil {
       paths.edition = Edition(title: look.title ?? "").joined(
-        with: Edition(command: operands, exists: Path.exists))
+        with: Edition(command: operands))
     }
     return paths
   }

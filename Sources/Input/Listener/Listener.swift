@@ -32,6 +32,8 @@ package final class Listener: Watcher {
   private var keeper: PlaceKeeper?
   private var stateFile: StateFile?
   private var standIn: StandIn?
+  /// The address of a successor, once this listener has stopped, and whether it has left its state there.
+  private var succession: (address: ListenerAddress, hasState: Bool)?
   private var senders = Senders()
   private let makeDecoder: MakeDecoder
   private let deliver: (Envelope) -> Void
@@ -45,6 +47,7 @@ package final class Listener: Watcher {
   private var nextRollCall = Seconds.infinity
   /// All that was sent before this time has been read.
   private var lastRound: Seconds
+  private let start: Seconds
 
   /// `start` is a time before the files were made. If they are not at `place`, the listener makes
   /// others there as soon as a mount allows it.
@@ -55,6 +58,7 @@ package final class Listener: Watcher {
     if files.place.kind != .secluded { keeper = PlaceKeeper(place ?? files.place) }
     self.makeDecoder = makeDecoder
     self.deliver = deliver
+    self.start = start
     lastRound = start
     do throws(Errno) {
       clients = try ClientTable()
@@ -73,7 +77,8 @@ package final class Listener: Watcher {
   ) throws(Errno) {
     self.makeDecoder = makeDecoder
     self.deliver = deliver
-    lastRound = monotonicTime()
+    start = monotonicTime()
+    lastRound = start
     clients = try ClientTable()
     stateFile = place.stateFile
     senders = place.stateFile.writersOfLetters
@@ -114,6 +119,8 @@ package final class Listener: Watcher {
 
   package func save(_ board: inout Board, at now: Seconds) {
     stateFile?.save(&board, at: now)
+    // What is read after the state has been left is for the successor too.
+    guard succession?.hasState != true else { return }
     for fifo in fifos { fifo.unsaved?.forgetWholeLines() }
   }
 
@@ -140,6 +147,7 @@ package final class Listener: Watcher {
   /// If the state is left for a successor, the clients are dropped, so that they turn to that one. Only
   /// those stay that wait for their `@quit` or `@release`. Otherwise those that are connected already can go on.
   package func stop(leavingState: Bool) {
+    if let last = files.last, mayHaveSuccessor { succession = (last.place.address, leavingState) }
     for set in files { set.remove(leavingState: leavingState) }
     if leavingState {
       clients.removeAll(except: dismissers)
@@ -156,8 +164,12 @@ package final class Listener: Watcher {
   /// Leaves a process behind to read the FIFO after this one has ended, because a script that still
   /// has the FIFO open must not die of SIGPIPE.
   package func leaveReaderBehind() {
-    for fifo in fifos where fifo.probeForWriter() {
-      try? passOnInBackground(from: fifo.file, to: nil)
+    for fifo in fifos {
+      if let address = succession?.address {
+        UnreadLines(fifo: fifo.file, unsaved: fifo.unsaved, address: address).passOn()
+      } else if fifo.probeForWriter() {
+        try? passOnInBackground(from: fifo.file, to: nil)
+      }
     }
   }
 
@@ -244,12 +256,28 @@ package final class Listener: Watcher {
   private func read(letter: [ArraySlice<UInt8>], into inbox: inout Inbox) {
     var wire = WireReader(letter.first ?? [])
     guard case .greeting(let greeting) = try? Request(from: &wire) else { return }
+    if greeting.isOfFIFO { return read(relayed: letter, writtenAt: greeting.sentAt, into: &inbox) }
     // A feeder's events have serials, by which the board passes over those that it has read.
     guard greeting.job != nil || !clients.hasClient(greetingWith: greeting) else { return }
     let writer = Correspondent(Inbox.Sender(greeting.job ?? clients.nextID(), isLetter: true))
     writer.read(letter: letter, into: &inbox, at: monotonicTime())
     letterWriters[writer.id] = writer
     if greeting.job == nil { inbox.addHangUp(of: writer.sender, at: monotonicTime()) }
+  }
+
+  /// Reads a `FIFORelay`'s letter. Its lines go to the row that the FIFO's writers have selected.
+  private func read(
+    relayed letter: [ArraySlice<UInt8>], writtenAt: Seconds, into inbox: inout Inbox
+  ) {
+    var wire = WireReader(letter.last ?? [])
+    guard case .lines(let bytes) = try? Request(from: &wire) else { return }
+    var contents: [Envelope.Content] = []
+    var decoder = makeDecoder(true, warnOnce)
+    // An earlier `@quit` was meant for the predecessor.
+    decoder.obey = { if writtenAt >= self.start { contents.append(.directive($0)) } }
+    decoder.feed(bytes[...]) { contents.append(.event($0)) }
+    let time = min(writtenAt, monotonicTime())
+    for content in contents { inbox.add(Envelope(content, from: .fifo, .notBefore(time))) }
   }
 
   /// Reads the FIFO, and decides when its lines count as having been written.

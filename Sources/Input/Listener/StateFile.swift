@@ -8,7 +8,7 @@ import Wire
 /// that goes wrong with them stops the listener.
 struct StateFile {
   /// No state is as large as this.
-  private static let sizeLimit = 16 << 20
+  static let sizeLimit = 16 << 20
 
   let mailbox: Mailbox
   private let folder: File
@@ -18,7 +18,7 @@ struct StateFile {
   private let place: ListenerPlace
   private let group: UInt32?
   private var saved = SavedBoard(boot: Boot.id)
-  private var savedNotes: RecordNotes?
+  private var savedRecords = SavedRecords()
 
   /// Makes the mailbox, unless a predecessor has left one.
   init(at place: ListenerPlace, in folder: File, group: UInt32?) {
@@ -50,9 +50,10 @@ struct StateFile {
       unlinkat(folder.descriptor, notesName, 0)
       return fresh
     }
-    savedNotes = readPrivate(notesName) { RecordNotes(from: &$0) }
+    savedRecords = readPrivate(notesName) { SavedRecords(from: &$0) } ?? SavedRecords()
     var board = saved.board(from: bytes, onto: fresh, at: monotonicTime())
-    board.recordNotes = savedNotes
+    board.recordNotes = savedRecords.notes
+    board.overdueLines = savedRecords.overdue
     guard let job = board.guest?.job else { return board }
     let paths = readPrivate(pathsName) { $0.integer() == job.number ? JobPaths(from: &$0) : nil }
     if let paths { board.guest = (job, paths) }
@@ -71,15 +72,15 @@ struct StateFile {
     return wire.isIntact ? content : nil
   }
 
-  private mutating func saveNotes(_ notes: RecordNotes?) throws(Errno) {
-    guard notes != savedNotes else { return }
-    savedNotes = notes
-    guard let notes else {
+  private mutating func save(_ records: SavedRecords) throws(Errno) {
+    guard records != savedRecords else { return }
+    savedRecords = records
+    guard !records.isEmpty else {
       unlinkat(folder.descriptor, notesName, 0)
       return
     }
     var wire = WireWriter()
-    notes.write(to: &wire)
+    records.write(to: &wire)
     try replace(notesName, with: wire.bytes, mode: ListenerFiles.Mode.ownerOnly)
   }
 
@@ -93,7 +94,9 @@ struct StateFile {
   /// Brings the file up to date. It is not flushed, because it need not outlive the kernel.
   mutating func save(_ board: inout Board, at now: Seconds) {
     do throws(Errno) {
-      if board.recordNotes != nil || savedNotes != nil { try saveNotes(board.recordNotes) }
+      if board.recordNotes != nil || !board.overdueLines.isEmpty || !savedRecords.isEmpty {
+        try save(SavedRecords(of: board))
+      }
       switch saved.takePiece(of: &board, at: now) {
       case .addition(let bytes):
         if (try? openOwn(name, O_WRONLY | O_APPEND)?.write(some: bytes[...])) == bytes.count {

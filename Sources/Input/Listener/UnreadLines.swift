@@ -1,17 +1,14 @@
 import CSystem
 import Client
-import Model
 import System
 import Wire
 
 /// Saves the lines that are still in a listener's FIFO or `UnsavedBytes` when that listener is killed.
 ///
 /// The kernel throws them away when the last process closes the FIFO. So a child of the listener keeps
-/// it open, and turns them into a letter to the next listener. That child is the renderer, or else a
+/// it open, and hands them to a `FIFORelay`. That child is the renderer, or else a
 /// `StandIn`.
 package struct UnreadLines {
-  /// What a pipe holds, unless a writer has enlarged it.
-  private static let pipeBytes = 65536
   /// A process that is killed closes its files a moment before its children are given away.
   private static let patienceForDeath: Seconds = 0.1
 
@@ -33,23 +30,19 @@ package struct UnreadLines {
   /// whether the listener has gone without a word.
   package func keep(while serve: () -> Bool) {
     // Under its usual name, `killall -9 vitrine` would kill this process too.
-    Processes.underName("progress-keeper") { if serve() { save() } }
+    Processes.underName("progress-keeper") {
+      guard serve(), keepTrying(within: UnreadLines.patienceForDeath, { getppid() != listener })
+      else { return }
+      passOn()
+    }
   }
 
-  private func save() {
-    guard keepTrying(within: UnreadLines.patienceForDeath, { getppid() != listener }) else {
-      return
-    }
-    let writtenAt = monotonicTime() - max(0, fifo.status?.age ?? 0)
-    var buffer = [UInt8](roomFor: UnreadLines.pipeBytes)
-    var bytes = unsaved?.left ?? []
-    if case .bytes(let count) = fifo.read(into: &buffer) { bytes += buffer[..<count] }
-    guard !bytes.isEmpty else { return }
-    let greeting = Greeting(job: nil, Identity(.script), process: getpid(), sentAt: writtenAt)
-    var lines = bytes.split(separator: UInt8(ascii: "\n"))
-    // A line with no end is whole only if its writer has gone.
-    if bytes.last != UInt8(ascii: "\n") && fifo.read(into: &buffer) != .end { lines.removeLast() }
-    address.leaveLetter([.greeting(greeting)] + lines.map { .lines($0 + [UInt8(ascii: "\n")]) })
+  /// Call this when the listener reads no more.
+  func passOn() {
+    let state = (try? Path.read(address.state, limit: StateFile.sizeLimit)) ?? []
+    let missing = unsaved?.missing(fromStateOf: SavedBoard.time(of: state)) ?? []
+    var relay = FIFORelay(fifo: fifo, address: address, bytes: missing)
+    relay.start()
   }
 }
 

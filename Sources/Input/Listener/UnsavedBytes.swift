@@ -4,14 +4,14 @@ import System
 /// What a listener has read from its FIFO, for as long as that is not in the saved state.
 ///
 /// The kernel reads straight into memory that the listener's children share. So whenever the listener
-/// is killed, each byte is in the FIFO, here or in the state. The memory starts with the positions of
-/// the first byte and of the end, and holds only zeros after that end.
+/// is killed, each byte is in the FIFO, here or in the state. The memory starts with the time of the last
+/// read and the positions of the first byte and of the end. It holds only zeros after that end.
 final class UnsavedBytes {
   /// This is several times what a pipe holds. Only the pages that are used take memory.
   private static let capacity = 256 << 10
-  private static let headSize = 2 * MemoryLayout<Int>.size
+  private static let headSize = MemoryLayout<Seconds>.size + 2 * MemoryLayout<Int>.size
   /// The decoder cuts a line off long before this.
-  private static let longestLine = 16 << 10
+  static let longestLine = 16 << 10
 
   private let memory: Mapping
 
@@ -22,7 +22,7 @@ final class UnsavedBytes {
   }
 
   private var positions: UnsafeMutablePointer<Int> {
-    memory.start.assumingMemoryBound(to: Int.self)
+    (memory.start + MemoryLayout<Seconds>.size).assumingMemoryBound(to: Int.self)
   }
   private var start: Int {
     get { positions[0] }
@@ -35,7 +35,8 @@ final class UnsavedBytes {
 
   /// Reads as `File.read` does, and keeps the bytes.
   @_optimize(speed)
-  func read(_ fifo: File, into buffer: inout [UInt8]) -> File.ReadResult {
+  func read(_ fifo: File, into buffer: inout [UInt8], at now: Seconds) -> File.ReadResult {
+    memory.start.storeBytes(of: now, as: Seconds.self)
     // The last byte is left for `endLine`.
     if end + buffer.count >= memory.count { forgetWholeLines() }
     let count = CSystem.read(fifo.descriptor, memory.start + end, buffer.count)
@@ -61,7 +62,7 @@ final class UnsavedBytes {
     while lineStart > start && !UnsavedBytes.endsLine(memory.bytes[lineStart - 1]) {
       lineStart -= 1
     }
-    let kept = used - lineStart > UnsavedBytes.longestLine ? 0 : used - lineStart
+    let kept = min(used - lineStart, UnsavedBytes.longestLine)
     guard kept < used - start else { return }
     // A kill between these steps must not find half a line.
     start = memory.count
@@ -72,13 +73,15 @@ final class UnsavedBytes {
     start = first
   }
 
-  /// What a listener that has died has left. It may have had no time to note the end of its last read.
-  var left: [UInt8] {
+  /// What is missing from a state that was last saved at `time`, once the listener has gone.
+  func missing(fromStateOf time: Seconds) -> [UInt8] {
+    // It may have had no time to forget what it had saved, or to note the end of its last read.
+    if time > memory.start.load(as: Seconds.self) { forgetWholeLines() }
     let last = max(end, memory.bytes.lastIndex { $0 != 0 }.map { $0 + 1 } ?? 0)
     return Array(memory.bytes[min(start, last)..<last])
   }
 
-  private static func endsLine(_ byte: UInt8) -> Bool {
+  static func endsLine(_ byte: UInt8) -> Bool {
     byte == UInt8(ascii: "\n") || byte == UInt8(ascii: "\r") || byte == 0
   }
 }

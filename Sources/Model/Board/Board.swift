@@ -61,6 +61,7 @@ package struct Board {
   package var isAbandoned = false { didSet { unsaved = .all } }
   /// This is nil unless a record is kept.
   package var recordNotes: RecordNotes?
+  package var overdueLines: [OverdueLines] = []
   /// When the rows that the last guest has left were last heard of.
   package var endOfLastGuest: Seconds? { didSet { unsaved = .all } }
   package var resumption = Resumption.settled

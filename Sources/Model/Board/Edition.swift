@@ -7,23 +7,45 @@ package struct Edition: Equatable, Sendable {
 
   package init(marks: [String] = []) { add(marks) }
 
+  /// The words that a number of one digit may follow, as in "2.4 beta 1".
+  private static var stages: [String] { ["alpha", "beta", "pre", "rc", "build", "version"] }
+  /// The endings of the files in which updates come.
+  private static var imageEndings: [String] {
+    "img iso wic bin swu raucb mender squashfs ubi tar tgz zip deb ipk rpm gz bz2 xz zst lz4"
+      .fields(separatedBy: " ")
+  }
+
   /// A title is on the screen, so any number in it may be kept. A single digit, as in "Part 2", more
   /// likely names a part of one job.
   package init(title: String) {
     let words = title.fields(separatedBy: " ,;:!()").map { $0.removing(suffix: ".") ?? $0 }
-    self.init(words: words.filter { Edition.namesVersion($0) || Edition.hasLongNumber($0) })
+    let named = zip([""] + words, words).filter { before, word in
+      let isStage = Edition.stages.contains(before.asciiLowercased) && Int(word) != nil
+      return isStage || Edition.namesVersion(word) || Edition.hasLongNumber(word)
+    }
+    self.init(words: named.map { $0.1 })
   }
 
-  /// A secret could be worked out from its checksum. So an argument counts only where it is known to be
-  /// something else: a version number, or the path of a file that exists or is fetched.
-  package init(command: [String], exists: (String) -> Bool) {
+  /// A secret could be worked out from its checksum. So an argument counts only where it is plainly
+  /// something else: a version, or the name of an image.
+  package init(command: [String]) {
     let words = zip([""] + command, command).flatMap { before, argument -> [String] in
-      if let address = argument.cut(at: "://")?.after { return Edition.words(inAddress: address) }
-      let (option, value) =
-        argument.cut(at: "=") ?? (before.starts(withText: "-") ? before : "", argument)
-      if exists(value) { return value.fields(separatedBy: "/").filter(Edition.isNumberedName) }
-      let takesVersion = option.isEmpty || option.asciiLowercased.contains(text: "version")
-      return takesVersion && Edition.isVersion(value) ? [value] : []
+      guard !argument.utf8.contains(where: { $0 <= UInt8(ascii: " ") }) else { return [] }
+      // A URL's query may hold a secret, and so may all that comes before the `@` of its host.
+      let word = argument.fields(separatedBy: "?#").first ?? ""
+      let takesValue = before.starts(withText: "-") && before != "--" && !before.contains(text: "=")
+      let (option, value) = word.cut(at: "=") ?? (takesValue ? before : "", word)
+      if option.asciiLowercased.removing(suffix: "version") != nil && !value.starts(withText: "-") {
+        return [value]
+      }
+      let path = value.cut(at: "://") == nil ? value : value.fields(separatedBy: "@").last ?? ""
+      let parts = path.fields(separatedBy: "/")
+      if Edition.isImage(parts.last ?? "") {
+        return parts.filter {
+          Edition.isVersion($0) || ($0 == parts.last && Edition.isNumbered($0))
+        }
+      }
+      return option.isEmpty ? parts.filter(Edition.isVersion) : []
     }
     self.init(words: words)
   }
@@ -33,9 +55,11 @@ package struct Edition: Equatable, Sendable {
   package func joined(with other: Edition) -> Edition { Edition(marks: marks + other.marks) }
 
   /// Whether each has a mark that the other lacks. The second half of an update may well say less
-  /// than the first did, or more.
+  /// than the first did, or more. The same marks in another order are a way back, as in "2.4 to 2.3".
   package func differs(from other: Edition) -> Bool {
-    !marks.allSatisfy(other.marks.contains) && !other.marks.allSatisfy(marks.contains)
+    let hasMore = !marks.allSatisfy(other.marks.contains)
+    let hasLess = !other.marks.allSatisfy(marks.contains)
+    return hasMore == hasLess && marks != other.marks
   }
 
   private mutating func add(_ new: [String]) {
@@ -44,37 +68,31 @@ package struct Edition: Equatable, Sendable {
     }
   }
 
-  /// A URL's host, its query and the names of its folders may hold a secret.
-  private static func words(inAddress address: String) -> [String] {
-    let path = (address.cut(at: "?")?.before ?? address).fields(separatedBy: "/").dropFirst()
-    return path.filter { isVersion($0) || ($0 == path.last && hasEnding($0) && isNumberedName($0)) }
-  }
-
   /// Whether the whole word is like `2.4`, `2.4.1-rc2` or `v3`. An IP address has more parts.
   private static func isVersion(_ word: String) -> Bool {
     let lowercased = word.asciiLowercased
-    let bare = lowercased.removing(prefix: "v") ?? lowercased
-    let (release, stage) = bare.cut(at: "-") ?? (bare, "")
-    let numbers = release.fields(separatedBy: ".")
-    let stageName = String(bytes: stage.utf8.prefix { !$0.isDigit })
-    guard ["", "rc", "alpha", "beta", "pre"].contains(stageName),
-      stage.utf8.count <= stageName.utf8.count + 2,
-      numbers.allSatisfy({ $0.utf8.count <= 4 && $0.utf8.allSatisfy { $0.isDigit } })
-    else { return false }
-    return (2...3).contains(numbers.count)
-      || (bare != lowercased && (1...2).contains(release.utf8.count))
+    let bare = (lowercased.removing(prefix: "v") ?? lowercased).utf8
+    let release = bare.prefix { $0.isDigit || $0 == UInt8(ascii: ".") }
+    let numbers = String(bytes: release).fields(separatedBy: ".")
+    let stage = String(bytes: bare.dropFirst(release.count)).fields(separatedBy: "-.0123456789")
+    guard stage.allSatisfy(stages.contains), numbers.allSatisfy({ $0.utf8.count <= 4 }) else {
+      return false
+    }
+    let isShortForm = bare.count < word.utf8.count && (1...2).contains(release.count)
+    return (2...3).contains(numbers.count) || isShortForm
   }
 
-  /// Whether the name of a file is like `os-2.4` or `os-20260901.img`.
-  private static func isNumberedName(_ name: String) -> Bool {
-    namesVersion(name) || (hasEnding(name) && hasLongNumber(name.cut(at: ".")?.before ?? ""))
+  private static func isImage(_ name: String) -> Bool {
+    name.asciiLowercased.fields(separatedBy: ".").dropFirst().last.map(imageEndings.contains)
+      ?? false
+  }
+
+  /// Whether the name of a file is like `os-2.4.img` or `os-20260901.img`.
+  private static func isNumbered(_ name: String) -> Bool {
+    namesVersion(name) || hasLongNumber(name.cut(at: ".")?.before ?? "")
   }
 
   private static func hasLongNumber(_ word: String) -> Bool { word.utf8.count { $0.isDigit } > 1 }
-
-  private static func hasEnding(_ name: String) -> Bool {
-    name.fields(separatedBy: ".").dropFirst().contains { !$0.utf8.contains { $0.isDigit } }
-  }
 
   /// Whether the word has a part such as `2.4` or `v3`.
   private static func namesVersion(_ word: String) -> Bool {

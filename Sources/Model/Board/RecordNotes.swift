@@ -21,3 +21,14 @@ package struct RecordNotes: Equatable {
 
   package init() {}
 }
+
+/// The lines of a record that is no longer kept, which still wait for their disk.
+package struct OverdueLines: Equatable {
+  package let path: String
+  package var bytes: [UInt8]
+
+  package init(path: String, bytes: [UInt8]) {
+    self.path = path
+    self.bytes = bytes
+  }
+}

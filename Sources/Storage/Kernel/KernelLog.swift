@@ -43,24 +43,27 @@ package struct KernelLog {
     }
   }
 
-  /// The devices that had write errors just before `start`, if the kernel may have stopped logging them.
-  static func silencedDevices(at start: Seconds) -> [String] {
+  /// The devices of interest that had write errors just before `start`, if the kernel may have stopped
+  /// logging them.
+  static func silencedDevices(at start: Seconds, where isOfInterest: (String) -> Bool) -> [String] {
     guard let log = KernelLog(from: SEEK_SET) else { return [] }
     var errors: [String] = []
     log.readRecords { if $0.contains(text: "error, dev ") { errors.append($0) } }
-    guard errors.count >= rateLimit.errors else { return [] }
-    return silencedDevices(at: start + log.leadOfClock(), errors: errors)
+    guard errors.compactMap(failingDevice).contains(where: isOfInterest) else { return [] }
+    return silencedDevices(at: start + log.measureLeadOfClock(), errors: errors).filter(
+      isOfInterest)
   }
 
   /// `errors` are the block layer's records, and `start` is a time on the log's clock.
   package static func silencedDevices(at start: Seconds, errors: [String]) -> [String] {
-    let recent = errors.filter { time(of: $0) >= start - rateLimit.interval }
+    let recent = errors.filter { abs(time(of: $0) - start) <= rateLimit.interval }
     guard recent.count >= rateLimit.errors else { return [] }
     return recent.filter { time(of: $0) <= start }.compactMap(failingDevice)
   }
 
-  /// The log's clock drifts away from ours, and only a new record tells how far.
-  private func leadOfClock() -> Seconds {
+  /// The log's clock drifts away from ours, and only a new record tells how far. So this writes one,
+  /// which whoever can unmount a disk may do.
+  private func measureLeadOfClock() -> Seconds {
     let text = "vitrine: looking for write errors\n"
     let debugLevel = "<7>"
     let now = monotonicTime()
