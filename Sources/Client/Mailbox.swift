@@ -36,6 +36,8 @@ package struct Mailbox {
   /// Whether a listener is up, or has gone in a way that calls for a successor.
   package var exists: Bool { status?.kind == .regular }
 
+  package var isCrowded: Bool { status?.size ?? 0 > Mailbox.capacity / 2 }
+
   // MARK: The client's side
 
   /// Shows that this feeder lives, for as long as the file that is returned stays open.

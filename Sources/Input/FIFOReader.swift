@@ -12,6 +12,9 @@ final class FIFOReader {
   private(set) var file: File
   /// This is nil unless the reader may have a successor.
   let unsaved: UnsavedBytes?
+  /// Whether some process had the FIFO open for writing at the last read.
+  private(set) var hasWriter = false
+  private var hasRead = false
   private let name: String
   private let folder: File?
   private var decoder: Decoder
@@ -41,6 +44,14 @@ final class FIFOReader {
     turn.isReady(file) || turn.now >= (retryAt ?? .infinity)
   }
 
+  /// Takes the start of a line that an earlier reader has read, unless that comes too late.
+  func begin(with start: [UInt8]) {
+    guard !hasRead else { return }
+    hasRead = true
+    unsaved?.append(start.prefix(UnsavedBytes.longestLine))
+    decoder.feed(start[...]) { _ in }
+  }
+
   /// Reads and decodes what is waiting. When the last writer has gone, this ends its last line and
   /// reopens the FIFO.
   func drain(_ turn: Turn, emit: Emit) {
@@ -50,10 +61,14 @@ final class FIFOReader {
       case .bytes(let count):
         decoder.feed(buffer[..<count], emit: emit)
         hasHadWriter = true
+        hasWriter = true
+        hasRead = true
       case .nothingYet:
+        hasWriter = true
         retryAt = nil
         return
       case .end:
+        hasWriter = false
         // A FIFO that has had no writer since it was opened also reads as ended.
         guard hasHadWriter else { return }
         unsaved?.endLine()

@@ -151,7 +151,7 @@ package final class Supervisor: Destination, QuestionDesk {
     // What has been sent so far must be in the state that a successor gets.
     listener?.catchUp()
     tell(scripts.ended(in: nil))
-    session.interrupt(at: monotonicTime())
+    session.interrupt(at: monotonicTime(), expectsMore: listener?.hasWriter == true)
   }
 
   @_optimize(speed)

@@ -300,7 +300,7 @@ import Testing
     try box.sh(
       "\(run) \(flag) -- true 4711 --pin=4711 ab/4711 pa55.w0rd v4711 https://me:47.11@host http://h/a?k=47.11 "
         + "https://h/unlock/4711 --password=12.34 --PIN 12.34 TOKEN=abc_v1_xyz "
-        + "Summer2.0 hunter22.go 1.2-secret -p 12.34 --code=12.34 -u me:2.4 10.0.0.7 https://h/t47.11x/a https://h/47.11x "
+        + "Summer2.0 hunter22.go 1.2-secret -p 12.34 --code=12.34 --password hunter42.bin 10.0.0.7 https://h/t47.11x/a https://h/47.11x "
         + "'https://h/a.img | true --pin 4711.xz' --token https://h/k4711.json https://h/a.img#pin=4711 https://me:ab/47.11@host.com"
     )
     #expect(try !box.sh("cat r").contains("edition"))
@@ -374,6 +374,8 @@ import Testing
       ("-- sh job -i os-3.0.img", "-- sh job -i os-3.1.img", false),
       ("--title '2.4 beta 1' -- sh job", "--title '2.4 beta 2' -- sh job", false),
       ("--title '2.3 to 2.4' -- sh job", "--title '2.4 to 2.3' -- sh job", false),
+      ("-- sh job os-2.4/root.img", "-- sh job os-2.5/root.img", false),
+      ("-- sh job fw-2.4.hex", "-- sh job app:2.5", false),
       ("-- sh job 10.0.0.7", "-- sh job 10.0.0.8", true),
       ("-- sh job http://a/2.4/os.img", "-- sh job http://a/2.5/os.img", false),
       ("--title 'To 2.4.' -- sh job", "--title 'To 2.4, continued' -- sh job", true),

@@ -81,6 +81,42 @@ import Testing
       """)
   }
 
+  /// A script keeps the FIFO open, and has reported 50%.
+  @Test(arguments: [
+    ("end TERM; echo @fail >&3; await test -s fifo.mail; listen; echo @done >&3", "failed"),
+    (
+      "printf '10\\n@fa' >&3; vitrine send --strict --wait; end KILL; await test -s fifo.mail; listen; echo il >&3",
+      "failed"
+    ),
+    (
+      "end KILL; yes '20% of a long way' | head -n 400000 >&3; echo @fail >&3; await grep -qa @fail fifo.mail; listen",
+      "failed"
+    ),
+    (
+      "for s in KILL KILL TERM; do end $s; listen; done; for n in $(seq 30); do printf @fa >&3; sleep 0.01; echo il >&3; echo @reset >&3; done; echo 7 >&3",
+      "running"
+    ),
+  ])
+  func anOpenFIFOLosesNoOutcome(script: String, state: String) throws {
+    try box.sh(
+      """
+      listen() { \(listen) 3>&- 2>>errors & id=$!; await vitrine send --strict --wait; }
+      end() { kill -$1 $id; ends $id; }
+      has() { vitrine status | grep -q '\(state == "failed" ? "state.:.failed" : "overall.:0.07")'; }
+      listen; exec 3>fifo; echo 50 >&3; vitrine send --strict --wait; \(script); await has; [ ! -s errors ]; end TERM
+      """)
+  }
+
+  @Test func aScriptThatHasSentQuitDoesNotReachTheNextListener() throws {
+    let first = try startListener()
+    try box.sh(
+      """
+      exec 3>fifo; echo @quit >&3; ends \(first.id); \(listen) --daemon 3>&-; vitrine send --strict 10
+      echo @done >&3; yes '#' | head -c 200000 >&3
+      """)
+    #expect(try box.status().state == "running")
+  }
+
   @Test(arguments: [SIGKILL, SIGTERM]) func theSuccessorKnowsAllThatItsPredecessorDid(signal: Int32)
     throws
   {

@@ -8,54 +8,100 @@ import Wire
 /// that has the FIFO open must not lose its lines, nor die of SIGPIPE.
 struct FIFORelay {
   private static let pieceBytes = 16 << 10
+  private static let mostWaitingBytes = 1 << 20
+  /// How often to look for a successor, or to try a mailbox that was busy.
+  private static let lookingInterval: Seconds = 0.25
   /// A listener opens its FIFO a moment after its socket.
   private static let timeForSuccessor: Seconds = 1
 
-  let fifo: File
-  let address: ListenerAddress
-  /// What has been read and not passed on. Between two reads, this is the start of a line.
-  var bytes: [UInt8]
+  private let fifo: File
+  private let address: ListenerAddress
+  /// What has been read and not passed on. Between two reads, this is mostly the start of a line.
+  private var bytes: [UInt8]
+  private var hasNews: Bool
+
+  /// `missing` is what the listener has read and not saved.
+  init(fifo: File, address: ListenerAddress, missing: [UInt8]) {
+    self.fifo = fifo
+    self.address = address
+    bytes = missing
+    hasNews = !missing.isEmpty
+  }
 
   /// Passes on what is there, and leaves a process behind if a writer may send more.
   mutating func start() {
-    guard passOn(reading: !hasSuccessor) else { return }
-    var relay = self
-    try? leaveProcessBehind(reading: fifo) {
-      repeat {
-        _ = relay.fifo.wait(for: .reading, atMost: .infinity)
-        guard !relay.hasSuccessor else { return sleep(for: FIFORelay.timeForSuccessor) }
-      } while relay.passOn(reading: true)
+    // An earlier listener's relay may not have noticed yet that it had a successor.
+    let isNeeded = !hasSuccessor && (!fifo.lock(within: 0) || read())
+    passOn()
+    guard isNeeded else { return }
+    try? leaveProcessBehind(reading: fifo) { run() }
+  }
+
+  private mutating func run() {
+    flock(fifo.descriptor, LOCK_EX)
+    while !hasSuccessor {
+      let hasWriter = read()
+      passOn()
+      guard hasWriter else { return }
+      _ = fifo.wait(
+        for: .reading, atMost: isInPlace || hasNews ? FIFORelay.lookingInterval : .infinity)
     }
+    fifo.unlock()
+    sleep(for: FIFORelay.timeForSuccessor)
   }
 
-  /// Whether another listener reads this very FIFO.
-  private var hasSuccessor: Bool {
-    guard let ours = fifo.status, FileStatus(path: address.fifo)?.isSameFile(as: ours) == true
-    else { return false }
-    return address.hasListener
+  /// A listener that was killed leaves its FIFO to the next. One that has ended removes it.
+  private var isInPlace: Bool {
+    fifo.status.flatMap { FileStatus(path: address.fifo)?.isSameFile(as: $0) } == true
   }
 
-  /// Leaves the whole lines as a letter, and returns whether more is to be read.
-  private mutating func passOn(reading: Bool) -> Bool {
-    var result = File.ReadResult.nothingYet
+  private var hasSuccessor: Bool { isInPlace && address.hasListener }
+
+  /// Empties the FIFO, and returns whether it may still have a writer.
+  private mutating func read() -> Bool {
     var buffer = [UInt8](roomFor: FIFORelay.pieceBytes)
-    // These reads empty a pipe, and find out whether its writer has gone.
-    for _ in 0..<(reading ? FIFOReader.mostReadsInATurn : 0) {
-      result = fifo.read(into: &buffer)
-      guard case .bytes(let count) = result else { break }
-      bytes += buffer[..<count]
+    for _ in 0..<FIFOReader.mostReadsInATurn {
+      switch fifo.read(into: &buffer) {
+      case .bytes(let count):
+        bytes += buffer[..<count]
+        hasNews = true
+      case .nothingYet: return true
+      case .end:
+        if !bytes.isEmpty { bytes.append(UInt8(ascii: "\n")) }
+        hasNews = !bytes.isEmpty
+        return false
+      }
     }
-    if result == .end && !bytes.isEmpty { bytes.append(UInt8(ascii: "\n")) }
-    let end = bytes.lastIndex(where: UnsavedBytes.endsLine).map { $0 + 1 } ?? 0
-    if end > 0 { leaveLetter(bytes[..<end]) }
-    bytes = Array(bytes[end...].prefix(UnsavedBytes.longestLine))
-    return reading && result != .end
+    return true
   }
 
-  private func leaveLetter(_ lines: ArraySlice<UInt8>) {
+  /// Leaves the whole lines as a letter. A successor that may read the rest of the last line from this
+  /// FIFO gets its start too.
+  private mutating func passOn() {
+    guard hasNews else { return }
+    let mailbox = Mailbox(path: address.mailbox)
+    var (lines, rest) = FIFORelay.split(bytes)
+    rest = Array(rest.prefix(UnsavedBytes.longestLine))
+    // Values and messages are soon out of date, and must leave room for a `@fail`.
+    if mailbox.isCrowded { lines = FIFORelay.commands(in: lines) }
+    let content = isInPlace ? lines + rest : lines
     let writtenAt = monotonicTime() - max(0, fifo.status?.age ?? 0)
     var greeting = Greeting(job: nil, Identity(.script), process: getpid(), sentAt: writtenAt)
     greeting.isOfFIFO = true
-    address.leaveLetter([.greeting(greeting), .lines(Array(lines))])
+    let isLeft = content.isEmpty || address.leaveLetter([.greeting(greeting), .lines(content)])
+    hasNews = !isLeft && mailbox.exists && lines.count < FIFORelay.mostWaitingBytes
+    bytes = hasNews ? lines + rest : rest
+  }
+
+  /// Returns the whole lines, and the start of the next.
+  static func split(_ bytes: [UInt8]) -> (lines: [UInt8], rest: [UInt8]) {
+    let end = bytes.lastIndex(where: UnsavedBytes.endsLine).map { $0 + 1 } ?? 0
+    return (Array(bytes[..<end]), Array(bytes[end...]))
+  }
+
+  private static func commands(in lines: [UInt8]) -> [UInt8] {
+    lines.split(whereSeparator: UnsavedBytes.endsLine).flatMap { line in
+      line.contains(UInt8(ascii: "@")) ? line + [UInt8(ascii: "\n")] : []
+    }
   }
 }

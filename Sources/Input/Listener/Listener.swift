@@ -32,8 +32,10 @@ package final class Listener: Watcher {
   private var keeper: PlaceKeeper?
   private var stateFile: StateFile?
   private var standIn: StandIn?
-  /// The address of a successor, once this listener has stopped, and whether it has left its state there.
-  private var succession: (address: ListenerAddress, hasState: Bool)?
+  /// Where this listener has left its state for a successor, once it has stopped.
+  private var successor: ListenerAddress?
+  /// The start of a line, with which the last relayed letter has ended.
+  private var relayedStart: [UInt8] = []
   private var senders = Senders()
   private let makeDecoder: MakeDecoder
   private let deliver: (Envelope) -> Void
@@ -120,11 +122,13 @@ package final class Listener: Watcher {
   package func save(_ board: inout Board, at now: Seconds) {
     stateFile?.save(&board, at: now)
     // What is read after the state has been left is for the successor too.
-    guard succession?.hasState != true else { return }
+    guard successor == nil else { return }
     for fifo in fifos { fifo.unsaved?.forgetWholeLines() }
   }
 
   package func removeState() { stateFile?.remove() }
+  /// Whether a script has the FIFO open, and so may have more to say.
+  package var hasWriter: Bool { fifos.contains { $0.hasWriter } }
   package var mayHaveSuccessor: Bool { stateFile != nil }
 
   /// This is nil unless the listener may have a successor.
@@ -147,7 +151,7 @@ package final class Listener: Watcher {
   /// If the state is left for a successor, the clients are dropped, so that they turn to that one. Only
   /// those stay that wait for their `@quit` or `@release`. Otherwise those that are connected already can go on.
   package func stop(leavingState: Bool) {
-    if let last = files.last, mayHaveSuccessor { succession = (last.place.address, leavingState) }
+    if leavingState && mayHaveSuccessor { successor = files.last?.place.address }
     for set in files { set.remove(leavingState: leavingState) }
     if leavingState {
       clients.removeAll(except: dismissers)
@@ -165,7 +169,7 @@ package final class Listener: Watcher {
   /// has the FIFO open must not die of SIGPIPE.
   package func leaveReaderBehind() {
     for fifo in fifos {
-      if let address = succession?.address {
+      if let address = successor {
         UnreadLines(fifo: fifo.file, unsaved: fifo.unsaved, address: address).passOn()
       } else if fifo.probeForWriter() {
         try? passOnInBackground(from: fifo.file, to: nil)
@@ -211,6 +215,10 @@ package final class Listener: Watcher {
     let departed = isRollCall ? stateFile?.mailbox.departed(among: absentFeeders) ?? [] : []
     var inbox = Inbox(earliest: lastRound)
     let read = readClients(into: &inbox, at: turn.now, hasCaller: hasCaller || isRollCall)
+    if !relayedStart.isEmpty {
+      fifos.last?.begin(with: relayedStart)
+      relayedStart = []
+    }
     for fifo in fifos { self.read(fifo, turn, into: &inbox) }
     for feeder in departed { inbox.addHangUp(of: Inbox.Sender(feeder), at: turn.now) }
     lastRound = turn.now
@@ -275,7 +283,9 @@ package final class Listener: Watcher {
     var decoder = makeDecoder(true, warnOnce)
     // An earlier `@quit` was meant for the predecessor.
     decoder.obey = { if writtenAt >= self.start { contents.append(.directive($0)) } }
-    decoder.feed(bytes[...]) { contents.append(.event($0)) }
+    let (lines, rest) = FIFORelay.split(bytes)
+    relayedStart = rest
+    decoder.feed(lines[...]) { contents.append(.event($0)) }
     let time = min(writtenAt, monotonicTime())
     for content in contents { inbox.add(Envelope(content, from: .fifo, .notBefore(time))) }
   }

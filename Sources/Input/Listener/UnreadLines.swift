@@ -41,7 +41,7 @@ package struct UnreadLines {
   func passOn() {
     let state = (try? Path.read(address.state, limit: StateFile.sizeLimit)) ?? []
     let missing = unsaved?.missing(fromStateOf: SavedBoard.time(of: state)) ?? []
-    var relay = FIFORelay(fifo: fifo, address: address, bytes: missing)
+    var relay = FIFORelay(fifo: fifo, address: address, missing: missing)
     relay.start()
   }
 }

@@ -50,8 +50,14 @@ final class UnsavedBytes {
   @_optimize(speed)
   func endLine() {
     guard end > start, !UnsavedBytes.endsLine(memory.bytes[end - 1]) else { return }
-    memory.start.storeBytes(of: UInt8(ascii: "\n"), toByteOffset: end, as: UInt8.self)
-    end += 1
+    append([UInt8(ascii: "\n")])
+  }
+
+  func append(_ bytes: ArraySlice<UInt8>) {
+    for byte in bytes.prefix(memory.count - end) {
+      memory.start.storeBytes(of: byte, toByteOffset: end, as: UInt8.self)
+      end += 1
+    }
   }
 
   /// Call this when the state has been saved.

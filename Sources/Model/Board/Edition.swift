@@ -27,7 +27,7 @@ package struct Edition: Equatable, Sendable {
   }
 
   /// A secret could be worked out from its checksum. So an argument counts only where it is plainly
-  /// something else: a version, or the name of an image.
+  /// something else: a version, a name with a version, or the name of an image.
   package init(command: [String]) {
     let words = zip([""] + command, command).flatMap { before, argument -> [String] in
       guard !argument.utf8.contains(where: { $0 <= UInt8(ascii: " ") }) else { return [] }
@@ -35,17 +35,17 @@ package struct Edition: Equatable, Sendable {
       let word = argument.fields(separatedBy: "?#").first ?? ""
       let takesValue = before.starts(withText: "-") && before != "--" && !before.contains(text: "=")
       let (option, value) = word.cut(at: "=") ?? (takesValue ? before : "", word)
+      guard !Edition.namesSecret(option) else { return [] }
       if option.asciiLowercased.removing(suffix: "version") != nil && !value.starts(withText: "-") {
         return [value]
       }
       let path = value.cut(at: "://") == nil ? value : value.fields(separatedBy: "@").last ?? ""
       let parts = path.fields(separatedBy: "/")
-      if Edition.isImage(parts.last ?? "") {
-        return parts.filter {
-          Edition.isVersion($0) || ($0 == parts.last && Edition.isNumbered($0))
-        }
+      let isPlainNumber = parts.count == 1 && !option.isEmpty
+      return parts.filter {
+        (Edition.isVersion($0) && !isPlainNumber) || Edition.isNameWithVersion($0)
+          || Edition.isNumberedImage($0)
       }
-      return option.isEmpty ? parts.filter(Edition.isVersion) : []
     }
     self.init(words: words)
   }
@@ -82,14 +82,27 @@ package struct Edition: Equatable, Sendable {
     return (2...3).contains(numbers.count) || isShortForm
   }
 
-  private static func isImage(_ name: String) -> Bool {
-    name.asciiLowercased.fields(separatedBy: ".").dropFirst().last.map(imageEndings.contains)
-      ?? false
+  /// Whether the word is like `os-2.4` or `fw_v3.hex`.
+  private static func isNameWithVersion(_ word: String) -> Bool {
+    word.fields(separatedBy: "-_:").dropFirst().contains { part in
+      let numbers = part.fields(separatedBy: ".").prefix {
+        Int($0.removing(prefix: "v") ?? $0) != nil
+      }
+      return isVersion(numbers.joined(separator: "."))
+    }
   }
 
-  /// Whether the name of a file is like `os-2.4.img` or `os-20260901.img`.
-  private static func isNumbered(_ name: String) -> Bool {
-    namesVersion(name) || hasLongNumber(name.cut(at: ".")?.before ?? "")
+  /// Whether the name of a file is like `os2.4.img` or `os-20260901.img`.
+  private static func isNumberedImage(_ name: String) -> Bool {
+    let parts = name.asciiLowercased.fields(separatedBy: ".")
+    guard parts.dropFirst().last.map(imageEndings.contains) == true else { return false }
+    return namesVersion(name) || hasLongNumber(parts[0])
+  }
+
+  private static func namesSecret(_ option: String) -> Bool {
+    ["pass", "pin", "secret", "token", "key", "auth"].contains {
+      option.asciiLowercased.contains(text: $0)
+    }
   }
 
   private static func hasLongNumber(_ word: String) -> Bool { word.utf8.count { $0.isDigit } > 1 }
