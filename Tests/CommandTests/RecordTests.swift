@@ -376,6 +376,7 @@ import Testing
       ("--title '2.3 to 2.4' -- sh job", "--title '2.4 to 2.3' -- sh job", false),
       ("-- sh job os-2.4/root.img", "-- sh job os-2.5/root.img", false),
       ("-- sh job fw-2.4.hex", "-- sh job app:2.5", false),
+      ("-- sh job one-2.4", "-- sh job other-2.4.img", true),
       ("-- sh job 10.0.0.7", "-- sh job 10.0.0.8", true),
       ("-- sh job http://a/2.4/os.img", "-- sh job http://a/2.5/os.img", false),
       ("--title 'To 2.4.' -- sh job", "--title 'To 2.4, continued' -- sh job", true),

@@ -29,7 +29,7 @@ package struct UnreadLines {
   /// A child of the listener calls this. `serve` returns when the child's work is over, and says
   /// whether the listener has gone without a word.
   package func keep(while serve: () -> Bool) {
-    // Under its usual name, `killall -9 vitrine` would kill this process too.
+    // Under its usual name, `pkill -9 vitrine` would kill this process too.
     Processes.underName("progress-keeper") {
       guard serve(), keepTrying(within: UnreadLines.patienceForDeath, { getppid() != listener })
       else { return }

@@ -27,7 +27,7 @@ package struct Edition: Equatable, Sendable {
   }
 
   /// A secret could be worked out from its checksum. So an argument counts only where it is plainly
-  /// something else: a version, a name with a version, or the name of an image.
+  /// something else: a version, or the numbers in the name of a release or an image.
   package init(command: [String]) {
     let words = zip([""] + command, command).flatMap { before, argument -> [String] in
       guard !argument.utf8.contains(where: { $0 <= UInt8(ascii: " ") }) else { return [] }
@@ -42,9 +42,10 @@ package struct Edition: Equatable, Sendable {
       let path = value.cut(at: "://") == nil ? value : value.fields(separatedBy: "@").last ?? ""
       let parts = path.fields(separatedBy: "/")
       let isPlainNumber = parts.count == 1 && !option.isEmpty
-      return parts.filter {
-        (Edition.isVersion($0) && !isPlainNumber) || Edition.isNameWithVersion($0)
-          || Edition.isNumberedImage($0)
+      return parts.compactMap { part in
+        if Edition.isVersion(part) { return isPlainNumber ? nil : part }
+        let isRelease = Edition.isNameWithVersion(part) || Edition.isNumberedImage(part)
+        return isRelease ? Edition.numbers(in: part) : nil
       }
     }
     self.init(words: words)
@@ -97,6 +98,11 @@ package struct Edition: Equatable, Sendable {
     let parts = name.asciiLowercased.fields(separatedBy: ".")
     guard parts.dropFirst().last.map(imageEndings.contains) == true else { return false }
     return namesVersion(name) || hasLongNumber(parts[0])
+  }
+
+  /// This is `2.4` for `os-2.4.img`.
+  private static func numbers(in name: String) -> String {
+    name.utf8.split { !$0.isDigit }.map { String(bytes: $0) }.joined(separator: ".")
   }
 
   private static func namesSecret(_ option: String) -> Bool {
