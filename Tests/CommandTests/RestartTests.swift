@@ -55,6 +55,17 @@ import Testing
     #expect(try box.status().title == "Two" && box.status().overall == 0.7)
   }
 
+  @Test func aRescuedLineIsNewerThanTheStateWhateverTheFIFOsTime() throws {
+    let first = try startListener()
+    try box.sh(
+      """
+      vitrine send --strict @reset 5; kill -STOP \(first.id); await grep -q '^State:.T' /proc/\(first.id)/status
+      echo 30 >fifo; touch -d 2001-01-01 fifo; kill -9 \(first.id); await test -s fifo.mail
+      """)
+    try startListener()
+    #expect(try box.status().overall == 0.3)
+  }
+
   @Test func theEndOfALineThatIsTooLongIsNoCommandAfterAKill() throws {
     let first = try startListener()
     try box.sh(

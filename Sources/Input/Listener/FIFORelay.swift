@@ -19,9 +19,11 @@ struct FIFORelay {
   /// What has been read and not passed on. Between two reads, this is mostly the start of a line.
   private var bytes: [UInt8]
   private var hasNews: Bool
+  private let savedAt: Seconds
 
   /// `missing` is what the listener has read and not saved.
-  init(fifo: File, address: ListenerAddress, missing: [UInt8]) {
+  init(fifo: File, address: ListenerAddress, missing: [UInt8], savedAt: Seconds) {
+    self.savedAt = savedAt
     self.fifo = fifo
     self.address = address
     bytes = missing
@@ -85,7 +87,8 @@ struct FIFORelay {
     // Values and messages are soon out of date, and must leave room for a `@fail`.
     if mailbox.isCrowded { lines = FIFORelay.commands(in: lines) }
     let content = isInPlace ? lines + rest : lines
-    let writtenAt = monotonicTime() - max(0, fifo.status?.age ?? 0)
+    // A file's time can be a few milliseconds too early, which would make these lines old news.
+    let writtenAt = max(savedAt, monotonicTime() - max(0, fifo.status?.age ?? 0))
     var greeting = Greeting(job: nil, Identity(.script), process: getpid(), sentAt: writtenAt)
     greeting.isOfFIFO = true
     let isLeft = content.isEmpty || address.leaveLetter([.greeting(greeting), .lines(content)])

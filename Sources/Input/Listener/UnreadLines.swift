@@ -40,8 +40,9 @@ package struct UnreadLines {
   /// Call this when the listener reads no more.
   func passOn() {
     let state = (try? Path.read(address.state, limit: StateFile.sizeLimit)) ?? []
-    let missing = unsaved?.missing(fromStateOf: SavedBoard.time(of: state)) ?? []
-    var relay = FIFORelay(fifo: fifo, address: address, missing: missing)
+    let savedAt = SavedBoard.time(of: state)
+    let missing = unsaved?.missing(fromStateOf: savedAt) ?? []
+    var relay = FIFORelay(fifo: fifo, address: address, missing: missing, savedAt: savedAt)
     relay.start()
   }
 }
