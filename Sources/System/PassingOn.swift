@@ -29,7 +29,7 @@ package func leaveProcessBehind(
 }
 
 /// Returns when `source` has ended or the reader of `target` has gone.
-private func copyUntilEnd(from source: File, to target: File?) {
+package func copyUntilEnd(from source: File, to target: File?) {
   var buffer = [UInt8](roomFor: 65536)
   while true {
     _ = source.wait(for: .reading, atMost: .infinity)

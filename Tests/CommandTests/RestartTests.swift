@@ -96,6 +96,14 @@ import Testing
   @Test(arguments: [
     ("end TERM; echo @fail >&3; await test -s fifo.mail; listen; echo @done >&3", "failed"),
     (
+      "end TERM; listen; echo 60 >&3; end TERM; echo @fail >&3; await test -s fifo.mail; listen",
+      "failed"
+    ),
+    (
+      "end TERM; listen; echo '  Duration: 00:01:40.00, start: 0.0' >&3; sleep 0.1; echo 'size=1kB time=00:00:07.00 bitrate=1.0kbits/s' >&3",
+      "running"
+    ),
+    (
       "printf '10\\n@fa' >&3; vitrine send --strict --wait; end KILL; await test -s fifo.mail; listen; echo il >&3",
       "failed"
     ),
@@ -118,14 +126,33 @@ import Testing
       """)
   }
 
-  @Test func aScriptThatHasSentQuitDoesNotReachTheNextListener() throws {
+  @Test(arguments: [
+    "printf '\\n@quit\\n' >&3; ends $id",
+    "kill $id; ends $id; listen; vitrine send @quit; ends $id",
+    "kill $id; ends $id; vitrine send @quit",
+    "kill -9 $id; ends $id; await test -s fifo.mail; vitrine send @quit",
+    "vitrine run --record r -- job a & await test -e a.up; vitrine send @quit; echo 0 >a.end; wait",
+  ])
+  func aScriptFromBeforeAQuitDoesNotReachTheNextListener(quit: String) throws {
+    try box.sh(
+      """
+      listen() { \(listen) 3>&- & id=$!; await vitrine send --strict --wait; }
+      listen; exec 3>fifo; printf '5\\n# Half' >&3; vitrine send --strict --wait; \(quit)
+      \(listen) --daemon 3>&-; vitrine send --strict 10
+      printf '\\n@done\\n' >&3; yes '#' | head -c 200000 >&3
+      """)
+    #expect(try box.status().state == "running")
+  }
+
+  /// With no reader, a FIFO would keep an `echo` waiting for ever.
+  @Test(arguments: ["exec 3>&-; kill $id; ends $id", "kill $id; ends $id; exec 3>&-"])
+  func afterSIGTERMTheFIFOGoesWithItsLastWriter(ending: String) throws {
     let first = try startListener()
     try box.sh(
       """
-      exec 3>fifo; echo @quit >&3; ends \(first.id); \(listen) --daemon 3>&-; vitrine send --strict 10
-      echo @done >&3; yes '#' | head -c 200000 >&3
+      id=\(first.id); exec 3>fifo; echo @fail >&3; \(ending)
+      await test ! -e fifo; test -s fifo.state
       """)
-    #expect(try box.status().state == "running")
   }
 
   @Test(arguments: [SIGKILL, SIGTERM]) func theSuccessorKnowsAllThatItsPredecessorDid(signal: Int32)

@@ -129,6 +129,15 @@ import Testing
       """)
   }
 
+  @Test func theNextRunRemovesAnOldFolderThatNeverGotASocket() throws {
+    try box.sh(
+      """
+      folder=$(dirname $(\(run) -- printenv VITRINE_FIFO)); mkdir $folder
+      \(run) -- true; test -d $folder; touch -d 2001-01-01 $folder
+      \(run) -- true; test ! -e $folder
+      """)
+  }
+
   @Test(arguments: [
     "sh -c 'vitrine send @fail; :'; vitrine run -- true",
     "vitrine send @fail; timeout 99 vitrine run -- true",

@@ -6,7 +6,16 @@ import Wire
 
 /// Turns what comes through the FIFO of a listener that has gone into letters for the next one. A script
 /// that has the FIFO open must not lose its lines, nor die of SIGPIPE.
+///
+/// The FIFO stays in its place meanwhile. So the successor reads that script directly, and the relay ends.
 struct FIFORelay {
+  /// What becomes of the FIFO if its last writer goes before a successor has come.
+  enum Ending {
+    /// The listener was killed, and an `echo` waits for its successor.
+    case leavesFIFO
+    case removesFIFO
+  }
+
   private static let pieceBytes = 16 << 10
   private static let mostWaitingBytes = 1 << 20
   /// How often to look for a successor, or to try a mailbox that was busy.
@@ -16,48 +25,77 @@ struct FIFORelay {
 
   private let fifo: File
   private let address: ListenerAddress
+  private let ending: Ending
   /// What has been read and not passed on. Between two reads, this is mostly the start of a line.
   private var bytes: [UInt8]
+  /// Whether `bytes` has anything that no letter has had.
   private var hasNews: Bool
   private let savedAt: Seconds
 
   /// `missing` is what the listener has read and not saved.
-  init(fifo: File, address: ListenerAddress, missing: [UInt8], savedAt: Seconds) {
+  init(fifo: File, address: ListenerAddress, ending: Ending, missing: [UInt8], savedAt: Seconds) {
     self.savedAt = savedAt
     self.fifo = fifo
     self.address = address
+    self.ending = ending
     bytes = missing
     hasNews = !missing.isEmpty
   }
 
+  /// Removes the FIFO if a relay is reading it, so that its script reaches no later listener. Returns
+  /// whether it did.
+  static func cutOff(at address: ListenerAddress) -> Bool {
+    guard let fifo = try? File.open(address.fifo, O_WRONLY | O_NONBLOCK) else { return false }
+    return !fifo.lock(within: 0) && unlink(address.fifo) == 0
+  }
+
   /// Passes on what is there, and leaves a process behind if a writer may send more.
   mutating func start() {
-    // An earlier listener's relay may not have noticed yet that it had a successor.
-    let isNeeded = !hasSuccessor && (!fifo.lock(within: 0) || read())
-    passOn()
-    guard isNeeded else { return }
+    if hasSuccessor { return passOn() }
+    // A relay holds the FIFO's lock. An earlier one may not have noticed yet that it had a successor.
+    if fifo.lock(within: 0) {
+      guard relay() else { return fifo.unlock() }
+    } else {
+      passOn()
+    }
     try? leaveProcessBehind(reading: fifo) { run() }
   }
 
   private mutating func run() {
     flock(fifo.descriptor, LOCK_EX)
-    while !hasSuccessor {
-      let hasWriter = read()
-      passOn()
-      guard hasWriter else { return }
-      _ = fifo.wait(
-        for: .reading, atMost: isInPlace || hasNews ? FIFORelay.lookingInterval : .infinity)
+    while isInPlace {
+      if address.hasListener {
+        fifo.unlock()
+        return sleep(for: FIFORelay.timeForSuccessor)
+      }
+      guard relay() else { return fifo.unlock() }
+      _ = fifo.wait(for: .reading, atMost: FIFORelay.lookingInterval)
     }
-    fifo.unlock()
-    sleep(for: FIFORelay.timeForSuccessor)
+    copyUntilEnd(from: fifo, to: nil)
   }
 
-  /// A listener that was killed leaves its FIFO to the next. One that has ended removes it.
   private var isInPlace: Bool {
     fifo.status.flatMap { FileStatus(path: address.fifo)?.isSameFile(as: $0) } == true
   }
 
   private var hasSuccessor: Bool { isInPlace && address.hasListener }
+
+  /// Passes on what the FIFO holds, and returns whether it may still have a writer.
+  private mutating func relay() -> Bool {
+    var hasWriter = read()
+    // Another writer may have come just before the FIFO went.
+    if !hasWriter && ending == .removesFIFO && removeFIFO() { hasWriter = read() }
+    passOn()
+    return hasWriter
+  }
+
+  private func removeFIFO() -> Bool {
+    // A listener that is starting holds this lock from when it finds the FIFO until its socket is up.
+    let folder = try? File.open(Path.folder(of: address.fifo), O_RDONLY | O_DIRECTORY)
+    _ = folder?.lock(within: ListenerFiles.patienceForLock)
+    defer { folder?.unlock() }
+    return isInPlace && !address.hasListener && unlink(address.fifo) == 0
+  }
 
   /// Empties the FIFO, and returns whether it may still have a writer.
   private mutating func read() -> Bool {
@@ -77,8 +115,8 @@ struct FIFORelay {
     return true
   }
 
-  /// Leaves the whole lines as a letter. A successor that may read the rest of the last line from this
-  /// FIFO gets its start too.
+  /// Leaves the whole lines as a letter. It has the start of the next line too, whose rest the successor
+  /// may read from the FIFO.
   private mutating func passOn() {
     guard hasNews else { return }
     let mailbox = Mailbox(path: address.mailbox)
@@ -86,7 +124,7 @@ struct FIFORelay {
     rest = Array(rest.prefix(UnsavedBytes.longestLine))
     // Values and messages are soon out of date, and must leave room for a `@fail`.
     if mailbox.isCrowded { lines = FIFORelay.commands(in: lines) }
-    let content = isInPlace ? lines + rest : lines
+    let content = lines + rest
     // A file's time can be a few milliseconds too early, which would make these lines old news.
     let writtenAt = max(savedAt, monotonicTime() - max(0, fifo.status?.age ?? 0))
     var greeting = Greeting(job: nil, Identity(.script), process: getpid(), sentAt: writtenAt)

@@ -32,8 +32,6 @@ package final class Listener: Watcher {
   private var keeper: PlaceKeeper?
   private var stateFile: StateFile?
   private var standIn: StandIn?
-  /// Where this listener has left its state for a successor, once it has stopped.
-  private var successor: ListenerAddress?
   /// The start of a line, with which the last relayed letter has ended.
   private var relayedStart: [UInt8] = []
   private var senders = Senders()
@@ -121,8 +119,6 @@ package final class Listener: Watcher {
 
   package func save(_ board: inout Board, at now: Seconds) {
     stateFile?.save(&board, at: now)
-    // What is read after the state has been left is for the successor too.
-    guard successor == nil else { return }
     for fifo in fifos { fifo.unsaved?.forgetWholeLines() }
   }
 
@@ -151,8 +147,11 @@ package final class Listener: Watcher {
   /// If the state is left for a successor, the clients are dropped, so that they turn to that one. Only
   /// those stay that wait for their `@quit` or `@release`. Otherwise those that are connected already can go on.
   package func stop(leavingState: Bool) {
-    if leavingState && mayHaveSuccessor { successor = files.last?.place.address }
     for set in files { set.remove(leavingState: leavingState) }
+    if leavingState, let unreadLines {
+      unreadLines.passOn(.removesFIFO)
+      fifos.removeLast()
+    }
     if leavingState {
       clients.removeAll(except: dismissers)
     } else {
@@ -168,12 +167,8 @@ package final class Listener: Watcher {
   /// Leaves a process behind to read the FIFO after this one has ended, because a script that still
   /// has the FIFO open must not die of SIGPIPE.
   package func leaveReaderBehind() {
-    for fifo in fifos {
-      if let address = successor {
-        UnreadLines(fifo: fifo.file, unsaved: fifo.unsaved, address: address).passOn()
-      } else if fifo.probeForWriter() {
-        try? passOnInBackground(from: fifo.file, to: nil)
-      }
+    for fifo in fifos where fifo.probeForWriter() {
+      try? passOnInBackground(from: fifo.file, to: nil)
     }
   }
 

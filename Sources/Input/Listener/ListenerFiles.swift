@@ -22,7 +22,7 @@ package struct ListenerFiles {
     static let ownerOnlyMask: UInt32 = 0o177
   }
 
-  private static let patienceForLock: Seconds = 0.5
+  static let patienceForLock: Seconds = 0.5
   /// The user ID that makes `lchown` leave the owner as it is.
   static let unchangedOwner = UInt32.max
   /// A file of more bytes than this is never taken for a script's stray output.
@@ -56,8 +56,11 @@ package struct ListenerFiles {
     _ = folder.lock(within: ListenerFiles.patienceForLock)
     defer { folder.unlock() }
     ListenerFiles.setStrayFileAside(at: address)
-    let hasFIFO = try ListenerFiles.isLeftOver(address.fifo, .fifo)
+    var hasFIFO = try ListenerFiles.isLeftOver(address.fifo, .fifo)
     try ListenerFiles.removeDeadSocket(at: address)
+    // A script that still has the FIFO open belongs to the state that its listener has left.
+    let inheritsState = place.kind == .lasting && Mailbox(path: address.mailbox).exists
+    if hasFIFO && !inheritsState && FIFORelay.cutOff(at: address) { hasFIFO = false }
 
     let previousMask = umask(Mode.ownerOnlyMask)
     defer { umask(previousMask) }
@@ -158,11 +161,13 @@ package struct ListenerFiles {
     return found.isSameFile(as: ours)
   }
 
+  /// The FIFO stays with the state, for a `FIFORelay` to look after.
   func remove(leavingState: Bool = false) {
     note(keepsRecord: false)
     // Once the socket has gone, a successor may start, and the other files would be its own.
     if !leavingState { stateFile?.remove() }
-    unlinkat(folder.descriptor, fifoName, 0)
+    let leavesFIFO = leavingState && stateFile != nil && areAt(place.address)
+    if !leavesFIFO { unlinkat(folder.descriptor, fifoName, 0) }
     unlinkat(folder.descriptor, socketName, 0)
     if place.kind == .secluded { rmdir(Path.folder(of: place.address.fifo)) }
   }

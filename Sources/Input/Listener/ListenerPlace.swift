@@ -34,6 +34,8 @@ package struct ListenerPlace {
 
 extension ListenerFiles {
   private static var secludedPrefix: String { ".vitrine-" }
+  /// A run makes its socket well within this time of making its folder.
+  private static let timeForSocket: Seconds = 60
 
   /// Makes the files of the run `id` in a new folder. Returns nil if no folder can be written to.
   ///
@@ -60,10 +62,11 @@ extension ListenerFiles {
     for name in Path.names(in: parent, startingWith: secludedPrefix) {
       let path = parent + "/" + name
       let address = ListenerAddress(fifo: path + "/fifo")
-      // A run holds the lock from before it makes its socket until that socket listens.
       guard let folder = try? File.open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW),
-        folder.status?.owner == geteuid(), Path.exists(address.socket), folder.lock(within: 0),
-        address.isDeserted
+        let status = folder.status, status.owner == geteuid(),
+        Path.exists(address.socket) || status.age > timeForSocket,
+        // A run holds the lock from before it makes its socket until that socket listens.
+        folder.lock(within: 0), address.isDeserted
       else { continue }
       for file in [address.fifo, address.socket, address.recordSign] {
         unlinkat(folder.descriptor, Path.name(of: file), 0)

@@ -33,16 +33,17 @@ package struct UnreadLines {
     Processes.underName("progress-keeper") {
       guard serve(), keepTrying(within: UnreadLines.patienceForDeath, { getppid() != listener })
       else { return }
-      passOn()
+      passOn(.leavesFIFO)
     }
   }
 
   /// Call this when the listener reads no more.
-  func passOn() {
+  func passOn(_ ending: FIFORelay.Ending) {
     let state = (try? Path.read(address.state, limit: StateFile.sizeLimit)) ?? []
     let savedAt = SavedBoard.time(of: state)
     let missing = unsaved?.missing(fromStateOf: savedAt) ?? []
-    var relay = FIFORelay(fifo: fifo, address: address, missing: missing, savedAt: savedAt)
+    var relay = FIFORelay(
+      fifo: fifo, address: address, ending: ending, missing: missing, savedAt: savedAt)
     relay.start()
   }
 }
