@@ -6,6 +6,8 @@ import System
 package struct RecordWriter {
   /// So many bytes wait for a disk that is full or not there yet.
   private static let mostUnwritten = 1 << 20
+  /// How far to look for a record's first line. A disk image may well start with zeros too.
+  private static let startSizes = (usual: 64, longest: 64 << 10)
 
   package let path: String
   /// Who may read a new record, beside its owner.
@@ -39,11 +41,16 @@ package struct RecordWriter {
   }
 
   private static func startsAsRecord(_ file: File) -> Bool {
-    var start = [UInt8](repeating: 0, count: 64)
-    _ = file.read(into: &start, at: 0)
-    // A power cut can leave zeros, and an editor a byte-order mark or empty lines.
-    let first = start.first { $0 > UInt8(ascii: " ") && $0 < 0x80 }
-    return first == nil || first == UInt8(ascii: "{")
+    for size in [RecordWriter.startSizes.usual, RecordWriter.startSizes.longest] {
+      var start = [UInt8](repeating: 0, count: size)
+      _ = file.read(into: &start, at: 0)
+      // A power cut can leave zeros, and an editor a byte-order mark or empty lines.
+      if let first = start.first(where: { $0 > UInt8(ascii: " ") && $0 < 0x80 }) {
+        return first == UInt8(ascii: "{")
+      }
+      if file.status?.size ?? 0 <= size { return true }
+    }
+    return false
   }
 
   private mutating func store() throws(Errno) {

@@ -300,6 +300,7 @@ import Testing
     try box.sh(
       "\(run) \(flag) -- true 4711 --pin=4711 ab/4711 pa55.w0rd v4711 https://me:47.11@host http://h/a?k=47.11 "
         + "https://h/unlock/4711 --password=12.34 --PIN 12.34 TOKEN=abc_v1_xyz "
+        + "-u admin:12.34 -p Tr0ub-47.11 --api-key a-1.2 DB_PASS=a-1.2 "
         + "Summer2.0 hunter22.go 1.2-secret -p 12.34 --code=12.34 --password hunter42.bin 10.0.0.7 https://h/t47.11x/a https://h/47.11x "
         + "'https://h/a.img | true --pin 4711.xz' --token https://h/k4711.json https://h/a.img#pin=4711 https://me:ab/47.11@host.com"
     )
@@ -377,6 +378,19 @@ import Testing
       ("-- sh job os-2.4/root.img", "-- sh job os-2.5/root.img", false),
       ("-- sh job fw-2.4.hex", "-- sh job app:2.5", false),
       ("-- sh job one-2.4", "-- sh job other-2.4.img", true),
+      ("-- sh job os-2.4-beta1.img", "-- sh job os-2.4-rc1.img", false),
+      ("-- sh job os-2.4a.img", "-- sh job os-2.4b.img", false),
+      ("-- sh job os-2.4.img", "-- sh job os-2.4-hotfix.img", false),
+      ("-- sh job os-2.4rc1", "-- sh job os-2.4rc2", false),
+      ("-- sh job os-2.4.img.bz2", "-- sh job OS-2.4.IMG", true),
+      ("-- sh job --bypass-check fw-2.4.hex", "-- sh job --passive-ftp fw-2.5.hex", false),
+      ("-- sh job --no-auth os-2.4.img", "-- sh job -p os-2.5.img", false),
+      ("-- sh job --pin-version 2.4", "-- sh job --pin-version 2.5", false),
+      ("-- sh job os-7.img", "-- sh job os-8.img", false),
+      ("-- sh job --release 2.4", "-- sh job --release 2.5", false),
+      ("--title 'Release 9' -- sh job", "--title 'Release 10' -- sh job", false),
+      ("-- sh job os.img $(echo a | sha256sum)", "-- sh job os.img $(echo b | sha256sum)", false),
+      ("-- sh job --token $(echo a | md5sum)", "-- sh job --token $(echo b | md5sum)", true),
       ("-- sh job 10.0.0.7", "-- sh job 10.0.0.8", true),
       ("-- sh job http://a/2.4/os.img", "-- sh job http://a/2.5/os.img", false),
       ("--title 'To 2.4.' -- sh job", "--title 'To 2.4, continued' -- sh job", true),
@@ -503,9 +517,17 @@ import Testing
     #expect(try resumed().tasks?.first?.cause == "4.1 V")
   }
 
-  @Test func aFileThatIsNoRecordIsLeftAlone() throws {
-    let result = try box.run("echo '#!/bin/sh' >r; \(run) -- true; cat r")
-    #expect(result.output == "#!/bin/sh\n" && result.errors.contains("is not a record"))
+  @Test(arguments: [
+    "echo '#!/bin/sh' >r", "truncate -s 8M r", "head -c 1024 /dev/zero >r; echo data >>r",
+  ])
+  func aFileThatIsNoRecordIsLeftAlone(making: String) throws {
+    let result = try box.run("\(making); cp r kept; \(run) -- true; cmp r kept")
+    #expect(result.status == 0 && result.errors.contains("is not a record"))
+  }
+
+  @Test(arguments: [10, 4096]) func aRecordThatAPowerCutLeftAsZerosGoesOn(size: Int) throws {
+    try box.sh("truncate -s \(size) r; \(run) -- true; \(run) -- true")
+    #expect(try lines("sed 1d r").count { $0.summary == "- done 1" } == 2)
   }
 
   @Test func noAnswerIsInTheRecord() throws {

@@ -8,10 +8,17 @@ package struct Edition: Equatable, Sendable {
   package init(marks: [String] = []) { add(marks) }
 
   /// The words that a number of one digit may follow, as in "2.4 beta 1".
-  private static var stages: [String] { ["alpha", "beta", "pre", "rc", "build", "version"] }
+  private static var stages: [String] {
+    ["alpha", "beta", "pre", "rc", "build", "release", "version"]
+  }
   /// The endings of the files in which updates come.
   private static var imageEndings: [String] {
-    "img iso wic bin swu raucb mender squashfs ubi tar tgz zip deb ipk rpm gz bz2 xz zst lz4"
+    "img iso wic bin swu raucb mender squashfs ubi tar tgz zip deb ipk rpm gz bz2 xz zst lz4 7z"
+      .fields(separatedBy: " ")
+  }
+  /// The words in the names of options whose values are secret. `-p` and `-u` often take a password.
+  private static var secretWords: [String] {
+    "p u user pass passwd password passphrase passcode pin psk secret token key apikey auth"
       .fields(separatedBy: " ")
   }
 
@@ -27,7 +34,7 @@ package struct Edition: Equatable, Sendable {
   }
 
   /// A secret could be worked out from its checksum. So an argument counts only where it is plainly
-  /// something else: a version, or the numbers in the name of a release or an image.
+  /// something else: a version, or the name of a release or an image. A digest is too long to be worked out.
   package init(command: [String]) {
     let words = zip([""] + command, command).flatMap { before, argument -> [String] in
       guard !argument.utf8.contains(where: { $0 <= UInt8(ascii: " ") }) else { return [] }
@@ -35,17 +42,21 @@ package struct Edition: Equatable, Sendable {
       let word = argument.fields(separatedBy: "?#").first ?? ""
       let takesValue = before.starts(withText: "-") && before != "--" && !before.contains(text: "=")
       let (option, value) = word.cut(at: "=") ?? (takesValue ? before : "", word)
-      guard !Edition.namesSecret(option) else { return [] }
-      if option.asciiLowercased.removing(suffix: "version") != nil && !value.starts(withText: "-") {
-        return [value]
+      func isOption(_ ending: String) -> Bool {
+        option.asciiLowercased.removing(suffix: ending) != nil
       }
+      if isOption("version") && !value.starts(withText: "-") { return [value] }
       let path = value.cut(at: "://") == nil ? value : value.fields(separatedBy: "@").last ?? ""
       let parts = path.fields(separatedBy: "/")
-      let isPlainNumber = parts.count == 1 && !option.isEmpty
+      let isPlainNumber = parts.count == 1 && !option.isEmpty && !isOption("release")
       return parts.compactMap { part in
+        // What comes before `os-2.4.img` may be a switch such as `--no-auth`, which takes no value.
+        let isSurelyRelease = Edition.isNumberedImage(part) && Edition.namesVersion(part)
+        guard isSurelyRelease || !Edition.namesSecret(option) else { return nil }
+        if Edition.isDigest(part) { return part.asciiLowercased }
         if Edition.isVersion(part) { return isPlainNumber ? nil : part }
         let isRelease = Edition.isNameWithVersion(part) || Edition.isNumberedImage(part)
-        return isRelease ? Edition.numbers(in: part) : nil
+        return isRelease ? Edition.release(in: part) : nil
       }
     }
     self.init(words: words)
@@ -89,28 +100,39 @@ package struct Edition: Equatable, Sendable {
       let numbers = part.fields(separatedBy: ".").prefix {
         Int($0.removing(prefix: "v") ?? $0) != nil
       }
-      return isVersion(numbers.joined(separator: "."))
+      return isVersion(part) || isVersion(numbers.joined(separator: "."))
     }
   }
 
-  /// Whether the name of a file is like `os2.4.img` or `os-20260901.img`.
+  /// Whether the name of a file is like `os2.4.img` or `os-7.img`.
   private static func isNumberedImage(_ name: String) -> Bool {
-    let parts = name.asciiLowercased.fields(separatedBy: ".")
-    guard parts.dropFirst().last.map(imageEndings.contains) == true else { return false }
-    return namesVersion(name) || hasLongNumber(parts[0])
+    let ending = name.asciiLowercased.fields(separatedBy: ".").dropFirst().last
+    return ending.map(imageEndings.contains) == true && !release(in: name).isEmpty
   }
 
-  /// This is `2.4` for `os-2.4.img`.
-  private static func numbers(in name: String) -> String {
-    name.utf8.split { !$0.isDigit }.map { String(bytes: $0) }.joined(separator: ".")
+  /// Whether the word is like the SHA-256 of an image.
+  private static func isDigest(_ word: String) -> Bool {
+    let digitsOfMD5 = 32
+    return word.utf8.count >= digitsOfMD5
+      && word.asciiLowercased.utf8.allSatisfy("0123456789abcdef".utf8.contains)
+  }
+
+  /// The name from its first digit on, without its endings. This is `2.4-rc1` for `os-2.4-rc1.img.xz`.
+  private static func release(in name: String) -> String {
+    var parts = name.asciiLowercased.fields(separatedBy: ".")
+    while let last = parts.last, !stages.contains(last),
+      imageEndings.contains(last) || !hasDigit(last)
+    {
+      parts.removeLast()
+    }
+    return String(bytes: parts.joined(separator: ".").utf8.drop { !$0.isDigit })
   }
 
   private static func namesSecret(_ option: String) -> Bool {
-    ["pass", "pin", "secret", "token", "key", "auth"].contains {
-      option.asciiLowercased.contains(text: $0)
-    }
+    option.asciiLowercased.fields(separatedBy: "-_").contains(where: secretWords.contains)
   }
 
+  private static func hasDigit(_ word: String) -> Bool { word.utf8.contains { $0.isDigit } }
   private static func hasLongNumber(_ word: String) -> Bool { word.utf8.count { $0.isDigit } > 1 }
 
   /// Whether the word has a part such as `2.4` or `v3`.
