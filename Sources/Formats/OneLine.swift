@@ -30,8 +30,12 @@ package struct OneLine {
 
   /// What to tell the user of a line that means nothing.
   package static func complaint(about line: String) -> String {
-    "'\(line.abridged(to: CommandLines.quotedLength))' is not a line that vitrine knows; "
-      + "write it as '42% Writing' or '# Writing', with quotes around it all"
+    let start =
+      "'\(line.abridged(to: CommandLines.quotedLength))' is not a line that vitrine knows; "
+    if let word = CommandLines.Word(named: line.asciiLowercased) {
+      return start + "did you mean '@\(word.rawValue)'?"
+    }
+    return start + "write it as '42% Writing' or '# Writing', with quotes around it all"
   }
 }
 

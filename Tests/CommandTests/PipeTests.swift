@@ -23,6 +23,8 @@ import Testing
   @Test(arguments: [
     ("echo 100 | vitrine --output none", 0, ""), ("echo @fail | vitrine --output none", 1, ""),
     ("vitrine --titel x", 2, "did you mean '--title'?"),
+    ("vitrine ./install.sh", 2, "'vitrine run --"), ("vitrine -- true", 2, "'vitrine run --"),
+    ("vitrine run --record -- true", 2, "--record needs a value"),
     ("vitrine --total 0", 2, "bad value '0' for --total"),
     ("vitrine rendr", 2, "did you mean 'render'?"), ("vitrine render", 2, "-o FILE.png"),
     ("vitrine --format x", 2, "one of auto"),

@@ -38,6 +38,16 @@ import Testing
     #expect(result.status == 7)
   }
 
+  @Test(arguments: ["", "--hold-failed 30"])
+  func thePictureOfARunThatWasStoppedShowsItsFailure(flags: String) throws {
+    try box.run(
+      """
+      vitrine run --output png:killed.png -- sh -c 'kill $$'
+      vitrine run --output png:stopped.png \(flags) -- sleep 60 & await test -e stopped.png; kill $!; wait
+      """)
+    #expect(try box.picture("stopped.png") == box.picture("killed.png"))
+  }
+
   @Test func theCommandInheritsNothingOfOurs() throws {
     let probe = "sh -c 'grep -E \"^Sig(Ign|Blk)\" /proc/self/status; ls /proc/self/fd'"
     #expect(try box.sh("\(run) -- \(probe)") == box.sh(probe))

@@ -74,6 +74,7 @@ import Testing
 
   @Test(arguments: [
     ("Hello", "'Hello' is not a line"), ("'50 Writing'", "'50 Writing' is not a line"),
+    ("Done", "did you mean '@done'"),
     ("@title Installing update", "put quotes"), ("--task wirte 5", "did you mean 'write'"),
     ("\"$(printf '@reset\\n@quit')\"", "several lines"),
     ("\"$(printf '# caf\\351')\"", "not UTF-8"),

@@ -1,6 +1,10 @@
 import System
 
 extension Options {
+  private static var hintOfRun: String {
+    "; to show a program's progress, use 'vitrine run -- PROGRAM'"
+  }
+
   /// Reads the words that follow the program's name.
   ///
   /// A flag cannot be abbreviated, or else a new flag could break an old script.
@@ -28,8 +32,8 @@ extension Options {
     // Plain `vitrine` has no word of its own.
     guard let named = Command(named: word), named != .show else {
       let names = Command.allCases.filter { $0 != .show && $0.isListed }.map { $0.rawValue }
-      throw Failure(
-        "there is no command '\(word)'" + (word.guessedMeaning ?? word.suggestion(from: names)))
+      let guess = word.contains(text: "/") ? Options.hintOfRun : word.guessedMeaning
+      throw Failure("there is no command '\(word)'" + (guess ?? word.suggestion(from: names)))
     }
     command = named
   }
@@ -63,7 +67,9 @@ extension Options {
 
     var value = ""
     if flag.takesValue {
-      guard let given = attachedValue ?? rest.popFirst() else {
+      // An empty variable leaves `--record -- COMMAND`, which must not make a file of that name.
+      let lacksName = flag.valueIsName && attachedValue == nil && rest.first == "--"
+      guard !lacksName, let given = attachedValue ?? rest.popFirst() else {
         throw Failure("\(name) needs a value: \(flag.placeholder)")
       }
       value = given
@@ -111,7 +117,7 @@ extension Options {
       throw Failure("ask needs a question: vitrine ask --confirm 'Erase this disk?'")
     }
     if let extra = operands.dropFirst(takesOne ? 1 : 0).first, !takesMany {
-      throw Failure("unexpected argument '\(extra)'")
+      throw Failure("unexpected argument '\(extra)'" + (command == .show ? Options.hintOfRun : ""))
     }
     // These are opened later, by a process that has left the working folder.
     for case (let path?, let flag) in [(show.file, "--file"), (output.textDevice, "--text")] {
