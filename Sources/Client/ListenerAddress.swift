@@ -20,6 +20,8 @@ package struct ListenerAddress {
   package var guestPaths: String { fifo + ".paths" }
   /// The file that tells the successor where a record stands.
   package var recordNotes: String { fifo + ".notes" }
+  /// The start of a line that a script is still writing to the FIFO of a listener that has gone.
+  package var unfinishedLine: String { fifo + ".line" }
   package var mailbox: String { fifo + ".mail" }
   /// An empty file that says that the listener keeps a record.
   package var recordSign: String { fifo + ".recording" }

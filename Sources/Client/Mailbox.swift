@@ -116,6 +116,7 @@ extension ListenerAddress {
     unlink(state)
     unlink(guestPaths)
     unlink(recordNotes)
+    unlink(unfinishedLine)
     unlink(mailbox)
   }
 }

@@ -46,8 +46,9 @@ final class FIFOReader {
 
   /// Takes the start of a line that an earlier reader has read, unless that comes too late.
   func begin(with start: [UInt8]) {
-    guard !hasRead else { return }
+    guard !hasRead && !start.isEmpty else { return }
     hasRead = true
+    hasWriter = true
     unsaved?.append(start.prefix(UnsavedBytes.longestLine))
     decoder.feed(start[...]) { _ in }
   }
@@ -55,7 +56,7 @@ final class FIFOReader {
   /// Reads and decodes what is waiting. When the last writer has gone, this ends its last line and
   /// reopens the FIFO.
   func drain(_ turn: Turn, emit: Emit) {
-    var hasHadWriter = needsReading(turn)
+    var hasHadWriter = hasWriter || needsReading(turn)
     for _ in 0..<FIFOReader.mostReadsInATurn {
       switch unsaved?.read(file, into: &buffer, at: turn.now) ?? file.read(into: &buffer) {
       case .bytes(let count):

@@ -69,6 +69,7 @@ package struct FileStatus {
     self.init(raw)
   }
 
+  package var inode: UInt64 { id.inode }
   package func isSameFile(as other: FileStatus) -> Bool { id == other.id }
   package func isOnSameFileSystem(as other: FileStatus) -> Bool { id.device == other.id.device }
 

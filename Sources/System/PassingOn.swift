@@ -11,7 +11,8 @@ package func passOnInBackground(from source: File, to target: File?) throws(Errn
 
 /// Runs `work` in a process that outlives this one, and that keeps no other file open.
 package func leaveProcessBehind(
-  reading source: File, writing target: File? = nil, _ work: () -> Void
+  reading source: File, writing target: File? = nil, keeping other: File? = nil,
+  _ work: () -> Void
 )
   throws(Errno)
 {
@@ -22,14 +23,14 @@ package func leaveProcessBehind(
     let standardStreams = [STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO]
     let unused = standardStreams.filter { $0 != source.descriptor && $0 != target?.descriptor }
     Descriptors.redirectToNull(unused)
-    Descriptors.closeAll(except: [source])
+    Descriptors.closeAll(except: [source, other].compactMap { $0 })
     work()
     return EXIT_SUCCESS
   }
 }
 
 /// Returns when `source` has ended or the reader of `target` has gone.
-package func copyUntilEnd(from source: File, to target: File?) {
+private func copyUntilEnd(from source: File, to target: File?) {
   var buffer = [UInt8](roomFor: 65536)
   while true {
     _ = source.wait(for: .reading, atMost: .infinity)

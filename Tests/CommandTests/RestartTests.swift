@@ -108,6 +108,19 @@ import Testing
       "failed"
     ),
     (
+      "end TERM; start; until [ -S fifo.socket ]; do :; done; echo 55 >&3; end TERM; sleep 1.4; echo @fail >&3; listen",
+      "failed"
+    ),
+    ("end TERM; rm fifo; listen; echo @fail >&3", "failed"),
+    (
+      "printf '# Wor' >&3; end TERM; listen; echo king >&3; end TERM; echo @fail >&3; listen",
+      "failed"
+    ),
+    (
+      "vitrine run --record r -- job a 3>&- & await test -e a.up; printf @fa >&3; end TERM; vitrine send '# x' 3>&-; listen; echo il >&3; echo 0 >a.end",
+      "failed"
+    ),
+    (
       "end KILL; yes '20% of a long way' | head -n 400000 >&3; echo @fail >&3; await grep -qa @fail fifo.mail; listen",
       "failed"
     ),
@@ -119,7 +132,8 @@ import Testing
   func anOpenFIFOLosesNoOutcome(script: String, state: String) throws {
     try box.sh(
       """
-      listen() { \(listen) 3>&- 2>>errors & id=$!; await vitrine send --strict --wait; }
+      start() { \(listen) 3>&- 2>>errors & id=$!; }
+      listen() { start; await vitrine send --strict --wait; }
       end() { kill -$1 $id; ends $id; }
       has() { vitrine status | grep -q '\(state == "failed" ? "state.:.failed" : "overall.:0.07")'; }
       listen; exec 3>fifo; echo 50 >&3; vitrine send --strict --wait; \(script); await has; [ ! -s errors ]; end TERM
@@ -142,6 +156,33 @@ import Testing
       printf '\\n@done\\n' >&3; yes '#' | head -c 200000 >&3
       """)
     #expect(try box.status().state == "running")
+  }
+
+  @Test func relayedLinesComeBeforeThoseThatTheSuccessorReadsItself() throws {
+    let first = try startListener()
+    try box.sh(
+      """
+      exec 3>fifo; echo '@task a' >&3; kill \(first.id); ends \(first.id)
+      printf '@done\\n@task b\\n' >&3; await grep -qa '@task b' fifo.mail
+      \(listen) --daemon 3>&- & until [ -S fifo.socket ]; do :; done
+      printf '@done\\n@task c\\n@fail\\n' >&3
+      """)
+    #expect(try box.status().tasks?.map(\.state) == ["done", "done", "failed"])
+  }
+
+  @Test(arguments: [("TERM", "await test ! -e fifo"), ("KILL", ":")])
+  func aRelayThatIsEndedLeavesNothingInTheWay(signal: String, check: String) throws {
+    let first = try startListener()
+    try box.sh(
+      """
+      exec 3>fifo; printf '\\r42%%' >&3; kill \(first.id); ends \(first.id)
+      for relay in $(pgrep -x vitrine); do
+        if ls -l /proc/$relay/fd | grep -q "$PWD/fifo.mail"; then kill -\(signal) $relay; ends $relay; found=1; fi
+      done
+      [ "$found" ]; \(check); exec 3>&-
+      \(listen) --daemon; vitrine send --strict --wait; echo @fail >fifo
+      """)
+    #expect(try box.status().state == "failed")
   }
 
   /// With no reader, a FIFO would keep an `echo` waiting for ever.

@@ -9,11 +9,18 @@ import Wire
 ///
 /// The FIFO stays in its place meanwhile. So the successor reads that script directly, and the relay ends.
 struct FIFORelay {
-  /// What becomes of the FIFO if its last writer goes before a successor has come.
+  /// What becomes of the FIFO if the relay ends before a successor has come.
   enum Ending {
     /// The listener was killed, and an `echo` waits for its successor.
     case leavesFIFO
     case removesFIFO
+  }
+
+  /// How things stand after a round of relaying.
+  private enum Finding {
+    case writerRemains
+    case writersHaveGone
+    case successorReads
   }
 
   private static let pieceBytes = 16 << 10
@@ -26,11 +33,11 @@ struct FIFORelay {
   private let fifo: File
   private let address: ListenerAddress
   private let ending: Ending
-  /// What has been read and not passed on. Between two reads, this is mostly the start of a line.
-  private var bytes: [UInt8]
-  /// Whether `bytes` has anything that no letter has had.
-  private var hasNews: Bool
   private let savedAt: Seconds
+  /// The mailbox of the job that the script belongs to. Once it has been deleted, the lines are discarded.
+  private let mailbox: File?
+  /// What has been read and not passed on.
+  private var bytes: [UInt8]
 
   /// `missing` is what the listener has read and not saved.
   init(fifo: File, address: ListenerAddress, ending: Ending, missing: [UInt8], savedAt: Seconds) {
@@ -38,8 +45,8 @@ struct FIFORelay {
     self.fifo = fifo
     self.address = address
     self.ending = ending
+    mailbox = try? File.open(address.mailbox, O_RDONLY | O_NOFOLLOW | O_NONBLOCK)
     bytes = missing
-    hasNews = !missing.isEmpty
   }
 
   /// Removes the FIFO if a relay is reading it, so that its script reaches no later listener. Returns
@@ -51,27 +58,29 @@ struct FIFORelay {
 
   /// Passes on what is there, and leaves a process behind if a writer may send more.
   mutating func start() {
-    if hasSuccessor { return passOn() }
-    // A relay holds the FIFO's lock. An earlier one may not have noticed yet that it had a successor.
-    if fifo.lock(within: 0) {
-      guard relay() else { return fifo.unlock() }
-    } else {
-      passOn()
-    }
-    try? leaveProcessBehind(reading: fifo) { run() }
+    guard relayOneRound() == .writerRemains else { return }
+    // By this lock, `cutOff` knows a relay from other readers.
+    flock(fifo.descriptor, LOCK_SH | LOCK_NB)
+    try? leaveProcessBehind(reading: fifo, keeping: mailbox) { run() }
   }
 
   private mutating func run() {
-    flock(fifo.descriptor, LOCK_EX)
-    while isInPlace {
-      if address.hasListener {
-        fifo.unlock()
-        return sleep(for: FIFORelay.timeForSuccessor)
+    let signals = try? Signals(catching: [SIGTERM])
+    while signals?.next() == nil {
+      switch relayOneRound() {
+      case .writersHaveGone: return
+      case .successorReads:
+        sleep(for: FIFORelay.timeForSuccessor)
+        if hasSuccessor { return }
+      case .writerRemains where isInPlace || !bytes.isEmpty:
+        _ = fifo.wait(for: .reading, atMost: FIFORelay.lookingInterval)
+      case .writerRemains:
+        // No successor can find this FIFO, and nothing is left to tidy up.
+        Signals.unblock([SIGTERM])
+        _ = fifo.wait(for: .reading, atMost: .infinity)
       }
-      guard relay() else { return fifo.unlock() }
-      _ = fifo.wait(for: .reading, atMost: FIFORelay.lookingInterval)
     }
-    copyUntilEnd(from: fifo, to: nil)
+    _ = relayOneRound(isLast: true)
   }
 
   private var isInPlace: Bool {
@@ -80,21 +89,25 @@ struct FIFORelay {
 
   private var hasSuccessor: Bool { isInPlace && address.hasListener }
 
-  /// Passes on what the FIFO holds, and returns whether it may still have a writer.
-  private mutating func relay() -> Bool {
-    var hasWriter = read()
-    // Another writer may have come just before the FIFO went.
-    if !hasWriter && ending == .removesFIFO && removeFIFO() { hasWriter = read() }
-    passOn()
-    return hasWriter
-  }
-
-  private func removeFIFO() -> Bool {
-    // A listener that is starting holds this lock from when it finds the FIFO until its socket is up.
+  /// Moves what the FIFO holds into the mailbox, and sees to the `Ending`.
+  private mutating func relayOneRound(isLast: Bool = false) -> Finding {
+    // A listener that is starting holds this lock from when it finds the FIFO until its socket is up. So it
+    // finds the letter of this round before it reads any later line.
     let folder = try? File.open(Path.folder(of: address.fifo), O_RDONLY | O_DIRECTORY)
     _ = folder?.lock(within: ListenerFiles.patienceForLock)
     defer { folder?.unlock() }
-    return isInPlace && !address.hasListener && unlink(address.fifo) == 0
+    if hasSuccessor {
+      passOn(endsLine: false)
+      return .successorReads
+    }
+    var hasWriter = read()
+    if (isLast || !hasWriter) && ending == .removesFIFO && isInPlace {
+      unlink(address.fifo)
+      // Another writer may have come just before that.
+      hasWriter = read()
+    }
+    passOn(endsLine: isLast || !hasWriter)
+    return hasWriter ? .writerRemains : .writersHaveGone
   }
 
   /// Empties the FIFO, and returns whether it may still have a writer.
@@ -102,42 +115,40 @@ struct FIFORelay {
     var buffer = [UInt8](roomFor: FIFORelay.pieceBytes)
     for _ in 0..<FIFOReader.mostReadsInATurn {
       switch fifo.read(into: &buffer) {
-      case .bytes(let count):
-        bytes += buffer[..<count]
-        hasNews = true
+      case .bytes(let count): bytes += buffer[..<count]
       case .nothingYet: return true
-      case .end:
-        if !bytes.isEmpty { bytes.append(UInt8(ascii: "\n")) }
-        hasNews = !bytes.isEmpty
-        return false
+      case .end: return false
       }
     }
     return true
   }
 
-  /// Leaves the whole lines as a letter. It has the start of the next line too, whose rest the successor
-  /// may read from the FIFO.
-  private mutating func passOn() {
-    guard hasNews else { return }
-    let mailbox = Mailbox(path: address.mailbox)
-    var (lines, rest) = FIFORelay.split(bytes)
-    rest = Array(rest.prefix(UnsavedBytes.longestLine))
+  /// Leaves the whole lines as a letter, and the rest as the `UnfinishedLine`.
+  private mutating func passOn(endsLine: Bool) {
+    guard mailbox?.status?.isDeleted == false else { return bytes.removeAll() }
+    guard endsLine || !bytes.isEmpty else { return }
+    let unfinished = UnfinishedLine(of: fifo, at: address)
+    bytes = unfinished.take() + bytes
+    guard !bytes.isEmpty else { return }
+    if endsLine { bytes.append(UInt8(ascii: "\n")) }
+    let end = bytes.lastIndex(where: UnsavedBytes.endsLine).map { $0 + 1 } ?? 0
+    let rest = Array(bytes[end...])
+    var lines = Array(bytes[..<end])
     // Values and messages are soon out of date, and must leave room for a `@fail`.
-    if mailbox.isCrowded { lines = FIFORelay.commands(in: lines) }
-    let content = lines + rest
+    if Mailbox(path: address.mailbox).isCrowded { lines = FIFORelay.commands(in: lines) }
+    unfinished.leave(rest)
+    // Even with no lines, the letter tells a successor to look for the unfinished one.
+    let isLeft = address.leaveLetter([.greeting(greeting), .lines(lines)])
+    let triesAgain = !isLeft && !lines.isEmpty && lines.count < FIFORelay.mostWaitingBytes
+    bytes = triesAgain ? lines + unfinished.take() : []
+  }
+
+  private var greeting: Greeting {
     // A file's time can be a few milliseconds too early, which would make these lines old news.
     let writtenAt = max(savedAt, monotonicTime() - max(0, fifo.status?.age ?? 0))
     var greeting = Greeting(job: nil, Identity(.script), process: getpid(), sentAt: writtenAt)
     greeting.isOfFIFO = true
-    let isLeft = content.isEmpty || address.leaveLetter([.greeting(greeting), .lines(content)])
-    hasNews = !isLeft && mailbox.exists && lines.count < FIFORelay.mostWaitingBytes
-    bytes = hasNews ? lines + rest : rest
-  }
-
-  /// Returns the whole lines, and the start of the next.
-  static func split(_ bytes: [UInt8]) -> (lines: [UInt8], rest: [UInt8]) {
-    let end = bytes.lastIndex(where: UnsavedBytes.endsLine).map { $0 + 1 } ?? 0
-    return (Array(bytes[..<end]), Array(bytes[end...]))
+    return greeting
   }
 
   private static func commands(in lines: [UInt8]) -> [UInt8] {

@@ -32,8 +32,12 @@ package final class Listener: Watcher {
   private var keeper: PlaceKeeper?
   private var stateFile: StateFile?
   private var standIn: StandIn?
-  /// The start of a line, with which the last relayed letter has ended.
-  private var relayedStart: [UInt8] = []
+  /// Whether an `UnfinishedLine` may have been left since the last round.
+  private var mayFindUnfinishedLine = true
+  /// In a round with letters, this is when the FIFO's lines count at the earliest. They must not overtake
+  /// those letters, so even the early ones wait, in `behindLetters`.
+  private var afterLetters: Seconds?
+  private var behindLetters: [Envelope.Content] = []
   private var senders = Senders()
   private let makeDecoder: MakeDecoder
   private let deliver: (Envelope) -> Void
@@ -210,11 +214,9 @@ package final class Listener: Watcher {
     let departed = isRollCall ? stateFile?.mailbox.departed(among: absentFeeders) ?? [] : []
     var inbox = Inbox(earliest: lastRound)
     let read = readClients(into: &inbox, at: turn.now, hasCaller: hasCaller || isRollCall)
-    if !relayedStart.isEmpty {
-      fifos.last?.begin(with: relayedStart)
-      relayedStart = []
-    }
+    if mayFindUnfinishedLine { takeUnfinishedLine() }
     for fifo in fifos { self.read(fifo, turn, into: &inbox) }
+    afterLetters = nil
     for feeder in departed { inbox.addHangUp(of: Inbox.Sender(feeder), at: turn.now) }
     lastRound = turn.now
 
@@ -252,6 +254,7 @@ package final class Listener: Watcher {
       else { break }
       letters += new
     }
+    if !letters.isEmpty { afterLetters = lastRound }
     for letter in letters { self.read(letter: letter, into: &inbox) }
     return read
   }
@@ -278,11 +281,17 @@ package final class Listener: Watcher {
     var decoder = makeDecoder(true, warnOnce)
     // An earlier `@quit` was meant for the predecessor.
     decoder.obey = { if writtenAt >= self.start { contents.append(.directive($0)) } }
-    let (lines, rest) = FIFORelay.split(bytes)
-    relayedStart = rest
-    decoder.feed(lines[...]) { contents.append(.event($0)) }
+    decoder.feed(bytes[...]) { contents.append(.event($0)) }
     let time = min(writtenAt, monotonicTime())
     for content in contents { inbox.add(Envelope(content, from: .fifo, .notBefore(time))) }
+    afterLetters = max(afterLetters ?? lastRound, time)
+    mayFindUnfinishedLine = true
+  }
+
+  private func takeUnfinishedLine() {
+    mayFindUnfinishedLine = false
+    guard mayHaveSuccessor, let fifo = fifos.last, let set = files.last else { return }
+    fifo.begin(with: UnfinishedLine(of: fifo.file, at: set.place.address).take())
   }
 
   /// Reads the FIFO, and decides when its lines count as having been written.
@@ -299,15 +308,22 @@ package final class Listener: Watcher {
     guard !heldBack.isEmpty else { return }
     let now = monotonicTime()
     let age = fifo.file.status?.age ?? 0
-    let writtenAt = (now - age).clamped(to: lastRound...max(lastRound, now))
+    let earliest = afterLetters ?? lastRound
+    let writtenAt = (now - age).clamped(to: earliest...max(earliest, now))
+    for early in behindLetters { inbox.add(Envelope(early, from: .fifo, .notBefore(earliest))) }
     for content in heldBack { inbox.add(Envelope(content, from: .fifo, .notBefore(writtenAt))) }
+    behindLetters = []
     heldBack = []
   }
 
   private func takeFromFIFO(_ content: Envelope.Content) {
     let holdsFailure = heldBack.first?.event?.isFailure == true
     if !holdsFailure || content.event == .reset || content.event == .commandStarted {
-      for early in heldBack { handOn(Envelope(early, from: .fifo, .notBefore(lastRound))) }
+      if afterLetters == nil {
+        for early in heldBack { handOn(Envelope(early, from: .fifo, .notBefore(lastRound))) }
+      } else {
+        behindLetters += heldBack
+      }
       heldBack.removeAll(keepingCapacity: true)
     }
     heldBack.append(content)

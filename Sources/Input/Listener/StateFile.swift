@@ -125,7 +125,8 @@ struct StateFile {
   }
 
   func remove() {
-    for name in [name, draftName, pathsName, notesName, mailboxName] {
+    let lineName = Path.name(of: place.address.unfinishedLine)
+    for name in [name, draftName, pathsName, notesName, lineName, mailboxName] {
       unlinkat(folder.descriptor, name, 0)
     }
   }
