@@ -48,7 +48,8 @@ package struct RecordWriter {
       if let first = start.first(where: { $0 > UInt8(ascii: " ") && $0 < 0x80 }) {
         return first == UInt8(ascii: "{")
       }
-      if file.status?.size ?? 0 <= size { return true }
+      // The line that is added after the zeros must start within reach too.
+      if file.status?.size ?? 0 <= size / 2 { return true }
     }
     return false
   }

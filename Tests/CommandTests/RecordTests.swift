@@ -301,6 +301,7 @@ import Testing
       "\(run) \(flag) -- true 4711 --pin=4711 ab/4711 pa55.w0rd v4711 https://me:47.11@host http://h/a?k=47.11 "
         + "https://h/unlock/4711 --password=12.34 --PIN 12.34 TOKEN=abc_v1_xyz "
         + "-u admin:12.34 -p Tr0ub-47.11 --api-key a-1.2 DB_PASS=a-1.2 "
+        + "PGPASSWORD=a-20.24 --pincode=a-47.11 --authToken a-47.11 --password hunter4.2.zip "
         + "Summer2.0 hunter22.go 1.2-secret -p 12.34 --code=12.34 --password hunter42.bin 10.0.0.7 https://h/t47.11x/a https://h/47.11x "
         + "'https://h/a.img | true --pin 4711.xz' --token https://h/k4711.json https://h/a.img#pin=4711 https://me:ab/47.11@host.com"
     )
@@ -386,6 +387,11 @@ import Testing
       ("-- sh job --bypass-check fw-2.4.hex", "-- sh job --passive-ftp fw-2.5.hex", false),
       ("-- sh job --no-auth os-2.4.img", "-- sh job -p os-2.5.img", false),
       ("-- sh job --pin-version 2.4", "-- sh job --pin-version 2.5", false),
+      ("-- sh job -u http://h/2.4/os.img", "-- sh job -u http://h/2.5/os.img", false),
+      ("-- sh job -u os-20260901.img", "-- sh job -u os-20261001.img", false),
+      ("-- sh job -p fw-2.4.hex", "-- sh job -p fw-v2.5.hex", false),
+      ("-- sh job --release bookworm", "-- sh job --release trixie", false),
+      ("-- sh job os-2.4.img tmp.aB3x.img", "-- sh job os-2.4.img tmp.k7Pq.img", true),
       ("-- sh job os-7.img", "-- sh job os-8.img", false),
       ("-- sh job --release 2.4", "-- sh job --release 2.5", false),
       ("--title 'Release 9' -- sh job", "--title 'Release 10' -- sh job", false),
@@ -518,14 +524,17 @@ import Testing
   }
 
   @Test(arguments: [
-    "echo '#!/bin/sh' >r", "truncate -s 8M r", "head -c 1024 /dev/zero >r; echo data >>r",
+    "echo '#!/bin/sh' >r", "truncate -s 8M r", "truncate -s 64K r",
+    "head -c 1024 /dev/zero >r; echo data >>r",
   ])
   func aFileThatIsNoRecordIsLeftAlone(making: String) throws {
     let result = try box.run("\(making); cp r kept; \(run) -- true; cmp r kept")
     #expect(result.status == 0 && result.errors.contains("is not a record"))
   }
 
-  @Test(arguments: [10, 4096]) func aRecordThatAPowerCutLeftAsZerosGoesOn(size: Int) throws {
+  @Test(arguments: [10, 64, 4096, 32768]) func aRecordThatAPowerCutLeftAsZerosGoesOn(size: Int)
+    throws
+  {
     try box.sh("truncate -s \(size) r; \(run) -- true; \(run) -- true")
     #expect(try lines("sed 1d r").count { $0.summary == "- done 1" } == 2)
   }

@@ -42,6 +42,9 @@ extension Options {
     let flags = Flag.all
     var rest = words
     while let word = rest.popFirst() {
+      if word == "--", command == .show, let program = rest.first {
+        throw Failure("unexpected argument '\(program)'" + Options.hintOfRun)
+      }
       if word == "--" { break }
       // A negative number is no flag: `send -5` sends a line, if an odd one.
       let isFlag = word.starts(withText: "-") && word.utf8.count > 1 && word.number == nil
@@ -117,7 +120,7 @@ extension Options {
       throw Failure("ask needs a question: vitrine ask --confirm 'Erase this disk?'")
     }
     if let extra = operands.dropFirst(takesOne ? 1 : 0).first, !takesMany {
-      throw Failure("unexpected argument '\(extra)'" + (command == .show ? Options.hintOfRun : ""))
+      throw Failure("unexpected argument '\(extra)'")
     }
     // These are opened later, by a process that has left the working folder.
     for case (let path?, let flag) in [(show.file, "--file"), (output.textDevice, "--text")] {

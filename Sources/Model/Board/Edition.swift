@@ -13,12 +13,12 @@ package struct Edition: Equatable, Sendable {
   }
   /// The endings of the files in which updates come.
   private static var imageEndings: [String] {
-    "img iso wic bin swu raucb mender squashfs ubi tar tgz zip deb ipk rpm gz bz2 xz zst lz4 7z"
+    "img iso wic bin hex swu raucb mender squashfs ubi tar tgz zip deb ipk rpm gz bz2 xz zst lz4 7z"
       .fields(separatedBy: " ")
   }
-  /// The words in the names of options whose values are secret. `-p` and `-u` often take a password.
-  private static var secretWords: [String] {
-    "p u user pass passwd password passphrase passcode pin psk secret token key apikey auth"
+  /// How the words end that name a secret in an option, as in `--api-key` or `PGPASSWORD`.
+  private static var secretEndings: [String] {
+    "pass passwd password passphrase passcode pin pincode psk secret token key auth user"
       .fields(separatedBy: " ")
   }
 
@@ -42,17 +42,19 @@ package struct Edition: Equatable, Sendable {
       let word = argument.fields(separatedBy: "?#").first ?? ""
       let takesValue = before.starts(withText: "-") && before != "--" && !before.contains(text: "=")
       let (option, value) = word.cut(at: "=") ?? (takesValue ? before : "", word)
-      func isOption(_ ending: String) -> Bool {
-        option.asciiLowercased.removing(suffix: ending) != nil
+      let isNamed = ["version", "release"].contains {
+        option.asciiLowercased.removing(suffix: $0) != nil
       }
-      if isOption("version") && !value.starts(withText: "-") { return [value] }
-      let path = value.cut(at: "://") == nil ? value : value.fields(separatedBy: "@").last ?? ""
-      let parts = path.fields(separatedBy: "/")
-      let isPlainNumber = parts.count == 1 && !option.isEmpty && !isOption("release")
+      if isNamed && !value.starts(withText: "-") { return [value] }
+      let isURL = value.cut(at: "://") != nil
+      let parts = (isURL ? value.fields(separatedBy: "@").last ?? "" : value).fields(
+        separatedBy: "/")
+      let isPlainNumber = parts.count == 1 && !option.isEmpty
       return parts.compactMap { part in
-        // What comes before `os-2.4.img` may be a switch such as `--no-auth`, which takes no value.
-        let isSurelyRelease = Edition.isNumberedImage(part) && Edition.namesVersion(part)
-        guard isSurelyRelease || !Edition.namesSecret(option) else { return nil }
+        // The option may be a switch such as `--no-auth`, and `-u` may stand for a URL.
+        guard isURL || Edition.isPlainlyImage(part) || !Edition.namesSecret(option) else {
+          return nil
+        }
         if Edition.isDigest(part) { return part.asciiLowercased }
         if Edition.isVersion(part) { return isPlainNumber ? nil : part }
         let isRelease = Edition.isNameWithVersion(part) || Edition.isNumberedImage(part)
@@ -104,10 +106,22 @@ package struct Edition: Equatable, Sendable {
     }
   }
 
-  /// Whether the name of a file is like `os2.4.img` or `os-7.img`.
+  /// Whether the name of a file is like `os2.4.img` or `os-7.img`. One from `mktemp` is not.
   private static func isNumberedImage(_ name: String) -> Bool {
-    let ending = name.asciiLowercased.fields(separatedBy: ".").dropFirst().last
-    return ending.map(imageEndings.contains) == true && !release(in: name).isEmpty
+    let stem = name.fields(separatedBy: ".").first ?? ""
+    return isImage(name) && (namesVersion(name) || hasDigit(stem))
+  }
+
+  /// Whether the name is like `os-7.img`, as a password hardly is.
+  private static func isPlainlyImage(_ name: String) -> Bool {
+    let words = name.fields(separatedBy: "-_").dropFirst()
+    let hasNumber = words.contains { ($0.removing(prefix: "v") ?? $0).utf8.first?.isDigit == true }
+    return hasNumber && isImage(name)
+  }
+
+  private static func isImage(_ name: String) -> Bool {
+    name.asciiLowercased.fields(separatedBy: ".").dropFirst().last.map(imageEndings.contains)
+      == true
   }
 
   /// Whether the word is like the SHA-256 of an image.
@@ -129,7 +143,11 @@ package struct Edition: Equatable, Sendable {
   }
 
   private static func namesSecret(_ option: String) -> Bool {
-    option.asciiLowercased.fields(separatedBy: "-_").contains(where: secretWords.contains)
+    // `-p` and `-u` often take a password.
+    option == "-p" || option == "-u"
+      || option.asciiLowercased.fields(separatedBy: "-_").contains { word in
+        secretEndings.contains { word.removing(suffix: $0) != nil }
+      }
   }
 
   private static func hasDigit(_ word: String) -> Bool { word.utf8.contains { $0.isDigit } }
