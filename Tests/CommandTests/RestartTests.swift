@@ -167,7 +167,8 @@ import Testing
       \(listen) --daemon 3>&- & until [ -S fifo.socket ]; do :; done
       printf '@done\\n@task c\\n@fail\\n' >&3
       """)
-    #expect(try box.status().tasks?.map(\.state) == ["done", "done", "failed"])
+    let rows = try box.status().tasks?.map { "\($0.id) \($0.state)" }
+    #expect(rows == ["a done", "b done", "c failed"])
   }
 
   @Test(arguments: [("TERM", "await test ! -e fifo"), ("KILL", ":")])
