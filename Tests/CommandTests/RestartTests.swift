@@ -104,7 +104,7 @@ import Testing
       "running"
     ),
     (
-      "printf '10\\n@fa' >&3; vitrine send --strict --wait; end KILL; await test -s fifo.mail; listen; echo il >&3",
+      "printf '10\\n@fa' >&3; vitrine send --strict --wait; end KILL; await test -s fifo.line; listen; echo il >&3",
       "failed"
     ),
     (
@@ -144,7 +144,7 @@ import Testing
     "printf '\\n@quit\\n' >&3; ends $id",
     "kill $id; ends $id; listen; vitrine send @quit; ends $id",
     "kill $id; ends $id; vitrine send @quit",
-    "kill -9 $id; ends $id; await test -s fifo.mail; vitrine send @quit",
+    "kill -9 $id; ends $id; await test -s fifo.line; vitrine send @quit",
     "vitrine run --record r -- job a & await test -e a.up; vitrine send @quit; echo 0 >a.end; wait",
   ])
   func aScriptFromBeforeAQuitDoesNotReachTheNextListener(quit: String) throws {
@@ -171,19 +171,36 @@ import Testing
     #expect(rows == ["a done", "b done", "c failed"])
   }
 
-  @Test(arguments: [("TERM", "await test ! -e fifo"), ("KILL", ":")])
-  func aRelayThatIsEndedLeavesNothingInTheWay(signal: String, check: String) throws {
+  /// The relay is ended too, as it is when systemd restarts a whole service.
+  @Test(arguments: [
+    ("TERM", ":", "printf '\\n@fail\\n' >&3"), ("KILL", "exec 3>&-", "echo @fail >fifo"),
+  ])
+  func aRelayThatIsEndedLeavesNothingInTheWay(signal: String, meanwhile: String, fail: String)
+    throws
+  {
     let first = try startListener()
     try box.sh(
       """
-      exec 3>fifo; printf '\\r42%%' >&3; kill \(first.id); ends \(first.id)
-      for relay in $(pgrep -x vitrine); do
-        if ls -l /proc/$relay/fd | grep -q "$PWD/fifo.mail"; then kill -\(signal) $relay; ends $relay; found=1; fi
-      done
-      [ "$found" ]; \(check); exec 3>&-
-      \(listen) --daemon; vitrine send --strict --wait; echo @fail >fifo
+      endRelay() {
+        for id in $(pgrep -x progress-keeper); do
+          if ls -l /proc/$id/fd | grep -q "$PWD/fifo.mail"; then kill -\(signal) $id; ends $id; return; fi
+        done
+        false
+      }
+      exec 3>fifo; printf '\\r42%%' >&3; kill \(first.id); ends \(first.id); await endRelay; \(meanwhile)
+      \(listen) --daemon 3>&-; vitrine send --strict --wait; \(fail)
       """)
     #expect(try box.status().state == "failed")
+  }
+
+  @Test func valuesLeaveTheRestOfACrowdedMailboxToAFailure() throws {
+    let first = try startListener()
+    try box.sh(
+      """
+      exec 3>fifo; kill \(first.id); ends \(first.id); yes '20% of a long way' | head -n 200000 >&3
+      printf '@title Full\\n' >&3; await grep -qa '@title Full' fifo.mail; size=$(wc -c <fifo.mail)
+      printf '42\\n# Half' >&3; await grep -qas Half fifo.line; [ $(wc -c <fifo.mail) = $size ]
+      """)
   }
 
   /// With no reader, a FIFO would keep an `echo` waiting for ever.

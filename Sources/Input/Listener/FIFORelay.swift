@@ -9,7 +9,7 @@ import Wire
 ///
 /// The FIFO stays in its place meanwhile. So the successor reads that script directly, and the relay ends.
 struct FIFORelay {
-  /// What becomes of the FIFO if the relay ends before a successor has come.
+  /// What becomes of the FIFO if its last writer goes before a successor has come.
   enum Ending {
     /// The listener was killed, and an `echo` waits for its successor.
     case leavesFIFO
@@ -61,26 +61,23 @@ struct FIFORelay {
     guard relayOneRound() == .writerRemains else { return }
     // By this lock, `cutOff` knows a relay from other readers.
     flock(fifo.descriptor, LOCK_SH | LOCK_NB)
-    try? leaveProcessBehind(reading: fifo, keeping: mailbox) { run() }
+    try? leaveProcessBehind(reading: fifo, keeping: mailbox) {
+      Processes.underName(UnreadLines.processName) { run() }
+    }
   }
 
   private mutating func run() {
-    let signals = try? Signals(catching: [SIGTERM])
-    while signals?.next() == nil {
+    while true {
       switch relayOneRound() {
       case .writersHaveGone: return
       case .successorReads:
         sleep(for: FIFORelay.timeForSuccessor)
         if hasSuccessor { return }
-      case .writerRemains where isInPlace || !bytes.isEmpty:
-        _ = fifo.wait(for: .reading, atMost: FIFORelay.lookingInterval)
       case .writerRemains:
-        // No successor can find this FIFO, and nothing is left to tidy up.
-        Signals.unblock([SIGTERM])
-        _ = fifo.wait(for: .reading, atMost: .infinity)
+        let mustLook = isInPlace || !bytes.isEmpty
+        _ = fifo.wait(for: .reading, atMost: mustLook ? FIFORelay.lookingInterval : .infinity)
       }
     }
-    _ = relayOneRound(isLast: true)
   }
 
   private var isInPlace: Bool {
@@ -90,7 +87,7 @@ struct FIFORelay {
   private var hasSuccessor: Bool { isInPlace && address.hasListener }
 
   /// Moves what the FIFO holds into the mailbox, and sees to the `Ending`.
-  private mutating func relayOneRound(isLast: Bool = false) -> Finding {
+  private mutating func relayOneRound() -> Finding {
     // A listener that is starting holds this lock from when it finds the FIFO until its socket is up. So it
     // finds the letter of this round before it reads any later line.
     let folder = try? File.open(Path.folder(of: address.fifo), O_RDONLY | O_DIRECTORY)
@@ -101,12 +98,12 @@ struct FIFORelay {
       return .successorReads
     }
     var hasWriter = read()
-    if (isLast || !hasWriter) && ending == .removesFIFO && isInPlace {
+    if !hasWriter && ending == .removesFIFO && isInPlace {
       unlink(address.fifo)
       // Another writer may have come just before that.
       hasWriter = read()
     }
-    passOn(endsLine: isLast || !hasWriter)
+    passOn(endsLine: !hasWriter)
     return hasWriter ? .writerRemains : .writersHaveGone
   }
 
@@ -137,10 +134,11 @@ struct FIFORelay {
     // Values and messages are soon out of date, and must leave room for a `@fail`.
     if Mailbox(path: address.mailbox).isCrowded { lines = FIFORelay.commands(in: lines) }
     unfinished.leave(rest)
-    // Even with no lines, the letter tells a successor to look for the unfinished one.
+    bytes = []
+    // Even with no lines, a letter tells a successor that is up to look for the unfinished one.
+    guard !lines.isEmpty || hasSuccessor else { return }
     let isLeft = address.leaveLetter([.greeting(greeting), .lines(lines)])
-    let triesAgain = !isLeft && !lines.isEmpty && lines.count < FIFORelay.mostWaitingBytes
-    bytes = triesAgain ? lines + unfinished.take() : []
+    if !isLeft && lines.count < FIFORelay.mostWaitingBytes { bytes = lines + unfinished.take() }
   }
 
   private var greeting: Greeting {

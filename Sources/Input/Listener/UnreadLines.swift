@@ -9,6 +9,8 @@ import Wire
 /// it open, and hands them to a `FIFORelay`. That child is the renderer, or else a
 /// `StandIn`.
 package struct UnreadLines {
+  /// Under the usual name, `pkill vitrine` would also end the processes that hold the FIFO.
+  static var processName: String { "progress-keeper" }
   /// A process that is killed closes its files a moment before its children are given away.
   private static let patienceForDeath: Seconds = 0.1
 
@@ -29,8 +31,7 @@ package struct UnreadLines {
   /// A child of the listener calls this. `serve` returns when the child's work is over, and says
   /// whether the listener has gone without a word.
   package func keep(while serve: () -> Bool) {
-    // Under its usual name, `pkill -9 vitrine` would kill this process too.
-    Processes.underName("progress-keeper") {
+    Processes.underName(UnreadLines.processName) {
       guard serve(), keepTrying(within: UnreadLines.patienceForDeath, { getppid() != listener })
       else { return }
       passOn(.leavesFIFO)
