@@ -172,6 +172,11 @@ static inline int shim_lock_byte_alone(int fd, int64_t offset) {
   return fcntl(fd, F_OFD_SETLK, &lock);
 }
 
+static inline int shim_unlock_byte(int fd, int64_t offset) {
+  struct flock lock = {.l_type = F_UNLCK, .l_whence = SEEK_SET, .l_start = offset, .l_len = 1};
+  return fcntl(fd, F_OFD_SETLK, &lock);
+}
+
 static inline int shim_is_byte_locked(int fd, int64_t offset) {
   struct flock lock = {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = offset, .l_len = 1};
   return fcntl(fd, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;

@@ -193,6 +193,21 @@ import Testing
     #expect(try box.status().state == "failed")
   }
 
+  /// Each successor starts at once, while its predecessor has half a line.
+  @Test(arguments: ["TERM", "KILL"]) func aRestartInEachLineLosesNoRow(signal: String) throws {
+    try box.sh(
+      """
+      listen() { \(listen) 3>&- & id=$!; await vitrine send --strict --wait; }
+      listen; exec 3>fifo
+      for n in $(seq 20); do
+        printf '@task t' >&3; vitrine send --strict --wait; kill -\(signal) $id; wait $id || :
+        printf '%s\\n@done\\n' $n >&3; listen
+      done
+      vitrine status >found; vitrine send @quit; wait
+      jq -e '[.tasks[] | .id + .state] == [range(1; 21) | "t\\(.)done"]' found
+      """)
+  }
+
   @Test func valuesLeaveTheRestOfACrowdedMailboxToAFailure() throws {
     let first = try startListener()
     try box.sh(

@@ -30,7 +30,7 @@ struct FIFORelay {
   /// A listener opens its FIFO a moment after its socket.
   private static let timeForSuccessor: Seconds = 1
 
-  private let fifo: File
+  private let claim: FIFOClaim
   private let address: ListenerAddress
   private let ending: Ending
   private let savedAt: Seconds
@@ -40,9 +40,11 @@ struct FIFORelay {
   private var bytes: [UInt8]
 
   /// `missing` is what the listener has read and not saved.
-  init(fifo: File, address: ListenerAddress, ending: Ending, missing: [UInt8], savedAt: Seconds) {
+  init(
+    claim: FIFOClaim, address: ListenerAddress, ending: Ending, missing: [UInt8], savedAt: Seconds
+  ) {
     self.savedAt = savedAt
-    self.fifo = fifo
+    self.claim = claim
     self.address = address
     self.ending = ending
     mailbox = try? File.open(address.mailbox, O_RDONLY | O_NOFOLLOW | O_NONBLOCK)
@@ -58,7 +60,9 @@ struct FIFORelay {
 
   /// Passes on what is there, and leaves a process behind if a writer may send more.
   mutating func start() {
-    guard relayOneRound() == .writerRemains else { return }
+    let finding = relayOneRound()
+    claim.release()
+    guard finding == .writerRemains else { return }
     // By this lock, `cutOff` knows a relay from other readers.
     flock(fifo.descriptor, LOCK_SH | LOCK_NB)
     try? leaveProcessBehind(reading: fifo, keeping: mailbox) {
@@ -80,11 +84,13 @@ struct FIFORelay {
     }
   }
 
+  private var fifo: File { claim.fifo }
+
   private var isInPlace: Bool {
     fifo.status.flatMap { FileStatus(path: address.fifo)?.isSameFile(as: $0) } == true
   }
 
-  private var hasSuccessor: Bool { isInPlace && address.hasListener }
+  private var hasSuccessor: Bool { claim.isHeldByAnother || (isInPlace && address.hasListener) }
 
   /// Moves what the FIFO holds into the mailbox, and sees to the `Ending`.
   private mutating func relayOneRound() -> Finding {

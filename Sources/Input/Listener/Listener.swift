@@ -31,6 +31,7 @@ package final class Listener: Watcher {
   private var heldBack: [Envelope.Content] = []
   private var keeper: PlaceKeeper?
   private var stateFile: StateFile?
+  private var claim: FIFOClaim?
   private var standIn: StandIn?
   /// Whether an `UnfinishedLine` may have been left since the last round.
   private var mayFindUnfinishedLine = true
@@ -101,6 +102,7 @@ package final class Listener: Watcher {
     }
     files.append(new)
     stateFile = new.stateFile
+    claim = mayHaveSuccessor ? fifos.last.map { FIFOClaim($0.file) } : nil
     new.note(keepsRecord: keepsRecord)
     standIn = nil
     if files.count == Listener.mostFiles { keeper = nil }
@@ -133,8 +135,8 @@ package final class Listener: Watcher {
 
   /// This is nil unless the listener may have a successor.
   package var unreadLines: UnreadLines? {
-    guard stateFile != nil, let fifo = fifos.last, let set = files.last else { return nil }
-    return UnreadLines(fifo: fifo.file, unsaved: fifo.unsaved, address: set.place.address)
+    guard let claim, let fifo = fifos.last, let set = files.last else { return nil }
+    return UnreadLines(claim: claim, unsaved: fifo.unsaved, address: set.place.address)
   }
 
   /// Starts or ends the process that saves the unread lines in the renderer's place.
@@ -164,6 +166,7 @@ package final class Listener: Watcher {
     files = []
     keeper = nil
     stateFile = nil
+    claim = nil
     standIn = nil
     nextRollCall = .infinity
   }

@@ -14,19 +14,19 @@ package struct UnreadLines {
   /// A process that is killed closes its files a moment before its children are given away.
   private static let patienceForDeath: Seconds = 0.1
 
-  private let fifo: File
+  private let claim: FIFOClaim
   private let unsaved: UnsavedBytes?
   private let address: ListenerAddress
   private let listener = getpid()
 
-  init(fifo: File, unsaved: UnsavedBytes?, address: ListenerAddress) {
+  init(claim: FIFOClaim, unsaved: UnsavedBytes?, address: ListenerAddress) {
     self.unsaved = unsaved
-    self.fifo = fifo
+    self.claim = claim
     self.address = address
   }
 
   /// This must stay open in the process that calls `keep`.
-  package var file: File { fifo }
+  package var file: File { claim.fifo }
 
   /// A child of the listener calls this. `serve` returns when the child's work is over, and says
   /// whether the listener has gone without a word.
@@ -44,7 +44,7 @@ package struct UnreadLines {
     let savedAt = SavedBoard.time(of: state)
     let missing = unsaved?.missing(fromStateOf: savedAt) ?? []
     var relay = FIFORelay(
-      fifo: fifo, address: address, ending: ending, missing: missing, savedAt: savedAt)
+      claim: claim, address: address, ending: ending, missing: missing, savedAt: savedAt)
     relay.start()
   }
 }
