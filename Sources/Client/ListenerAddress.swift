@@ -16,15 +16,23 @@ package struct ListenerAddress {
   package var socket: String { fifo + ".socket" }
   /// The file in which the listener keeps what it knows for its successor.
   package var state: String { fifo + ".state" }
+  /// Each file of the state is written here first, and then renamed.
+  package var draftOfState: String { state + ".new" }
   /// The file that tells the successor where a `run` wants its record and its timing.
   package var guestPaths: String { fifo + ".paths" }
   /// The file that tells the successor where a record stands.
   package var recordNotes: String { fifo + ".notes" }
   /// The start of a line that a script is still writing to the FIFO of a listener that has gone.
   package var unfinishedLine: String { fifo + ".line" }
+  /// Where a FIFO that a script has open lies while nobody reads it.
+  package var parkedFIFO: String { fifo + ".parked" }
   package var mailbox: String { fifo + ".mail" }
   /// An empty file that says that the listener keeps a record.
   package var recordSign: String { fifo + ".recording" }
+  /// All that a listener leaves for its successor. The mailbox tells that there is any, so it goes last.
+  package var inheritance: [String] {
+    [recordSign, state, draftOfState, guestPaths, recordNotes, unfinishedLine, parkedFIFO, mailbox]
+  }
 
   /// Whether a listener of this process's user keeps a run's files here, or did so when it went.
   package var hasOwnGuest: Bool {

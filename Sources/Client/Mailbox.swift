@@ -28,7 +28,7 @@ package struct Mailbox {
 
   private var status: FileStatus? { FileStatus(path: path, in: folder, followsLinks: false) }
 
-  private func open(_ access: Int32) -> File? {
+  package func open(_ access: Int32) -> File? {
     guard exists else { return nil }
     return try? File.open(path, access | O_NOFOLLOW | O_NONBLOCK, in: folder)
   }
@@ -112,11 +112,6 @@ extension ListenerAddress {
   /// Removes what a listener that is no longer up has left for a successor.
   package func removeLeftovers() {
     guard Mailbox(path: mailbox).exists else { return }
-    unlink(recordSign)
-    unlink(state)
-    unlink(guestPaths)
-    unlink(recordNotes)
-    unlink(unfinishedLine)
-    unlink(mailbox)
+    for path in inheritance { unlink(path) }
   }
 }

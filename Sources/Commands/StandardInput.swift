@@ -42,6 +42,6 @@ final class StandardInput: Watcher {
   func leaveReaderBehind() {
     guard destination.hasQuit && !source.hasEnded else { return }
     guard File.standardInput.status?.kind == .fifo else { return }
-    try? passOnInBackground(from: .standardInput, to: nil)
+    try? discardInBackground(from: .standardInput)
   }
 }

@@ -88,8 +88,7 @@ final class FIFOReader {
   /// new one is opened before the old one closes, so that no writer finds the FIFO without a
   /// reader.
   private func reopen(at now: Seconds) {
-    guard let ours = file.status, FileStatus(path: name, in: folder)?.isSameFile(as: ours) == true
-    else {
+    guard file.isAt(name, in: folder) else {
       retryAt = .infinity
       return
     }

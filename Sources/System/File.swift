@@ -41,6 +41,19 @@ package final class File {
     return File(owning: descriptor)
   }
 
+  /// Opens a regular file of our own user, and returns nil if anything else has that name.
+  package static func openOwn(_ path: String, _ access: Int32, in folder: File? = nil) -> File? {
+    let status = FileStatus(path: path, in: folder, followsLinks: false)
+    guard status?.kind == .regular, status?.owner == geteuid() else { return nil }
+    return try? open(path, access | O_NOFOLLOW | O_NONBLOCK, in: folder)
+  }
+
+  /// Makes a file that only our own user may open, in place of whatever has that name.
+  package static func createPrivate(_ path: String, in folder: File? = nil) throws(Errno) -> File {
+    unlinkat(folder?.descriptor ?? AT_FDCWD, path, 0)
+    return try open(path, O_WRONLY | O_CREAT | O_EXCL, mode: 0o600, in: folder)
+  }
+
   /// Makes an empty file that is on no file system. `name` shows only in /proc.
   package static func inMemory(named name: String) throws(Errno) -> File {
     File(owning: try systemCall { memfd_create(name, UInt32(MFD_CLOEXEC)) })
@@ -60,6 +73,11 @@ package final class File {
     var raw = stat()
     guard fstat(descriptor, &raw) == 0 else { return nil }
     return FileStatus(raw)
+  }
+
+  /// Whether `path` leads to this very file.
+  package func isAt(_ path: String, in folder: File? = nil) -> Bool {
+    status.flatMap { FileStatus(path: path, in: folder)?.isSameFile(as: $0) } == true
   }
 
   /// Whether an access control list gives or denies rights beyond those in the file's mode.

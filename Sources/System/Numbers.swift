@@ -44,3 +44,12 @@ extension Comparable {
     min(max(self, range.lowerBound), range.upperBound)
   }
 }
+
+extension String {
+  /// The number that follows `label` in a file of /proc.
+  package func number(after label: String, radix: Int = 10) -> Int64? {
+    guard let rest = cut(at: label)?.after.utf8 else { return nil }
+    let space = UInt8(ascii: " ")
+    return Int64(String(bytes: rest.drop { $0 <= space }.prefix { $0 > space }), radix: radix)
+  }
+}

@@ -100,7 +100,7 @@ import Testing
       "failed"
     ),
     (
-      "end TERM; listen; echo '  Duration: 00:01:40.00, start: 0.0' >&3; sleep 0.1; echo 'size=1kB time=00:00:07.00 bitrate=1.0kbits/s' >&3",
+      "end TERM; listen; echo '  Duration: 00:01:40.00, start: 0.0' >&3; vitrine send --strict --wait; echo 'size=1kB time=00:00:07.00 bitrate=1.0kbits/s' >&3",
       "running"
     ),
     (
@@ -171,11 +171,12 @@ import Testing
     #expect(rows == ["a done", "b done", "c failed"])
   }
 
-  /// The relay is ended too, as it is when systemd restarts a whole service.
+  /// Someone ends the relay too.
   @Test(arguments: [
     ("TERM", ":", "printf '\\n@fail\\n' >&3"), ("KILL", "exec 3>&-", "echo @fail >fifo"),
+    ("TERM", "timeout 20 sh -c 'echo @fail >fifo'", "echo @done >&3"),
   ])
-  func aRelayThatIsEndedLeavesNothingInTheWay(signal: String, meanwhile: String, fail: String)
+  func aRelayThatIsEndedLeavesNothingInTheWay(signal: String, meanwhile: String, then: String)
     throws
   {
     let first = try startListener()
@@ -188,9 +189,19 @@ import Testing
         false
       }
       exec 3>fifo; printf '\\r42%%' >&3; kill \(first.id); ends \(first.id); await endRelay; \(meanwhile)
-      \(listen) --daemon 3>&-; vitrine send --strict --wait; \(fail)
+      \(listen) --daemon 3>&-; vitrine send --strict --wait; \(then)
       """)
-    #expect(try box.status().state == "failed")
+    #expect(try box.status().state == "failed" && !box.exists("fifo.parked"))
+  }
+
+  /// After SIGTERM there is no FIFO, so `echo` makes a plain file. It belongs only to a job that goes on.
+  @Test(arguments: [("'@task a' 5", "failed"), ("5", "idle")])
+  func anEchoBetweenTwoListenersIsKeptWithTheState(before: String, state: String) throws {
+    let first = try startListener()
+    try box.sh(
+      "vitrine send --strict \(before); kill \(first.id); ends \(first.id); printf '@fail' >fifo")
+    try startListener()
+    #expect(try box.status().state == state)
   }
 
   /// Each successor starts at once, while its predecessor has half a line.

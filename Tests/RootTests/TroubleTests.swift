@@ -127,3 +127,48 @@ extension Machine {
   for gate in ["late", "released", "up"] { try machine.advance(to: gate) }
   try eventually("Weston") { try machine.monitor.screen().count(of: desktop) > 1_000_000 }
 }
+
+/// The unit is as plain as can be, so systemd ends all of its processes.
+@Test func aScriptWithAnOpenFIFOOutlivesTheListenersService() throws {
+  let machine = try Machine(initramfs: "initramfs-tools")
+  try machine.reach("initramfs")
+  for gate in ["switched", "early", "late"] { try machine.advance(to: gate) }
+  try machine.add(
+    unit: "screen.service", "[Unit]", "DefaultDependencies=no", "StartLimitIntervalSec=0",
+    "[Service]", "ExecStart=/usr/bin/vitrine --listen --fifo /run/screen --output none")
+  func start() throws {
+    try machine.sh("systemctl start screen")
+    try eventually("the listener") {
+      (try? machine.sh("vitrine send --fifo /run/screen --strict --wait 2>&1")) != nil
+    }
+  }
+  func end(by command: String) throws {
+    try machine.sh(command)
+    try eventually("the service's end") {
+      try ["inactive", "failed"].contains(machine.sh("systemctl is-active screen || :"))
+    }
+  }
+  try start()
+  try machine.sh("mkfifo /run/lines; (exec cat 0<>/run/lines >/run/screen) & echo $! >/run/writer")
+  for (row, ending) in [
+    ("a", "systemctl stop screen"), ("b", "systemctl kill --kill-whom=main -s KILL screen"),
+  ] {
+    try machine.sh("printf '@task \(row)\\n5\\n' >/run/lines")
+    try eventually("the row") {
+      (try? machine.sh("vitrine status --fifo /run/screen --task \(row) 2>&1")) == "running"
+    }
+    try end(by: ending)
+    try machine.sh("echo @done >/run/lines")
+    try start()
+    try eventually("the row's outcome") {
+      try machine.sh("vitrine status --fifo /run/screen --task \(row)") == "done"
+    }
+  }
+  try end(by: "vitrine send --fifo /run/screen @quit")
+  // This is more than the two FIFOs hold, so it ends only if the writer and a reader live.
+  try machine.sh("yes 5 | timeout 60 head -c 400000 >/run/lines")
+  try machine.sh("kill $(cat /run/writer)")
+  try eventually("the reader's end") {
+    try machine.sh("ls -l /proc/[0-9]*/fd 2>&1 | grep -c /run/screen || :") == "0"
+  }
+}

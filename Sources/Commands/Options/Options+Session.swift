@@ -14,9 +14,9 @@ extension Options {
     var plan = SessionPlan(kind)
     plan.hold = output.hold
     plan.holdAfterFailure = output.holdFailed ?? output.hold
-    plan.exitPolicy = output.exitPolicy ?? .restore
     // A file outlasts the run, so it must get the outcome even when a signal ends that run.
-    if case .png = output.choice, kind == .command { plan.exitPolicy = output.exitPolicy ?? .keep }
+    let isRunIntoFile = if case .png = output.choice { kind == .command } else { false }
+    plan.exitPolicy = output.exitPolicy ?? (isRunIntoFile ? .keep : .restore)
     plan.letsFailureLinger = letsFailureLinger
     // A run's own place can be reached only from inside, where nobody sits to give an answer, unless
     // the script has chosen to do without a display.

@@ -47,7 +47,7 @@ struct FIFORelay {
     self.claim = claim
     self.address = address
     self.ending = ending
-    mailbox = try? File.open(address.mailbox, O_RDONLY | O_NOFOLLOW | O_NONBLOCK)
+    mailbox = Mailbox(path: address.mailbox).open(O_RDONLY)
     bytes = missing
   }
 
@@ -71,6 +71,7 @@ struct FIFORelay {
   }
 
   private mutating func run() {
+    let reader = LingeringReader(of: fifo)
     while true {
       switch relayOneRound() {
       case .writersHaveGone: return
@@ -79,21 +80,20 @@ struct FIFORelay {
         if hasSuccessor { return }
       case .writerRemains:
         let mustLook = isInPlace || !bytes.isEmpty
-        _ = fifo.wait(for: .reading, atMost: mustLook ? FIFORelay.lookingInterval : .infinity)
+        if reader.wait(atMost: mustLook ? FIFORelay.lookingInterval : .infinity) { continue }
+        _ = relayOneRound(isLast: true)
+        return
       }
     }
   }
 
   private var fifo: File { claim.fifo }
-
-  private var isInPlace: Bool {
-    fifo.status.flatMap { FileStatus(path: address.fifo)?.isSameFile(as: $0) } == true
-  }
-
+  private var isInPlace: Bool { fifo.isAt(address.fifo) }
+  private var hasMailbox: Bool { mailbox?.status?.isDeleted == false }
   private var hasSuccessor: Bool { claim.isHeldByAnother || (isInPlace && address.hasListener) }
 
   /// Moves what the FIFO holds into the mailbox, and sees to the `Ending`.
-  private mutating func relayOneRound() -> Finding {
+  private mutating func relayOneRound(isLast: Bool = false) -> Finding {
     // A listener that is starting holds this lock from when it finds the FIFO until its socket is up. So it
     // finds the letter of this round before it reads any later line.
     let folder = try? File.open(Path.folder(of: address.fifo), O_RDONLY | O_DIRECTORY)
@@ -104,8 +104,13 @@ struct FIFORelay {
       return .successorReads
     }
     var hasWriter = read()
-    if !hasWriter && ending == .removesFIFO && isInPlace {
-      unlink(address.fifo)
+    if (isLast || !hasWriter) && ending == .removesFIFO && isInPlace {
+      // With no reader, the FIFO would keep an `echo` waiting. The successor puts it back for its script.
+      if hasWriter && hasMailbox {
+        rename(address.fifo, address.parkedFIFO)
+      } else {
+        unlink(address.fifo)
+      }
       // Another writer may have come just before that.
       hasWriter = read()
     }
@@ -128,7 +133,7 @@ struct FIFORelay {
 
   /// Leaves the whole lines as a letter, and the rest as the `UnfinishedLine`.
   private mutating func passOn(endsLine: Bool) {
-    guard mailbox?.status?.isDeleted == false else { return bytes.removeAll() }
+    guard hasMailbox else { return bytes.removeAll() }
     guard endsLine || !bytes.isEmpty else { return }
     let unfinished = UnfinishedLine(of: fifo, at: address)
     bytes = unfinished.take() + bytes
@@ -143,21 +148,25 @@ struct FIFORelay {
     bytes = []
     // Even with no lines, a letter tells a successor that is up to look for the unfinished one.
     guard !lines.isEmpty || hasSuccessor else { return }
-    let isLeft = address.leaveLetter([.greeting(greeting), .lines(lines)])
+    let isLeft = address.leaveLetter(linesOfFIFO: lines, age: fifo.status?.age ?? 0, after: savedAt)
     if !isLeft && lines.count < FIFORelay.mostWaitingBytes { bytes = lines + unfinished.take() }
-  }
-
-  private var greeting: Greeting {
-    // A file's time can be a few milliseconds too early, which would make these lines old news.
-    let writtenAt = max(savedAt, monotonicTime() - max(0, fifo.status?.age ?? 0))
-    var greeting = Greeting(job: nil, Identity(.script), process: getpid(), sentAt: writtenAt)
-    greeting.isOfFIFO = true
-    return greeting
   }
 
   private static func commands(in lines: [UInt8]) -> [UInt8] {
     lines.split(whereSeparator: UnsavedBytes.endsLine).flatMap { line in
       line.contains(UInt8(ascii: "@")) ? line + [UInt8(ascii: "\n")] : []
     }
+  }
+}
+
+extension ListenerAddress {
+  /// Leaves lines that were meant for the FIFO and are newer than the saved state. Returns whether it did.
+  @discardableResult
+  func leaveLetter(linesOfFIFO lines: [UInt8], age: Seconds, after savedAt: Seconds) -> Bool {
+    // A file's time can be a few milliseconds too early, which would make these lines old news.
+    let writtenAt = max(savedAt, monotonicTime() - max(0, age))
+    var greeting = Greeting(job: nil, Identity(.script), process: getpid(), sentAt: writtenAt)
+    greeting.isOfFIFO = true
+    return leaveLetter([.greeting(greeting), .lines(lines)])
   }
 }

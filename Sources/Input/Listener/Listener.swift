@@ -154,11 +154,11 @@ package final class Listener: Watcher {
   /// those stay that wait for their `@quit` or `@release`. Otherwise those that are connected already can go on.
   package func stop(leavingState: Bool) {
     for set in files { set.remove(leavingState: leavingState) }
-    if leavingState, let unreadLines {
-      unreadLines.passOn(.removesFIFO)
-      fifos.removeLast()
-    }
     if leavingState {
+      if let unreadLines {
+        unreadLines.passOn(.removesFIFO)
+        fifos.removeLast()
+      }
       clients.removeAll(except: dismissers)
     } else {
       clients.accept(on: files.map { $0.socket }, at: monotonicTime())
@@ -175,7 +175,7 @@ package final class Listener: Watcher {
   /// has the FIFO open must not die of SIGPIPE.
   package func leaveReaderBehind() {
     for fifo in fifos where fifo.probeForWriter() {
-      try? passOnInBackground(from: fifo.file, to: nil)
+      try? discardInBackground(from: fifo.file)
     }
   }
 

@@ -1,6 +1,5 @@
 import CSystem
 import Client
-import Formats
 import Model
 import System
 
@@ -25,8 +24,6 @@ package struct ListenerFiles {
   static let patienceForLock: Seconds = 0.5
   /// The user ID that makes `lchown` leave the owner as it is.
   static let unchangedOwner = UInt32.max
-  /// A file of more bytes than this is never taken for a script's stray output.
-  private static let largestStrayFile = 1 << 20
 
   package let place: ListenerPlace
   /// The folder is held open, because its path stops working when switch_root moves /run.
@@ -55,11 +52,12 @@ package struct ListenerFiles {
     // Two listeners that start at once must not both find the place free.
     _ = folder.lock(within: ListenerFiles.patienceForLock)
     defer { folder.unlock() }
-    ListenerFiles.setStrayFileAside(at: address)
-    var hasFIFO = try ListenerFiles.isLeftOver(address.fifo, .fifo)
-    try ListenerFiles.removeDeadSocket(at: address)
     // A script that still has the FIFO open belongs to the state that its listener has left.
     let inheritsState = place.kind == .lasting && Mailbox(path: address.mailbox).exists
+    StrayFile(at: address)?.setAside(keepingLines: inheritsState)
+    if inheritsState && !Path.exists(address.fifo) { rename(address.parkedFIFO, address.fifo) }
+    var hasFIFO = try ListenerFiles.isLeftOver(address.fifo, .fifo)
+    try ListenerFiles.removeDeadSocket(at: address)
     if hasFIFO && !inheritsState && FIFORelay.cutOff(at: address) { hasFIFO = false }
 
     let previousMask = umask(Mode.ownerOnlyMask)
@@ -114,27 +112,6 @@ package struct ListenerFiles {
     }
     try attempt("give \(path) to the group", systemCall { lchown(path, unchangedOwner, group) })
     chmod(path, Mode.ownerAndGroup)
-  }
-
-  /// Renames a regular file that is in the FIFO's place. A script's `echo 100 >FIFO` makes such a
-  /// file if it comes after the last listener has gone. At a path that the user chose, the file is
-  /// moved only if it holds nothing but progress.
-  private static func setStrayFileAside(at address: ListenerAddress) {
-    let status = FileStatus(path: address.fifo, followsLinks: false)
-    guard status?.kind == .regular, address.isDefault || holdsOnlyProgress(address.fifo) else {
-      return
-    }
-    rename(address.fifo, address.fifo + ".stray")
-  }
-
-  private static func holdsOnlyProgress(_ path: String) -> Bool {
-    guard let bytes = try? Path.read(path, limit: largestStrayFile) else { return false }
-    var hasOtherLine = false
-    var decoder = Decoder(isFIFO: true, reportsOtherLines: true)
-    decoder.feed((bytes + [UInt8(ascii: "\n")])[...]) { event in
-      if case .log = event { hasOtherLine = true }
-    }
-    return !hasOtherLine
   }
 
   /// Returns true if a file of this kind and of our own user is at `path`, as an earlier listener

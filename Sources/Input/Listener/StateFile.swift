@@ -38,7 +38,11 @@ struct StateFile {
     }
   }
 
-  private var draftName: String { name + ".new" }
+  static func timeOfSaving(at address: ListenerAddress) -> Seconds {
+    SavedBoard.time(of: (try? Path.read(address.state, limit: sizeLimit)) ?? [])
+  }
+
+  private var draftName: String { Path.name(of: place.address.draftOfState) }
   private var pathsName: String { Path.name(of: place.address.guestPaths) }
   private var notesName: String { Path.name(of: place.address.recordNotes) }
 
@@ -125,23 +129,15 @@ struct StateFile {
   }
 
   func remove() {
-    let lineName = Path.name(of: place.address.unfinishedLine)
-    for name in [name, draftName, pathsName, notesName, lineName, mailboxName] {
-      unlinkat(folder.descriptor, name, 0)
-    }
+    for path in place.address.inheritance { unlinkat(folder.descriptor, Path.name(of: path), 0) }
   }
 
-  /// Opens a regular file of our own user, and returns nil if anything else has that name.
   private func openOwn(_ name: String, _ access: Int32) -> File? {
-    let status = FileStatus(path: name, in: folder, followsLinks: false)
-    guard status?.kind == .regular, status?.owner == geteuid() else { return nil }
-    return try? File.open(name, access | O_NOFOLLOW | O_NONBLOCK, in: folder)
+    File.openOwn(name, access, in: folder)
   }
 
   private func create(_ name: String, mode: UInt32) throws(Errno) -> File {
-    unlinkat(folder.descriptor, name, 0)
-    let file = try File.open(
-      name, O_WRONLY | O_CREAT | O_EXCL, mode: ListenerFiles.Mode.ownerOnly, in: folder)
+    let file = try File.createPrivate(name, in: folder)
     setRights(of: file, mode: mode)
     return file
   }

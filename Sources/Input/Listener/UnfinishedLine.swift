@@ -17,8 +17,7 @@ struct UnfinishedLine {
   private var heading: [UInt8] { Array("\(fifo.status?.inode ?? 0) ".utf8) }
 
   func take() -> [UInt8] {
-    guard let file = try? File.open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK),
-      file.status?.owner == geteuid(),
+    guard let file = File.openOwn(path, O_RDONLY),
       let bytes = file.contents(limit: heading.count + UnsavedBytes.longestLine),
       bytes.starts(with: heading), unlink(path) == 0
     else { return [] }
@@ -27,8 +26,6 @@ struct UnfinishedLine {
 
   func leave(_ start: [UInt8]) {
     guard !start.isEmpty else { return }
-    unlink(path)
-    let file = try? File.open(path, O_WRONLY | O_CREAT | O_EXCL, mode: ListenerFiles.Mode.ownerOnly)
-    try? file?.write(all: heading + start.prefix(UnsavedBytes.longestLine))
+    try? File.createPrivate(path).write(all: heading + start.prefix(UnsavedBytes.longestLine))
   }
 }

@@ -1,7 +1,6 @@
 import CSystem
 import Client
 import System
-import Wire
 
 /// Saves the lines that are still in a listener's FIFO or `UnsavedBytes` when that listener is killed.
 ///
@@ -40,8 +39,7 @@ package struct UnreadLines {
 
   /// Call this when the listener reads no more.
   func passOn(_ ending: FIFORelay.Ending) {
-    let state = (try? Path.read(address.state, limit: StateFile.sizeLimit)) ?? []
-    let savedAt = SavedBoard.time(of: state)
+    let savedAt = StateFile.timeOfSaving(at: address)
     let missing = unsaved?.missing(fromStateOf: savedAt) ?? []
     var relay = FIFORelay(
       claim: claim, address: address, ending: ending, missing: missing, savedAt: savedAt)

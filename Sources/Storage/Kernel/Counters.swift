@@ -51,12 +51,3 @@ func dirtyBytes() -> Int64? {
   let text = Path.text(of: "/proc/meminfo")
   return text.number(after: "Dirty:").map { ($0 + (text.number(after: "\nWriteback:") ?? 0)) << 10 }
 }
-
-extension String {
-  /// The number that follows `label` in a file of /proc.
-  func number(after label: String, radix: Int = 10) -> Int64? {
-    guard let rest = cut(at: label)?.after.utf8 else { return nil }
-    let space = UInt8(ascii: " ")
-    return Int64(String(bytes: rest.drop { $0 <= space }.prefix { $0 > space }), radix: radix)
-  }
-}
