@@ -111,11 +111,14 @@ package final class StorageWatch: Watcher {
   package func prepare(_ turn: inout Turn) {
     if nextLook == .infinity { turn.watch(doorbell?.file) }
     if case .flushing(let flusher) = phase { turn.watch(flusher.link) }
-    if result == nil { turn.wake(at: nextLook) }
+    guard result == nil else { return }
+    turn.wake(at: nextLook)
+    tracker.prepare(&turn)
   }
 
   package func handle(_ turn: Turn) {
     guard result == nil else { return }
+    tracker.handle(turn)
     if turn.isReady(doorbell?.file) { lookSoon() }
     if turn.now >= nextLook { look() }
     guard case .flushing(let flusher) = phase else { return }
@@ -226,8 +229,8 @@ package final class StorageWatch: Watcher {
       guard let volume = plan.firstToBlame(among: unconfirmed, evidence) else { return .stored }
       return .failed(
         Failure(
-          "\(StorageWatch.lossOfData) on \(volume.path) for certain: it was failing a moment ago, "
-            + "and the kernel has stopped logging errors"))
+          "\(StorageWatch.lossOfData) on \(volume.path) for certain: a disk has had many errors, "
+            + "and the kernel has stopped logging them"))
     }
     let cause = errors.first { $0.volume.isSame(as: volume) }?.cause ?? Errno(EIO)
     return .failed(StorageWatch.failure(of: .volume(volume), cause))

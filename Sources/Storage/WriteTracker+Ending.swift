@@ -7,7 +7,6 @@ extension WriteTracker {
   private static var busyPatience: Seconds { 0.03 }
   /// Programs such as mdev keep smaller files of their own in /dev.
   private static var smallestImage: Int64 { 512 }
-  private static var mostDismissedNames: Int { 256 }
 
   /// Our stdout, if it must be flushed through its descriptor.
   package var heldOutput: File? { output?.file }
@@ -101,41 +100,22 @@ extension WriteTracker {
     return evidence
   }
 
-  /// Forgets the errors so far of the devices that `report` names, because a run inside the command has
-  /// reported them. The script may try again.
-  package func dismissErrors(reportedIn report: String) {
-    loggedFailures += log?.readFailingDevices() ?? []
-    let names = report.fields(separatedBy: "/ :,")
-    loggedFailures.removeAll { WriteTracker.isAmong(names, $0) }
-    dismissedNames = Array((dismissedNames + names).suffix(WriteTracker.mostDismissedNames))
-  }
+  /// Takes the message of a run inside the command, which has reported a write error itself.
+  package func dismissErrors(reportedIn report: String) { log?.dismiss(reportedIn: report) }
 
-  private static func isAmong(_ names: [String], _ disk: String) -> Bool {
-    names.contains { $0 == disk || DiskName.isPartition($0, of: disk) }
-  }
-
-  /// Those of `volumes` that the command may have unmounted, and that were failing so often when it
-  /// started that the kernel's log need not tell of its errors.
+  /// Those of `volumes` that may have failed without a trace. Call `failingInLog` first.
   package func unconfirmed(among volumes: [Volume]) -> [Volume] {
-    let written = volumes.filter { $0.kind == .device && $0.received != 0 && $0.link != .none }
-    guard log != nil, !written.isEmpty, !named.text.leavesMountsAlone else { return [] }
-    let disks = KernelLog.silencedDevices(at: startTime) { disk in
-      WriteTracker.isAmong(written.map { $0.name }, disk)
-        && !WriteTracker.isAmong(dismissedNames, disk)
-    }
-    return written.filter { volume in disks.contains { WriteTracker.isAmong([volume.name], $0) } }
+    log?.unconfirmed(among: volumes, opened: deviceWatch?.devices ?? []) ?? []
   }
 
   /// Those of `volumes` of whose write errors the kernel's log has told.
   package func failingInLog(among volumes: [Volume]) -> [Volume] {
-    loggedFailures += log?.readFailingDevices() ?? []
+    log?.catchUp()
     // A disk that was pulled out is no longer listed.
     let survey = Survey(mounts: targets.mounts, disks: start.disks)
     let gone = targets.own.compactMap { targets.volume(at: $0, in: survey) }.filter { found in
       !volumes.contains { $0.isSame(as: found) }
     }.map { Volume($0.kind, name: $0.name, path: $0.path, link: .own) }
-    return (volumes + gone).filter { volume in
-      loggedFailures.contains { WriteTracker.isAmong([volume.name], $0) }
-    }
+    return (volumes + gone).filter { log?.hasFailed($0) == true }
   }
 }

@@ -24,7 +24,7 @@ package final class WriteTracker {
   let dirtyBefore = dirtyBytes()
   let output: StoredOutput?
   let relaysOutput: Bool
-  let log = KernelLog()
+  var log: LoggedErrors?
   var targets: Targets
   var family = Family()
   var named: NamedFiles
@@ -40,9 +40,6 @@ package final class WriteTracker {
   private(set) var ownFilesInDev: [String] = []
   /// The most bytes that have been seen to need storing. A process that is exiting does not tell.
   private(set) var bytesToStore: Int64 = 0
-  var loggedFailures: [String] = []
-  /// The words of the errors that runs inside the command have reported, which name their devices.
-  var dismissedNames: [String] = []
   var strangersFiles: [OpenFile]?
 
   let startTime = monotonicTime()
@@ -65,6 +62,7 @@ package final class WriteTracker {
     named = NamedFiles(arguments + paths, alsoWatching: ownOutput, mounts)
     deviceWatch = DeviceWatch(mounts)
     if !named.text.namesAllTargets { changeWatch = ChangeWatch(survey) }
+    log = LoggedErrors(survey, mayUnmount: !named.text.leavesMountsAlone)
     fileErrors = log == nil ? FileErrors(on: survey) : nil
     guard log == nil else { return }
     // The root and the folder of the program that waits for us cannot be unmounted anyway.
@@ -82,6 +80,16 @@ package final class WriteTracker {
   }
 
   package func begin(command: Int32) { family.root = command }
+
+  /// The kernel's log is read as it grows, even while the command is idle.
+  package func prepare(_ turn: inout Turn) {
+    turn.watch(log?.file)
+    turn.wake(at: log?.nextRead ?? .infinity)
+  }
+
+  package func handle(_ turn: Turn) {
+    if turn.isReady(log?.file) || turn.now >= log?.nextRead ?? .infinity { log?.catchUp() }
+  }
 
   /// What the command and the children that it has waited for have written, once it has ended.
   var writtenByFinished: Written? {
@@ -112,6 +120,7 @@ package final class WriteTracker {
     .Sample?
   {
     deviceWatch?.catchUp()
+    log?.catchUp()
     let before = family
     let isCountWhole = count(at: now, isOver: isOver)
     if isOver && changeWatch != nil { _ = family.findMembers() }

@@ -163,6 +163,30 @@ import Testing
     }
   }
 
+  /// Another program keeps writing to vda, whose errors use up all that the kernel logs.
+  @Test func anotherDisksErrorsHideNoneOfTheCommands() throws {
+    let guest = try Guest.withDisks(
+      [.failing, .failing, .fast, .fast], prepare: "mkfs.vfat vdb; \(Guest.ext4("vdc"))")
+    try guest.sh(
+      """
+      cat /image /image >/large
+      echo 'for try in 1 2 3; do dd if=/large of=/dev/vda bs=1M conv=fsync 2>/dev/null; done; :' >floods
+      echo 'mount /dev/vd$1 /b; cp /large /b; umount /b' >unmounts; echo 'cp /large /dev/vd$1' >copies
+      """)
+    for (script, status) in [("unmounts b", 1), ("unmounts c", 0), ("copies d", 0)] {
+      for order in [
+        "sh floods; : >gate & RUN", "RUN & await test -e up; sh floods; : >gate; wait $!",
+      ] {
+        let run =
+          "vitrine run --output none -- sh -c 'touch up; cat gate; sh \(script)' 2>errors"
+        let line = order.replacing("RUN", with: run)
+        let found = try guest.sh("rm -f up gate; mkfifo gate; { \(line); } && echo 0 || echo $?")
+        #expect(found == "\(status)", "\(line)")
+        if status != 0 { try guest.sh("grep /dev/vdb errors") }
+      }
+    }
+  }
+
   @Test func itHarmsNothingAndWaitsForNobodyElse() throws {
     let guest = try Guest.withDisks(
       [.fast, .slow(20_000), .fast], programs: ["ubiattach", "ubimkvol", "ubiupdatevol"],

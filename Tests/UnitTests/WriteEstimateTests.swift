@@ -170,9 +170,19 @@ import Testing
   @Test(arguments: [(10, 101.0, true), (9, 101, false), (10, 105.5, false), (10, 99, false)])
   func tenErrorsSilenceTheLogForFiveSeconds(count: Int, start: Double, isSilenced: Bool) {
     let record = "3,5,100000000,-;I/O error, dev vda, sector 2048 op 0x1:(WRITE) flags 0x800"
-    let devices = KernelLog.silencedDevices(
+    let devices = KernelLog.devicesThatSilencedIt(
       at: start, errors: Array(repeating: record, count: count))
-    #expect(Set(devices) == (isSilenced ? ["vda"] : []))
+    #expect(devices.map(Set.init) == (isSilenced ? ["vda"] : nil))
+  }
+
+  /// The first error comes at 100 s.
+  @Test(arguments: [
+    (10, 0.5, 105.0), (9, 0.5, -.infinity), (30, 0.6, -.infinity), (12, 0.25, 105.5),
+  ])
+  func aSilenceEndsFiveSecondsAfterTheFirstOfTenErrors(count: Int, pause: Double, end: Double) {
+    var silence = LogSilence()
+    for index in 0..<count { silence.noteError(at: 100 + Double(index) * pause) }
+    #expect(silence.end == end)
   }
 
   @Test func aCommandLineNamesItsPaths() {

@@ -6,10 +6,8 @@ import System
 package struct KernelLog {
   private static let longestRecord = 8192
   private static var path: String { "/dev/kmsg" }
-  /// The kernel logs only so many errors of all disks in so many seconds.
-  private static let rateLimit = (errors: 10, interval: Seconds(5))
 
-  private let file: File
+  let file: File
 
   /// Starts at the log's end, or else at its start. Returns nil if this user may not read it.
   init?(from place: Int32 = SEEK_END) {
@@ -19,46 +17,46 @@ package struct KernelLog {
     self.file = file
   }
 
-  /// The devices that have had a write error since the last call.
-  func readFailingDevices() -> [String] {
-    var names: [String] = []
-    readRecords { record in
-      if let name = KernelLog.failingDevice(in: record), !names.contains(name) {
-        names.append(name)
-      }
-    }
-    return names
-  }
-
-  private func readRecords(_ take: (String) -> Void) {
+  /// Reads the records since the last call. Returns false if the kernel has overwritten some of them.
+  @discardableResult
+  func readRecords(_ take: (String) -> Void) -> Bool {
     var record = [UInt8](roomFor: KernelLog.longestRecord)
+    var isWhole = true
     while true {
       do {
-        guard case .bytes(let count) = try file.readOrThrow(into: &record) else { return }
+        guard case .bytes(let count) = try file.readOrThrow(into: &record) else { return isWhole }
         take(String(bytes: record[..<count]))
       } catch {
-        // EPIPE means only that some records were overwritten before they were read.
-        guard error.code == EPIPE else { return }
+        guard error.code == EPIPE else { return isWhole }
+        isWhole = false
       }
     }
   }
 
-  /// The devices of interest that had write errors just before `start`, if the kernel may have stopped
-  /// logging them.
-  static func silencedDevices(at start: Seconds, where isOfInterest: (String) -> Bool) -> [String] {
-    guard let log = KernelLog(from: SEEK_SET) else { return [] }
+  /// Whether the record counts towards a `LogSilence`.
+  static func isLimited(_ record: String) -> Bool { record.contains(text: "error, dev ") }
+
+  /// Returns nil unless errors from before `start` have helped to silence the log after it. Otherwise it
+  /// returns those devices whose errors were in writing.
+  static func devicesThatSilencedIt(at start: Seconds) -> [String]? {
+    guard let log = KernelLog(from: SEEK_SET) else { return nil }
     var errors: [String] = []
-    log.readRecords { if $0.contains(text: "error, dev ") { errors.append($0) } }
-    guard errors.compactMap(failingDevice).contains(where: isOfInterest) else { return [] }
-    return silencedDevices(at: start + log.measureLeadOfClock(), errors: errors).filter(
-      isOfInterest)
+    log.readRecords { if isLimited($0) { errors.append($0) } }
+    guard errors.count >= LogSilence.mostErrors else { return nil }
+    return devicesThatSilencedIt(at: start + log.measureLeadOfClock(), errors: errors)
   }
 
   /// `errors` are the block layer's records, and `start` is a time on the log's clock.
-  package static func silencedDevices(at start: Seconds, errors: [String]) -> [String] {
-    let recent = errors.filter { abs(time(of: $0) - start) <= rateLimit.interval }
-    guard recent.count >= rateLimit.errors else { return [] }
-    return recent.filter { time(of: $0) <= start }.compactMap(failingDevice)
+  package static func devicesThatSilencedIt(at start: Seconds, errors: [String]) -> [String]? {
+    let recent = errors.filter { abs(time(of: $0) - start) <= LogSilence.interval }
+    let earlier = recent.filter { time(of: $0) <= start }
+    guard recent.count >= LogSilence.mostErrors, !earlier.isEmpty else { return nil }
+    return earlier.compactMap(failingDevice)
+  }
+
+  /// The device of a record such as `6,504,9174,-;EXT4-fs (vda1): mounted filesystem`.
+  static func ext4Device(in record: String) -> String? {
+    record.cut(at: ";EXT4-fs (")?.after.cut(at: "): mounted")?.before
   }
 
   /// The log's clock drifts away from ours, and only a new record tells how far. So this writes one,

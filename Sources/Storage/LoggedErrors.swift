@@ -1,0 +1,102 @@
+import CSystem
+import System
+
+/// What the kernel's log has told of write errors while one command ran, and where it cannot have told.
+struct LoggedErrors {
+  private static let mostDismissedNames = 256
+
+  private let log: KernelLog
+  private let start = monotonicTime()
+  private var failing: [String] = []
+  /// The words of the errors that runs inside the command have reported, which name their devices.
+  private var dismissedNames: [String] = []
+  /// This signals a change of the mounts, and is nil if the command cannot unmount anything.
+  private let mountChanges: File?
+  /// ext4 logs its errors under a limit of its own, which no other disk uses up.
+  private var ext4Disks: [String]
+
+  private var silence = LogSilence()
+  private var lastRead: (time: Seconds, disks: [Disk])
+  /// The disks that were written to while the log was silent, and those that were if it was at the start.
+  private var writtenInSilence: [String] = []
+  private var writtenEarly: [String] = []
+
+  /// Returns nil if this user may not read the log.
+  init?(_ survey: Survey, mayUnmount: Bool) {
+    guard let log = KernelLog() else { return nil }
+    self.log = log
+    mountChanges = mayUnmount ? try? File.open("/proc/self/mountinfo", O_RDONLY) : nil
+    ext4Disks = survey.mounts.mounts.filter { $0.type == "ext4" }.compactMap {
+      survey.disk(of: $0)?.name
+    }
+    lastRead = (start, survey.disks)
+  }
+
+  /// `catchUp` must come when this is ready, or the kernel may overwrite what has not been read.
+  var file: File { log.file }
+  /// It must also come at this time, when the log speaks again.
+  var nextRead: Seconds { silence.end > lastRead.time ? silence.end : .infinity }
+
+  mutating func catchUp() {
+    let isWhole = log.readRecords { record in
+      if let name = KernelLog.failingDevice(in: record) { failing.add(name) }
+      if let name = KernelLog.ext4Device(in: record) { ext4Disks.add(name) }
+      if KernelLog.isLimited(record) { silence.noteError(at: monotonicTime()) }
+    }
+    if !isWhole { ext4Disks = [] }
+    guard mountChanges != nil else { return }
+    let now = (time: monotonicTime(), disks: Disk.readAll())
+    for disk in now.disks
+    where !lastRead.disks.contains(where: { $0.name == disk.name && $0.written == disk.written }) {
+      if !isWhole || silence.end > lastRead.time { writtenInSilence.add(disk.name) }
+      if lastRead.time < start + LogSilence.interval { writtenEarly.add(disk.name) }
+    }
+    lastRead = now
+  }
+
+  /// Forgets the errors so far of the devices that `report` names, because a run inside the command has
+  /// reported them. The script may try again.
+  mutating func dismiss(reportedIn report: String) {
+    catchUp()
+    let names = report.fields(separatedBy: "/ :,")
+    failing.removeAll { LoggedErrors.isAmong(names, $0) }
+    dismissedNames = Array((dismissedNames + names).suffix(LoggedErrors.mostDismissedNames))
+  }
+
+  func hasFailed(_ volume: Volume) -> Bool {
+    failing.contains { LoggedErrors.isAmong([volume.name], $0) }
+  }
+
+  /// Those of `volumes` whose errors may have been erased, and were not logged either. `opened` are the
+  /// devices that were written to directly, and so keep their errors unless they were mounted too.
+  func unconfirmed(among volumes: [Volume], opened: [String]) -> [Volume] {
+    let written = volumes.filter { volume in
+      volume.kind == .device && volume.received != 0 && volume.link != .none
+        && !LoggedErrors.isAmong(dismissedNames, volume.name)
+    }
+    guard let mountChanges, !written.isEmpty else { return [] }
+    let haveMountsChanged = mountChanges.wait(for: .change, atMost: 0)
+    let failingBefore = KernelLog.devicesThatSilencedIt(at: start)
+    let unheard = writtenInSilence + (failingBefore == nil ? [] : writtenEarly)
+    return written.filter { volume in
+      guard unheard.contains(volume.name) else { return false }
+      // A new partition table erases an error too.
+      if failingBefore?.contains(where: { LoggedErrors.isAmong([volume.name], $0) }) == true {
+        return true
+      }
+      let isLeftToPartitions = written.contains { DiskName.isPartition($0.name, of: volume.name) }
+      return !isLeftToPartitions && !ext4Disks.contains(volume.name)
+        && (haveMountsChanged || !opened.contains(volume.path))
+    }
+  }
+
+  private static func isAmong(_ names: [String], _ disk: String) -> Bool {
+    names.contains { $0 == disk || DiskName.isPartition($0, of: disk) }
+  }
+}
+
+extension [String] {
+  fileprivate mutating func add(_ name: String) {
+    if !contains(name) { append(name) }
+  }
+}
