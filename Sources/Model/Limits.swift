@@ -21,7 +21,7 @@ package enum Limits {
   /// The most rows of the checklist that a screen shows during work, beside those that have failed.
   package static let shownTasks = 40
   /// The most numbered words of a command and its title that a record keeps.
-  package static let editionMarks = 16
+  package static let editionMarks = 128
   /// So many records of runs that have gone may wait for their disks.
   package static let overdueRecords = 256
   /// For how many seconds a page stays, where nobody can turn it.

@@ -9,9 +9,11 @@ package struct RecordFile {
 
   package var writer: RecordWriter
   private let edition: Edition
+  private let inputs: Edition
   private var recorder: Recorder
 
-  package init(path: String, group: UInt32?, edition: Edition) {
+  package init(path: String, group: UInt32?, edition: Edition, inputs: Edition) {
+    self.inputs = inputs
     writer = RecordWriter(path: path, group: group)
     self.edition = edition
     recorder = Recorder(facts: [], of: edition)
@@ -69,9 +71,30 @@ package struct RecordFile {
     return nil
   }
 
+  /// Adds this job's inputs to those of the last one. Returns false if they show that to be another job.
+  package mutating func takeOverInputs() -> Bool {
+    do {
+      let earlier = try InputsFile(beside: path)?.read() ?? Edition()
+      guard !earlier.differs(from: inputs) else { return false }
+      let all = earlier.joined(with: inputs)
+      if all != earlier { writer.add(inputs: all) }
+    } catch {
+      guard inputs.hasWords else { return true }
+      writer.warnings.add(error.message)
+      return false
+    }
+    return true
+  }
+
   /// Returns when the lines for these milestones are on storage.
   package mutating func add(_ milestones: [Board.Milestone], title: String, at now: Seconds) {
     let lines = recorder.lines(of: milestones, title: title, at: now)
-    if !lines.isEmpty { writer.append(lines) }
+    for line in lines {
+      writer.add(line)
+      // So a power cut never leaves a job's rows beside the inputs of another.
+      if line.beginsJob { writer.add(inputs: inputs) }
+      if line.endsJob { writer.add(inputs: Edition()) }
+    }
+    if !lines.isEmpty { writer.flush() }
   }
 }

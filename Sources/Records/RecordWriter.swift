@@ -1,4 +1,5 @@
 import CSystem
+import Model
 import System
 
 /// Appends lines to a record, and keeps those that cannot be stored yet. The file is open only while
@@ -8,6 +9,8 @@ package struct RecordWriter {
   private static let mostUnwritten = 1 << 20
   /// How far to look for a record's first line. A disk image may well start with zeros too.
   private static let startSizes = (usual: 64, longest: 64 << 10)
+  /// Among the bytes that wait, a line that starts with this is for the `InputsFile`. JSON never has it.
+  private static let signOfInputs: UInt8 = 1
 
   package let path: String
   /// Who may read a new record, beside its owner.
@@ -21,40 +24,57 @@ package struct RecordWriter {
     self.group = group
   }
 
-  /// Returns when the lines are on storage, or have been found to have to wait.
-  mutating func append(_ lines: [RecordLine]) {
-    let time = timeOfDay()
-    if unwritten.count < RecordWriter.mostUnwritten {
-      for line in lines { unwritten += line.json(time: time).utf8 }
-    }
-    flush()
+  mutating func add(_ line: RecordLine) { add(Array(line.json(time: timeOfDay()).utf8)) }
+
+  /// Has the `InputsFile` replaced between the lines that have been added and those that follow.
+  mutating func add(inputs: Edition) {
+    add([RecordWriter.signOfInputs] + InputsFile.line(of: inputs))
+  }
+
+  private mutating func add(_ bytes: [UInt8]) {
+    if unwritten.count < RecordWriter.mostUnwritten { unwritten += bytes }
   }
 
   /// Tries to store the lines that wait.
   package mutating func flush() {
-    guard !unwritten.isEmpty else { return }
-    do {
-      try store()
+    do throws(Errno) {
+      while let first = unwritten.first {
+        if first == RecordWriter.signOfInputs { try storeInputs() } else { try storeLines() }
+      }
     } catch {
       warnings.add(Failure("cannot write the record \(path)", error).message)
     }
   }
 
-  private static func startsAsRecord(_ file: File) -> Bool {
-    for size in [RecordWriter.startSizes.usual, RecordWriter.startSizes.longest] {
-      var start = [UInt8](repeating: 0, count: size)
-      _ = file.read(into: &start, at: 0)
-      // A power cut can leave zeros, and an editor a byte-order mark or empty lines.
-      if let first = start.first(where: { $0 > UInt8(ascii: " ") && $0 < 0x80 }) {
-        return first == UInt8(ascii: "{")
-      }
-      // The line that is added after the zeros must start within reach too.
-      if file.status?.size ?? 0 <= size / 2 { return true }
+  /// Returns nil if the first `size` bytes do not tell.
+  private static func startsAsRecord(_ file: File, within size: Int) -> Bool? {
+    var start = [UInt8](repeating: 0, count: size)
+    _ = file.read(into: &start, at: 0)
+    // A power cut can leave zeros, and an editor a byte-order mark or empty lines.
+    if let first = start.first(where: { $0 > UInt8(ascii: " ") && $0 < 0x80 }) {
+      return first == UInt8(ascii: "{")
     }
-    return false
+    // The line that is added after the zeros must start within reach too.
+    return file.status?.size ?? 0 <= size / 2 ? true : nil
   }
 
-  private mutating func store() throws(Errno) {
+  private static func isRecord(_ file: File) -> Bool {
+    startsAsRecord(file, within: startSizes.usual)
+      ?? startsAsRecord(file, within: startSizes.longest) ?? false
+  }
+
+  private mutating func storeInputs() throws(Errno) {
+    let end = unwritten.firstIndex(of: UInt8(ascii: "\n")).map { $0 + 1 } ?? unwritten.count
+    do {
+      try InputsFile(beside: path)?.write(Array(unwritten[1..<end]))
+    } catch {
+      // The record itself must not wait for a folder that may never take a new file.
+      if error.code == ENOSPC || error.code == EDQUOT { throw error }
+    }
+    unwritten.removeFirst(end)
+  }
+
+  private mutating func storeLines() throws(Errno) {
     let isNew = !Path.exists(path)
     // The lines hold a failed command's stderr, so they are as private as the FIFO.
     let file = try File.open(path, O_RDWR | O_APPEND | O_CREAT | O_NONBLOCK, mode: 0o600)
@@ -63,7 +83,7 @@ package struct RecordWriter {
     }
     let newline = UInt8(ascii: "\n")
     var last = [newline]
-    if file.status?.size ?? 0 > 0 && !RecordWriter.startsAsRecord(file) {
+    if file.status?.size ?? 0 > 0 && !RecordWriter.isRecord(file) {
       unwritten = []
       return warnings.add("\(path) is not a record, and is left alone")
     }
@@ -73,15 +93,14 @@ package struct RecordWriter {
     var done = 0
     // A line that is cut off is written again, whole.
     defer { unwritten.removeFirst(unwritten[..<done].lastIndex(of: newline).map { $0 + 1 } ?? 0) }
-    while done < unwritten.count {
-      let count = try file.write(some: unwritten[done...])
+    let end = unwritten.firstIndex(of: RecordWriter.signOfInputs) ?? unwritten.count
+    while done < end {
+      let count = try file.write(some: unwritten[done..<end])
       guard count > 0 else { throw Errno(EAGAIN) }
       done += count
     }
     // A pipe or a terminal has nothing to store.
     guard fdatasync(file.descriptor) == 0 || Errno.last.code == EINVAL else { throw Errno.last }
-    if isNew, let folder = try? File.open(Path.folder(of: path), O_RDONLY) {
-      fsync(folder.descriptor)
-    }
+    if isNew { Path.storeName(path) }
   }
 }

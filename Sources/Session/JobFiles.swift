@@ -27,7 +27,9 @@ package struct JobFiles {
     self.job = job
     self.interruption = interruption
     self.group = group
-    record = paths.record.map { RecordFile(path: $0, group: group, edition: paths.edition) }
+    record = paths.record.map {
+      RecordFile(path: $0, group: group, edition: paths.edition, inputs: paths.inputs)
+    }
     timing = paths.timing.map(TimingStore.init)
   }
 
@@ -83,7 +85,7 @@ package struct JobFiles {
     if keepsRecord { _ = session.board.takeMilestones() }
     record?.begin(with: session.board.recentFacts)
     guard paths.resumes, let last = record?.continueLastJob(at: now) else { return }
-    guard !last.edition.differs(from: paths.edition) else {
+    guard !last.edition.differs(from: paths.edition), record?.takeOverInputs() == true else {
       session.board.resumption = .discarded
       record?.begin(with: session.board.recentFacts)
       return session.resume { _ in }
@@ -124,6 +126,7 @@ package struct JobFiles {
     let warnings = (record?.writer.warnings.take() ?? []) + (timing?.warnings.take() ?? [])
     guard case .discarded = session.board.resumption else { return warnings }
     session.board.resumption = .settled
-    return ["the record's last job has another version, so this one starts afresh"] + warnings
+    let cause = "the record's last job has another version, other arguments or another image"
+    return [cause + ", so this one starts afresh"] + warnings
   }
 }

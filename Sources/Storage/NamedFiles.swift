@@ -30,11 +30,11 @@ struct NamedFiles {
 
   init(_ arguments: [String], alsoWatching output: String?, _ mounts: MountTable) {
     words = CommandWords(arguments)
-    let script = NamedFiles.script(run: arguments, from: workingFolder, mounts)
-    text = script.isEmpty ? ShellText(program: arguments.first ?? "") : ShellText(script: script)
-    let watched =
-      CommandWords.paths(inScript: script, variable: { environment($0) })
-      + [output].compactMap { $0 }
+    let script = Script(arguments, programAt: 0, mounts).flatMap {
+      $0.isForShell && !$0.text.isEmpty ? $0 : nil
+    }
+    text = script.map { ShellText(script: $0.text) } ?? ShellText(program: arguments.first ?? "")
+    let watched = (script?.paths ?? []) + [output].compactMap { $0 }
     for (index, word) in (words.paths + watched).enumerated() {
       let path = mounts.resolve(word, from: workingFolder)
       guard !entries.contains(where: { $0.path == path }) else { continue }
@@ -51,31 +51,6 @@ struct NamedFiles {
       let packing = Packing(File.standardInput, size: status.size)
       input = candidate(stdin.path, size: status.size - stdin.position, packing)
     }
-  }
-
-  /// The text of the shell script that these arguments run, or an empty text if they run none.
-  private static func script(run arguments: [String], from folder: String, _ mounts: MountTable)
-    -> String
-  {
-    let longestScript = 65536
-    func isShell(_ word: String) -> Bool {
-      ["sh", "bash", "dash", "ash"].contains(Path.name(of: word))
-    }
-    guard let program = arguments.first else { return "" }
-    let operands = arguments.dropFirst().drop {
-      $0.starts(withText: "-") && !$0.contains(text: "c")
-    }
-    guard let word = isShell(program) ? operands.first : program else { return "" }
-    if word.starts(withText: "-") { return operands.dropFirst().first ?? "" }
-    guard isShell(program) || word.contains(text: "/") else { return "" }
-    let path = mounts.resolve(word, from: folder)
-    guard mounts.isSafe(path), FileStatus(path: path)?.kind == .regular,
-      let bytes = try? File.open(path, O_RDONLY | O_NONBLOCK).contents(limit: longestScript)
-    else { return "" }
-    let text = String(bytes: bytes)
-    let firstLine = text.cut(at: "\n")?.before.removing(prefix: "#!") ?? ""
-    return isShell(program) || firstLine.fields(separatedBy: " ").contains(where: isShell)
-      ? text : ""
   }
 
   /// Where each name leads now, as a link may have been made or a disk mounted since the start.

@@ -79,10 +79,14 @@ package struct FileStatus {
       || changed.tv_nsec != earlier.changed.tv_nsec
   }
 
+  /// These two are in seconds since 1970. Unlike the time of writing, that of a change cannot be set.
+  package var writtenAt: Seconds { Seconds(modified) }
+  package var changedAt: Seconds { Seconds(changed) }
+
   /// How long ago the file was last written to. The kernel's time stamp can make the age a few
   /// milliseconds too high.
-  package var age: Seconds { time(on: CLOCK_REALTIME) - Seconds(modified) }
+  package var age: Seconds { time(on: CLOCK_REALTIME) - writtenAt }
 
   /// How long ago the file was made or changed, whatever time it has been given since.
-  package var sinceChange: Seconds { time(on: CLOCK_REALTIME) - Seconds(changed) }
+  package var sinceChange: Seconds { time(on: CLOCK_REALTIME) - changedAt }
 }

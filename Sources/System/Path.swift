@@ -113,6 +113,11 @@ package enum Path {
     return String(bytes: bytes).trimmed
   }
 
+  /// Waits until the name of a new file is on storage.
+  package static func storeName(_ path: String) {
+    if let folder = try? File.open(folder(of: path), O_RDONLY) { fsync(folder.descriptor) }
+  }
+
   /// Replaces a file in one step, so that readers see the old content or the new, but never a part.
   ///
   /// Anything other than a regular file, such as a device or a pipe, is simply written to.

@@ -43,6 +43,7 @@ extension JobPaths {
     for path in [record, timing] { wire.text(path ?? "") }
     wire.flag(resumes)
     wire.texts(edition.marks)
+    wire.texts(inputs.marks)
   }
 
   package init(from wire: inout WireReader) {
@@ -52,6 +53,7 @@ extension JobPaths {
     timing = paths[1]
     resumes = wire.flag()
     edition = Edition(marks: wire.texts(atMost: Limits.editionMarks))
+    inputs = Edition(marks: wire.texts(atMost: Limits.editionMarks))
   }
 }
 

@@ -296,16 +296,23 @@ import Testing
     #expect(try outcomes() == ["failed  ", "done  a"])
   }
 
-  @Test(arguments: ["", "--resume"]) func aRecordHasNoTraceOfASecretArgument(flag: String) throws {
-    try box.sh(
-      "\(run) \(flag) -- true 4711 --pin=4711 ab/4711 pa55.w0rd v4711 https://me:47.11@host http://h/a?k=47.11 "
-        + "https://h/unlock/4711 --password=12.34 --PIN 12.34 TOKEN=abc_v1_xyz "
-        + "-u admin:12.34 -p Tr0ub-47.11 --api-key a-1.2 DB_PASS=a-1.2 "
-        + "PGPASSWORD=a-20.24 --pincode=a-47.11 --authToken a-47.11 --password hunter4.2.zip "
-        + "Summer2.0 hunter22.go 1.2-secret -p 12.34 --code=12.34 --password hunter42.bin 10.0.0.7 https://h/t47.11x/a https://h/47.11x "
-        + "'https://h/a.img | true --pin 4711.xz' --token https://h/k4711.json https://h/a.img#pin=4711 https://me:ab/47.11@host.com"
-    )
-    #expect(try !box.sh("cat r").contains("edition"))
+  @Test(arguments: ["", "--resume"]) func aRecordIsTheSameWhateverTheArguments(flag: String) throws
+  {
+    try box.write("job", "vitrine send '@task a' @done; exit $STATUS")
+    func record(_ arguments: String, status: Int) throws -> String {
+      try box.run(
+        """
+        rm -f r r.inputs; STATUS=\(status) \(run) \(flag) -- sh job \(arguments)
+        jq -c 'del(.time, .seconds)' r
+        """
+      ).output
+    }
+    let secrets = "Summer-20.24 --password hunter-42.zip --token https://h/k-47.11 --version 4711"
+    #expect(try record("", status: 1) == record(secrets, status: 1))
+    #expect(
+      try box.sh("stat -c %a r.inputs; ! grep -e Summer -e hunter -e 47.11 r.inputs") == "600")
+    #expect(try record("", status: 0) == record(secrets, status: 0))
+    #expect(try box.sh("ls r*") == "r")
   }
 
   /// The first job leaves `a` done and `old` failed. The second has no row `old`.
@@ -363,73 +370,102 @@ import Testing
   }
 
   /// The first job is left with `a` done. The second says whether it finds that row.
+  private func expect(_ first: String, then second: String, resumes: Bool) throws {
+    try box.write(
+      "job",
+      """
+      #!/bin/sh
+      # For spring and autumn.
+      case $1 in before) ;; --stage=two | 1) ;; --fetch) cp new os.img ;; --blank) echo x >blank.img ;; esac
+      [ "$1" != --stick ] || : ./stick.img
+      vitrine send '@plan a' '@plan b'; vitrine status --task a
+      [ -e once ] || { touch once; vitrine run --task a -- true; exit 1; }
+      """)
+    try box.sh(
+      """
+      chmod +x job; mkdir one two; for copy in one/job two/job two/finish job-2.4 job-2.5; do cp job $copy; done
+      echo old | tee os.img >stick.img; echo new >new; truncate -s 1M blank.img
+      """)
+    #expect(try box.run(first).output == "waiting\n")
+    let result = try box.run(second)
+    #expect(result.output == (resumes ? "done\n" : "waiting\n"))
+    #expect(result.errors.contains("starts afresh") == !resumes)
+    #expect(try lines().count { $0.summary == "- running 1" } == (resumes ? 1 : 2))
+    #expect(try lines().last?.notPassed == (resumes ? ["b"] : ["a", "b"]))
+  }
+
   @Test(
     arguments: [
-      ("-- sh job 2.4", "-- sh job 2.5", false), ("-- sh job fw-v3.swu", "-- sh job V4", false),
-      ("-- sh job 2.3 2.4", "-- sh job 2.4 2.5", false),
-      ("-- sh job 2.4", "-- sh job 2.4-1", false),
-      ("-- sh job if=./os-20260901.img", "-- sh job os-20261001.img", false),
-      ("-- sh job http://a/os-20260901.img?k=1", "-- sh job http://a/os-20261001.img?k=1", false),
-      ("-- sh job 2.4-rc1", "-- sh job 2.4-rc2", false),
-      ("-- sh job -- 2.4rc1", "-- sh job --force=1 2.4.1-rc.1", false),
-      ("-- sh job --version 41", "-- sh job --version 42", false),
-      ("-- sh job -i os-3.0.img", "-- sh job -i os-3.1.img", false),
+      ("-- sh job 2.4", "-- sh job 2.5", false), ("-- sh job 2.3 2.4", "-- sh job 2.4 2.5", false),
+      ("-- sh job spring.swu", "-- sh job autumn.swu", false),
+      ("-- ./job spring", "-- ./job autumn", false),
+      ("-- sh job 'a b.swu'", "-- sh job 'a c.swu'", false),
+      ("-- sh job http://a/get?id=x", "-- sh job http://a/get?id=y", false),
+      ("-- sh job --no-auth --release=41", "-- sh job --no-auth --release=42", false),
+      ("-- env IMAGE=a sh job", "-- env IMAGE=b sh job", false),
+      ("-- sh -c 'sh job spring.swu'", "-- sh -c 'sh job autumn.swu'", false),
+      ("-- sh job $(seq 100 300) x", "-- sh job $(seq 100 300) y", false),
+      ("-- one/job", "-- two/job", false), ("-- ./job-2.4", "-- ./job-2.5", false),
       ("--title '2.4 beta 1' -- sh job", "--title '2.4 beta 2' -- sh job", false),
       ("--title '2.3 to 2.4' -- sh job", "--title '2.4 to 2.3' -- sh job", false),
-      ("-- sh job os-2.4/root.img", "-- sh job os-2.5/root.img", false),
-      ("-- sh job fw-2.4.hex", "-- sh job app:2.5", false),
-      ("-- sh job one-2.4", "-- sh job other-2.4.img", true),
-      ("-- sh job os-2.4-beta1.img", "-- sh job os-2.4-rc1.img", false),
-      ("-- sh job os-2.4a.img", "-- sh job os-2.4b.img", false),
-      ("-- sh job os-2.4.img", "-- sh job os-2.4-hotfix.img", false),
-      ("-- sh job os-2.4rc1", "-- sh job os-2.4rc2", false),
-      ("-- sh job os-2.4.img.bz2", "-- sh job OS-2.4.IMG", true),
-      ("-- sh job --bypass-check fw-2.4.hex", "-- sh job --passive-ftp fw-2.5.hex", false),
-      ("-- sh job --no-auth os-2.4.img", "-- sh job -p os-2.5.img", false),
-      ("-- sh job --pin-version 2.4", "-- sh job --pin-version 2.5", false),
-      ("-- sh job -u http://h/2.4/os.img", "-- sh job -u http://h/2.5/os.img", false),
-      ("-- sh job -u os-20260901.img", "-- sh job -u os-20261001.img", false),
-      ("-- sh job -p fw-2.4.hex", "-- sh job -p fw-v2.5.hex", false),
-      ("-- sh job --release bookworm", "-- sh job --release trixie", false),
-      ("-- sh job os-2.4.img tmp.aB3x.img", "-- sh job os-2.4.img tmp.k7Pq.img", true),
-      ("-- sh job os-7.img", "-- sh job os-8.img", false),
-      ("-- sh job --release 2.4", "-- sh job --release 2.5", false),
       ("--title 'Release 9' -- sh job", "--title 'Release 10' -- sh job", false),
-      ("-- sh job os.img $(echo a | sha256sum)", "-- sh job os.img $(echo b | sha256sum)", false),
-      ("-- sh job --token $(echo a | md5sum)", "-- sh job --token $(echo b | md5sum)", true),
-      ("-- sh job 10.0.0.7", "-- sh job 10.0.0.8", true),
-      ("-- sh job http://a/2.4/os.img", "-- sh job http://a/2.5/os.img", false),
-      ("--title 'To 2.4.' -- sh job", "--title 'To 2.4, continued' -- sh job", true),
-      ("-- sh job /data/2.4/os.img", "-- sh job /data/2.5/os.img", false),
-      ("-- sh job tmp.a1B2", "-- sh job tmp.x7Y9", true),
-      ("-- sh job --version=2.4", "-- sh job --os-version 2.5", false),
-      ("-- sh job 30", "-- sh job 60", true),
       ("--title 'To 2.4-rc1' -- sh job", "--title 'Update to 2.4-rc2' -- sh job", false),
-      ("-- sh job 2.4 before", "-- sh job 2.4 after", true), ("-- sh job 2.4", "-- sh job", true),
-      ("-- sh job 2.3 2.4", "-- sh job 2.4 2.4", true), ("-- sh job dev1", "-- sh job dev2", true),
-      ("-- sh job /tmp.41/fw", "-- sh job /tmp.73/fw", true),
+      ("--title 'To 2.4.' -- sh job", "--title 'To 2.4, continued' -- sh job", true),
       ("--title 'Part 1' -- sh job", "--title 'Part 2' -- sh job", true),
+      ("-- sh job before os.img", "-- ./job after os.img", true),
+      ("-- sh job --stage=one", "-- sh job --stage=two", true),
+      ("-- sh job 1", "-- sh job 2", true),
+      ("-- sh job 2.4", "-- sh job", true), ("-- sh job -v", "-- sh job -q", true),
+      ("-- one/job os.img", "-- two/finish os.img", true),
+      ("-- timeout 500 sh job", "-- timeout 600 bash -eo pipefail job", true),
+      ("-- sh -c 'sh job 2>one.log'", "-- sh -c 'sh job 2>two.log'", true),
+      ("-- sh job --fetch os.img", "-- sh job --fetch os.img", true),
+      ("-- sh job --blank blank.img", "-- sh job --blank blank.img", true),
     ], [false, true])
   func aJobForAnotherVersionInheritsNothing(
     jobs: (first: String, second: String, resumes: Bool), hasListener: Bool
   ) throws {
-    try box.write(
-      "job",
-      """
-      vitrine send '@plan a' '@plan b'; vitrine status --task a
-      [ -e once ] || { touch once; vitrine run --task a -- true; exit 1; }
-      """)
     if hasListener { try box.sh("vitrine --listen --daemon --output none") }
     let run = "vitrine run --record r --resume " + (hasListener ? "" : "--output none ")
-    #expect(try box.run(run + jobs.first).output == "waiting\n")
-    if hasListener { try box.sh("vitrine run --title 'To 1.9' -- true") }
-    let second = try box.run(run + jobs.second)
-    #expect(second.output == (jobs.resumes ? "done\n" : "waiting\n"))
-    #expect(second.errors.contains("starts afresh") == !jobs.resumes)
-    let starts = try lines().count { $0.summary == "- running 1" }
-    #expect(starts == (jobs.resumes ? 1 : 2))
-    #expect(try lines().last?.notPassed == (jobs.resumes ? ["b"] : ["a", "b"]))
-    try box.sh("! grep -F os-2026 r")
+    let between = hasListener ? "vitrine run --title 'To 1.9' -- true; " : ""
+    try expect(run + jobs.first, then: between + run + jobs.second, resumes: jobs.resumes)
+  }
+
+  @Test(arguments: [
+    ("os.img", "cp new os.img", false), ("--stick", "cp new stick.img", false),
+    ("os.img", "ln -sf new os.img", false), ("os.img", "rm os.img; echo old >os.img", true),
+    ("os.img", "rm os.img", true), ("os.img", "rm r.inputs", true),
+    ("os.img", ": >r.inputs", false),
+  ])
+  func anImageIsKnownByItsContent(argument: String, between: String, resumes: Bool) throws {
+    let job = "\(run) --resume -- sh job \(argument)"
+    try expect(job, then: "\(between); \(job)", resumes: resumes)
+  }
+
+  @Test func aHalfWithNoArgumentsDoesNotMakeAJobForgetThem() throws {
+    try box.write(
+      "job", "vitrine send '@plan a'; vitrine status --task a; vitrine send '@task a' @done; false")
+    let output = try box.run(
+      "for image in '' a.swu '' a.swu b.swu b.swu; do \(run) --resume -- sh job $image; done")
+    #expect(output.lines == ["waiting", "done", "done", "done", "waiting", "done"])
+  }
+
+  @Test func inputsWaitForTheDiskWithTheirJob() throws {
+    try box.write(
+      "job", "vitrine send '@plan a'; vitrine status --task a; vitrine send '@task a' @done; false")
+    let output = try box.run(
+      """
+      vitrine --listen --daemon --output none; vitrine run --record d/r -- sh job a.swu; mkdir d; vitrine send @quit
+      vitrine run --output none --record d/r --resume -- sh job b.swu
+      """)
+    #expect(output.lines == ["waiting", "waiting"] && output.errors.contains("starts afresh"))
+  }
+
+  @Test(arguments: [("os-2.4.img", 4), ("os-2.5.img", 0)])
+  func releasedInputsAreCompared(image: String, rowCount: Int) throws {
+    try box.write("job", "vitrine status")
+    try box.sh("cp \(released)/record.jsonl r; cp \(released)/record.jsonl.inputs r.inputs")
+    #expect(try Status(box.run("\(run) --resume -- sh job \(image)").output).rows.count == rowCount)
   }
 
   @Test func aRunDoesNotSplitTheListenersOwnJob() throws {

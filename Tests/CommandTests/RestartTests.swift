@@ -195,7 +195,7 @@ import Testing
   }
 
   /// After SIGTERM there is no FIFO, so `echo` makes a plain file. It belongs only to a job that goes on.
-  @Test(arguments: [("'@task a' 5", "failed"), ("5", "idle")])
+  @Test(arguments: [("'@task a' 5", "failed"), ("5", "busy")])
   func anEchoBetweenTwoListenersIsKeptWithTheState(before: String, state: String) throws {
     let first = try startListener()
     try box.sh(

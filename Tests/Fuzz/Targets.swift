@@ -102,7 +102,6 @@ private func readMessages(_ bytes: [UInt8]) {
   precondition(screen.work.overall >= 0 && screen.work.overall <= 1)
 }
 
-/// The input is what follows the heading of a state file, and gets a right checksum.
 private func resume(from record: [UInt8]) {
   guard case .found(let job) = RecordedJob.search(record) else { return }
   var state = ProgressState()
@@ -127,6 +126,7 @@ private func follow(_ file: [UInt8]) {
   }
 }
 
+/// The input is what follows the heading of a state file, and gets a right checksum.
 private func readState(_ bytes: [UInt8]) {
   _ = Letter.all(in: Parcel.wrap(bytes) + bytes)
   var notesWire = WireReader(bytes[...])

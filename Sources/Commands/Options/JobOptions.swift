@@ -4,6 +4,7 @@ import Records
 import Session
 import SessionMachine
 import Settings
+import Storage
 import System
 
 extension JobPaths {
@@ -44,9 +45,10 @@ extension Options {
     if !settings.job.timing.isEmpty {
       paths.timing = job.timing ?? Path.absolute(settings.job.timing)
     }
-    if paths.record != nil {
-      paths.edition = Edition(title: look.title ?? "").joined(
-        with: Edition(command: operands))
+    if let record = paths.record {
+      paths.edition = Edition(title: look.title ?? "")
+      paths.inputs =
+        CommandInputs(operands, timeOfLastJob: InputsFile(beside: record)?.timeOfJob).edition
     }
     return paths
   }

@@ -4,8 +4,10 @@ package struct JobPaths: Equatable, Sendable {
   package var timing: String?
   /// Whether the job goes on from the record's last one.
   package var resumes = false
-  /// By this, a record's last job may prove to be another one.
+  /// By these two, a record's last job may prove to be another one. The first is that of the title.
   package var edition = Edition()
+  /// These come from the command's arguments, which may be secret. So they never go into the record.
+  package var inputs = Edition()
 
   package init() {}
 

@@ -1,3 +1,4 @@
+import CSystem
 import System
 
 /// One line of /proc/self/mountinfo.
@@ -87,6 +88,13 @@ package struct MountTable {
       }
     }
     return found
+  }
+
+  /// Opens a regular file for reading, unless that could hang.
+  func openFile(_ word: String) -> File? {
+    let path = resolve(word, from: Path.absolute("."))
+    guard isSafe(path), FileStatus(path: path)?.kind == .regular else { return nil }
+    return try? File.open(path, O_RDONLY | O_NONBLOCK)
   }
 
   /// Follows the links in `path`, which is relative to `folder`. The file need not exist. This stops

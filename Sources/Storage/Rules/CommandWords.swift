@@ -16,7 +16,7 @@ package struct CommandWords {
       ? Array(arguments.prefix(Self.mostPaths / 2) + arguments.suffix(Self.mostPaths / 2))
       : arguments
     for (index, argument) in kept.enumerated() {
-      let pieces = argument.fields(separatedBy: Self.separators)
+      let pieces = Self.pieces(of: argument)
       programs += pieces.map(Path.name(of:))
       guard index > 0 else { continue }
       for word in [argument, argument.cut(at: "=")?.after ?? ""] + pieces
@@ -27,6 +27,8 @@ package struct CommandWords {
       }
     }
   }
+
+  static func pieces(of argument: String) -> [String] { argument.fields(separatedBy: separators) }
 
   /// The paths in the text of a shell script. `variable` gives the value of one that the script has
   /// been given.

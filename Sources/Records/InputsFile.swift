@@ -1,0 +1,64 @@
+import CSystem
+import Model
+import System
+
+/// The file beside a record that has the inputs of its last job, for as long as that can be resumed.
+///
+/// An argument may be a secret, and a short one can be worked out from its checksum. So only the owner
+/// may read this file, and the record, which people pass around, has no trace of it.
+package struct InputsFile {
+  private static var heading: String { "vitrine inputs 1" }
+  private static let sizeLimit = 16 << 10
+
+  private let record: String
+  private var path: String { record + ".inputs" }
+
+  /// Returns nil unless the record is a file that can be read back.
+  package init?(beside record: String) {
+    guard !Path.isOwnStream(record), let resolved = Path.resolved(record),
+      FileStatus(path: resolved)?.kind == .regular
+    else { return nil }
+    self.record = resolved
+  }
+
+  /// The time of day from when the job's inputs were noted until its last line was written.
+  package var timeOfJob: Range<Seconds>? {
+    guard let start = FileStatus(path: path)?.writtenAt,
+      let end = FileStatus(path: record)?.writtenAt
+    else { return nil }
+    return start..<max(start, end)
+  }
+
+  static func line(of inputs: Edition) -> [UInt8] {
+    Array((([heading] + inputs.marks).joined(separator: " ") + "\n").utf8)
+  }
+
+  /// The line of a job with no inputs removes the file.
+  func write(_ line: [UInt8]) throws(Errno) {
+    guard line != InputsFile.line(of: Edition()) else {
+      unlink(path)
+      return
+    }
+    let draft = path + ".new"
+    defer { unlink(draft) }
+    let file = try File.createPrivate(draft)
+    try file.write(all: line)
+    try systemCall { fdatasync(file.descriptor) }
+    try systemCall { rename(draft, path) }
+    Path.storeName(path)
+  }
+
+  /// Throws if the job may have had inputs that are not known.
+  func read() throws(Failure) -> Edition {
+    let task = "compare this job with the last one by \(path)"
+    guard Path.exists(path) else {
+      let isWritable = access(record, W_OK) == 0
+      if isWritable { try attempt(task, systemCall { access(Path.folder(of: path), W_OK) }) }
+      return Edition()
+    }
+    let text = String(bytes: try attempt(task, Path.read(path, limit: InputsFile.sizeLimit)))
+    guard let marks = text.removing(prefix: InputsFile.heading + " "), marks.contains(text: "\n")
+    else { throw Failure("cannot \(task): it is damaged") }
+    return Edition(marks: marks.fields(separatedBy: " \r\n"))
+  }
+}

@@ -1,0 +1,73 @@
+import CSystem
+import System
+
+/// The script that a command runs, whether by its first line or through an interpreter.
+struct Script {
+  private static let sizeLimit = 256 << 10
+  private static let mostWordsBefore = 8
+  private static var shells: [String] { ["sh", "bash", "dash", "ash"] }
+  private static var otherInterpreters: [String] { ["python", "python3", "perl"] }
+
+  /// Which of the command's words is the script.
+  let index: Int
+  /// This is nil for a script that stands in the command itself, as after `sh -c`.
+  let path: String?
+  let text: String
+  let isForShell: Bool
+
+  /// Also finds a script in `PATH`, or after a program such as `sudo` or `timeout`.
+  static func search(in arguments: [String], _ mounts: MountTable) -> Script? {
+    var arguments = arguments
+    if let name = arguments.first, !name.contains(text: "/") {
+      let paths = (environment("PATH") ?? "").fields(separatedBy: ":").map { $0 + "/" + name }
+      arguments[0] = paths.first { mounts.openFile($0) != nil } ?? name
+    }
+    for index in arguments.indices.prefix(mostWordsBefore) {
+      if let script = Script(arguments, programAt: index, mounts) { return script }
+    }
+    return nil
+  }
+
+  init?(_ arguments: [String], programAt program: Int, _ mounts: MountTable) {
+    guard let word = arguments.dropFirst(program).first else { return nil }
+    let name = Path.name(of: word)
+    let isInterpreter = (Script.shells + Script.otherInterpreters).contains(name)
+    guard isInterpreter || word.contains(text: "/") else { return nil }
+    let options = isInterpreter ? Script.options(in: arguments[(program + 1)...]) : []
+    index = isInterpreter ? program + 1 + options.count : program
+    guard index < arguments.count else { return nil }
+    if options.contains(where: { Script.hasLetter("c", $0) }) {
+      path = nil
+      text = arguments[index]
+    } else {
+      let file = mounts.openFile(arguments[index])
+      guard isInterpreter || file.map(Script.namesInterpreter) == true else { return nil }
+      path = mounts.resolve(arguments[index], from: Path.absolute("."))
+      text = String(bytes: file?.contents(limit: Script.sizeLimit) ?? [])
+    }
+    let interpreter = isInterpreter ? name : text.cut(at: "\n")?.before ?? ""
+    isForShell = interpreter.fields(separatedBy: " /").contains(where: Script.shells.contains)
+  }
+
+  /// The text without the lines that are comments.
+  var code: String {
+    text.fields(separatedBy: "\n").filter { !$0.starts(withText: "#") }.joined(separator: "\n")
+  }
+
+  var paths: [String] { CommandWords.paths(inScript: text, variable: { environment($0) }) }
+
+  /// The options that `words` start with. That of `-o pipefail` has two words.
+  private static func options(in words: ArraySlice<String>) -> [String] {
+    zip([""] + words, words).prefix { $1.starts(withText: "-") || hasLetter("o", $0) }.map { $1 }
+  }
+
+  private static func hasLetter(_ letter: String, _ option: String) -> Bool {
+    option.starts(withText: "-") && !option.starts(withText: "--") && option.contains(text: letter)
+  }
+
+  private static func namesInterpreter(_ file: File) -> Bool {
+    var start = [UInt8](repeating: 0, count: 2)
+    _ = file.read(into: &start, at: 0)
+    return start == Array("#!".utf8)
+  }
+}
