@@ -23,12 +23,10 @@ package final class Signals {
 
   /// The signals whose action `setUp` changes.
   private static var adjusted: [Int32] { [SIGPIPE, SIGXFSZ, SIGCHLD, SHIM_WAKE_SIGNAL] }
-  /// `ignoredAtStart` has room for the signals below this number.
-  private static let firstUnremembered: Int32 = 32
   /// A shell reports death by a signal as this number plus the signal's.
   private static let shellStatusBase: Int32 = 128
 
-  /// Bit N is set if signal N was ignored when this process started.
+  /// Bit N is set if N is one of the `adjusted` signals, and was ignored when this process started.
   nonisolated(unsafe) private static var ignoredAtStart: UInt32 = 0
   nonisolated(unsafe) private static var blockedAtStart = sigset_t()
 
@@ -59,7 +57,7 @@ package final class Signals {
   /// Remembers which signals were ignored or blocked at the start, and makes a failed write return
   /// an error instead of killing this process.
   package static func setUp() {
-    for number in 1..<firstUnremembered where shim_is_ignored(number) != 0 {
+    for number in adjusted where shim_is_ignored(number) != 0 {
       ignoredAtStart |= 1 << UInt32(number)
     }
     // The wake signal only has to interrupt `File.write(briefly:)`, so its handler is empty.
@@ -72,7 +70,8 @@ package final class Signals {
   }
 
   package static func wasIgnoredAtStart(_ number: Int32) -> Bool {
-    ignoredAtStart & (1 << UInt32(number)) != 0
+    guard adjusted.contains(number) else { return shim_is_ignored(number) != 0 }
+    return ignoredAtStart & (1 << UInt32(number)) != 0
   }
 
   /// Puts back the signal actions and the mask that this process inherited, so that a command

@@ -98,6 +98,7 @@ extension String {
   ///
   /// A message quotes text in this form, so that the text cannot crowd out the message's end.
   package func abridged(to length: Int = 200) -> String {
+    guard utf8.count > length else { return self }
     let start = unicodeScalars.prefix(length)
     return start.endIndex == endIndex ? self : String(start) + "…"
   }
