@@ -3,31 +3,34 @@ import CSystem
 /// Waits for input in a process that stays behind only so that the writer of a FIFO gets no SIGPIPE.
 ///
 /// When systemd stops a service, it ends all processes in that service's control group. This process
-/// works for the writer, though. So it then joins the writer's group, and ends with the writer.
+/// works for the writer, though. So it then joins the writer's group, or else the topmost one.
 package final class LingeringReader: Watcher {
   private static let initProcess: Int32 = 1
   private static var hierarchies: String { "/sys/fs/cgroup" }
 
   private let source: File
   private let signals = try? Signals(catching: [SIGTERM])
-  /// The text of /proc/self/cgroup in each service that has been stopped.
-  private var formerGroups: [String] = []
-  private var mustEnd = false
+  /// The lines of /proc/self/cgroup in each service that has been stopped.
+  private var formerGroups: [[String]] = []
+  private var awaited: File?
+  /// Whether this process has got a SIGTERM that is meant for it.
+  package private(set) var mustEnd = false
 
   package init(of source: File) {
     self.source = source
     if signals == nil { Signals.unblock([SIGTERM]) }
   }
 
-  /// Waits until the source is ready or the time is up. Returns false if this process must end.
-  package func wait(atMost timeout: Seconds) -> Bool {
+  /// Waits until `file` is ready, the time is up or a signal comes.
+  package func wait(for file: File?, atMost timeout: Seconds) {
+    awaited = file
     var turn = Turn()
     turn.run([self], limit: turn.now + timeout)
-    return !mustEnd
+    awaited = nil
   }
 
   package func prepare(_ turn: inout Turn) {
-    turn.watch(source)
+    turn.watch(awaited)
     turn.watch(signals?.file)
   }
 
@@ -35,26 +38,28 @@ package final class LingeringReader: Watcher {
     guard turn.isReady(signals?.file), let sender = signals?.next()?.sender else { return }
     // A user's own service manager is not the first process, but it has adopted this one.
     let isServiceManager = sender == LingeringReader.initProcess || sender == getppid()
-    mustEnd = !(isServiceManager && joinWriter())
+    mustEnd = !(isServiceManager && leaveService())
   }
 
-  /// Returns whether this process has moved to a writer that runs in another service.
-  private func joinWriter() -> Bool {
+  /// Returns whether this process has moved to a group that it has not been in before.
+  private func leaveService() -> Bool {
     guard let path = OpenFile(process: getpid(), descriptor: source.descriptor)?.path else {
       return false
     }
-    formerGroups.append(LingeringReader.groups(of: getpid()))
-    for file in OpenFile.all(of: Processes.all) where file.isWritable && file.path == path {
-      let groups = LingeringReader.groups(of: file.process)
-      guard !formerGroups.contains(groups) else { continue }
-      for line in groups.fields(separatedBy: "\n") { LingeringReader.join(line) }
+    let own = LingeringReader.groups(of: getpid())
+    formerGroups.append(own)
+    let writers = OpenFile.all(of: Processes.all).filter { $0.isWritable && $0.path == path }
+    let topmost = own.compactMap { $0.cut(at: "/").map { $0.before + "/" } }
+    for groups in writers.map({ LingeringReader.groups(of: $0.process) }) + [topmost]
+    where !formerGroups.contains(groups) {
+      for line in groups { LingeringReader.join(line) }
       if !formerGroups.contains(LingeringReader.groups(of: getpid())) { return true }
     }
     return false
   }
 
-  private static func groups(of process: Int32) -> String {
-    Path.text(of: "/proc/\(process)/cgroup")
+  private static func groups(of process: Int32) -> [String] {
+    Path.text(of: "/proc/\(process)/cgroup").fields(separatedBy: "\n")
   }
 
   /// `line` is like `0::/system.slice/a.service`. On a system that still has control groups of version 1,

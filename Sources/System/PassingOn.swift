@@ -15,7 +15,10 @@ package func discardInBackground(from source: File) throws(Errno) {
   try leaveProcessBehind(reading: source) {
     let reader = LingeringReader(of: source)
     var buffer = [UInt8](roomFor: pieceSize)
-    while reader.wait(atMost: .infinity), source.read(into: &buffer) != .end {}
+    repeat {
+      reader.wait(for: source, atMost: .infinity)
+    } while !reader.mustEnd
+      && (!source.wait(for: .reading, atMost: 0) || source.read(into: &buffer) != .end)
   }
 }
 

@@ -43,6 +43,11 @@ package enum Path {
     return String(cString: working) + (path == "." ? "" : "/" + path)
   }
 
+  /// The absolute form of `path`, with no `.` and no doubled slash. No link is followed.
+  package static func tidy(_ path: String) -> String {
+    "/" + absolute(path).fields(separatedBy: "/").filter { $0 != "." }.joined(separator: "/")
+  }
+
   // MARK: Looking things up
 
   package static func exists(_ path: String) -> Bool { FileStatus(path: path) != nil }

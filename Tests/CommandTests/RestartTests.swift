@@ -195,11 +195,15 @@ import Testing
   }
 
   /// After SIGTERM there is no FIFO, so `echo` makes a plain file. It belongs only to a job that goes on.
-  @Test(arguments: [("'@task a' 5", "failed"), ("5", "busy")])
-  func anEchoBetweenTwoListenersIsKeptWithTheState(before: String, state: String) throws {
+  @Test(arguments: [
+    ("'@task a' 5", "@fail", "failed"), ("5", "@fail", "busy"), ("'@task a' 5", "@done", "running"),
+  ])
+  func aFailureThatIsEchoedBetweenTwoListenersIsKeptWithTheState(
+    before: String, line: String, state: String
+  ) throws {
     let first = try startListener()
     try box.sh(
-      "vitrine send --strict \(before); kill \(first.id); ends \(first.id); printf '@fail' >fifo")
+      "vitrine send --strict \(before); kill \(first.id); ends \(first.id); printf \(line) >fifo")
     try startListener()
     #expect(try box.status().state == state)
   }
@@ -229,14 +233,30 @@ import Testing
       """)
   }
 
+  /// The script opens the FIFO for each line. It is silent while the second listener is up.
+  @Test(arguments: [":", "listen; end"]) func noEchoIsLostAfterSIGTERM(meanwhile: String) throws {
+    try box.sh(
+      """
+      listen() { \(listen) & id=$!; await vitrine send --strict --wait; }
+      end() { kill $id; ends $id; }
+      listen; echo @task a >fifo; echo 5 >fifo; await vitrine status --task a; end; \(meanwhile)
+      for line in @fail '@task b' @done '@task c'; do echo $line >fifo; done
+      listen; echo 5 >fifo; vitrine status >found; vitrine send @quit; wait
+      jq -e '[.tasks[].state] == ["failed", "done", "running"]' found
+      """)
+  }
+
   /// With no reader, a FIFO would keep an `echo` waiting for ever.
-  @Test(arguments: ["exec 3>&-; kill $id; ends $id", "kill $id; ends $id; exec 3>&-"])
-  func afterSIGTERMTheFIFOGoesWithItsLastWriter(ending: String) throws {
+  @Test(arguments: [
+    ("vitrine send @fail", "test -s fifo.state"), ("echo @fail >fifo", "vitrine send @quit"),
+  ])
+  func afterSIGTERMTheFIFOGoesUnlessAScriptNeedsIt(fail: String, then: String) throws {
     let first = try startListener()
     try box.sh(
       """
-      id=\(first.id); exec 3>fifo; echo @fail >&3; \(ending)
-      await test ! -e fifo; test -s fifo.state
+      \(fail); vitrine send --strict --wait; kill \(first.id); ends \(first.id); \(then)
+      isFree() { ! ls -l /proc/[0-9]*/fd 2>&1 | grep -q "$PWD/fifo"; }
+      await test ! -e fifo; await isFree
       """)
   }
 

@@ -149,6 +149,12 @@ extension Machine {
     }
   }
   try start()
+  try machine.sh("printf '@task e\\n5\\n' >/run/screen; vitrine status --fifo /run/screen --task e")
+  try end(by: "systemctl stop screen")
+  try machine.sh("echo @done >/run/screen; echo @task >/run/screen")
+  try start()
+  #expect(try machine.sh("vitrine status --fifo /run/screen --task e") == "done")
+
   try machine.sh("mkfifo /run/lines; (exec cat 0<>/run/lines >/run/screen) & echo $! >/run/writer")
   for (row, ending) in [
     ("a", "systemctl stop screen"), ("b", "systemctl kill --kill-whom=main -s KILL screen"),

@@ -14,19 +14,23 @@ struct FIFORelay {
     /// The listener was killed, and an `echo` waits for its successor.
     case leavesFIFO
     case removesFIFO
+    /// A script opens it anew for each `echo`, so it is read for as long as the state stays.
+    case awaitsNextWriter
   }
 
   /// How things stand after a round of relaying.
   private enum Finding {
     case writerRemains
+    case writerMayCome
     case writersHaveGone
     case successorReads
   }
 
   private static let pieceBytes = 16 << 10
   private static let mostWaitingBytes = 1 << 20
-  /// How often to look for a successor, or to try a mailbox that was busy.
+  /// How often to look for a successor, or to try a mailbox that was busy, with a writer and with none.
   private static let lookingInterval: Seconds = 0.25
+  private static let restingInterval: Seconds = 1
   /// A listener opens its FIFO a moment after its socket.
   private static let timeForSuccessor: Seconds = 1
 
@@ -62,7 +66,7 @@ struct FIFORelay {
   mutating func start() {
     let finding = relayOneRound()
     claim.release()
-    guard finding == .writerRemains else { return }
+    guard finding == .writerRemains || finding == .writerMayCome else { return }
     // By this lock, `cutOff` knows a relay from other readers.
     flock(fifo.descriptor, LOCK_SH | LOCK_NB)
     try? leaveProcessBehind(reading: fifo, keeping: mailbox) {
@@ -72,7 +76,7 @@ struct FIFORelay {
 
   private mutating func run() {
     let reader = LingeringReader(of: fifo)
-    while true {
+    while !reader.mustEnd {
       switch relayOneRound() {
       case .writersHaveGone: return
       case .successorReads:
@@ -80,11 +84,14 @@ struct FIFORelay {
         if hasSuccessor { return }
       case .writerRemains:
         let mustLook = isInPlace || !bytes.isEmpty
-        if reader.wait(atMost: mustLook ? FIFORelay.lookingInterval : .infinity) { continue }
-        _ = relayOneRound(isLast: true)
-        return
+        reader.wait(for: fifo, atMost: mustLook ? FIFORelay.lookingInterval : .infinity)
+      case .writerMayCome:
+        // A descriptor that has seen its writers go is ready for ever.
+        let fresh = try? File.open(address.fifo, O_RDONLY | O_NONBLOCK)
+        reader.wait(for: fresh, atMost: FIFORelay.restingInterval)
       }
     }
+    _ = relayOneRound(isLast: true)
   }
 
   private var fifo: File { claim.fifo }
@@ -104,7 +111,8 @@ struct FIFORelay {
       return .successorReads
     }
     var hasWriter = read()
-    if (isLast || !hasWriter) && ending == .removesFIFO && isInPlace {
+    let awaitsWriter = ending == .awaitsNextWriter && !isLast && hasMailbox && isInPlace
+    if (isLast || !hasWriter) && !awaitsWriter && ending != .leavesFIFO && isInPlace {
       // With no reader, the FIFO would keep an `echo` waiting. The successor puts it back for its script.
       if hasWriter && hasMailbox {
         rename(address.fifo, address.parkedFIFO)
@@ -115,7 +123,8 @@ struct FIFORelay {
       hasWriter = read()
     }
     passOn(endsLine: !hasWriter)
-    return hasWriter ? .writerRemains : .writersHaveGone
+    if hasWriter { return .writerRemains }
+    return awaitsWriter ? .writerMayCome : .writersHaveGone
   }
 
   /// Empties the FIFO, and returns whether it may still have a writer.
@@ -137,8 +146,8 @@ struct FIFORelay {
     guard endsLine || !bytes.isEmpty else { return }
     let unfinished = UnfinishedLine(of: fifo, at: address)
     bytes = unfinished.take() + bytes
-    guard !bytes.isEmpty else { return }
-    if endsLine { bytes.append(UInt8(ascii: "\n")) }
+    guard let last = bytes.last else { return }
+    if endsLine && !UnsavedBytes.endsLine(last) { bytes.append(UInt8(ascii: "\n")) }
     let end = bytes.lastIndex(where: UnsavedBytes.endsLine).map { $0 + 1 } ?? 0
     let rest = Array(bytes[end...])
     var lines = Array(bytes[..<end])

@@ -156,7 +156,8 @@ package final class Listener: Watcher {
     for set in files { set.remove(leavingState: leavingState) }
     if leavingState {
       if let unreadLines {
-        unreadLines.passOn(.removesFIFO)
+        let isInUse = fifos.last?.hasRead == true || files.last?.hasInheritedFIFO == true
+        unreadLines.passOn(isInUse ? .awaitsNextWriter : .removesFIFO)
         fifos.removeLast()
       }
       clients.removeAll(except: dismissers)

@@ -29,6 +29,8 @@ package struct ListenerFiles {
   /// The folder is held open, because its path stops working when switch_root moves /run.
   let folder: File
   let fifoName: String
+  /// Whether an earlier listener has made the FIFO, so that a script may be using it.
+  let hasInheritedFIFO: Bool
   let socket: File
   /// This is nil unless the listener may have a successor.
   private(set) var stateFile: StateFile?
@@ -54,11 +56,12 @@ package struct ListenerFiles {
     defer { folder.unlock() }
     // A script that still has the FIFO open belongs to the state that its listener has left.
     let inheritsState = place.kind == .lasting && Mailbox(path: address.mailbox).exists
-    StrayFile(at: address)?.setAside(keepingLines: inheritsState)
+    StrayFile(at: address)?.setAside(keepingFailure: inheritsState)
     if inheritsState && !Path.exists(address.fifo) { rename(address.parkedFIFO, address.fifo) }
     var hasFIFO = try ListenerFiles.isLeftOver(address.fifo, .fifo)
     try ListenerFiles.removeDeadSocket(at: address)
     if hasFIFO && !inheritsState && FIFORelay.cutOff(at: address) { hasFIFO = false }
+    hasInheritedFIFO = hasFIFO
 
     let previousMask = umask(Mode.ownerOnlyMask)
     defer { umask(previousMask) }

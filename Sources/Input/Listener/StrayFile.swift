@@ -23,24 +23,24 @@ struct StrayFile {
     lines = (try? Path.read(address.fifo, limit: StrayFile.sizeLimit)).map {
       $0 + [UInt8(ascii: "\n")]
     }
-    guard address.isDefault || lines.map(StrayFile.areOnlyProgress) == true else { return nil }
+    let hasOtherLine = lines == nil || hasEvent { if case .log = $0 { true } else { false } }
+    guard address.isDefault || !hasOtherLine else { return nil }
   }
 
-  /// Renames the file. Its lines are kept, as a letter, for a listener that goes on with their job.
-  func setAside(keepingLines: Bool) {
-    guard rename(address.fifo, address.fifo + ".stray") == 0, keepingLines,
-      status.owner == geteuid(), let lines
+  /// Renames the file. Each `echo` has replaced the one before, so what is left proves no success. A failure
+  /// holds all the same, and is kept for a listener that goes on with its job.
+  func setAside(keepingFailure: Bool) {
+    guard rename(address.fifo, address.fifo + ".stray") == 0, keepingFailure,
+      status.owner == geteuid(), let lines, hasEvent(where: { $0.isFailure })
     else { return }
     let savedAt = StateFile.timeOfSaving(at: address)
     address.leaveLetter(linesOfFIFO: lines, age: status.age, after: savedAt)
   }
 
-  private static func areOnlyProgress(_ lines: [UInt8]) -> Bool {
-    var hasOtherLine = false
+  private func hasEvent(where isWanted: @escaping (Event) -> Bool) -> Bool {
+    var isFound = false
     var decoder = Decoder(isFIFO: true, reportsOtherLines: true)
-    decoder.feed(lines[...]) { event in
-      if case .log = event { hasOtherLine = true }
-    }
-    return !hasOtherLine
+    decoder.feed((lines ?? [])[...]) { isFound = isFound || isWanted($0) }
+    return isFound
   }
 }
