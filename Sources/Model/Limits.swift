@@ -20,8 +20,9 @@ package enum Limits {
   package static let taskWeight = 1e18
   /// The most rows of the checklist that a screen shows during work, beside those that have failed.
   package static let shownTasks = 40
-  /// The most numbered words of a command and its title that a record keeps.
-  package static let editionMarks = 128
+  /// The most versions in a job's titles, and the most checksums of its inputs, that are kept.
+  package static let editionMarks = 16
+  package static let inputMarks = 160
   /// So many records of runs that have gone may wait for their disks.
   package static let overdueRecords = 256
   /// For how many seconds a page stays, where nobody can turn it.

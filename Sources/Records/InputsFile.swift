@@ -29,36 +29,37 @@ package struct InputsFile {
     return start..<max(start, end)
   }
 
-  static func line(of inputs: Edition) -> [UInt8] {
+  static func line(of inputs: JobInputs) -> [UInt8] {
     Array((([heading] + inputs.marks).joined(separator: " ") + "\n").utf8)
   }
 
   /// The line of a job with no inputs removes the file.
   func write(_ line: [UInt8]) throws(Errno) {
-    guard line != InputsFile.line(of: Edition()) else {
+    guard line != InputsFile.line(of: JobInputs()) else {
       unlink(path)
       return
     }
     let draft = path + ".new"
     defer { unlink(draft) }
     let file = try File.createPrivate(draft)
-    try file.write(all: line)
-    try systemCall { fdatasync(file.descriptor) }
+    // A full disk must not hold up the record. A file that is cut off lets no other job go on.
+    try? file.write(all: line)
+    fdatasync(file.descriptor)
     try systemCall { rename(draft, path) }
     Path.storeName(path)
   }
 
   /// Throws if the job may have had inputs that are not known.
-  func read() throws(Failure) -> Edition {
-    let task = "compare this job with the last one by \(path)"
+  func read() throws(Failure) -> JobInputs {
+    let task = "compare the arguments with \(path)"
     guard Path.exists(path) else {
       let isWritable = access(record, W_OK) == 0
       if isWritable { try attempt(task, systemCall { access(Path.folder(of: path), W_OK) }) }
-      return Edition()
+      return JobInputs()
     }
     let text = String(bytes: try attempt(task, Path.read(path, limit: InputsFile.sizeLimit)))
     guard let marks = text.removing(prefix: InputsFile.heading + " "), marks.contains(text: "\n")
-    else { throw Failure("cannot \(task): it is damaged") }
-    return Edition(marks: marks.fields(separatedBy: " \r\n"))
+    else { throw Failure("cannot \(task): it is damaged or cut off") }
+    return JobInputs(marks: marks.fields(separatedBy: " \r\n"))
   }
 }

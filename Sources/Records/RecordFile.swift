@@ -9,10 +9,10 @@ package struct RecordFile {
 
   package var writer: RecordWriter
   private let edition: Edition
-  private let inputs: Edition
+  private let inputs: JobInputs
   private var recorder: Recorder
 
-  package init(path: String, group: UInt32?, edition: Edition, inputs: Edition) {
+  package init(path: String, group: UInt32?, edition: Edition, inputs: JobInputs) {
     self.inputs = inputs
     writer = RecordWriter(path: path, group: group)
     self.edition = edition
@@ -71,17 +71,16 @@ package struct RecordFile {
     return nil
   }
 
-  /// Adds this job's inputs to those of the last one. Returns false if they show that to be another job.
-  package mutating func takeOverInputs() -> Bool {
+  /// Adds this job's inputs to those of the last one. Returns false if they show that to be another job,
+  /// and throws if they might.
+  package mutating func takeOverInputs() throws(Failure) -> Bool {
     do {
-      let earlier = try InputsFile(beside: path)?.read() ?? Edition()
-      guard !earlier.differs(from: inputs) else { return false }
-      let all = earlier.joined(with: inputs)
+      let earlier = try InputsFile(beside: path)?.read() ?? JobInputs()
+      guard !earlier.areReplaced(by: inputs) else { return false }
+      let all = earlier.continued(by: inputs)
       if all != earlier { writer.add(inputs: all) }
     } catch {
-      guard inputs.hasWords else { return true }
-      writer.warnings.add(error.message)
-      return false
+      if inputs.hasWords { throw error }
     }
     return true
   }
@@ -93,7 +92,7 @@ package struct RecordFile {
       writer.add(line)
       // So a power cut never leaves a job's rows beside the inputs of another.
       if line.beginsJob { writer.add(inputs: inputs) }
-      if line.endsJob { writer.add(inputs: Edition()) }
+      if line.endsJob { writer.add(inputs: JobInputs()) }
     }
     if !lines.isEmpty { writer.flush() }
   }

@@ -27,7 +27,7 @@ package struct RecordWriter {
   mutating func add(_ line: RecordLine) { add(Array(line.json(time: timeOfDay()).utf8)) }
 
   /// Has the `InputsFile` replaced between the lines that have been added and those that follow.
-  mutating func add(inputs: Edition) {
+  mutating func add(inputs: JobInputs) {
     add([RecordWriter.signOfInputs] + InputsFile.line(of: inputs))
   }
 

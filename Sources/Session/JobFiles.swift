@@ -85,8 +85,8 @@ package struct JobFiles {
     if keepsRecord { _ = session.board.takeMilestones() }
     record?.begin(with: session.board.recentFacts)
     guard paths.resumes, let last = record?.continueLastJob(at: now) else { return }
-    guard !last.edition.differs(from: paths.edition), record?.takeOverInputs() == true else {
-      session.board.resumption = .discarded
+    if let objection = objection(toResuming: last) {
+      session.board.resumption = .discarded(cause: objection)
       record?.begin(with: session.board.recentFacts)
       return session.resume { _ in }
     }
@@ -95,6 +95,16 @@ package struct JobFiles {
     session.board.resumption = .open(
       Board.Inheritance(from: last.edition, facts: last.info, to: paths.edition))
     session.board.joinWorkUnderWay()
+  }
+
+  private mutating func objection(toResuming last: RecordedJob) -> String? {
+    guard !last.edition.differs(from: paths.edition) else { return Board.Resumption.otherVersion }
+    do {
+      let isSame = try record?.takeOverInputs() == true
+      return isSame ? nil : "the record's last job has other arguments or another image"
+    } catch {
+      return error.message
+    }
   }
 
   /// Goes on with the job that a predecessor of this listener has left under way.
@@ -124,9 +134,8 @@ package struct JobFiles {
       if let newer = timing?.readIfNew() { session.follow(newer) }
     }
     let warnings = (record?.writer.warnings.take() ?? []) + (timing?.warnings.take() ?? [])
-    guard case .discarded = session.board.resumption else { return warnings }
+    guard case .discarded(let cause) = session.board.resumption else { return warnings }
     session.board.resumption = .settled
-    let cause = "the record's last job has another version, other arguments or another image"
     return [cause + ", so this one starts afresh"] + warnings
   }
 }

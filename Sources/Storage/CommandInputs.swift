@@ -1,95 +1,116 @@
-import CSystem
 import Model
 import System
 
-/// What a command is given to work on. By this, `--resume` tells a new job from an unfinished one.
+/// Finds what a command is given to work on. By this, `--resume` tells a new job from an unfinished one.
 ///
 /// The two halves of one job may have other commands, as `update.sh before` and `update.sh after` do. So a
 /// word that the script itself mentions is taken for one of its modes, and another script for another half.
 package struct CommandInputs {
-  /// The endings of the files in which updates come.
-  private static var imageEndings: [String] {
-    "img iso wic bin hex swu raucb mender squashfs ubi tar tgz zip deb ipk rpm gz bz2 xz zst lz4 7z"
-      .fields(separatedBy: " ")
+  /// An argument, as in `--image os.img`, `--image=os.img` or `IMAGE=os.img`.
+  private struct Argument {
+    let name: String
+    let value: String
+    /// This is false for a variable, and for an argument of `timeout` or `sudo`, which come before a script.
+    let isForProgram: Bool
   }
-  /// An image is known by its start, and by the usual start of its first partition.
-  private static let samples: (offsets: [Int64], size: Int) = ([0, 1 << 20], 32 << 10)
-  /// Any further arguments count as one, and any further images by their names alone.
-  private static let most = (arguments: 32, images: 16)
-  private static var punctuation: String { " \t\r\n!\"#$%&'()*+,-./:;<=>?@[\\]^`{|}~" }
 
-  private let arguments: [String]
+  private enum Meaning {
+    /// An image or a version. It tells jobs apart whichever scripts they run.
+    case release
+    /// Anything else that the program works on. It counts only between two runs of that program.
+    case subject
+    /// A switch, a mode or a text.
+    case none
+  }
+
+  private let words: [String]
   private let mounts = MountTable.read()
   private let script: Script?
+  /// The words that the script mentions.
+  private let vocabulary: [String]
   private let timeOfLastJob: Range<Seconds>?
 
   /// An image that has changed within `timeOfLastJob` is that job's own work.
-  package init(_ arguments: [String], timeOfLastJob: Range<Seconds>?) {
-    self.arguments = arguments
+  package init(_ command: [String], timeOfLastJob: Range<Seconds>?) {
     self.timeOfLastJob = timeOfLastJob
-    script = Script.search(in: arguments, mounts)
+    let script = Script.search(in: command, mounts)
+    // `sh -c './job 2.4'` is the same as `./job 2.4`.
+    if let inner = script?.loneCommand, let innerScript = Script.search(in: inner, mounts) {
+      (words, self.script) = (inner, innerScript)
+    } else {
+      (words, self.script) = (command, script)
+    }
+    vocabulary = self.script?.vocabulary(mounts) ?? []
   }
 
-  package var edition: Edition {
-    var words = inputs
-    let further = words.dropFirst(CommandInputs.most.arguments)
-    if !further.isEmpty { words = words.dropLast(further.count) + [further.joined(separator: " ")] }
-    var edition = Edition(words: words)
+  package var inputs: JobInputs {
+    guard let program = words.dropFirst(script?.index ?? 0).first else { return JobInputs() }
+    let arguments = self.arguments
+    let mentioned = script?.pieces.filter(ImageSamples.isImage) ?? []
+    var releases = arguments.filter { meaning(of: $0) == .release }.map { $0.value }
+    var inputs = JobInputs()
+    let name = Path.name(of: program)
+    if let script, script.path == nil {
+      releases += mentioned
+    } else {
+      releases += program.fields(separatedBy: "/").filter(Edition.namesVersion)
+      let subjects = arguments.filter { meaning(of: $0) == .subject }.map { $0.value }
+      inputs.add(words: CommandInputs.asFewWords(subjects), group: name)
+      // A script that was given no release has taken its own.
+      inputs.add(name: "is given " + name, content: releases.isEmpty ? [] : [1])
+      inputs.add(name: "images in " + name, content: Array(mentioned.joined(separator: " ").utf8))
+    }
+    inputs.add(words: CommandInputs.asFewWords(releases), group: "")
     // Each release may bring a script of the same name in its own folder.
     if let path = script?.path {
-      let folder = Array(Path.folder(of: path).utf8)
-      edition = edition.joined(with: Edition(name: Path.name(of: path), content: folder))
+      inputs.add(name: "folder of " + name, content: Array(Path.folder(of: path).utf8))
     }
-    let named = CommandWords(arguments).paths + (script?.paths ?? [])
-    let images = named.filter(CommandInputs.isImage).compactMap(edition(ofImage:))
-    return images.prefix(CommandInputs.most.images).reduce(edition) { $0.joined(with: $1) }
+    let images = ImageSamples(mounts, ignoringChangesIn: timeOfLastJob)
+    let given = arguments.filter { $0.isForProgram }.map { $0.value }
+    images.add(given: given, mentioned: releases + mentioned + (script?.paths ?? []), to: &inputs)
+    return inputs
   }
 
-  /// The arguments that count, and a version in the name of the program.
-  private var inputs: [String] {
+  private var arguments: [Argument] {
     let program = script?.index ?? 0
-    let mentioned = script?.code.fields(separatedBy: CommandInputs.punctuation)
-    return arguments.enumerated().flatMap { index, argument -> [String] in
-      let assigned = argument.cut(at: "=").flatMap {
-        $0.before.contains(text: "/") ? nil : $0.after
+    let given = words.indices.filter { $0 != program && $0 > 0 }.map { index in
+      if let (name, value) = words[index].cut(at: "="), !name.contains(text: "/") {
+        return Argument(name: name, value: value, isForProgram: index > program)
       }
-      // What comes before a script is for a program such as `env` or `timeout`.
-      if index < program { return assigned.map { [$0] } ?? [] }
-      if index == program, let script, script.path == nil {
-        return CommandWords.pieces(of: argument).filter(CommandInputs.isImage)
-      }
-      if index == program { return argument.fields(separatedBy: "/").filter(Edition.namesVersion) }
-      let value = assigned ?? argument
-      if value.starts(withText: "-") && !value.contains(text: ".") { return [] }
-      let isName = value.contains(text: ".") || value.contains(text: "/")
-      // Other programs take texts and commands, and there is no telling which.
-      guard let mentioned else {
-        return isName && (!value.contains(text: " ") || isFile(value)) ? [value] : []
-      }
-      let isMode = value.fields(separatedBy: CommandInputs.punctuation).allSatisfy(
-        mentioned.contains)
-      return isName || !isMode ? [value] : []
+      let name = words[index - 1].starts(withText: "-") ? words[index - 1] : ""
+      return Argument(name: name, value: words[index], isForProgram: index > program)
     }
+    return given
+      + vocabulary.compactMap { name in
+        environment(name).map { Argument(name: name, value: $0, isForProgram: false) }
+      }
   }
 
-  private static func isImage(_ name: String) -> Bool {
-    name.asciiLowercased.fields(separatedBy: ".").dropFirst().last.map(imageEndings.contains)
-      == true
+  private func meaning(of argument: Argument) -> Meaning {
+    let value = argument.value
+    if ImageSamples.isImage(value) { return .release }
+    if value.starts(withText: "-") { return .none }
+    let name = argument.name.asciiLowercased
+    if ["version", "release"].contains(where: { name.removing(suffix: $0) != nil }) {
+      return .release
+    }
+    guard argument.isForProgram else { return .none }
+    let isName =
+      value.contains(text: ".") || value.contains(text: "/") || Edition.namesVersion(value)
+    // A program that is no script may take texts and commands, and there is no telling which.
+    guard script != nil else { return isName && !value.contains(text: " ") ? .subject : .none }
+    let isMode = Script.vocabulary(of: value).allSatisfy(vocabulary.contains)
+    return isName || Int(value) ?? 0 > 9 || !isMode ? .subject : .none
   }
 
-  private func isFile(_ word: String) -> Bool { mounts.openFile(word) != nil }
-
-  private func edition(ofImage word: String) -> Edition? {
-    guard let file = mounts.openFile(word), let status = file.status,
-      timeOfLastJob?.contains(status.changedAt) != true
-    else { return nil }
-    let content = CommandInputs.samples.offsets.flatMap { offset -> [UInt8] in
-      var bytes = [UInt8](roomFor: CommandInputs.samples.size)
-      guard case .bytes(let count) = file.read(into: &bytes, at: offset) else { return [] }
-      return Array(bytes[..<count])
+  /// The words beyond the number that an `Edition` holds count as one.
+  private static func asFewWords(_ words: [String]) -> [String] {
+    let all = words.map { word in
+      // A unit file may give the whole path of what was typed as `os.img` or `./os.img`.
+      let isPath = word.contains(text: "/") || ImageSamples.isImage(word)
+      return isPath && !word.contains(text: "://") ? Path.tidy(word) : word
     }
-    // A blank file is still to be written.
-    guard content.contains(where: { $0 != 0 }) else { return nil }
-    return Edition(name: Path.absolute(word), content: content)
+    let further = all.dropFirst(Limits.editionMarks - 1)
+    return all.dropLast(further.count) + (further.isEmpty ? [] : [further.joined(separator: " ")])
   }
 }

@@ -13,7 +13,7 @@ struct LoggedErrors {
   /// This signals a change of the mounts, and is nil if the command cannot unmount anything.
   private let mountChanges: File?
   /// ext4 logs its errors under a limit of its own, which no other disk uses up.
-  private var ext4Disks: [String]
+  private var ext4Disks: (atStart: [String], mountedSince: [String]) = ([], [])
 
   private var silence = LogSilence()
   private var lastRead: (time: Seconds, disks: [Disk])
@@ -26,7 +26,7 @@ struct LoggedErrors {
     guard let log = KernelLog() else { return nil }
     self.log = log
     mountChanges = mayUnmount ? try? File.open("/proc/self/mountinfo", O_RDONLY) : nil
-    ext4Disks = survey.mounts.mounts.filter { $0.type == "ext4" }.compactMap {
+    ext4Disks.atStart = survey.mounts.mounts.filter { $0.type == "ext4" }.compactMap {
       survey.disk(of: $0)?.name
     }
     lastRead = (start, survey.disks)
@@ -40,10 +40,10 @@ struct LoggedErrors {
   mutating func catchUp() {
     let isWhole = log.readRecords { record in
       if let name = KernelLog.failingDevice(in: record) { failing.add(name) }
-      if let name = KernelLog.ext4Device(in: record) { ext4Disks.add(name) }
+      if let name = KernelLog.ext4Device(in: record) { ext4Disks.mountedSince.add(name) }
       if KernelLog.isLimited(record) { silence.noteError(at: monotonicTime()) }
     }
-    if !isWhole { ext4Disks = [] }
+    if !isWhole { ext4Disks = ([], []) }
     guard mountChanges != nil else { return }
     let now = (time: monotonicTime(), disks: Disk.readAll())
     for disk in now.disks
@@ -77,7 +77,8 @@ struct LoggedErrors {
     guard let mountChanges, !written.isEmpty else { return [] }
     let haveMountsChanged = mountChanges.wait(for: .change, atMost: 0)
     let failingBefore = KernelLog.devicesThatSilencedIt(at: start)
-    let unheard = writtenInSilence + (failingBefore == nil ? [] : writtenEarly)
+    let wasSilentAtStart = failingBefore != nil
+    let unheard = writtenInSilence + (wasSilentAtStart ? writtenEarly : [])
     return written.filter { volume in
       guard unheard.contains(volume.name) else { return false }
       // A new partition table erases an error too.
@@ -85,8 +86,12 @@ struct LoggedErrors {
         return true
       }
       let isLeftToPartitions = written.contains { DiskName.isPartition($0.name, of: volume.name) }
-      return !isLeftToPartitions && !ext4Disks.contains(volume.name)
-        && (haveMountsChanged || !opened.contains(volume.path))
+      // One that was opened may have got another file system.
+      let wasOpened = opened.contains(volume.path)
+      let hasExt4 =
+        ext4Disks.mountedSince.contains(volume.name)
+        || (ext4Disks.atStart.contains(volume.name) && !wasOpened)
+      return !isLeftToPartitions && !hasExt4 && (haveMountsChanged || !wasOpened)
     }
   }
 

@@ -49,8 +49,32 @@ struct Script {
     isForShell = interpreter.fields(separatedBy: " /").contains(where: Script.shells.contains)
   }
 
+  /// The words of a script that stands in the command, if they are one plain command.
+  var loneCommand: [String]? {
+    let isPlain = path == nil && !text.utf8.contains(where: ";&|<>()\n".utf8.contains)
+    return isPlain ? text.fields(separatedBy: " \t'\"") : nil
+  }
+
+  /// What may be the names of files.
+  var pieces: [String] { CommandWords.pieces(of: Script.code(in: text)) }
+
+  /// The words in this script and in those that it names, to which it may pass its arguments on.
+  func vocabulary(_ mounts: MountTable) -> [String] {
+    let others = paths.compactMap { path -> String? in
+      guard let file = mounts.openFile(path),
+        Script.namesInterpreter(file) || path.removing(suffix: ".sh") != nil
+      else { return nil }
+      return file.contents(limit: Script.sizeLimit).map { String(bytes: $0) }
+    }
+    return ([text] + others).flatMap { Script.vocabulary(of: Script.code(in: $0)) }
+  }
+
+  static func vocabulary(of text: String) -> [String] {
+    text.fields(separatedBy: " \t\r\n!\"#$%&'()*+,-./:;<=>?@[\\]^`{|}~")
+  }
+
   /// The text without the lines that are comments.
-  var code: String {
+  private static func code(in text: String) -> String {
     text.fields(separatedBy: "\n").filter { !$0.starts(withText: "#") }.joined(separator: "\n")
   }
 

@@ -53,7 +53,7 @@ extension JobPaths {
     timing = paths[1]
     resumes = wire.flag()
     edition = Edition(marks: wire.texts(atMost: Limits.editionMarks))
-    inputs = Edition(marks: wire.texts(atMost: Limits.editionMarks))
+    inputs = JobInputs(marks: wire.texts(atMost: Limits.inputMarks))
   }
 }
 

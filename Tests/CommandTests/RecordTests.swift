@@ -377,14 +377,16 @@ import Testing
       #!/bin/sh
       # For spring and autumn.
       case $1 in before) ;; --stage=two | 1) ;; --fetch) cp new os.img ;; --blank) echo x >blank.img ;; esac
-      [ "$1" != --stick ] || : ./stick.img
+      [ "$1" != --stick ] || IMAGE=stick.img
+      : 2>&1 10 bookworm trixie
       vitrine send '@plan a' '@plan b'; vitrine status --task a
       [ -e once ] || { touch once; vitrine run --task a -- true; exit 1; }
       """)
     try box.sh(
       """
       chmod +x job; mkdir one two; for copy in one/job two/job two/finish job-2.4 job-2.5; do cp job $copy; done
-      echo old | tee os.img >stick.img; echo new >new; truncate -s 1M blank.img
+      printf '#!/bin/sh\\nexec ./job "$@"' >wrapper; chmod +x wrapper
+      echo old | tee os.img >stick.img; echo new | tee new >other.img; truncate -s 1M blank.img
       """)
     #expect(try box.run(first).output == "waiting\n")
     let result = try box.run(second)
@@ -402,9 +404,22 @@ import Testing
       ("-- sh job 'a b.swu'", "-- sh job 'a c.swu'", false),
       ("-- sh job http://a/get?id=x", "-- sh job http://a/get?id=y", false),
       ("-- sh job --no-auth --release=41", "-- sh job --no-auth --release=42", false),
-      ("-- env IMAGE=a sh job", "-- env IMAGE=b sh job", false),
+      ("-- env IMAGE=a.swu sh job", "-- env IMAGE=b.swu sh job", false),
+      ("-- env TOKEN=a.b sh job", "-- env TOKEN=c.d sh job", true),
+      ("-- ./job", "-- ./job b.img", false), ("-- ./job <os.img", "-- ./job <other.img", false),
+      ("-- ./job os.img", "-- two/finish /data/app.db", true),
+      ("-- ./job /dev/sdy", "-- two/finish /data/app.db", true),
+      ("-- ./job os.img", "-- two/finish other.img", false),
       ("-- sh -c 'sh job spring.swu'", "-- sh -c 'sh job autumn.swu'", false),
       ("-- sh job $(seq 100 300) x", "-- sh job $(seq 100 300) y", false),
+      ("-- ./job --version 2", "-- ./job --version 3", false),
+      ("-- ./job 10", "-- ./job 11", false),
+      ("-- ./job --release bookworm", "-- ./job --release trixie", false),
+      ("-- env -u a-1.swu ./job", "-- env -u a-2.swu ./job", false),
+      ("-- sh -c './job 2.4'", "-- sh -c './job 2.5'", false),
+      ("-- ./job os.img", "-- $PWD/job $PWD/./os.img", true),
+      ("-- ./wrapper before", "-- ./wrapper after", true),
+      ("-- env PHASE=before ./job", "-- env PHASE=after ./job", true),
       ("-- one/job", "-- two/job", false), ("-- ./job-2.4", "-- ./job-2.5", false),
       ("--title '2.4 beta 1' -- sh job", "--title '2.4 beta 2' -- sh job", false),
       ("--title '2.3 to 2.4' -- sh job", "--title '2.4 to 2.3' -- sh job", false),
@@ -434,6 +449,7 @@ import Testing
   @Test(arguments: [
     ("os.img", "cp new os.img", false), ("--stick", "cp new stick.img", false),
     ("os.img", "ln -sf new os.img", false), ("os.img", "rm os.img; echo old >os.img", true),
+    ("--stick", "sed -i s/stick.img/other.img/ job", false), ("", "export IMAGE=other.img", false),
     ("os.img", "rm os.img", true), ("os.img", "rm r.inputs", true),
     ("os.img", ": >r.inputs", false),
   ])
@@ -442,12 +458,28 @@ import Testing
     try expect(job, then: "\(between); \(job)", resumes: resumes)
   }
 
+  /// The image has 5 MiB. Between the two jobs it is cut off, as by a download, or changed further in.
+  @Test(
+    arguments: [
+      ("truncate -s 2M $f", true), ("echo x | dd of=$f bs=1M seek=4 conv=notrunc", false),
+    ],
+    [("os.img", "os.img"), ("firmware", "firmware"), ("new.d/os.img", "new.d")])
+  func aLargeImageIsKnownBySamples(
+    change: (command: String, resumes: Bool), image: (path: String, argument: String)
+  ) throws {
+    let job = "\(run) --resume -- sh job \(image.argument)"
+    try expect(
+      "mkdir new.d; seq 999999 | head -c 5M >\(image.path); " + job,
+      then: "f=\(image.path); \(change.command); \(job)", resumes: change.resumes)
+  }
+
   @Test func aHalfWithNoArgumentsDoesNotMakeAJobForgetThem() throws {
     try box.write(
       "job", "vitrine send '@plan a'; vitrine status --task a; vitrine send '@task a' @done; false")
     let output = try box.run(
-      "for image in '' a.swu '' a.swu b.swu b.swu; do \(run) --resume -- sh job $image; done")
-    #expect(output.lines == ["waiting", "done", "done", "done", "waiting", "done"])
+      "for image in x a.swu 'z a.swu' '' 'y z a.swu' 'y z a.swu' b.swu; do \(run) --resume -- sh job $image; done"
+    )
+    #expect(output.lines == ["waiting", "waiting", "done", "done", "done", "done", "waiting"])
   }
 
   @Test func inputsWaitForTheDiskWithTheirJob() throws {
@@ -461,11 +493,12 @@ import Testing
     #expect(output.lines == ["waiting", "waiting"] && output.errors.contains("starts afresh"))
   }
 
-  @Test(arguments: [("os-2.4.img", 4), ("os-2.5.img", 0)])
-  func releasedInputsAreCompared(image: String, rowCount: Int) throws {
+  @Test(arguments: [("2.4", 4), ("2.5", 0)])
+  func releasedInputsAreCompared(version: String, rowCount: Int) throws {
     try box.write("job", "vitrine status")
     try box.sh("cp \(released)/record.jsonl r; cp \(released)/record.jsonl.inputs r.inputs")
-    #expect(try Status(box.run("\(run) --resume -- sh job \(image)").output).rows.count == rowCount)
+    #expect(
+      try Status(box.run("\(run) --resume -- sh job \(version)").output).rows.count == rowCount)
   }
 
   @Test func aRunDoesNotSplitTheListenersOwnJob() throws {

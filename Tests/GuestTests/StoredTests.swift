@@ -187,6 +187,27 @@ import Testing
     }
   }
 
+  @Test func aFullDiskKeepsNoLineFromARecordThatHasRoom() throws {
+    let guest = try Guest.withDisks([.fast])
+    let rows = try guest.sh(
+      """
+      echo 'vitrine send "@plan a"; vitrine status --task a; vitrine send "@task a" @done; false' >job
+      mount -t tmpfs -o size=8k none /a; vitrine run --output none --record /a/r -- true; ! cp /image /a 2>errors
+      for image in a.swu b.swu; do vitrine run --output none --record /a/r --resume -- sh job $image 2>errors || :; done
+      grep -q 'r.inputs.*afresh' errors; grep -c '"task":"a","state":"done"' /a/r
+      """)
+    #expect(rows == "waiting\nwaiting\n2")
+  }
+
+  @Test func aLogThatIsMaskedIsNotWatched() throws {
+    let guest = try Guest.withDisks([.fast])
+    try guest.sh(
+      """
+      watches() { vitrine run --output none -- sh -c 'ls -l /proc/$PPID/fd' | grep -q kmsg; }
+      watches; mount --bind /dev/null /dev/kmsg; ! watches
+      """)
+  }
+
   @Test func itHarmsNothingAndWaitsForNobodyElse() throws {
     let guest = try Guest.withDisks(
       [.fast, .slow(20_000), .fast], programs: ["ubiattach", "ubimkvol", "ubiupdatevol"],

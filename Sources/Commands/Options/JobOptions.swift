@@ -48,7 +48,7 @@ extension Options {
     if let record = paths.record {
       paths.edition = Edition(title: look.title ?? "")
       paths.inputs =
-        CommandInputs(operands, timeOfLastJob: InputsFile(beside: record)?.timeOfJob).edition
+        CommandInputs(operands, timeOfLastJob: InputsFile(beside: record)?.timeOfJob).inputs
     }
     return paths
   }

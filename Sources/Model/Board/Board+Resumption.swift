@@ -23,7 +23,9 @@ extension Board {
     case settled
     case open(Inheritance)
     /// The job has started afresh, and its user has not been told yet.
-    case discarded
+    case discarded(cause: String)
+
+    package static var otherVersion: String { "the record's last job has another version" }
   }
 
   mutating func noteTitle(_ title: String, at time: Seconds) {
@@ -49,7 +51,7 @@ extension Board {
 
   /// Starts a new job with only the plans and the facts that the script itself has sent.
   private mutating func discard(_ inheritance: Inheritance, at time: Seconds) {
-    resumption = .discarded
+    resumption = .discarded(cause: Resumption.otherVersion)
     let planned = inheritance.planned.compactMap(state.tasks.row)
     giveUpJob()
     jobPhase = .started

@@ -1,8 +1,8 @@
 import System
 
-/// What tells one update from the next: the versions that its title names, or the inputs of its command.
+/// What tells one update from the next: the versions and numbers that its title names.
 package struct Edition: Equatable, Sendable {
-  /// A checksum of each word. Something that has a name and a content gets two, joined by `=`.
+  /// A checksum of each such word.
   package private(set) var marks: [String] = []
 
   package init(marks: [String] = []) {
@@ -12,10 +12,6 @@ package struct Edition: Equatable, Sendable {
   }
 
   package init(words: [String]) { self.init(marks: words.map { checksum(of: Array($0.utf8)) }) }
-
-  package init(name: String, content: [UInt8]) {
-    self.init(marks: [checksum(of: Array(name.utf8)) + "=" + checksum(of: content)])
-  }
 
   /// The words that a number of one digit may follow, as in "2.4 beta 1".
   private static var stages: [String] {
@@ -34,22 +30,13 @@ package struct Edition: Equatable, Sendable {
 
   package func joined(with other: Edition) -> Edition { Edition(marks: marks + other.marks) }
 
-  /// Whether a name has got another content, or each has a word that the other lacks. The second half of
-  /// an update may well say less than the first did, or more. The same words in another order are a way
-  /// back, as in "2.4 to 2.3".
+  /// Whether each has a mark that the other lacks. The second half of an update may well say less
+  /// than the first did, or more. The same marks in another order are a way back, as in "2.4 to 2.3".
   package func differs(from other: Edition) -> Bool {
-    for case (let name, _)? in marks.filter({ !other.marks.contains($0) }).map({ $0.cut(at: "=") })
-    where other.marks.contains(where: { $0.starts(withText: name + "=") }) {
-      return true
-    }
-    let (own, others) = (marksOfWords, other.marksOfWords)
-    let hasMore = !own.allSatisfy(others.contains)
-    let hasLess = !others.allSatisfy(own.contains)
-    return hasMore == hasLess && own != others
+    let hasMore = !marks.allSatisfy(other.marks.contains)
+    let hasLess = !other.marks.allSatisfy(marks.contains)
+    return hasMore == hasLess && marks != other.marks
   }
-
-  package var hasWords: Bool { !marksOfWords.isEmpty }
-  private var marksOfWords: [String] { marks.filter { !$0.contains(text: "=") } }
 
   private static func hasLongNumber(_ word: String) -> Bool { word.utf8.count { $0.isDigit } > 1 }
 

@@ -7,7 +7,7 @@ package struct JobPaths: Equatable, Sendable {
   /// By these two, a record's last job may prove to be another one. The first is that of the title.
   package var edition = Edition()
   /// These come from the command's arguments, which may be secret. So they never go into the record.
-  package var inputs = Edition()
+  package var inputs = JobInputs()
 
   package init() {}
 

@@ -6,13 +6,16 @@ import System
 package struct KernelLog {
   private static let longestRecord = 8192
   private static var path: String { "/dev/kmsg" }
+  /// A container may have /dev/null in its place.
+  private static var device: DeviceNumber? { DeviceNumber("1:11") }
 
   let file: File
 
   /// Starts at the log's end, or else at its start. Returns nil if this user may not read it.
   init?(from place: Int32 = SEEK_END) {
     guard let file = try? File.open(KernelLog.path, O_RDONLY | O_NONBLOCK),
-      file.status?.kind == .characterDevice, lseek(file.descriptor, 0, place) >= 0
+      file.status?.kind == .characterDevice, file.status?.represented == KernelLog.device,
+      lseek(file.descriptor, 0, place) >= 0
     else { return nil }
     self.file = file
   }
