@@ -98,12 +98,8 @@ package struct Delivery {
 
   /// If a listener has been killed, what it would have done with the messages is left to the next.
   private func leaveForSuccessor(_ all: [Message]) {
-    // The record of a run that is under way outlasts `@quit`.
-    if endsListening && !address.hasOwnGuest {
-      address.removeLeftovers()
-    } else {
-      address.leaveLetter(all.filter { !$0.endsListening }.map { $0.request })
-    }
+    if endsListening && address.dismissSuccessor() { return }
+    address.leaveLetter(all.filter { !$0.endsListening }.map { $0.request })
   }
 }
 

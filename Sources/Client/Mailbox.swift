@@ -103,9 +103,36 @@ extension ListenerAddress {
   /// whether it did.
   @discardableResult
   package func leaveLetter(_ requests: [Request]) -> Bool {
+    waitForRelay()
+    return post(requests)
+  }
+
+  /// Lets what has been written to the FIFO so far reach the mailbox first, so that the letters are in order.
+  private func waitForRelay() {
+    let patience: Seconds = 0.25
+    guard FileStatus(path: fifo)?.kind == .fifo, isDeserted,
+      let file = try? File.open(fifo, O_WRONLY | O_NONBLOCK)
+    else { return }
+    var waiting: Int32 = 0
+    _ = keepTrying(within: patience) { !file.control(FIONREAD, &waiting) || waiting == 0 }
+    // The relay holds this lock from reading lines until it has left them.
+    _ = try? File.open(Path.folder(of: fifo), O_RDONLY | O_DIRECTORY).lock(within: patience)
+  }
+
+  /// Does what `leaveLetter` does, at once.
+  package func post(_ requests: [Request]) -> Bool {
     guard Mailbox(path: mailbox).leave(requests) else { return false }
     // A successor may have started just now. It looks for letters whenever a client connects.
     _ = try? ListenerConnection(self)
+    return true
+  }
+
+  /// Obeys `@quit` for a listener that has gone. Returns false if the record of a run that is under way must
+  /// outlast that.
+  @discardableResult
+  package func dismissSuccessor() -> Bool {
+    guard !hasOwnGuest else { return false }
+    removeLeftovers()
     return true
   }
 

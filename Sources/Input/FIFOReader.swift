@@ -14,7 +14,7 @@ final class FIFOReader {
   let unsaved: UnsavedBytes?
   /// Whether some process had the FIFO open for writing at the last read.
   private(set) var hasWriter = false
-  private(set) var hasRead = false
+  private var hasRead = false
   private let name: String
   private let folder: File?
   private var decoder: Decoder

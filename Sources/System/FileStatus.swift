@@ -79,14 +79,13 @@ package struct FileStatus {
       || changed.tv_nsec != earlier.changed.tv_nsec
   }
 
-  /// These two are in seconds since 1970. Unlike the time of writing, that of a change cannot be set.
-  package var writtenAt: Seconds { Seconds(modified) }
-  package var changedAt: Seconds { Seconds(changed) }
+  /// Whether anyone has written to the file since `Path.markAsUnwritten`.
+  package var hasBeenWritten: Bool { modified.tv_sec != 0 || modified.tv_nsec != 0 }
 
   /// How long ago the file was last written to. The kernel's time stamp can make the age a few
   /// milliseconds too high.
-  package var age: Seconds { time(on: CLOCK_REALTIME) - writtenAt }
+  package var age: Seconds { time(on: CLOCK_REALTIME) - Seconds(modified) }
 
   /// How long ago the file was made or changed, whatever time it has been given since.
-  package var sinceChange: Seconds { time(on: CLOCK_REALTIME) - changedAt }
+  package var sinceChange: Seconds { time(on: CLOCK_REALTIME) - Seconds(changed) }
 }

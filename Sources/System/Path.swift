@@ -118,6 +118,11 @@ package enum Path {
     return String(bytes: bytes).trimmed
   }
 
+  /// Sets the file's times to the start of 1970.
+  package static func markAsUnwritten(_ path: String) {
+    utimensat(AT_FDCWD, path, [timespec(), timespec()], 0)
+  }
+
   /// Waits until the name of a new file is on storage.
   package static func storeName(_ path: String) {
     if let folder = try? File.open(folder(of: path), O_RDONLY) { fsync(folder.descriptor) }

@@ -246,9 +246,22 @@ import Testing
       """)
   }
 
+  @Test func sendAndEchoKeepTheirOrderBetweenTwoListeners() throws {
+    let first = try startListener()
+    try box.sh(
+      """
+      echo @plan r0 >fifo; await vitrine status --task r0; kill \(first.id); ends \(first.id)
+      for n in $(seq 1 2 40); do vitrine send "@plan r$n"; echo @plan r$((n + 1)) >fifo; done
+      """)
+    try startListener()
+    try eventually("the last row") { try box.status().tasks?.count == 41 }
+    #expect(try box.status().tasks?.map(\.id) == (0...40).map { "r\($0)" })
+  }
+
   /// With no reader, a FIFO would keep an `echo` waiting for ever.
   @Test(arguments: [
     ("vitrine send @fail", "test -s fifo.state"), ("echo @fail >fifo", "vitrine send @quit"),
+    ("echo @fail >fifo", "echo @quit >fifo; await test ! -e fifo.state"),
   ])
   func afterSIGTERMTheFIFOGoesUnlessAScriptNeedsIt(fail: String, then: String) throws {
     let first = try startListener()

@@ -1,5 +1,6 @@
 import CSystem
 import Client
+import Formats
 import Model
 import System
 import Wire
@@ -13,9 +14,9 @@ struct FIFORelay {
   enum Ending {
     /// The listener was killed, and an `echo` waits for its successor.
     case leavesFIFO
+    /// It goes, unless a script has used it. That may open it anew for each `echo`, so it is then read for
+    /// as long as the state stays.
     case removesFIFO
-    /// A script opens it anew for each `echo`, so it is read for as long as the state stays.
-    case awaitsNextWriter
   }
 
   /// How things stand after a round of relaying.
@@ -80,6 +81,7 @@ struct FIFORelay {
       switch relayOneRound() {
       case .writersHaveGone: return
       case .successorReads:
+        if claim.isHeldByAnother && bytes.isEmpty { return }
         sleep(for: FIFORelay.timeForSuccessor)
         if hasSuccessor { return }
       case .writerRemains:
@@ -111,8 +113,9 @@ struct FIFORelay {
       return .successorReads
     }
     var hasWriter = read()
-    let awaitsWriter = ending == .awaitsNextWriter && !isLast && hasMailbox && isInPlace
-    if (isLast || !hasWriter) && !awaitsWriter && ending != .leavesFIFO && isInPlace {
+    obeyQuit()
+    let isNeeded = !isLast && (hasWriter || awaitsWriter)
+    if !isNeeded && ending == .removesFIFO && isInPlace {
       // With no reader, the FIFO would keep an `echo` waiting. The successor puts it back for its script.
       if hasWriter && hasMailbox {
         rename(address.fifo, address.parkedFIFO)
@@ -125,6 +128,20 @@ struct FIFORelay {
     passOn(endsLine: !hasWriter)
     if hasWriter { return .writerRemains }
     return awaitsWriter ? .writerMayCome : .writersHaveGone
+  }
+
+  private var awaitsWriter: Bool {
+    ending == .removesFIFO && hasMailbox && isInPlace && fifo.status?.hasBeenWritten == true
+  }
+
+  /// `@quit` and `@release` leave nothing for a successor.
+  private func obeyQuit() {
+    guard hasMailbox, bytes.contains(UInt8(ascii: "@")) else { return }
+    var isDismissed = false
+    var decoder = Decoder(isFIFO: true, reportsOtherLines: false)
+    decoder.obey = { isDismissed = isDismissed || $0.endsListening }
+    decoder.feed(bytes[...]) { _ in }
+    if isDismissed { address.dismissSuccessor() }
   }
 
   /// Empties the FIFO, and returns whether it may still have a writer.
@@ -176,6 +193,6 @@ extension ListenerAddress {
     let writtenAt = max(savedAt, monotonicTime() - max(0, age))
     var greeting = Greeting(job: nil, Identity(.script), process: getpid(), sentAt: writtenAt)
     greeting.isOfFIFO = true
-    return leaveLetter([.greeting(greeting), .lines(lines)])
+    return post([.greeting(greeting), .lines(lines)])
   }
 }

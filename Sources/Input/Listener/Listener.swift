@@ -39,6 +39,8 @@ package final class Listener: Watcher {
   /// those letters, so even the early ones wait, in `behindLetters`.
   private var afterLetters: Seconds?
   private var behindLetters: [Envelope.Content] = []
+  /// The latest time of any letter so far.
+  private var lastLetter: Seconds = 0
   private var senders = Senders()
   private let makeDecoder: MakeDecoder
   private let deliver: (Envelope) -> Void
@@ -156,8 +158,7 @@ package final class Listener: Watcher {
     for set in files { set.remove(leavingState: leavingState) }
     if leavingState {
       if let unreadLines {
-        let isInUse = fifos.last?.hasRead == true || files.last?.hasInheritedFIFO == true
-        unreadLines.passOn(isInUse ? .awaitsNextWriter : .removesFIFO)
+        unreadLines.passOn(.removesFIFO)
         fifos.removeLast()
       }
       clients.removeAll(except: dismissers)
@@ -266,7 +267,9 @@ package final class Listener: Watcher {
   private func read(letter: [ArraySlice<UInt8>], into inbox: inout Inbox) {
     var wire = WireReader(letter.first ?? [])
     guard case .greeting(let greeting) = try? Request(from: &wire) else { return }
-    if greeting.isOfFIFO { return read(relayed: letter, writtenAt: greeting.sentAt, into: &inbox) }
+    // A FIFO's time is coarse, and a relay's letter is never older than the one before it.
+    lastLetter = min(max(lastLetter, greeting.sentAt), monotonicTime())
+    if greeting.isOfFIFO { return read(relayed: letter, writtenAt: lastLetter, into: &inbox) }
     // A feeder's events have serials, by which the board passes over those that it has read.
     guard greeting.job != nil || !clients.hasClient(greetingWith: greeting) else { return }
     let writer = Correspondent(Inbox.Sender(greeting.job ?? clients.nextID(), isLetter: true))
@@ -286,9 +289,8 @@ package final class Listener: Watcher {
     // An earlier `@quit` was meant for the predecessor.
     decoder.obey = { if writtenAt >= self.start { contents.append(.directive($0)) } }
     decoder.feed(bytes[...]) { contents.append(.event($0)) }
-    let time = min(writtenAt, monotonicTime())
-    for content in contents { inbox.add(Envelope(content, from: .fifo, .notBefore(time))) }
-    afterLetters = max(afterLetters ?? lastRound, time)
+    for content in contents { inbox.add(Envelope(content, from: .fifo, .notBefore(writtenAt))) }
+    afterLetters = max(afterLetters ?? lastRound, writtenAt)
     mayFindUnfinishedLine = true
   }
 

@@ -29,8 +29,6 @@ package struct ListenerFiles {
   /// The folder is held open, because its path stops working when switch_root moves /run.
   let folder: File
   let fifoName: String
-  /// Whether an earlier listener has made the FIFO, so that a script may be using it.
-  let hasInheritedFIFO: Bool
   let socket: File
   /// This is nil unless the listener may have a successor.
   private(set) var stateFile: StateFile?
@@ -61,7 +59,6 @@ package struct ListenerFiles {
     var hasFIFO = try ListenerFiles.isLeftOver(address.fifo, .fifo)
     try ListenerFiles.removeDeadSocket(at: address)
     if hasFIFO && !inheritsState && FIFORelay.cutOff(at: address) { hasFIFO = false }
-    hasInheritedFIFO = hasFIFO
 
     let previousMask = umask(Mode.ownerOnlyMask)
     defer { umask(previousMask) }
@@ -70,6 +67,7 @@ package struct ListenerFiles {
       if !hasFIFO {
         try attempt(
           "make the FIFO \(address.fifo)", systemCall { mkfifo(address.fifo, Mode.ownerOnly) })
+        Path.markAsUnwritten(address.fifo)
       }
       try ListenerFiles.setRights(
         of: address.fifo, group: groupID, modeWithoutGroup: place.fifoMode)
