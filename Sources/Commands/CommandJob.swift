@@ -5,6 +5,7 @@ import Model
 import Running
 import Session
 import Settings
+import Storage
 import System
 
 /// Joins the command of `vitrine run` to the program. It passes events from the command, passes
@@ -42,6 +43,7 @@ final class CommandJob: Watcher {
     // of any run that is nested in it.
     program.forwardFlags(to: emit)
     program.add(self)
+    if let watch = program.imageWatch { program.add(watch) }
   }
 
   /// The signals that are passed on to the command. These are all that can be caught, apart from
@@ -172,6 +174,7 @@ final class CommandJob: Watcher {
 
   private func finish(_ command: WrappedCommand) {
     command.finish()
+    program.imageWatch?.end()
     var status = shellStatus(for: command.ending)
     if options.run.goodStatuses.contains(status) { status = ExitStatus.success }
     if let loss = command.loss {

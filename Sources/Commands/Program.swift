@@ -4,10 +4,12 @@ import Display
 import Formats
 import Input
 import Model
+import Records
 import Renderer
 import Session
 import SessionMachine
 import Settings
+import Storage
 import System
 
 /// The part that plain `vitrine`, `run` and `demo` share: a destination for events, the handling of
@@ -68,6 +70,7 @@ final class Program: Watcher {
   private var sources: [any Watcher] = []
   private var gate = Gate.open
   private(set) var textOutput: TextOutput?
+  private(set) var imageWatch: ImageWatch?
 
   /// Chooses the destination. The signals in `caught` wait from here on, until the loop takes them.
   ///
@@ -81,7 +84,12 @@ final class Program: Watcher {
     pattern = options.input.pattern(from: settings)
     signals = try attempt("catch signals", Signals(catching: [SIGCHLD] + caught))
 
-    let paths = options.jobPaths(settings)
+    var paths = options.jobPaths(settings)
+    if let record = paths.record {
+      let findings = CommandInputs(options.operands).findings
+      paths.inputs = findings.inputs
+      imageWatch = ImageWatch(findings) { InputsFile(beside: record)?.append($0) }
+    }
     if paths.resumes && paths.record == nil {
       warn("--resume needs --record, so the job starts afresh")
     }

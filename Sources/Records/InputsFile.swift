@@ -8,7 +8,7 @@ import System
 /// may read this file, and the record, which people pass around, has no trace of it.
 package struct InputsFile {
   private static var heading: String { "vitrine inputs 1" }
-  private static let sizeLimit = 16 << 10
+  private static let sizeLimit = 1 << 20
 
   private let record: String
   private var path: String { record + ".inputs" }
@@ -21,12 +21,11 @@ package struct InputsFile {
     self.record = resolved
   }
 
-  /// The time of day from when the job's inputs were noted until its last line was written.
-  package var timeOfJob: Range<Seconds>? {
-    guard let start = FileStatus(path: path)?.writtenAt,
-      let end = FileStatus(path: record)?.writtenAt
-    else { return nil }
-    return start..<max(start, end)
+  /// Adds a line, and sends it on its way to the disk. A command is writing, so this must not wait.
+  package func append(_ inputs: JobInputs) {
+    guard let file = File.openOwn(path, O_WRONLY | O_APPEND) else { return }
+    try? file.write(all: Array((inputs.marks.joined(separator: " ") + "\n").utf8))
+    sync_file_range(file.descriptor, 0, 0, UInt32(SYNC_FILE_RANGE_WRITE))
   }
 
   static func line(of inputs: JobInputs) -> [UInt8] {

@@ -6,6 +6,11 @@ import System
 /// The two halves of one job may have other commands, as `update.sh before` and `update.sh after` do. So a
 /// word that the script itself mentions is taken for one of its modes, and another script for another half.
 package struct CommandInputs {
+  package struct Findings {
+    package var inputs = JobInputs()
+    var images: [ImageSamples.Image] = []
+  }
+
   /// An argument, as in `--image os.img`, `--image=os.img` or `IMAGE=os.img`.
   private struct Argument {
     let name: String
@@ -27,12 +32,9 @@ package struct CommandInputs {
   private let mounts = MountTable.read()
   private let script: Script?
   /// The words that the script mentions.
-  private let vocabulary: [String]
-  private let timeOfLastJob: Range<Seconds>?
+  private let knownWords: [String]
 
-  /// An image that has changed within `timeOfLastJob` is that job's own work.
-  package init(_ command: [String], timeOfLastJob: Range<Seconds>?) {
-    self.timeOfLastJob = timeOfLastJob
+  package init(_ command: [String]) {
     let script = Script.search(in: command, mounts)
     // `sh -c './job 2.4'` is the same as `./job 2.4`.
     if let inner = script?.loneCommand, let innerScript = Script.search(in: inner, mounts) {
@@ -40,11 +42,11 @@ package struct CommandInputs {
     } else {
       (words, self.script) = (command, script)
     }
-    vocabulary = self.script?.vocabulary(mounts) ?? []
+    knownWords = self.script?.knownWords(mounts) ?? []
   }
 
-  package var inputs: JobInputs {
-    guard let program = words.dropFirst(script?.index ?? 0).first else { return JobInputs() }
+  package var findings: Findings {
+    guard let program = words.dropFirst(script?.index ?? 0).first else { return Findings() }
     let arguments = self.arguments
     let mentioned = script?.pieces.filter(ImageSamples.isImage) ?? []
     var releases = arguments.filter { meaning(of: $0) == .release }.map { $0.value }
@@ -56,8 +58,8 @@ package struct CommandInputs {
       releases += program.fields(separatedBy: "/").filter(Edition.namesVersion)
       let subjects = arguments.filter { meaning(of: $0) == .subject }.map { $0.value }
       inputs.add(words: CommandInputs.asFewWords(subjects), group: name)
-      // A script that was given no release has taken its own.
-      inputs.add(name: "is given " + name, content: releases.isEmpty ? [] : [1])
+      // A script that was given no release has taken its own. An empty content replaces no other.
+      inputs.add(name: "is given " + name, content: Array((releases.isEmpty ? "" : "yes").utf8))
       inputs.add(name: "images in " + name, content: Array(mentioned.joined(separator: " ").utf8))
     }
     inputs.add(words: CommandInputs.asFewWords(releases), group: "")
@@ -65,10 +67,10 @@ package struct CommandInputs {
     if let path = script?.path {
       inputs.add(name: "folder of " + name, content: Array(Path.folder(of: path).utf8))
     }
-    let images = ImageSamples(mounts, ignoringChangesIn: timeOfLastJob)
-    let given = arguments.filter { $0.isForProgram }.map { $0.value }
-    images.add(given: given, mentioned: releases + mentioned + (script?.paths ?? []), to: &inputs)
-    return inputs
+    let images = ImageSamples(mounts: mounts).add(
+      given: arguments.filter { $0.isForProgram }.map { $0.value },
+      mentioned: releases + mentioned + (script?.guessedPaths ?? []), to: &inputs)
+    return Findings(inputs: inputs, images: images)
   }
 
   private var arguments: [Argument] {
@@ -80,10 +82,14 @@ package struct CommandInputs {
       let name = words[index - 1].starts(withText: "-") ? words[index - 1] : ""
       return Argument(name: name, value: words[index], isForProgram: index > program)
     }
-    return given
-      + vocabulary.compactMap { name in
-        environment(name).map { Argument(name: name, value: $0, isForProgram: false) }
+    // Of the inherited variables, one such as KERNEL_VERSION changes with the update itself.
+    let variables = knownWords.compactMap { name -> Argument? in
+      guard let value = environment(name), name == "VERSION" || ImageSamples.isImage(value) else {
+        return nil
       }
+      return Argument(name: name, value: value, isForProgram: false)
+    }
+    return given + variables
   }
 
   private func meaning(of argument: Argument) -> Meaning {
@@ -99,7 +105,7 @@ package struct CommandInputs {
       value.contains(text: ".") || value.contains(text: "/") || Edition.namesVersion(value)
     // A program that is no script may take texts and commands, and there is no telling which.
     guard script != nil else { return isName && !value.contains(text: " ") ? .subject : .none }
-    let isMode = Script.vocabulary(of: value).allSatisfy(vocabulary.contains)
+    let isMode = Script.words(in: value).allSatisfy(knownWords.contains)
     return isName || Int(value) ?? 0 > 9 || !isMode ? .subject : .none
   }
 

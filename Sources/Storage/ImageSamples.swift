@@ -17,13 +17,13 @@ struct ImageSamples {
   /// A file with another ending may be an image from this size on.
   private static let largeSize = 1 << 20
 
-  private let mounts: MountTable
-  private let ignoredTime: Range<Seconds>?
-
-  init(_ mounts: MountTable, ignoringChangesIn time: Range<Seconds>?) {
-    self.mounts = mounts
-    ignoredTime = time
+  struct Image {
+    /// What it is known by from one job to the next.
+    let name: String
+    let path: String
   }
+
+  let mounts: MountTable
 
   static func isImage(_ name: String) -> Bool {
     guard name.contains(text: ".") else { return false }
@@ -32,23 +32,37 @@ struct ImageSamples {
 
   /// A word that is `given` to a program may be an image of any name, or a folder of images, and so may
   /// stdin be an image. Of the words that are only `mentioned`, the ending tells.
-  func add(given: [String], mentioned: [String], to inputs: inout JobInputs) {
-    let stdin = OpenFile(process: getpid(), descriptor: STDIN_FILENO)?.path
+  /// Returns the images whose samples have been added.
+  func add(given: [String], mentioned: [String], to inputs: inout JobInputs) -> [Image] {
+    let stdin = OpenFile(process: getpid(), descriptor: STDIN_FILENO).map {
+      Image(name: "stdin", path: $0.path)
+    }
     let paths = given + mentioned.filter(ImageSamples.isImage) + given.flatMap(images(inFolder:))
-    var done: [String] = []
-    for (name, path) in (stdin.map { [("stdin", $0)] } ?? []) + paths.map({ (Path.tidy($0), $0) })
-    where done.count < ImageSamples.mostImages && !done.contains(name) {
-      guard let file = mounts.openFile(path), isInput(file, at: path) else { continue }
-      done.append(name)
+    let candidates =
+      [stdin].compactMap { $0 } + paths.map(Path.tidy).map { Image(name: $0, path: $0) }
+    var done: [Image] = []
+    for image in candidates where done.count < ImageSamples.mostImages {
+      guard !done.contains(where: { $0.name == image.name }),
+        let file = mounts.openFile(image.path),
+        ImageSamples.isImage(image.path) || ImageSamples.looksLikeImage(file, at: image.path)
+      else { continue }
+      done.append(image)
       // Each sample stands by itself, so a download that was cut off agrees with the whole file.
-      for offset in ImageSamples.offsetsInMiB {
-        let sample = ImageSamples.sample(of: file, at: offset << 20)
+      for (offset, name) in ImageSamples.places(in: image) {
+        let sample = ImageSamples.sample(of: file, at: offset)
         // What is blank may still have to be written.
-        if sample.contains(where: { $0 != 0 }) {
-          inputs.add(name: "\(offset) \(name)", content: sample)
-        }
+        if sample.contains(where: { $0 != 0 }) { inputs.add(name: name, content: sample) }
       }
     }
+    return done
+  }
+
+  static func allowAnyContent(of image: Image, in inputs: inout JobInputs) {
+    for place in places(in: image) { inputs.allowAnyContent(of: place.name) }
+  }
+
+  private static func places(in image: Image) -> [(offset: Int64, name: String)] {
+    offsetsInMiB.map { ($0 << 20, "\($0) \(image.name)") }
   }
 
   private func images(inFolder word: String) -> [String] {
@@ -58,13 +72,11 @@ struct ImageSamples {
     return Path.names(in: word).filter(ImageSamples.isImage).map { word + "/" + $0 }
   }
 
-  private func isInput(_ file: File, at path: String) -> Bool {
-    guard let status = file.status, ignoredTime?.contains(status.changedAt) != true else {
+  /// Logs, databases and programs change by themselves between the halves of an update.
+  private static func looksLikeImage(_ file: File, at path: String) -> Bool {
+    guard file.status?.size ?? 0 >= largeSize, path.removing(suffix: ".log") == nil else {
       return false
     }
-    if ImageSamples.isImage(path) { return true }
-    guard status.size >= ImageSamples.largeSize else { return false }
-    // Databases and programs change by themselves between the halves of an update.
     let start = ImageSamples.sample(of: file, at: 0)
     return !["SQLite format", "\u{7F}ELF"].contains { start.starts(with: $0.utf8) }
   }

@@ -59,12 +59,12 @@ struct LoggedErrors {
   mutating func dismiss(reportedIn report: String) {
     catchUp()
     let names = report.fields(separatedBy: "/ :,")
-    failing.removeAll { LoggedErrors.isAmong(names, $0) }
+    failing.removeAll { names.hasPart(of: $0) }
     dismissedNames = Array((dismissedNames + names).suffix(LoggedErrors.mostDismissedNames))
   }
 
   func hasFailed(_ volume: Volume) -> Bool {
-    failing.contains { LoggedErrors.isAmong([volume.name], $0) }
+    failing.contains { [volume.name].hasPart(of: $0) }
   }
 
   /// Those of `volumes` whose errors may have been erased, and were not logged either. `opened` are the
@@ -72,7 +72,7 @@ struct LoggedErrors {
   func unconfirmed(among volumes: [Volume], opened: [String]) -> [Volume] {
     let written = volumes.filter { volume in
       volume.kind == .device && volume.received != 0 && volume.link != .none
-        && !LoggedErrors.isAmong(dismissedNames, volume.name)
+        && !dismissedNames.hasPart(of: volume.name)
     }
     guard let mountChanges, !written.isEmpty else { return [] }
     let haveMountsChanged = mountChanges.wait(for: .change, atMost: 0)
@@ -82,7 +82,7 @@ struct LoggedErrors {
     return written.filter { volume in
       guard unheard.contains(volume.name) else { return false }
       // A new partition table erases an error too.
-      if failingBefore?.contains(where: { LoggedErrors.isAmong([volume.name], $0) }) == true {
+      if failingBefore?.contains(where: { [volume.name].hasPart(of: $0) }) == true {
         return true
       }
       let isLeftToPartitions = written.contains { DiskName.isPartition($0.name, of: volume.name) }
@@ -94,13 +94,14 @@ struct LoggedErrors {
       return !isLeftToPartitions && !hasExt4 && (haveMountsChanged || !wasOpened)
     }
   }
-
-  private static func isAmong(_ names: [String], _ disk: String) -> Bool {
-    names.contains { $0 == disk || DiskName.isPartition($0, of: disk) }
-  }
 }
 
 extension [String] {
+  /// Whether one of these names is that disk, or one of its partitions.
+  fileprivate func hasPart(of disk: String) -> Bool {
+    contains { $0 == disk || DiskName.isPartition($0, of: disk) }
+  }
+
   fileprivate mutating func add(_ name: String) {
     if !contains(name) { append(name) }
   }

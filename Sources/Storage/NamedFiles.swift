@@ -31,7 +31,7 @@ struct NamedFiles {
   init(_ arguments: [String], alsoWatching output: String?, _ mounts: MountTable) {
     words = CommandWords(arguments)
     let script = Script(arguments, programAt: 0, mounts).flatMap {
-      $0.isForShell && !$0.text.isEmpty ? $0 : nil
+      $0.isForShell && $0.isWhole && !$0.text.isEmpty ? $0 : nil
     }
     text = script.map { ShellText(script: $0.text) } ?? ShellText(program: arguments.first ?? "")
     let watched = (script?.paths ?? []) + [output].compactMap { $0 }

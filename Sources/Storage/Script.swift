@@ -13,6 +13,8 @@ struct Script {
   /// This is nil for a script that stands in the command itself, as after `sh -c`.
   let path: String?
   let text: String
+  /// This is false if `text` is only the start, as of an installer with an archive at its end.
+  let isWhole: Bool
   let isForShell: Bool
 
   /// Also finds a script in `PATH`, or after a program such as `sudo` or `timeout`.
@@ -39,11 +41,13 @@ struct Script {
     if options.contains(where: { Script.hasLetter("c", $0) }) {
       path = nil
       text = arguments[index]
+      isWhole = true
     } else {
       let file = mounts.openFile(arguments[index])
       guard isInterpreter || file.map(Script.namesInterpreter) == true else { return nil }
       path = mounts.resolve(arguments[index], from: Path.absolute("."))
-      text = String(bytes: file?.contents(limit: Script.sizeLimit) ?? [])
+      text = file.map(Script.start) ?? ""
+      isWhole = file?.status?.size ?? 0 <= Script.sizeLimit
     }
     let interpreter = isInterpreter ? name : text.cut(at: "\n")?.before ?? ""
     isForShell = interpreter.fields(separatedBy: " /").contains(where: Script.shells.contains)
@@ -59,17 +63,22 @@ struct Script {
   var pieces: [String] { CommandWords.pieces(of: Script.code(in: text)) }
 
   /// The words in this script and in those that it names, to which it may pass its arguments on.
-  func vocabulary(_ mounts: MountTable) -> [String] {
+  func knownWords(_ mounts: MountTable) -> [String] {
     let others = paths.compactMap { path -> String? in
       guard let file = mounts.openFile(path),
         Script.namesInterpreter(file) || path.removing(suffix: ".sh") != nil
       else { return nil }
-      return file.contents(limit: Script.sizeLimit).map { String(bytes: $0) }
+      return Script.start(of: file)
     }
-    return ([text] + others).flatMap { Script.vocabulary(of: Script.code(in: $0)) }
+    return ([text] + others).flatMap { text in
+      // These are the shell's own digits.
+      let syntax = ["2>", ">&1", ">&2"] + (0...9).flatMap { ["$\($0)", "${\($0)"] }
+      return Script.words(
+        in: syntax.reduce(Script.code(in: text)) { $0.replacingText($1, with: " ") })
+    }
   }
 
-  static func vocabulary(of text: String) -> [String] {
+  static func words(in text: String) -> [String] {
     text.fields(separatedBy: " \t\r\n!\"#$%&'()*+,-./:;<=>?@[\\]^`{|}~")
   }
 
@@ -79,6 +88,25 @@ struct Script {
   }
 
   var paths: [String] { CommandWords.paths(inScript: text, variable: { environment($0) }) }
+
+  /// Also the paths in variables that the script sets, and the files that it may take from its own folder.
+  var guessedPaths: [String] {
+    let settings = Script.code(in: text).fields(separatedBy: " \t\n;").compactMap {
+      $0.cut(at: "=")
+    }
+    let expanded = CommandWords.paths(inScript: text) { name in
+      environment(name)
+        ?? settings.last { $0.before == name }?.after.fields(separatedBy: "\"'").first
+    }
+    guard let path else { return expanded }
+    return expanded + pieces.map { Path.folder(of: path) + "/" + Path.name(of: $0) }
+  }
+
+  private static func start(of file: File) -> String {
+    var bytes = [UInt8](roomFor: Int(min(file.status?.size ?? 0, Int64(sizeLimit))))
+    guard case .bytes(let count) = file.read(into: &bytes, at: 0) else { return "" }
+    return String(bytes: bytes[..<count].prefix { $0 != 0 })
+  }
 
   /// The options that `words` start with. That of `-o pipefail` has two words.
   private static func options(in words: ArraySlice<String>) -> [String] {

@@ -378,6 +378,7 @@ import Testing
       # For spring and autumn.
       case $1 in before) ;; --stage=two | 1) ;; --fetch) cp new os.img ;; --blank) echo x >blank.img ;; esac
       [ "$1" != --stick ] || IMAGE=stick.img
+      D=one; : "$D/a.img" "$(dirname "$0")/b.img" $2 $3
       : 2>&1 10 bookworm trixie
       vitrine send '@plan a' '@plan b'; vitrine status --task a
       [ -e once ] || { touch once; vitrine run --task a -- true; exit 1; }
@@ -386,7 +387,7 @@ import Testing
       """
       chmod +x job; mkdir one two; for copy in one/job two/job two/finish job-2.4 job-2.5; do cp job $copy; done
       printf '#!/bin/sh\\nexec ./job "$@"' >wrapper; chmod +x wrapper
-      echo old | tee os.img >stick.img; echo new | tee new >other.img; truncate -s 1M blank.img
+      echo old | tee os.img one/a.img b.img >stick.img; echo new | tee new >other.img; truncate -s 1M blank.img
       """)
     #expect(try box.run(first).output == "waiting\n")
     let result = try box.run(second)
@@ -414,6 +415,7 @@ import Testing
       ("-- sh job $(seq 100 300) x", "-- sh job $(seq 100 300) y", false),
       ("-- ./job --version 2", "-- ./job --version 3", false),
       ("-- ./job 10", "-- ./job 11", false),
+      ("-- ./job os.img 2", "-- ./job os.img 3", false),
       ("-- ./job --release bookworm", "-- ./job --release trixie", false),
       ("-- env -u a-1.swu ./job", "-- env -u a-2.swu ./job", false),
       ("-- sh -c './job 2.4'", "-- sh -c './job 2.5'", false),
@@ -450,7 +452,8 @@ import Testing
     ("os.img", "cp new os.img", false), ("--stick", "cp new stick.img", false),
     ("os.img", "ln -sf new os.img", false), ("os.img", "rm os.img; echo old >os.img", true),
     ("--stick", "sed -i s/stick.img/other.img/ job", false), ("", "export IMAGE=other.img", false),
-    ("os.img", "rm os.img", true), ("os.img", "rm r.inputs", true),
+    ("", "cp new one/a.img", false), ("", "cp new b.img", false), ("os.img", "rm os.img", true),
+    ("os.img", "rm r.inputs", true),
     ("os.img", ": >r.inputs", false),
   ])
   func anImageIsKnownByItsContent(argument: String, between: String, resumes: Bool) throws {
@@ -471,6 +474,37 @@ import Testing
     try expect(
       "mkdir new.d; seq 999999 | head -c 5M >\(image.path); " + job,
       then: "f=\(image.path); \(change.command); \(job)", resumes: change.resumes)
+  }
+
+  /// The job is killed while it writes over an image of the last update.
+  @Test(
+    arguments: [
+      "echo new >os.img", "rm os.img; echo new >os.img", "echo new >part; mv part os.img",
+    ],
+    [false, true])
+  func aJobsOwnChangeOfAnImageIsNoOtherUpdate(change: String, hasListener: Bool) throws {
+    try box.write(
+      "job",
+      """
+      vitrine send '@plan a'; vitrine status --task a; [ ! -e up ] || exit 0
+      vitrine send '@task a' @done '@task b' 5; \(change); touch up; cat gate
+      """)
+    try box.sh("echo old >os.img; mkfifo gate")
+    if hasListener { try box.sh("vitrine --listen --daemon --output none") }
+    let job = "vitrine run --record r --resume \(hasListener ? "" : "--output none") -- sh job"
+    let first = try box.start("exec " + job)
+    try box.sh(
+      "await test -e up; await grep -qF '*' r.inputs; kill -9 \(first.id); ends \(first.id); : >gate"
+    )
+    #expect(try box.run(job).output == "done\n")
+  }
+
+  @Test func aScriptWithAnArchiveAtItsEndKnowsItsModes() throws {
+    let job = "\(run) --resume -- sh large"
+    try expect(
+      "{ cat job; echo; echo exit; head -c 1M /dev/urandom; } >large; \(job) before",
+      then: "\(job) after",
+      resumes: true)
   }
 
   @Test func aHalfWithNoArgumentsDoesNotMakeAJobForgetThem() throws {

@@ -4,7 +4,6 @@ import Records
 import Session
 import SessionMachine
 import Settings
-import Storage
 import System
 
 extension JobPaths {
@@ -45,11 +44,7 @@ extension Options {
     if !settings.job.timing.isEmpty {
       paths.timing = job.timing ?? Path.absolute(settings.job.timing)
     }
-    if let record = paths.record {
-      paths.edition = Edition(title: look.title ?? "")
-      paths.inputs =
-        CommandInputs(operands, timeOfLastJob: InputsFile(beside: record)?.timeOfJob).inputs
-    }
+    if paths.record != nil { paths.edition = Edition(title: look.title ?? "") }
     return paths
   }
 

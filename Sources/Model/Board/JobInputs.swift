@@ -2,8 +2,9 @@ import System
 
 /// Checksums of what a command is given to work on. They tell a new update from an unfinished one.
 package struct JobInputs: Equatable, Sendable {
-  /// Each is `GROUP:WORD` or `NAME=CONTENT`, with a checksum in place of each part.
+  /// Each is `GROUP:WORD` or `NAME=CONTENT`, with a checksum in place of each part. The content may be `*`.
   package private(set) var marks: [String] = []
+  private static var anyContent: String { "=*" }
 
   package init(marks: [String] = []) { add(marks) }
 
@@ -14,6 +15,11 @@ package struct JobInputs: Equatable, Sendable {
 
   package mutating func add(name: String, content: [UInt8]) {
     add([JobInputs.mark(name, "=", content)])
+  }
+
+  /// From now on, no content of `name` counts as another.
+  package mutating func allowAnyContent(of name: String) {
+    add([checksum(of: Array(name.utf8)) + JobInputs.anyContent])
   }
 
   package var hasWords: Bool { marks.contains { $0.contains(text: ":") } }
@@ -27,7 +33,8 @@ package struct JobInputs: Equatable, Sendable {
       guard let (name, content) = mark.cut(at: "="), content != checksum(of: []) else {
         return false
       }
-      return !marks.contains(mark) && marks.contains { $0.starts(withText: name + "=") }
+      let isKnown = marks.contains(mark) || marks.contains(name + JobInputs.anyContent)
+      return !isKnown && marks.contains { $0.starts(withText: name + "=") }
     }
   }
 

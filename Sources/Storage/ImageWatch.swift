@@ -1,0 +1,73 @@
+import CSystem
+import Model
+import System
+
+/// Notices when a job writes one of its images itself, as a download or a backup does. A change in that
+/// image then no longer means that it is another job's. This keeps no file system busy.
+package final class ImageWatch: Watcher {
+  private struct Watched {
+    let image: ImageSamples.Image
+    let file: Int32?
+    let folder: Int32?
+  }
+
+  /// A listener may not have stored the job's inputs yet, so each finding is told again after this time.
+  private static let repeatDelay: Seconds = 2
+
+  private var events: FileEvents?
+  private var watched: [Watched] = []
+  private var found = JobInputs()
+  private var repeatsAt = Seconds.infinity
+  private let tell: (JobInputs) -> Void
+
+  /// `tell` gets what must be added to the job's inputs.
+  package init?(_ inputs: CommandInputs.Findings, tell: @escaping (JobInputs) -> Void) {
+    guard !inputs.images.isEmpty, let events = FileEvents() else { return nil }
+    self.events = events
+    self.tell = tell
+    watched = inputs.images.map { image in
+      Watched(
+        image: image, file: events.watch(image.path, for: UInt32(IN_MODIFY) | IN_ONESHOT),
+        folder: events.watch(Path.folder(of: image.path), for: UInt32(IN_CREATE | IN_MOVED_TO)))
+    }
+  }
+
+  package func prepare(_ turn: inout Turn) {
+    turn.watch(events?.file)
+    turn.wake(at: repeatsAt)
+  }
+
+  package func handle(_ turn: Turn) {
+    if turn.isReady(events?.file) { readEvents() }
+    if turn.now >= repeatsAt { repeatFindings() }
+  }
+
+  /// Call this when the command has ended. Whatever changes an image later is not the job.
+  package func end() {
+    readEvents()
+    if repeatsAt.isFinite { repeatFindings() }
+    events = nil
+  }
+
+  private func readEvents() {
+    let batch = events?.read() ?? []
+    let before = found
+    for each in watched {
+      let isWritten = batch.contains { event in
+        event.watch == each.file
+          ? event.mask & UInt32(IN_MODIFY) != 0
+          : event.watch == each.folder && event.name == Path.name(of: each.image.path)
+      }
+      if isWritten { ImageSamples.allowAnyContent(of: each.image, in: &found) }
+    }
+    if found != before {
+      tell(found)
+      repeatsAt = monotonicTime() + ImageWatch.repeatDelay
+    }
+  }
+
+  private func repeatFindings() {
+    repeatsAt = .infinity
+    tell(found)
+  }
+}
