@@ -60,7 +60,12 @@ package struct CommandInputs {
       inputs.add(words: CommandInputs.asFewWords(subjects), group: name)
       // A script that was given no release has taken its own. An empty content replaces no other.
       inputs.add(name: "is given " + name, content: Array((releases.isEmpty ? "" : "yes").utf8))
-      inputs.add(name: "images in " + name, content: Array(mentioned.joined(separator: " ").utf8))
+      let versions = (script?.settings ?? []).filter { name, value in
+        name == "VERSION"
+          || (value.contains(text: "://") && Edition.namesVersion(Path.name(of: value)))
+      }
+      let own = (mentioned + versions.map { $0.value }).joined(separator: " ")
+      inputs.add(name: "releases in " + name, content: Array(own.utf8))
     }
     inputs.add(words: CommandInputs.asFewWords(releases), group: "")
     // Each release may bring a script of the same name in its own folder.

@@ -89,14 +89,18 @@ struct Script {
 
   var paths: [String] { CommandWords.paths(inScript: text, variable: { environment($0) }) }
 
+  /// What the script sets its variables to.
+  var settings: [(name: String, value: String)] {
+    Script.code(in: text).fields(separatedBy: " \t\n;").compactMap { word in
+      word.cut(at: "=").map { ($0.before, $0.after.fields(separatedBy: "\"'").joined()) }
+    }
+  }
+
   /// Also the paths in variables that the script sets, and the files that it may take from its own folder.
   var guessedPaths: [String] {
-    let settings = Script.code(in: text).fields(separatedBy: " \t\n;").compactMap {
-      $0.cut(at: "=")
-    }
+    let settings = settings
     let expanded = CommandWords.paths(inScript: text) { name in
-      environment(name)
-        ?? settings.last { $0.before == name }?.after.fields(separatedBy: "\"'").first
+      environment(name) ?? settings.last { $0.name == name }?.value
     }
     guard let path else { return expanded }
     return expanded + pieces.map { Path.folder(of: path) + "/" + Path.name(of: $0) }

@@ -378,7 +378,7 @@ import Testing
       # For spring and autumn.
       case $1 in before) ;; --stage=two | 1) ;; --fetch) cp new os.img ;; --blank) echo x >blank.img ;; esac
       [ "$1" != --stick ] || IMAGE=stick.img
-      D=one; : "$D/a.img" "$(dirname "$0")/b.img" $2 $3
+      VERSION=2.4; URL="http://10.0.0.1/os-3.1"; D=one; : "$D/a.img" "$(dirname "$0")/b.img" $2 $3
       : 2>&1 10 bookworm trixie
       vitrine send '@plan a' '@plan b'; vitrine status --task a
       [ -e once ] || { touch once; vitrine run --task a -- true; exit 1; }
@@ -452,7 +452,9 @@ import Testing
     ("os.img", "cp new os.img", false), ("--stick", "cp new stick.img", false),
     ("os.img", "ln -sf new os.img", false), ("os.img", "rm os.img; echo old >os.img", true),
     ("--stick", "sed -i s/stick.img/other.img/ job", false), ("", "export IMAGE=other.img", false),
-    ("", "cp new one/a.img", false), ("", "cp new b.img", false), ("os.img", "rm os.img", true),
+    ("", "sed -i s/=2.4/=2.5/ job", false), ("", "sed -i s/3.1/3.2/ job", false),
+    ("", "sed -i s/10.0.0.1/10.0.0.2/ job", true), ("", "cp new one/a.img", false),
+    ("", "cp new b.img", false), ("os.img", "rm os.img", true),
     ("os.img", "rm r.inputs", true),
     ("os.img", ": >r.inputs", false),
   ])
