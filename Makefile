@@ -19,7 +19,12 @@ FONTS := .build/generated/Inter-Regular.otf .build/generated/Inter-SemiBold.otf
 SWIFT_FILES := Package.swift Sources Tests Benchmarks scripts deploy/examples
 RUFF := .build/ruff/bin/ruff
 FUZZ_SECONDS := 600
-SLOW_TESTS := anImportedThemeLooksAsItDoesInPlymouth|anARMFileShowsABarWithNothingButBusybox|runNeverHangsCrashesOrHidesALoss
+# Only `make test-all` runs these, so that `make test` takes under half an hour on two cores.
+SLOW_NAMES := anImportedThemeLooksAsItDoesInPlymouth anARMFileShowsABarWithNothingButBusybox \
+  runNeverHangsCrashesOrHidesALoss itFollowsTheDevice aHostileSystemNeverHarmsTheJob \
+  aSoakLeavesMemoryAndDescriptorsFlat aptKeepsThePlymouthPackageBeside damageEqualsAFullRepaint \
+  everyRoundIsRightWhetherOrNotItsFramesFit everyTargetIsOnTheScreenAndTheFocusIsInView
+SLOW_TESTS := $(subst $() ,|,$(SLOW_NAMES))
 
 .PHONY: release demo check test test-all lint format debug docs gallery bench fuzz fuzz-briefly clean \
   simulate simulate-briefly build-packages debug-packages lint-packages test-packages \
