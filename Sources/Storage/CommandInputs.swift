@@ -64,7 +64,7 @@ package struct CommandInputs {
         name == "VERSION"
           || (value.contains(text: "://") && Edition.namesVersion(Path.name(of: value)))
       }
-      let own = (mentioned + versions.map { $0.value }).joined(separator: " ")
+      let own = (mentioned + versions.map { Path.name(of: $0.value) }).joined(separator: " ")
       inputs.add(name: "releases in " + name, content: Array(own.utf8))
     }
     inputs.add(words: CommandInputs.asFewWords(releases), group: "")

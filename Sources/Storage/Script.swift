@@ -1,4 +1,5 @@
 import CSystem
+import Model
 import System
 
 /// The script that a command runs, whether by its first line or through an interpreter.
@@ -79,7 +80,9 @@ struct Script {
   }
 
   static func words(in text: String) -> [String] {
-    text.fields(separatedBy: " \t\r\n!\"#$%&'()*+,-./:;<=>?@[\\]^`{|}~")
+    text.fields(separatedBy: " \t\r\n!\"#$%&'()*+,-/:;<=>?@[\\]^`{|}~").flatMap { word in
+      Edition.namesVersion(word) ? [word] : word.fields(separatedBy: ".")
+    }
   }
 
   /// The text without the lines that are comments.

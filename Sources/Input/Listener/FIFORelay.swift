@@ -14,8 +14,8 @@ struct FIFORelay {
   enum Ending {
     /// The listener was killed, and an `echo` waits for its successor.
     case leavesFIFO
-    /// It goes, unless a script has used it. That may open it anew for each `echo`, so it is then read for
-    /// as long as the state stays.
+    /// The FIFO goes, unless a script has used it. A script may open it anew for each `echo`, so it is then
+    /// read for as long as the state stays.
     case removesFIFO
   }
 
