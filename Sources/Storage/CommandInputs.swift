@@ -38,9 +38,11 @@ package struct CommandInputs {
     let script = Script.search(in: command, mounts)
     // `sh -c './job 2.4'` is the same as `./job 2.4`.
     if let inner = script?.loneCommand, let innerScript = Script.search(in: inner, mounts) {
-      (words, self.script) = (inner, innerScript)
+      words = inner
+      self.script = innerScript
     } else {
-      (words, self.script) = (command, script)
+      words = command
+      self.script = script
     }
     knownWords = self.script?.knownWords(mounts) ?? []
   }
