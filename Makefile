@@ -23,7 +23,10 @@ FUZZ_SECONDS := 600
 SLOW_NAMES := anImportedThemeLooksAsItDoesInPlymouth anARMFileShowsABarWithNothingButBusybox \
   runNeverHangsCrashesOrHidesALoss itFollowsTheDevice aHostileSystemNeverHarmsTheJob \
   aSoakLeavesMemoryAndDescriptorsFlat aptKeepsThePlymouthPackageBeside damageEqualsAFullRepaint \
-  everyRoundIsRightWhetherOrNotItsFramesFit everyTargetIsOnTheScreenAndTheFocusIsInView
+  everyRoundIsRightWhetherOrNotItsFramesFit everyTargetIsOnTheScreenAndTheFocusIsInView \
+  aFailureStaysWhenRunHasReturnedAndHoldsNothing allCompositingTakesAVectorPath \
+  aDriverThatComesLateAndGoesOften allFourPairsOfClientAndDaemonAgree \
+  theFirmwaresLogoStaysInItsPlace refusedModesAndTooLittleMemory
 SLOW_TESTS := $(subst $() ,|,$(SLOW_NAMES))
 
 .PHONY: release demo check test test-all lint format debug docs gallery bench fuzz fuzz-briefly clean \
