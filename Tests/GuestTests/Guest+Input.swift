@@ -5,10 +5,10 @@ extension Guest {
   /// Makes a guest with a screen and the tools of Tests/Support.
   convenience init(
     withInput devices: String = "", screen: String = "VGA,xres=800,yres=480",
-    driver: String = "bochs"
+    driver: String = "bochs", programs: [String] = []
   ) throws {
     try self.init(
-      "-device \(screen) " + devices,
+      "-device \(screen) " + devices, programs: programs,
       prepare:
         "for name in fake-input find-in-memory set-keyboard; do cc -static -o root/bin/$name $PROJECT/Tests/Support/$name.c; done"
     )

@@ -64,6 +64,23 @@ import Testing
     try guest.sh("await grep -q 'login: kim' /dev/vcs1")
   }
 
+  /// The renderer is held up at its second call on the spare terminal, which it is about to leave.
+  @Test func restoreFindsTheWayHomeFromTheMiddleOfASwitch() throws {
+    let guest = try Guest(withInput: "", programs: ["strace"])
+    try guest.sh("setsid getty 38400 tty1 >/dev/null 2>&1 & await grep -q login /dev/vcs1")
+    try guest.ask("--secret")
+    try guest.sh(
+      """
+      await grep -qv 'tty1$' /sys/class/tty/tty0/active
+      renderer=$(grep -ls '^1000' /proc/[0-9]*/oom_score_adj | cut -d/ -f3)
+      strace -p $renderer -P /dev/$(cat /sys/class/tty/tty0/active) -e inject=ioctl:delay_enter=600s:when=2 2>calls &
+      tracer=$!; await grep -qs attached calls; echo word | vitrine answer >answered 2>&1 &
+      await grep -q KDSETMODE calls; killall -STOP vitrine || :; killall -KILL vitrine || :
+      kill -KILL $tracer $renderer || :; end_all KILL; vitrine restore
+      """)
+    #expect(try guest.sh("cat /sys/class/tty/tty0/active") == "tty1")
+  }
+
   @Test func aKeyboardThatWasLeftOffAKeypadAndDebiansCapsLockWork() throws {
     let guest = try Guest(withInput: "")
     let before = try guest.sh(

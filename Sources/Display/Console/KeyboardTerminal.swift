@@ -39,8 +39,7 @@ struct KeyboardTerminal {
   }
 
   func activate(from home: File, number homeNumber: Int) {
-    KeyboardTerminal.switchQuietly(from: home, to: file, number: number)
-    // By this mark, another vitrine finds the way home after a crash.
+    switchQuietly(from: home, to: file, number: number, homeNumber: homeNumber)
     Console.enterGraphicsMode(file, mark: CChar(homeNumber))
     Console.enterGraphicsMode(home)
   }
@@ -55,7 +54,7 @@ struct KeyboardTerminal {
   /// Gives the display back to `home`, unless someone has switched to a third terminal.
   func giveBack(to home: File, number homeNumber: Int) {
     if Console.activeNumber == number {
-      KeyboardTerminal.switchQuietly(from: file, to: home, number: homeNumber)
+      switchQuietly(from: file, to: home, number: homeNumber, homeNumber: homeNumber)
       Console.enterGraphicsMode(home)
     }
     tcflush(file.descriptor, TCIFLUSH)
@@ -64,13 +63,15 @@ struct KeyboardTerminal {
 
   /// The kernel leaves a terminal in graphics mode only if its owner agrees. With the signal 0, it waits
   /// for that and tells nobody.
-  private static func switchQuietly(from old: File, to new: File, number: Int) {
-    for file in [old, new] {
-      var mode = vt_mode(mode: CChar(VT_PROCESS), waitv: 0, relsig: 0, acqsig: 0, frsig: 0)
-      file.control(VT_SETMODE, &mode)
-      file.control(KDSETMODE, value: KD_GRAPHICS)
+  private func switchQuietly(from old: File, to new: File, number: Int, homeNumber: Int) {
+    for terminal in [old, new] {
+      // By this mark, another vitrine finds the way home after a crash, even in the middle of a switch.
+      let mark = terminal === file ? CChar(homeNumber) : 0
+      var mode = vt_mode(mode: CChar(VT_PROCESS), waitv: mark, relsig: 0, acqsig: 0, frsig: 0)
+      terminal.control(VT_SETMODE, &mode)
+      terminal.control(KDSETMODE, value: KD_GRAPHICS)
     }
-    let deadline = monotonicTime() + patience
+    let deadline = monotonicTime() + KeyboardTerminal.patience
     guard new.control(VT_ACTIVATE, value: Int32(number)) else { return }
     while Console.activeNumber != number && monotonicTime() < deadline {
       if !old.control(VT_RELDISP, value: Console.switchAllowed) { sleep(for: 0.001) }
