@@ -182,7 +182,10 @@ import Testing
         let line = order.replacing("RUN", with: run)
         let found = try guest.sh("rm -f up gate; mkfifo gate; { \(line); } && echo 0 || echo $?")
         #expect(found == "\(status)", "\(line)")
-        if status != 0 { try guest.sh("grep /dev/vdb errors") }
+        // If the log has told of both disks, either may be named.
+        if status != 0 {
+          #expect(try guest.sh("cat errors").contains("cannot store the data on /dev/vd"))
+        }
       }
     }
   }
