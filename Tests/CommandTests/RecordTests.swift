@@ -371,8 +371,9 @@ import Testing
 
   /// The first job is left with `a` done. The second says whether it finds that row.
   private func expect(_ first: String, then second: String, resumes: Bool) throws {
+    // A file that this process has written may still be open in a child, and then cannot be run.
     try box.write(
-      "job",
+      "text",
       """
       #!/bin/sh
       # For spring and autumn.
@@ -385,11 +386,12 @@ import Testing
       """)
     try box.sh(
       """
-      chmod +x job; mkdir one two; for copy in one/job two/job two/finish job-2.4 job-2.5; do cp job $copy; done
+      cp text job; chmod +x job; mkdir one two; for copy in one/job two/job two/finish job-2.4 job-2.5; do cp job $copy; done
       printf '#!/bin/sh\\nexec ./job "$@"' >wrapper; chmod +x wrapper
       echo old | tee os.img one/a.img b.img >stick.img; echo new | tee new >other.img; truncate -s 1M blank.img
       """)
-    #expect(try box.run(first).output == "waiting\n")
+    let earlier = try box.run(first)
+    #expect(earlier.output == "waiting\n", "\(earlier.errors)")
     let result = try box.run(second)
     #expect(result.output == (resumes ? "done\n" : "waiting\n"))
     #expect(result.errors.contains("starts afresh") == !resumes)
