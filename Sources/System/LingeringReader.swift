@@ -19,6 +19,9 @@ package final class LingeringReader: Watcher {
   package init(of source: File) {
     self.source = source
     if signals == nil { Signals.unblock([SIGTERM]) }
+    // Once a service's main process has gone, systemd may have sent its signal already, and would wait.
+    let mainProcess = environment("SYSTEMD_EXEC_PID").flatMap { Int32($0) }
+    if mainProcess.map(Processes.exists) == false && leaveService() { _ = signals?.next() }
   }
 
   /// Waits until `file` is ready, the time is up or a signal comes.
