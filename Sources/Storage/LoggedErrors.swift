@@ -44,7 +44,11 @@ struct LoggedErrors {
       if KernelLog.isLimited(record) { silence.noteError(at: monotonicTime()) }
     }
     if !isWhole { ext4Disks = ([], []) }
-    guard mountChanges != nil else { return }
+    guard mountChanges != nil else {
+      // Otherwise `nextRead` would stay in the past after a silence.
+      lastRead.time = monotonicTime()
+      return
+    }
     let now = (time: monotonicTime(), disks: Disk.readAll())
     for disk in now.disks
     where !lastRead.disks.contains(where: { $0.name == disk.name && $0.written == disk.written }) {
