@@ -99,7 +99,10 @@ package struct Delivery {
   /// If a listener has been killed, what it would have done with the messages is left to the next.
   private func leaveForSuccessor(_ all: [Message]) {
     if endsListening && address.dismissSuccessor() { return }
-    address.leaveLetter(all.filter { !$0.endsListening }.map { $0.request })
+    let letter = all.filter { !$0.endsListening }.map { $0.request }
+    if !address.leaveLetter(letter) && !Mailbox(path: address.mailbox).exists {
+      HeldFailure(at: address).hold(letter)
+    }
   }
 }
 

@@ -13,6 +13,10 @@ package struct ListenerAddress {
   package let fifo: String
   /// Whether the path is vitrine's own, because neither a flag nor the environment chose one.
   package let isDefault: Bool
+  /// The user's own FIFO, if this address is tried only because nobody listens there.
+  private var deserted: String?
+  /// Where this user's next listener will be.
+  var own: ListenerAddress { deserted.map { ListenerAddress(fifo: $0) } ?? self }
   package var socket: String { fifo + ".socket" }
   /// The file in which the listener keeps what it knows for its successor.
   package var state: String { fifo + ".state" }
@@ -27,6 +31,8 @@ package struct ListenerAddress {
   /// Where a FIFO that a script has open lies while nobody reads it.
   package var parkedFIFO: String { fifo + ".parked" }
   package var mailbox: String { fifo + ".mail" }
+  /// The letters of a script that has failed while no listener was up or expected.
+  package var heldFailure: String { fifo + ".failed" }
   /// An empty file that says that the listener keeps a record.
   package var recordSign: String { fifo + ".recording" }
   /// All that a listener leaves for its successor. The mailbox tells that there is any, so it goes last.
@@ -73,6 +79,15 @@ package struct ListenerAddress {
     }
   }
 
+  /// Runs `body` while no listener starts here, and no relay passes lines on. After `patience`, it runs anyway.
+  package func whileFolderIsLocked<Result>(within patience: Seconds, _ body: () -> Result) -> Result
+  {
+    let folder = try? File.open(Path.folder(of: fifo), O_RDONLY | O_DIRECTORY)
+    _ = folder?.lock(within: patience)
+    defer { folder?.unlock() }
+    return body()
+  }
+
   /// Where a `vitrine ask` that found no listener waits for `vitrine answer`. It takes the first of
   /// these that is free. None is the listener's own address, because no feeder should come to rely
   /// on so short a life.
@@ -85,6 +100,9 @@ package struct ListenerAddress {
   package static func find(fifo: String?) -> ListenerAddress {
     let address = ListenerAddress(fifo: fifo)
     let isUsable = !address.isDefault || Path.exists(address.socket) || Path.exists(address.mailbox)
-    return isUsable ? address : ListenerAddress(fifo: systemFIFO)
+    guard !isUsable else { return address }
+    var system = ListenerAddress(fifo: systemFIFO)
+    system.deserted = address.fifo
+    return system
   }
 }

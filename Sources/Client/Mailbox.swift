@@ -13,7 +13,7 @@ import Wire
 /// open for writing, since its file system could not be made read-only then.
 package struct Mailbox {
   /// A mailbox of this many bytes takes no more letters.
-  private static let capacity = 4 << 20
+  static let capacity = 4 << 20
   /// How long to wait for another process that is using the mailbox.
   private static let patience: Seconds = 0.05
 
@@ -116,7 +116,7 @@ extension ListenerAddress {
     var waiting: Int32 = 0
     _ = keepTrying(within: patience) { !file.control(FIONREAD, &waiting) || waiting == 0 }
     // The relay holds this lock from reading lines until it has left them.
-    _ = try? File.open(Path.folder(of: fifo), O_RDONLY | O_DIRECTORY).lock(within: patience)
+    whileFolderIsLocked(within: patience) {}
   }
 
   /// Does what `leaveLetter` does, at once.
@@ -138,6 +138,7 @@ extension ListenerAddress {
 
   /// Removes what a listener that is no longer up has left for a successor.
   package func removeLeftovers() {
+    HeldFailure(at: self).drop()
     guard Mailbox(path: mailbox).exists else { return }
     for path in inheritance { unlink(path) }
   }

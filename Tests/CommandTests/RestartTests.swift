@@ -194,7 +194,7 @@ import Testing
     #expect(try box.status().state == "failed" && !box.exists("fifo.parked"))
   }
 
-  /// After SIGTERM there is no FIFO, so `echo` makes a plain file. It belongs only to a job that goes on.
+  /// After SIGTERM there is no FIFO, so `echo` makes a plain file. An old one belongs only to a job that goes on.
   @Test(arguments: [
     ("'@task a' 5", "@fail", "failed"), ("5", "@fail", "busy"), ("'@task a' 5", "@done", "running"),
   ])
@@ -203,7 +203,10 @@ import Testing
   ) throws {
     let first = try startListener()
     try box.sh(
-      "vitrine send --strict \(before); kill \(first.id); ends \(first.id); printf \(line) >fifo")
+      """
+      vitrine send --strict \(before); kill \(first.id); ends \(first.id)
+      printf \(line) >fifo; touch -d '11 seconds ago' fifo
+      """)
     try startListener()
     #expect(try box.status().state == state)
   }
@@ -304,6 +307,26 @@ import Testing
     #expect(!box.exists("fifo.state") && !box.exists("fifo.mail"))
     try startListener()
     #expect(try box.status() == Status(box.sh("echo @busy | vitrine parse")))
+  }
+
+  /// The listener has nothing open, so it leaves nothing. One script does all, unless it starts another.
+  @Test(arguments: [
+    ("vitrine send @fail", "failed"), ("echo @fail >fifo", "failed"),
+    ("vitrine send '@task a' @fail; vitrine send '# Cleaning up'", "failed"),
+    ("vitrine send @fail; vitrine send @reset", "done"),
+    ("vitrine send @fail; vitrine send @quit", "done"),
+    ("vitrine send --task a @fail; vitrine send --task a @done", "done"),
+    ("sh -c 'vitrine send @fail; :'", "done"),
+    ("sh -c 'vitrine send @fail; :'; vitrine send @fail", "failed"),
+  ])
+  func aFailureBetweenTwoListenersReachesTheNext(meanwhile: String, state: String) throws {
+    try box.sh(
+      """
+      listen() { \(listen) & id=$!; await vitrine send --strict --wait; }
+      listen; vitrine send 40; kill $id; ends $id; \(meanwhile)
+      listen; vitrine send @done; vitrine status >found; vitrine send @quit; wait
+      jq -e '.state == "\(state)"' found; [ ! -e fifo.failed ]
+      """)
   }
 
   @Test func whatHappensBetweenTwoListenersIsNotLost() throws {

@@ -46,6 +46,21 @@ import Testing
     #expect(try guest.sh("await test -s word; cat word") == "ok")
   }
 
+  /// With no listener of their own, a user's `send` tries the system's place.
+  @Test func aUsersFailureWaitsForThatUsersNextListener() throws {
+    let guest = try Guest.withDisks([.fast])
+    let status = try guest.sh(
+      """
+      mkdir /own; chown app /own; cat >job <<'END'
+      unset VITRINE_FIFO; export XDG_RUNTIME_DIR=/own; set -e
+      vitrine --listen --daemon --output none; vitrine send @quit; vitrine send @fail
+      vitrine --listen --daemon --output none; vitrine send @done; vitrine status; vitrine send @quit
+      END
+      su app -c 'sh job'
+      """)
+    #expect(try Status(status).state == "failed")
+  }
+
   /// Only root can give files to other groups, and the guest's shell is root.
   @Test func aPathFromTheFIFOIsOpenedOnlyIfItsGroupCouldReadIt() throws {
     let guest = try Guest("", prepare: "convert -size 9x9 xc:red root/a.png")

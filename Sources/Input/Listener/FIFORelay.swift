@@ -105,9 +105,13 @@ struct FIFORelay {
   private mutating func relayOneRound(isLast: Bool = false) -> Finding {
     // A listener that is starting holds this lock from when it finds the FIFO until its socket is up. So it
     // finds the letter of this round before it reads any later line.
-    let folder = try? File.open(Path.folder(of: address.fifo), O_RDONLY | O_DIRECTORY)
-    _ = folder?.lock(within: ListenerFiles.patienceForLock)
-    defer { folder?.unlock() }
+    let address = address
+    return address.whileFolderIsLocked(within: ListenerFiles.patienceForLock) {
+      relay(isLast: isLast)
+    }
+  }
+
+  private mutating func relay(isLast: Bool) -> Finding {
     if hasSuccessor {
       passOn(endsLine: false)
       return .successorReads

@@ -27,18 +27,13 @@ package final class Listener: Watcher {
   /// a mount has hidden the first, which clients may still reach through an open folder.
   private var files: [ListenerFiles] = []
   private var fifos: [FIFOReader] = []
-  /// What the FIFO has given in this round and has not been handed on yet.
-  private var heldBack: [Envelope.Content] = []
+  private let fifoOrder = FIFOOrder()
   private var keeper: PlaceKeeper?
   private var stateFile: StateFile?
   private var claim: FIFOClaim?
   private var standIn: StandIn?
   /// Whether an `UnfinishedLine` may have been left since the last round.
   private var mayFindUnfinishedLine = true
-  /// In a round with letters, this is when the FIFO's lines count at the earliest. They must not overtake
-  /// those letters, so even the early ones wait, in `behindLetters`.
-  private var afterLetters: Seconds?
-  private var behindLetters: [Envelope.Content] = []
   /// The latest time of any letter so far.
   private var lastLetter: Seconds = 0
   private var senders = Senders()
@@ -221,7 +216,7 @@ package final class Listener: Watcher {
     let read = readClients(into: &inbox, at: turn.now, hasCaller: hasCaller || isRollCall)
     if mayFindUnfinishedLine { takeUnfinishedLine() }
     for fifo in fifos { self.read(fifo, turn, into: &inbox) }
-    afterLetters = nil
+    fifoOrder.endRound()
     for feeder in departed { inbox.addHangUp(of: Inbox.Sender(feeder), at: turn.now) }
     lastRound = turn.now
 
@@ -259,7 +254,7 @@ package final class Listener: Watcher {
       else { break }
       letters += new
     }
-    if !letters.isEmpty { afterLetters = lastRound }
+    if !letters.isEmpty { fifoOrder.noteLetter(at: lastRound) }
     for letter in letters { self.read(letter: letter, into: &inbox) }
     return read
   }
@@ -290,7 +285,7 @@ package final class Listener: Watcher {
     decoder.obey = { if writtenAt >= self.start { contents.append(.directive($0)) } }
     decoder.feed(bytes[...]) { contents.append(.event($0)) }
     for content in contents { inbox.add(Envelope(content, from: .fifo, .notBefore(writtenAt))) }
-    afterLetters = max(afterLetters ?? lastRound, writtenAt)
+    fifoOrder.noteLetter(at: writtenAt)
     mayFindUnfinishedLine = true
   }
 
@@ -300,39 +295,13 @@ package final class Listener: Watcher {
     fifo.begin(with: UnfinishedLine(of: fifo.file, at: set.place.address).take())
   }
 
-  /// Reads the FIFO, and decides when its lines count as having been written.
-  ///
-  /// A FIFO keeps no time but that of its last write. So its last line counts from that time, and
-  /// the other lines count as early as they can have been. The exception is a failure that no later
-  /// line clears. It counts as late as it can have been, along with the lines after it, so that no
-  /// doubt about the order can clear it.
-  ///
-  /// For example, of `10`, `20`, `@fail` and `30`, the first two are handed on at once. `@fail` and
-  /// `30` go into the inbox with the time of the last write.
   private func read(_ fifo: FIFOReader, _ turn: Turn, into inbox: inout Inbox) {
     fifo.drain(turn) { takeFromFIFO(.event($0)) }
-    guard !heldBack.isEmpty else { return }
-    let now = monotonicTime()
-    let age = fifo.file.status?.age ?? 0
-    let earliest = afterLetters ?? lastRound
-    let writtenAt = (now - age).clamped(to: earliest...max(earliest, now))
-    for early in behindLetters { inbox.add(Envelope(early, from: .fifo, .notBefore(earliest))) }
-    for content in heldBack { inbox.add(Envelope(content, from: .fifo, .notBefore(writtenAt))) }
-    behindLetters = []
-    heldBack = []
+    fifoOrder.moveRest(of: fifo.file, notBefore: lastRound, into: &inbox)
   }
 
   private func takeFromFIFO(_ content: Envelope.Content) {
-    let holdsFailure = heldBack.first?.event?.isFailure == true
-    if !holdsFailure || content.event == .reset || content.event == .commandStarted {
-      if afterLetters == nil {
-        for early in heldBack { handOn(Envelope(early, from: .fifo, .notBefore(lastRound))) }
-      } else {
-        behindLetters += heldBack
-      }
-      heldBack.removeAll(keepingCapacity: true)
-    }
-    heldBack.append(content)
+    fifoOrder.add(content) { handOn(Envelope($0, from: .fifo, .notBefore(lastRound))) }
   }
 
   /// Delivers an envelope. Before that, it decodes lines, and copies the picture of an `@image`.
@@ -358,11 +327,5 @@ package final class Listener: Watcher {
       }
       deliver(envelope)
     }
-  }
-}
-
-extension Envelope.Content {
-  fileprivate var event: Event? {
-    if case .event(let event, _, _) = self { event } else { nil }
   }
 }

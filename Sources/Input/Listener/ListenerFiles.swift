@@ -54,7 +54,8 @@ package struct ListenerFiles {
     defer { folder.unlock() }
     // A script that still has the FIFO open belongs to the state that its listener has left.
     let inheritsState = place.kind == .lasting && Mailbox(path: address.mailbox).exists
-    StrayFile(at: address)?.setAside(keepingFailure: inheritsState)
+    let stray = StrayFile(at: address)
+    stray?.setAside()
     if inheritsState && !Path.exists(address.fifo) { rename(address.parkedFIFO, address.fifo) }
     var hasFIFO = try ListenerFiles.isLeftOver(address.fifo, .fifo)
     try ListenerFiles.removeDeadSocket(at: address)
@@ -80,7 +81,9 @@ package struct ListenerFiles {
     // A client may still be at work on the predecessor's files. No other will be, now that the socket is up.
     if address.hasOwnGuest { _ = Mailbox(path: address.mailbox).takeTurn() }
     if place.kind == .lasting {
+      HeldFailure(at: address).handOver()
       stateFile = StateFile(at: place, in: folder, group: groupID)
+      stray?.passOnFailure(inheritsState: inheritsState)
     } else {
       // This listener's job is newer than any that a later one could find here.
       address.removeLeftovers()

@@ -9,6 +9,8 @@ import System
 struct StrayFile {
   /// A file of more bytes than this is never taken for a script's output.
   private static let sizeLimit = 1 << 20
+  /// Nothing says who has written the file. A listener that comes within this time is taken for a restart.
+  private static let longestRestart: Seconds = 10
 
   private let address: ListenerAddress
   private let status: FileStatus
@@ -27,12 +29,16 @@ struct StrayFile {
     guard address.isDefault || !hasOtherLine else { return nil }
   }
 
-  /// Renames the file. Each `echo` has replaced the one before, so what is left proves no success. A failure
-  /// holds all the same, and is kept for a listener that goes on with its job.
-  func setAside(keepingFailure: Bool) {
-    guard rename(address.fifo, address.fifo + ".stray") == 0, keepingFailure,
-      status.owner == geteuid(), let lines, hasEvent(where: { $0.isFailure })
-    else { return }
+  func setAside() { rename(address.fifo, address.fifo + ".stray") }
+
+  /// Each `echo` has replaced the one before, so what is left proves no success. A failure holds all the
+  /// same, and is kept for a listener that goes on with its job.
+  func passOnFailure(inheritsState: Bool) {
+    guard status.owner == geteuid(), let lines, hasEvent(where: { $0.isFailure }) else { return }
+    guard inheritsState || status.age <= StrayFile.longestRestart else {
+      return warn(
+        "\(address.fifo).stray has a failure from before this listener, which is not shown")
+    }
     let savedAt = StateFile.timeOfSaving(at: address)
     address.leaveLetter(linesOfFIFO: lines, age: status.age, after: savedAt)
   }
