@@ -227,6 +227,11 @@ package final class StorageWatch: Watcher {
     guard let volume = plan.firstToBlame(among: failing, evidence) else {
       let unconfirmed = tracker.unconfirmed(among: evidence.volumes)
       guard let volume = plan.firstToBlame(among: unconfirmed, evidence) else { return .stored }
+      // Here nothing speaks of an error. To fail would fail each such run, and all the good ones too.
+      guard tracker.canReadLog else {
+        warn("cannot check the unmounted \(volume.path) for write errors without reading /dev/kmsg")
+        return .stored
+      }
       return .failed(
         Failure(
           "\(StorageWatch.lossOfData) on \(volume.path) for certain: a disk has had many errors, "

@@ -10,8 +10,7 @@ struct LoggedErrors {
   private var failing: [String] = []
   /// The words of the errors that runs inside the command have reported, which name their devices.
   private var dismissedNames: [String] = []
-  /// This signals a change of the mounts, and is nil if the command cannot unmount anything.
-  private let mountChanges: File?
+  private let mayUnmount: Bool
   /// ext4 logs its errors under a limit of its own, which no other disk uses up.
   private var ext4Disks: (atStart: [String], mountedSince: [String]) = ([], [])
 
@@ -25,7 +24,7 @@ struct LoggedErrors {
   init?(_ survey: Survey, mayUnmount: Bool) {
     guard let log = KernelLog() else { return nil }
     self.log = log
-    mountChanges = mayUnmount ? try? File.open("/proc/self/mountinfo", O_RDONLY) : nil
+    self.mayUnmount = mayUnmount
     ext4Disks.atStart = survey.mounts.mounts.filter { $0.type == "ext4" }.compactMap {
       survey.disk(of: $0)?.name
     }
@@ -44,7 +43,7 @@ struct LoggedErrors {
       if KernelLog.isLimited(record) { silence.noteError(at: monotonicTime()) }
     }
     if !isWhole { ext4Disks = ([], []) }
-    guard mountChanges != nil else {
+    guard mayUnmount else {
       // Otherwise `nextRead` would stay in the past after a silence.
       lastRead.time = monotonicTime()
       return
@@ -71,15 +70,11 @@ struct LoggedErrors {
     failing.contains { [volume.name].hasPart(of: $0) }
   }
 
-  /// Those of `volumes` whose errors may have been erased, and were not logged either. `opened` are the
-  /// devices that were written to directly, and so keep their errors unless they were mounted too.
-  func unconfirmed(among volumes: [Volume], opened: [String]) -> [Volume] {
-    let written = volumes.filter { volume in
-      volume.kind == .device && volume.received != 0 && volume.link != .none
-        && !dismissedNames.hasPart(of: volume.name)
-    }
-    guard let mountChanges, !written.isEmpty else { return [] }
-    let haveMountsChanged = mountChanges.wait(for: .change, atMost: 0)
+  /// Those of `all` written devices whose errors may have been erased, and were not logged either. `opened`
+  /// are the devices that were written to directly, and so keep their errors unless they were mounted too.
+  func unconfirmed(among all: [Volume], opened: [String], haveMountsChanged: Bool) -> [Volume] {
+    let written = all.filter { !dismissedNames.hasPart(of: $0.name) }
+    guard !written.isEmpty else { return [] }
     let failingBefore = KernelLog.devicesThatSilencedIt(at: start)
     let wasSilentAtStart = failingBefore != nil
     let unheard = writtenInSilence + (wasSilentAtStart ? writtenEarly : [])

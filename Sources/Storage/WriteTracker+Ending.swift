@@ -103,9 +103,21 @@ extension WriteTracker {
   /// Takes the message of a run inside the command, which has reported a write error itself.
   package func dismissErrors(reportedIn report: String) { log?.dismiss(reportedIn: report) }
 
+  package var canReadLog: Bool { log != nil }
+
   /// Those of `volumes` that may have failed without a trace. Call `failingInLog` first.
   package func unconfirmed(among volumes: [Volume]) -> [Volume] {
-    log?.unconfirmed(among: volumes, opened: deviceWatch?.devices ?? []) ?? []
+    guard let mountChanges else { return [] }
+    let written = volumes.filter { $0.kind == .device && $0.received != 0 && $0.link != .none }
+    let opened = deviceWatch?.devices ?? []
+    let haveMountsChanged = mountChanges.wait(for: .change, atMost: 0)
+    if let log {
+      return log.unconfirmed(among: written, opened: opened, haveMountsChanged: haveMountsChanged)
+    }
+    return written.filter { volume in
+      haveMountsChanged && !opened.contains(volume.path)
+        && !written.contains { DiskName.isPartition($0.name, of: volume.name) }
+    }
   }
 
   /// Those of `volumes` of whose write errors the kernel's log has told.

@@ -25,6 +25,8 @@ package final class WriteTracker {
   let output: StoredOutput?
   let relaysOutput: Bool
   var log: LoggedErrors?
+  /// This signals a change of the mounts, and is nil if the command cannot unmount anything.
+  let mountChanges: File?
   var targets: Targets
   var family = Family()
   var named: NamedFiles
@@ -62,7 +64,9 @@ package final class WriteTracker {
     named = NamedFiles(arguments + paths, alsoWatching: ownOutput, mounts)
     deviceWatch = DeviceWatch(mounts)
     if !named.text.namesAllTargets { changeWatch = ChangeWatch(survey) }
-    log = LoggedErrors(survey, mayUnmount: !named.text.leavesMountsAlone)
+    mountChanges =
+      named.text.leavesMountsAlone ? nil : try? File.open("/proc/self/mountinfo", O_RDONLY)
+    log = LoggedErrors(survey, mayUnmount: mountChanges != nil)
     fileErrors = log == nil ? FileErrors(on: survey) : nil
     guard log == nil else { return }
     // The root and the folder of the program that waits for us cannot be unmounted anyway.

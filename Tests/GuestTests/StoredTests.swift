@@ -211,6 +211,31 @@ import Testing
       """)
   }
 
+  @Test func withoutTheLogARunSaysWhichDiskItCouldNotCheck() throws {
+    let guest = try Guest.withDisks([.fast, .fast], prepare: "mkfs.vfat vdb")
+    let warnings = try guest.sh(
+      """
+      mount --bind /dev/null /dev/kmsg; echo 'mount /dev/vdb /b; cp /image /b; $1 /b' >job
+      echo 'n=vda; cp /image /dev/$n' >direct
+      for script in 'job umount' direct 'job test'; do vitrine run --output none -- sh $script 2>&1; done
+      """)
+    #expect(
+      warnings
+        == "vitrine: cannot check the unmounted /dev/vdb for write errors without reading /dev/kmsg"
+    )
+  }
+
+  @Test func aPlainToolsRunComesToRestAfterAFloodOfErrors() throws {
+    let guest = try Guest.withDisks([.failing])
+    try guest.sh(
+      """
+      cat /image /image >/large; mkfifo gate
+      vitrine run --output none -- cat gate & run=$!; await pidof cat
+      for try in 1 2 3; do dd if=/large of=/dev/vda bs=1M conv=fsync 2>/dev/null || :; done
+      [ $(dmesg | grep -c 'error, dev vda') -ge 10 ]; rests $run; : >gate; wait $run
+      """)
+  }
+
   @Test func itHarmsNothingAndWaitsForNobodyElse() throws {
     let guest = try Guest.withDisks(
       [.fast, .slow(20_000), .fast], programs: ["ubiattach", "ubimkvol", "ubiupdatevol"],
