@@ -86,7 +86,7 @@ final class Program: Watcher {
 
     var paths = options.jobPaths(settings)
     if let record = paths.record {
-      let findings = CommandInputs(options.operands).findings
+      let findings = CommandInputs(options.operands, title: options.look.title ?? "").findings
       paths.inputs = findings.inputs
       imageWatch = ImageWatch(findings) { InputsFile(beside: record)?.append($0) }
     }

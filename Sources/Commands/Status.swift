@@ -12,8 +12,7 @@ func status(_ options: Options) -> Int32 {
   do throws(Failure) {
     // A script that resumes must not take a listener's absence to mean that a step is still to do.
     if let id = options.input.task, let report = Caretaker.catchUp(at: options.place.address) {
-      guard let row = report.screen.tasks.row(id) else { throw noTask(id) }
-      _ = try print(Array((row.status.rawValue + "\n").utf8))
+      _ = try print(try state(ofRow: id, in: Array(report.screen.json().utf8)))
       return ExitStatus.success
     }
     var connection = try connect(to: options.place)
@@ -65,13 +64,13 @@ private func printStates(from connection: inout ListenerConnection, _ options: O
 /// Returns the row's state as a line of one word.
 private func state(ofRow id: String, in status: [UInt8]) throws(Failure) -> [UInt8] {
   let rows = JSON.Value(document: status)?["tasks"]?.members
-  guard let state = rows?.first(where: { $0["id"]?.text == id })?["state"]?.text else {
-    throw noTask(id)
-  }
-  return Array((state + "\n").utf8)
+  guard let row = rows?.first(where: { $0["id"]?.text == id }), let state = row["state"]?.text
+  else { throw Failure("there is no task '\(id)'") }
+  guard row["inherited"] != nil else { return Array((state + "\n").utf8) }
+  // A script skips the rows that are done, and must not skip its own work because of another's.
+  warnOnce("the task '\(id)' was done under another command, title, script or image")
+  return Array("inherited\n".utf8)
 }
-
-private func noTask(_ id: String) -> Failure { Failure("there is no task '\(id)'") }
 
 /// Returns false if the reader has gone, as `head` does, which is how a watch usually ends.
 private func print(_ line: [UInt8]) throws(Failure) -> Bool {

@@ -75,6 +75,7 @@ extension TaskRow {
       "\"message\":" + (cause ?? work.message).quoted,
     ]
     if status == .failed { fields += work.fault.jsonFields(cause: work.fault.headline ?? cause) }
+    if isInherited { fields.append("\"inherited\":true") }
     if let now {
       let seconds = max(0, duration ?? now - (attempt?.startedAt ?? now))
       fields.append("\"seconds\":" + seconds.decimal(places: 3))

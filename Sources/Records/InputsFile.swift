@@ -56,9 +56,17 @@ package struct InputsFile {
       if isWritable { try attempt(task, systemCall { access(Path.folder(of: path), W_OK) }) }
       return JobInputs()
     }
-    let text = String(bytes: try attempt(task, Path.read(path, limit: InputsFile.sizeLimit)))
-    guard let marks = text.removing(prefix: InputsFile.heading + " "), marks.contains(text: "\n")
-    else { throw Failure("cannot \(task): it is damaged or cut off") }
+    let bytes = try attempt(task, Path.read(path, limit: InputsFile.sizeLimit))
+    guard let inputs = InputsFile.inputs(in: bytes) else {
+      throw Failure("cannot \(task): it is damaged or cut off")
+    }
+    return inputs
+  }
+
+  static func inputs(in bytes: [UInt8]) -> JobInputs? {
+    guard let marks = String(bytes: bytes).removing(prefix: heading + " "),
+      marks.contains(text: "\n")
+    else { return nil }
     return JobInputs(marks: marks.fields(separatedBy: " \r\n"))
   }
 }

@@ -71,18 +71,21 @@ package struct RecordFile {
     return nil
   }
 
-  /// Adds this job's inputs to those of the last one. Returns false if they show that to be another job,
-  /// and throws if they might.
-  package mutating func takeOverInputs() throws(Failure) -> Bool {
+  /// Adds this job's inputs to those of the last one, and returns them all. Throws if they show that to be
+  /// another job, or if they might.
+  package mutating func takeOverInputs(from job: RecordedJob) throws(Failure) -> JobInputs {
+    var earlier = JobInputs()
     do {
-      let earlier = try InputsFile(beside: path)?.read() ?? JobInputs()
-      guard !earlier.areReplaced(by: inputs) else { return false }
-      let all = earlier.continued(by: inputs)
-      if all != earlier { writer.add(inputs: all) }
+      earlier = try InputsFile(beside: path)?.read() ?? JobInputs()
     } catch {
       if inputs.hasWords { throw error }
     }
-    return true
+    guard !earlier.areReplaced(by: inputs) else {
+      throw Failure("the record's last job has other arguments or another image")
+    }
+    let all = earlier.continued(by: inputs, inAttempt: min(job.attempt, .max - 1) + 1)
+    if all != earlier { writer.add(inputs: all) }
+    return all
   }
 
   /// Returns when the lines for these milestones are on storage.

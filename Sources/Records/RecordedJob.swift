@@ -13,6 +13,8 @@ package struct RecordedJob {
 
   /// The last line of each row, in the order of the checklist.
   private(set) var rows: [RecordLine] = []
+  /// For each of those, the job's attempt in which the row got that state.
+  private var attemptsOfRows: [Int] = []
   package private(set) var info: [InfoRow] = []
   private(set) var attempt = 1
   private var title = ""
@@ -46,10 +48,15 @@ package struct RecordedJob {
         continue
       }
       if let place = places[id] {
+        // A row that has only been renamed has not been worked on.
+        if line.state != rows[place].state || line.attempt != rows[place].attempt {
+          attemptsOfRows[place] = attempt
+        }
         rows[place] = line
       } else if rows.count < Limits.tasks {
         places[id] = rows.count
         rows.append(line)
+        attemptsOfRows.append(attempt)
       }
     }
   }
@@ -59,11 +66,12 @@ package struct RecordedJob {
   }
 
   /// Puts the job's rows and facts into a fresh state. `interruption` is the cause for a row that was
-  /// running.
-  package func restore(into state: inout ProgressState, interruption: String) {
+  /// running. What was done before the job's attempt `firstOwnAttempt` is marked as inherited.
+  package func restore(into state: inout ProgressState, interruption: String, firstOwnAttempt: Int)
+  {
     if state.labels[.title].isEmpty { state.labels[.title] = title }
     for row in info { state.apply(.info(name: row.name, text: row.text), at: 0) }
-    for line in rows {
+    for (line, attemptOfJob) in zip(rows, attemptsOfRows) {
       guard let id = line.task else { continue }
       state.apply(.plan(id: id, weight: line.weight, name: line.text), at: 0)
       let text = line.message.isEmpty ? line.fault.cause : line.message
@@ -81,6 +89,7 @@ package struct RecordedJob {
       row.attempt = TaskRow.Attempt(number: line.attempt, startedAt: 0)
       row.attempt?.endedAt = 0
       row.attempt?.earlierDuration = line.seconds
+      row.attempt?.isInherited = line.state == .done && attemptOfJob < firstOwnAttempt
       state.tasks.put(row)
     }
   }

@@ -85,26 +85,24 @@ package struct JobFiles {
     if keepsRecord { _ = session.board.takeMilestones() }
     record?.begin(with: session.board.recentFacts)
     guard paths.resumes, let last = record?.continueLastJob(at: now) else { return }
-    if let objection = objection(toResuming: last) {
-      session.board.resumption = .discarded(cause: objection)
+    let firstOwnAttempt: Int
+    do throws(Failure) {
+      guard !last.edition.differs(from: paths.edition) else {
+        throw Failure(Board.Resumption.otherVersion)
+      }
+      firstOwnAttempt = try record?.takeOverInputs(from: last).firstOwnAttempt ?? 1
+    } catch {
+      session.board.resumption = .discarded(cause: error.message)
       record?.begin(with: session.board.recentFacts)
       return session.resume { _ in }
     }
-    session.resume { last.restore(into: &$0, interruption: interruption) }
+    session.resume {
+      last.restore(into: &$0, interruption: interruption, firstOwnAttempt: firstOwnAttempt)
+    }
     for id in last.interruptedRows { session.board.noteOutcome(ofRow: id) }
     session.board.resumption = .open(
       Board.Inheritance(from: last.edition, facts: last.info, to: paths.edition))
     session.board.joinWorkUnderWay()
-  }
-
-  private mutating func objection(toResuming last: RecordedJob) -> String? {
-    guard !last.edition.differs(from: paths.edition) else { return Board.Resumption.otherVersion }
-    do {
-      let isSame = try record?.takeOverInputs() == true
-      return isSame ? nil : "the record's last job has other arguments or another image"
-    } catch {
-      return error.message
-    }
   }
 
   /// Goes on with the job that a predecessor of this listener has left under way.

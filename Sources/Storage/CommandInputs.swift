@@ -17,6 +17,8 @@ package struct CommandInputs {
     let value: String
     /// This is false for a variable, and for an argument of `timeout` or `sudo`, which come before a script.
     let isForProgram: Bool
+
+    var isVariable: Bool { !name.isEmpty && !name.starts(withText: "-") }
   }
 
   private enum Meaning {
@@ -29,12 +31,14 @@ package struct CommandInputs {
   }
 
   private let words: [String]
+  private let title: String
   private let mounts = MountTable.read()
   private let script: Script?
   /// The words that the script mentions.
   private let knownWords: [String]
 
-  package init(_ command: [String]) {
+  package init(_ command: [String], title: String) {
+    self.title = title
     let script = Script.search(in: command, mounts)
     // `sh -c './job 2.4'` is the same as `./job 2.4`.
     if let inner = script?.loneCommand, let innerScript = Script.search(in: inner, mounts) {
@@ -53,6 +57,7 @@ package struct CommandInputs {
     let mentioned = script?.pieces.filter(ImageSamples.isImage) ?? []
     var releases = arguments.filter { meaning(of: $0) == .release }.map { $0.value }
     var inputs = JobInputs()
+    inputs.add(name: "command", stamp: stamp(program: program, arguments))
     let name = Path.name(of: program)
     if let script, script.path == nil {
       releases += mentioned
@@ -78,6 +83,14 @@ package struct CommandInputs {
       given: arguments.filter { $0.isForProgram }.map { $0.value },
       mentioned: releases + mentioned + (script?.guessedPaths ?? []), to: &inputs)
     return Findings(inputs: inputs, images: images)
+  }
+
+  /// All that must stay the same for a finished row to count as this command's own. That leaves out only how
+  /// a script is started, as through `sh` or `timeout`.
+  private func stamp(program: String, _ arguments: [Argument]) -> [String] {
+    let own = arguments.filter { $0.isForProgram || $0.isVariable }
+    return [title, script?.path ?? program, script?.text ?? ""]
+      + own.flatMap { [$0.name, CommandInputs.tidy($0.value)] }
   }
 
   private var arguments: [Argument] {
@@ -116,13 +129,15 @@ package struct CommandInputs {
     return isName || Int(value) ?? 0 > 9 || !isMode ? .subject : .none
   }
 
+  /// A unit file may give the whole path of what was typed as `os.img` or `./os.img`.
+  private static func tidy(_ word: String) -> String {
+    let isPath = word.contains(text: "/") || ImageSamples.isImage(word)
+    return isPath && !word.contains(text: "://") ? Path.tidy(word) : word
+  }
+
   /// The words beyond the number that an `Edition` holds count as one.
   private static func asFewWords(_ words: [String]) -> [String] {
-    let all = words.map { word in
-      // A unit file may give the whole path of what was typed as `os.img` or `./os.img`.
-      let isPath = word.contains(text: "/") || ImageSamples.isImage(word)
-      return isPath && !word.contains(text: "://") ? Path.tidy(word) : word
-    }
+    let all = words.map(tidy)
     let further = all.dropFirst(Limits.editionMarks - 1)
     return all.dropLast(further.count) + (further.isEmpty ? [] : [further.joined(separator: " ")])
   }

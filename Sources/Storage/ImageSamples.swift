@@ -47,9 +47,10 @@ struct ImageSamples {
         ImageSamples.isImage(image.path) || ImageSamples.looksLikeImage(file, at: image.path)
       else { continue }
       done.append(image)
+      inputs.add(name: image.name, stamp: [file.status?.sizeAndTime ?? ""])
       // Each sample stands by itself, so a download that was cut off agrees with the whole file.
       for (offset, name) in ImageSamples.places(in: image) {
-        let sample = ImageSamples.sample(of: file, at: offset)
+        let sample = file.bytes(at: offset, atMost: ImageSamples.sampleSize)
         // What is blank may still have to be written.
         if sample.contains(where: { $0 != 0 }) { inputs.add(name: name, content: sample) }
       }
@@ -58,6 +59,7 @@ struct ImageSamples {
   }
 
   static func allowAnyContent(of image: Image, in inputs: inout JobInputs) {
+    inputs.allowAnyContent(of: image.name)
     for place in places(in: image) { inputs.allowAnyContent(of: place.name) }
   }
 
@@ -77,13 +79,7 @@ struct ImageSamples {
     guard file.status?.size ?? 0 >= largeSize, path.removing(suffix: ".log") == nil else {
       return false
     }
-    let start = ImageSamples.sample(of: file, at: 0)
+    let start = file.bytes(at: 0, atMost: sampleSize)
     return !["SQLite format", "\u{7F}ELF"].contains { start.starts(with: $0.utf8) }
-  }
-
-  private static func sample(of file: File, at offset: Int64) -> [UInt8] {
-    var bytes = [UInt8](roomFor: sampleSize)
-    guard case .bytes(let count) = file.read(into: &bytes, at: offset) else { return [] }
-    return Array(bytes[..<count])
   }
 }

@@ -13,6 +13,8 @@ package final class ImageWatch: Watcher {
 
   /// A listener may not have stored the job's inputs yet, so each finding is told again after this time.
   private static let repeatDelay: Seconds = 2
+  /// Another program may keep making files in an image's folder.
+  private static let mostLastReads = 256
 
   private var events: FileEvents?
   private var watched: [Watched] = []
@@ -44,7 +46,10 @@ package final class ImageWatch: Watcher {
 
   /// Call this when the command has ended. Whatever changes an image later is not the job.
   package func end() {
-    readEvents()
+    for _ in 0..<ImageWatch.mostLastReads where events?.file.wait(for: .reading, atMost: 0) == true
+    {
+      readEvents()
+    }
     if repeatsAt.isFinite { repeatFindings() }
     events = nil
   }

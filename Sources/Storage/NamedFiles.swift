@@ -131,10 +131,6 @@ struct NamedFiles {
 
 extension Packing {
   fileprivate init(_ file: File, size: Int64) {
-    self.init(fileSize: size) { offset, count in
-      var bytes = [UInt8](roomFor: count)
-      guard case .bytes(let length) = file.read(into: &bytes, at: offset) else { return [] }
-      return Array(bytes[..<length])
-    }
+    self.init(fileSize: size) { file.bytes(at: $0, atMost: $1) }
   }
 }

@@ -110,9 +110,8 @@ struct Script {
   }
 
   private static func start(of file: File) -> String {
-    var bytes = [UInt8](roomFor: Int(min(file.status?.size ?? 0, Int64(sizeLimit))))
-    guard case .bytes(let count) = file.read(into: &bytes, at: 0) else { return "" }
-    return String(bytes: bytes[..<count].prefix { $0 != 0 })
+    let size = Int(min(file.status?.size ?? 0, Int64(sizeLimit)))
+    return String(bytes: file.bytes(at: 0, atMost: size).prefix { $0 != 0 })
   }
 
   /// The options that `words` start with. That of `-o pipefail` has two words.
@@ -125,8 +124,6 @@ struct Script {
   }
 
   private static func namesInterpreter(_ file: File) -> Bool {
-    var start = [UInt8](repeating: 0, count: 2)
-    _ = file.read(into: &start, at: 0)
-    return start == Array("#!".utf8)
+    file.bytes(at: 0, atMost: 2) == Array("#!".utf8)
   }
 }

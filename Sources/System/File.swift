@@ -105,6 +105,14 @@ package final class File {
     return size == 0 || read(into: &bytes, at: 0) == .bytes(Int(size)) ? bytes : nil
   }
 
+  /// Reads a part of a regular file. That is shorter at the file's end, and empty after an error.
+  package func bytes(at offset: Int64, atMost limit: Int) -> [UInt8] {
+    var bytes = [UInt8](roomFor: limit)
+    guard case .bytes(let count) = read(into: &bytes, at: offset) else { return [] }
+    bytes.removeLast(limit - count)
+    return bytes
+  }
+
   /// What an attempt to read found.
   package enum ReadResult: Equatable {
     /// This many bytes were read, and at least one.

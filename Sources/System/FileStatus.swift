@@ -79,6 +79,9 @@ package struct FileStatus {
       || changed.tv_nsec != earlier.changed.tv_nsec
   }
 
+  /// This changes with each write, and unlike the inode it outlasts a reboot on every file system.
+  package var sizeAndTime: String { "\(size) \(modified.tv_sec) \(modified.tv_nsec)" }
+
   /// Whether anyone has written to the file since `Path.markAsUnwritten`.
   package var hasBeenWritten: Bool { modified.tv_sec != 0 || modified.tv_nsec != 0 }
 

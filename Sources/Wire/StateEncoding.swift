@@ -54,6 +54,7 @@ extension TaskRow {
       wire.number(attempt.startedAt)
       wire.optional(attempt.endedAt) { $0.number($1) }
       wire.number(attempt.earlierDuration)
+      wire.flag(attempt.isInherited)
     }
   }
 
@@ -69,6 +70,7 @@ extension TaskRow {
       var attempt = Attempt(number: Int(clamping: wire.integer()), startedAt: wire.seconds())
       attempt.endedAt = wire.optional { $0.seconds() }
       attempt.earlierDuration = wire.seconds()
+      attempt.isInherited = wire.flag()
       return attempt
     }
   }

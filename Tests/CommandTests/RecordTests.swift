@@ -340,7 +340,7 @@ import Testing
       """)
     let output = listener == nil ? "--output none" : ""
     let result = try box.run("vitrine run \(output) --record r --resume -- sh job")
-    #expect(result.output == (second.resumes ? "done\n" : "waiting\n"))
+    #expect(result.output == (second.resumes ? "inherited\n" : "waiting\n"))
     #expect(result.errors.contains("starts afresh") == !second.resumes)
     let end = try #require(lines().last)
     #expect(end.summary == (second.resumes ? "- failed 2" : "- done 1"))
@@ -369,8 +369,9 @@ import Testing
     #expect(try outcomes() == ["failed  old", "done  old"])
   }
 
-  /// The first job is left with `a` done. The second says whether it finds that row.
-  private func expect(_ first: String, then second: String, resumes: Bool) throws {
+  /// The first job is left with `a` done. The second says how it finds that row.
+  private func expect(_ first: String, then second: String, finds state: String) throws {
+    let resumes = state != "waiting"
     // A file that this process has written may still be open in a child, and then cannot be run.
     try box.write(
       "text",
@@ -393,91 +394,103 @@ import Testing
     let earlier = try box.run(first)
     #expect(earlier.output == "waiting\n", "\(earlier.errors)")
     let result = try box.run(second)
-    #expect(result.output == (resumes ? "done\n" : "waiting\n"))
+    #expect(result.output == state + "\n")
     #expect(result.errors.contains("starts afresh") == !resumes)
+    #expect(result.errors.contains("another command") == (state == "inherited"))
     #expect(try lines().count { $0.summary == "- running 1" } == (resumes ? 1 : 2))
     #expect(try lines().last?.notPassed == (resumes ? ["b"] : ["a", "b"]))
   }
 
   @Test(
     arguments: [
-      ("-- sh job 2.4", "-- sh job 2.5", false), ("-- sh job 2.3 2.4", "-- sh job 2.4 2.5", false),
-      ("-- sh job spring.swu", "-- sh job autumn.swu", false),
-      ("-- ./job spring", "-- ./job autumn", false),
-      ("-- sh job 'a b.swu'", "-- sh job 'a c.swu'", false),
-      ("-- sh job http://a/get?id=x", "-- sh job http://a/get?id=y", false),
-      ("-- sh job --no-auth --release=41", "-- sh job --no-auth --release=42", false),
-      ("-- env IMAGE=a.swu sh job", "-- env IMAGE=b.swu sh job", false),
-      ("-- env TOKEN=a.b sh job", "-- env TOKEN=c.d sh job", true),
-      ("-- ./job", "-- ./job b.img", false), ("-- ./job <os.img", "-- ./job <other.img", false),
-      ("-- ./job os.img", "-- two/finish /data/app.db", true),
-      ("-- ./job /dev/sdy", "-- two/finish /data/app.db", true),
-      ("-- ./job os.img", "-- two/finish other.img", false),
-      ("-- sh -c 'sh job spring.swu'", "-- sh -c 'sh job autumn.swu'", false),
-      ("-- sh job $(seq 100 300) x", "-- sh job $(seq 100 300) y", false),
-      ("-- ./job --version 2", "-- ./job --version 3", false),
-      ("-- ./job 10", "-- ./job 11", false),
-      ("-- ./job os.img 2", "-- ./job os.img 3", false),
-      ("-- ./job --release bookworm", "-- ./job --release trixie", false),
-      ("-- env -u a-1.swu ./job", "-- env -u a-2.swu ./job", false),
-      ("-- sh -c './job 2.4'", "-- sh -c './job 2.5'", false),
-      ("-- ./job os.img", "-- $PWD/job $PWD/./os.img", true),
-      ("-- ./wrapper before", "-- ./wrapper after", true),
-      ("-- env PHASE=before ./job", "-- env PHASE=after ./job", true),
-      ("-- one/job", "-- two/job", false), ("-- ./job-2.4", "-- ./job-2.5", false),
-      ("--title '2.4 beta 1' -- sh job", "--title '2.4 beta 2' -- sh job", false),
-      ("--title '2.3 to 2.4' -- sh job", "--title '2.4 to 2.3' -- sh job", false),
-      ("--title 'Release 9' -- sh job", "--title 'Release 10' -- sh job", false),
-      ("--title 'To 2.4-rc1' -- sh job", "--title 'Update to 2.4-rc2' -- sh job", false),
-      ("--title 'To 2.4.' -- sh job", "--title 'To 2.4, continued' -- sh job", true),
-      ("--title 'Part 1' -- sh job", "--title 'Part 2' -- sh job", true),
-      ("-- sh job before os.img", "-- ./job after os.img", true),
-      ("-- sh job --stage=one", "-- sh job --stage=two", true),
-      ("-- sh job 1", "-- sh job 2", true),
-      ("-- sh job 2.4", "-- sh job", true), ("-- sh job -v", "-- sh job -q", true),
-      ("-- one/job os.img", "-- two/finish os.img", true),
-      ("-- timeout 500 sh job", "-- timeout 600 bash -eo pipefail job", true),
-      ("-- sh -c 'sh job 2>one.log'", "-- sh -c 'sh job 2>two.log'", true),
-      ("-- sh job --fetch os.img", "-- sh job --fetch os.img", true),
-      ("-- sh job --blank blank.img", "-- sh job --blank blank.img", true),
+      ("-- sh job 2.4", "-- sh job 2.5", "waiting"),
+      ("-- sh job 2.3 2.4", "-- sh job 2.4 2.5", "waiting"),
+      ("-- sh job spring.swu", "-- sh job autumn.swu", "waiting"),
+      ("-- ./job spring", "-- ./job autumn", "waiting"),
+      ("-- sh job 'a b.swu'", "-- sh job 'a c.swu'", "waiting"),
+      ("-- sh job http://a/get?id=x", "-- sh job http://a/get?id=y", "waiting"),
+      ("-- sh job --no-auth --release=41", "-- sh job --no-auth --release=42", "waiting"),
+      ("-- env IMAGE=a.swu sh job", "-- env IMAGE=b.swu sh job", "waiting"),
+      ("-- env TOKEN=a.b sh job", "-- env TOKEN=c.d sh job", "inherited"),
+      ("-- ./job", "-- ./job b.img", "waiting"),
+      ("-- ./job <os.img", "-- ./job <other.img", "waiting"),
+      ("-- ./job os.img", "-- two/finish /data/app.db", "inherited"),
+      ("-- ./job /dev/sdy", "-- two/finish /data/app.db", "inherited"),
+      ("-- ./job os.img", "-- two/finish other.img", "waiting"),
+      ("-- sh -c 'sh job spring.swu'", "-- sh -c 'sh job autumn.swu'", "waiting"),
+      ("-- sh job $(seq 100 300) x", "-- sh job $(seq 100 300) y", "waiting"),
+      ("-- ./job --version 2", "-- ./job --version 3", "waiting"),
+      ("-- ./job 10", "-- ./job 11", "waiting"),
+      ("-- ./job os.img 2", "-- ./job os.img 3", "waiting"),
+      ("-- ./job --release bookworm", "-- ./job --release trixie", "waiting"),
+      ("-- env -u a-1.swu ./job", "-- env -u a-2.swu ./job", "waiting"),
+      ("-- sh -c './job 2.4'", "-- sh -c './job 2.5'", "waiting"),
+      ("-- ./job os.img", "-- $PWD/job $PWD/./os.img", "done"),
+      ("-- ./wrapper before", "-- ./wrapper after", "inherited"),
+      ("-- env PHASE=before ./job", "-- env PHASE=after ./job", "inherited"),
+      ("-- one/job", "-- two/job", "waiting"), ("-- ./job-2.4", "-- ./job-2.5", "waiting"),
+      ("--title '2.4 beta 1' -- sh job", "--title '2.4 beta 2' -- sh job", "waiting"),
+      ("--title '2.3 to 2.4' -- sh job", "--title '2.4 to 2.3' -- sh job", "waiting"),
+      ("--title 'Release 9' -- sh job", "--title 'Release 10' -- sh job", "waiting"),
+      ("--title 'To 2.4-rc1' -- sh job", "--title 'Update to 2.4-rc2' -- sh job", "waiting"),
+      ("--title 'To 2.4.' -- sh job", "--title 'To 2.4, continued' -- sh job", "inherited"),
+      ("--title 'Part 1' -- sh job", "--title 'Part 2' -- sh job", "inherited"),
+      ("-- sh job before os.img", "-- ./job after os.img", "inherited"),
+      ("-- sh job --stage=one", "-- sh job --stage=two", "inherited"),
+      ("-- sh job bookworm", "-- sh job trixie", "inherited"),
+      ("-- sh job --dry-run", "-- sh job", "inherited"),
+      ("--title 'To 2.4' -- sh job", "--title '2.4 to 2.5' -- sh job", "inherited"),
+      ("--title 'To 2.4' -- sh job -v 1", "--title 'To 2.4' -- ./job -v 1", "done"),
+      ("-- sh job 1", "-- sh job 2", "inherited"),
+      ("-- sh job 2.4", "-- sh job", "inherited"), ("-- sh job -v", "-- sh job -q", "inherited"),
+      ("-- one/job os.img", "-- two/finish os.img", "inherited"),
+      ("-- timeout 500 sh job", "-- timeout 600 bash -eo pipefail job", "done"),
+      ("-- sh -c 'sh job 3>one.log'", "-- sh -c 'sh job 3>two.log'", "inherited"),
+      ("-- sh job --fetch os.img", "-- sh job --fetch os.img", "done"),
+      ("-- sh job --blank blank.img", "-- sh job --blank blank.img", "done"),
     ], [false, true])
   func aJobForAnotherVersionInheritsNothing(
-    jobs: (first: String, second: String, resumes: Bool), hasListener: Bool
+    jobs: (first: String, second: String, state: String), hasListener: Bool
   ) throws {
     if hasListener { try box.sh("vitrine --listen --daemon --output none") }
     let run = "vitrine run --record r --resume " + (hasListener ? "" : "--output none ")
     let between = hasListener ? "vitrine run --title 'To 1.9' -- true; " : ""
-    try expect(run + jobs.first, then: between + run + jobs.second, resumes: jobs.resumes)
+    try expect(run + jobs.first, then: between + run + jobs.second, finds: jobs.state)
   }
 
   @Test(arguments: [
-    ("os.img", "cp new os.img", false), ("--stick", "cp new stick.img", false),
-    ("os.img", "ln -sf new os.img", false), ("os.img", "rm os.img; echo old >os.img", true),
-    ("--stick", "sed -i s/stick.img/other.img/ job", false), ("", "export IMAGE=other.img", false),
-    ("", "sed -i s/=2.4/=2.5/ job", false), ("", "sed -i s/3.1/3.2/ job", false),
-    ("", "sed -i s/10.0.0.1/10.0.0.2/ job", true), ("", "cp new one/a.img", false),
-    ("", "cp new b.img", false), ("os.img", "rm os.img", true),
-    ("os.img", "rm r.inputs", true),
-    ("os.img", ": >r.inputs", false),
+    ("os.img", "cp new os.img", "waiting"), ("--stick", "cp new stick.img", "waiting"),
+    ("os.img", "ln -sf new os.img", "waiting"),
+    ("os.img", "rm os.img; echo old >os.img", "inherited"),
+    ("--stick", "sed -i s/stick.img/other.img/ job", "waiting"),
+    ("", "export IMAGE=other.img", "waiting"),
+    ("", "sed -i s/=2.4/=2.5/ job", "waiting"), ("", "sed -i s/3.1/3.2/ job", "waiting"),
+    ("", "sed -i s/10.0.0.1/10.0.0.2/ job", "inherited"), ("", "cp new one/a.img", "waiting"),
+    ("", "cp new b.img", "waiting"), ("os.img", "rm os.img", "done"),
+    ("os.img", "rm r.inputs", "inherited"),
+    ("os.img", ": >r.inputs", "waiting"), ("", ": >r.inputs", "inherited"),
+    ("os.img", "chmod 600 os.img", "done"), ("os.img", "cp -p os.img x; mv x os.img", "done"),
   ])
-  func anImageIsKnownByItsContent(argument: String, between: String, resumes: Bool) throws {
+  func anImageIsKnownByItsContent(argument: String, between: String, state: String) throws {
     let job = "\(run) --resume -- sh job \(argument)"
-    try expect(job, then: "\(between); \(job)", resumes: resumes)
+    try expect(job, then: "\(between); \(job)", finds: state)
   }
 
   /// The image has 5 MiB. Between the two jobs it is cut off, as by a download, or changed further in.
   @Test(
     arguments: [
-      ("truncate -s 2M $f", true), ("echo x | dd of=$f bs=1M seek=4 conv=notrunc", false),
+      ("truncate -s 2M $f", "inherited"),
+      ("echo x | dd of=$f bs=1M seek=3 conv=notrunc", "inherited"),
+      ("echo x | dd of=$f bs=1M seek=4 conv=notrunc", "waiting"),
     ],
     [("os.img", "os.img"), ("firmware", "firmware"), ("new.d/os.img", "new.d")])
   func aLargeImageIsKnownBySamples(
-    change: (command: String, resumes: Bool), image: (path: String, argument: String)
+    change: (command: String, state: String), image: (path: String, argument: String)
   ) throws {
     let job = "\(run) --resume -- sh job \(image.argument)"
     try expect(
       "mkdir new.d; seq 999999 | head -c 5M >\(image.path); " + job,
-      then: "f=\(image.path); \(change.command); \(job)", resumes: change.resumes)
+      then: "f=\(image.path); \(change.command); \(job)", finds: change.state)
   }
 
   /// The job is killed while it writes over an image of the last update.
@@ -508,7 +521,34 @@ import Testing
     try expect(
       "{ cat job; echo; echo exit; head -c 1M /dev/urandom; } >large; \(job) before",
       then: "\(job) after",
-      resumes: true)
+      finds: "inherited")
+  }
+
+  /// The job never ends. Each start skips the rows that it finds done, and renames one of them.
+  @Test(
+    arguments: ["vitrine run --task $id -- true", "vitrine send --task $id @done"], [false, true])
+  func aCommandSkipsOnlyTheRowsThatItHasDoneItself(work: String, hasListener: Bool) throws {
+    try box.write(
+      "job",
+      """
+      case $1 in stable | beta) ;; esac; vitrine send "@plan b Row of $1"
+      for id in $ROWS; do
+        [ "$(vitrine status --task $id)" = done ] || { echo $1 $id; \(work); }
+      done
+      vitrine status >status; exit 1
+      """)
+    if hasListener { try box.sh("vitrine --listen --daemon --output none") }
+    let job = "vitrine run --record r --resume \(hasListener ? "" : "--output none") -- sh job"
+    let result = try box.run(
+      """
+      ROWS='a b' \(job) stable; ROWS='a b' \(job) stable; ROWS=a \(job) beta
+      jq -c '[.tasks[] | [.id, .state, .inherited]] | sort' status
+      ROWS='a b' \(job) beta; ROWS='a b' \(job) beta
+      """)
+    #expect(
+      result.lines == [
+        "stable a", "stable b", "beta a", #"[["a","done",null],["b","done",true]]"#, "beta b",
+      ])
   }
 
   @Test func aHalfWithNoArgumentsDoesNotMakeAJobForgetThem() throws {
@@ -517,7 +557,10 @@ import Testing
     let output = try box.run(
       "for image in x a.swu 'z a.swu' '' 'y z a.swu' 'y z a.swu' b.swu; do \(run) --resume -- sh job $image; done"
     )
-    #expect(output.lines == ["waiting", "waiting", "done", "done", "done", "done", "waiting"])
+    #expect(
+      output.lines == [
+        "waiting", "waiting", "inherited", "inherited", "inherited", "done", "waiting",
+      ])
   }
 
   @Test func inputsWaitForTheDiskWithTheirJob() throws {

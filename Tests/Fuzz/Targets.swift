@@ -27,6 +27,7 @@ public func fuzz(_ start: UnsafePointer<UInt8>, _ count: Int) -> Int32 {
   case "messages": readMessages(bytes)
   case "state": readState(bytes)
   case "record": resume(from: bytes)
+  case "inputs": compareInputs(bytes)
   case "timing": follow(bytes)
   case "swupdate": readRecords(choice % 2 == 0 ? rest : records(outlinedBy: rest))
   case "bmp", "apng", "gif": readPicture(bytes)
@@ -105,11 +106,25 @@ private func readMessages(_ bytes: [UInt8]) {
 private func resume(from record: [UInt8]) {
   guard case .found(let job) = RecordedJob.search(record) else { return }
   var state = ProgressState()
-  job.restore(into: &state, interruption: "Interrupted")
+  job.restore(into: &state, interruption: "Interrupted", firstOwnAttempt: 2)
   precondition(!state.tasks.hasActiveRow)
   var wire = WireWriter()
   Screen(Board(state)).write(to: &wire)
   precondition(wire.bytes.count < Limits.snapshotBytes)
+}
+
+/// The input is the file of an earlier job and that of a later one, with a `|` between them.
+private func compareInputs(_ bytes: [UInt8]) {
+  let files = bytes.split(separator: UInt8(ascii: "|")).compactMap {
+    InputsFile.inputs(in: Array($0))
+  }
+  guard let earlier = files.first, let later = files.last else { return }
+  precondition(InputsFile.inputs(in: InputsFile.line(of: earlier)) ?? JobInputs() == earlier)
+  precondition(!earlier.areReplaced(by: earlier))
+  _ = earlier.areReplaced(by: later)
+  let all = earlier.continued(by: later, inAttempt: 7)
+  precondition(all.marks.count <= Limits.inputMarks)
+  _ = all.firstOwnAttempt
 }
 
 /// Whatever the timing, the bar stays in range and never goes back while it follows.

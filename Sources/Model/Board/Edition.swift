@@ -3,13 +3,9 @@ import System
 /// What tells one update from the next: the versions and numbers that its title names.
 package struct Edition: Equatable, Sendable {
   /// A checksum of each such word.
-  package private(set) var marks: [String] = []
+  package let marks: [String]
 
-  package init(marks: [String] = []) {
-    for mark in marks where self.marks.count < Limits.editionMarks && !self.marks.contains(mark) {
-      self.marks.append(mark)
-    }
-  }
+  package init(marks: [String] = []) { self.marks = marks.distinct(atMost: Limits.editionMarks) }
 
   package init(words: [String]) { self.init(marks: words.map { checksum(of: Array($0.utf8)) }) }
 
@@ -50,5 +46,14 @@ package struct Edition: Equatable, Sendable {
       $0.removing(prefix: "v").flatMap { Int($0) }
     }
     return hasDottedNumber || shortNumbers.contains { $0 < 100 }
+  }
+}
+
+extension [String] {
+  /// The first so many texts, without those that come again.
+  func distinct(atMost limit: Int) -> [String] {
+    var found: [String] = []
+    for text in self where found.count < limit && !found.contains(text) { found.append(text) }
+    return found
   }
 }

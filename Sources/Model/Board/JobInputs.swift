@@ -1,60 +1,92 @@
 import System
 
 /// Checksums of what a command is given to work on. They tell a new update from an unfinished one.
+///
+/// They answer two questions. Words and contents say whether a command plainly belongs to another job, which
+/// then starts afresh. Stamps say whether it is the very same command, which alone may skip finished rows.
 package struct JobInputs: Equatable, Sendable {
-  /// Each is `GROUP:WORD` or `NAME=CONTENT`, with a checksum in place of each part. The content may be `*`.
-  package private(set) var marks: [String] = []
-  private static var anyContent: String { "=*" }
+  /// The raw value stands between the two parts of a mark.
+  private enum Kind: String {
+    /// The checksums of a group, and of one of its words.
+    case word = ":"
+    /// The checksums of a name and of its content. The content may be `*`.
+    case content = "="
+    /// The checksums of a name and of its stamp.
+    case stamp = "~"
+    /// Nothing, and the number of the job's attempt since which the stamps have held.
+    case attempt = "@"
+  }
 
-  package init(marks: [String] = []) { add(marks) }
+  package private(set) var marks: [String]
+  private static var anyContent: String { Kind.content.rawValue + "*" }
+
+  package init(marks: [String] = []) { self.marks = marks.distinct(atMost: Limits.inputMarks) }
 
   /// The words of a group are compared as the versions of an `Edition` are.
   package mutating func add(words: [String], group: String) {
-    add(words.map { JobInputs.mark(group, ":", Array($0.utf8)) })
+    for word in words { add(.word, group, Array(word.utf8)) }
   }
 
-  package mutating func add(name: String, content: [UInt8]) {
-    add([JobInputs.mark(name, "=", content)])
+  package mutating func add(name: String, content: [UInt8]) { add(.content, name, content) }
+
+  package mutating func add(name: String, stamp: [String]) {
+    add(.stamp, name, Array(stamp.joined(separator: "\0").utf8))
   }
 
-  /// From now on, no content of `name` counts as another.
+  /// From now on, no content or stamp of `name` counts as another.
   package mutating func allowAnyContent(of name: String) {
-    add([checksum(of: Array(name.utf8)) + JobInputs.anyContent])
+    self = JobInputs(marks: marks + [checksum(of: Array(name.utf8)) + JobInputs.anyContent])
   }
 
-  package var hasWords: Bool { marks.contains { $0.contains(text: ":") } }
+  package var hasWords: Bool { !marks(of: .word).isEmpty }
+
+  /// The first of the job's attempts that its latest command has made.
+  package var firstOwnAttempt: Int {
+    marks(of: .attempt).first?.removing(prefix: Kind.attempt.rawValue).flatMap { Int($0) } ?? 1
+  }
 
   /// Whether `later` gives a name another content that is not empty, or has other words in a group.
   package func areReplaced(by later: JobInputs) -> Bool {
+    let groups = later.marks.compactMap { $0.cut(at: Kind.word.rawValue)?.before }
+    return groups.contains { words(of: $0).differs(from: later.words(of: $0)) }
+      || hasOther(.content, than: later)
+  }
+
+  /// The inputs of a job that `later` goes on with in this attempt. If `later` says more, its order of words
+  /// holds from now on.
+  package func continued(by later: JobInputs, inAttempt attempt: Int) -> JobInputs {
+    let saysMore = !later.marks(of: .word).allSatisfy(marks.contains)
+    let all = saysMore ? later.marks + marks : marks + later.marks
+    let isSameCommand =
+      marks(of: .stamp).isEmpty == later.marks(of: .stamp).isEmpty && !hasOther(.stamp, than: later)
+    let ofLastCommand = marks(of: .attempt) + marks(of: .stamp)
+    // These go first, so that the limit never cuts them off.
+    guard !isSameCommand else { return JobInputs(marks: ofLastCommand + all) }
+    let ofThisCommand = [Kind.attempt.rawValue + String(attempt)] + later.marks(of: .stamp)
+    return JobInputs(marks: ofThisCommand + all.filter { !ofLastCommand.contains($0) })
+  }
+
+  private func marks(of kind: Kind) -> [String] {
+    marks.filter { $0.contains(text: kind.rawValue) }
+  }
+
+  /// Whether `later` has something else, and not just nothing, under a name that is known here.
+  private func hasOther(_ kind: Kind, than later: JobInputs) -> Bool {
     later.marks.contains { mark in
-      if let (group, _) = mark.cut(at: ":") {
-        return words(of: group).differs(from: later.words(of: group))
-      }
-      guard let (name, content) = mark.cut(at: "="), content != checksum(of: []) else {
+      guard let (name, value) = mark.cut(at: kind.rawValue), value != checksum(of: []) else {
         return false
       }
       let isKnown = marks.contains(mark) || marks.contains(name + JobInputs.anyContent)
-      return !isKnown && marks.contains { $0.starts(withText: name + "=") }
+      return !isKnown && marks.contains { $0.starts(withText: name + kind.rawValue) }
     }
-  }
-
-  /// The inputs of both halves of a job. If `later` says more, its order of words holds from now on.
-  package func continued(by later: JobInputs) -> JobInputs {
-    let saysMore = later.marks.contains { $0.contains(text: ":") && !marks.contains($0) }
-    return JobInputs(marks: saysMore ? later.marks + marks : marks + later.marks)
   }
 
   private func words(of group: String) -> Edition {
-    Edition(marks: marks.filter { $0.starts(withText: group + ":") })
+    Edition(marks: marks.filter { $0.starts(withText: group + Kind.word.rawValue) })
   }
 
-  private static func mark(_ name: String, _ separator: String, _ content: [UInt8]) -> String {
-    checksum(of: Array(name.utf8)) + separator + checksum(of: content)
-  }
-
-  private mutating func add(_ new: [String]) {
-    for mark in new where marks.count < Limits.inputMarks && !marks.contains(mark) {
-      marks.append(mark)
-    }
+  private mutating func add(_ kind: Kind, _ name: String, _ value: [UInt8]) {
+    let mark = checksum(of: Array(name.utf8)) + kind.rawValue + checksum(of: value)
+    if marks.count < Limits.inputMarks && !marks.contains(mark) { marks.append(mark) }
   }
 }

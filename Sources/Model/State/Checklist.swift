@@ -67,8 +67,11 @@ package struct Checklist: Equatable, Sendable {
     -> TaskRow.Status?
   {
     guard let index = findOrAdd(id) else { return nil }
+    let wasInherited = rows[index].isInherited
     change(&rows[index])
-    rows[index].noteChange(from: marks[index].status, at: time)
+    // Work on an inherited row is a new attempt, even if it is only a `@done`.
+    let isRedone = wasInherited && !rows[index].isInherited
+    rows[index].noteChange(from: isRedone ? .waiting : marks[index].status, at: time)
     updateMark(at: index)
     return marks[index].status
   }

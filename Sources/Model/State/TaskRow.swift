@@ -31,6 +31,8 @@ package struct TaskRow: Equatable, Sendable {
     package var endedAt: Seconds?
     /// How long it took before a reboot, for which the two times above cannot stand.
     package var earlierDuration: Seconds = 0
+    /// Whether another command made it before the job was resumed. Its result proves nothing to this one.
+    package var isInherited = false
 
     package init(number: Int, startedAt: Seconds) {
       self.number = number
@@ -67,6 +69,7 @@ package struct TaskRow: Equatable, Sendable {
 
   package var isActive: Bool { status.isActive }
   package var isFinished: Bool { status.isFinished }
+  package var isInherited: Bool { attempt?.isInherited == true }
 
   /// How much of the row counts as done, from 0 to 1.
   package var share: Double { isFinished ? 1 : work.overall }
@@ -131,8 +134,9 @@ package struct TaskRow: Equatable, Sendable {
     case .commandSucceeded:
       guard phase != .skipped else { return }
       phase = .started
-    case .message, .waiting: break
+    case .message, .waiting: return work.apply(change, text.map(TaskRow.shortened))
     }
+    attempt?.isInherited = false
     work.apply(change, text.map(TaskRow.shortened))
   }
 
