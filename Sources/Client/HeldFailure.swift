@@ -9,7 +9,7 @@ import Wire
 /// the next one, which must know of the failure. Once that script has ended, it concerns nobody.
 package struct HeldFailure {
   /// A listener that is starting holds the lock of the folder until its mailbox is there.
-  private static let patience: Seconds = 0.25
+  private static let patience: Seconds = 0.05
 
   private let address: ListenerAddress
 
@@ -17,11 +17,11 @@ package struct HeldFailure {
 
   /// Keeps a letter if it has a script's failure, or follows one.
   func hold(_ letter: [Request]) {
-    let hasFailure = letter.contains { $0.isFailure } && letter.first?.script != nil
+    let hasFailure = HeldFailure.hasFailureOfRunningScript(letter)
     guard hasFailure || Path.exists(address.heldFailure) else { return }
     address.whileFolderIsLocked(within: HeldFailure.patience) {
       if address.post(letter) { return }
-      if !isCurrent {
+      if letters.isEmpty {
         drop()
         guard hasFailure, (try? File.createPrivate(address.heldFailure)) != nil else { return }
       }
@@ -29,35 +29,37 @@ package struct HeldFailure {
     }
   }
 
-  /// Makes the letters the mailbox of a listener that is starting, if they still matter.
+  /// Moves the letters into the mailbox of a listener that is starting.
   package func handOver() {
-    if isCurrent && !Path.exists(address.mailbox) { rename(address.heldFailure, address.mailbox) }
+    for letter in letters { Mailbox(path: address.mailbox).leave(letter) }
     drop()
   }
 
-  package func drop() {
+  func drop() {
     if File.openOwn(address.heldFailure, O_RDONLY) != nil { unlink(address.heldFailure) }
   }
 
-  /// Whether the script that has sent the first letter still runs.
-  private var isCurrent: Bool {
+  /// The letters from the first failure on that still matters.
+  private var letters: [[Request]] {
     let bytes = File.openOwn(address.heldFailure, O_RDONLY)?.contents(limit: Mailbox.capacity)
-    var wire = WireReader(Letter.all(in: bytes ?? []).first?.first ?? [])
-    guard case .greeting(let greeting) = try? Request(from: &wire),
+    let all = Letter.all(in: bytes ?? []).map { packets in
+      packets.compactMap { packet -> Request? in
+        var wire = WireReader(packet)
+        return try? Request(from: &wire)
+      }
+    }
+    return Array(all.drop { !HeldFailure.hasFailureOfRunningScript($0) })
+  }
+
+  private static func hasFailureOfRunningScript(_ letter: [Request]) -> Bool {
+    let hasFailure = letter.contains {
+      if case .event(let event, _) = $0 { event.isFailure } else { false }
+    }
+    guard hasFailure, case .greeting(let greeting) = letter.first,
       let script = greeting.identity.origin?.script
     else { return false }
     // A process that has started since then has only got the same ID.
     let start = Processes.facts(of: script.process)?.startedAt ?? 0
     return Processes.exists(script.process) && start <= greeting.sentAt
-  }
-}
-
-extension Request {
-  fileprivate var isFailure: Bool {
-    if case .event(let event, _) = self { event.isFailure } else { false }
-  }
-
-  fileprivate var script: Script? {
-    if case .greeting(let greeting) = self { greeting.identity.origin?.script } else { nil }
   }
 }

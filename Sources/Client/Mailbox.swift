@@ -19,6 +19,8 @@ package struct Mailbox {
 
   private let path: String
   private let folder: File?
+  /// So many bytes at the start are letters that the listener has read.
+  private var readBytes = 0
 
   /// `path` is relative to `folder`, if one is given.
   package init(path: String, in folder: File? = nil) {
@@ -86,15 +88,26 @@ package struct Mailbox {
     return feeders.filter { shim_is_byte_locked(file.descriptor, $0.number) == 0 }
   }
 
-  /// Empties the mailbox, and returns the packets of each letter.
-  package func takeLetters() -> [[ArraySlice<UInt8>]] {
-    guard status?.size ?? 0 > 0, let file = open(O_RDWR) else { return [] }
+  /// Returns the packets of each new letter. The letters stay until `removeReadLetters`, because the listener
+  /// may be killed before it has saved what they say.
+  package mutating func readLetters() -> [[ArraySlice<UInt8>]] {
+    guard status?.size ?? 0 > readBytes, let file = open(O_RDWR) else { return [] }
     // A client that was stopped with the lock in its hand must not keep the letters from us.
     _ = file.lock(within: Mailbox.patience)
     defer { file.unlock() }
-    let bytes = file.contents(limit: Mailbox.capacity) ?? []
-    // Letters that cannot be taken out would be read again and again.
-    return ftruncate(file.descriptor, 0) == 0 ? Letter.all(in: bytes) : []
+    let size = Int(clamping: file.status?.size ?? 0)
+    let new = file.bytes(
+      at: Int64(readBytes), atMost: (size - readBytes).clamped(to: 0...Mailbox.capacity))
+    readBytes = size
+    return Letter.all(in: new)
+  }
+
+  /// Empties the mailbox, unless another letter has come.
+  package mutating func removeReadLetters() {
+    guard readBytes > 0, let file = open(O_RDWR) else { return }
+    _ = file.lock(within: Mailbox.patience)
+    defer { file.unlock() }
+    if file.status?.size ?? 0 <= readBytes && ftruncate(file.descriptor, 0) == 0 { readBytes = 0 }
   }
 }
 

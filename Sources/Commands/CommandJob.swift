@@ -1,4 +1,5 @@
 import CSystem
+import Client
 import Formats
 import Input
 import Model
@@ -7,6 +8,7 @@ import Session
 import Settings
 import Storage
 import System
+import Wire
 
 /// Joins the command of `vitrine run` to the program. It passes events from the command, passes
 /// signals to the command, and works out the exit status.
@@ -216,13 +218,23 @@ final class CommandJob: Watcher {
     program.supervisor?.listener?.catchUp()
     if status == ExitStatus.success {
       emit(.work(.commandSucceeded, nil))
+      tellLateListener(.work(.done, nil))
     } else {
       let cause = options.run.failMessage?.displayable()
       emit(.work(.commandFailed(status: Int(status), lastLines: lastLines), cause))
+      tellLateListener(.work(.fail, cause ?? lastLines.last))
     }
     program.destination.endInput()
     // Whoever asked the command to stop does not want to wait for a hold.
     if let stopSignal { program.interrupt(by: stopSignal) }
+  }
+
+  /// A row that has found no listener may have come in the middle of a restart. So its outcome goes the way of
+  /// a `send`, or the script's `@done` would hide a failure.
+  private func tellLateListener(_ outcome: Event) {
+    guard let address = program.emptyPlace, let row = options.input.task else { return }
+    let messages = [.selectTask(id: row), outcome].map { Message(.event($0)) }
+    _ = try? Delivery(messages, to: address).make(waitingUntil: .read)
   }
 
   /// The status for vitrine to exit with. If vitrine must die of a signal instead, this does not

@@ -71,6 +71,8 @@ final class Program: Watcher {
   private var gate = Gate.open
   private(set) var textOutput: TextOutput?
   private(set) var imageWatch: ImageWatch?
+  /// Where a row has looked for its listener, if none was up or expected.
+  private(set) var emptyPlace: ListenerAddress?
 
   /// Chooses the destination. The signals in `caught` wait from here on, until the loop takes them.
   ///
@@ -107,6 +109,10 @@ final class Program: Watcher {
       return
     }
     if !options.place.listens { successor = forwarder }
+    if options.input.task != nil && options.output.named == nil && !options.place.listens {
+      let address = options.place.address
+      emptyPlace = forwarder == nil && !Path.exists(address.mailbox) ? address : nil
+    }
     var configuration = options.rendererConfiguration(settings, kind: kind)
     configuration.callersTerminals = callersTerminals ?? Console.callersTerminals(isDaemon: false)
     let session = Session(

@@ -205,7 +205,7 @@ import Testing
     try box.sh(
       """
       vitrine send --strict \(before); kill \(first.id); ends \(first.id)
-      printf \(line) >fifo; touch -d '11 seconds ago' fifo
+      printf \(line) >fifo; touch -d '4 seconds ago' fifo
       """)
     try startListener()
     #expect(try box.status().state == state)
@@ -311,22 +311,39 @@ import Testing
 
   /// The listener has nothing open, so it leaves nothing. One script does all, unless it starts another.
   @Test(arguments: [
-    ("vitrine send @fail", "failed"), ("echo @fail >fifo", "failed"),
+    ("vitrine send @fail", "failed"), ("echo @fail >fifo; touch -d '1 minute' fifo", "failed"),
+    (
+      "sh -c 'vitrine send @fail; touch up; cat gate' & await test -e up; vitrine send @fail; : >gate; wait $!",
+      "failed"
+    ),
     ("vitrine send '@task a' @fail; vitrine send '# Cleaning up'", "failed"),
     ("vitrine send @fail; vitrine send @reset", "done"),
     ("vitrine send @fail; vitrine send @quit", "done"),
     ("vitrine send --task a @fail; vitrine send --task a @done", "done"),
-    ("sh -c 'vitrine send @fail; :'", "done"),
+    ("sh -c 'vitrine send @fail; :'", "done"), ("! vitrine run --task a -- false", "failed"),
+    ("vitrine run --task a -- false || vitrine run --task a -- true", "done"),
     ("sh -c 'vitrine send @fail; :'; vitrine send @fail", "failed"),
   ])
   func aFailureBetweenTwoListenersReachesTheNext(meanwhile: String, state: String) throws {
     try box.sh(
       """
       listen() { \(listen) & id=$!; await vitrine send --strict --wait; }
-      listen; vitrine send 40; kill $id; ends $id; \(meanwhile)
+      mkfifo gate; listen; vitrine send 40; kill $id; ends $id; \(meanwhile)
       listen; vitrine send @done; vitrine status >found; vitrine send @quit; wait
       jq -e '.state == "\(state)"' found; [ ! -e fifo.failed ]
       """)
+  }
+
+  /// The second listener is killed as it renames its first state into place.
+  @Test func lettersOutlastAListenerThatIsKilledAsItStarts() throws {
+    try end(startListener())
+    try box.sh(
+      """
+      vitrine send '@task a' @fail; calls=rename,renameat,renameat2
+      ! strace -o trace -e trace=$calls,ftruncate -e inject=renameat,renameat2:signal=KILL \(listen)
+      """)
+    try startListener()
+    #expect(try box.status().rows == ["a failed"])
   }
 
   @Test func whatHappensBetweenTwoListenersIsNotLost() throws {

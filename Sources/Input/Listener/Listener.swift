@@ -122,6 +122,7 @@ package final class Listener: Watcher {
 
   package func save(_ board: inout Board, at now: Seconds) {
     stateFile?.save(&board, at: now)
+    stateFile?.mailbox.removeReadLetters()
     for fifo in fifos { fifo.unsaved?.forgetWholeLines() }
   }
 
@@ -250,7 +251,7 @@ package final class Listener: Watcher {
       if hasCaller || look > 0 { clients.accept(on: files.map { $0.socket }, at: now) }
       read += clients.read(into: &inbox, at: now)
       guard hasCaller || read.contains(where: { $0.hasLeft }),
-        let new = stateFile?.mailbox.takeLetters(), !new.isEmpty
+        let new = stateFile?.mailbox.readLetters(), !new.isEmpty
       else { break }
       letters += new
     }

@@ -81,8 +81,8 @@ package struct ListenerFiles {
     // A client may still be at work on the predecessor's files. No other will be, now that the socket is up.
     if address.hasOwnGuest { _ = Mailbox(path: address.mailbox).takeTurn() }
     if place.kind == .lasting {
-      HeldFailure(at: address).handOver()
       stateFile = StateFile(at: place, in: folder, group: groupID)
+      HeldFailure(at: address).handOver()
       stray?.passOnFailure(inheritsState: inheritsState)
     } else {
       // This listener's job is newer than any that a later one could find here.

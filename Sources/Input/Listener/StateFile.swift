@@ -10,7 +10,7 @@ struct StateFile {
   /// No state is as large as this.
   static let sizeLimit = 16 << 20
 
-  let mailbox: Mailbox
+  var mailbox: Mailbox
   private let folder: File
   private let path: String
   private let name: String

@@ -10,7 +10,7 @@ struct StrayFile {
   /// A file of more bytes than this is never taken for a script's output.
   private static let sizeLimit = 1 << 20
   /// Nothing says who has written the file. A listener that comes within this time is taken for a restart.
-  private static let longestRestart: Seconds = 10
+  private static let longestRestart: Seconds = 3
 
   private let address: ListenerAddress
   private let status: FileStatus
