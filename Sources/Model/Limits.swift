@@ -22,7 +22,7 @@ package enum Limits {
   package static let shownTasks = 40
   /// The most versions in a job's titles, and the most checksums of its inputs, that are kept.
   package static let editionMarks = 16
-  package static let inputMarks = 192
+  package static let inputMarks = 256
   /// So many records of runs that have gone may wait for their disks.
   package static let overdueRecords = 256
   /// For how many seconds a page stays, where nobody can turn it.

@@ -79,6 +79,7 @@ package struct RecordFile {
       earlier = try InputsFile(beside: path)?.read() ?? JobInputs()
     } catch {
       if inputs.hasWords { throw error }
+      writer.warnings.add(error.message)
     }
     guard !earlier.areReplaced(by: inputs) else {
       throw Failure("the record's last job has other arguments or another image")

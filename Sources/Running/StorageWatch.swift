@@ -229,7 +229,7 @@ package final class StorageWatch: Watcher {
       guard let volume = plan.firstToBlame(among: unconfirmed, evidence) else { return .stored }
       // Here nothing speaks of an error. To fail would fail each such run, and all the good ones too.
       guard tracker.canReadLog else {
-        warn("cannot check the unmounted \(volume.path) for write errors without reading /dev/kmsg")
+        warn("cannot check \(volume.path) for write errors after an unmount without /dev/kmsg")
         return .stored
       }
       return .failed(

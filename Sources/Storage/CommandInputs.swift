@@ -17,8 +17,6 @@ package struct CommandInputs {
     let value: String
     /// This is false for a variable, and for an argument of `timeout` or `sudo`, which come before a script.
     let isForProgram: Bool
-
-    var isVariable: Bool { !name.isEmpty && !name.starts(withText: "-") }
   }
 
   private enum Meaning {
@@ -57,7 +55,7 @@ package struct CommandInputs {
     let mentioned = script?.pieces.filter(ImageSamples.isImage) ?? []
     var releases = arguments.filter { meaning(of: $0) == .release }.map { $0.value }
     var inputs = JobInputs()
-    inputs.add(name: "command", stamp: stamp(program: program, arguments))
+    inputs.add(name: "command", stamp: stamp)
     let name = Path.name(of: program)
     if let script, script.path == nil {
       releases += mentioned
@@ -80,17 +78,32 @@ package struct CommandInputs {
       inputs.add(name: "folder of " + name, content: Array(Path.folder(of: path).utf8))
     }
     let images = ImageSamples(mounts: mounts).add(
-      given: arguments.filter { $0.isForProgram }.map { $0.value },
+      given: arguments.filter { $0.isForProgram }.map { $0.value } + (script?.includedPaths ?? []),
       mentioned: releases + mentioned + (script?.guessedPaths ?? []), to: &inputs)
     return Findings(inputs: inputs, images: images)
   }
 
-  /// All that must stay the same for a finished row to count as this command's own. That leaves out only how
-  /// a script is started, as through `sh` or `timeout`.
-  private func stamp(program: String, _ arguments: [Argument]) -> [String] {
-    let own = arguments.filter { $0.isForProgram || $0.isVariable }
-    return [title, script?.path ?? program, script?.text ?? ""]
-      + own.flatMap { [$0.name, CommandInputs.tidy($0.value)] }
+  /// All that must stay the same for a finished row to count as this command's own. `sh job` is `./job`.
+  private var stamp: [String] {
+    let given = words.indices.compactMap { index -> String? in
+      if index + 1 == script?.index && Script.isInterpreter(words[index]) { return nil }
+      return (index == script?.index ? script?.path : nil) ?? CommandInputs.tidy(words[index])
+    }
+    let settings = knownWords.compactMap { name in
+      environment(name).flatMap { CommandInputs.changesByItself(name) ? nil : name + "=" + $0 }
+    }
+    return [title, script?.stamp ?? ""] + given + settings
+  }
+
+  /// Whether a variable is a credential, or comes from the login or the service manager.
+  private static func changesByItself(_ name: String) -> Bool {
+    let parts = "TOKEN SECRET PASSWORD KEY VITRINE XDG SSH SUDO SYSTEMD LC"
+    let names = """
+      _ PATH HOME USER LOGNAME SHELL SHLVL PWD OLDPWD TERM LANG TMPDIR HOSTNAME DISPLAY
+      INVOCATION_ID JOURNAL_STREAM NOTIFY_SOCKET
+      """
+    return names.fields(separatedBy: " \n").contains(name)
+      || name.fields(separatedBy: "_").contains(where: parts.fields(separatedBy: " ").contains)
   }
 
   private var arguments: [Argument] {
@@ -102,14 +115,17 @@ package struct CommandInputs {
       let name = words[index - 1].starts(withText: "-") ? words[index - 1] : ""
       return Argument(name: name, value: words[index], isForProgram: index > program)
     }
-    // Of the inherited variables, one such as KERNEL_VERSION changes with the update itself.
-    let variables = knownWords.compactMap { name -> Argument? in
+    return given + variables
+  }
+
+  /// Of the inherited variables, one such as KERNEL_VERSION changes with the update itself.
+  private var variables: [Argument] {
+    knownWords.compactMap { name -> Argument? in
       guard let value = environment(name), name == "VERSION" || ImageSamples.isImage(value) else {
         return nil
       }
       return Argument(name: name, value: value, isForProgram: false)
     }
-    return given + variables
   }
 
   private func meaning(of argument: Argument) -> Meaning {

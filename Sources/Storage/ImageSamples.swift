@@ -32,7 +32,7 @@ struct ImageSamples {
 
   /// A word that is `given` to a program may be an image of any name, or a folder of images, and so may
   /// stdin be an image. Of the words that are only `mentioned`, the ending tells.
-  /// Returns the images whose samples have been added.
+  /// Returns the files that have been added.
   func add(given: [String], mentioned: [String], to inputs: inout JobInputs) -> [Image] {
     let stdin = OpenFile(process: getpid(), descriptor: STDIN_FILENO).map {
       Image(name: "stdin", path: $0.path)
@@ -40,26 +40,52 @@ struct ImageSamples {
     let paths = given + mentioned.filter(ImageSamples.isImage) + given.flatMap(images(inFolder:))
     let candidates =
       [stdin].compactMap { $0 } + paths.map(Path.tidy).map { Image(name: $0, path: $0) }
-    var done: [Image] = []
-    for image in candidates where done.count < ImageSamples.mostImages {
-      guard !done.contains(where: { $0.name == image.name }),
-        let file = mounts.openFile(image.path),
-        ImageSamples.isImage(image.path) || ImageSamples.looksLikeImage(file, at: image.path)
-      else { continue }
-      done.append(image)
-      inputs.add(name: image.name, stamp: [file.status?.sizeAndTime ?? ""])
-      // Each sample stands by itself, so a download that was cut off agrees with the whole file.
-      for (offset, name) in ImageSamples.places(in: image) {
-        let sample = file.bytes(at: offset, atMost: ImageSamples.sampleSize)
-        // What is blank may still have to be written.
-        if sample.contains(where: { $0 != 0 }) { inputs.add(name: name, content: sample) }
-      }
+    for folder in given where !images(inFolder: folder).isEmpty {
+      inputs.add(
+        name: ImageSamples.stampOfFolder(Path.tidy(folder)),
+        stamp: images(inFolder: folder).map(Path.name))
     }
-    return done
+    var images: [Image] = []
+    var others: [Image] = []
+    for image in candidates where images.count < ImageSamples.mostImages {
+      guard !(images + others).contains(where: { $0.name == image.name }),
+        let file = mounts.openFile(image.path), !ImageSamples.changesByItself(file, at: image.path)
+      else { continue }
+      if ImageSamples.isImage(image.path) || file.status?.size ?? 0 >= ImageSamples.largeSize {
+        images.append(image)
+        ImageSamples.addSamples(of: image, from: file, to: &inputs)
+      } else if others.count < ImageSamples.mostImages {
+        // A manifest or a file of settings gets only a stamp.
+        others.append(image)
+      } else {
+        continue
+      }
+      inputs.add(name: image.name, stamp: [file.stamp])
+    }
+    return images + others
+  }
+
+  /// Each sample stands by itself, so a download that was cut off agrees with the whole file.
+  private static func addSamples(of image: Image, from file: File, to inputs: inout JobInputs) {
+    for (offset, name) in places(in: image) {
+      let sample = file.bytes(at: offset, atMost: sampleSize)
+      // What is blank may still have to be written.
+      if sample.contains(where: { $0 != 0 }) { inputs.add(name: name, content: sample) }
+    }
+  }
+
+  private static func stampOfFolder(_ path: String) -> String { "images in " + path }
+
+  static func allowOtherImages(beside image: Image, in inputs: inout JobInputs) {
+    inputs.allowAnyContent(of: stampOfFolder(Path.folder(of: image.path)))
+  }
+
+  static func allowAnyTime(of image: Image, in inputs: inout JobInputs) {
+    inputs.allowAnyContent(of: image.name)
   }
 
   static func allowAnyContent(of image: Image, in inputs: inout JobInputs) {
-    inputs.allowAnyContent(of: image.name)
+    allowAnyTime(of: image, in: &inputs)
     for place in places(in: image) { inputs.allowAnyContent(of: place.name) }
   }
 
@@ -75,11 +101,17 @@ struct ImageSamples {
   }
 
   /// Logs, databases and programs change by themselves between the halves of an update.
-  private static func looksLikeImage(_ file: File, at path: String) -> Bool {
-    guard file.status?.size ?? 0 >= largeSize, path.removing(suffix: ".log") == nil else {
-      return false
-    }
+  private static func changesByItself(_ file: File, at path: String) -> Bool {
+    guard !isImage(path) else { return false }
     let start = file.bytes(at: 0, atMost: sampleSize)
-    return !["SQLite format", "\u{7F}ELF"].contains { start.starts(with: $0.utf8) }
+    return path.removing(suffix: ".log") != nil
+      || ["SQLite format", "\u{7F}ELF"].contains { start.starts(with: $0.utf8) }
+  }
+}
+
+extension File {
+  /// What changes whenever the content does. To read a large file would take too long, so its time stands in.
+  var stamp: String {
+    contents(limit: 1 << 20).map(checksum) ?? status?.sizeAndTime ?? ""
   }
 }

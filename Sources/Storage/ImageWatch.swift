@@ -16,6 +16,11 @@ package final class ImageWatch: Watcher {
   /// Another program may keep making files in an image's folder.
   private static let mostLastReads = 256
 
+  /// Only the first write is reported, so that a long one costs nothing.
+  private static var ofFile: UInt32 { UInt32(IN_MODIFY) | IN_ONESHOT }
+  private static var ofArrival: UInt32 { UInt32(IN_CREATE | IN_MOVED_TO) }
+  private static var ofFolder: UInt32 { ofArrival | UInt32(IN_DELETE | IN_MOVED_FROM | IN_ATTRIB) }
+
   private var events: FileEvents?
   private var watched: [Watched] = []
   private var found = JobInputs()
@@ -29,8 +34,8 @@ package final class ImageWatch: Watcher {
     self.tell = tell
     watched = inputs.images.map { image in
       Watched(
-        image: image, file: events.watch(image.path, for: UInt32(IN_MODIFY) | IN_ONESHOT),
-        folder: events.watch(Path.folder(of: image.path), for: UInt32(IN_CREATE | IN_MOVED_TO)))
+        image: image, file: events.watch(image.path, for: ImageWatch.ofFile),
+        folder: events.watch(Path.folder(of: image.path), for: ImageWatch.ofFolder))
     }
   }
 
@@ -57,17 +62,29 @@ package final class ImageWatch: Watcher {
   private func readEvents() {
     let batch = events?.read() ?? []
     let before = found
-    for each in watched {
-      let isWritten = batch.contains { event in
-        event.watch == each.file
-          ? event.mask & UInt32(IN_MODIFY) != 0
-          : event.watch == each.folder && event.name == Path.name(of: each.image.path)
-      }
-      if isWritten { ImageSamples.allowAnyContent(of: each.image, in: &found) }
+    for event in batch {
+      for each in watched { note(event, for: each) }
     }
     if found != before {
       tell(found)
       repeatsAt = monotonicTime() + ImageWatch.repeatDelay
+    }
+  }
+
+  private func note(_ event: FileEvents.Event, for watched: Watched) {
+    let image = watched.image
+    if event.watch == watched.file && event.mask & UInt32(IN_MODIFY) != 0 {
+      ImageSamples.allowAnyContent(of: image, in: &found)
+    }
+    guard event.watch == watched.folder else { return }
+    let isOwnName = event.name == Path.name(of: image.path)
+    if event.mask & UInt32(IN_ATTRIB) != 0 {
+      if isOwnName { ImageSamples.allowAnyTime(of: image, in: &found) }
+      return
+    }
+    if ImageSamples.isImage(event.name) { ImageSamples.allowOtherImages(beside: image, in: &found) }
+    if isOwnName && event.mask & ImageWatch.ofArrival != 0 {
+      ImageSamples.allowAnyContent(of: image, in: &found)
     }
   }
 

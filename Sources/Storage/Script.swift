@@ -16,6 +16,8 @@ struct Script {
   let text: String
   /// This is false if `text` is only the start, as of an installer with an archive at its end.
   let isWhole: Bool
+  /// What changes whenever the script does.
+  let stamp: String
   let isForShell: Bool
 
   /// Also finds a script in `PATH`, or after a program such as `sudo` or `timeout`.
@@ -34,7 +36,7 @@ struct Script {
   init?(_ arguments: [String], programAt program: Int, _ mounts: MountTable) {
     guard let word = arguments.dropFirst(program).first else { return nil }
     let name = Path.name(of: word)
-    let isInterpreter = (Script.shells + Script.otherInterpreters).contains(name)
+    let isInterpreter = Script.isInterpreter(word)
     guard isInterpreter || word.contains(text: "/") else { return nil }
     let options = isInterpreter ? Script.options(in: arguments[(program + 1)...]) : []
     index = isInterpreter ? program + 1 + options.count : program
@@ -43,15 +45,21 @@ struct Script {
       path = nil
       text = arguments[index]
       isWhole = true
+      stamp = text
     } else {
       let file = mounts.openFile(arguments[index])
       guard isInterpreter || file.map(Script.namesInterpreter) == true else { return nil }
       path = mounts.resolve(arguments[index], from: Path.absolute("."))
       text = file.map(Script.start) ?? ""
       isWhole = file?.status?.size ?? 0 <= Script.sizeLimit
+      stamp = file?.stamp ?? ""
     }
     let interpreter = isInterpreter ? name : text.cut(at: "\n")?.before ?? ""
     isForShell = interpreter.fields(separatedBy: " /").contains(where: Script.shells.contains)
+  }
+
+  static func isInterpreter(_ program: String) -> Bool {
+    (shells + otherInterpreters).contains(Path.name(of: program))
   }
 
   /// The words of a script that stands in the command, if they are one plain command.
@@ -96,6 +104,18 @@ struct Script {
   var settings: [(name: String, value: String)] {
     Script.code(in: text).fields(separatedBy: " \t\n;").compactMap { word in
       word.cut(at: "=").map { ($0.before, $0.after.fields(separatedBy: "\"'").joined()) }
+    }
+  }
+
+  /// The files that the script may read in with `.` or `source`.
+  var includedPaths: [String] {
+    let commands = Script.code(in: text).fields(separatedBy: "\n;&|").map {
+      $0.fields(separatedBy: " \t\"'")
+    }
+    let named = commands.compactMap { [".", "source"].contains($0.first) ? $0.last : nil }
+    // The system's own release changes with the update.
+    return named.filter { Path.name(of: $0) != "os-release" }.flatMap { word in
+      [word, Path.folder(of: path ?? ".") + "/" + Path.name(of: word)]
     }
   }
 

@@ -388,7 +388,7 @@ import Testing
     try box.sh(
       """
       cp text job; chmod +x job; mkdir one two; for copy in one/job two/job two/finish job-2.4 job-2.5; do cp job $copy; done
-      printf '#!/bin/sh\\nexec ./job "$@"' >wrapper; chmod +x wrapper
+      printf '#!/bin/sh\\nexec ./job "$@"' >wrapper; chmod +x wrapper; { cat job; echo; echo :; } >longer
       echo old | tee os.img one/a.img b.img >stick.img; echo new | tee new >other.img; truncate -s 1M blank.img
       """)
     let earlier = try box.run(first)
@@ -438,13 +438,15 @@ import Testing
       ("-- sh job before os.img", "-- ./job after os.img", "inherited"),
       ("-- sh job --stage=one", "-- sh job --stage=two", "inherited"),
       ("-- sh job bookworm", "-- sh job trixie", "inherited"),
+      ("-- sh <job", "-- sh <job", "done"), ("-- sh <job", "-- sh <longer", "inherited"),
+      ("-- nice -n 1 ./job", "-- nice -n 2 ./job", "inherited"),
       ("-- sh job --dry-run", "-- sh job", "inherited"),
       ("--title 'To 2.4' -- sh job", "--title '2.4 to 2.5' -- sh job", "inherited"),
       ("--title 'To 2.4' -- sh job -v 1", "--title 'To 2.4' -- ./job -v 1", "done"),
       ("-- sh job 1", "-- sh job 2", "inherited"),
       ("-- sh job 2.4", "-- sh job", "inherited"), ("-- sh job -v", "-- sh job -q", "inherited"),
       ("-- one/job os.img", "-- two/finish os.img", "inherited"),
-      ("-- timeout 500 sh job", "-- timeout 600 bash -eo pipefail job", "done"),
+      ("-- timeout 500 sh job", "-- timeout 600 bash -eo pipefail job", "inherited"),
       ("-- sh -c 'sh job 3>one.log'", "-- sh -c 'sh job 3>two.log'", "inherited"),
       ("-- sh job --fetch os.img", "-- sh job --fetch os.img", "done"),
       ("-- sh job --blank blank.img", "-- sh job --blank blank.img", "done"),
@@ -461,7 +463,7 @@ import Testing
   @Test(arguments: [
     ("os.img", "cp new os.img", "waiting"), ("--stick", "cp new stick.img", "waiting"),
     ("os.img", "ln -sf new os.img", "waiting"),
-    ("os.img", "rm os.img; echo old >os.img", "inherited"),
+    ("os.img", "rm os.img; echo old >os.img", "done"),
     ("--stick", "sed -i s/stick.img/other.img/ job", "waiting"),
     ("", "export IMAGE=other.img", "waiting"),
     ("", "sed -i s/=2.4/=2.5/ job", "waiting"), ("", "sed -i s/3.1/3.2/ job", "waiting"),
@@ -516,6 +518,36 @@ import Testing
     #expect(try box.run(job).output == "done\n")
   }
 
+  /// The script is an installer with an archive at its end. Its images are too large to be read whole.
+  @Test(arguments: [
+    (":", ":", "done"), (":", "echo more >>job", "inherited"),
+    (":", "mv images/a.img images/c.img", "inherited"), (":", "touch images/a.img", "inherited"),
+    ("touch images/a.img", ":", "done"), ("mv images/a.img images/c.img", ":", "done"),
+    ("rm -f images/b.img", ":", "done"), (":", "echo 2.5 >manifest", "inherited"),
+    (":", "echo 2.4 >manifest", "done"), ("echo x >>manifest", ":", "done"),
+    (":", "echo FROM=there >settings", "inherited"), (":", "echo ID=new >os-release", "done"),
+    (":", "export CHANNEL=beta", "inherited"), (":", "export API_TOKEN=2 HOME=/ UNUSED=1", "done"),
+  ])
+  func onlyAChangeBetweenTwoStartsMakesARowInherited(within: String, between: String, state: String)
+    throws
+  {
+    try box.write(
+      "job",
+      """
+      . "$(dirname "$0")/settings"; . ./os-release; : $CHANNEL $API_TOKEN $HOME
+      vitrine send '@plan a'; vitrine status --task a; vitrine send '@task a' @done; \(within); exit 1
+      \0
+      """)
+    let job = "\(run) --resume -- sh job images manifest"
+    let result = try box.run(
+      """
+      mkdir images; seq 999999 | tee images/a.img >images/b.img; touch -d 2001-01-01 images/*
+      echo 2.4 >manifest; echo FROM=here >settings; echo ID=old >os-release; export CHANNEL=stable API_TOKEN=1
+      \(job); \(between); \(job)
+      """)
+    #expect(result.lines == ["waiting", state])
+  }
+
   @Test func aScriptWithAnArchiveAtItsEndKnowsItsModes() throws {
     let job = "\(run) --resume -- sh large"
     try expect(
@@ -532,7 +564,7 @@ import Testing
       "job",
       """
       case $1 in stable | beta) ;; esac; vitrine send "@plan b Row of $1"
-      for id in $ROWS; do
+      for id in $(cat rows); do
         [ "$(vitrine status --task $id)" = done ] || { echo $1 $id; \(work); }
       done
       vitrine status >status; exit 1
@@ -541,9 +573,9 @@ import Testing
     let job = "vitrine run --record r --resume \(hasListener ? "" : "--output none") -- sh job"
     let result = try box.run(
       """
-      ROWS='a b' \(job) stable; ROWS='a b' \(job) stable; ROWS=a \(job) beta
+      echo a b >rows; \(job) stable; \(job) stable; echo a >rows; \(job) beta
       jq -c '[.tasks[] | [.id, .state, .inherited]] | sort' status
-      ROWS='a b' \(job) beta; ROWS='a b' \(job) beta
+      echo a b >rows; \(job) beta; \(job) beta
       """)
     #expect(
       result.lines == [

@@ -221,7 +221,7 @@ import Testing
       """)
     #expect(
       warnings
-        == "vitrine: cannot check the unmounted /dev/vdb for write errors without reading /dev/kmsg"
+        == "vitrine: cannot check /dev/vdb for write errors after an unmount without /dev/kmsg"
     )
   }
 

@@ -57,11 +57,12 @@ package struct JobInputs: Equatable, Sendable {
   package func continued(by later: JobInputs, inAttempt attempt: Int) -> JobInputs {
     let saysMore = !later.marks(of: .word).allSatisfy(marks.contains)
     let all = saysMore ? later.marks + marks : marks + later.marks
-    let isSameCommand =
-      marks(of: .stamp).isEmpty == later.marks(of: .stamp).isEmpty && !hasOther(.stamp, than: later)
+    let hasChanged =
+      marks(of: .stamp).isEmpty != later.marks(of: .stamp).isEmpty || hasOther(.stamp, than: later)
     let ofLastCommand = marks(of: .attempt) + marks(of: .stamp)
-    // These go first, so that the limit never cuts them off.
-    guard !isSameCommand else { return JobInputs(marks: ofLastCommand + all) }
+    // The stamps go first, so that the limit never cuts them off. A new one may join them, as that of an
+    // image which the job has downloaded.
+    guard hasChanged else { return JobInputs(marks: ofLastCommand + all) }
     let ofThisCommand = [Kind.attempt.rawValue + String(attempt)] + later.marks(of: .stamp)
     return JobInputs(marks: ofThisCommand + all.filter { !ofLastCommand.contains($0) })
   }
