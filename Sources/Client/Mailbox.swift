@@ -19,8 +19,7 @@ package struct Mailbox {
 
   private let path: String
   private let folder: File?
-  /// So many bytes at the start are letters that the listener has read.
-  private var readBytes = 0
+  package private(set) var bookmark = Bookmark()
 
   /// `path` is relative to `folder`, if one is given.
   package init(path: String, in folder: File? = nil) {
@@ -88,26 +87,44 @@ package struct Mailbox {
     return feeders.filter { shim_is_byte_locked(file.descriptor, $0.number) == 0 }
   }
 
+  /// Passes over the letters that a predecessor has taken in, if they are still there.
+  package mutating func skip(to earlier: Bookmark) {
+    guard earlier.bytes > 0, let file = open(O_RDONLY), earlier.bytes <= file.status?.size ?? 0,
+      Mailbox.bookmark(at: earlier.bytes, in: file) == earlier
+    else { return }
+    bookmark = earlier
+  }
+
   /// Returns the packets of each new letter. The letters stay until `removeReadLetters`, because the listener
   /// may be killed before it has saved what they say.
   package mutating func readLetters() -> [[ArraySlice<UInt8>]] {
-    guard status?.size ?? 0 > readBytes, let file = open(O_RDWR) else { return [] }
+    guard status?.size ?? 0 > bookmark.bytes, let file = open(O_RDWR) else { return [] }
     // A client that was stopped with the lock in its hand must not keep the letters from us.
     _ = file.lock(within: Mailbox.patience)
     defer { file.unlock() }
-    let size = Int(clamping: file.status?.size ?? 0)
-    let new = file.bytes(
-      at: Int64(readBytes), atMost: (size - readBytes).clamped(to: 0...Mailbox.capacity))
-    readBytes = size
+    let size = file.status?.size ?? 0
+    let count = Int(clamping: size - bookmark.bytes).clamped(to: 0...Mailbox.capacity)
+    let new = file.bytes(at: bookmark.bytes, atMost: count)
+    bookmark = Mailbox.bookmark(at: size, in: file)
     return Letter.all(in: new)
   }
 
   /// Empties the mailbox, unless another letter has come.
   package mutating func removeReadLetters() {
-    guard readBytes > 0, let file = open(O_RDWR) else { return }
+    guard bookmark.bytes > 0, let file = open(O_RDWR) else { return }
     _ = file.lock(within: Mailbox.patience)
     defer { file.unlock() }
-    if file.status?.size ?? 0 <= readBytes && ftruncate(file.descriptor, 0) == 0 { readBytes = 0 }
+    if file.status?.size ?? 0 <= bookmark.bytes && ftruncate(file.descriptor, 0) == 0 {
+      bookmark = Bookmark()
+    }
+  }
+
+  /// No two mailboxes start alike, because each letter's greeting has its time.
+  private static func bookmark(at bytes: Int64, in file: File) -> Bookmark {
+    var bookmark = Bookmark()
+    bookmark.bytes = bytes
+    bookmark.start = checksum(of: file.bytes(at: 0, atMost: Int(min(bytes, 4096))))
+    return bookmark
   }
 }
 

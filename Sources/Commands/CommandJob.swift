@@ -218,12 +218,11 @@ final class CommandJob: Watcher {
     program.supervisor?.listener?.catchUp()
     if status == ExitStatus.success {
       emit(.work(.commandSucceeded, nil))
-      tellLateListener(.work(.done, nil))
     } else {
       let cause = options.run.failMessage?.displayable()
       emit(.work(.commandFailed(status: Int(status), lastLines: lastLines), cause))
-      tellLateListener(.work(.fail, cause ?? lastLines.last))
     }
+    tellLateListener()
     program.destination.endInput()
     // Whoever asked the command to stop does not want to wait for a hold.
     if let stopSignal { program.interrupt(by: stopSignal) }
@@ -231,9 +230,15 @@ final class CommandJob: Watcher {
 
   /// A row that has found no listener may have come in the middle of a restart. So its outcome goes the way of
   /// a `send`, or the script's `@done` would hide a failure.
-  private func tellLateListener(_ outcome: Event) {
-    guard let address = program.emptyPlace, let row = options.input.task else { return }
-    let messages = [.selectTask(id: row), outcome].map { Message(.event($0)) }
+  private func tellLateListener() {
+    guard let address = program.emptyPlace, let id = options.input.task,
+      let row = program.supervisor?.screen.tasks.row(id)
+    else { return }
+    let outcome: Change = row.status == .failed ? .fail : row.status == .skipped ? .skip : .done
+    let events: [Event] = [
+      .selectTask(id: id), .work(outcome, row.result.isEmpty ? nil : row.result),
+    ]
+    let messages = events.map { Message(.event($0)) }
     _ = try? Delivery(messages, to: address).make(waitingUntil: .read)
   }
 

@@ -81,11 +81,12 @@ struct ImageSamples {
   }
 
   static func allowAnyTime(of image: Image, in inputs: inout JobInputs) {
+    guard FileStatus(path: image.path)?.size ?? 0 > File.mostBytesInStamp else { return }
     inputs.allowAnyContent(of: image.name)
   }
 
   static func allowAnyContent(of image: Image, in inputs: inout JobInputs) {
-    allowAnyTime(of: image, in: &inputs)
+    inputs.allowAnyContent(of: image.name)
     for place in places(in: image) { inputs.allowAnyContent(of: place.name) }
   }
 
@@ -110,8 +111,10 @@ struct ImageSamples {
 }
 
 extension File {
+  fileprivate static let mostBytesInStamp = 1 << 20
+
   /// What changes whenever the content does. To read a large file would take too long, so its time stands in.
   var stamp: String {
-    contents(limit: 1 << 20).map(checksum) ?? status?.sizeAndTime ?? ""
+    contents(limit: File.mostBytesInStamp).map(checksum) ?? status?.sizeAndTime ?? ""
   }
 }

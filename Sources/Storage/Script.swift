@@ -109,12 +109,17 @@ struct Script {
 
   /// The files that the script may read in with `.` or `source`.
   var includedPaths: [String] {
-    let commands = Script.code(in: text).fields(separatedBy: "\n;&|").map {
-      $0.fields(separatedBy: " \t\"'")
+    let named = Script.code(in: text).fields(separatedBy: "\n;&|").flatMap { command in
+      let words = command.fields(separatedBy: " \t\"'{}").drop(
+        while: ["then", "else", "do", "if"].contains)
+      return [".", "source"].contains(words.first) ? Array(words.dropFirst()) : []
     }
-    let named = commands.compactMap { [".", "source"].contains($0.first) ? $0.last : nil }
+    let expanded = named.map { word in
+      let name = word.removing(prefix: "$") ?? word
+      return environment(name) ?? settings.last { $0.name == name }?.value ?? word
+    }
     // The system's own release changes with the update.
-    return named.filter { Path.name(of: $0) != "os-release" }.flatMap { word in
+    return expanded.filter { Path.name(of: $0) != "os-release" }.flatMap { word in
       [word, Path.folder(of: path ?? ".") + "/" + Path.name(of: word)]
     }
   }

@@ -19,3 +19,12 @@ package enum Letter {
     }
   }
 }
+
+/// How far a listener has read the mailbox.
+package struct Bookmark: Equatable {
+  package var bytes: Int64 = 0
+  /// The checksum of the mailbox's start. It tells whether that has been emptied since.
+  package var start = ""
+
+  package init() {}
+}

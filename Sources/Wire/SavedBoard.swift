@@ -24,6 +24,8 @@ package struct SavedBoard {
   /// What tells this boot from others, or an empty text if that is not known.
   private let boot: String
   private var addedBytes = 0
+  /// Which letters the board has taken in, so that a successor neither loses nor repeats one.
+  package var bookmark = Bookmark()
 
   package init(boot: String) { self.boot = boot }
 
@@ -42,7 +44,7 @@ package struct SavedBoard {
   }
 
   /// Returns `fresh` with all that a file holds. What is damaged or from another boot is left out.
-  package func board(from bytes: [UInt8], onto fresh: Board, at now: Seconds) -> Board {
+  package mutating func board(from bytes: [UInt8], onto fresh: Board, at now: Seconds) -> Board {
     var board = fresh
     for content in Parcel.contents(of: bytes[...]) {
       var wire = WireReader(content)
@@ -50,10 +52,14 @@ package struct SavedBoard {
       let writersBoot = wire.exactText()
       let isOfThisBoot = writersBoot == boot || writersBoot.isEmpty || boot.isEmpty
       guard heading == SavedBoard.heading, isOfThisBoot, wire.seconds() <= now else { break }
+      var mark = Bookmark()
+      mark.bytes = wire.integer()
+      mark.start = wire.exactText()
       var updated = board
       SavedBoard.read(from: &wire, into: &updated)
       guard wire.isIntact else { break }
       board = updated
+      bookmark = mark
     }
     return board
   }
@@ -71,6 +77,8 @@ package struct SavedBoard {
     wire.text(SavedBoard.heading)
     wire.text(boot)
     wire.number(now)
+    wire.integer(bookmark.bytes)
+    wire.text(bookmark.start)
     board.state.whole.write(to: &wire)
     board.state.labels.write(to: &wire)
     wire.infoRows(board.state.info)

@@ -526,6 +526,9 @@ import Testing
     ("rm -f images/b.img", ":", "done"), (":", "echo 2.5 >manifest", "inherited"),
     (":", "echo 2.4 >manifest", "done"), ("echo x >>manifest", ":", "done"),
     (":", "echo FROM=there >settings", "inherited"), (":", "echo ID=new >os-release", "done"),
+    ("chmod 600 settings", "echo FROM=there >settings", "inherited"),
+    ("if true; then . ./other 2>/dev/null; fi # site", "echo A=2 >other", "inherited"),
+    ("C=./other; . \"${C}\"", "echo A=2 >other", "inherited"),
     (":", "export CHANNEL=beta", "inherited"), (":", "export API_TOKEN=2 HOME=/ UNUSED=1", "done"),
   ])
   func onlyAChangeBetweenTwoStartsMakesARowInherited(within: String, between: String, state: String)
@@ -535,14 +538,15 @@ import Testing
       "job",
       """
       . "$(dirname "$0")/settings"; . ./os-release; : $CHANNEL $API_TOKEN $HOME
-      vitrine send '@plan a'; vitrine status --task a; vitrine send '@task a' @done; \(within); exit 1
+      vitrine send '@plan a'; vitrine status --task a; vitrine send '@task a' @done; \(within)
+      exit 1
       \0
       """)
     let job = "\(run) --resume -- sh job images manifest"
     let result = try box.run(
       """
       mkdir images; seq 999999 | tee images/a.img >images/b.img; touch -d 2001-01-01 images/*
-      echo 2.4 >manifest; echo FROM=here >settings; echo ID=old >os-release; export CHANNEL=stable API_TOKEN=1
+      echo A=1 >other; echo 2.4 >manifest; echo FROM=here >settings; echo ID=old >os-release; export CHANNEL=stable API_TOKEN=1
       \(job); \(between); \(job)
       """)
     #expect(result.lines == ["waiting", state])

@@ -321,6 +321,7 @@ import Testing
     ("vitrine send @fail; vitrine send @quit", "done"),
     ("vitrine send --task a @fail; vitrine send --task a @done", "done"),
     ("sh -c 'vitrine send @fail; :'", "done"), ("! vitrine run --task a -- false", "failed"),
+    ("vitrine run --task a -- vitrine send --task a @fail", "failed"),
     ("vitrine run --task a -- false || vitrine run --task a -- true", "done"),
     ("sh -c 'vitrine send @fail; :'; vitrine send @fail", "failed"),
   ])
@@ -334,16 +335,19 @@ import Testing
       """)
   }
 
-  /// The second listener is killed as it renames its first state into place.
-  @Test func lettersOutlastAListenerThatIsKilledAsItStarts() throws {
+  /// The second listener is killed as it renames its first state into place, or as it empties the mailbox.
+  @Test(arguments: ["renameat,renameat2", "ftruncate"])
+  func aListenerThatIsKilledAsItStartsNeitherLosesNorRepeatsALetter(calls: String) throws {
     try end(startListener())
     try box.sh(
       """
-      vitrine send '@task a' @fail; calls=rename,renameat,renameat2
-      ! strace -o trace -e trace=$calls,ftruncate -e inject=renameat,renameat2:signal=KILL \(listen)
+      vitrine send '@task a' @fail; vitrine send '@task a' @done
+      ! strace -o trace -y -P "$PWD" -P "$PWD/fifo.mail" -e inject=\(calls):signal=KILL \(listen) || exit 1
+      vitrine send '@task b' @fail
       """)
     try startListener()
-    #expect(try box.status().rows == ["a failed"])
+    #expect(try box.status().rows == ["a done", "b failed"])
+    #expect(try box.status().tasks?.map(\.attempts) == [2, 1])
   }
 
   @Test func whatHappensBetweenTwoListenersIsNotLost() throws {

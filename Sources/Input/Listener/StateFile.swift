@@ -56,6 +56,7 @@ struct StateFile {
     }
     savedRecords = readPrivate(notesName) { SavedRecords(from: &$0) } ?? SavedRecords()
     var board = saved.board(from: bytes, onto: fresh, at: monotonicTime())
+    mailbox.skip(to: saved.bookmark)
     board.recordNotes = savedRecords.notes
     board.overdueLines = savedRecords.overdue
     guard let job = board.guest?.job else { return board }
@@ -97,6 +98,10 @@ struct StateFile {
 
   /// Brings the file up to date. It is not flushed, because it need not outlive the kernel.
   mutating func save(_ board: inout Board, at now: Seconds) {
+    if mailbox.bookmark.bytes > 0 && mailbox.bookmark != saved.bookmark {
+      saved.bookmark = mailbox.bookmark
+      board.unsaved = .all
+    }
     do throws(Errno) {
       if board.recordNotes != nil || !board.overdueLines.isEmpty || !savedRecords.isEmpty {
         try save(SavedRecords(of: board))
