@@ -32,7 +32,7 @@ package struct ListenerAddress {
   package var parkedFIFO: String { fifo + ".parked" }
   package var mailbox: String { fifo + ".mail" }
   /// The letters of a script that has failed while no listener was up or expected.
-  package var heldFailure: String { fifo + ".failed" }
+  package var heldFailure: String { mailbox + ".held" }
   /// An empty file that says that the listener keeps a record.
   package var recordSign: String { fifo + ".recording" }
   /// All that a listener leaves for its successor. The mailbox tells that there is any, so it goes last.

@@ -331,7 +331,7 @@ import Testing
       listen() { \(listen) & id=$!; await vitrine send --strict --wait; }
       mkfifo gate; listen; vitrine send 40; kill $id; ends $id; \(meanwhile)
       listen; vitrine send @done; vitrine status >found; vitrine send @quit; wait
-      jq -e '.state == "\(state)"' found; [ ! -e fifo.failed ]
+      jq -e '.state == "\(state)"' found; [ ! -e fifo.mail.held ]
       """)
   }
 
