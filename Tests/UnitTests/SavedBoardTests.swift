@@ -25,7 +25,8 @@ import Wire
   private func json(of file: some Collection<UInt8>, boot: String = "one", at now: Double = 2)
     -> String
   {
-    Screen(SavedBoard(boot: boot).board(from: Array(file), onto: Board(), at: now)).json()
+    var saved = SavedBoard(boot: boot)
+    return Screen(saved.board(from: Array(file), onto: Board(), at: now)).json()
   }
 
   @Test func aKillAtAnyByteOfAnAdditionLeavesTheStateBeforeIt() {
