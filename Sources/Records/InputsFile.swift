@@ -67,6 +67,7 @@ package struct InputsFile {
     guard let marks = String(bytes: bytes).removing(prefix: heading + " "),
       marks.contains(text: "\n")
     else { return nil }
-    return JobInputs(marks: marks.fields(separatedBy: " \r\n"))
+    // A power cut can leave zeros in place of a line that was appended.
+    return JobInputs(marks: marks.fields(separatedBy: " \r\n\0"))
   }
 }

@@ -599,6 +599,14 @@ import Testing
       ])
   }
 
+  @Test func zerosInTheInputsDoNotDamageThemForLaterStarts() throws {
+    try box.write(
+      "job", "vitrine send '@plan a'; vitrine status --task a; vitrine send '@task a' @done; false")
+    let job = "\(run) --resume -- sh job a.swu"
+    let output = try box.run("\(job); printf '1\\0002=*\\n' >>r.inputs; \(job) -v; \(job) -v")
+    #expect(output.lines == ["waiting", "inherited", "done"])
+  }
+
   @Test func inputsWaitForTheDiskWithTheirJob() throws {
     try box.write(
       "job", "vitrine send '@plan a'; vitrine status --task a; vitrine send '@task a' @done; false")
