@@ -100,7 +100,7 @@ package struct Delivery {
   private func leaveForSuccessor(_ all: [Message]) {
     if endsListening && address.dismissSuccessor() { return }
     let letter = all.filter { !$0.endsListening }.map { $0.request }
-    if !address.leaveLetter(letter) && !Mailbox(path: address.mailbox).exists {
+    if !address.leaveLetter(letter) && !address.expectsListener {
       HeldFailure(at: address).hold(letter)
     }
   }

@@ -3,10 +3,10 @@ import Model
 import System
 import Wire
 
-/// A script's `@fail` that has found neither a listener nor its mailbox, and all that was sent after it.
+/// A script's `@fail` from a time when no listener was up or expected, and all that was sent after it.
 ///
-/// A listener that is restarted with nothing open leaves no mailbox. The script may go on to send `@done` to
-/// the next one, which must know of the failure. Once that script has ended, it concerns nobody.
+/// The script may go on to send `@done` to a listener that comes later, which must know of the failure. Once
+/// that script has ended, it concerns nobody.
 package struct HeldFailure {
   /// A listener that is starting holds the lock of the folder until its mailbox is there.
   private static let patience: Seconds = 0.05
@@ -20,7 +20,7 @@ package struct HeldFailure {
     let hasFailure = HeldFailure.hasFailureOfRunningScript(letter)
     guard hasFailure || Path.exists(address.heldFailure) else { return }
     address.whileFolderIsLocked(within: HeldFailure.patience) {
-      if address.post(letter) { return }
+      if address.expectsListener && address.post(letter) { return }
       if letters.isEmpty {
         drop()
         guard hasFailure, (try? File.createPrivate(address.heldFailure)) != nil else { return }

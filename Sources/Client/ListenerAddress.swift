@@ -26,6 +26,8 @@ package struct ListenerAddress {
   package var guestPaths: String { fifo + ".paths" }
   /// The file that tells the successor where a record stands.
   package var recordNotes: String { fifo + ".notes" }
+  /// The file that lists the `Reporters`.
+  package var reporters: String { fifo + ".scripts" }
   /// The start of a line that a script is still writing to the FIFO of a listener that has gone.
   package var unfinishedLine: String { fifo + ".line" }
   /// Where a FIFO that a script has open lies while nobody reads it.
@@ -37,7 +39,10 @@ package struct ListenerAddress {
   package var recordSign: String { fifo + ".recording" }
   /// All that a listener leaves for its successor. The mailbox tells that there is any, so it goes last.
   package var inheritance: [String] {
-    [recordSign, state, draftOfState, guestPaths, recordNotes, unfinishedLine, parkedFIFO, mailbox]
+    [
+      recordSign, state, draftOfState, guestPaths, recordNotes, reporters, unfinishedLine,
+      parkedFIFO, mailbox,
+    ]
   }
 
   /// Whether a listener of this process's user keeps a run's files here, or did so when it went.
@@ -99,7 +104,7 @@ package struct ListenerAddress {
   /// system's address, which they may be allowed to use.
   package static func find(fifo: String?) -> ListenerAddress {
     let address = ListenerAddress(fifo: fifo)
-    let isUsable = !address.isDefault || Path.exists(address.socket) || Path.exists(address.mailbox)
+    let isUsable = !address.isDefault || Path.exists(address.socket) || address.expectsListener
     guard !isUsable else { return address }
     var system = ListenerAddress(fifo: systemFIFO)
     system.deserted = address.fifo

@@ -34,7 +34,6 @@ package struct Mailbox {
     return try? File.open(path, access | O_NOFOLLOW | O_NONBLOCK, in: folder)
   }
 
-  /// Whether a listener is up, or has gone in a way that calls for a successor.
   package var exists: Bool { status?.kind == .regular }
 
   package var isCrowded: Bool { status?.size ?? 0 > Mailbox.capacity / 2 }
@@ -98,9 +97,7 @@ package struct Mailbox {
   /// Returns the packets of each new letter. The letters stay until `removeReadLetters`, because the listener
   /// may be killed before it has saved what they say.
   package mutating func readLetters() -> [[ArraySlice<UInt8>]] {
-    guard status?.size ?? 0 > bookmark.bytes, let file = open(O_RDWR) else { return [] }
-    // A client that was stopped with the lock in its hand must not keep the letters from us.
-    _ = file.lock(within: Mailbox.patience)
+    guard status?.size ?? 0 > bookmark.bytes, let file = openForListener() else { return [] }
     defer { file.unlock() }
     let size = file.status?.size ?? 0
     let count = Int(clamping: size - bookmark.bytes).clamped(to: 0...Mailbox.capacity)
@@ -111,12 +108,18 @@ package struct Mailbox {
 
   /// Empties the mailbox, unless another letter has come.
   package mutating func removeReadLetters() {
-    guard bookmark.bytes > 0, let file = open(O_RDWR) else { return }
-    _ = file.lock(within: Mailbox.patience)
+    guard bookmark.bytes > 0, let file = openForListener() else { return }
     defer { file.unlock() }
     if file.status?.size ?? 0 <= bookmark.bytes && ftruncate(file.descriptor, 0) == 0 {
       bookmark = Bookmark()
     }
+  }
+
+  /// Goes on without the lock if need be, because a client may have been stopped with that in its hand.
+  private func openForListener() -> File? {
+    let file = open(O_RDWR)
+    _ = file?.lock(within: Mailbox.patience)
+    return file
   }
 
   /// No two mailboxes start alike, because each letter's greeting has its time.
@@ -134,7 +137,7 @@ extension ListenerAddress {
   @discardableResult
   package func leaveLetter(_ requests: [Request]) -> Bool {
     waitForRelay()
-    return post(requests)
+    return expectsListener && post(requests)
   }
 
   /// Lets what has been written to the FIFO so far reach the mailbox first, so that the letters are in order.
@@ -149,7 +152,7 @@ extension ListenerAddress {
     whileFolderIsLocked(within: patience) {}
   }
 
-  /// Does what `leaveLetter` does, at once.
+  /// Leaves a letter at once, if there is a mailbox.
   package func post(_ requests: [Request]) -> Bool {
     guard Mailbox(path: mailbox).leave(requests) else { return false }
     // A successor may have started just now. It looks for letters whenever a client connects.

@@ -90,7 +90,7 @@ private func askAlone(_ question: Question, _ options: Options, terminal: File?)
   var answer = Answer.unasked("the question was not answered")
   _ = supervisor.ask(question, for: getpid(), terminal: terminal.map { .passed($0) } ?? .none) {
     answer = $0
-    supervisor.interrupt()
+    supervisor.interrupt(from: 0)
   }
   _ = program.run {}
   if let signal = program.interruption { Signals.die(of: signal) }

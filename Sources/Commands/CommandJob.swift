@@ -64,6 +64,10 @@ final class CommandJob: Watcher {
   /// Starts the command. A second call does nothing.
   func start() {
     guard case .notStarted = phase else { return }
+    if let refusal = program.refusal {
+      warn(refusal)
+      return conclude(status: ExitStatus.failed, ending: nil, lastLines: [refusal])
+    }
     var wrapped = options.run.wrapped
     wrapped.arguments = options.operands
     wrapped.signals = CommandJob.passedSignals
@@ -216,28 +220,32 @@ final class CommandJob: Watcher {
     storage?.letGo()
     // What was sent from inside the command comes before its end.
     program.supervisor?.listener?.catchUp()
-    if status == ExitStatus.success {
-      emit(.work(.commandSucceeded, nil))
-    } else {
-      let cause = options.run.failMessage?.displayable()
-      emit(.work(.commandFailed(status: Int(status), lastLines: lastLines), cause))
-    }
-    tellLateListener()
+    let cause = options.run.failMessage?.displayable()
+    let outcome: Event =
+      status == ExitStatus.success
+      ? .work(.commandSucceeded, nil)
+      : .work(.commandFailed(status: Int(status), lastLines: lastLines), cause)
+    emit(outcome)
+    tellLateListener(of: outcome)
     program.destination.endInput()
     // Whoever asked the command to stop does not want to wait for a hold.
     if let stopSignal { program.interrupt(by: stopSignal) }
   }
 
-  /// A row that has found no listener may have come in the middle of a restart. So its outcome goes the way of
-  /// a `send`, or the script's `@done` would hide a failure.
-  private func tellLateListener() {
-    guard let address = program.emptyPlace, let id = options.input.task,
-      let row = program.supervisor?.screen.tasks.row(id)
-    else { return }
-    let outcome: Change = row.status == .failed ? .fail : row.status == .skipped ? .skip : .done
-    let events: [Event] = [
-      .selectTask(id: id), .work(outcome, row.result.isEmpty ? nil : row.result),
-    ]
+  /// A run that has found no listener may have come in the middle of a restart. So what the next one must know
+  /// goes the way of a `send`, or the script's `@done` would hide a failure.
+  private func tellLateListener(of ending: Event) {
+    guard let address = program.emptyPlace else { return }
+    var events = [ending]
+    if let id = options.input.task, let row = program.supervisor?.screen.tasks.row(id) {
+      let outcome: Change = row.status == .failed ? .fail : row.status == .skipped ? .skip : .done
+      events = [.selectTask(id: id), .work(outcome, row.result.isEmpty ? nil : row.result)]
+    } else {
+      // A listener that comes after the failure is a new screen, and one that comes with a stop is the shutdown's.
+      guard ending.isFailure, stopSignal == nil, address.hasListener,
+        Identity.Origin.ofThisProcess().script != nil
+      else { return }
+    }
     let messages = events.map { Message(.event($0)) }
     _ = try? Delivery(messages, to: address).make(waitingUntil: .read)
   }

@@ -71,7 +71,9 @@ final class Program: Watcher {
   private var gate = Gate.open
   private(set) var textOutput: TextOutput?
   private(set) var imageWatch: ImageWatch?
-  /// Where a row has looked for its listener, if none was up or expected.
+  /// Why the command must not start, or nil if it may.
+  private(set) var refusal: String?
+  /// Where this process has looked for its listener, if none was up or expected.
   private(set) var emptyPlace: ListenerAddress?
 
   /// Chooses the destination. The signals in `caught` wait from here on, until the loop takes them.
@@ -90,6 +92,12 @@ final class Program: Watcher {
     if let record = paths.record {
       let findings = CommandInputs(options.operands, title: options.look.title ?? "").findings
       paths.inputs = findings.inputs
+      if paths.resumes && kind == .command {
+        let restart = Restart(record: record, inputs: findings.inputs, names: findings.names)
+        paths.inputs = restart.inputs
+        refusal = restart.refusal
+        if let warning = restart.warning { warn(warning) }
+      }
       imageWatch = ImageWatch(findings) { InputsFile(beside: record)?.append($0) }
     }
     if paths.resumes && paths.record == nil {
@@ -109,9 +117,10 @@ final class Program: Watcher {
       return
     }
     if !options.place.listens { successor = forwarder }
-    if options.input.task != nil && options.output.named == nil && !options.place.listens {
+    if kind == .command && forwarder == nil && options.output.named == nil && !options.place.listens
+    {
       let address = options.place.address
-      emptyPlace = forwarder == nil && !Path.exists(address.mailbox) ? address : nil
+      emptyPlace = address.expectsListener ? nil : address
     }
     var configuration = options.rendererConfiguration(settings, kind: kind)
     configuration.callersTerminals = callersTerminals ?? Console.callersTerminals(isDaemon: false)
@@ -166,6 +175,7 @@ final class Program: Watcher {
       files, belongingAt: place, start: options.start, makeDecoder: makeDecoder,
       deliver: supervisor.receive)
     listener.showsLog = wantsOtherLines
+    listener.followsReporters = !options.look.isSplash
     supervisor.attach(listener)
     add(listener)
   }
@@ -312,15 +322,15 @@ final class Program: Watcher {
       if let signalHandler {
         signalHandler(signal)
       } else if signal.asksToStop {
-        interrupt(by: signal.number)
+        interrupt(by: signal.number, from: signal.sender)
       }
     }
   }
 
   /// Begins a quick end, and notes the signal that caused it.
-  func interrupt(by signal: Int32) {
+  func interrupt(by signal: Int32, from sender: Int32 = 0) {
     interruption = signal
-    destination.interrupt()
+    destination.interrupt(from: sender)
   }
 }
 

@@ -1,12 +1,8 @@
-import CSystem
 import Model
 import System
 
 /// The file of `--record`, and where the job in it stands.
 package struct RecordFile {
-  /// The search for the last job starts with so many bytes, and gives up beyond the second number.
-  private static let tailSizes = (first: 16 << 10, last: 64 << 20)
-
   package var writer: RecordWriter
   private let edition: Edition
   private let inputs: JobInputs
@@ -43,32 +39,14 @@ package struct RecordFile {
 
   /// Returns the job that the file ends in, unless that is over. Later lines then belong to it.
   package mutating func continueLastJob(at now: Seconds) -> RecordedJob? {
-    guard let status = FileStatus(path: path), status.kind == .regular, status.size > 0 else {
+    do {
+      guard let job = try RecordedJob.last(in: path) else { return nil }
+      recorder = Recorder(continuing: job, as: edition, at: now)
+      return job
+    } catch {
+      writer.warnings.add(error.message)
       return nil
     }
-    var size = RecordFile.tailSizes.first
-    do throws(Errno) {
-      // A job whose end could never be written would be resumed for ever. A disk may become writable.
-      guard access(path, W_OK) == 0 || Errno.last.code == EROFS else { throw Errno.last }
-      let file = try File.open(path, O_RDONLY | O_NONBLOCK)
-      while size <= RecordFile.tailSizes.last {
-        let start = max(0, status.size - Int64(size))
-        var tail = [UInt8](roomFor: Int(status.size - start))
-        guard case .bytes(let count) = try file.readOrThrow(into: &tail, at: start) else { break }
-        switch RecordedJob.search(Array(tail[..<count])) {
-        case .nothingToResume: return nil
-        case .found(let job):
-          recorder = Recorder(continuing: job, as: edition, at: now)
-          return job
-        case .needsMore: size = start == 0 ? .max : 4 * size
-        }
-      }
-      writer.warnings.add(
-        "\(path) does not end in a job of version \(RecordLine.version), so none is resumed")
-    } catch {
-      writer.warnings.add(Failure("cannot resume from \(path)", error).message)
-    }
-    return nil
   }
 
   /// Adds this job's inputs to those of the last one, and returns them all. Throws if they show that to be

@@ -48,8 +48,7 @@ package struct RecordWriter {
 
   /// Returns nil if the first `size` bytes do not tell.
   private static func startsAsRecord(_ file: File, within size: Int) -> Bool? {
-    var start = [UInt8](repeating: 0, count: size)
-    _ = file.read(into: &start, at: 0)
+    let start = file.bytes(at: 0, atMost: size)
     // A power cut can leave zeros, and an editor a byte-order mark or empty lines.
     if let first = start.first(where: { $0 > UInt8(ascii: " ") && $0 < 0x80 }) {
       return first == UInt8(ascii: "{")

@@ -1,3 +1,4 @@
+import CSystem
 import Model
 import System
 
@@ -11,6 +12,9 @@ package struct RecordedJob {
     case needsMore
   }
 
+  /// The search for the last job starts with so many bytes, and gives up beyond the second number.
+  private static let tailSizes = (first: 16 << 10, last: 64 << 20)
+
   /// The last line of each row, in the order of the checklist.
   private(set) var rows: [RecordLine] = []
   /// For each of those, the job's attempt in which the row got that state.
@@ -19,6 +23,33 @@ package struct RecordedJob {
   private(set) var attempt = 1
   private var title = ""
   package private(set) var edition = Edition()
+
+  /// Returns the job that a record ends in, unless that is over.
+  static func last(in path: String) throws(Failure) -> RecordedJob? {
+    guard let status = FileStatus(path: path), status.kind == .regular, status.size > 0 else {
+      return nil
+    }
+    var size = tailSizes.first
+    do throws(Errno) {
+      // A job whose end could never be written would be resumed for ever. A disk may become writable.
+      guard access(path, W_OK) == 0 || Errno.last.code == EROFS else { throw Errno.last }
+      let file = try File.open(path, O_RDONLY | O_NONBLOCK)
+      while size <= tailSizes.last {
+        let start = max(0, status.size - Int64(size))
+        var tail = [UInt8](roomFor: Int(status.size - start))
+        guard case .bytes(let count) = try file.readOrThrow(into: &tail, at: start) else { break }
+        switch search(Array(tail[..<count])) {
+        case .nothingToResume: return nil
+        case .found(let job): return job
+        case .needsMore: size = start == 0 ? .max : 4 * size
+        }
+      }
+    } catch {
+      throw Failure("cannot resume from \(path)", error)
+    }
+    throw Failure(
+      "\(path) does not end in a job of version \(RecordLine.version), so none is resumed")
+  }
 
   /// Reads the end of a record backwards, up to the start of its last job.
   package static func search(_ tail: [UInt8]) -> Search {
@@ -60,6 +91,10 @@ package struct RecordedJob {
       }
     }
   }
+
+  var finishedRows: [String] { rows.filter { $0.state == .done }.compactMap { $0.task } }
+  /// Whether a row has failed or was interrupted.
+  var hasTrouble: Bool { rows.contains { $0.state == .failed || $0.state == .running } }
 
   package var interruptedRows: [String] {
     rows.filter { $0.state == .running }.compactMap { $0.task }

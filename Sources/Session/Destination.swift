@@ -26,8 +26,8 @@ package protocol Destination: Watcher {
   func start()
   /// Begins an orderly end, because the input is over.
   func endInput()
-  /// Begins a quick end, because of a signal.
-  func interrupt()
+  /// Begins a quick end, because of a signal. `sender` is the process that has sent it, or 0.
+  func interrupt(from sender: Int32)
   /// Begins a quick end that leaves nothing on screen.
   func cancel()
 }

@@ -46,7 +46,7 @@ package final class Forwarder: Destination {
       let isInsideRun = identity.origin?.runs.isEmpty == false
       // What is left after `@quit` is only for the job that was under way.
       guard isInsideRun || !isAbandoned else { return nil }
-      let isExpected = error.isAbsent && Mailbox(path: address.mailbox).exists
+      let isExpected = error.isAbsent && address.expectsListener
       if isInsideRun && !error.isAbsent && !error.isBusy { warn(error.failure.message) }
       guard error.isBusy || isExpected else { return nil }
       needsOwnDisplay = isExpected && !isInsideRun
@@ -110,7 +110,7 @@ package final class Forwarder: Destination {
     reconnection.tryAtOnce()
   }
 
-  package func interrupt() { endInput() }
+  package func interrupt(from sender: Int32) { endInput() }
   package func cancel() { endInput() }
 
   package func prepare(_ turn: inout Turn) {

@@ -147,11 +147,14 @@ package final class Supervisor: Destination, QuestionDesk {
   package func endInput() { session.endInput(at: monotonicTime()) }
   package func cancel() { session.cancel(at: monotonicTime()) }
 
-  package func interrupt() {
+  package func interrupt(from sender: Int32) {
     // What has been sent so far must be in the state that a successor gets.
     listener?.catchUp()
     tell(scripts.ended(in: nil))
-    session.interrupt(at: monotonicTime(), expectsMore: listener?.hasWriter == true)
+    let expectsMore =
+      session.board.hasUnfinishedBusiness || listener?.hasWriter == true
+      || listener?.keepStateForReporters(stoppedBy: sender) == true
+    session.interrupt(at: monotonicTime(), expectsMore: expectsMore)
   }
 
   @_optimize(speed)

@@ -44,7 +44,7 @@ extension Session {
 
   /// Ends without a hold, because a signal asks vitrine to stop. That may be half of a restart.
   ///
-  /// `expectsMore` means that a script has the FIFO open, whose next lines are for a successor.
+  /// `expectsMore` means that a script may have more to say, which is for a successor.
   package func interrupt(at now: Seconds, expectsMore: Bool = false) {
     endInput(at: now, leavingState: (board.hasUnfinishedBusiness || expectsMore) && !hasQuit)
     quit(plan.exitPolicy, at: now)

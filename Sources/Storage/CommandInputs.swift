@@ -8,6 +8,8 @@ import System
 package struct CommandInputs {
   package struct Findings {
     package var inputs = JobInputs()
+    /// The names of the stamps that a user would know.
+    package var names: [String] = []
     var images: [ImageSamples.Image] = []
   }
 
@@ -27,6 +29,8 @@ package struct CommandInputs {
     /// A switch, a mode or a text.
     case none
   }
+
+  private static let mostNamedParts = 24
 
   private let words: [String]
   private let title: String
@@ -55,7 +59,11 @@ package struct CommandInputs {
     let mentioned = script?.pieces.filter(ImageSamples.isImage) ?? []
     var releases = arguments.filter { meaning(of: $0) == .release }.map { $0.value }
     var inputs = JobInputs()
-    inputs.add(name: "command", stamp: stamp)
+    let parts = self.parts
+    inputs.add(name: "command", stamp: parts.flatMap { [$0.name] + $0.stamp })
+    // These only tell the user what has changed.
+    let named = parts.prefix(CommandInputs.mostNamedParts)
+    for part in named { inputs.add(name: part.name, stamp: part.stamp) }
     let name = Path.name(of: program)
     if let script, script.path == nil {
       releases += mentioned
@@ -80,19 +88,27 @@ package struct CommandInputs {
     let images = ImageSamples(mounts: mounts).add(
       given: arguments.filter { $0.isForProgram }.map { $0.value } + (script?.includedPaths ?? []),
       mentioned: releases + mentioned + (script?.guessedPaths ?? []), to: &inputs)
-    return Findings(inputs: inputs, images: images)
+    return Findings(
+      inputs: inputs, names: named.map { $0.name } + images.map { $0.name }, images: images)
   }
 
   /// All that must stay the same for a finished row to count as this command's own. `sh job` is `./job`.
-  private var stamp: [String] {
+  private var parts: [(name: String, stamp: [String])] {
     let given = words.indices.compactMap { index -> String? in
       if index + 1 == script?.index && Script.isInterpreter(words[index]) { return nil }
       return (index == script?.index ? script?.path : nil) ?? CommandInputs.tidy(words[index])
     }
-    let settings = knownWords.compactMap { name in
-      environment(name).flatMap { CommandInputs.changesByItself(name) ? nil : name + "=" + $0 }
+    var parts = [
+      (name: "the title", stamp: [title]), (name: "the script", stamp: [script?.stamp ?? ""]),
+      (name: "the arguments", stamp: given),
+    ]
+    for name in knownWords {
+      guard let value = environment(name), !CommandInputs.changesByItself(name),
+        !parts.contains(where: { $0.name == "$" + name })
+      else { continue }
+      parts.append((name: "$" + name, stamp: [value]))
     }
-    return [title, script?.stamp ?? ""] + given + settings
+    return parts
   }
 
   /// Whether a variable is a credential, or comes from the login or the service manager.

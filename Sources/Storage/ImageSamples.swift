@@ -37,13 +37,12 @@ struct ImageSamples {
     let stdin = OpenFile(process: getpid(), descriptor: STDIN_FILENO).map {
       Image(name: "stdin", path: $0.path)
     }
-    let paths = given + mentioned.filter(ImageSamples.isImage) + given.flatMap(images(inFolder:))
+    let inFolders = given.map(images(inFolder:))
+    let paths = given + mentioned.filter(ImageSamples.isImage) + inFolders.flatMap { $0 }
     let candidates =
       [stdin].compactMap { $0 } + paths.map(Path.tidy).map { Image(name: $0, path: $0) }
-    for folder in given where !images(inFolder: folder).isEmpty {
-      inputs.add(
-        name: ImageSamples.stampOfFolder(Path.tidy(folder)),
-        stamp: images(inFolder: folder).map(Path.name))
+    for (folder, found) in zip(given, inFolders) where !found.isEmpty {
+      inputs.add(name: ImageSamples.stampOfFolder(Path.tidy(folder)), stamp: found.map(Path.name))
     }
     var images: [Image] = []
     var others: [Image] = []

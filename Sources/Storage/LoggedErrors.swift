@@ -84,13 +84,12 @@ struct LoggedErrors {
       if failingBefore?.contains(where: { [volume.name].hasPart(of: $0) }) == true {
         return true
       }
-      let isLeftToPartitions = written.contains { DiskName.isPartition($0.name, of: volume.name) }
       // One that was opened may have got another file system.
       let wasOpened = opened.contains(volume.path)
       let hasExt4 =
         ext4Disks.mountedSince.contains(volume.name)
         || (ext4Disks.atStart.contains(volume.name) && !wasOpened)
-      return !isLeftToPartitions && !hasExt4 && (haveMountsChanged || !wasOpened)
+      return !written.hasPartition(of: volume) && !hasExt4 && (haveMountsChanged || !wasOpened)
     }
   }
 }

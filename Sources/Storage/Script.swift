@@ -114,6 +114,7 @@ struct Script {
         while: ["then", "else", "do", "if"].contains)
       return [".", "source"].contains(words.first) ? Array(words.dropFirst()) : []
     }
+    let settings = settings
     let expanded = named.map { word in
       let name = word.removing(prefix: "$") ?? word
       return environment(name) ?? settings.last { $0.name == name }?.value ?? word

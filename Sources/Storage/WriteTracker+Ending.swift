@@ -116,7 +116,7 @@ extension WriteTracker {
     }
     return written.filter { volume in
       haveMountsChanged && !opened.contains(volume.path)
-        && !written.contains { DiskName.isPartition($0.name, of: volume.name) }
+        && !written.hasPartition(of: volume)
     }
   }
 

@@ -8,6 +8,11 @@ package enum Boot {
   /// What tells this boot from others, or an empty text if there is no /proc.
   package static var id: String { Path.text(of: "/proc/sys/kernel/random/boot_id") }
 
+  /// Whether this is the first process, or the user's own systemd that has started us.
+  package static func isServiceManager(_ process: Int32) -> Bool {
+    process == 1 || environment("MANAGERPID") == String(process)
+  }
+
   /// Asks systemd to spare this process when it kills the others at switch_root.
   ///
   /// systemd spares a process whose name starts with `@`, so this overwrites the first byte of

@@ -5,7 +5,6 @@ import CSystem
 /// When systemd stops a service, it ends all processes in that service's control group. This process
 /// works for the writer, though. So it then joins the writer's group, or else the topmost one.
 package final class LingeringReader: Watcher {
-  private static let initProcess: Int32 = 1
   private static var hierarchies: String { "/sys/fs/cgroup" }
 
   private let source: File
@@ -39,9 +38,8 @@ package final class LingeringReader: Watcher {
 
   package func handle(_ turn: Turn) {
     guard turn.isReady(signals?.file), let sender = signals?.next()?.sender else { return }
-    // A user's own service manager is not the first process, but it has adopted this one.
-    let isServiceManager = sender == LingeringReader.initProcess || sender == getppid()
-    mustEnd = !(isServiceManager && leaveService())
+    // Any other service manager has at least adopted this process.
+    mustEnd = !((Boot.isServiceManager(sender) || sender == getppid()) && leaveService())
   }
 
   /// Returns whether this process has moved to a group that it has not been in before.

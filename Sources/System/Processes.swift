@@ -79,4 +79,13 @@ package enum Processes {
   package static func exists(_ process: Int32) -> Bool {
     kill(process, 0) == 0 || Errno.last.code != ESRCH
   }
+
+  /// Whether any process is left in this process group.
+  package static func groupExists(_ group: Int32) -> Bool { exists(-group) }
+
+  /// The process group of `process`, or nil if that has gone or is out of sight.
+  package static func group(of process: Int32) -> Int32? {
+    let group = process > 0 ? getpgid(process) : 0
+    return group > 1 ? group : nil
+  }
 }

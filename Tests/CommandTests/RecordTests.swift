@@ -587,6 +587,69 @@ import Testing
       ])
   }
 
+  /// Boots up to six times, each with an ID of its own, until the job does not reboot. Returns what it has done.
+  private func boot(_ command: String, hasListener: Bool = false) throws -> Job.Result {
+    try box.write(
+      "job",
+      """
+      : $LEASE; [ -z "$(cat title)" ] || vitrine send "@title $(cat title)"
+      vitrine send '@plan write' '@plan test'
+      if [ "$(vitrine status --task write)" != done ]; then
+        vitrine run --task write -- echo write; vitrine send --task write @done; touch rebooting
+        kill $VITRINE; exec sleep 600
+      fi
+      vitrine run --task test -- echo test
+      """)
+    try box.write(
+      "boots",
+      """
+      : >id; : >title; mount --bind id /proc/sys/kernel/random/boot_id; seq 999999 >large
+      run() { sh -c 'export VITRINE=$$; exec vitrine run --record r --resume "$@"' sh \(hasListener ? "" : "--output none") "$@"; }
+      for n in 1 2 3 4 5 6; do
+        echo boot-$n >id; rm -f rebooting; \(hasListener ? "vitrine --listen --daemon --output none" : ":")
+        \(command)
+        status=$?; vitrine send @quit; [ -e rebooting ] || { echo status $status; exit; }
+      done
+      """)
+    return try box.run("unshare -rm sh boots")
+  }
+
+  @Test(
+    arguments: [
+      ("LEASE=$n run -- sh job", "$LEASE"), ("run -- timeout 10$n sh job", "the arguments"),
+      ("cp large os.img; touch -d 200$n-01-01 os.img; run -- sh job os.img", "/os.img"),
+      ("mkdir d$n; cp -p large d$n/os.img; run -- sh job d$n/os.img", "the arguments"),
+      ("echo $n >os.img; run -- sh job os.img", "/os.img"),
+      ("run --title \"Boot 1$n\" -- sh job", "the title"),
+      ("echo Boot 1$n >title; run -- sh job", "the title"),
+    ], [false, true])
+  func aJobThatChangesAtEachBootDoesNotRebootForEver(
+    job: (command: String, cause: String), hasListener: Bool
+  ) throws {
+    let result = try boot(job.command, hasListener: hasListener)
+    #expect(result.lines == ["write", "write", "write", "status 1"])
+    let end = try #require(lines().last)
+    #expect(end.state == "failed" && end.cause?.hasSuffix(job.cause) == true)
+    #expect(result.errors.contains("each reboot brings a change in"))
+  }
+
+  /// The last two are updates that are days apart, and a job that is tried until its row succeeds.
+  @Test(arguments: [
+    ("run -- sh job", 1, true), ("LEASE=$((n > 1)) run -- sh job", 2, true),
+    ("LEASE=$((n > 2 ? 3 : n)) run -- sh job", 3, true),
+    ("touch -c -d '1 day ago' r; LEASE=$n run -- sh job", 6, false),
+    ("LEASE=$n run -- sh -c ': $LEASE; vitrine send --task net @fail; . ./job'", 6, false),
+  ])
+  func noOtherJobIsTakenForALoop(command: String, writes: Int, ends: Bool) throws {
+    let expected = Array(repeating: "write", count: writes) + (ends ? ["test", "status 0"] : [])
+    #expect(try boot(command).lines == expected)
+  }
+
+  @Test func aJobThatGetsFurtherAtEachBootMayHaveAnotherCommandEachTime() throws {
+    let command = "run -- sh -c \"vitrine run --task r$n -- echo $n; touch rebooting; false\""
+    #expect(try boot(command).lines == ["1", "2", "3", "4", "5", "6"])
+  }
+
   @Test func aHalfWithNoArgumentsDoesNotMakeAJobForgetThem() throws {
     try box.write(
       "job", "vitrine send '@plan a'; vitrine status --task a; vitrine send '@task a' @done; false")

@@ -309,6 +309,120 @@ import Testing
     #expect(try box.status() == Status(box.sh("echo @busy | vitrine parse")))
   }
 
+  /// Starts a script that sends `first`, waits for the file `go`, and then does `second`.
+  private func startScript(_ first: String, then second: String) throws -> Job {
+    let script = try box.start("\(first); touch up; await test -e go; \(second); :")
+    try box.sh("await test -e up")
+    return script
+  }
+
+  /// The signal comes from outside, between two of the script's commands.
+  @Test(
+    arguments: [
+      (":", "done"), ("vitrine send @fail", "failed"), ("vitrine run -- false", "failed"),
+      ("vitrine run --step 2/3 -- false", "failed"), ("vitrine run --task b -- false", "failed"),
+      ("vitrine run -- false; vitrine run -- true", "done"),
+    ], [1, 2])
+  func aScriptLosesNothingToARestartThatItDoesNotKnowOf(
+    gap: (command: String, state: String), restarts: Int
+  ) throws {
+    var listener = try startListener()
+    _ = try startScript(
+      "(vitrine send '@title T' '@task a' @done)",
+      then: "\(gap.command); touch over; await test -e back; vitrine send @done; touch sent")
+    for _ in 1..<restarts {
+      try end(listener, with: SIGTERM)
+      listener = try startListener()
+    }
+    try end(listener, with: SIGTERM)
+    try box.sh("touch go; await test -e over")
+    try startListener()
+    try box.sh("touch back; await test -e sent")
+    let status = try box.status()
+    #expect(status.title == "T" && status.rows.first == "a done" && status.state == gap.state)
+  }
+
+  @Test(arguments: [SIGKILL, SIGTERM]) func aFailureOutlastsTheScriptThatEndsInARestart(
+    earlier: Int32
+  ) throws {
+    let first = try startListener()
+    let script = try startScript("vitrine send 40", then: "vitrine send '@fail Why'")
+    try end(first, with: earlier)
+    try end(startListener(), with: SIGTERM)
+    try box.sh("touch go")
+    try script.wait()
+    try startListener()
+    #expect(try box.status().cause == "Why" && box.status().overall == 0.4)
+  }
+
+  /// Other scripts then find that no listener is expected.
+  @Test(arguments: [":", "vitrine send 70 @fail", "! vitrine run -- false"])
+  func theStateLapsesIfItsScriptEndsInSilence(meanwhile: String) throws {
+    let first = try startListener()
+    let script = try startScript("vitrine send '@title T' 40", then: ":")
+    try end(first, with: SIGTERM)
+    try box.sh("test -s fifo.state; touch go")
+    try script.wait()
+    try box.sh(meanwhile)
+    try startListener()
+    #expect(try box.status() == Status(box.sh("echo @busy | vitrine parse")))
+  }
+
+  @Test(arguments: ["40 @done", "40 @reset", "--wait"])
+  func aScriptWithNoWorkOnTheScreenKeepsNothingAlive(lines: String) throws {
+    let first = try startListener()
+    _ = try startScript("vitrine send \(lines)", then: ":")
+    try end(first, with: SIGTERM)
+    #expect(try box.sh("ls | grep -c ^fifo || :") == "0")
+  }
+
+  @Test func aScriptThatStopsItsOwnDaemonLeavesNothing() throws {
+    try box.sh(
+      """
+      \(listen) --daemon --title "$PWD"; vitrine send 40
+      pkill -o -f -- "--title $PWD\\$"; await test ! -e fifo.socket; ! ls | grep ^fifo
+      """)
+  }
+
+  /// Each `echo` would otherwise replace the one before, in a plain file.
+  @Test(arguments: [
+    (":", "busy"), ("echo @fail >fifo; echo '# Cleaning up' >fifo", "failed"),
+    ("echo 60 >fifo", "running"),
+  ])
+  func aServiceManagersRestartLosesNoEcho(meanwhile: String, state: String) throws {
+    let first = try startListener(after: "export MANAGERPID=\(getpid())")
+    try box.sh("echo 40 >fifo; vitrine send --strict --wait")
+    try end(first, with: SIGTERM)
+    try box.sh("\(meanwhile); [ '\(state)' = busy ] || await test -s fifo.mail")
+    try startListener()
+    #expect(try box.status().state == state)
+  }
+
+  @Test func anEarlierScriptsStrayFailureIsNotTheNextOnes() throws {
+    try box.sh("echo @fail >fifo")
+    try box.sh("\(listen) --daemon; vitrine send @done; [ -e fifo.stray ]")
+    #expect(try box.status().state == "done")
+  }
+
+  @Test func aListenerThatComesDuringARunLearnsOfItsFailure() throws {
+    let script = try box.start(
+      "mkfifo gate; vitrine run -- sh -c 'touch up; cat gate; echo Why >&2; exit 3'; vitrine send @done"
+    )
+    try box.sh("await test -e up")
+    try startListener()
+    try box.sh(": >gate")
+    try script.wait()
+    #expect(try box.status().state == "failed" && box.status().cause == "Why")
+  }
+
+  @Test func aRunThatIsStoppedDoesNotFailTheShutdownsScreen() throws {
+    let script = try box.start("mkfifo gate; vitrine run -- sh -c 'echo $PPID >up; cat gate'; :")
+    try box.sh("await test -s up")
+    try startListener()
+    try box.sh("kill -- -\(script.id); ends $(cat up)")
+    #expect(try box.status().state == "busy")
+  }
+
   /// The listener has nothing open, so it leaves nothing. One script does all, unless it starts another.
   @Test(arguments: [
     ("vitrine send @fail", "failed"), ("echo @fail >fifo; touch -d '1 minute' fifo", "failed"),

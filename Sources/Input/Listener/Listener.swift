@@ -20,6 +20,8 @@ package final class Listener: Watcher {
 
   /// Whether a line that is not progress is shown in a log. Otherwise its sender is told.
   package var showsLog = false
+  /// Whether a script that has reported may keep the state alive. No splash is restarted under one.
+  package var followsReporters = false
   package var keepsRecord = false {
     didSet { if keepsRecord != oldValue { files.last?.note(keepsRecord: keepsRecord) } }
   }
@@ -30,12 +32,12 @@ package final class Listener: Watcher {
   private let fifoOrder = FIFOOrder()
   private var keeper: PlaceKeeper?
   private var stateFile: StateFile?
+  private var reporters = Reporters()
   private var claim: FIFOClaim?
   private var standIn: StandIn?
   /// Whether an `UnfinishedLine` may have been left since the last round.
   private var mayFindUnfinishedLine = true
-  /// The latest time of any letter so far.
-  private var lastLetter: Seconds = 0
+  private var timeOfNewestLetter: Seconds = 0
   private var senders = Senders()
   private let makeDecoder: MakeDecoder
   private let deliver: (Envelope) -> Void
@@ -111,6 +113,7 @@ package final class Listener: Watcher {
   /// since.
   package func restore(onto fresh: Board) -> Board {
     guard var board = stateFile?.restore(onto: fresh) else { return fresh }
+    reporters = stateFile?.restoreReporters() ?? reporters
     let image = ImageFile(path: board.state.labels[.image], from: senders)
     if let problem = image.problem { warn(problem) }
     board.state.apply(image.event, at: lastRound)
@@ -121,9 +124,34 @@ package final class Listener: Watcher {
   }
 
   package func save(_ board: inout Board, at now: Seconds) {
+    if board.state.whole.status.isOutcome { reporters = Reporters() }
+    stateFile?.save(reporters)
     stateFile?.save(&board, at: now)
     stateFile?.mailbox.removeReadLetters()
     for fifo in fifos { fifo.unsaved?.forgetWholeLines() }
+  }
+
+  /// Call this for a signal that would leave nothing. Returns whether the state must stay after all, because
+  /// it has come from somebody else than a script that is still at work.
+  package func keepStateForReporters(stoppedBy sender: Int32) -> Bool {
+    // A sender that has gone already, as `pkill` may have, is taken for the script that has started us.
+    let stopper = Processes.group(of: sender) ?? files.first?.startersGroup
+    let isNeeded =
+      reporters.runningScripts.contains { $0 != stopper }
+      || (reporters.includesFIFO && Boot.isServiceManager(sender))
+    guard isNeeded && followsReporters else { return false }
+    reporters.isOnlyReasonForState = true
+    return stateFile?.save(reporters) == true
+  }
+
+  private func noteReport(_ event: Event, from sender: JobID) {
+    if case .reset = event {
+      reporters = Reporters()
+    } else if sender == .fifo {
+      reporters.includesFIFO = true
+    } else if let group = clients[sender]?.scriptsGroup {
+      reporters.add(script: group)
+    }
   }
 
   package func removeState() { stateFile?.remove() }
@@ -264,8 +292,10 @@ package final class Listener: Watcher {
     var wire = WireReader(letter.first ?? [])
     guard case .greeting(let greeting) = try? Request(from: &wire) else { return }
     // A FIFO's time is coarse, and a relay's letter is never older than the one before it.
-    lastLetter = min(max(lastLetter, greeting.sentAt), monotonicTime())
-    if greeting.isOfFIFO { return read(relayed: letter, writtenAt: lastLetter, into: &inbox) }
+    timeOfNewestLetter = min(max(timeOfNewestLetter, greeting.sentAt), monotonicTime())
+    if greeting.isOfFIFO {
+      return read(relayed: letter, writtenAt: timeOfNewestLetter, into: &inbox)
+    }
     // A feeder's events have serials, by which the board passes over those that it has read.
     guard greeting.job != nil || !clients.hasClient(greetingWith: greeting) else { return }
     let writer = Correspondent(Inbox.Sender(greeting.job ?? clients.nextID(), isLetter: true))
@@ -309,6 +339,9 @@ package final class Listener: Watcher {
   private func handOn(_ envelope: Envelope) {
     func instead(_ content: Envelope.Content) -> Envelope {
       Envelope(content, from: envelope.sender, envelope.timing)
+    }
+    if followsReporters, case .event(let event, _, _) = envelope.content {
+      noteReport(event, from: envelope.sender)
     }
     if case .lines(let bytes) = envelope.content {
       let writer = clients[envelope.sender]?.correspondent ?? letterWriters[envelope.sender]

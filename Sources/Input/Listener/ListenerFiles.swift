@@ -32,6 +32,8 @@ package struct ListenerFiles {
   let socket: File
   /// This is nil unless the listener may have a successor.
   private(set) var stateFile: StateFile?
+  /// The process group that the listener was started in, which a daemon leaves.
+  let startersGroup = getpgrp()
   private let socketName: String
 
   /// Makes the FIFO and the socket, or takes over those that an earlier listener left. Throws if
@@ -82,6 +84,7 @@ package struct ListenerFiles {
     if address.hasOwnGuest { _ = Mailbox(path: address.mailbox).takeTurn() }
     if place.kind == .lasting {
       stateFile = StateFile(at: place, in: folder, group: groupID)
+      if address.hasStateLapsed { stateFile?.forget() }
       HeldFailure(at: address).handOver()
       stray?.passOnFailure(inheritsState: inheritsState)
     } else {

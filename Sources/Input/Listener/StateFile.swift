@@ -19,6 +19,7 @@ struct StateFile {
   private let group: UInt32?
   private var saved = SavedBoard(boot: Boot.id)
   private var savedRecords = SavedRecords()
+  private var savedReporters = Reporters()
 
   /// Makes the mailbox, unless a predecessor has left one.
   init(at place: ListenerPlace, in folder: File, group: UInt32?) {
@@ -45,6 +46,10 @@ struct StateFile {
   private var draftName: String { Path.name(of: place.address.draftOfState) }
   private var pathsName: String { Path.name(of: place.address.guestPaths) }
   private var notesName: String { Path.name(of: place.address.recordNotes) }
+  private var reportersName: String { Path.name(of: place.address.reporters) }
+  private var sharedMode: UInt32 {
+    group == nil ? place.fifoMode : ListenerFiles.Mode.ownerAndGroup
+  }
 
   var writersOfLetters: Senders { openOwn(mailboxName, O_RDONLY).map(Senders.init) ?? Senders() }
 
@@ -116,8 +121,7 @@ struct StateFile {
       case .replacement(let bytes):
         // A saved board never names a guest whose paths are missing.
         if let guest = board.guest { try savePaths(of: guest) }
-        let mode = group == nil ? place.fifoMode : ListenerFiles.Mode.ownerAndGroup
-        try replace(name, with: bytes, mode: mode)
+        try replace(name, with: bytes, mode: sharedMode)
         if board.guest == nil { unlinkat(folder.descriptor, pathsName, 0) }
       case nil: break
       }
@@ -126,6 +130,27 @@ struct StateFile {
       for name in [name, draftName] { unlinkat(folder.descriptor, name, 0) }
       warnOnce(Failure("cannot keep the state in \(path)", error).message)
     }
+  }
+
+  /// Returns the reporters that a predecessor has known.
+  mutating func restoreReporters() -> Reporters {
+    savedReporters = Reporters(at: place.address)
+    var reporters = savedReporters
+    reporters.isOnlyReasonForState = false
+    return reporters
+  }
+
+  /// Returns whether the file is up to date.
+  @discardableResult
+  mutating func save(_ reporters: Reporters) -> Bool {
+    guard reporters != savedReporters else { return true }
+    savedReporters = reporters
+    return (try? replace(reportersName, with: reporters.bytes, mode: sharedMode)) != nil
+  }
+
+  /// Drops what a predecessor knew, but not what may still come for it.
+  func forget() {
+    for name in [name, reportersName] { unlinkat(folder.descriptor, name, 0) }
   }
 
   private func replace(_ name: String, with bytes: [UInt8], mode: UInt32) throws(Errno) {

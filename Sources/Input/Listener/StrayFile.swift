@@ -9,8 +9,8 @@ import System
 struct StrayFile {
   /// A file of more bytes than this is never taken for a script's output.
   private static let sizeLimit = 1 << 20
-  /// Nothing says who has written the file. A listener that comes within this time is taken for a restart.
-  private static let longestRestart: Seconds = 3
+  /// The times of a process and of a file are this coarse together.
+  private static let tolerance: Seconds = 0.02
 
   private let address: ListenerAddress
   private let status: FileStatus
@@ -32,15 +32,20 @@ struct StrayFile {
   func setAside() { rename(address.fifo, address.fifo + ".stray") }
 
   /// Each `echo` has replaced the one before, so what is left proves no success. A failure holds all the
-  /// same, and is kept for a listener that goes on with its job.
+  /// same, and is kept for a listener that goes on with its job, or that its script may have started.
   func passOnFailure(inheritsState: Bool) {
     guard status.owner == geteuid(), let lines, hasEvent(where: { $0.isFailure }) else { return }
-    guard inheritsState || status.age <= StrayFile.longestRestart else {
+    guard inheritsState || isNewerThanOwnScript else {
       return warn(
         "\(address.fifo).stray has a failure from before this listener, which is not shown")
     }
     let savedAt = StateFile.timeOfSaving(at: address)
     address.leaveLetter(linesOfFIFO: lines, age: status.age, after: savedAt)
+  }
+
+  private var isNewerThanOwnScript: Bool {
+    guard let start = Identity.Origin.ofThisProcess().script?.startedAt else { return false }
+    return start + StrayFile.tolerance < monotonicTime() - status.age
   }
 
   private func hasEvent(where isWanted: @escaping (Event) -> Bool) -> Bool {

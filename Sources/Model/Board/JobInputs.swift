@@ -15,6 +15,36 @@ package struct JobInputs: Equatable, Sendable {
     case stamp = "~"
     /// Nothing, and the number of the job's attempt since which the stamps have held.
     case attempt = "@"
+    /// The parts of a `Start`.
+    case start = "^"
+  }
+
+  /// What the latest command has found when it started, as checksums.
+  package struct Start {
+    package var boot: String
+    package var finished: String
+    package var edition: String
+    /// How many reboots in a row have led back to the same finished rows.
+    package var repeats = 0
+
+    package init(boot: String, finished rows: [String], edition: Edition) {
+      self.boot = checksum(ofWords: [boot])
+      finished = checksum(ofWords: rows)
+      self.edition = checksum(ofWords: edition.marks)
+    }
+
+    fileprivate init?(mark: String) {
+      let parts = mark.fields(separatedBy: Kind.start.rawValue)
+      guard parts.count == 4, let count = UInt8(parts[3]) else { return nil }
+      boot = parts[0]
+      finished = parts[1]
+      edition = parts[2]
+      repeats = Int(count)
+    }
+
+    fileprivate var mark: String {
+      [boot, finished, edition, String(repeats)].joined(separator: Kind.start.rawValue)
+    }
   }
 
   package private(set) var marks: [String]
@@ -45,6 +75,29 @@ package struct JobInputs: Equatable, Sendable {
     marks(of: .attempt).first?.removing(prefix: Kind.attempt.rawValue).flatMap { Int($0) } ?? 1
   }
 
+  package var start: Start? {
+    get { marks(of: .start).first.flatMap(Start.init(mark:)) }
+    set {
+      let others = marks.filter { !$0.contains(text: Kind.start.rawValue) }
+      self = JobInputs(marks: [newValue?.mark].compactMap { $0 } + others)
+    }
+  }
+
+  /// Whether `later` is not the very same command.
+  package func differs(from later: JobInputs) -> Bool {
+    hasOtherStamps(than: later) || areReplaced(by: later)
+  }
+
+  package func hasOtherStamp(of name: String, than later: JobInputs) -> Bool {
+    let prefix = checksum(ofWords: [name]) + Kind.stamp.rawValue
+    let stamps = later.marks.filter { $0.starts(withText: prefix) }
+    return hasOther(.stamp, than: JobInputs(marks: stamps))
+  }
+
+  private func hasOtherStamps(than later: JobInputs) -> Bool {
+    marks(of: .stamp).isEmpty != later.marks(of: .stamp).isEmpty || hasOther(.stamp, than: later)
+  }
+
   /// Whether `later` gives a name another content that is not empty, or has other words in a group.
   package func areReplaced(by later: JobInputs) -> Bool {
     let groups = later.marks.compactMap { $0.cut(at: Kind.word.rawValue)?.before }
@@ -57,14 +110,16 @@ package struct JobInputs: Equatable, Sendable {
   package func continued(by later: JobInputs, inAttempt attempt: Int) -> JobInputs {
     let saysMore = !later.marks(of: .word).allSatisfy(marks.contains)
     let all = saysMore ? later.marks + marks : marks + later.marks
-    let hasChanged =
-      marks(of: .stamp).isEmpty != later.marks(of: .stamp).isEmpty || hasOther(.stamp, than: later)
     let ofLastCommand = marks(of: .attempt) + marks(of: .stamp)
     // The stamps go first, so that the limit never cuts them off. A new one may join them, as that of an
     // image which the job has downloaded.
-    guard hasChanged else { return JobInputs(marks: ofLastCommand + all) }
-    let ofThisCommand = [Kind.attempt.rawValue + String(attempt)] + later.marks(of: .stamp)
-    return JobInputs(marks: ofThisCommand + all.filter { !ofLastCommand.contains($0) })
+    var joined = JobInputs(marks: ofLastCommand + all)
+    if hasOtherStamps(than: later) {
+      let ofThisCommand = [Kind.attempt.rawValue + String(attempt)] + later.marks(of: .stamp)
+      joined = JobInputs(marks: ofThisCommand + all.filter { !ofLastCommand.contains($0) })
+    }
+    joined.start = later.start
+    return joined
   }
 
   private func marks(of kind: Kind) -> [String] {
@@ -90,4 +145,8 @@ package struct JobInputs: Equatable, Sendable {
     let mark = checksum(of: Array(name.utf8)) + kind.rawValue + checksum(of: value)
     if marks.count < Limits.inputMarks && !marks.contains(mark) { marks.append(mark) }
   }
+}
+
+private func checksum(ofWords words: [String]) -> String {
+  System.checksum(of: Array(words.joined(separator: "\0").utf8))
 }

@@ -67,6 +67,10 @@ package struct Volume: Equatable {
 }
 
 extension [Volume] {
+  func hasPartition(of disk: Volume) -> Bool {
+    contains { DiskName.isPartition($0.name, of: disk.name) }
+  }
+
   /// The bytes that these have received together. A disk's count includes its partitions'.
   package var received: Int64 {
     var counted: [String] = []
