@@ -24,7 +24,11 @@ extension Identity.Origin {
   /// What has started this process. Looking for its script takes a moment, and matters only for a
   /// run and for an outcome.
   package static func ofThisProcess(findingScript: Bool = true) -> Identity.Origin {
-    Identity.Origin(runs: inheritedRuns, script: findingScript ? Script.ofThisProcess() : nil)
+    let script = findingScript ? Script.ofThisProcess() : nil
+    // What is typed at a prompt or started as a service leads a group of its own.
+    let group = Processes.group(of: script?.process ?? getpid())
+    return Identity.Origin(
+      runs: inheritedRuns, script: script, group: group == getpid() ? nil : group)
   }
 
   /// Tells all that this process starts from now on that they are inside the run `id`.

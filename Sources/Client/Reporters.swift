@@ -4,7 +4,7 @@ import System
 /// Who has reported on the work that has no outcome yet.
 ///
 /// SIGTERM ends a listener that has nothing open, but may also be half of a restart of which a script knows
-/// nothing. So unless that script has sent the signal itself, the state is left for its sake. It lapses if the
+/// nothing. So unless that script has started the listener or sent the signal, the state is left for its sake. It lapses if the
 /// script ends without another word.
 package struct Reporters: Equatable {
   private static let mostScripts = 32
@@ -49,6 +49,13 @@ extension ListenerAddress {
     let left = Reporters(at: self)
     return left.isOnlyReasonForState && left.runningScripts.isEmpty
       && FileStatus(path: mailbox)?.size ?? 0 == 0
+  }
+
+  /// Whether the state has lapsed, and the listener has been away for longer than a restart takes. Until then,
+  /// a writer to the FIFO may still speak.
+  package var isStateOverdue: Bool {
+    let longestRestart: Seconds = 60
+    return FileStatus(path: reporters)?.age ?? 0 > longestRestart && hasStateLapsed
   }
 
   /// Whether a listener is up, or has gone in a way that calls for a successor.

@@ -66,7 +66,7 @@ final class CommandJob: Watcher {
     guard case .notStarted = phase else { return }
     if let refusal = program.refusal {
       warn(refusal)
-      return conclude(status: ExitStatus.failed, ending: nil, lastLines: [refusal])
+      return conclude(status: ExitStatus.failed, ending: nil, lastLines: [])
     }
     var wrapped = options.run.wrapped
     wrapped.arguments = options.operands
@@ -220,7 +220,7 @@ final class CommandJob: Watcher {
     storage?.letGo()
     // What was sent from inside the command comes before its end.
     program.supervisor?.listener?.catchUp()
-    let cause = options.run.failMessage?.displayable()
+    let cause = program.refusal ?? options.run.failMessage?.displayable()
     let outcome: Event =
       status == ExitStatus.success
       ? .work(.commandSucceeded, nil)

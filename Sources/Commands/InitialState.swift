@@ -65,14 +65,15 @@ extension Settings {
 }
 
 extension Options {
-  /// What the flags say that a first state does not hold. A listener has its own first state, so it
-  /// must be told all of it.
-  func flagsAsEvents(forListener: Bool) -> [Event] {
-    guard forListener || input.task != nil else { return [] }
+  /// The row, the title, the span and the message that the flags give.
+  var flagsAsEvents: [Event] {
     let events: [Event?] = [
       input.task.map { .selectTask(id: $0) }, look.title.map { .title($0.displayable()) },
       input.span.map { .enter($0) }, look.message.map { .message($0.displayable()) },
     ]
     return events.compactMap { $0 }
   }
+
+  /// Those of them that a first state made from the same flags does not hold.
+  var flagsBeyondFirstState: [Event] { input.task == nil ? [] : flagsAsEvents }
 }

@@ -92,11 +92,13 @@ final class Program: Watcher {
     if let record = paths.record {
       let findings = CommandInputs(options.operands, title: options.look.title ?? "").findings
       paths.inputs = findings.inputs
-      if paths.resumes && kind == .command {
-        let restart = Restart(record: record, inputs: findings.inputs, names: findings.names)
-        paths.inputs = restart.inputs
-        refusal = restart.refusal
-        if let warning = restart.warning { warn(warning) }
+      switch Rerun.decide(paths, names: findings.names, interruption: JobPaths.interruption) {
+      case .start(let chosen, let warning):
+        paths = chosen
+        if let warning { warn(warning) }
+      case .refuse(let chosen, let cause):
+        paths = chosen
+        refusal = cause
       }
       imageWatch = ImageWatch(findings) { InputsFile(beside: record)?.append($0) }
     }
@@ -224,7 +226,14 @@ final class Program: Watcher {
 
   /// Passes on the row, title, span and message that the flags give. A listener is told at once.
   func forwardFlags(to emit: Emit) {
-    for event in options.flagsAsEvents(forListener: supervisor == nil) { emit(event) }
+    // The title of a command that is refused must not replace the record's job.
+    if refusal == nil {
+      let own = supervisor == nil ? options.flagsAsEvents : options.flagsBeyondFirstState
+      for event in own { emit(event) }
+      for event in options.flagsAsEvents where !own.contains(event) {
+        successor?.receive(event, image: nil, from: id)
+      }
+    }
     if supervisor == nil { destination.start() }
     successor?.start()
   }

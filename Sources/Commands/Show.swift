@@ -82,7 +82,7 @@ private func joinListener(_ options: Options) -> Int32 {
   options.warnOfFlagsWithoutEffect(
     listener: address.fifo,
     including: ["--record", "--timing", "--resume", "--file", "--source", "--group", "--text"])
-  let events = options.flagsAsEvents(forListener: true)
+  let events = options.flagsAsEvents
   if !events.isEmpty {
     _ = try? Delivery(events.map { Message(.event($0)) }, to: address).make(waitingUntil: .read)
   }

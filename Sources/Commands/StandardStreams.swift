@@ -36,7 +36,7 @@ func readStandardInput(
     if let objection = board.apply(Update(event, at: 0), from: job) { warnOnce(objection) }
     afterUpdate(board)
   }
-  for event in options.flagsAsEvents(forListener: false) { emit(event) }
+  for event in options.flagsBeyondFirstState { emit(event) }
   var decoder = options.input.makeDecoder(
     pattern: options.input.pattern(from: settings), reportsOtherLines: reportsOtherLines)
   decoder.obey = { _ in afterUpdate(board) }

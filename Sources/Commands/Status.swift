@@ -66,11 +66,9 @@ private func state(ofRow id: String, in status: [UInt8]) throws(Failure) -> [UIn
   let rows = JSON.Value(document: status)?["tasks"]?.members
   guard let row = rows?.first(where: { $0["id"]?.text == id }), let state = row["state"]?.text
   else { throw Failure("there is no task '\(id)'") }
+  // A script skips the rows that are done, and must not skip its own work because of another command's.
   // The field is there only if it is true.
-  guard row["inherited"] != nil else { return Array((state + "\n").utf8) }
-  // A script skips the rows that are done, and must not skip its own work because of another's.
-  warnOnce("the task '\(id)' was done under another command, title, script or image")
-  return Array("inherited\n".utf8)
+  return Array(((row["inherited"] == nil ? state : "inherited") + "\n").utf8)
 }
 
 /// Returns false if the reader has gone, as `head` does, which is how a watch usually ends.

@@ -151,9 +151,10 @@ package final class Supervisor: Destination, QuestionDesk {
     // What has been sent so far must be in the state that a successor gets.
     listener?.catchUp()
     tell(scripts.ended(in: nil))
-    let expectsMore =
-      session.board.hasUnfinishedBusiness || listener?.hasWriter == true
-      || listener?.keepStateForReporters(stoppedBy: sender) == true
+    var expectsMore = listener?.hasWriter == true
+    if let listener, !expectsMore, !session.board.hasUnfinishedBusiness {
+      expectsMore = listener.keepStateForReporters(stoppedBy: sender)
+    }
     session.interrupt(at: monotonicTime(), expectsMore: expectsMore)
   }
 
@@ -182,7 +183,7 @@ package final class Supervisor: Destination, QuestionDesk {
   private func tell(_ ended: [ScriptWatches.Ended]) {
     for script in ended {
       if script.end == .unknown {
-        warnOnce("the kernel does not tell how a script has ended, so Done needs its @done")
+        warnOnce("cannot learn how a script has ended, so Done needs its @done")
       }
       session.endScript(script.process, script.outcome, at: monotonicTime())
     }

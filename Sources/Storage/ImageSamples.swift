@@ -37,11 +37,16 @@ struct ImageSamples {
     let stdin = OpenFile(process: getpid(), descriptor: STDIN_FILENO).map {
       Image(name: "stdin", path: $0.path)
     }
-    let inFolders = given.map(images(inFolder:))
+    // A pattern such as `*.img` stands for the images in its folder.
+    let patterns = mentioned.filter {
+      ImageSamples.isImage($0) && Path.name(of: $0).utf8.contains(where: "*?".utf8.contains)
+    }
+    let folders = given + patterns.map { Path.folder(of: Path.absolute($0)) }
+    let inFolders = folders.map(images(inFolder:))
     let paths = given + mentioned.filter(ImageSamples.isImage) + inFolders.flatMap { $0 }
     let candidates =
       [stdin].compactMap { $0 } + paths.map(Path.tidy).map { Image(name: $0, path: $0) }
-    for (folder, found) in zip(given, inFolders) where !found.isEmpty {
+    for (folder, found) in zip(folders, inFolders) where !found.isEmpty {
       inputs.add(name: ImageSamples.stampOfFolder(Path.tidy(folder)), stamp: found.map(Path.name))
     }
     var images: [Image] = []

@@ -107,32 +107,46 @@ struct Script {
     }
   }
 
+  /// The arguments of each command that has one of these names, with the variables that are known put in.
+  private func arguments(of commands: [String]) -> [String] {
+    let settings = settings
+    return Script.code(in: text).fields(separatedBy: "\n;&|").flatMap { command -> [String] in
+      let words = command.fields(separatedBy: " \t\"'{}").drop(
+        while: ["then", "else", "do", "if", "("].contains)
+      guard let first = words.first, commands.contains(first.removing(prefix: "(") ?? first) else {
+        return []
+      }
+      return words.dropFirst().map { word in
+        let name = word.removing(prefix: "$") ?? word
+        return environment(name) ?? settings.last { $0.name == name }?.value ?? word
+      }
+    }
+  }
+
   /// The files that the script may read in with `.` or `source`.
   var includedPaths: [String] {
-    let named = Script.code(in: text).fields(separatedBy: "\n;&|").flatMap { command in
-      let words = command.fields(separatedBy: " \t\"'{}").drop(
-        while: ["then", "else", "do", "if"].contains)
-      return [".", "source"].contains(words.first) ? Array(words.dropFirst()) : []
-    }
-    let settings = settings
-    let expanded = named.map { word in
-      let name = word.removing(prefix: "$") ?? word
-      return environment(name) ?? settings.last { $0.name == name }?.value ?? word
-    }
     // The system's own release changes with the update.
-    return expanded.filter { Path.name(of: $0) != "os-release" }.flatMap { word in
+    arguments(of: [".", "source"]).filter { Path.name(of: $0) != "os-release" }.flatMap { word in
       [word, Path.folder(of: path ?? ".") + "/" + Path.name(of: word)]
     }
   }
 
-  /// Also the paths in variables that the script sets, and the files that it may take from its own folder.
-  var guessedPaths: [String] {
+  /// The paths and patterns that the script may mean by its names of images. It may take them from its own
+  /// folder, or from one that it changes to.
+  var guessedImages: [String] {
     let settings = settings
     let expanded = CommandWords.paths(inScript: text) { name in
       environment(name) ?? settings.last { $0.name == name }?.value
     }
-    guard let path else { return expanded }
-    return expanded + pieces.map { Path.folder(of: path) + "/" + Path.name(of: $0) }
+    let names = pieces.filter(ImageSamples.isImage)
+    let inOwnFolder = path.map { path in
+      names.map { Path.folder(of: path) + "/" + Path.name(of: $0) }
+    }
+    let relative = names.filter { !$0.starts(withText: "/") }
+    let inOthers = arguments(of: ["cd", "pushd"]).flatMap { folder in
+      relative.map { folder + "/" + $0 }
+    }
+    return expanded.filter(ImageSamples.isImage) + (inOwnFolder ?? []) + inOthers
   }
 
   private static func start(of file: File) -> String {

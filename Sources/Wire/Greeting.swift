@@ -78,12 +78,14 @@ extension Identity.Origin {
   func write(to wire: inout WireWriter) {
     wire.list(runs) { $0.integer($1.number) }
     wire.optional(script) { $1.write(to: &$0) }
+    wire.optional(group) { $0.integer(Int64($1)) }
   }
 
   init(from wire: inout WireReader) {
     self.init(
       runs: wire.list(atMost: Limits.ancestors) { JobID($0.integer()) },
-      script: wire.optional { Script(from: &$0) })
+      script: wire.optional { Script(from: &$0) },
+      group: wire.optional { Int32(clamping: $0.integer()) }.flatMap { $0 > 1 ? $0 : nil })
   }
 }
 

@@ -123,7 +123,7 @@ package struct SavedBoard {
 extension Verdict {
   fileprivate func write(to wire: inout WireWriter) {
     wire.byte(pace.rawValue)
-    for holder in [barHolder, messageHolder] {
+    for holder in [barHolder, messageHolder, runOfRows] {
       wire.optionalJob(holder?.isOfFeeder == true ? holder : nil)
     }
     wire.span(sharedSpan)
@@ -142,6 +142,7 @@ extension Verdict {
     pace = Pace(rawValue: wire.byte()) ?? .working
     barHolder = wire.optionalJob()
     messageHolder = wire.optionalJob()
+    runOfRows = wire.optionalJob()
     sharedSpan = wire.span()
     furthestSpan = wire.span()
     awaitedScripts = wire.list(atMost: Board.mostRemembered) { Script(from: &$0) }

@@ -396,7 +396,7 @@ import Testing
     let result = try box.run(second)
     #expect(result.output == state + "\n")
     #expect(result.errors.contains("starts afresh") == !resumes)
-    #expect(result.errors.contains("another command") == (state == "inherited"))
+    #expect(result.errors.isEmpty == (state == "done"), "\(result.errors)")
     #expect(try lines().count { $0.summary == "- running 1" } == (resumes ? 1 : 2))
     #expect(try lines().last?.notPassed == (resumes ? ["b"] : ["a", "b"]))
   }
@@ -476,6 +476,23 @@ import Testing
   func anImageIsKnownByItsContent(argument: String, between: String, state: String) throws {
     let job = "\(run) --resume -- sh job \(argument)"
     try expect(job, then: "\(between); \(job)", finds: state)
+  }
+
+  @Test(
+    arguments: [
+      ": m/*.img", "for f in $PWD/m/os?.img; do :; done", "cd m; : os1.img", "cd \"$D\" && : *.img",
+      "(cd m; : ./os1.img)", ": \"$D\"/*.img",
+    ], [(":", "done"), ("echo new >m/os1.img", "waiting")])
+  func anImageIsFoundByAPatternAndInAnotherFolder(
+    use: String, next: (change: String, state: String)
+  ) throws {
+    try box.write(
+      "job",
+      "D=m\nvitrine send '@plan a'; vitrine status --task a; vitrine send '@task a' @done\n\(use)\nfalse"
+    )
+    let job = "\(run) --resume -- sh job"
+    let result = try box.run("mkdir m; echo old >m/os1.img; \(job); \(next.change); \(job)")
+    #expect(result.lines == ["waiting", next.state])
   }
 
   /// The image has 5 MiB. Between the two jobs it is cut off, as by a download, or changed further in.
@@ -595,7 +612,9 @@ import Testing
       : $LEASE; [ -z "$(cat title)" ] || vitrine send "@title $(cat title)"
       vitrine send '@plan write' '@plan test'
       if [ "$(vitrine status --task write)" != done ]; then
-        vitrine run --task write -- echo write; vitrine send --task write @done; touch rebooting
+        vitrine run --task write -- echo write; touch rebooting
+        [ ! -e row ] || vitrine send '@task reboot' '# Rebooting' @busy
+        [ ! -e step ] || exec vitrine run --task reboot -- sh -c 'kill $VITRINE; exec sleep 600'
         kill $VITRINE; exec sleep 600
       fi
       vitrine run --task test -- echo test
@@ -622,6 +641,12 @@ import Testing
       ("echo $n >os.img; run -- sh job os.img", "/os.img"),
       ("run --title \"Boot 1$n\" -- sh job", "the title"),
       ("echo Boot 1$n >title; run -- sh job", "the title"),
+      ("touch row; LEASE=$n run -- sh job", "$LEASE"),
+      ("touch step; LEASE=$n run -- sh job", "$LEASE"),
+      (
+        "touch row; for try in 1 2 3; do LEASE=$n$try run --title \"Try $n$try\" -- sh job; [ ! -e rebooting ] || break; done; false",
+        "the title, $LEASE"
+      ),
     ], [false, true])
   func aJobThatChangesAtEachBootDoesNotRebootForEver(
     job: (command: String, cause: String), hasListener: Bool
@@ -629,7 +654,7 @@ import Testing
     let result = try boot(job.command, hasListener: hasListener)
     #expect(result.lines == ["write", "write", "write", "status 1"])
     let end = try #require(lines().last)
-    #expect(end.state == "failed" && end.cause?.hasSuffix(job.cause) == true)
+    #expect(end.state == "failed" && end.cause?.contains(job.cause + "; leave out") == true)
     #expect(result.errors.contains("each reboot brings a change in"))
   }
 

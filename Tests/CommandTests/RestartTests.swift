@@ -356,7 +356,10 @@ import Testing
   }
 
   /// Other scripts then find that no listener is expected.
-  @Test(arguments: [":", "vitrine send 70 @fail", "! vitrine run -- false"])
+  @Test(arguments: [
+    ":", "vitrine send 70 @fail", "! vitrine run -- false",
+    "echo @fail >fifo; touch -d -1hour fifo",
+  ])
   func theStateLapsesIfItsScriptEndsInSilence(meanwhile: String) throws {
     let first = try startListener()
     let script = try startScript("vitrine send '@title T' 40", then: ":")
@@ -398,6 +401,30 @@ import Testing
     #expect(try box.status().state == state)
   }
 
+  @Test func nothingStaysOnceTheTimeForARestartIsOver() throws {
+    let first = try startListener(after: "export MANAGERPID=\(getpid())")
+    try box.sh("echo 100 >fifo; vitrine send --strict --wait")
+    try end(first, with: SIGTERM)
+    try box.sh(
+      """
+      [ -p fifo ]; touch -d -2min fifo.scripts
+      isFree() { ! ls | grep -q ^fifo && ! ls -l /proc/[0-9]*/fd 2>&1 | grep -q "$PWD/fifo"; }; await isFree
+      """)
+  }
+
+  @Test func aScriptThatHasOnlyLeftLettersKeepsItsScreenToo() throws {
+    try end(startListener())
+    _ = try startScript("vitrine send '@title T' 40", then: ":")
+    try end(startListener(), with: SIGTERM)
+    try startListener()
+    #expect(try box.status().title == "T")
+  }
+
+  @Test func aServiceThatStartsJustAfterAStrayFailureShowsIt() throws {
+    try startListener(after: "echo @fail >fifo; touch -d '1 minute' fifo")
+    #expect(try box.status().state == "failed")
+  }
+
   @Test func anEarlierScriptsStrayFailureIsNotTheNextOnes() throws {
     try box.sh("echo @fail >fifo")
     try box.sh("\(listen) --daemon; vitrine send @done; [ -e fifo.stray ]")
@@ -413,6 +440,17 @@ import Testing
     try box.sh(": >gate")
     try script.wait()
     #expect(try box.status().state == "failed" && box.status().cause == "Why")
+  }
+
+  @Test func aRunThatStartsBetweenTwoListenersTellsTheNextOfItsFlags() throws {
+    try end(startListener())
+    try box.start(
+      "mkfifo gate; vitrine run --title T --message M --step 3/4 -- sh -c 'touch up; cat gate'")
+    try box.sh("await test -e up")
+    try startListener()
+    try box.sh(
+      #"isTold() { vitrine status | jq -e '.title + .message == "TM" and .overall == 0.5'; }; await isTold"#
+    )
   }
 
   @Test func aRunThatIsStoppedDoesNotFailTheShutdownsScreen() throws {

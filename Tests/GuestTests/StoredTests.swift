@@ -202,6 +202,34 @@ import Testing
     #expect(rows == "waiting\nwaiting\n2")
   }
 
+  /// Each boot is a new guest on the same disk. The script sends the SIGTERM that a reboot would bring.
+  @Test(arguments: [
+    ("same", ["write", "test 0"]), ("$RANDOM$RANDOM", ["write", "write", "write", "1"]),
+  ])
+  func anUpdateThatRebootsComesToAnEnd(lease: String, boots: [String]) throws {
+    let host = try Sandbox()
+    try host.sh("truncate -s 32M disk; \(Guest.ext4("disk"))")
+    for expected in boots {
+      let guest = try Guest("-drive file=\(host.path)/disk,format=raw,if=virtio,file.locking=off")
+      let done = try guest.sh(
+        """
+        modprobe -a virtio_pci virtio_blk crc32c_generic ext4; await test -b /dev/vda
+        mkdir /data; mount /dev/vda /data
+        cat >update.sh <<'END'
+        vitrine send "@plan write" "@plan test" "@info Lease: $LEASE"
+        if [ "$(vitrine status --task write)" != done ]; then
+          vitrine run --task write -- echo write || exit
+          touch rebooting; kill $PPID; exec sleep 600
+        fi
+        vitrine run --task test -- echo -n 'test '
+        END
+        LEASE=\(lease) vitrine run --record /data/r --resume -- sh update.sh 2>errors && s=0 || s=$?
+        [ -e rebooting ] || echo $s; umount /data
+        """)
+      #expect(done == expected)
+    }
+  }
+
   @Test func aLogThatIsMaskedIsNotWatched() throws {
     let guest = try Guest.withDisks([.fast])
     try guest.sh(

@@ -155,6 +155,18 @@ extension Machine {
   try start()
   #expect(try machine.sh("vitrine status --fifo /run/screen --task e") == "done")
 
+  // No row is open here, so only the script's work keeps the state.
+  let state =
+    "vitrine status --fifo /run/screen | grep -o '\"\\(state\\|title\\)\":\"[^\"]*' | sort | cut -d'\"' -f4"
+  for say in ["vitrine send --fifo /run/screen \"$1\"", "echo \"$1\" >/run/screen"] {
+    try machine.sh("say() { \(say); }; say @reset; say '@title T'; say 40")
+    try end(by: "systemctl stop screen")
+    try machine.sh("say() { \(say); }; say @fail; say '# Cleaning up'")
+    try start()
+    try eventually("the failure") { try machine.sh(state) == "failed\nT" }
+  }
+  try machine.sh("vitrine send --fifo /run/screen @reset")
+
   try machine.sh("mkfifo /run/lines; (exec cat 0<>/run/lines >/run/screen) & echo $! >/run/writer")
   for (row, ending) in [
     ("a", "systemctl stop screen"), ("b", "systemctl kill --kill-whom=main -s KILL screen"),

@@ -40,6 +40,8 @@ struct Truth {
   /// Where the bar must stand. This is nil unless the last thing that happened was a value.
   private(set) var value: Double?
   private(set) var rows: [Row] = []
+  /// The run that has had all rows inside it. If it fails, they go with its failure.
+  private var runOfRows: JobID?
   private(set) var underWay: [Run] = []
   /// The runs that have had another run fail beside them.
   private var besideFailure: [Run] = []
@@ -59,7 +61,7 @@ struct Truth {
 
   mutating func runStarts(_ run: Run) {
     defer { underWay.append(run) }
-    if let row = run.row { return setRow(row, .busy, share: 0) }
+    if let row = run.row { return setRow(row, .busy, share: 0, from: run.origin) }
     let before = ending
     goOn()
     guard runs(beside: run).isEmpty else { return }
@@ -68,6 +70,7 @@ struct Truth {
     if before == .done || before == .doneAtEndOfScript, !hasFailed { rows = [] }
     hasKeptStatement = statements.contains { isOfSameScript($0, run.origin) }
     guard !hasKeptStatement else { return }
+    if hasFailed, let runOfRows, !underWay.contains(where: { $0.id == runOfRows }) { rows = [] }
     hasFailed = false
     statements = []
     awaitedScripts.removeAll { $0 != run.origin.script?.process }
@@ -92,7 +95,7 @@ struct Truth {
     }
     if besideFailure.contains(run) { hasFailed = true }
     if let row = run.row {
-      return setRow(row, succeeded ? .done : .failed, share: succeeded ? 1 : nil)
+      return setRow(row, succeeded ? .done : .failed, share: succeeded ? 1 : nil, from: run.origin)
     }
     goOn()
     guard succeeded else {
@@ -149,11 +152,17 @@ struct Truth {
 
   mutating func plan(_ id: String, weight: Double) {
     rows[place(of: id)].weight = weight
+    runOfRows = nil
     value = nil
     if ending != .notOver { ending = .either }
   }
 
-  mutating func setRow(_ id: String, _ status: TaskRow.Status, share: Double?) {
+  mutating func setRow(
+    _ id: String, _ status: TaskRow.Status, share: Double?, from origin: Identity.Origin? = nil
+  ) {
+    let outermost = origin?.runs.first
+    let isWhole = underWay.contains { $0.id == outermost && $0.row == nil && !$0.isStep }
+    runOfRows = (rows.isEmpty ? isWhole : runOfRows == outermost) ? outermost : nil
     let wasOver = ending != .notOver
     goOn()
     if wasOver && status.isFinished { ending = .either }

@@ -180,7 +180,9 @@ final class World {
     feeder.emit(.progress(Position(share), stage.chance(0.3) ? "Writing" : nil))
     lastMover = feeder
     isAbandoned = false
-    if let row = feeder.identity.row { return truth.setRow(row, .running, share: share) }
+    if let row = feeder.identity.row {
+      return truth.setRow(row, .running, share: share, from: feeder.identity.origin)
+    }
     // A job that has lost its step fills whichever step is shared, which `Truth` does not follow.
     var overall: Double? = usesSteps ? nil : share
     if let span = feeder.span { overall = span.start + (span.end - span.start) * share }
@@ -223,7 +225,8 @@ final class World {
       truth.runEnds(feeder.asRun, succeeded: succeeds, cause: cause)
     } else if let row = feeder.identity.row {
       feeder.emit(succeeds ? .done() : .fail(cause))
-      truth.setRow(row, succeeds ? .done : .failed, share: succeeds ? 1 : nil)
+      truth.setRow(
+        row, succeeds ? .done : .failed, share: succeeds ? 1 : nil, from: feeder.identity.origin)
     } else {
       isAbandoned = lastMover === feeder && truth.value != nil && truth.underWay.isEmpty
     }

@@ -53,6 +53,21 @@ import Testing
     #expect(bench.screen.status == .running && bench.screen.work.overall == 0.5)
   }
 
+  @Test(arguments: [false, true]) func theRowsOfAJobThatHasFailedDoNotFailTheNext(
+    isPlannedOutside: Bool
+  ) {
+    var bench = Bench()
+    if isPlannedOutside { bench.say([.plan(id: "a", weight: 1, name: nil)]) }
+    let job = bench.start()
+    bench.end(bench.start(inside: [job], row: "a"), status: 1)
+    bench.end(bench.start(inside: [job]), status: 1)
+    bench.end(bench.start(inside: [job]))
+    #expect(bench.screen.status == .failed)
+    bench.end(job, status: 1)
+    bench.end(bench.start())
+    #expect(bench.screen.status == (isPlannedOutside ? .failed : .done))
+  }
+
   @Test func aRunFromAScriptFillsTheBarAndTheScriptsEndIsDone() {
     var bench = Bench()
     bench.end(bench.start(script: 7))

@@ -9,6 +9,8 @@ import System
 extension JobPaths {
   /// Where a boot keeps its timing, if its program has no flag for that.
   static var bootTiming: String { "/var/lib/vitrine/boot.timing" }
+  /// The cause for a row that was running when the power went.
+  static var interruption: String { Words.inEnglish[.interrupted] }
 }
 
 extension Flag {
@@ -51,7 +53,7 @@ extension Options {
   func jobFiles(at paths: JobPaths) -> JobFiles {
     JobFiles(
       paths, of: look.isSplash && place.listens ? .boot : .ordinary,
-      interruption: Words.inEnglish[.interrupted],
+      interruption: JobPaths.interruption,
       group: place.group.flatMap { try? Accounts.group($0) })
   }
 }

@@ -18,8 +18,6 @@ final class ConnectedClient {
   private(set) var hasLeft = false
   /// The process ID that a run has for the listener, or nil if the client is no run or has none.
   private(set) var processOfRun: Int32?
-  /// The process group of the script that has started the client, or nil if none is known to have.
-  private(set) var scriptsGroup: Int32?
   /// Whether the client waits for the answer to a question.
   private var isAsking = false
   /// The pieces so far of a question in its full form.
@@ -150,11 +148,10 @@ final class ConnectedClient {
     let isInOurNamespace = process == greeting.process
     greeting.identity.origin?.script?.trace =
       isInOurNamespace ? .processID : passed.map { .descriptor($0) } ?? .none
-    guard let process else { return greeting }
-    // What is typed at a prompt or started as a service leads a group of its own.
-    let script = isInOurNamespace ? greeting.identity.origin?.script?.process : nil
-    scriptsGroup = Processes.group(of: script ?? process).flatMap { $0 == process ? nil : $0 }
-    guard greeting.identity.role == .run else { return greeting }
+    if !isInOurNamespace && greeting.identity.origin?.group != nil {
+      greeting.identity.origin?.group = process.flatMap(Processes.group)
+    }
+    guard greeting.identity.role == .run, let process else { return greeting }
     // sudo and `env -i` take away the variable that names the runs around this one.
     if greeting.identity.origin?.runs.isEmpty == true {
       greeting.identity.origin?.runs = runsAround(process)

@@ -118,6 +118,9 @@ struct FIFORelay {
     }
     var hasWriter = read()
     obeyQuit()
+    if !hasWriter && bytes.isEmpty && hasMailbox && address.isStateOverdue {
+      address.removeLeftovers()
+    }
     let isNeeded = !isLast && (hasWriter || awaitsWriter)
     if !isNeeded && ending == .removesFIFO && isInPlace {
       // With no reader, the FIFO would keep an `echo` waiting. The successor puts it back for its script.

@@ -20,7 +20,7 @@ package final class Listener: Watcher {
 
   /// Whether a line that is not progress is shown in a log. Otherwise its sender is told.
   package var showsLog = false
-  /// Whether a script that has reported may keep the state alive. No splash is restarted under one.
+  /// Whether the state may be left for the `Reporters`. A splash's must not pass to the next splash.
   package var followsReporters = false
   package var keepsRecord = false {
     didSet { if keepsRecord != oldValue { files.last?.note(keepsRecord: keepsRecord) } }
@@ -134,10 +134,10 @@ package final class Listener: Watcher {
   /// Call this for a signal that would leave nothing. Returns whether the state must stay after all, because
   /// it has come from somebody else than a script that is still at work.
   package func keepStateForReporters(stoppedBy sender: Int32) -> Bool {
-    // A sender that has gone already, as `pkill` may have, is taken for the script that has started us.
-    let stopper = Processes.group(of: sender) ?? files.first?.startersGroup
+    // A script that has started the listener or sent the signal knows that its screen ends.
+    let knowing = [files.first?.startersGroup, Processes.group(of: sender)]
     let isNeeded =
-      reporters.runningScripts.contains { $0 != stopper }
+      reporters.runningScripts.contains { !knowing.contains($0) }
       || (reporters.includesFIFO && Boot.isServiceManager(sender))
     guard isNeeded && followsReporters else { return false }
     reporters.isOnlyReasonForState = true
@@ -149,7 +149,7 @@ package final class Listener: Watcher {
       reporters = Reporters()
     } else if sender == .fifo {
       reporters.includesFIFO = true
-    } else if let group = clients[sender]?.scriptsGroup {
+    } else if let group = correspondent(sender)?.greeting?.identity.origin?.group {
       reporters.add(script: group)
     }
   }
@@ -335,6 +335,10 @@ package final class Listener: Watcher {
     fifoOrder.add(content) { handOn(Envelope($0, from: .fifo, .notBefore(lastRound))) }
   }
 
+  private func correspondent(_ id: JobID) -> Correspondent? {
+    clients[id]?.correspondent ?? letterWriters[id]
+  }
+
   /// Delivers an envelope. Before that, it decodes lines, and copies the picture of an `@image`.
   private func handOn(_ envelope: Envelope) {
     func instead(_ content: Envelope.Content) -> Envelope {
@@ -344,7 +348,7 @@ package final class Listener: Watcher {
       noteReport(event, from: envelope.sender)
     }
     if case .lines(let bytes) = envelope.content {
-      let writer = clients[envelope.sender]?.correspondent ?? letterWriters[envelope.sender]
+      let writer = correspondent(envelope.sender)
       for content in writer?.decode(bytes, makeDecoder: makeDecoder, showsLog: showsLog) ?? [] {
         handOn(instead(content))
       }

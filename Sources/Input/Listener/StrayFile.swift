@@ -9,6 +9,8 @@ import System
 struct StrayFile {
   /// A file of more bytes than this is never taken for a script's output.
   private static let sizeLimit = 1 << 20
+  /// A service that starts within this time of a failure is taken to have been restarted.
+  private static let longestRestart: Seconds = 3
   /// The times of a process and of a file are this coarse together.
   private static let tolerance: Seconds = 0.02
 
@@ -32,10 +34,10 @@ struct StrayFile {
   func setAside() { rename(address.fifo, address.fifo + ".stray") }
 
   /// Each `echo` has replaced the one before, so what is left proves no success. A failure holds all the
-  /// same, and is kept for a listener that goes on with its job, or that its script may have started.
+  /// same, and is kept for a listener that may go on with its job.
   func passOnFailure(inheritsState: Bool) {
     guard status.owner == geteuid(), let lines, hasEvent(where: { $0.isFailure }) else { return }
-    guard inheritsState || isNewerThanOwnScript else {
+    guard inheritsState || mayBeOfSameJob else {
       return warn(
         "\(address.fifo).stray has a failure from before this listener, which is not shown")
     }
@@ -43,8 +45,11 @@ struct StrayFile {
     address.leaveLetter(linesOfFIFO: lines, age: status.age, after: savedAt)
   }
 
-  private var isNewerThanOwnScript: Bool {
-    guard let start = Identity.Origin.ofThisProcess().script?.startedAt else { return false }
+  /// A script that has begun after the file was written is another job.
+  private var mayBeOfSameJob: Bool {
+    guard let start = Identity.Origin.ofThisProcess().script?.startedAt else {
+      return status.age <= StrayFile.longestRestart
+    }
     return start + StrayFile.tolerance < monotonicTime() - status.age
   }
 

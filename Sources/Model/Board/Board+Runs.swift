@@ -73,7 +73,7 @@ extension Board {
       verdict.furthestSpan = nil
       verdict.awaitedScripts.removeAll { job.identity.origin?.script?.isPart(of: $0) != true }
       verdict.statements = []
-      if state.whole.status == .done { removeRows() }
+      if state.whole.status == .done || hasRowsOfFailedJob { removeRows() }
     }
     // A script's status can be learnt only by watching it before it ends.
     if job.identity.role == .run, job.identity.span == nil, runs(around: job).isEmpty,
@@ -92,6 +92,23 @@ extension Board {
     state.apply(.commandStarted, at: time)
     _ = takeBar(for: index, at: max(time, verdict.movedAt))
     return nil
+  }
+
+  /// Call this before a producer's news of a row is applied.
+  mutating func noteRunOfRows(around index: Int) {
+    let run = jobs.values[index].identity.origin?.runs.first ?? jobs.keys[index]
+    if state.tasks.isEmpty {
+      verdict.runOfRows = jobs[run]?.identity.isWholeJob == true ? run : nil
+    } else if verdict.runOfRows != run {
+      verdict.runOfRows = nil
+    }
+  }
+
+  /// Whether the rows are those of a run that has failed, and so would fail the next job too. In a listener's
+  /// own record, that job is another attempt at the same rows.
+  private var hasRowsOfFailedJob: Bool {
+    guard let run = verdict.runOfRows, recordNotes == nil else { return false }
+    return state.whole.status == .failed && jobs[run]?.run == nil
   }
 
   private mutating func changeRuns(around job: Job, _ change: (inout Job.Run) -> Void) {

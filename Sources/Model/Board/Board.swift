@@ -151,6 +151,7 @@ package struct Board {
     } else if update.event.reportsWork {
       noteReport(by: index)
     }
+    if update.event.rowID != nil { noteRunOfRows(around: index) }
     var refusal: String?
     noting(update.event, from: index, at: update.time) {
       refusal = $0.dispatch(update, from: index)

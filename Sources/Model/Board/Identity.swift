@@ -43,8 +43,11 @@ package struct Identity: Equatable {
     package var runs: [JobID]
     /// The script that has started it, or nil if a shell's prompt or a service manager has.
     package var script: Script?
+    /// That script's process group. It costs less to find, and so is known even if `script` was not looked for.
+    package var group: Int32?
 
-    package init(runs: [JobID] = [], script: Script? = nil) {
+    package init(runs: [JobID] = [], script: Script? = nil, group: Int32? = nil) {
+      self.group = group
       self.runs = runs
       self.script = script
     }

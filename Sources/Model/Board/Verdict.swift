@@ -43,6 +43,8 @@ package struct Verdict: Equatable {
   /// The scripts that have started runs, and whose end Done waits for.
   package var awaitedScripts: [Script] = []
   package var waitingDone: WaitingDone?
+  /// The run of a whole job inside which all rows were planned and worked on, if there is one.
+  package var runOfRows: JobID?
   /// The statements behind the failure that stands.
   package var statements: [Statement] = []
 
