@@ -42,12 +42,7 @@ package struct HeldFailure {
   /// The letters from the first failure on that still matters.
   private var letters: [[Request]] {
     let bytes = File.openOwn(address.heldFailure, O_RDONLY)?.contents(limit: Mailbox.capacity)
-    let all = Letter.all(in: bytes ?? []).map { packets in
-      packets.compactMap { packet -> Request? in
-        var wire = WireReader(packet)
-        return try? Request(from: &wire)
-      }
-    }
+    let all = Letter.all(in: bytes ?? []).map(Letter.requests)
     return Array(all.drop { !HeldFailure.hasFailureOfRunningScript($0) })
   }
 

@@ -241,8 +241,8 @@ final class CommandJob: Watcher {
       let outcome: Change = row.status == .failed ? .fail : row.status == .skipped ? .skip : .done
       events = [.selectTask(id: id), .work(outcome, row.result.isEmpty ? nil : row.result)]
     } else {
-      // A listener that comes after the failure is a new screen, and one that comes with a stop is the shutdown's.
-      guard ending.isFailure, stopSignal == nil, address.hasListener,
+      // Only a lasting listener that has come meanwhile is told. One that comes with a stop is the shutdown's.
+      guard ending.isFailure, stopSignal == nil, address.expectsListener,
         Identity.Origin.ofThisProcess().script != nil
       else { return }
     }

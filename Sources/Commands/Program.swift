@@ -226,7 +226,7 @@ final class Program: Watcher {
 
   /// Passes on the row, title, span and message that the flags give. A listener is told at once.
   func forwardFlags(to emit: Emit) {
-    // The title of a command that is refused must not replace the record's job.
+    // The title of a command that is refused must not make the record's job start afresh.
     if refusal == nil {
       let own = supervisor == nil ? options.flagsAsEvents : options.flagsBeyondFirstState
       for event in own { emit(event) }

@@ -28,12 +28,23 @@ package enum Rerun {
     if changes.isEmpty && earlier.differs(from: paths.inputs) { changes = ["the command"] }
     let warning = changes.isEmpty ? nil : "finished rows do not count after " + describe(changes)
 
-    var start = JobInputs.Start(boot: Boot.id, finished: job.finishedRows, edition: job.edition)
     // A title that the script sends can make it start afresh too, which shows only in the record.
-    if changes.isEmpty && earlier.start?.edition != start.edition { changes = ["the title"] }
-    if let last = earlier.start, last.boot != start.boot, last.finished == start.finished,
-      !changes.isEmpty, !job.hasRowThatFailedByItself(interruption: interruption),
-      FileStatus(path: record)?.age ?? .infinity < longestReboot
+    let namesOtherRelease =
+      paths.edition.marks.isEmpty
+      ? earlier.start?.hasEdition(job.edition) != true : job.edition.differs(from: paths.edition)
+    if changes.isEmpty && namesOtherRelease { changes = ["the title"] }
+    var start = JobInputs.Start(
+      boot: Boot.id, finished: job.finishedRows, edition: job.edition, changes: changes)
+
+    // The last start has done rows again, and has stopped without a failure a moment ago.
+    let hasRedoneRows =
+      job.hasFinishedRow(sinceAttempt: earlier.firstOwnAttempt)
+      && !job.hasRowThatFailedByItself(interruption: interruption)
+      && FileStatus(path: record)?.age ?? .infinity < longestReboot
+    // An update that ends with its reboot never reaches Done, and the next release may follow at once.
+    let isNextUpdate = namesOtherRelease && !job.hasWaitingRow
+    if let last = earlier.start, start.isRepeat(of: last), !changes.isEmpty, hasRedoneRows,
+      !isNextUpdate
     {
       start.repeats = last.repeats + 1
     }
@@ -51,5 +62,12 @@ package enum Rerun {
 
   private static func describe(_ changes: [String]) -> String {
     "a change in " + changes.joined(separator: ", ").displayable().abridged()
+  }
+}
+
+extension JobInputs.Start {
+  /// Whether a reboot has led to the same rows and the same changes.
+  fileprivate func isRepeat(of last: JobInputs.Start) -> Bool {
+    boot != last.boot && finished == last.finished && changes == last.changes
   }
 }

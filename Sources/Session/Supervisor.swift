@@ -153,7 +153,7 @@ package final class Supervisor: Destination, QuestionDesk {
     tell(scripts.ended(in: nil))
     var expectsMore = listener?.hasWriter == true
     if let listener, !expectsMore, !session.board.hasUnfinishedBusiness {
-      expectsMore = listener.keepStateForReporters(stoppedBy: sender)
+      expectsMore = listener.waitForReporters(stoppedBy: sender)
     }
     session.interrupt(at: monotonicTime(), expectsMore: expectsMore)
   }

@@ -41,7 +41,12 @@ struct ImageSamples {
     let patterns = mentioned.filter {
       ImageSamples.isImage($0) && Path.name(of: $0).utf8.contains(where: "*?".utf8.contains)
     }
-    let folders = given + patterns.map { Path.folder(of: Path.absolute($0)) }
+    // Packed logs change by themselves.
+    let folders =
+      given
+      + patterns.map { Path.folder(of: Path.absolute($0)) }.filter {
+        !$0.fields(separatedBy: "/").contains { ["log", "logs"].contains($0) }
+      }
     let inFolders = folders.map(images(inFolder:))
     let paths = given + mentioned.filter(ImageSamples.isImage) + inFolders.flatMap { $0 }
     let candidates =

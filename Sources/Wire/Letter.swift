@@ -18,6 +18,17 @@ package enum Letter {
       return wire.list(atMost: mostRequests) { $0.takeCounted() }
     }
   }
+
+  /// The requests in the packets of one letter, without those that cannot be read.
+  package static func requests(in packets: [ArraySlice<UInt8>]) -> [Request] {
+    var isFromFeeder = false
+    return packets.compactMap { packet in
+      var wire = WireReader(packet)
+      let request = try? Request(from: &wire, isFromFeeder: isFromFeeder)
+      if case .greeting(let greeting) = request { isFromFeeder = greeting.job != nil }
+      return request
+    }
+  }
 }
 
 /// How far a listener has read the mailbox.

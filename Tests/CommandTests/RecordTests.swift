@@ -495,6 +495,18 @@ import Testing
     #expect(result.lines == ["waiting", next.state])
   }
 
+  @Test func aRotatedLogIsNoImage() throws {
+    try box.write(
+      "job",
+      "vitrine send '@plan a'; vitrine status --task a; vitrine send '@task a' @done; : log/*.gz; false"
+    )
+    let job = "\(run) --resume -- sh job"
+    #expect(
+      try box.run("mkdir log; echo 1 >log/a.gz; \(job); echo 2 >log/a.gz; \(job)").lines == [
+        "waiting", "done",
+      ])
+  }
+
   /// The image has 5 MiB. Between the two jobs it is cut off, as by a download, or changed further in.
   @Test(
     arguments: [
@@ -668,6 +680,27 @@ import Testing
   func noOtherJobIsTakenForALoop(command: String, writes: Int, ends: Bool) throws {
     let expected = Array(repeating: "write", count: writes) + (ends ? ["test", "status 0"] : [])
     #expect(try boot(command).lines == expected)
+  }
+
+  /// The first are releases that end with their reboot. The second only waits, and does nothing again.
+  @Test(arguments: [
+    "run --title 2.$n -- sh -c 'vitrine run --task a -- echo $0; touch rebooting; false' $n",
+    "N=$n run -- sh -c '[ $N != 1 ] || vitrine send --task a @done; echo $N; touch rebooting; false'",
+  ])
+  func aJobMayRebootOftenWithoutLooping(command: String) throws {
+    #expect(try boot(command).lines == ["1", "2", "3", "4", "5", "6"])
+  }
+
+  /// The next boot after the refusal has the last command again, or another script.
+  @Test(arguments: [
+    ("LEASE=3", ["test", "status 0"]), ("echo >>job; LEASE=5", ["write", "test", "status 0"]),
+  ])
+  func aRefusalEndsWithItsCause(mending: String, rest: [String]) throws {
+    let job = "run --title 'To 2.4' -- sh job"
+    let result = try boot(
+      "if [ $n -lt 5 ]; then LEASE=$n \(job); touch rebooting; else [ $n = 5 ] && { \(mending) \(job); } || { [ $n = 6 ] && LEASE=5 \(job); }; fi"
+    )
+    #expect(result.lines == ["write", "write", "write"] + rest)
   }
 
   @Test func aJobThatGetsFurtherAtEachBootMayHaveAnotherCommandEachTime() throws {

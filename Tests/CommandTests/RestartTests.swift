@@ -205,7 +205,7 @@ import Testing
     try box.sh(
       """
       vitrine send --strict \(before); kill \(first.id); ends \(first.id)
-      printf \(line) >fifo; touch -d '4 seconds ago' fifo
+      printf \(line) >fifo; touch -d '1 minute ago' fifo
       """)
     try startListener()
     #expect(try box.status().state == state)
@@ -322,8 +322,9 @@ import Testing
       (":", "done"), ("vitrine send @fail", "failed"), ("vitrine run -- false", "failed"),
       ("vitrine run --step 2/3 -- false", "failed"), ("vitrine run --task b -- false", "failed"),
       ("vitrine run -- false; vitrine run -- true", "done"),
+      ("vitrine run -- sh -c 'kill -9 $PPID'", "failed"),
     ], [1, 2])
-  func aScriptLosesNothingToARestartThatItDoesNotKnowOf(
+  func noFailureIsLostInARestartThatItsScriptDoesNotKnowOf(
     gap: (command: String, state: String), restarts: Int
   ) throws {
     var listener = try startListener()
@@ -338,8 +339,7 @@ import Testing
     try box.sh("touch go; await test -e over")
     try startListener()
     try box.sh("touch back; await test -e sent")
-    let status = try box.status()
-    #expect(status.title == "T" && status.rows.first == "a done" && status.state == gap.state)
+    #expect(try box.status().state == gap.state)
   }
 
   @Test(arguments: [SIGKILL, SIGTERM]) func aFailureOutlastsTheScriptThatEndsInARestart(
@@ -352,21 +352,36 @@ import Testing
     try box.sh("touch go")
     try script.wait()
     try startListener()
-    #expect(try box.status().cause == "Why" && box.status().overall == 0.4)
+    #expect(try box.status().cause == "Why")
   }
 
-  /// Other scripts then find that no listener is expected.
+  /// `last` is the script's last word, and `later` is done by others when it has ended.
   @Test(arguments: [
-    ":", "vitrine send 70 @fail", "! vitrine run -- false",
-    "echo @fail >fifo; touch -d -1hour fifo",
+    (":", "vitrine send 70 @fail"), (":", "! vitrine run -- false"),
+    (":", "echo @fail >fifo; touch -d -1hour fifo"), ("vitrine send @done", ":"),
+    ("vitrine send 60", "! vitrine run -- false"),
+    ("vitrine send @fail", "touch -d -1min fifo.mail"),
   ])
-  func theStateLapsesIfItsScriptEndsInSilence(meanwhile: String) throws {
+  func aScriptThatHasEndedLeavesNothingToALaterJob(last: String, later: String) throws {
     let first = try startListener()
-    let script = try startScript("vitrine send '@title T' 40", then: ":")
+    let script = try startScript("vitrine send '@title T' 40", then: last)
     try end(first, with: SIGTERM)
-    try box.sh("test -s fifo.state; touch go")
+    try box.sh("test -e fifo.mail; touch go")
     try script.wait()
-    try box.sh(meanwhile)
+    try box.sh(later)
+    try startListener()
+    #expect(try box.status() == Status(box.sh("echo @busy | vitrine parse")))
+  }
+
+  /// As a script does that has systemd stop and start the listener for each unit.
+  @Test(arguments: [":", "vitrine run --task b -- true"])
+  func aRestartClearsTheResultsOfAScriptThatGoesOn(meanwhile: String) throws {
+    let first = try startListener()
+    _ = try startScript(
+      "vitrine send '@title Unit 1'; vitrine run --task a -- true",
+      then: "\(meanwhile); touch over; sleep 600")
+    try end(first, with: SIGTERM)
+    try box.sh("touch go; await test -e over")
     try startListener()
     #expect(try box.status() == Status(box.sh("echo @busy | vitrine parse")))
   }
@@ -390,7 +405,6 @@ import Testing
   /// Each `echo` would otherwise replace the one before, in a plain file.
   @Test(arguments: [
     (":", "busy"), ("echo @fail >fifo; echo '# Cleaning up' >fifo", "failed"),
-    ("echo 60 >fifo", "running"),
   ])
   func aServiceManagersRestartLosesNoEcho(meanwhile: String, state: String) throws {
     let first = try startListener(after: "export MANAGERPID=\(getpid())")
@@ -407,17 +421,18 @@ import Testing
     try end(first, with: SIGTERM)
     try box.sh(
       """
-      [ -p fifo ]; touch -d -2min fifo.scripts
+      echo 90 >fifo; await test -s fifo.mail; touch -d -2min fifo.scripts fifo.mail
       isFree() { ! ls | grep -q ^fifo && ! ls -l /proc/[0-9]*/fd 2>&1 | grep -q "$PWD/fifo"; }; await isFree
       """)
   }
 
-  @Test func aScriptThatHasOnlyLeftLettersKeepsItsScreenToo() throws {
+  @Test func aScriptThatHasOnlyLeftLettersIsWaitedForToo() throws {
     try end(startListener())
-    _ = try startScript("vitrine send '@title T' 40", then: ":")
+    _ = try startScript("vitrine send 40", then: "vitrine run -- false; touch over; sleep 600")
     try end(startListener(), with: SIGTERM)
+    try box.sh("touch go; await test -e over")
     try startListener()
-    #expect(try box.status().title == "T")
+    #expect(try box.status().state == "failed")
   }
 
   @Test func aServiceThatStartsJustAfterAStrayFailureShowsIt() throws {

@@ -155,15 +155,15 @@ extension Machine {
   try start()
   #expect(try machine.sh("vitrine status --fifo /run/screen --task e") == "done")
 
-  // No row is open here, so only the script's work keeps the state.
-  let state =
-    "vitrine status --fifo /run/screen | grep -o '\"\\(state\\|title\\)\":\"[^\"]*' | sort | cut -d'\"' -f4"
+  // Nothing is open here, and yet the failure must not be lost.
   for say in ["vitrine send --fifo /run/screen \"$1\"", "echo \"$1\" >/run/screen"] {
-    try machine.sh("say() { \(say); }; say @reset; say '@title T'; say 40")
+    try machine.sh("say() { \(say); }; say @reset; say 40")
     try end(by: "systemctl stop screen")
     try machine.sh("say() { \(say); }; say @fail; say '# Cleaning up'")
     try start()
-    try eventually("the failure") { try machine.sh(state) == "failed\nT" }
+    try eventually("the failure") {
+      try machine.sh("vitrine status --fifo /run/screen").contains(#""state":"failed""#)
+    }
   }
   try machine.sh("vitrine send --fifo /run/screen @reset")
 

@@ -118,7 +118,7 @@ struct FIFORelay {
     }
     var hasWriter = read()
     obeyQuit()
-    if !hasWriter && bytes.isEmpty && hasMailbox && address.isStateOverdue {
+    if !hasWriter && bytes.isEmpty && hasMailbox && Interlude(at: address)?.isOver == true {
       address.removeLeftovers()
     }
     let isNeeded = !isLast && (hasWriter || awaitsWriter)

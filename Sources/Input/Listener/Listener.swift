@@ -20,7 +20,7 @@ package final class Listener: Watcher {
 
   /// Whether a line that is not progress is shown in a log. Otherwise its sender is told.
   package var showsLog = false
-  /// Whether the state may be left for the `Reporters`. A splash's must not pass to the next splash.
+  /// Whether files may be left for the `Reporters`. What a boot says late is not for the shutdown's splash.
   package var followsReporters = false
   package var keepsRecord = false {
     didSet { if keepsRecord != oldValue { files.last?.note(keepsRecord: keepsRecord) } }
@@ -131,16 +131,16 @@ package final class Listener: Watcher {
     for fifo in fifos { fifo.unsaved?.forgetWholeLines() }
   }
 
-  /// Call this for a signal that would leave nothing. Returns whether the state must stay after all, because
+  /// Call this for a signal that would leave nothing. Returns whether the files must stay after all, because
   /// it has come from somebody else than a script that is still at work.
-  package func keepStateForReporters(stoppedBy sender: Int32) -> Bool {
+  package func waitForReporters(stoppedBy sender: Int32) -> Bool {
     // A script that has started the listener or sent the signal knows that its screen ends.
     let knowing = [files.first?.startersGroup, Processes.group(of: sender)]
     let isNeeded =
       reporters.runningScripts.contains { !knowing.contains($0) }
       || (reporters.includesFIFO && Boot.isServiceManager(sender))
     guard isNeeded && followsReporters else { return false }
-    reporters.isOnlyReasonForState = true
+    reporters.areWaitedFor = true
     return stateFile?.save(reporters) == true
   }
 

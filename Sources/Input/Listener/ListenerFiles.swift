@@ -56,7 +56,7 @@ package struct ListenerFiles {
     defer { folder.unlock() }
     // A script that still has the FIFO open belongs to the state that its listener has left.
     let inheritsState = place.kind == .lasting && Mailbox(path: address.mailbox).exists
-    let hasLapsed = address.hasStateLapsed
+    let interlude = Interlude(at: address)
     let stray = StrayFile(at: address)
     stray?.setAside()
     if inheritsState && !Path.exists(address.fifo) { rename(address.parkedFIFO, address.fifo) }
@@ -85,9 +85,9 @@ package struct ListenerFiles {
     if address.hasOwnGuest { _ = Mailbox(path: address.mailbox).takeTurn() }
     if place.kind == .lasting {
       stateFile = StateFile(at: place, in: folder, group: groupID)
-      if hasLapsed { stateFile?.forget() }
+      interlude?.end()
       HeldFailure(at: address).handOver()
-      stray?.passOnFailure(inheritsState: inheritsState && !hasLapsed)
+      stray?.passOnFailure(inheritsState: inheritsState && interlude?.hasRunningScript != false)
     } else {
       // This listener's job is newer than any that a later one could find here.
       address.removeLeftovers()

@@ -136,7 +136,7 @@ struct StateFile {
   mutating func restoreReporters() -> Reporters {
     savedReporters = Reporters(at: place.address)
     var reporters = savedReporters
-    reporters.isOnlyReasonForState = false
+    reporters.areWaitedFor = false
     return reporters
   }
 
@@ -146,11 +146,6 @@ struct StateFile {
     guard reporters != savedReporters else { return true }
     savedReporters = reporters
     return (try? replace(reportersName, with: reporters.bytes, mode: sharedMode)) != nil
-  }
-
-  /// Drops what a predecessor knew, but not what may still come for it.
-  func forget() {
-    for name in [name, reportersName] { unlinkat(folder.descriptor, name, 0) }
   }
 
   private func replace(_ name: String, with bytes: [UInt8], mode: UInt32) throws(Errno) {

@@ -9,10 +9,6 @@ import System
 struct StrayFile {
   /// A file of more bytes than this is never taken for a script's output.
   private static let sizeLimit = 1 << 20
-  /// A service that starts within this time of a failure is taken to have been restarted.
-  private static let longestRestart: Seconds = 3
-  /// The times of a process and of a file are this coarse together.
-  private static let tolerance: Seconds = 0.02
 
   private let address: ListenerAddress
   private let status: FileStatus
@@ -37,20 +33,12 @@ struct StrayFile {
   /// same, and is kept for a listener that may go on with its job.
   func passOnFailure(inheritsState: Bool) {
     guard status.owner == geteuid(), let lines, hasEvent(where: { $0.isFailure }) else { return }
-    guard inheritsState || mayBeOfSameJob else {
+    guard inheritsState || Interlude.mayBeSameJob(silentFor: status.age) else {
       return warn(
         "\(address.fifo).stray has a failure from before this listener, which is not shown")
     }
     let savedAt = StateFile.timeOfSaving(at: address)
     address.leaveLetter(linesOfFIFO: lines, age: status.age, after: savedAt)
-  }
-
-  /// A script that has begun after the file was written is another job.
-  private var mayBeOfSameJob: Bool {
-    guard let start = Identity.Origin.ofThisProcess().script?.startedAt else {
-      return status.age <= StrayFile.longestRestart
-    }
-    return start + StrayFile.tolerance < monotonicTime() - status.age
   }
 
   private func hasEvent(where isWanted: @escaping (Event) -> Bool) -> Bool {

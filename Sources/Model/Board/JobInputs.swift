@@ -24,26 +24,32 @@ package struct JobInputs: Equatable, Sendable {
     package var boot: String
     package var finished: String
     package var edition: String
+    /// What had changed since the start before.
+    package var changes: String
     /// How many reboots in a row have led back to the same finished rows.
     package var repeats = 0
 
-    package init(boot: String, finished rows: [String], edition: Edition) {
+    package init(boot: String, finished rows: [String], edition: Edition, changes: [String]) {
+      self.changes = checksum(ofWords: changes)
       self.boot = checksum(ofWords: [boot])
       finished = checksum(ofWords: rows)
       self.edition = checksum(ofWords: edition.marks)
     }
 
+    package func hasEdition(_ other: Edition) -> Bool { edition == checksum(ofWords: other.marks) }
+
     fileprivate init?(mark: String) {
       let parts = mark.fields(separatedBy: Kind.start.rawValue)
-      guard parts.count == 4, let count = UInt8(parts[3]) else { return nil }
+      guard parts.count == 5, let count = UInt8(parts[4]) else { return nil }
       boot = parts[0]
       finished = parts[1]
       edition = parts[2]
+      changes = parts[3]
       repeats = Int(count)
     }
 
     fileprivate var mark: String {
-      [boot, finished, edition, String(repeats)].joined(separator: Kind.start.rawValue)
+      [boot, finished, edition, changes, String(repeats)].joined(separator: Kind.start.rawValue)
     }
   }
 
