@@ -1,7 +1,7 @@
 import CSystem
 import System
 
-/// Who has reported on the work that has no outcome yet.
+/// The scripts that have reported on the work that has no outcome yet.
 ///
 /// SIGTERM ends a listener that has nothing open, and the next one starts with an empty screen. But it may be half
 /// of a restart, during which a script's step fails. So the mailbox stays for the scripts that know nothing of it.
@@ -10,13 +10,10 @@ package struct Reporters: Equatable {
   package static let longestRestart: Seconds = 10
 
   private static let mostScripts = 32
-  private static var wordForFIFO: String { "fifo" }
   private static var wordForWaiting: String { "waiting" }
 
   /// A script is known by its process group, which its subshells and helpers share.
   private var scripts: [Int32] = []
-  /// Nothing tells who has written to the FIFO, or whether they still live.
-  package var includesFIFO = false
   /// Whether the listener has gone, and has left its files only for these reporters.
   package var areWaitedFor = false
 
@@ -26,13 +23,11 @@ package struct Reporters: Equatable {
   package init(at address: ListenerAddress) {
     let words = Path.text(of: address.reporters).fields(separatedBy: " \n")
     scripts = words.compactMap { Int32($0) }.filter { $0 > 1 }.suffix(Reporters.mostScripts)
-    includesFIFO = words.contains(Reporters.wordForFIFO)
     areWaitedFor = words.contains(Reporters.wordForWaiting)
   }
 
   package var bytes: [UInt8] {
     var words = scripts.map { String($0) }
-    if includesFIFO { words.append(Reporters.wordForFIFO) }
     if areWaitedFor { words.append(Reporters.wordForWaiting) }
     return Array(words.joined(separator: " ").utf8)
   }

@@ -33,6 +33,8 @@ package final class Listener: Watcher {
   private var keeper: PlaceKeeper?
   private var stateFile: StateFile?
   private var reporters = Reporters()
+  /// Whether the FIFO has reported too. Nothing tells who has written to it, or whether they still live.
+  private var hasFIFOReported = false
   private var claim: FIFOClaim?
   private var standIn: StandIn?
   /// Whether an `UnfinishedLine` may have been left since the last round.
@@ -114,6 +116,7 @@ package final class Listener: Watcher {
   package func restore(onto fresh: Board) -> Board {
     guard var board = stateFile?.restore(onto: fresh) else { return fresh }
     reporters = stateFile?.restoreReporters() ?? reporters
+    hasFIFOReported = fifos.last?.file.status?.hasBeenWritten == true
     let image = ImageFile(path: board.state.labels[.image], from: senders)
     if let problem = image.problem { warn(problem) }
     board.state.apply(image.event, at: lastRound)
@@ -124,7 +127,7 @@ package final class Listener: Watcher {
   }
 
   package func save(_ board: inout Board, at now: Seconds) {
-    if board.state.whole.status.isOutcome { reporters = Reporters() }
+    if board.state.whole.status.isOutcome { forgetReporters() }
     stateFile?.save(reporters)
     stateFile?.save(&board, at: now)
     stateFile?.mailbox.removeReadLetters()
@@ -138,7 +141,7 @@ package final class Listener: Watcher {
     let knowing = [files.first?.startersGroup, Processes.group(of: sender)]
     let isNeeded =
       reporters.runningScripts.contains { !knowing.contains($0) }
-      || (reporters.includesFIFO && Boot.isServiceManager(sender))
+      || (hasFIFOReported && Boot.isServiceManager(sender))
     guard isNeeded && followsReporters else { return false }
     reporters.areWaitedFor = true
     return stateFile?.save(reporters) == true
@@ -146,12 +149,17 @@ package final class Listener: Watcher {
 
   private func noteReport(_ event: Event, from sender: JobID) {
     if case .reset = event {
-      reporters = Reporters()
+      forgetReporters()
     } else if sender == .fifo {
-      reporters.includesFIFO = true
+      hasFIFOReported = true
     } else if let group = correspondent(sender)?.greeting?.identity.origin?.group {
       reporters.add(script: group)
     }
+  }
+
+  private func forgetReporters() {
+    reporters = Reporters()
+    hasFIFOReported = false
   }
 
   package func removeState() { stateFile?.remove() }

@@ -56,7 +56,7 @@ package struct ListenerFiles {
     defer { folder.unlock() }
     // A script that still has the FIFO open belongs to the state that its listener has left.
     let inheritsState = place.kind == .lasting && Mailbox(path: address.mailbox).exists
-    let interlude = Interlude(at: address)
+    let interlude = inheritsState ? Interlude(at: address) : nil
     let stray = StrayFile(at: address)
     stray?.setAside()
     if inheritsState && !Path.exists(address.fifo) { rename(address.parkedFIFO, address.fifo) }
