@@ -22,11 +22,21 @@ package enum Parcel {
     return contents
   }
 
-  /// The hash FNV-1a.
+  /// The hash FNV-1a, but with eight bytes in each step, since each update of a listener pays for it.
   @_optimize(speed)
   private static func checksum(of bytes: ArraySlice<UInt8>) -> Int64 {
     let basis: UInt64 = 0xCBF2_9CE4_8422_2325
     let prime: UInt64 = 0x100_0000_01B3
-    return Int64(bitPattern: bytes.reduce(basis) { ($0 ^ UInt64($1)) &* prime })
+    return bytes.withUnsafeBytes { raw in
+      let whole = raw.count - raw.count % 8
+      var hash = basis
+      for offset in stride(from: 0, to: whole, by: 8) {
+        hash = (hash ^ raw.loadUnaligned(fromByteOffset: offset, as: UInt64.self)) &* prime
+        // A product carries changes only upwards.
+        hash ^= hash >> 32
+      }
+      for byte in raw[whole...] { hash = (hash ^ UInt64(byte)) &* prime }
+      return Int64(bitPattern: hash)
+    }
   }
 }
