@@ -86,6 +86,7 @@ struct Truth {
   /// `cause` is nil for a run that succeeds or is killed.
   mutating func runEnds(_ run: Run, succeeded: Bool, cause: String? = nil) {
     underWay.removeAll { $0 == run }
+    if succeeded && runOfRows == run.id { runOfRows = nil }
     defer {
       if hasEarlyDone && underWay.isEmpty {
         ending = .either

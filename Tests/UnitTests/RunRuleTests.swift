@@ -68,6 +68,16 @@ import Testing
     #expect(bench.screen.status == (isPlannedOutside ? .failed : .done))
   }
 
+  @Test func aRowThatHasFailedInARunThatSucceedsOutlastsAnotherFailure() {
+    var bench = Bench()
+    let step = bench.start(script: 7)
+    bench.end(bench.start(inside: [step], row: "a"), status: 1)
+    bench.end(step)
+    bench.say([.fail()])
+    bench.end(bench.start())
+    #expect(bench.screen.tasks.hasFailedRow)
+  }
+
   @Test func aRunFromAScriptFillsTheBarAndTheScriptsEndIsDone() {
     var bench = Bench()
     bench.end(bench.start(script: 7))

@@ -98,7 +98,8 @@ extension Board {
   mutating func noteRunOfRows(around index: Int) {
     let run = jobs.values[index].identity.origin?.runs.first ?? jobs.keys[index]
     if state.tasks.isEmpty {
-      verdict.runOfRows = jobs[run]?.identity.isWholeJob == true ? run : nil
+      let isUnderWay = jobs[run].map { $0.identity.isWholeJob && $0.run != nil } ?? false
+      verdict.runOfRows = isUnderWay ? run : nil
     } else if verdict.runOfRows != run {
       verdict.runOfRows = nil
     }
@@ -135,6 +136,7 @@ extension Board {
       }
       showWaitingDone(at: time)
     }
+    if outcome.sort != .failure && verdict.runOfRows == job.id { verdict.runOfRows = nil }
     guard time >= verdict.resetAt else { return }
     if let failure = job.run?.failureBeside, state.whole.status != .failed {
       state.whole = failure

@@ -98,6 +98,7 @@ package struct Board {
     let job = jobs.values[index]
     if job.run != nil {
       let event: Event = job.identity.row.map { .row(id: $0, .fail, nil) } ?? .fail()
+      if event.rowID != nil { noteRunOfRows(around: index) }
       noting(event, from: index, at: time) { $0.endRun(index, with: .fail, nil, at: time) }
     }
     if verdict.barHolder == id && verdict.pace == .working && runs(beside: job).isEmpty {
