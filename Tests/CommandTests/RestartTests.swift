@@ -339,7 +339,8 @@ import Testing
     try box.sh("touch go; await test -e over")
     try startListener()
     try box.sh("touch back; await test -e sent")
-    #expect(try box.status().state == gap.state)
+    // That a run was killed shows at the next roll call.
+    try eventually("the outcome") { try box.status().state == gap.state }
   }
 
   @Test(arguments: [SIGKILL, SIGTERM]) func aFailureOutlastsTheScriptThatEndsInARestart(
