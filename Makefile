@@ -20,7 +20,7 @@ SWIFT_FILES := Package.swift Sources Tests Benchmarks scripts deploy/examples
 RUFF := .build/ruff/bin/ruff
 FUZZ_SECONDS := 600
 # Only `make test-all` runs these, so that `make test` takes under half an hour on two cores.
-SLOW_NAMES := anImportedThemeLooksAsItDoesInPlymouth anARMFileShowsABarWithNothingButBusybox \
+SLOW_NAMES := aLoopOfRebootsComesToAnEnd anImportedThemeLooksAsItDoesInPlymouth anARMFileShowsABarWithNothingButBusybox \
   runNeverHangsCrashesOrHidesALoss itFollowsTheDevice aHostileSystemNeverHarmsTheJob \
   aSoakLeavesMemoryAndDescriptorsFlat aptKeepsThePlymouthPackageBeside damageEqualsAFullRepaint \
   everyRoundIsRightWhetherOrNotItsFramesFit everyTargetIsOnTheScreenAndTheFocusIsInView \

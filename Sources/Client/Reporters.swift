@@ -20,8 +20,10 @@ package struct Reporters: Equatable {
   package init() {}
 
   /// Reads the file beside a listener's FIFO.
-  package init(at address: ListenerAddress) {
-    let words = Path.text(of: address.reporters).fields(separatedBy: " \n")
+  package init(at address: ListenerAddress) { self.init(text: Path.text(of: address.reporters)) }
+
+  init(text: String) {
+    let words = text.fields(separatedBy: " \n")
     scripts = words.compactMap { Int32($0) }.filter { $0 > 1 }.suffix(Reporters.mostScripts)
     areWaitedFor = words.contains(Reporters.wordForWaiting)
   }

@@ -66,7 +66,7 @@ final class CommandJob: Watcher {
     guard case .notStarted = phase else { return }
     if let refusal = program.refusal {
       warn(refusal)
-      return conclude(status: ExitStatus.failed, ending: nil, lastLines: [])
+      return conclude(status: ExitStatus.failed, ending: nil, lastLines: [], cause: refusal)
     }
     var wrapped = options.run.wrapped
     wrapped.arguments = options.operands
@@ -211,16 +211,17 @@ final class CommandJob: Watcher {
     return ExitStatus.failed
   }
 
-  /// Shows the outcome, and lets the program end. `lastLines` are shown with a failure.
+  /// Shows the outcome, and lets the program end. `lastLines` are shown with a failure, and so is
+  /// `cause` in the place of `--fail-message`.
   private func conclude(
-    status: Int32, ending: Child.Change?, lastLines: [String]
+    status: Int32, ending: Child.Change?, lastLines: [String], cause: String? = nil
   ) {
     phase = .over(status: status, ending: ending)
     program.signalHandler = nil
     storage?.letGo()
     // What was sent from inside the command comes before its end.
     program.supervisor?.listener?.catchUp()
-    let cause = program.refusal ?? options.run.failMessage?.displayable()
+    let cause = cause ?? options.run.failMessage?.displayable()
     let outcome: Event =
       status == ExitStatus.success
       ? .work(.commandSucceeded, nil)

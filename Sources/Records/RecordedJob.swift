@@ -93,7 +93,6 @@ package struct RecordedJob {
   }
 
   var finishedRows: [String] { rows.filter { $0.state == .done }.compactMap { $0.task } }
-  var hasWaitingRow: Bool { rows.contains { $0.state == .waiting } }
 
   func hasFinishedRow(sinceAttempt first: Int) -> Bool {
     zip(rows, attemptsOfRows).contains { $0.state == .done && $1 >= first }

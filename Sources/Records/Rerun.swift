@@ -13,8 +13,9 @@ package enum Rerun {
     case refuse(JobPaths, cause: String)
   }
 
-  /// How often the same rows may be done again. The halves of a job may differ, but each gets further.
-  private static let mostRepeats = 1
+  /// How many boots in a row may do the same rows. A few updates may well follow each other quickly.
+  /// The second number holds after a change of another kind than the last, which may be the loop's repair.
+  private static let mostRounds = (sameChange: 10, otherChange: 20)
   /// Starts that lie further apart are taken for updates of their own.
   private static let longestReboot: Seconds = 900
 
@@ -34,22 +35,19 @@ package enum Rerun {
       ? earlier.start?.hasEdition(job.edition) != true : job.edition.differs(from: paths.edition)
     if changes.isEmpty && namesOtherRelease { changes = ["the title"] }
     var start = JobInputs.Start(
-      boot: Boot.id, finished: job.finishedRows, edition: job.edition, changes: changes)
+      boot: Boot.idOfUserSpace, finished: job.finishedRows, edition: job.edition, changes: changes)
 
     // The last start has done rows again, and has stopped without a failure a moment ago.
     let hasRedoneRows =
       job.hasFinishedRow(sinceAttempt: earlier.firstOwnAttempt)
       && !job.hasRowThatFailedByItself(interruption: interruption)
       && FileStatus(path: record)?.age ?? .infinity < longestReboot
-    // An update that ends with its reboot never reaches Done, and the next release may follow at once.
-    let isNextUpdate = namesOtherRelease && !job.hasWaitingRow
-    if let last = earlier.start, start.isRepeat(of: last), !changes.isEmpty, hasRedoneRows,
-      !isNextUpdate
-    {
-      start.repeats = last.repeats + 1
+    if let last = earlier.start, start.isRepeat(of: last), !changes.isEmpty, hasRedoneRows {
+      start.rounds = last.rounds + 1
     }
     var chosen = paths
-    guard start.repeats > mostRepeats else {
+    let isSameChange = start.changes == earlier.start?.changes
+    guard start.rounds >= (isSameChange ? mostRounds.sameChange : mostRounds.otherChange) else {
       chosen.inputs.start = start
       return .start(chosen, warning: warning)
     }
@@ -66,8 +64,8 @@ package enum Rerun {
 }
 
 extension JobInputs.Start {
-  /// Whether a reboot has led to the same rows and the same changes.
+  /// Whether a reboot has led back to the same rows. The halves of a job may differ, but each gets further.
   fileprivate func isRepeat(of last: JobInputs.Start) -> Bool {
-    boot != last.boot && finished == last.finished && changes == last.changes
+    boot != last.boot && finished == last.finished
   }
 }

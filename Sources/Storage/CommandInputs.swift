@@ -10,7 +10,7 @@ package struct CommandInputs {
     package var inputs = JobInputs()
     /// The names of the stamps that a user would know.
     package var names: [String] = []
-    var images: [ImageSamples.Image] = []
+    var images: [Fingerprints.Image] = []
   }
 
   /// An argument, as in `--image os.img`, `--image=os.img` or `IMAGE=os.img`.
@@ -56,7 +56,7 @@ package struct CommandInputs {
   package var findings: Findings {
     guard let program = words.dropFirst(script?.index ?? 0).first else { return Findings() }
     let arguments = self.arguments
-    let mentioned = script?.pieces.filter(ImageSamples.isImage) ?? []
+    let mentioned = script?.pieces.filter(Fingerprints.isImage) ?? []
     var releases = arguments.filter { meaning(of: $0) == .release }.map { $0.value }
     var inputs = JobInputs()
     let parts = self.parts
@@ -85,7 +85,7 @@ package struct CommandInputs {
     if let path = script?.path {
       inputs.add(name: "folder of " + name, content: Array(Path.folder(of: path).utf8))
     }
-    let images = ImageSamples(mounts: mounts).add(
+    let images = Fingerprints(mounts: mounts).add(
       given: arguments.filter { $0.isForProgram }.map { $0.value } + (script?.includedPaths ?? []),
       mentioned: releases + mentioned + (script?.guessedImages ?? []), to: &inputs)
     return Findings(
@@ -137,7 +137,7 @@ package struct CommandInputs {
   /// Of the inherited variables, one such as KERNEL_VERSION changes with the update itself.
   private var variables: [Argument] {
     knownWords.compactMap { name -> Argument? in
-      guard let value = environment(name), name == "VERSION" || ImageSamples.isImage(value) else {
+      guard let value = environment(name), name == "VERSION" || Fingerprints.isImage(value) else {
         return nil
       }
       return Argument(name: name, value: value, isForProgram: false)
@@ -146,7 +146,7 @@ package struct CommandInputs {
 
   private func meaning(of argument: Argument) -> Meaning {
     let value = argument.value
-    if ImageSamples.isImage(value) { return .release }
+    if Fingerprints.isImage(value) { return .release }
     if value.starts(withText: "-") { return .none }
     let name = argument.name.asciiLowercased
     if ["version", "release"].contains(where: { name.removing(suffix: $0) != nil }) {
@@ -163,7 +163,7 @@ package struct CommandInputs {
 
   /// A unit file may give the whole path of what was typed as `os.img` or `./os.img`.
   private static func tidy(_ word: String) -> String {
-    let isPath = word.contains(text: "/") || ImageSamples.isImage(word)
+    let isPath = word.contains(text: "/") || Fingerprints.isImage(word)
     return isPath && !word.contains(text: "://") ? Path.tidy(word) : word
   }
 

@@ -6,7 +6,7 @@ import System
 /// image then no longer means that it is another job's. This keeps no file system busy.
 package final class ImageWatch: Watcher {
   private struct Watched {
-    let image: ImageSamples.Image
+    let image: Fingerprints.Image
     let file: Int32?
     let folder: Int32?
   }
@@ -74,17 +74,17 @@ package final class ImageWatch: Watcher {
   private func note(_ event: FileEvents.Event, for watched: Watched) {
     let image = watched.image
     if event.watch == watched.file && event.mask & UInt32(IN_MODIFY) != 0 {
-      ImageSamples.allowAnyContent(of: image, in: &found)
+      Fingerprints.allowAnyContent(of: image, in: &found)
     }
     guard event.watch == watched.folder else { return }
     let isOwnName = event.name == Path.name(of: image.path)
     if event.mask & UInt32(IN_ATTRIB) != 0 {
-      if isOwnName { ImageSamples.allowAnyTime(of: image, in: &found) }
+      if isOwnName { Fingerprints.allowAnyTime(of: image, in: &found) }
       return
     }
-    if ImageSamples.isImage(event.name) { ImageSamples.allowOtherImages(beside: image, in: &found) }
+    if Fingerprints.isImage(event.name) { Fingerprints.allowOtherImages(beside: image, in: &found) }
     if isOwnName && event.mask & ImageWatch.ofArrival != 0 {
-      ImageSamples.allowAnyContent(of: image, in: &found)
+      Fingerprints.allowAnyContent(of: image, in: &found)
     }
   }
 

@@ -107,6 +107,13 @@ struct Script {
     }
   }
 
+  /// Looks a variable up in the environment, and then among the script's own `settings`.
+  private static func value(of name: String, in settings: [(name: String, value: String)])
+    -> String?
+  {
+    environment(name) ?? settings.last { $0.name == name }?.value
+  }
+
   /// The arguments of each command that has one of these names, with the variables that are known put in.
   private func arguments(of commands: [String]) -> [String] {
     let settings = settings
@@ -117,8 +124,7 @@ struct Script {
         return []
       }
       return words.dropFirst().map { word in
-        let name = word.removing(prefix: "$") ?? word
-        return environment(name) ?? settings.last { $0.name == name }?.value ?? word
+        Script.value(of: word.removing(prefix: "$") ?? word, in: settings) ?? word
       }
     }
   }
@@ -135,10 +141,8 @@ struct Script {
   /// folder, or from one that it changes to.
   var guessedImages: [String] {
     let settings = settings
-    let expanded = CommandWords.paths(inScript: text) { name in
-      environment(name) ?? settings.last { $0.name == name }?.value
-    }
-    let names = pieces.filter(ImageSamples.isImage)
+    let expanded = CommandWords.paths(inScript: text) { Script.value(of: $0, in: settings) }
+    let names = pieces.filter(Fingerprints.isImage)
     let inOwnFolder = path.map { path in
       names.map { Path.folder(of: path) + "/" + Path.name(of: $0) }
     }
@@ -146,7 +150,7 @@ struct Script {
     let inOthers = arguments(of: ["cd", "pushd"]).flatMap { folder in
       relative.map { folder + "/" + $0 }
     }
-    return expanded.filter(ImageSamples.isImage) + (inOwnFolder ?? []) + inOthers
+    return expanded.filter(Fingerprints.isImage) + (inOwnFolder ?? []) + inOthers
   }
 
   private static func start(of file: File) -> String {

@@ -8,6 +8,12 @@ package enum Boot {
   /// What tells this boot from others, or an empty text if there is no /proc.
   package static var id: String { Path.text(of: "/proc/sys/kernel/random/boot_id") }
 
+  /// As `id`, but it also changes at systemd's soft reboot, which keeps the kernel and starts all services anew.
+  package static var idOfUserSpace: String {
+    let startOfJournal = "/run/systemd/units/invocation:systemd-journald.service"
+    return id + ((try? Path.target(ofLink: startOfJournal)) ?? "")
+  }
+
   /// Whether this is the first process, or the user's own systemd that has started us.
   package static func isServiceManager(_ process: Int32) -> Bool {
     process == 1 || environment("MANAGERPID") == String(process)

@@ -397,6 +397,11 @@ import Testing
     #expect(result.output == state + "\n")
     #expect(result.errors.contains("starts afresh") == !resumes)
     #expect(result.errors.isEmpty == (state == "done"), "\(result.errors)")
+    if state == "inherited" {
+      #expect(
+        ["do not count after a change in", "cannot compare"].contains(where: result.errors.contains)
+      )
+    }
     #expect(try lines().count { $0.summary == "- running 1" } == (resumes ? 1 : 2))
     #expect(try lines().last?.notPassed == (resumes ? ["b"] : ["a", "b"]))
   }
@@ -616,13 +621,15 @@ import Testing
       ])
   }
 
-  /// Boots up to six times, each with an ID of its own, until the job does not reboot. Returns what it has done.
-  private func boot(_ command: String, hasListener: Bool = false) throws -> Job.Result {
+  /// Boots up to `times` times, each with an ID of its own, until the job does not reboot. Returns what it has done.
+  private func boot(_ command: String, times: Int = 12, hasListener: Bool = false) throws
+    -> Job.Result
+  {
     try box.write(
       "job",
       """
       : $LEASE; [ -z "$(cat title)" ] || vitrine send "@title $(cat title)"
-      vitrine send '@plan write' '@plan test'
+      [ -e unplanned ] || vitrine send '@plan write' '@plan test'
       if [ "$(vitrine status --task write)" != done ]; then
         vitrine run --task write -- echo write; touch rebooting
         [ ! -e row ] || vitrine send '@task reboot' '# Rebooting' @busy
@@ -635,8 +642,12 @@ import Testing
       "boots",
       """
       : >id; : >title; mount --bind id /proc/sys/kernel/random/boot_id; seq 999999 >large
+      softly() {
+        echo same >id; mount -t tmpfs none /run; mkdir -p /run/systemd/units
+        ln -s $n /run/systemd/units/invocation:systemd-journald.service
+      }
       run() { sh -c 'export VITRINE=$$; exec vitrine run --record r --resume "$@"' sh \(hasListener ? "" : "--output none") "$@"; }
-      for n in 1 2 3 4 5 6; do
+      for n in $(seq \(times)); do
         echo boot-$n >id; rm -f rebooting; \(hasListener ? "vitrine --listen --daemon --output none" : ":")
         \(command)
         status=$?; vitrine send @quit; [ -e rebooting ] || { echo status $status; exit; }
@@ -648,11 +659,14 @@ import Testing
   @Test(
     arguments: [
       ("LEASE=$n run -- sh job", "$LEASE"), ("run -- timeout 10$n sh job", "the arguments"),
-      ("cp large os.img; touch -d 200$n-01-01 os.img; run -- sh job os.img", "/os.img"),
+      ("cp large os.img; touch -d $((2000 + n))-01-01 os.img; run -- sh job os.img", "/os.img"),
       ("mkdir d$n; cp -p large d$n/os.img; run -- sh job d$n/os.img", "the arguments"),
       ("echo $n >os.img; run -- sh job os.img", "/os.img"),
       ("run --title \"Boot 1$n\" -- sh job", "the title"),
       ("echo Boot 1$n >title; run -- sh job", "the title"),
+      ("touch unplanned; run --title \"Boot 1$n\" -- sh job", "the title"),
+      ("softly; LEASE=$n run -- sh job", "$LEASE"),
+      ("echo $((n / 4)) >small.conf; LEASE=$n run -- sh job small.conf", "$LEASE"),
       ("touch row; LEASE=$n run -- sh job", "$LEASE"),
       ("touch step; LEASE=$n run -- sh job", "$LEASE"),
       (
@@ -664,48 +678,62 @@ import Testing
     job: (command: String, cause: String), hasListener: Bool
   ) throws {
     let result = try boot(job.command, hasListener: hasListener)
-    #expect(result.lines == ["write", "write", "write", "status 1"])
+    #expect(result.lines == Array(repeating: "write", count: 10) + ["status 1"])
     let end = try #require(lines().last)
     #expect(end.state == "failed" && end.cause?.contains(job.cause + "; leave out") == true)
     #expect(result.errors.contains("each reboot brings a change in"))
   }
 
-  /// The last two are updates that are days apart, and a job that is tried until its row succeeds.
+  @Test func aLoopWhoseChangesTakeTurnsEndsToo() throws {
+    let command = "[ $((n % 2)) = 0 ] || echo >>job; LEASE=$((n / 2)) run -- sh job"
+    let lines = try boot(command, times: 22).lines
+    #expect(lines == Array(repeating: "write", count: 20) + ["status 1"])
+  }
+
+  /// The last three are updates that are days apart, a job that is tried until its row succeeds, and tries
+  /// with no reboot between them.
   @Test(arguments: [
     ("run -- sh job", 1, true), ("LEASE=$((n > 1)) run -- sh job", 2, true),
-    ("LEASE=$((n > 2 ? 3 : n)) run -- sh job", 3, true),
-    ("touch -c -d '1 day ago' r; LEASE=$n run -- sh job", 6, false),
-    ("LEASE=$n run -- sh -c ': $LEASE; vitrine send --task net @fail; . ./job'", 6, false),
+    ("LEASE=$((n > 9 ? 10 : n)) run -- sh job", 10, true),
+    ("touch -c -d '1 day ago' r; LEASE=$n run -- sh job", 12, false),
+    ("LEASE=$n run -- sh -c ': $LEASE; vitrine send --task net @fail; . ./job'", 12, false),
+    ("echo same >id; LEASE=$n run -- sh job", 12, false),
   ])
   func noOtherJobIsTakenForALoop(command: String, writes: Int, ends: Bool) throws {
     let expected = Array(repeating: "write", count: writes) + (ends ? ["test", "status 0"] : [])
     #expect(try boot(command).lines == expected)
   }
 
-  /// The first are releases that end with their reboot. The second only waits, and does nothing again.
+  /// The first are releases that reach Done and then reboot. The second only waits, and does nothing again.
   @Test(arguments: [
-    "run --title 2.$n -- sh -c 'vitrine run --task a -- echo $0; touch rebooting; false' $n",
+    "run --title 2.$n -- vitrine run --task a -- echo $n; touch rebooting",
     "N=$n run -- sh -c '[ $N != 1 ] || vitrine send --task a @done; echo $N; touch rebooting; false'",
   ])
   func aJobMayRebootOftenWithoutLooping(command: String) throws {
-    #expect(try boot(command).lines == ["1", "2", "3", "4", "5", "6"])
+    #expect(try boot(command).lines == (1...12).map(String.init))
+  }
+
+  @Test func tenReleasesInARowMayEndWithTheirReboot() throws {
+    let command =
+      "run --title 2.$n -- sh -c 'vitrine run --task a -- echo $0; touch rebooting; false' $n"
+    #expect(try boot(command, times: 10).lines == (1...10).map(String.init))
   }
 
   /// The next boot after the refusal has the last command again, or another script.
   @Test(arguments: [
-    ("LEASE=3", ["test", "status 0"]), ("echo >>job; LEASE=5", ["write", "test", "status 0"]),
+    ("LEASE=10", ["test", "status 0"]), ("echo >>job; LEASE=12", ["write", "test", "status 0"]),
   ])
   func aRefusalEndsWithItsCause(mending: String, rest: [String]) throws {
     let job = "run --title 'To 2.4' -- sh job"
     let result = try boot(
-      "if [ $n -lt 5 ]; then LEASE=$n \(job); touch rebooting; else [ $n = 5 ] && { \(mending) \(job); } || { [ $n = 6 ] && LEASE=5 \(job); }; fi"
-    )
-    #expect(result.lines == ["write", "write", "write"] + rest)
+      "if [ $n -lt 12 ]; then LEASE=$n \(job); touch rebooting; else [ $n = 12 ] && { \(mending) \(job); } || { [ $n = 13 ] && LEASE=12 \(job); }; fi",
+      times: 13)
+    #expect(result.lines == Array(repeating: "write", count: 10) + rest)
   }
 
   @Test func aJobThatGetsFurtherAtEachBootMayHaveAnotherCommandEachTime() throws {
     let command = "run -- sh -c \"vitrine run --task r$n -- echo $n; touch rebooting; false\""
-    #expect(try boot(command).lines == ["1", "2", "3", "4", "5", "6"])
+    #expect(try boot(command).lines == (1...12).map(String.init))
   }
 
   @Test func aHalfWithNoArgumentsDoesNotMakeAJobForgetThem() throws {

@@ -2,6 +2,7 @@
 import CSystem
 import System
 
+@testable import Client
 @testable import Formats
 @testable import Model
 @testable import Records
@@ -28,6 +29,7 @@ public func fuzz(_ start: UnsafePointer<UInt8>, _ count: Int) -> Int32 {
   case "state": readState(bytes)
   case "record": resume(from: bytes)
   case "inputs": compareInputs(bytes)
+  case "reporters": readReporters(bytes)
   case "timing": follow(bytes)
   case "swupdate": readRecords(choice % 2 == 0 ? rest : records(outlinedBy: rest))
   case "bmp", "apng", "gif": readPicture(bytes)
@@ -125,6 +127,15 @@ private func compareInputs(_ bytes: [UInt8]) {
   let all = earlier.continued(by: later, inAttempt: 7)
   precondition(all.marks.count <= Limits.inputMarks)
   _ = all.firstOwnAttempt
+  _ = all.start
+}
+
+/// The list stays short, and what is written of it reads the same.
+private func readReporters(_ bytes: [UInt8]) {
+  let reporters = Reporters(text: String(bytes: bytes))
+  precondition(reporters.bytes.count < 400)
+  precondition(Reporters(text: String(bytes: reporters.bytes)) == reporters)
+  _ = reporters.haveGone
 }
 
 /// Whatever the timing, the bar stays in range and never goes back while it follows.

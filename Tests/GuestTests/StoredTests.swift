@@ -202,11 +202,16 @@ import Testing
     #expect(rows == "waiting\nwaiting\n2")
   }
 
+  @Test func anUpdateGoesOnAfterItsReboot() throws {
+    try expectUpdate(lease: "same", over: ["write", "test 0"])
+  }
+
+  @Test func aLoopOfRebootsComesToAnEnd() throws {
+    try expectUpdate(lease: "$RANDOM$RANDOM", over: Array(repeating: "write", count: 10) + ["1"])
+  }
+
   /// Each boot is a new guest on the same disk. The script sends the SIGTERM that a reboot would bring.
-  @Test(arguments: [
-    ("same", ["write", "test 0"]), ("$RANDOM$RANDOM", ["write", "write", "write", "1"]),
-  ])
-  func anUpdateThatRebootsComesToAnEnd(lease: String, boots: [String]) throws {
+  private func expectUpdate(lease: String, over boots: [String]) throws {
     let host = try Sandbox()
     try host.sh("truncate -s 32M disk; \(Guest.ext4("disk"))")
     for expected in boots {

@@ -98,7 +98,6 @@ package struct Board {
     let job = jobs.values[index]
     if job.run != nil {
       let event: Event = job.identity.row.map { .row(id: $0, .fail, nil) } ?? .fail()
-      if event.rowID != nil { noteRunOfRows(around: index) }
       noting(event, from: index, at: time) { $0.endRun(index, with: .fail, nil, at: time) }
     }
     if verdict.barHolder == id && verdict.pace == .working && runs(beside: job).isEmpty {
@@ -152,7 +151,6 @@ package struct Board {
     } else if update.event.reportsWork {
       noteReport(by: index)
     }
-    if update.event.rowID != nil { noteRunOfRows(around: index) }
     var refusal: String?
     noting(update.event, from: index, at: update.time) {
       refusal = $0.dispatch(update, from: index)
@@ -429,6 +427,7 @@ package struct Board {
     let earlierFault = event.isFailure && before == .failed ? shownWork.fault : nil
     let place = event.rowID.flatMap { state.tasks.index(of: $0) }
     let rowWasActive = place.map { state.tasks.marks[$0].status.isActive } ?? false
+    if let index, event.rowID != nil { noteRunOfRows(around: index) }
     change(&self)
     revision += 1
     let after = shownStatus

@@ -26,8 +26,8 @@ package struct JobInputs: Equatable, Sendable {
     package var edition: String
     /// What had changed since the start before.
     package var changes: String
-    /// How many reboots in a row have led back to the same finished rows.
-    package var repeats = 0
+    /// How many boots in a row have done those finished rows.
+    package var rounds = 1
 
     package init(boot: String, finished rows: [String], edition: Edition, changes: [String]) {
       self.changes = checksum(ofWords: changes)
@@ -45,11 +45,11 @@ package struct JobInputs: Equatable, Sendable {
       finished = parts[1]
       edition = parts[2]
       changes = parts[3]
-      repeats = Int(count)
+      rounds = Int(count)
     }
 
     fileprivate var mark: String {
-      [boot, finished, edition, changes, String(repeats)].joined(separator: Kind.start.rawValue)
+      [boot, finished, edition, changes, String(rounds)].joined(separator: Kind.start.rawValue)
     }
   }
 
@@ -60,18 +60,20 @@ package struct JobInputs: Equatable, Sendable {
 
   /// The words of a group are compared as the versions of an `Edition` are.
   package mutating func add(words: [String], group: String) {
-    for word in words { add(.word, group, Array(word.utf8)) }
+    for word in words { add(.word, group, checksum(ofWords: [word])) }
   }
 
-  package mutating func add(name: String, content: [UInt8]) { add(.content, name, content) }
+  package mutating func add(name: String, content: [UInt8]) {
+    add(.content, name, checksum(of: content))
+  }
 
   package mutating func add(name: String, stamp: [String]) {
-    add(.stamp, name, Array(stamp.joined(separator: "\0").utf8))
+    add(.stamp, name, checksum(ofWords: stamp))
   }
 
   /// From now on, no content or stamp of `name` counts as another.
   package mutating func allowAnyContent(of name: String) {
-    self = JobInputs(marks: marks + [checksum(of: Array(name.utf8)) + JobInputs.anyContent])
+    self = JobInputs(marks: marks + [checksum(ofWords: [name]) + JobInputs.anyContent])
   }
 
   package var hasWords: Bool { !marks(of: .word).isEmpty }
@@ -147,8 +149,8 @@ package struct JobInputs: Equatable, Sendable {
     Edition(marks: marks.filter { $0.starts(withText: group + Kind.word.rawValue) })
   }
 
-  private mutating func add(_ kind: Kind, _ name: String, _ value: [UInt8]) {
-    let mark = checksum(of: Array(name.utf8)) + kind.rawValue + checksum(of: value)
+  private mutating func add(_ kind: Kind, _ name: String, _ sum: String) {
+    let mark = checksum(ofWords: [name]) + kind.rawValue + sum
     if marks.count < Limits.inputMarks && !marks.contains(mark) { marks.append(mark) }
   }
 }

@@ -2,8 +2,8 @@ import CSystem
 import Model
 import System
 
-/// Tells the content of one image from that of another, without reading it all.
-struct ImageSamples {
+/// Takes the checksums of the files that a command is given. Of an image it reads only samples.
+struct Fingerprints {
   /// The endings of the files in which updates come.
   private static var endings: [String] {
     """
@@ -39,7 +39,7 @@ struct ImageSamples {
     }
     // A pattern such as `*.img` stands for the images in its folder.
     let patterns = mentioned.filter {
-      ImageSamples.isImage($0) && Path.name(of: $0).utf8.contains(where: "*?".utf8.contains)
+      Fingerprints.isImage($0) && Path.name(of: $0).utf8.contains(where: "*?".utf8.contains)
     }
     // Packed logs change by themselves.
     let folders =
@@ -48,22 +48,22 @@ struct ImageSamples {
         !$0.fields(separatedBy: "/").contains { ["log", "logs"].contains($0) }
       }
     let inFolders = folders.map(images(inFolder:))
-    let paths = given + mentioned.filter(ImageSamples.isImage) + inFolders.flatMap { $0 }
+    let paths = given + mentioned.filter(Fingerprints.isImage) + inFolders.flatMap { $0 }
     let candidates =
       [stdin].compactMap { $0 } + paths.map(Path.tidy).map { Image(name: $0, path: $0) }
     for (folder, found) in zip(folders, inFolders) where !found.isEmpty {
-      inputs.add(name: ImageSamples.stampOfFolder(Path.tidy(folder)), stamp: found.map(Path.name))
+      inputs.add(name: Fingerprints.stampOfFolder(Path.tidy(folder)), stamp: found.map(Path.name))
     }
     var images: [Image] = []
     var others: [Image] = []
-    for image in candidates where images.count < ImageSamples.mostImages {
+    for image in candidates where images.count < Fingerprints.mostImages {
       guard !(images + others).contains(where: { $0.name == image.name }),
-        let file = mounts.openFile(image.path), !ImageSamples.changesByItself(file, at: image.path)
+        let file = mounts.openFile(image.path), !Fingerprints.changesByItself(file, at: image.path)
       else { continue }
-      if ImageSamples.isImage(image.path) || file.status?.size ?? 0 >= ImageSamples.largeSize {
+      if Fingerprints.isImage(image.path) || file.status?.size ?? 0 >= Fingerprints.largeSize {
         images.append(image)
-        ImageSamples.addSamples(of: image, from: file, to: &inputs)
-      } else if others.count < ImageSamples.mostImages {
+        Fingerprints.addSamples(of: image, from: file, to: &inputs)
+      } else if others.count < Fingerprints.mostImages {
         // A manifest or a file of settings gets only a stamp.
         others.append(image)
       } else {
@@ -107,7 +107,7 @@ struct ImageSamples {
     guard !word.isEmpty, mounts.isSafe(mounts.resolve(word, from: Path.absolute("."))) else {
       return []
     }
-    return Path.names(in: word).filter(ImageSamples.isImage).map { word + "/" + $0 }
+    return Path.names(in: word).filter(Fingerprints.isImage).map { word + "/" + $0 }
   }
 
   /// Logs, databases and programs change by themselves between the halves of an update.
