@@ -92,7 +92,7 @@ final class Program: Watcher {
     if let record = paths.record {
       let findings = CommandInputs(options.operands, title: options.look.title ?? "").findings
       paths.inputs = findings.inputs
-      switch Rerun.decide(paths, names: findings.names, interruption: JobPaths.interruption) {
+      switch Rerun.decide(paths, names: findings.names) {
       case .start(let chosen, let warning):
         paths = chosen
         if let warning { warn(warning) }

@@ -93,18 +93,10 @@ package struct RecordedJob {
   }
 
   var finishedRows: [String] { rows.filter { $0.state == .done }.compactMap { $0.task } }
+  var hasWaitingRow: Bool { rows.contains { $0.state == .waiting } }
 
   func hasFinishedRow(sinceAttempt first: Int) -> Bool {
     zip(rows, attemptsOfRows).contains { $0.state == .done && $1 >= first }
-  }
-
-  /// A row that a reboot has stopped does not count. `interruption` is the cause that `restore` gives such a row.
-  func hasRowThatFailedByItself(interruption: String) -> Bool {
-    let stops = [SIGHUP, SIGTERM, SIGKILL].map { Int(Signals.shellStatus(forSignal: $0)) }
-    return rows.contains {
-      $0.state == .failed && $0.fault.cause != interruption
-        && !stops.contains($0.fault.exitStatus ?? 0)
-    }
   }
 
   package var interruptedRows: [String] {

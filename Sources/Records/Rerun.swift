@@ -5,7 +5,8 @@ import System
 ///
 /// A script does its rows again if its inputs have changed. If they change at each boot and the script reboots,
 /// it would do so for ever. To skip the rows could be a lie, so such a loop ends in a failure that says why.
-package enum Rerun {
+/// The command is then refused until the next boot, where the count starts again.
+package struct Rerun {
   package enum Decision {
     /// The command starts, and the job's files get these paths.
     case start(JobPaths, warning: String?)
@@ -13,59 +14,86 @@ package enum Rerun {
     case refuse(JobPaths, cause: String)
   }
 
-  /// How many boots in a row may do the same rows. A few updates may well follow each other quickly.
-  /// The second number holds after a change of another kind than the last, which may be the loop's repair.
-  private static let mostRounds = (sameChange: 10, otherChange: 20)
+  /// How many boots in a row may do the same rows, while others wait.
+  private static let mostRounds = 10
+  /// With no row that waits, each boot may just as well bring another update, which ends with its reboot.
+  private static let mostRoundsWithoutPlan = 100
   /// Starts that lie further apart are taken for updates of their own.
   private static let longestReboot: Seconds = 900
 
-  /// `names` are those of the command's stamps, in words for the user. A listener has none.
-  package static func decide(_ paths: JobPaths, names: [String], interruption: String) -> Decision {
+  private let paths: JobPaths
+  /// The names of the command's stamps, in words for the user.
+  private let names: [String]
+  private let job: RecordedJob
+  private let earlier: JobInputs
+  private let ageOfRecord: Seconds
+
+  /// A listener has no `names`.
+  package static func decide(_ paths: JobPaths, names: [String]) -> Decision {
     guard paths.resumes, !names.isEmpty, let record = paths.record,
       let job = try? RecordedJob.last(in: record),
-      !job.finishedRows.isEmpty, let earlier = try? InputsFile(beside: record)?.read()
+      let earlier = try? InputsFile(beside: record)?.read()
     else { return .start(paths, warning: nil) }
-    var changes = names.filter { earlier.hasOtherStamp(of: $0, than: paths.inputs) }
-    if changes.isEmpty && earlier.differs(from: paths.inputs) { changes = ["the command"] }
-    let warning = changes.isEmpty ? nil : "finished rows do not count after " + describe(changes)
+    let age = FileStatus(path: record)?.age ?? .infinity
+    return Rerun(paths: paths, names: names, job: job, earlier: earlier, ageOfRecord: age).decision
+  }
 
-    // A title that the script sends can make it start afresh too, which shows only in the record.
-    let namesOtherRelease =
-      paths.edition.marks.isEmpty
-      ? earlier.start?.hasEdition(job.edition) != true : job.edition.differs(from: paths.edition)
-    if changes.isEmpty && namesOtherRelease { changes = ["the title"] }
-    var start = JobInputs.Start(
-      boot: Boot.idOfUserSpace, finished: job.finishedRows, edition: job.edition, changes: changes)
+  private var mostRounds: Int { job.hasWaitingRow ? Rerun.mostRounds : Rerun.mostRoundsWithoutPlan }
 
-    // The last start has done rows again, and has stopped without a failure a moment ago.
-    let hasRedoneRows =
-      job.hasFinishedRow(sinceAttempt: earlier.firstOwnAttempt)
-      && !job.hasRowThatFailedByItself(interruption: interruption)
-      && FileStatus(path: record)?.age ?? .infinity < longestReboot
-    if let last = earlier.start, start.isRepeat(of: last), !changes.isEmpty, hasRedoneRows {
-      start.rounds = last.rounds + 1
-    }
+  private var decision: Decision {
+    let start = startOfThisBoot
     var chosen = paths
-    let isSameChange = start.changes == earlier.start?.changes
-    guard start.rounds >= (isSameChange ? mostRounds.sameChange : mostRounds.otherChange) else {
-      chosen.inputs.start = start
-      return .start(chosen, warning: warning)
+    // A change of another kind than the loop's may be its repair.
+    let isRefused = start.rounds >= mostRounds && start.hasChanges(changes)
+    if isRefused {
+      chosen.inputs = earlier
+      chosen.edition = Edition()
     }
-    chosen.inputs = earlier
-    chosen.edition = Edition()
+    chosen.inputs.start = start
+    guard isRefused else { return .start(chosen, warning: warning) }
     return .refuse(
       chosen,
-      cause: "each reboot brings \(describe(changes)); leave out --resume to start afresh")
+      cause: "each reboot brings \(Rerun.describe(changes)); leave out --resume to start afresh")
+  }
+
+  /// What the first start since the boot has found. A later one is only another try.
+  private var startOfThisBoot: JobInputs.Start {
+    var start = JobInputs.Start(
+      boot: Boot.idOfUserSpace, finished: job.finishedRows, edition: job.edition, changes: changes)
+    guard let last = earlier.start, ageOfRecord < Rerun.longestReboot else { return start }
+    guard last.boot != start.boot else { return last }
+    // The halves of a job may differ, but each gets further.
+    let hasRedoneRows =
+      start.finished == last.finished && job.hasFinishedRow(sinceAttempt: earlier.firstOwnAttempt)
+    if hasRedoneRows && !changes.isEmpty && last.rounds < mostRounds {
+      start.rounds = last.rounds + 1
+    }
+    return start
+  }
+
+  private var changesOfCommand: [String] {
+    let named = names.filter { earlier.hasOtherStamp(of: $0, than: paths.inputs) }
+    return named.isEmpty && earlier.differs(from: paths.inputs) ? ["the command"] : named
+  }
+
+  /// A title that the script sends can make it start afresh too, which shows only in the record.
+  private var changes: [String] {
+    let hasOtherTitle =
+      paths.edition.marks.isEmpty && earlier.start?.hasEdition(job.edition) != true
+    return changesOfCommand.isEmpty && hasOtherTitle ? ["the title"] : changesOfCommand
+  }
+
+  /// A job that starts afresh has a warning of its own.
+  private var warning: String? {
+    let startsAfresh =
+      earlier.areReplaced(by: paths.inputs) || job.edition.differs(from: paths.edition)
+    guard !changesOfCommand.isEmpty && !job.finishedRows.isEmpty && !startsAfresh else {
+      return nil
+    }
+    return "finished rows do not count after " + Rerun.describe(changesOfCommand)
   }
 
   private static func describe(_ changes: [String]) -> String {
     "a change in " + changes.joined(separator: ", ").displayable().abridged()
-  }
-}
-
-extension JobInputs.Start {
-  /// Whether a reboot has led back to the same rows. The halves of a job may differ, but each gets further.
-  fileprivate func isRepeat(of last: JobInputs.Start) -> Bool {
-    boot != last.boot && finished == last.finished
   }
 }

@@ -87,7 +87,7 @@ package struct CommandInputs {
     }
     let images = Fingerprints(mounts: mounts).add(
       given: arguments.filter { $0.isForProgram }.map { $0.value } + (script?.includedPaths ?? []),
-      mentioned: releases + mentioned + (script?.guessedImages ?? []), to: &inputs)
+      mentioned: releases + mentioned + (script?.guessedPaths ?? []), to: &inputs)
     return Findings(
       inputs: inputs, names: named.map { $0.name } + images.map { $0.name }, images: images)
   }

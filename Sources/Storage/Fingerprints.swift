@@ -23,6 +23,12 @@ struct Fingerprints {
     let path: String
   }
 
+  /// The images in a folder whose names have this ending.
+  fileprivate struct Listing {
+    let folder: String
+    let ending: String
+  }
+
   let mounts: MountTable
 
   static func isImage(_ name: String) -> Bool {
@@ -31,29 +37,24 @@ struct Fingerprints {
   }
 
   /// A word that is `given` to a program may be an image of any name, or a folder of images, and so may
-  /// stdin be an image. Of the words that are only `mentioned`, the ending tells.
+  /// stdin be an image. Of the words that are only `mentioned`, the ending or the size tells.
   /// Returns the files that have been added.
   func add(given: [String], mentioned: [String], to inputs: inout JobInputs) -> [Image] {
     let stdin = OpenFile(process: getpid(), descriptor: STDIN_FILENO).map {
       Image(name: "stdin", path: $0.path)
     }
-    // A pattern such as `*.img` stands for the images in its folder.
-    let patterns = mentioned.filter {
-      Fingerprints.isImage($0) && Path.name(of: $0).utf8.contains(where: "*?".utf8.contains)
+    let listings =
+      given.map { Listing(folder: $0, ending: "") } + mentioned.compactMap(Listing.init(pattern:))
+    var paths = given + mentioned.filter(Fingerprints.isImage)
+    for listing in listings {
+      let names = images(in: listing)
+      guard !names.isEmpty else { continue }
+      inputs.add(name: Fingerprints.stampOfFolder(Path.tidy(listing.folder)), stamp: names)
+      paths += names.map { listing.folder + "/" + $0 }
     }
-    // Packed logs change by themselves.
-    let folders =
-      given
-      + patterns.map { Path.folder(of: Path.absolute($0)) }.filter {
-        !$0.fields(separatedBy: "/").contains { ["log", "logs"].contains($0) }
-      }
-    let inFolders = folders.map(images(inFolder:))
-    let paths = given + mentioned.filter(Fingerprints.isImage) + inFolders.flatMap { $0 }
+    paths += mentioned.filter(isImageWithoutEnding)
     let candidates =
       [stdin].compactMap { $0 } + paths.map(Path.tidy).map { Image(name: $0, path: $0) }
-    for (folder, found) in zip(folders, inFolders) where !found.isEmpty {
-      inputs.add(name: Fingerprints.stampOfFolder(Path.tidy(folder)), stamp: found.map(Path.name))
-    }
     var images: [Image] = []
     var others: [Image] = []
     for image in candidates where images.count < Fingerprints.mostImages {
@@ -103,11 +104,22 @@ struct Fingerprints {
     offsetsInMiB.map { ($0 << 20, "\($0) \(image.name)") }
   }
 
-  private func images(inFolder word: String) -> [String] {
-    guard !word.isEmpty, mounts.isSafe(mounts.resolve(word, from: Path.absolute("."))) else {
+  private func images(in listing: Listing) -> [String] {
+    let folder = listing.folder
+    guard !folder.isEmpty, mounts.isSafe(mounts.resolve(folder, from: Path.absolute("."))) else {
       return []
     }
-    return Path.names(in: word).filter(Fingerprints.isImage).map { word + "/" + $0 }
+    return Path.names(in: folder).filter {
+      Fingerprints.isImage($0) && $0.removing(suffix: listing.ending) != nil
+    }
+  }
+
+  /// Such as `zImage`. The system's own files do not count, since they change with the update.
+  private func isImageWithoutEnding(_ word: String) -> Bool {
+    let system = ["/boot/", "/etc/", "/lib/", "/usr/", "/var/lib/", "/var/log/", "/proc/"]
+    return !Path.name(of: word).contains(text: ".")
+      && !system.contains { word.starts(withText: $0) }
+      && mounts.openFile(word)?.status?.size ?? 0 >= Fingerprints.largeSize
   }
 
   /// Logs, databases and programs change by themselves between the halves of an update.
@@ -116,6 +128,22 @@ struct Fingerprints {
     let start = file.bytes(at: 0, atMost: sampleSize)
     return path.removing(suffix: ".log") != nil
       || ["SQLite format", "\u{7F}ELF"].contains { start.starts(with: $0.utf8) }
+  }
+}
+
+extension Fingerprints.Listing {
+  /// Reads a pattern such as `os-$V-*.img`. Only its end is used, since the start may be a part of a variable.
+  fileprivate init?(pattern: String) {
+    let name = Path.name(of: pattern)
+    guard Fingerprints.isImage(name), name.utf8.contains(where: "*?".utf8.contains) else {
+      return nil
+    }
+    let folder = Path.folder(of: Path.absolute(pattern))
+    // Packed logs change by themselves.
+    guard !folder.fields(separatedBy: "/").contains(where: ["log", "logs"].contains) else {
+      return nil
+    }
+    self.init(folder: folder, ending: name.fields(separatedBy: "*?]").last ?? "")
   }
 }
 

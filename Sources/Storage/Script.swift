@@ -6,6 +6,7 @@ import System
 struct Script {
   private static let sizeLimit = 256 << 10
   private static let mostWordsBefore = 8
+  private static let mostWords = 512
   private static var shells: [String] { ["sh", "bash", "dash", "ash"] }
   private static var otherInterpreters: [String] { ["python", "python3", "perl"] }
 
@@ -137,20 +138,24 @@ struct Script {
     }
   }
 
-  /// The paths and patterns that the script may mean by its names of images. It may take them from its own
-  /// folder, or from one that it changes to.
-  var guessedImages: [String] {
+  /// The paths and patterns that the script may mean by its words. It may take an image from its own folder,
+  /// or from one that it changes to.
+  var guessedPaths: [String] {
     let settings = settings
-    let expanded = CommandWords.paths(inScript: text) { Script.value(of: $0, in: settings) }
-    let names = pieces.filter(Fingerprints.isImage)
-    let inOwnFolder = path.map { path in
-      names.map { Path.folder(of: path) + "/" + Path.name(of: $0) }
+    let local = text.replacingText("file://", with: "")
+    let expanded = CommandWords.paths(inScript: local) { name in
+      Script.value(of: name, in: settings).map { $0.removing(prefix: "file://") ?? $0 }
     }
+    let words = pieces.distinct(atMost: Script.mostWords)
+    let names = pieces.filter(Fingerprints.isImage)
+    // In `$HERE/images/os.img`, all but the first part may be below the script's folder.
+    let tails = names.flatMap { [Path.name(of: $0), $0.cut(at: "/")?.after ?? $0] }
+    let inOwnFolder = path.map { path in tails.map { Path.folder(of: path) + "/" + $0 } }
     let relative = names.filter { !$0.starts(withText: "/") }
     let inOthers = arguments(of: ["cd", "pushd"]).flatMap { folder in
       relative.map { folder + "/" + $0 }
     }
-    return expanded.filter(Fingerprints.isImage) + (inOwnFolder ?? []) + inOthers
+    return expanded + (inOwnFolder ?? []) + inOthers + words
   }
 
   private static func start(of file: File) -> String {

@@ -397,6 +397,7 @@ import Testing
     #expect(result.output == state + "\n")
     #expect(result.errors.contains("starts afresh") == !resumes)
     #expect(result.errors.isEmpty == (state == "done"), "\(result.errors)")
+    if !resumes { #expect(!result.errors.contains("do not count")) }
     if state == "inherited" {
       #expect(
         ["do not count after a change in", "cannot compare"].contains(where: result.errors.contains)
@@ -486,7 +487,8 @@ import Testing
   @Test(
     arguments: [
       ": m/*.img", "for f in $PWD/m/os?.img; do :; done", "cd m; : os1.img", "cd \"$D\" && : *.img",
-      "(cd m; : ./os1.img)", ": \"$D\"/*.img",
+      "(cd m; : ./os1.img)", ": \"$D\"/*.img", ": file://$PWD/m/os1.img",
+      "H=$(dirname $0); : \"$H/m/os1.img\"",
     ], [(":", "done"), ("echo new >m/os1.img", "waiting")])
   func anImageIsFoundByAPatternAndInAnotherFolder(
     use: String, next: (change: String, state: String)
@@ -498,6 +500,36 @@ import Testing
     let job = "\(run) --resume -- sh job"
     let result = try box.run("mkdir m; echo old >m/os1.img; \(job); \(next.change); \(job)")
     #expect(result.lines == ["waiting", next.state])
+  }
+
+  /// The file has 7 MB.
+  @Test(arguments: [
+    ("m/zImage", "m/zImage", "waiting"), ("$PWD/m/latest", "m/latest", "waiting"),
+    ("m/app.data", "m/app.data", "done"), ("m/*.img", "m/backup.tgz", "done"),
+    ("; cd m; : os-${V}-*.img", "m/os-1-a.img", "waiting"),
+  ])
+  func whetherAFileIsAnImageDependsOnItsName(word: String, file: String, state: String) throws {
+    try box.write(
+      "job",
+      "vitrine send '@plan a'; vitrine status --task a; vitrine send '@task a' @done; : \(word); false"
+    )
+    let job = "\(run) --resume -- sh job"
+    let result = try box.run("mkdir m; seq 999999 >\(file); \(job); seq 2 999999 >\(file); \(job)")
+    #expect(result.lines == ["waiting", state])
+  }
+
+  @Test(arguments: [
+    ("r7", "r8", false), ("rev7", "rev8", false), ("release-7", "release-8", false),
+    ("to 7", "to 8", false), ("part 1", "part 2", true), ("sda1", "sda2", true),
+  ])
+  func aTitleMayNameItsReleaseWithOneDigit(first: String, second: String, resumes: Bool) throws {
+    try box.write(
+      "job",
+      "vitrine send \"@title Update $(cat t)\" '@plan a'; vitrine status --task a; vitrine send '@task a' @done; false"
+    )
+    let job = "\(run) --resume -- sh job"
+    let result = try box.run("echo \(first) >t; \(job); echo \(second) >t; \(job)")
+    #expect(result.lines == ["waiting", resumes ? "done" : "waiting"])
   }
 
   @Test func aRotatedLogIsNoImage() throws {
@@ -629,6 +661,7 @@ import Testing
       "job",
       """
       : $LEASE; [ -z "$(cat title)" ] || vitrine send "@title $(cat title)"
+      [ ! -e offline ] || exit 1
       [ -e unplanned ] || vitrine send '@plan write' '@plan test'
       if [ "$(vitrine status --task write)" != done ]; then
         vitrine run --task write -- echo write; touch rebooting
@@ -664,7 +697,8 @@ import Testing
       ("echo $n >os.img; run -- sh job os.img", "/os.img"),
       ("run --title \"Boot 1$n\" -- sh job", "the title"),
       ("echo Boot 1$n >title; run -- sh job", "the title"),
-      ("touch unplanned; run --title \"Boot 1$n\" -- sh job", "the title"),
+      ("LEASE=$n run -- sh -c ': $LEASE; vitrine send --task net @fail; . ./job'", "$LEASE"),
+      ("touch offline; LEASE=$n run -- sh job; rm offline; LEASE=$n run -- sh job", "$LEASE"),
       ("softly; LEASE=$n run -- sh job", "$LEASE"),
       ("echo $((n / 4)) >small.conf; LEASE=$n run -- sh job small.conf", "$LEASE"),
       ("touch row; LEASE=$n run -- sh job", "$LEASE"),
@@ -686,17 +720,19 @@ import Testing
 
   @Test func aLoopWhoseChangesTakeTurnsEndsToo() throws {
     let command = "[ $((n % 2)) = 0 ] || echo >>job; LEASE=$((n / 2)) run -- sh job"
-    let lines = try boot(command, times: 22).lines
-    #expect(lines == Array(repeating: "write", count: 20) + ["status 1"])
+    #expect(try boot(command).lines == Array(repeating: "write", count: 10) + ["status 1"])
   }
 
-  /// The last three are updates that are days apart, a job that is tried until its row succeeds, and tries
-  /// with no reboot between them.
+  @Test func aLoopWithNoPlanEndsLater() throws {
+    let result = try boot("touch unplanned; run --title \"Boot 1$n\" -- sh job", times: 102)
+    #expect(result.lines == Array(repeating: "write", count: 100) + ["status 1"])
+  }
+
+  /// The last two are updates that are days apart, and tries with no reboot between them.
   @Test(arguments: [
     ("run -- sh job", 1, true), ("LEASE=$((n > 1)) run -- sh job", 2, true),
     ("LEASE=$((n > 9 ? 10 : n)) run -- sh job", 10, true),
     ("touch -c -d '1 day ago' r; LEASE=$n run -- sh job", 12, false),
-    ("LEASE=$n run -- sh -c ': $LEASE; vitrine send --task net @fail; . ./job'", 12, false),
     ("echo same >id; LEASE=$n run -- sh job", 12, false),
   ])
   func noOtherJobIsTakenForALoop(command: String, writes: Int, ends: Bool) throws {
@@ -704,31 +740,29 @@ import Testing
     #expect(try boot(command).lines == expected)
   }
 
-  /// The first are releases that reach Done and then reboot. The second only waits, and does nothing again.
+  /// The first two are releases that reboot after Done and before it. The third only waits, and does nothing again.
   @Test(arguments: [
     "run --title 2.$n -- vitrine run --task a -- echo $n; touch rebooting",
+    "run --title 2.$n -- sh -c 'vitrine run --task a -- echo $0; touch rebooting; false' $n",
     "N=$n run -- sh -c '[ $N != 1 ] || vitrine send --task a @done; echo $N; touch rebooting; false'",
   ])
   func aJobMayRebootOftenWithoutLooping(command: String) throws {
     #expect(try boot(command).lines == (1...12).map(String.init))
   }
 
-  @Test func tenReleasesInARowMayEndWithTheirReboot() throws {
-    let command =
-      "run --title 2.$n -- sh -c 'vitrine run --task a -- echo $0; touch rebooting; false' $n"
-    #expect(try boot(command, times: 10).lines == (1...10).map(String.init))
-  }
-
-  /// The next boot after the refusal has the last command again, or another script.
+  /// The eleventh boot is refused, and `retry` follows in that boot. From then on, nothing changes.
   @Test(arguments: [
-    ("LEASE=10", ["test", "status 0"]), ("echo >>job; LEASE=12", ["write", "test", "status 0"]),
+    (":", ["boot", "write"]), ("LEASE=99 job", ["boot", "write"]),
+    ("echo >>job; LEASE=99 job", ["write", "boot"]),
+    ("touch -d -1hour r; LEASE=99 job", ["write", "boot"]),
   ])
-  func aRefusalEndsWithItsCause(mending: String, rest: [String]) throws {
-    let job = "run --title 'To 2.4' -- sh job"
+  func aRefusalEndsWithARepairOrTheNextBoot(retry: String, next: [String]) throws {
     let result = try boot(
-      "if [ $n -lt 12 ]; then LEASE=$n \(job); touch rebooting; else [ $n = 12 ] && { \(mending) \(job); } || { [ $n = 13 ] && LEASE=12 \(job); }; fi",
-      times: 13)
-    #expect(result.lines == Array(repeating: "write", count: 10) + rest)
+      """
+      job() { run --title 'To 2.4' -- sh job; }; LEASE=$((n > 11 ? 99 : n)) job ||
+      { [ $n != 11 ] || { \(retry); echo boot; touch rebooting; }; }
+      """, times: 13)
+    #expect(result.lines == Array(repeating: "write", count: 10) + next + ["test", "status 0"])
   }
 
   @Test func aJobThatGetsFurtherAtEachBootMayHaveAnotherCommandEachTime() throws {

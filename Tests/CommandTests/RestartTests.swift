@@ -395,6 +395,31 @@ import Testing
     #expect(try box.sh("ls | grep -c ^fifo || :") == "0")
   }
 
+  @Test func aScriptWhoseDaemonAnotherRestartsLosesNoFailure() throws {
+    _ = try startScript(
+      "\(listen) --daemon --title \"$PWD\"; vitrine send 40",
+      then: "vitrine run -- false; touch over; sleep 600")
+    try box.sh(
+      """
+      kill $(pgrep -o -f -- "--title $PWD\\$"); await test ! -e fifo.socket
+      touch go; await test -e over
+      """)
+    try startListener()
+    #expect(try box.status().state == "failed")
+  }
+
+  @Test func aScriptThatLivesOnKeepsNoOtherJobsFailureAlive() throws {
+    let first = try startListener()
+    _ = try startScript("vitrine send '@info A: b'", then: ":")
+    try end(first, with: SIGTERM)
+    let other = try box.start("vitrine run -- false; :")
+    try other.wait()
+    try eventually("the end of that script") { kill(-other.id, 0) != 0 }
+    try box.sh("test -s fifo.mail; touch -d -1day fifo.mail")
+    try startListener()
+    #expect(try box.status().state == "busy")
+  }
+
   @Test func aScriptThatStopsItsOwnDaemonLeavesNothing() throws {
     try box.sh(
       """

@@ -40,7 +40,7 @@ struct Truth {
   /// Where the bar must stand. This is nil unless the last thing that happened was a value.
   private(set) var value: Double?
   private(set) var rows: [Row] = []
-  /// The run that has had all rows inside it. If it fails, they go with its failure.
+  /// The run that has had all rows inside it. If it fails or finishes them all, they go with the next job.
   private var runOfRows: JobID?
   private(set) var underWay: [Run] = []
   /// The runs that have had another run fail beside them.
@@ -70,7 +70,7 @@ struct Truth {
     if before == .done || before == .doneAtEndOfScript, !hasFailed { rows = [] }
     hasKeptStatement = statements.contains { isOfSameScript($0, run.origin) }
     guard !hasKeptStatement else { return }
-    if hasFailed, let runOfRows, !underWay.contains(where: { $0.id == runOfRows }) { rows = [] }
+    if let runOfRows, !underWay.contains(where: { $0.id == runOfRows }) { rows = [] }
     hasFailed = false
     statements = []
     awaitedScripts.removeAll { $0 != run.origin.script?.process }
@@ -86,7 +86,9 @@ struct Truth {
   /// `cause` is nil for a run that succeeds or is killed.
   mutating func runEnds(_ run: Run, succeeded: Bool, cause: String? = nil) {
     underWay.removeAll { $0 == run }
-    if succeeded && runOfRows == run.id { runOfRows = nil }
+    if succeeded && runOfRows == run.id && rows.contains(where: { !$0.status.isFinished }) {
+      runOfRows = nil
+    }
     defer {
       if hasEarlyDone && underWay.isEmpty {
         ending = .either

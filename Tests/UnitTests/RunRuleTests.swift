@@ -68,6 +68,32 @@ import Testing
     #expect(bench.screen.status == (isPlannedOutside ? .failed : .done))
   }
 
+  /// As on a station, whose script starts a `run` for each unit.
+  @Test(arguments: [0, 1], [false, true]) func aUnitDoesNotInheritTheRowsOfTheLast(
+    status: Int, usesFIFO: Bool
+  ) {
+    var bench = Bench()
+    let unit = bench.start(script: 7)
+    if usesFIFO {
+      bench.say([.row(id: "a", status == 0 ? .done : .fail, nil)])
+    } else {
+      bench.end(bench.start(inside: [unit], row: "a"), status: status)
+    }
+    bench.end(unit, status: status)
+    #expect(bench.screen.tasks.rows.count == 1)
+    _ = bench.start(script: 7)
+    #expect(bench.screen.tasks.isEmpty)
+  }
+
+  @Test func rowsThatAStepHasOnlyPlannedOutlastIt() {
+    var bench = Bench()
+    let step = bench.start(script: 7)
+    bench.say([.plan(id: "a", weight: 1, name: nil)])
+    bench.end(step)
+    _ = bench.start(script: 7)
+    #expect(bench.screen.tasks.rows.count == 1)
+  }
+
   @Test func aRowThatHasFailedInARunThatSucceedsOutlastsAnotherFailure() {
     var bench = Bench()
     let step = bench.start(script: 7)

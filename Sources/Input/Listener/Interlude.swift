@@ -22,7 +22,7 @@ struct Interlude {
     guard reporters.areWaitedFor else { return nil }
   }
 
-  var hasRunningScript: Bool { !reporters.haveGone }
+  var hasRunningScript: Bool { !reporters.runningScripts.isEmpty }
 
   /// Whether nothing more is to come, neither from a script nor from a writer to the FIFO.
   var isOver: Bool {
@@ -44,11 +44,20 @@ struct Interlude {
     unlink(address.state)
     if reporters.haveGone { unlink(address.reporters) }
     var mailbox = Mailbox(path: address.mailbox)
-    let isSameJob = hasRunningScript || Interlude.mayBeSameJob(silentFor: age(of: address.mailbox))
     let letters = mailbox.readLetters().map(Letter.requests)
+    let isSameJob =
+      letters.contains(where: isOfRunningScript)
+      || Interlude.mayBeSameJob(silentFor: age(of: address.mailbox))
     if !isSameJob || !Interlude.board(after: letters).hasUnfinishedBusiness {
       mailbox.removeReadLetters()
     }
+  }
+
+  /// Any of the reporters may have written to the FIFO.
+  private func isOfRunningScript(_ letter: [Request]) -> Bool {
+    guard case .greeting(let greeting) = letter.first else { return false }
+    if greeting.isOfFIFO { return hasRunningScript }
+    return greeting.identity.origin?.group.map(Processes.groupExists) == true
   }
 
   private func age(of path: String) -> Seconds { FileStatus(path: path)?.age ?? .infinity }

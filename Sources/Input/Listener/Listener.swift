@@ -137,10 +137,11 @@ package final class Listener: Watcher {
   /// Call this for a signal that would leave nothing. Returns whether the files must stay after all, because
   /// it has come from somebody else than a script that is still at work.
   package func waitForReporters(stoppedBy sender: Int32) -> Bool {
-    // A script that has started the listener or sent the signal knows that its screen ends.
-    let knowing = [files.first?.startersGroup, Processes.group(of: sender)]
+    // The script that has sent the signal knows that its screen ends. A sender that has gone already, as
+    // `pkill` may have, is taken to come from the script that has started the listener.
+    let knowing = Processes.group(of: sender) ?? files.first?.startersGroup
     let isNeeded =
-      reporters.runningScripts.contains { !knowing.contains($0) }
+      reporters.runningScripts.contains { $0 != knowing }
       || (hasFIFOReported && Boot.isServiceManager(sender))
     guard isNeeded && followsReporters else { return false }
     reporters.areWaitedFor = true

@@ -87,7 +87,7 @@ package struct ListenerFiles {
       stateFile = StateFile(at: place, in: folder, group: groupID)
       interlude?.end()
       HeldFailure(at: address).handOver()
-      stray?.passOnFailure(inheritsState: inheritsState && interlude?.hasRunningScript != false)
+      stray?.passOnFailure(jobGoesOn: interlude?.hasRunningScript ?? inheritsState)
     } else {
       // This listener's job is newer than any that a later one could find here.
       address.removeLeftovers()

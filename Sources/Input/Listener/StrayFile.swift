@@ -31,9 +31,9 @@ struct StrayFile {
 
   /// Each `echo` has replaced the one before, so what is left proves no success. A failure holds all the
   /// same, and is kept for a listener that may go on with its job.
-  func passOnFailure(inheritsState: Bool) {
+  func passOnFailure(jobGoesOn: Bool) {
     guard status.owner == geteuid(), let lines, hasEvent(where: { $0.isFailure }) else { return }
-    guard inheritsState || Interlude.mayBeSameJob(silentFor: status.age) else {
+    guard jobGoesOn || Interlude.mayBeSameJob(silentFor: status.age) else {
       return warn(
         "\(address.fifo).stray has a failure from before this listener, which is not shown")
     }

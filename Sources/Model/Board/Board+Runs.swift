@@ -73,7 +73,7 @@ extension Board {
       verdict.furthestSpan = nil
       verdict.awaitedScripts.removeAll { job.identity.origin?.script?.isPart(of: $0) != true }
       verdict.statements = []
-      if state.whole.status == .done || hasRowsOfFailedJob { removeRows() }
+      if state.whole.status == .done || hasRowsOfEndedJob { removeRows() }
     }
     // A script's status can be learnt only by watching it before it ends.
     if job.identity.role == .run, job.identity.span == nil, runs(around: job).isEmpty,
@@ -96,7 +96,7 @@ extension Board {
 
   /// Call this before a producer's news of a row is applied.
   mutating func noteRunOfRows(around index: Int) {
-    let run = jobs.values[index].identity.origin?.runs.first ?? jobs.keys[index]
+    let run = outermostRun(around: jobs.values[index])
     if state.tasks.isEmpty {
       let isUnderWay = jobs[run].map { $0.identity.isWholeJob && $0.run != nil } ?? false
       verdict.runOfRows = isUnderWay ? run : nil
@@ -105,11 +105,17 @@ extension Board {
     }
   }
 
-  /// Whether the rows are those of a run that has failed, and so would fail the next job too. In a listener's
-  /// own record, that job is another attempt at the same rows.
-  private var hasRowsOfFailedJob: Bool {
+  /// A line in the FIFO is taken to come from inside a run that is under way.
+  private func outermostRun(around job: Job) -> JobID {
+    let inner = job.id == .fifo ? jobs.values.first { $0.run != nil } ?? job : job
+    return inner.identity.origin?.runs.first ?? inner.id
+  }
+
+  /// Whether the rows are the results of a run that has ended, which the next job must not take for its own.
+  /// In a listener's own record, that job is another attempt at the same rows.
+  private var hasRowsOfEndedJob: Bool {
     guard let run = verdict.runOfRows, recordNotes == nil else { return false }
-    return state.whole.status == .failed && jobs[run]?.run == nil
+    return jobs[run]?.run == nil
   }
 
   private mutating func changeRuns(around job: Job, _ change: (inout Job.Run) -> Void) {
@@ -136,7 +142,10 @@ extension Board {
       }
       showWaitingDone(at: time)
     }
-    if outcome.sort != .failure && verdict.runOfRows == job.id { verdict.runOfRows = nil }
+    // A run that succeeds leaves its unfinished rows to whatever comes next.
+    if outcome.sort != .failure && verdict.runOfRows == job.id && state.tasks.hasUnfinishedRow {
+      verdict.runOfRows = nil
+    }
     guard time >= verdict.resetAt else { return }
     if let failure = job.run?.failureBeside, state.whole.status != .failed {
       state.whole = failure

@@ -9,16 +9,19 @@ package struct Edition: Equatable, Sendable {
 
   package init(words: [String]) { self.init(marks: words.map { checksum(of: Array($0.utf8)) }) }
 
-  /// The words that a number of one digit may follow, as in "2.4 beta 1".
+  /// The words that a number of one digit may follow, as in "2.4 beta 1", "r7" or "release-7".
   private static var stages: [String] {
-    ["alpha", "beta", "pre", "rc", "build", "release", "version"]
+    ["alpha", "beta", "pre", "rc", "build", "release", "version", "r", "rev", "revision", "to"]
   }
 
   /// A single digit, as in "Part 2", more likely names a part of one job.
   package init(title: String) {
     let words = title.fields(separatedBy: " ,;:!()").map { $0.removing(suffix: ".") ?? $0 }
     let named = zip([""] + words, words).filter { before, word in
-      let isStage = Edition.stages.contains(before.asciiLowercased) && Int(word) != nil
+      let number = word.utf8.drop { !$0.isDigit }
+      let prefix = String(bytes: Array(word.utf8.dropLast(number.count))).fields(separatedBy: "-_#")
+      let isStage =
+        !number.isEmpty && Edition.stages.contains((prefix.last ?? before).asciiLowercased)
       return isStage || Edition.namesVersion(word) || Edition.hasLongNumber(word)
     }
     self.init(words: named.map { $0.1 })
@@ -51,7 +54,7 @@ package struct Edition: Equatable, Sendable {
 
 extension [String] {
   /// The first so many texts, without those that come again.
-  func distinct(atMost limit: Int) -> [String] {
+  package func distinct(atMost limit: Int) -> [String] {
     var found: [String] = []
     for text in self where found.count < limit && !found.contains(text) { found.append(text) }
     return found

@@ -19,7 +19,7 @@ package struct JobInputs: Equatable, Sendable {
     case start = "^"
   }
 
-  /// What the latest command has found when it started, as checksums.
+  /// What the first command of the latest boot has found when it started, as checksums.
   package struct Start {
     package var boot: String
     package var finished: String
@@ -37,6 +37,8 @@ package struct JobInputs: Equatable, Sendable {
     }
 
     package func hasEdition(_ other: Edition) -> Bool { edition == checksum(ofWords: other.marks) }
+
+    package func hasChanges(_ names: [String]) -> Bool { changes == checksum(ofWords: names) }
 
     fileprivate init?(mark: String) {
       let parts = mark.fields(separatedBy: Kind.start.rawValue)
