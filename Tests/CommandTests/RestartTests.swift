@@ -2,6 +2,9 @@ import Foundation
 import Rig
 import Testing
 
+/// Runs a command by a clock that is a minute behind, so that its letters are that old.
+private let aMinuteAgo = "unshare -rT --monotonic -60 --fork"
+
 /// What a listener leaves to its successor.
 @Suite struct RestartTests {
   let box: Sandbox
@@ -361,7 +364,7 @@ import Testing
     (":", "vitrine send 70 @fail"), (":", "! vitrine run -- false"),
     (":", "echo @fail >fifo; touch -d -1hour fifo"), ("vitrine send @done", ":"),
     ("vitrine send 60", "! vitrine run -- false"),
-    ("vitrine send @fail", "touch -d -1min fifo.mail"),
+    ("\(aMinuteAgo) vitrine send @fail", ":"),
   ])
   func aScriptThatHasEndedLeavesNothingToALaterJob(last: String, later: String) throws {
     let first = try startListener()
@@ -412,10 +415,10 @@ import Testing
     let first = try startListener()
     _ = try startScript("vitrine send '@info A: b'", then: ":")
     try end(first, with: SIGTERM)
-    let other = try box.start("vitrine run -- false; :")
+    let other = try box.start("\(aMinuteAgo) vitrine run -- false; :")
     try other.wait()
     try eventually("the end of that script") { kill(-other.id, 0) != 0 }
-    try box.sh("test -s fifo.mail; touch -d -1day fifo.mail")
+    try box.sh("test -s fifo.mail; vitrine send '# Still here'")
     try startListener()
     #expect(try box.status().state == "busy")
   }

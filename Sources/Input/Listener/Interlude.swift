@@ -45,19 +45,20 @@ struct Interlude {
     if reporters.haveGone { unlink(address.reporters) }
     var mailbox = Mailbox(path: address.mailbox)
     let letters = mailbox.readLetters().map(Letter.requests)
-    let isSameJob =
-      letters.contains(where: isOfRunningScript)
-      || Interlude.mayBeSameJob(silentFor: age(of: address.mailbox))
-    if !isSameJob || !Interlude.board(after: letters).hasUnfinishedBusiness {
-      mailbox.removeReadLetters()
+    // A letter of a job that is over gives no reason to keep any, but it may have cleared a failure.
+    let areNeeded = [letters.filter(isOfJobThatGoesOn), letters].allSatisfy {
+      Interlude.board(after: $0).hasUnfinishedBusiness
     }
+    if !areNeeded { mailbox.removeReadLetters() }
   }
 
-  /// Any of the reporters may have written to the FIFO.
-  private func isOfRunningScript(_ letter: [Request]) -> Bool {
+  private func isOfJobThatGoesOn(_ letter: [Request]) -> Bool {
     guard case .greeting(let greeting) = letter.first else { return false }
-    if greeting.isOfFIFO { return hasRunningScript }
-    return greeting.identity.origin?.group.map(Processes.groupExists) == true
+    // Any of the reporters may have written to the FIFO.
+    let isRunning =
+      greeting.isOfFIFO
+      ? hasRunningScript : greeting.identity.origin?.group.map(Processes.groupExists) == true
+    return isRunning || Interlude.mayBeSameJob(silentFor: monotonicTime() - greeting.sentAt)
   }
 
   private func age(of path: String) -> Seconds { FileStatus(path: path)?.age ?? .infinity }
