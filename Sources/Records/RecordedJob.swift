@@ -93,7 +93,8 @@ package struct RecordedJob {
   }
 
   var finishedRows: [String] { rows.filter { $0.state == .done }.compactMap { $0.task } }
-  var hasWaitingRow: Bool { rows.contains { $0.state == .waiting } }
+
+  func hasRow(_ state: RecordLine.State) -> Bool { rows.contains { $0.state == state } }
 
   func hasFinishedRow(sinceAttempt first: Int) -> Bool {
     zip(rows, attemptsOfRows).contains { $0.state == .done && $1 >= first }

@@ -16,8 +16,8 @@ package struct Rerun {
 
   /// How many boots in a row may do the same rows, while others wait.
   private static let mostRounds = 10
-  /// With no row that waits, each boot may just as well bring another update, which ends with its reboot.
-  private static let mostRoundsWithoutPlan = 100
+  /// With no row that waits, or one that has failed, each boot may just as well bring another update.
+  private static let mostDoubtfulRounds = 100
   /// Starts that lie further apart are taken for updates of their own.
   private static let longestReboot: Seconds = 900
 
@@ -38,13 +38,15 @@ package struct Rerun {
     return Rerun(paths: paths, names: names, job: job, earlier: earlier, ageOfRecord: age).decision
   }
 
-  private var mostRounds: Int { job.hasWaitingRow ? Rerun.mostRounds : Rerun.mostRoundsWithoutPlan }
+  private var mostRounds: Int {
+    job.hasRow(.waiting) && !job.hasRow(.failed) ? Rerun.mostRounds : Rerun.mostDoubtfulRounds
+  }
 
   private var decision: Decision {
     let start = startOfThisBoot
     var chosen = paths
     // A change of another kind than the loop's may be its repair.
-    let isRefused = start.rounds >= mostRounds && start.hasChanges(changes)
+    let isRefused = start.isRefused && start.hasChanges(changes)
     if isRefused {
       chosen.inputs = earlier
       chosen.edition = Edition()
@@ -65,9 +67,9 @@ package struct Rerun {
     // The halves of a job may differ, but each gets further.
     let hasRedoneRows =
       start.finished == last.finished && job.hasFinishedRow(sinceAttempt: earlier.firstOwnAttempt)
-    if hasRedoneRows && !changes.isEmpty && last.rounds < mostRounds {
-      start.rounds = last.rounds + 1
-    }
+    guard hasRedoneRows && !changes.isEmpty && !last.isRefused else { return start }
+    start.rounds = last.rounds + 1
+    start.isRefused = start.rounds >= mostRounds
     return start
   }
 

@@ -36,8 +36,14 @@ struct Fingerprints {
     return name.fields(separatedBy: ".").last.map { endings.contains($0.asciiLowercased) } == true
   }
 
+  /// Whether the name is like `zImage`. The system's own kernel does not count, since it changes with the update.
+  static func isKernel(_ path: String) -> Bool {
+    ["Image", "vmlinuz"].contains { path.removing(suffix: $0) != nil }
+      && !path.starts(withText: "/boot/")
+  }
+
   /// A word that is `given` to a program may be an image of any name, or a folder of images, and so may
-  /// stdin be an image. Of the words that are only `mentioned`, the ending or the size tells.
+  /// stdin be an image. Of the words that are only `mentioned`, the name tells.
   /// Returns the files that have been added.
   func add(given: [String], mentioned: [String], to inputs: inout JobInputs) -> [Image] {
     let stdin = OpenFile(process: getpid(), descriptor: STDIN_FILENO).map {
@@ -52,7 +58,7 @@ struct Fingerprints {
       inputs.add(name: Fingerprints.stampOfFolder(Path.tidy(listing.folder)), stamp: names)
       paths += names.map { listing.folder + "/" + $0 }
     }
-    paths += mentioned.filter(isImageWithoutEnding)
+    paths += mentioned.filter(Fingerprints.isKernel)
     let candidates =
       [stdin].compactMap { $0 } + paths.map(Path.tidy).map { Image(name: $0, path: $0) }
     var images: [Image] = []
@@ -114,14 +120,6 @@ struct Fingerprints {
     }
   }
 
-  /// Such as `zImage`. The system's own files do not count, since they change with the update.
-  private func isImageWithoutEnding(_ word: String) -> Bool {
-    let system = ["/boot/", "/etc/", "/lib/", "/usr/", "/var/lib/", "/var/log/", "/proc/"]
-    return !Path.name(of: word).contains(text: ".")
-      && !system.contains { word.starts(withText: $0) }
-      && mounts.openFile(word)?.status?.size ?? 0 >= Fingerprints.largeSize
-  }
-
   /// Logs, databases and programs change by themselves between the halves of an update.
   private static func changesByItself(_ file: File, at path: String) -> Bool {
     guard !isImage(path) else { return false }
@@ -132,7 +130,7 @@ struct Fingerprints {
 }
 
 extension Fingerprints.Listing {
-  /// Reads a pattern such as `os-$V-*.img`. Only its end is used, since the start may be a part of a variable.
+  /// Reads a pattern such as `os-$V-*.img`. Only its ending is used, since the rest may have variables.
   fileprivate init?(pattern: String) {
     let name = Path.name(of: pattern)
     guard Fingerprints.isImage(name), name.utf8.contains(where: "*?".utf8.contains) else {
@@ -143,7 +141,7 @@ extension Fingerprints.Listing {
     guard !folder.fields(separatedBy: "/").contains(where: ["log", "logs"].contains) else {
       return nil
     }
-    self.init(folder: folder, ending: name.fields(separatedBy: "*?]").last ?? "")
+    self.init(folder: folder, ending: name.fields(separatedBy: ".").last ?? "")
   }
 }
 

@@ -6,7 +6,8 @@ import System
 struct Script {
   private static let sizeLimit = 256 << 10
   private static let mostWordsBefore = 8
-  private static let mostWords = 512
+  /// Each of these names is looked for in each of these folders.
+  private static let mostGuesses = (names: 64, folders: 16)
   private static var shells: [String] { ["sh", "bash", "dash", "ash"] }
   private static var otherInterpreters: [String] { ["python", "python3", "perl"] }
 
@@ -146,16 +147,15 @@ struct Script {
     let expanded = CommandWords.paths(inScript: local) { name in
       Script.value(of: name, in: settings).map { $0.removing(prefix: "file://") ?? $0 }
     }
-    let words = pieces.distinct(atMost: Script.mostWords)
-    let names = pieces.filter(Fingerprints.isImage)
+    let names = pieces.filter { Fingerprints.isImage($0) || Fingerprints.isKernel($0) }
+      .distinct(atMost: Script.mostGuesses.names)
     // In `$HERE/images/os.img`, all but the first part may be below the script's folder.
     let tails = names.flatMap { [Path.name(of: $0), $0.cut(at: "/")?.after ?? $0] }
     let inOwnFolder = path.map { path in tails.map { Path.folder(of: path) + "/" + $0 } }
     let relative = names.filter { !$0.starts(withText: "/") }
-    let inOthers = arguments(of: ["cd", "pushd"]).flatMap { folder in
-      relative.map { folder + "/" + $0 }
-    }
-    return expanded + (inOwnFolder ?? []) + inOthers + words
+    let inOthers = arguments(of: ["cd", "pushd"]).distinct(atMost: Script.mostGuesses.folders)
+      .flatMap { folder in relative.map { folder + "/" + $0 } }
+    return expanded + (inOwnFolder ?? []) + inOthers + names
   }
 
   private static func start(of file: File) -> String {

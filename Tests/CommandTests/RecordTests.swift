@@ -504,7 +504,8 @@ import Testing
 
   /// The file has 7 MB.
   @Test(arguments: [
-    ("m/zImage", "m/zImage", "waiting"), ("$PWD/m/latest", "m/latest", "waiting"),
+    ("m/zImage", "m/zImage", "waiting"), ("$PWD/m/vmlinuz", "m/vmlinuz", "waiting"),
+    ("m/swapfile", "m/swapfile", "done"), ("m/os-*-$B.img", "m/os-1-.img", "waiting"),
     ("m/app.data", "m/app.data", "done"), ("m/*.img", "m/backup.tgz", "done"),
     ("; cd m; : os-${V}-*.img", "m/os-1-a.img", "waiting"),
   ])
@@ -520,7 +521,7 @@ import Testing
 
   @Test(arguments: [
     ("r7", "r8", false), ("rev7", "rev8", false), ("release-7", "release-8", false),
-    ("to 7", "to 8", false), ("part 1", "part 2", true), ("sda1", "sda2", true),
+    ("steps 1 to 3", "steps 4 to 6", true), ("part 1", "part 2", true), ("sda1", "sda2", true),
   ])
   func aTitleMayNameItsReleaseWithOneDigit(first: String, second: String, resumes: Bool) throws {
     try box.write(
@@ -666,7 +667,6 @@ import Testing
       if [ "$(vitrine status --task write)" != done ]; then
         vitrine run --task write -- echo write; touch rebooting
         [ ! -e row ] || vitrine send '@task reboot' '# Rebooting' @busy
-        [ ! -e step ] || exec vitrine run --task reboot -- sh -c 'kill $VITRINE; exec sleep 600'
         kill $VITRINE; exec sleep 600
       fi
       vitrine run --task test -- echo test
@@ -697,12 +697,10 @@ import Testing
       ("echo $n >os.img; run -- sh job os.img", "/os.img"),
       ("run --title \"Boot 1$n\" -- sh job", "the title"),
       ("echo Boot 1$n >title; run -- sh job", "the title"),
-      ("LEASE=$n run -- sh -c ': $LEASE; vitrine send --task net @fail; . ./job'", "$LEASE"),
       ("touch offline; LEASE=$n run -- sh job; rm offline; LEASE=$n run -- sh job", "$LEASE"),
       ("softly; LEASE=$n run -- sh job", "$LEASE"),
       ("echo $((n / 4)) >small.conf; LEASE=$n run -- sh job small.conf", "$LEASE"),
       ("touch row; LEASE=$n run -- sh job", "$LEASE"),
-      ("touch step; LEASE=$n run -- sh job", "$LEASE"),
       (
         "touch row; for try in 1 2 3; do LEASE=$n$try run --title \"Try $n$try\" -- sh job; [ ! -e rebooting ] || break; done; false",
         "the title, $LEASE"
@@ -723,8 +721,12 @@ import Testing
     #expect(try boot(command).lines == Array(repeating: "write", count: 10) + ["status 1"])
   }
 
-  @Test func aLoopWithNoPlanEndsLater() throws {
-    let result = try boot("touch unplanned; run --title \"Boot 1$n\" -- sh job", times: 102)
+  @Test(arguments: [
+    "touch unplanned; run --title \"Boot 1$n\" -- sh job",
+    "LEASE=$n run -- sh -c ': $LEASE; vitrine send --task net @fail; . ./job'",
+  ])
+  func aLoopWithNoPlanOrWithAFailedRowEndsLater(command: String) throws {
+    let result = try boot(command, times: 102)
     #expect(result.lines == Array(repeating: "write", count: 100) + ["status 1"])
   }
 

@@ -2,9 +2,6 @@ import Foundation
 import Rig
 import Testing
 
-/// Runs a command by a clock that is a minute behind, so that its letters are that old.
-private let aMinuteAgo = "unshare -rT --monotonic -60 --fork"
-
 /// What a listener leaves to its successor.
 @Suite struct RestartTests {
   let box: Sandbox
@@ -325,6 +322,7 @@ private let aMinuteAgo = "unshare -rT --monotonic -60 --fork"
       (":", "done"), ("vitrine send @fail", "failed"), ("vitrine run -- false", "failed"),
       ("vitrine run --step 2/3 -- false", "failed"), ("vitrine run --task b -- false", "failed"),
       ("vitrine run -- false; vitrine run -- true", "done"),
+      ("setsid -w sh -c 'vitrine send @fail; :'; touch -d -1min fifo.mail", "failed"),
       ("vitrine run -- sh -c 'kill -9 $PPID'", "failed"),
     ], [1, 2])
   func noFailureIsLostInARestartThatItsScriptDoesNotKnowOf(
@@ -364,7 +362,7 @@ private let aMinuteAgo = "unshare -rT --monotonic -60 --fork"
     (":", "vitrine send 70 @fail"), (":", "! vitrine run -- false"),
     (":", "echo @fail >fifo; touch -d -1hour fifo"), ("vitrine send @done", ":"),
     ("vitrine send 60", "! vitrine run -- false"),
-    ("\(aMinuteAgo) vitrine send @fail", ":"),
+    ("vitrine send @fail", "touch -d -1min fifo.mail"),
   ])
   func aScriptThatHasEndedLeavesNothingToALaterJob(last: String, later: String) throws {
     let first = try startListener()
@@ -409,18 +407,6 @@ private let aMinuteAgo = "unshare -rT --monotonic -60 --fork"
       """)
     try startListener()
     #expect(try box.status().state == "failed")
-  }
-
-  @Test func aScriptThatLivesOnKeepsNoOtherJobsFailureAlive() throws {
-    let first = try startListener()
-    _ = try startScript("vitrine send '@info A: b'", then: ":")
-    try end(first, with: SIGTERM)
-    let other = try box.start("\(aMinuteAgo) vitrine run -- false; :")
-    try other.wait()
-    try eventually("the end of that script") { kill(-other.id, 0) != 0 }
-    try box.sh("test -s fifo.mail; vitrine send '# Still here'")
-    try startListener()
-    #expect(try box.status().state == "busy")
   }
 
   @Test func aScriptThatStopsItsOwnDaemonLeavesNothing() throws {

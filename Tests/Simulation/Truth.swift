@@ -40,7 +40,7 @@ struct Truth {
   /// Where the bar must stand. This is nil unless the last thing that happened was a value.
   private(set) var value: Double?
   private(set) var rows: [Row] = []
-  /// The run that has had all rows inside it. If it fails or finishes them all, they go with the next job.
+  /// The run that has had all rows inside it. They go with its failure, or when another run does them again.
   private var runOfRows: JobID?
   private(set) var underWay: [Run] = []
   /// The runs that have had another run fail beside them.
@@ -54,6 +54,10 @@ struct Truth {
   private var hasEarlyDone = false
 
   var hasAnyFailure: Bool { hasFailed || rows.contains { $0.status == .failed } }
+
+  private var hasRowsOfEndedRun: Bool {
+    runOfRows != nil && !underWay.contains { $0.id == runOfRows }
+  }
 
   private func runs(beside run: Run) -> [Run] {
     underWay.filter { $0 != run && !run.origin.runs.contains($0.id) }
@@ -70,7 +74,7 @@ struct Truth {
     if before == .done || before == .doneAtEndOfScript, !hasFailed { rows = [] }
     hasKeptStatement = statements.contains { isOfSameScript($0, run.origin) }
     guard !hasKeptStatement else { return }
-    if let runOfRows, !underWay.contains(where: { $0.id == runOfRows }) { rows = [] }
+    if hasFailed && hasRowsOfEndedRun { rows = [] }
     hasFailed = false
     statements = []
     awaitedScripts.removeAll { $0 != run.origin.script?.process }
@@ -165,6 +169,7 @@ struct Truth {
   ) {
     let outermost = origin?.runs.first
     let isWhole = underWay.contains { $0.id == outermost && $0.row == nil && !$0.isStep }
+    if isWhole && hasRowsOfEndedRun && rows.contains(where: { $0.id == id }) { rows = [] }
     runOfRows = (rows.isEmpty ? isWhole : runOfRows == outermost) ? outermost : nil
     let wasOver = ending != .notOver
     goOn()

@@ -68,30 +68,25 @@ import Testing
     #expect(bench.screen.status == (isPlannedOutside ? .failed : .done))
   }
 
-  /// As on a station, whose script starts a `run` for each unit.
-  @Test(arguments: [0, 1], [false, true]) func aUnitDoesNotInheritTheRowsOfTheLast(
-    status: Int, usesFIFO: Bool
-  ) {
+  /// With `a`, it is as on a station, whose script starts a `run` for each unit.
+  @Test(arguments: [("a", ["a"]), ("c", ["a", "b", "c"])])
+  func aScriptsNextRunKeepsTheRowsUnlessItDoesThemAgain(row: String, rows: [String]) {
     var bench = Bench()
-    let unit = bench.start(script: 7)
-    if usesFIFO {
-      bench.say([.row(id: "a", status == 0 ? .done : .fail, nil)])
-    } else {
-      bench.end(bench.start(inside: [unit], row: "a"), status: status)
-    }
-    bench.end(unit, status: status)
-    #expect(bench.screen.tasks.rows.count == 1)
-    _ = bench.start(script: 7)
-    #expect(bench.screen.tasks.isEmpty)
+    let first = bench.start(script: 7)
+    for id in ["a", "b"] { bench.end(bench.start(inside: [first], row: id)) }
+    bench.end(first)
+    bench.end(bench.start(script: 7))
+    _ = bench.start(inside: [bench.start(script: 7)], row: row)
+    #expect(bench.screen.tasks.rows.map(\.id) == rows)
   }
 
-  @Test func rowsThatAStepHasOnlyPlannedOutlastIt() {
+  @Test func aRowFromTheFIFOOutlastsARunThatFailsBesideIt() {
     var bench = Bench()
-    let step = bench.start(script: 7)
-    bench.say([.plan(id: "a", weight: 1, name: nil)])
-    bench.end(step)
-    _ = bench.start(script: 7)
-    #expect(bench.screen.tasks.rows.count == 1)
+    let run = bench.start()
+    bench.say([.row(id: "a", .fail, nil)])
+    bench.end(run, status: 1)
+    bench.end(bench.start())
+    #expect(bench.screen.tasks.hasFailedRow)
   }
 
   @Test func aRowThatHasFailedInARunThatSucceedsOutlastsAnotherFailure() {

@@ -44,21 +44,11 @@ struct Interlude {
     unlink(address.state)
     if reporters.haveGone { unlink(address.reporters) }
     var mailbox = Mailbox(path: address.mailbox)
+    let isSameJob = hasRunningScript || Interlude.mayBeSameJob(silentFor: age(of: address.mailbox))
     let letters = mailbox.readLetters().map(Letter.requests)
-    // A letter of a job that is over gives no reason to keep any, but it may have cleared a failure.
-    let areNeeded = [letters.filter(isOfJobThatGoesOn), letters].allSatisfy {
-      Interlude.board(after: $0).hasUnfinishedBusiness
+    if !isSameJob || !Interlude.board(after: letters).hasUnfinishedBusiness {
+      mailbox.removeReadLetters()
     }
-    if !areNeeded { mailbox.removeReadLetters() }
-  }
-
-  private func isOfJobThatGoesOn(_ letter: [Request]) -> Bool {
-    guard case .greeting(let greeting) = letter.first else { return false }
-    // Any of the reporters may have written to the FIFO.
-    let isRunning =
-      greeting.isOfFIFO
-      ? hasRunningScript : greeting.identity.origin?.group.map(Processes.groupExists) == true
-    return isRunning || Interlude.mayBeSameJob(silentFor: monotonicTime() - greeting.sentAt)
   }
 
   private func age(of path: String) -> Seconds { FileStatus(path: path)?.age ?? .infinity }

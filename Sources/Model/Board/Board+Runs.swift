@@ -73,7 +73,9 @@ extension Board {
       verdict.furthestSpan = nil
       verdict.awaitedScripts.removeAll { job.identity.origin?.script?.isPart(of: $0) != true }
       verdict.statements = []
-      if state.whole.status == .done || hasRowsOfEndedJob { removeRows() }
+      // The rows of a run that has failed would fail the next job too.
+      let hasRowsOfFailedJob = state.whole.status == .failed && hasRowsOfEndedRun
+      if state.whole.status == .done || hasRowsOfFailedJob { removeRows() }
     }
     // A script's status can be learnt only by watching it before it ends.
     if job.identity.role == .run, job.identity.span == nil, runs(around: job).isEmpty,
@@ -94,26 +96,19 @@ extension Board {
     return nil
   }
 
-  /// Call this before a producer's news of a row is applied.
-  mutating func noteRunOfRows(around index: Int) {
-    let run = outermostRun(around: jobs.values[index])
-    if state.tasks.isEmpty {
-      let isUnderWay = jobs[run].map { $0.identity.isWholeJob && $0.run != nil } ?? false
-      verdict.runOfRows = isUnderWay ? run : nil
-    } else if verdict.runOfRows != run {
-      verdict.runOfRows = nil
-    }
+  /// Call this before a producer's news of the row `id` is applied.
+  mutating func noteRun(around index: Int, ofRow id: String) {
+    let run = jobs.values[index].identity.origin?.runs.first ?? jobs.keys[index]
+    guard verdict.runOfRows != run || state.tasks.isEmpty else { return }
+    let isUnderWay = jobs[run].map { $0.identity.isWholeJob && $0.run != nil } ?? false
+    // A run that takes up a row of the last one does the same job again, as for a station's next unit.
+    if isUnderWay && hasRowsOfEndedRun && state.tasks.index(of: id) != nil { removeRows() }
+    verdict.runOfRows = isUnderWay && state.tasks.isEmpty ? run : nil
   }
 
-  /// A line in the FIFO is taken to come from inside a run that is under way.
-  private func outermostRun(around job: Job) -> JobID {
-    let inner = job.id == .fifo ? jobs.values.first { $0.run != nil } ?? job : job
-    return inner.identity.origin?.runs.first ?? inner.id
-  }
-
-  /// Whether the rows are the results of a run that has ended, which the next job must not take for its own.
-  /// In a listener's own record, that job is another attempt at the same rows.
-  private var hasRowsOfEndedJob: Bool {
+  /// Whether the rows are all the results of one run that has ended. In a listener's own record, the next job
+  /// is another attempt at the same rows.
+  private var hasRowsOfEndedRun: Bool {
     guard let run = verdict.runOfRows, recordNotes == nil else { return false }
     return jobs[run]?.run == nil
   }

@@ -423,11 +423,11 @@ package struct Board {
   mutating func noting(
     _ event: Event, from index: Int?, at time: Seconds, _ change: (inout Board) -> Void
   ) {
+    if let index, let row = event.rowID { noteRun(around: index, ofRow: row) }
     let before = shownStatus
     let earlierFault = event.isFailure && before == .failed ? shownWork.fault : nil
     let place = event.rowID.flatMap { state.tasks.index(of: $0) }
     let rowWasActive = place.map { state.tasks.marks[$0].status.isActive } ?? false
-    if let index, event.rowID != nil { noteRunOfRows(around: index) }
     change(&self)
     revision += 1
     let after = shownStatus

@@ -11,7 +11,7 @@ package struct Edition: Equatable, Sendable {
 
   /// The words that a number of one digit may follow, as in "2.4 beta 1", "r7" or "release-7".
   private static var stages: [String] {
-    ["alpha", "beta", "pre", "rc", "build", "release", "version", "r", "rev", "revision", "to"]
+    ["alpha", "beta", "pre", "rc", "build", "release", "version", "r", "rev", "revision"]
   }
 
   /// A single digit, as in "Part 2", more likely names a part of one job.

@@ -28,6 +28,7 @@ package struct JobInputs: Equatable, Sendable {
     package var changes: String
     /// How many boots in a row have done those finished rows.
     package var rounds = 1
+    package var isRefused = false
 
     package init(boot: String, finished rows: [String], edition: Edition, changes: [String]) {
       self.changes = checksum(ofWords: changes)
@@ -42,16 +43,18 @@ package struct JobInputs: Equatable, Sendable {
 
     fileprivate init?(mark: String) {
       let parts = mark.fields(separatedBy: Kind.start.rawValue)
-      guard parts.count == 5, let count = UInt8(parts[4]) else { return nil }
+      guard parts.count == 6, let count = UInt8(parts[4]) else { return nil }
       boot = parts[0]
       finished = parts[1]
       edition = parts[2]
       changes = parts[3]
       rounds = Int(count)
+      isRefused = parts[5] == "refused"
     }
 
     fileprivate var mark: String {
-      [boot, finished, edition, changes, String(rounds)].joined(separator: Kind.start.rawValue)
+      [boot, finished, edition, changes, String(rounds), isRefused ? "refused" : "started"].joined(
+        separator: Kind.start.rawValue)
     }
   }
 
