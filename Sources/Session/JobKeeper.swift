@@ -76,7 +76,9 @@ struct JobKeeper {
   /// A job with files of its own must not find the rows of one that is over.
   private func removeEarlierResults(from session: Session) {
     guard !session.board.hasRunUnderWay else { return }
-    if session.board.state.whole.status.isOutcome { session.board.removeRows() }
+    if session.board.state.whole.status.isOutcome || session.board.hasRowsOfEndedRun {
+      session.board.removeRows()
+    }
     session.board.removeResultsOfLastGuest()
   }
 

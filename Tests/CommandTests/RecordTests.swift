@@ -533,6 +533,21 @@ import Testing
     #expect(result.lines == ["waiting", resumes ? "done" : "waiting"])
   }
 
+  /// The station's script goes on, so no Done comes between its units.
+  @Test(
+    arguments: ["", "--record r", "--timing t"],
+    ["", "--record r", "--record r --resume", "--timing t"])
+  func aStationsNextUnitInheritsNoRow(first: String, second: String) throws {
+    try box.write(
+      "job",
+      "vitrine send '@plan a' '@plan b'; vitrine status --task b; vitrine send '@task a' @done '@task b' @done"
+    )
+    let result = try box.run(
+      "vitrine --listen --daemon --output none; vitrine run \(first) -- sh job; vitrine run \(second) -- sh job; :"
+    )
+    #expect(result.lines == ["waiting", "waiting"])
+  }
+
   @Test func aRotatedLogIsNoImage() throws {
     try box.write(
       "job",

@@ -108,7 +108,7 @@ extension Board {
 
   /// Whether the rows are all the results of one run that has ended. In a listener's own record, the next job
   /// is another attempt at the same rows.
-  private var hasRowsOfEndedRun: Bool {
+  package var hasRowsOfEndedRun: Bool {
     guard let run = verdict.runOfRows, recordNotes == nil else { return false }
     return jobs[run]?.run == nil
   }

@@ -375,6 +375,7 @@ package struct Board {
 
   mutating func giveUpJob() {
     state.tasks = Checklist()
+    verdict.runOfRows = nil
     unsaved = .all
     noteEndOfJob()
   }
