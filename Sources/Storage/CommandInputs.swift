@@ -73,7 +73,8 @@ package struct CommandInputs {
       inputs.add(words: CommandInputs.asFewWords(subjects), group: name)
       // A script that was given no release has taken its own. An empty content replaces no other.
       inputs.add(name: "is given " + name, content: Array((releases.isEmpty ? "" : "yes").utf8))
-      let versions = (script?.settings ?? []).filter { name, value in
+      let versions = Script.settings(in: Script.code(in: script?.text ?? "")).filter {
+        name, value in
         name == "VERSION"
           || (value.contains(text: "://") && Edition.namesVersion(Path.name(of: value)))
       }
@@ -85,9 +86,14 @@ package struct CommandInputs {
     if let path = script?.path {
       inputs.add(name: "folder of " + name, content: Array(Path.folder(of: path).utf8))
     }
+    let files = script.map {
+      ScriptFiles($0, arguments: Array(words.dropFirst($0.index + 1)), mounts)
+    }
+    let given = arguments.filter { $0.isForProgram }.map { $0.value }
     let images = Fingerprints(mounts: mounts).add(
-      given: arguments.filter { $0.isForProgram }.map { $0.value } + (script?.includedPaths ?? []),
-      mentioned: releases + mentioned + (script?.guessedPaths ?? []), to: &inputs)
+      given: given + (files?.included ?? []),
+      mentioned: (releases + mentioned).map { $0.removing(prefix: "file://") ?? $0 }
+        + (files?.guessed ?? []), to: &inputs)
     return Findings(
       inputs: inputs, names: named.map { $0.name } + images.map { $0.name }, images: images)
   }

@@ -38,7 +38,7 @@ struct Fingerprints {
 
   /// Whether the name is like `zImage`. The system's own kernel does not count, since it changes with the update.
   static func isKernel(_ path: String) -> Bool {
-    ["Image", "vmlinuz"].contains { path.removing(suffix: $0) != nil }
+    (path.removing(suffix: "Image") != nil || Path.name(of: path).starts(withText: "vmlinuz"))
       && !path.starts(withText: "/boot/")
   }
 

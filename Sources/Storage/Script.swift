@@ -6,8 +6,6 @@ import System
 struct Script {
   private static let sizeLimit = 256 << 10
   private static let mostWordsBefore = 8
-  /// Each of these names is looked for in each of these folders.
-  private static let mostGuesses = (names: 64, folders: 16)
   private static var shells: [String] { ["sh", "bash", "dash", "ash"] }
   private static var otherInterpreters: [String] { ["python", "python3", "perl"] }
 
@@ -96,69 +94,20 @@ struct Script {
   }
 
   /// The text without the lines that are comments.
-  private static func code(in text: String) -> String {
+  static func code(in text: String) -> String {
     text.fields(separatedBy: "\n").filter { !$0.starts(withText: "#") }.joined(separator: "\n")
   }
 
   var paths: [String] { CommandWords.paths(inScript: text, variable: { environment($0) }) }
 
-  /// What the script sets its variables to.
-  var settings: [(name: String, value: String)] {
-    Script.code(in: text).fields(separatedBy: " \t\n;").compactMap { word in
+  /// What a script sets its variables to.
+  static func settings(in code: String) -> [(name: String, value: String)] {
+    code.fields(separatedBy: " \t\n;").compactMap { word in
       word.cut(at: "=").map { ($0.before, $0.after.fields(separatedBy: "\"'").joined()) }
     }
   }
 
-  /// Looks a variable up in the environment, and then among the script's own `settings`.
-  private static func value(of name: String, in settings: [(name: String, value: String)])
-    -> String?
-  {
-    environment(name) ?? settings.last { $0.name == name }?.value
-  }
-
-  /// The arguments of each command that has one of these names, with the variables that are known put in.
-  private func arguments(of commands: [String]) -> [String] {
-    let settings = settings
-    return Script.code(in: text).fields(separatedBy: "\n;&|").flatMap { command -> [String] in
-      let words = command.fields(separatedBy: " \t\"'{}").drop(
-        while: ["then", "else", "do", "if", "("].contains)
-      guard let first = words.first, commands.contains(first.removing(prefix: "(") ?? first) else {
-        return []
-      }
-      return words.dropFirst().map { word in
-        Script.value(of: word.removing(prefix: "$") ?? word, in: settings) ?? word
-      }
-    }
-  }
-
-  /// The files that the script may read in with `.` or `source`.
-  var includedPaths: [String] {
-    // The system's own release changes with the update.
-    arguments(of: [".", "source"]).filter { Path.name(of: $0) != "os-release" }.flatMap { word in
-      [word, Path.folder(of: path ?? ".") + "/" + Path.name(of: word)]
-    }
-  }
-
-  /// The paths and patterns that the script may mean by its words. It may take an image from its own folder,
-  /// or from one that it changes to.
-  var guessedPaths: [String] {
-    let settings = settings
-    let local = text.replacingText("file://", with: "")
-    let expanded = CommandWords.paths(inScript: local) { name in
-      Script.value(of: name, in: settings).map { $0.removing(prefix: "file://") ?? $0 }
-    }
-    let names = pieces.filter { Fingerprints.isImage($0) || Fingerprints.isKernel($0) }
-      .distinct(atMost: Script.mostGuesses.names)
-    // In `$HERE/images/os.img`, all but the first part may be below the script's folder.
-    let tails = names.flatMap { [Path.name(of: $0), $0.cut(at: "/")?.after ?? $0] }
-    let inOwnFolder = path.map { path in tails.map { Path.folder(of: path) + "/" + $0 } }
-    let relative = names.filter { !$0.starts(withText: "/") }
-    let inOthers = arguments(of: ["cd", "pushd"]).distinct(atMost: Script.mostGuesses.folders)
-      .flatMap { folder in relative.map { folder + "/" + $0 } }
-    return expanded + (inOwnFolder ?? []) + inOthers + names
-  }
-
-  private static func start(of file: File) -> String {
+  static func start(of file: File) -> String {
     let size = Int(min(file.status?.size ?? 0, Int64(sizeLimit)))
     return String(bytes: file.bytes(at: 0, atMost: size).prefix { $0 != 0 })
   }
