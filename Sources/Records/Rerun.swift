@@ -70,6 +70,8 @@ package struct Rerun {
     guard hasRedoneRows && !changes.isEmpty && !last.isRefused else { return start }
     start.rounds = last.rounds + 1
     start.isRefused = start.rounds >= mostRounds
+    // The next try in this boot must find the same change of title.
+    if start.isRefused { start.edition = last.edition }
     return start
   }
 
