@@ -67,18 +67,20 @@ struct JobKeeper {
     ownPaths = own
     guestsClient = client
     guard session.board.jobs[job] == nil else { return rejoin(job, with: paths, session, at: now) }
-    if identity.isWholeJob { removeEarlierResults(from: session) }
+    if identity.isWholeJob { removeEarlierResults(from: session, before: identity) }
     keep(paths, for: session, at: now)
     session.board.add(job, identity)
     note(guest: job, paths, on: session)
   }
 
   /// A job with files of its own must not find the rows of one that is over.
-  private func removeEarlierResults(from session: Session) {
-    guard !session.board.hasRunUnderWay else { return }
-    if session.board.state.whole.status.isOutcome || session.board.hasRowsOfEndedRun {
-      session.board.removeRows()
+  private func removeEarlierResults(from session: Session, before job: Identity) {
+    // Inside another run, only a record needs a list of its own.
+    if job.paths.record != nil || !session.board.hasRunUnderWay {
+      session.board.removeResultsOfEndedRuns(before: job)
     }
+    guard !session.board.hasRunUnderWay else { return }
+    if session.board.state.whole.status.isOutcome { session.board.removeRows() }
     session.board.removeResultsOfLastGuest()
   }
 

@@ -89,7 +89,14 @@ package struct SavedBoard {
     wire.infoRows(board.recentFacts)
     wire.flag(board.isAbandoned)
     wire.optional(board.endOfLastGuest) { $0.number($1) }
-    wire.list(rows) { board.state.tasks.rows[$1].write(to: &$0) }
+    wire.list(rows) { wire, index in
+      let row = board.state.tasks.rows[index]
+      row.write(to: &wire)
+      wire.optional(row.owner) { wire, owner in
+        wire.integer(owner.run.number)
+        wire.number(owner.since)
+      }
+    }
     // No other producer outlives the listener's connection to it.
     wire.list(jobs.filter { $0.isOfFeeder || $0 == .fifo }) { wire, id in
       wire.integer(id.number)
@@ -109,9 +116,12 @@ package struct SavedBoard {
     board.recentFacts = wire.infoRows()
     board.isAbandoned = wire.flag()
     board.endOfLastGuest = wire.optional { $0.seconds() }
-    for row in wire.list(atMost: Limits.tasks, { TaskRow(from: &$0) }) {
-      board.state.tasks.put(row)
+    let rows = wire.list(atMost: Limits.tasks) { wire in
+      var row = TaskRow(from: &wire)
+      row.owner = wire.optional { TaskRow.Owner(run: JobID($0.integer()), since: $0.seconds()) }
+      return row
     }
+    for row in rows { board.state.tasks.put(row) }
     let jobs = wire.list(atMost: mostJobs) { wire in
       let id = JobID(wire.integer())
       return (id: id, job: wire.optional { Job(id, from: &$0) })

@@ -548,6 +548,80 @@ import Testing
     #expect(result.lines == ["waiting", "waiting"])
   }
 
+  @Test(
+    arguments: [
+      ("vitrine send '@plan a' '@plan b'", ":"), (":", ":"),
+      ("vitrine send '@plan a' '@plan b'", "vitrine run --task label -- true"),
+      ("vitrine send \"@plan new$n\" '@plan a' '@plan b'", ":"),
+      ("vitrine send '@plan a' '@plan b' '@plan optional'", ":"),
+      ("printf '@plan a\\n@plan b\\n' >$VITRINE_FIFO", ":"),
+    ],
+    [
+      "vitrine --listen --daemon --output none; sh station",
+      "vitrine run --output none -- sh station",
+      "vitrine run --output none -- sh station --record r --resume",
+      "vitrine run --output none --record r -- sh station",
+    ])
+  func aStationSkipsNoStepOfAnyUnit(script: (plan: String, between: String), start: String) throws {
+    try box.write(
+      "unit",
+      """
+      \(script.plan)
+      for r in a b; do [ "$(vitrine status --task $r)" = done ] || vitrine run --task $r -- echo $r$n; done
+      """)
+    try box.write(
+      "station", "for n in 1 2 3; do n=$n vitrine run \"$@\" -- sh unit; \(script.between); done")
+    #expect(try box.run(start).lines == ["a1", "b1", "a2", "b2", "a3", "b3"])
+  }
+
+  @Test func aUnitThatWasResumedLeavesNoResultToTheNext() throws {
+    try box.write(
+      "unit",
+      """
+      [ "$(vitrine status --task a)" = done ] || vitrine run --task a -- echo $n
+      [ $n != 1 ]
+      """.replacingOccurrences(of: "$n", with: "$(cat n)"))
+    let unit = "vitrine run --record r --resume"
+    let result = try box.run(
+      """
+      echo 1 >n; \(unit) --output none -- sh unit
+      vitrine run --output none -- sh -c 'for n in 2 3; do echo $n >n; \(unit) -- sh unit; done'
+      """)
+    #expect(result.lines == ["1", "3"])
+  }
+
+  @Test(
+    arguments: [
+      (". \"$(dirname \"$0\")/c/site.conf\"", "job/c/site.conf"),
+      ("H=$(cd \"$(dirname \"$0\")\" && pwd); . \"$H/c/site.conf\"", "job/c/site.conf"),
+      ("C=$PWD/m; . \"$C/site.conf\"", "m/site.conf"), (". \"${C:-./m/site.conf}\"", "m/site.conf"),
+      ("echo '. m/site.conf' >lib; . ./lib", "m/site.conf"),
+      ("U=$PWD; I=$U/m; : \"$I/os.img\"", "m/os.img"), ("I=${3:-m/os.img}", "m/os.img"),
+      (": \"${0%/*}/c/os.img\"", "job/c/os.img"),
+      (": \"$(dirname $0)/boot/zImage\"", "job/boot/zImage"),
+      ("S=${1:?a folder}; : \"$S/zImage\"", "m/zImage"), (": $1/sub/os.img", "m/sub/os.img"),
+      (": m/vmlinuz-6.1", "m/vmlinuz-6.1"), ("H=m; I=${3:-${H}/os.img}", "m/os.img"),
+      (": $2", "far/os.img"),
+      ("f() { : $D/os.img; }\nD=m/sub", "m/sub/os.img"),
+      ("echo D=m/sub >lib; . ./lib; : $D/os.img", "m/sub/os.img"),
+    ], [false, true])
+  func aFileIsFoundThroughTheScriptsVariables(use: (line: String, file: String), changes: Bool)
+    throws
+  {
+    try box.sh(
+      "mkdir -p job/c job/boot m/sub far; echo X=1 >\(use.file); \(use.line.hasPrefix("echo") ? use.line : ":")"
+    )
+    let line =
+      use.line.hasPrefix("echo") ? String(use.line.drop { $0 != ";" }.dropFirst()) : use.line
+    try box.write(
+      "job/s",
+      "\(line)\nvitrine send '@plan a'; vitrine status --task a; vitrine send '@task a' @done; false"
+    )
+    let job = "\(run) --resume -- sh job/s m file://$PWD/far/os.img"
+    let result = try box.run("\(job); echo X=\(changes ? 2 : 1) >\(use.file); \(job)")
+    #expect(result.lines.count == 2 && (result.lines.last == "done") == !changes)
+  }
+
   @Test func aRotatedLogIsNoImage() throws {
     try box.write(
       "job",
@@ -712,6 +786,7 @@ import Testing
       ("echo $n >os.img; run -- sh job os.img", "/os.img"),
       ("run --title \"Boot 1$n\" -- sh job", "the title"),
       ("echo Boot 1$n >title; run -- sh job", "the title"),
+      ("echo Boot 1$n >title; run -- sh job || [ -e rebooting ] || run -- sh job", "the title"),
       ("touch offline; LEASE=$n run -- sh job; rm offline; LEASE=$n run -- sh job", "$LEASE"),
       ("softly; LEASE=$n run -- sh job", "$LEASE"),
       ("echo $((n / 4)) >small.conf; LEASE=$n run -- sh job small.conf", "$LEASE"),

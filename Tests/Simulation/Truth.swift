@@ -15,6 +15,8 @@ struct Truth {
     var weight = 1.0
     var status = TaskRow.Status.waiting
     var share = 0.0
+    /// The innermost whole run inside which it was named, and how many runs had started by then.
+    var owner: (run: JobID, starts: Int)?
   }
 
   enum Ending {
@@ -40,9 +42,10 @@ struct Truth {
   /// Where the bar must stand. This is nil unless the last thing that happened was a value.
   private(set) var value: Double?
   private(set) var rows: [Row] = []
-  /// The run that has had all rows inside it. They go with its failure, or when another run does them again.
+  /// The run that has had all rows inside it. If it fails, they go with its failure.
   private var runOfRows: JobID?
   private(set) var underWay: [Run] = []
+  private var startedRuns: [JobID] = []
   /// The runs that have had another run fail beside them.
   private var besideFailure: [Run] = []
   /// Who has said the `@fail`s that stand.
@@ -55,16 +58,13 @@ struct Truth {
 
   var hasAnyFailure: Bool { hasFailed || rows.contains { $0.status == .failed } }
 
-  private var hasRowsOfEndedRun: Bool {
-    runOfRows != nil && !underWay.contains { $0.id == runOfRows }
-  }
-
   private func runs(beside run: Run) -> [Run] {
     underWay.filter { $0 != run && !run.origin.runs.contains($0.id) }
   }
 
   mutating func runStarts(_ run: Run) {
     defer { underWay.append(run) }
+    startedRuns.append(run.id)
     if let row = run.row { return setRow(row, .busy, share: 0, from: run.origin) }
     let before = ending
     goOn()
@@ -74,7 +74,7 @@ struct Truth {
     if before == .done || before == .doneAtEndOfScript, !hasFailed { rows = [] }
     hasKeptStatement = statements.contains { isOfSameScript($0, run.origin) }
     guard !hasKeptStatement else { return }
-    if hasFailed && hasRowsOfEndedRun { rows = [] }
+    if hasFailed, let runOfRows, !underWay.contains(where: { $0.id == runOfRows }) { rows = [] }
     hasFailed = false
     statements = []
     awaitedScripts.removeAll { $0 != run.origin.script?.process }
@@ -90,9 +90,7 @@ struct Truth {
   /// `cause` is nil for a run that succeeds or is killed.
   mutating func runEnds(_ run: Run, succeeded: Bool, cause: String? = nil) {
     underWay.removeAll { $0 == run }
-    if succeeded && runOfRows == run.id && rows.contains(where: { !$0.status.isFinished }) {
-      runOfRows = nil
-    }
+    if succeeded && runOfRows == run.id { runOfRows = nil }
     defer {
       if hasEarlyDone && underWay.isEmpty {
         ending = .either
@@ -144,9 +142,10 @@ struct Truth {
   }
 
   mutating func reset() {
-    let stillUnderWay = underWay
+    let earlier = self
     self = Truth()
-    underWay = stillUnderWay
+    underWay = earlier.underWay
+    startedRuns = earlier.startedRuns
   }
 
   /// Notes a value. `overall` is nil if its place on the bar is not known.
@@ -169,14 +168,31 @@ struct Truth {
   ) {
     let outermost = origin?.runs.first
     let isWhole = underWay.contains { $0.id == outermost && $0.row == nil && !$0.isStep }
-    if isWhole && hasRowsOfEndedRun && rows.contains(where: { $0.id == id }) { rows = [] }
+    let owner = claim(id, from: origin)
     runOfRows = (rows.isEmpty ? isWhole : runOfRows == outermost) ? outermost : nil
     let wasOver = ending != .notOver
     goOn()
     if wasOver && status.isFinished { ending = .either }
     let index = place(of: id)
+    rows[index].owner = owner ?? rows[index].owner
     rows[index].status = status
     rows[index].share = share ?? rows[index].share
+  }
+
+  /// A later run that does a finished row again takes the earlier run's results away.
+  private mutating func claim(_ id: String, from origin: Identity.Origin?) -> (JobID, Int)? {
+    let around = underWay.last {
+      origin?.runs.contains($0.id) == true && $0.row == nil && !$0.isStep
+    }
+    guard let around else { return nil }
+    if let row = rows.first(where: { $0.id == id }) {
+      guard let owner = row.owner, !underWay.contains(where: { $0.id == owner.run }),
+        startedRuns.dropFirst(owner.starts).contains(around.id)
+      else { return nil }
+      let isOver = rows.allSatisfy { $0.owner?.run != owner.run || $0.status.isFinished }
+      if isOver { rows.removeAll { $0.owner?.run == owner.run } }
+    }
+    return (around.id, startedRuns.count)
   }
 
   private mutating func place(of id: String) -> Int {

@@ -80,6 +80,42 @@ import Testing
     #expect(bench.screen.tasks.rows.map(\.id) == rows)
   }
 
+  @Test(arguments: [false, true]) func aRowThatOutlivesItsRunIsNotLostWithIt(hasFailed: Bool) {
+    var bench = Bench()
+    let first = bench.start(script: 7)
+    bench.end(bench.start(inside: [first], row: "a"))
+    bench.end(first)
+    let late = bench.start(inside: [first], row: "b")
+    if hasFailed { bench.end(late, status: 1) }
+    _ = bench.start(inside: [bench.start(script: 7)], row: "a")
+    #expect(bench.screen.tasks.row("b")?.status == (hasFailed ? .failed : .busy))
+  }
+
+  @Test func rowsThatAScriptHasPlannedAreNotThoseOfARunInsideIt() {
+    var bench = Bench()
+    let outer = bench.start()
+    bench.say(["a", "b"].map { .plan(id: $0, weight: 1, name: nil) })
+    let first = bench.start(inside: [outer])
+    for id in ["a", "b"] { bench.end(bench.start(inside: [outer, first], row: id)) }
+    bench.end(first)
+    _ = bench.start(inside: [outer, bench.start(inside: [outer])], row: "a")
+    #expect(bench.screen.tasks.rows.map(\.status) == [.busy, .done])
+    #expect(bench.screen.tasks.row("b")?.isInherited == false)
+  }
+
+  @Test func aResultIsInheritedOnlyWhileALaterRunIsUnderWay() {
+    var bench = Bench()
+    let outer = bench.start()
+    let first = bench.start(inside: [outer])
+    bench.end(bench.start(inside: [outer, first], row: "a"))
+    bench.end(first)
+    #expect(bench.screen.tasks.row("a")?.isInherited == false)
+    let second = bench.start(inside: [outer])
+    #expect(bench.screen.tasks.row("a")?.isInherited == true)
+    bench.end(second)
+    #expect(bench.screen.tasks.row("a")?.isInherited == false)
+  }
+
   @Test func aRowFromTheFIFOOutlastsARunThatFailsBesideIt() {
     var bench = Bench()
     let run = bench.start()

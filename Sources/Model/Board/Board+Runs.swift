@@ -64,6 +64,7 @@ extension Board {
     if job.identity.role == .run && job.run == nil {
       jobs.values[index].run = Job.Run(since: time)
       changeRuns(around: job) { $0.innerRuns += 1 }
+      if job.identity.isWholeJob { markInheritedRows(after: job) }
     }
     if let row = job.identity.row {
       let isAfterReset = time >= verdict.resetAt
@@ -73,8 +74,6 @@ extension Board {
       verdict.furthestSpan = nil
       verdict.awaitedScripts.removeAll { job.identity.origin?.script?.isPart(of: $0) != true }
       verdict.statements = []
-      // The rows of a run that has failed would fail the next job too.
-      let hasRowsOfFailedJob = state.whole.status == .failed && hasRowsOfEndedRun
       if state.whole.status == .done || hasRowsOfFailedJob { removeRows() }
     }
     // A script's status can be learnt only by watching it before it ends.
@@ -94,23 +93,6 @@ extension Board {
     state.apply(.commandStarted, at: time)
     _ = takeBar(for: index, at: max(time, verdict.movedAt))
     return nil
-  }
-
-  /// Call this before a producer's news of the row `id` is applied.
-  mutating func noteRun(around index: Int, ofRow id: String) {
-    let run = jobs.values[index].identity.origin?.runs.first ?? jobs.keys[index]
-    guard verdict.runOfRows != run || state.tasks.isEmpty else { return }
-    let isUnderWay = jobs[run].map { $0.identity.isWholeJob && $0.run != nil } ?? false
-    // A run that takes up a row of the last one does the same job again, as for a station's next unit.
-    if isUnderWay && hasRowsOfEndedRun && state.tasks.index(of: id) != nil { removeRows() }
-    verdict.runOfRows = isUnderWay && state.tasks.isEmpty ? run : nil
-  }
-
-  /// Whether the rows are all the results of one run that has ended. In a listener's own record, the next job
-  /// is another attempt at the same rows.
-  package var hasRowsOfEndedRun: Bool {
-    guard let run = verdict.runOfRows, recordNotes == nil else { return false }
-    return jobs[run]?.run == nil
   }
 
   private mutating func changeRuns(around job: Job, _ change: (inout Job.Run) -> Void) {
@@ -135,12 +117,10 @@ extension Board {
           if job.value != nil { outer.innerRunEndedAt = time }
         }
       }
+      if job.isWholeJobUnderWay { markInheritedRows(after: job) }
       showWaitingDone(at: time)
     }
-    // A run that succeeds leaves its unfinished rows to whatever comes next.
-    if outcome.sort != .failure && verdict.runOfRows == job.id && state.tasks.hasUnfinishedRow {
-      verdict.runOfRows = nil
-    }
+    if outcome.sort != .failure && verdict.runOfRows == job.id { verdict.runOfRows = nil }
     guard time >= verdict.resetAt else { return }
     if let failure = job.run?.failureBeside, state.whole.status != .failed {
       state.whole = failure

@@ -424,7 +424,10 @@ package struct Board {
   mutating func noting(
     _ event: Event, from index: Int?, at time: Seconds, _ change: (inout Board) -> Void
   ) {
-    if let index, let row = event.rowID { noteRun(around: index, ofRow: row) }
+    var newOwner: TaskRow.Owner?
+    if let index, let row = event.rowID, time >= verdict.resetAt {
+      newOwner = prepare(row: row, for: event, from: index, at: time)
+    }
     let before = shownStatus
     let earlierFault = event.isFailure && before == .failed ? shownWork.fault : nil
     let place = event.rowID.flatMap { state.tasks.index(of: $0) }
@@ -437,6 +440,7 @@ package struct Board {
     noteChange(ofJob: index.map { jobs.keys[$0] } ?? .fifo)
     if followsJob || !event.isPassing { noteStart(event, after: before) }
     if let row = place ?? event.rowID.flatMap({ state.tasks.index(of: $0) }) {
+      if let newOwner { state.tasks.give(row: row, to: newOwner) }
       noteChange(ofRow: row)
       // To plan or to select a row that has finished says nothing new of it.
       let isOld =

@@ -39,6 +39,8 @@ package struct Job: Equatable {
   /// The row that the job last worked on. If a run fails, so does that row unless it has ended.
   package var rowInHand: String?
 
+  var isWholeJobUnderWay: Bool { identity.isWholeJob && run != nil }
+
   package init(_ id: JobID, _ identity: Identity) {
     self.id = id
     self.identity = identity

@@ -62,6 +62,8 @@ package struct Checklist: Equatable, Sendable {
     updateMark(at: index)
   }
 
+  mutating func give(row index: Int, to owner: TaskRow.Owner) { rows[index].owner = owner }
+
   /// Changes one row, which is added if it is new. Returns its status, or nil if there is no room.
   mutating func changeRow(_ id: String, at time: Seconds, _ change: (inout TaskRow) -> Void)
     -> TaskRow.Status?

@@ -31,12 +31,24 @@ package struct TaskRow: Equatable, Sendable {
     package var endedAt: Seconds?
     /// How long it took before a reboot, for which the two times above cannot stand.
     package var earlierDuration: Seconds = 0
-    /// Whether another command made it before the job was resumed. Its result proves nothing to this one.
+    /// Whether another command made it, in an earlier run or before a resume. It proves nothing to this one.
     package var isInherited = false
 
     package init(number: Int, startedAt: Seconds) {
       self.number = number
       self.startedAt = startedAt
+    }
+  }
+
+  /// The run of a whole job that a row belongs to.
+  package struct Owner: Equatable, Sendable {
+    package let run: JobID
+    /// When that run first named the row.
+    package let since: Seconds
+
+    package init(run: JobID, since: Seconds) {
+      self.run = run
+      self.since = since
     }
   }
 
@@ -50,6 +62,8 @@ package struct TaskRow: Equatable, Sendable {
   package var attempt: Attempt?
   /// When the last event for this row happened.
   package var heardAt: Seconds = 0
+  /// This is nil for a row that was named outside any such run.
+  package var owner: Owner?
 
   package init(id: String) {
     self.id = id
@@ -110,9 +124,14 @@ package struct TaskRow: Equatable, Sendable {
     text = name?.displayable(limit: Limits.taskText) ?? text
   }
 
-  mutating func waitAgain() {
+  mutating func waitForNextAttempt() {
     phase = .waiting
     work = Work()
+    attempt?.isInherited = false
+  }
+
+  mutating func waitAgain() {
+    waitForNextAttempt()
     attempt = nil
   }
 
