@@ -14,6 +14,7 @@ struct Fingerprints {
   private static var offsetsInMiB: [Int64] { [0, 1, 4, 16, 64, 256] }
   private static let sampleSize = 4096
   private static let mostImages = 8
+  private static let mostPatterns = 64
   /// A file with another ending may be an image from this size on.
   private static let largeSize = 1 << 20
 
@@ -23,10 +24,10 @@ struct Fingerprints {
     let path: String
   }
 
-  /// The images in a folder whose names have this ending.
-  fileprivate struct Listing {
+  /// The images in a folder whose names match a pattern.
+  fileprivate struct Listing: Equatable {
     let folder: String
-    let ending: String
+    let pattern: String
   }
 
   let mounts: MountTable
@@ -49,11 +50,15 @@ struct Fingerprints {
     let stdin = OpenFile(process: getpid(), descriptor: STDIN_FILENO).map {
       Image(name: "stdin", path: $0.path)
     }
-    let listings =
-      given.map { Listing(folder: $0, ending: "") } + mentioned.compactMap(Listing.init(pattern:))
+    var listings = given.map { Listing(folder: $0, pattern: "*") }
+    for listing in mentioned.compactMap(Listing.init(pattern:))
+    where listings.count < given.count + Fingerprints.mostPatterns && !listings.contains(listing) {
+      listings.append(listing)
+    }
     var paths = given + mentioned.filter(Fingerprints.isImage)
     for listing in listings {
-      let names = images(in: listing)
+      let names = mounts.names(in: listing.folder, matching: listing.pattern).filter(
+        Fingerprints.isImage)
       guard !names.isEmpty else { continue }
       inputs.add(name: Fingerprints.stampOfFolder(Path.tidy(listing.folder)), stamp: names)
       paths += names.map { listing.folder + "/" + $0 }
@@ -110,16 +115,6 @@ struct Fingerprints {
     offsetsInMiB.map { ($0 << 20, "\($0) \(image.name)") }
   }
 
-  private func images(in listing: Listing) -> [String] {
-    let folder = listing.folder
-    guard !folder.isEmpty, mounts.isSafe(mounts.resolve(folder, from: Path.absolute("."))) else {
-      return []
-    }
-    return Path.names(in: folder).filter {
-      Fingerprints.isImage($0) && $0.removing(suffix: listing.ending) != nil
-    }
-  }
-
   /// Logs, databases and programs change by themselves between the halves of an update.
   private static func changesByItself(_ file: File, at path: String) -> Bool {
     guard !isImage(path) else { return false }
@@ -130,7 +125,7 @@ struct Fingerprints {
 }
 
 extension Fingerprints.Listing {
-  /// Reads a pattern such as `os-$V-*.img`. Only its ending is used, since the rest may have variables.
+  /// Reads a pattern such as `/media/os-*.img`.
   fileprivate init?(pattern: String) {
     let name = Path.name(of: pattern)
     guard Fingerprints.isImage(name), name.utf8.contains(where: "*?".utf8.contains) else {
@@ -141,7 +136,15 @@ extension Fingerprints.Listing {
     guard !folder.fields(separatedBy: "/").contains(where: ["log", "logs"].contains) else {
       return nil
     }
-    self.init(folder: folder, ending: name.fields(separatedBy: ".").last ?? "")
+    self.init(folder: folder, pattern: name)
+  }
+}
+
+extension MountTable {
+  /// This never looks into a folder on a network.
+  func names(in folder: String, matching pattern: String) -> [String] {
+    guard !folder.isEmpty, isSafe(resolve(folder, from: Path.absolute("."))) else { return [] }
+    return Path.names(in: folder).filter { fnmatch(pattern, $0, 0) == 0 }
   }
 }
 

@@ -1,37 +1,32 @@
 import Model
 import System
 
-/// Puts the values of a shell script's variables into its lines, as far as its text tells them.
+/// Puts the values of a shell script's variables into its lines, as far as its text tells them. What only
+/// running it would tell becomes `*`, so that a path with such a part is a pattern.
 struct ShellVariables {
+  /// This stands for the script's folder, whose real name may have spaces.
+  static var ownFolder: String { "@script" }
+
+  private static let mostSubstitutionsInLine = 8
   /// A longer value is no path that a script is likely to use.
   private static let longestValue = 256
   private static let mostVariables = 4096
   /// Past this many bytes of values, no more are put in, so that no script makes the start slow.
   private var bytesLeft = 1 << 20
 
-  private let ownFolder: String
   private var values = SortedTable<String, String>()
 
-  init(ownFolder: String, arguments: [String]) {
-    self.ownFolder = ownFolder
+  init(arguments: [String]) {
     for (number, argument) in zip(1...9, arguments) { values[String(number)] = argument }
   }
 
-  /// Returns the lines without comments and double quotes. What they set is known from then on.
-  mutating func expand(_ text: String) -> [String] {
-    var lines: [String] = []
-    for line in Script.code(in: text).replacingText("\"", with: "").fields(separatedBy: "\n") {
-      var commands: [String] = []
-      for command in withOwnFolder(line).fields(separatedBy: ";") {
-        let expanded = withValues(command).replacingText("file://", with: "")
-        for (name, value) in Script.settings(in: expanded) {
-          set(name, to: value)
-        }
-        commands.append(expanded)
-      }
-      lines.append(commands.joined(separator: ";"))
-    }
-    return lines
+  /// Returns the command with its variables put in. What it sets is known from then on.
+  mutating func expand(_ command: String) -> String {
+    let expanded = withValues(command).replacingText("file://", with: "")
+    for (name, value) in Script.settings(in: expanded) { set(name, to: value) }
+    let words = expanded.fields(separatedBy: " \t")
+    if words.count > 3 && words[0] == "for" { set(words[1], to: words[3]) }
+    return expanded
   }
 
   private mutating func set(_ name: String, to value: String) {
@@ -39,21 +34,34 @@ struct ShellVariables {
     if hasRoom && value.utf8.count <= ShellVariables.longestValue { values[name] = value }
   }
 
-  /// Replaces the ways to say "beside this script", such as `$(cd $(dirname $0) && pwd)`.
-  private func withOwnFolder(_ line: String) -> String {
-    guard line.contains(text: "$") else { return line }
-    let line = ["${0%/*}", "${BASH_SOURCE%/*}", "`dirname $0`"].reduce(line) {
-      $0.replacingText($1, with: ownFolder)
-    }.replacingText("$(pwd)", with: "$PWD")
-    guard let (before, rest) = line.cut(at: "$(") else { return line }
-    let inner = ShellVariables.inside(("(", ")"), at: Array(rest.utf8)[...])
-    let command = String(bytes: Array(inner))
-    let namesScript = ["$0", "${0}", "BASH_SOURCE"].contains(where: command.contains(text:))
-    guard namesScript && command.contains(text: "dirname") else { return line }
-    return before + ownFolder + String(bytes: Array(rest.utf8.dropFirst(inner.count + 1)))
+  /// Splits a line that has no double quotes.
+  static func commands(in line: String) -> [String] {
+    withoutSubstitutions(line).fields(separatedBy: ";")
   }
 
-  /// Replaces `$NAME`, `${NAME}`, `${NAME:-default}` and `${NAME:?complaint}`. What is unknown stays.
+  /// Moves the command of each `$(…)` to the line's end. One such as `$(cd $(dirname $0)/.. && pwd)` is known.
+  private static func withoutSubstitutions(_ text: String) -> String {
+    guard text.contains(text: "$") else { return text }
+    var line = ["${0%/*}", "${BASH_SOURCE%/*}", "${BASH_SOURCE[0]%/*}", "`dirname $0`"].reduce(text)
+    {
+      $0.replacingText($1, with: ownFolder)
+    }.replacingText("$(pwd)", with: "$PWD")
+    for _ in 0..<mostSubstitutionsInLine {
+      guard let (before, rest) = line.cut(at: "$(") else { break }
+      let inner = inside(("(", ")"), at: Array(rest.utf8)[...])
+      let command = String(bytes: Array(inner))
+      let after = String(bytes: Array(rest.utf8.dropFirst(inner.count + 1)))
+      let namesScript = ["$0", "${0}", "BASH_SOURCE"].contains(where: command.contains(text:))
+      if namesScript && command.contains(text: "dirname") {
+        line = before + ownFolder + (command.contains(text: "/..") ? "/.." : "") + after
+      } else {
+        line = before + "*" + after + ";" + command
+      }
+    }
+    return line
+  }
+
+  /// Replaces `$NAME`, `${NAME}`, `${NAME:-default}` and `${NAME:?complaint}`.
   private mutating func withValues(_ text: String) -> String {
     var rest = Array(text.utf8)[...]
     var result: [UInt8] = []
@@ -80,9 +88,9 @@ struct ShellVariables {
         default: value = nil
         }
       }
-      result += (value ?? "$").utf8
+      result += (value ?? "*").utf8
       bytesLeft -= value?.utf8.count ?? 0
-      if value != nil { rest = after }
+      rest = after
     }
     return String(bytes: result)
   }
