@@ -121,6 +121,7 @@ package struct JobFiles {
   {
     write(milestones, of: session, at: now)
     var notes = record?.notes
+    notes?.resumes = paths.resumes
     notes?.hasOutcome = session.board.jobPhase == .ended
     session.board.recordNotes = notes
     if let lesson = session.board.timekeeper?.lesson {

@@ -75,10 +75,7 @@ struct JobKeeper {
 
   /// A job with files of its own must not find the rows of one that is over.
   private func removeEarlierResults(from session: Session, before job: Identity) {
-    // Inside another run, only a record needs a list of its own.
-    if job.paths.record != nil || !session.board.hasRunUnderWay {
-      session.board.removeResultsOfEndedRuns(before: job)
-    }
+    session.board.removeResultsOfEndedRuns(before: job)
     guard !session.board.hasRunUnderWay else { return }
     if session.board.state.whole.status.isOutcome { session.board.removeRows() }
     session.board.removeResultsOfLastGuest()

@@ -574,6 +574,68 @@ import Testing
     #expect(try box.run(start).lines == ["a1", "b1", "a2", "b2", "a3", "b3"])
   }
 
+  @Test(arguments: [
+    "--output none", "--output none --record r", "--output none --record r --resume",
+  ])
+  func twoRunsThatShareAPlanAreOneJob(flags: String) throws {
+    try box.write("half", "vitrine send '@plan a' '@plan b'; vitrine run --task $1 -- true")
+    let states = try box.sh(
+      """
+      vitrine run \(flags) -- sh -c 'for r in a b; do vitrine run -- sh half $r; done
+      vitrine status --task a; vitrine status --task b'
+      """)
+    #expect(states == "done\ndone")
+  }
+
+  @Test func aRetryInsideAResumableJobSkipsWhatIsDone() throws {
+    try box.write(
+      "job",
+      "vitrine send '@plan a'; vitrine status --task a; vitrine run --task a -- true; false")
+    let result = try box.run(
+      "\(run) --resume -- sh -c 'vitrine run -- sh job || vitrine run -- sh job'")
+    #expect(result.lines == ["waiting", "done"])
+  }
+
+  @Test(
+    arguments: [
+      "vitrine send '@fail Wrong label'; exit 1", "vitrine send @fail",
+      "vitrine run --task radio -- false; exit", "vitrine run --task radio -- false",
+    ],
+    [
+      "vitrine --listen --daemon --output none; sh station",
+      "vitrine run --output none -- sh station",
+    ])
+  func aUnitsFailureIsNotInTheNextOnesRecord(failure: String, start: String) throws {
+    try box.write("unit", "vitrine run --task a -- true; if [ $1 = 1 ]; then \(failure); fi; :")
+    try box.write("station", "for n in 1 2; do vitrine run --record r -- sh unit $n; done")
+    _ = try box.run(start)
+    let ends = try lines().filter { $0.notPassed != nil }
+    #expect(ends.map(\.state) == ["failed", "done"] && ends.last?.notPassed == [])
+  }
+
+  @Test(arguments: [
+    ("show() { ls m/kernel8.img; }", "m/kernel8.img"), (". m/lsb-release", "m/lsb-release"),
+  ])
+  func whatOnlyAHelperNamesMayChange(helper: String, file: String) throws {
+    try box.write("lib", helper)
+    try box.write(
+      "job",
+      ". ./lib; vitrine send '@plan a'; vitrine status --task a; vitrine send '@task a' @done; false"
+    )
+    let job = "\(run) --resume -- sh job"
+    let result = try box.run("mkdir m; echo X=1 >\(file); \(job); echo X=2 >\(file); \(job)")
+    #expect(result.lines == ["waiting", "done"])
+  }
+
+  @Test(arguments: ["vitrine send @fail", "vitrine run --task radio -- false"])
+  func aFailureThatNoRecordHasOutlastsARecordedPart(failure: String) throws {
+    try box.write("part", "\(failure); :")
+    try box.write(
+      "job", "vitrine run -- sh part; vitrine run --record r -- true; vitrine status >s")
+    _ = try box.run("vitrine run --output none -- sh job")
+    #expect(try Status(box.sh("cat s")).state == "failed")
+  }
+
   @Test func aUnitThatWasResumedLeavesNoResultToTheNext() throws {
     try box.write(
       "unit",
@@ -600,6 +662,13 @@ import Testing
       (": \"${0%/*}/c/os.img\"", "job/c/os.img"),
       (": \"$(dirname $0)/boot/zImage\"", "job/boot/zImage"),
       ("S=${1:?a folder}; : \"$S/zImage\"", "m/zImage"), (": $1/sub/os.img", "m/sub/os.img"),
+      (": os-$(uname -s).img", "os-Linux.img"), ("V=$(cat v); : m/os-$V.img", "m/os-.img"),
+      ("I=$(find m -name '*.img')", "m/os.img"), (". m/$(uname -s).conf", "m/Linux.conf"),
+      ("for f in m/*.conf; do . \"$f\"; done", "m/site.conf"),
+      ("cd \"$(dirname \"$0\")\"; : \"$PWD/c/os.img\"", "job/c/os.img"),
+      ("H=$(dirname $0); [ -d $H ] || H=/usr; : $H/c/os.img", "job/c/os.img"),
+      ("T=$(cd $(dirname $0)/.. && pwd); : $T/far/a.img", "far/a.img"),
+      ("echo D=m/sub >lib; D=none; . ./lib; : $D/os.img", "m/sub/os.img"),
       (": m/vmlinuz-6.1", "m/vmlinuz-6.1"), ("H=m; I=${3:-${H}/os.img}", "m/os.img"),
       (": $2", "far/os.img"),
       ("f() { : $D/os.img; }\nD=m/sub", "m/sub/os.img"),

@@ -17,6 +17,8 @@ struct Truth {
     var share = 0.0
     /// The innermost whole run inside which it was named, and how many runs had started by then.
     var owner: (run: JobID, starts: Int)?
+    /// How many runs had started when it was last named.
+    var startsAtNews = 0
   }
 
   enum Ending {
@@ -157,7 +159,9 @@ struct Truth {
   }
 
   mutating func plan(_ id: String, weight: Double) {
-    rows[place(of: id)].weight = weight
+    let index = place(of: id)
+    rows[index].weight = weight
+    rows[index].startsAtNews = startedRuns.count
     runOfRows = nil
     value = nil
     if ending != .notOver { ending = .either }
@@ -175,6 +179,7 @@ struct Truth {
     if wasOver && status.isFinished { ending = .either }
     let index = place(of: id)
     rows[index].owner = owner ?? rows[index].owner
+    rows[index].startsAtNews = startedRuns.count
     rows[index].status = status
     rows[index].share = share ?? rows[index].share
   }
@@ -189,8 +194,15 @@ struct Truth {
       guard let owner = row.owner, !underWay.contains(where: { $0.id == owner.run }),
         startedRuns.dropFirst(owner.starts).contains(around.id)
       else { return nil }
-      let isOver = rows.allSatisfy { $0.owner?.run != owner.run || $0.status.isFinished }
-      if isOver { rows.removeAll { $0.owner?.run == owner.run } }
+      if row.status.isFinished {
+        rows = rows.compactMap { old in
+          guard old.owner?.run == owner.run && old.status.isFinished else { return old }
+          let isNamedAgain = startedRuns.prefix(old.startsAtNews).contains(around.id)
+          guard old.id == id || isNamedAgain else { return old.status == .skipped ? old : nil }
+          return Row(id: old.id, weight: old.weight, owner: old.owner)
+        }
+        if rows.count == 1 { rows = [] }
+      }
     }
     return (around.id, startedRuns.count)
   }

@@ -103,6 +103,15 @@ import Testing
     #expect(bench.screen.tasks.row("b")?.isInherited == false)
   }
 
+  @Test func aSkippedRowOutlastsARunThatRepeatsAnother() {
+    var bench = Bench()
+    let first = bench.start(script: 7)
+    bench.say([.row(id: "mount", .done, nil), .row(id: "radio", .skip, nil)], as: first)
+    bench.end(first)
+    bench.say([.row(id: "mount", .done, nil)], as: bench.start(script: 7))
+    #expect(bench.screen.tasks.rows.map(\.status) == [.done, .skipped])
+  }
+
   @Test func aResultIsInheritedOnlyWhileALaterRunIsUnderWay() {
     var bench = Bench()
     let outer = bench.start()

@@ -126,6 +126,11 @@ import Testing
     #expect(replay.board.timekeeper?.lesson == nil && replay.errors.time < 0.03)
   }
 
+  @Test func aRunThatLeavesRowsOutTeachesNothing() throws {
+    let partial = job([(0, "@plan a\n@plan b")], row("c", 0, 60), end: 60)
+    #expect(try Replay(partial, following: learn(parallel)).board.timekeeper?.lesson == nil)
+  }
+
   @Test func aMessageMayChangeItsNumbers() throws {
     func update(_ version: String) -> Trace {
       [(0, "# Fetching \(version)"), (1, "# Part 1"), (3, "# Part 2"), (10, "@done")]

@@ -41,7 +41,10 @@ extension Board {
       && (event.change == .commandSucceeded || event.isFailure)
     let hasOutcome = state.whole.status.isOutcome && shownStatus.isOutcome && !hasRunUnderWay
     guard hasOwnerEnded || hasOutcome else { return }
-    if !hasFailed && timekeeper?.job == .ordinary { timekeeper?.finish(at: time) }
+    if !hasFailed && timekeeper?.job == .ordinary {
+      for row in state.tasks.rows where !row.isFinished { timekeeper?.passOver(row) }
+      timekeeper?.finish(at: time)
+    }
     endJob(isLate: false)
   }
 

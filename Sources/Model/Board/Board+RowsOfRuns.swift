@@ -4,48 +4,63 @@ import System
 //
 // A row belongs to the run inside which it was first named. Once that run has ended, its results stay on the
 // screen, because the next run may be another part of the same work. But they are inherited for a later run,
-// so that its script skips nothing. If that run names one of them again, it is doing the same job again.
+// so that its script skips nothing. They go when that run plainly does the same job again: it plans one of them
+// although nothing was left to do, or it works on one. While a record is kept, all rows are its job's, and stay.
 extension Board {
-  /// Call this before a producer's news of the row `id` is applied. Returns the row's owner from now on, or
-  /// nil if that stays as it is.
-  mutating func prepare(
-    row id: String, for event: Event, from index: Int, at time: Seconds
+  /// Call this before a producer's news of the row `id` is applied. It removes the results which that news
+  /// outdates. Returns the row's owner from now on, or nil if that stays as it is.
+  mutating func makeWay(
+    for event: Event, ofRow id: String, from index: Int, at time: Seconds
   ) -> TaskRow.Owner? {
     defer { noteRunOfRows(around: index) }
     let place = state.tasks.index(of: id)
+    let isFinished = place.map { state.tasks.marks[$0].status.isFinished } ?? false
     // Most news is a value for a row at work, which must stay cheap.
-    if let place, event.isPassing {
-      guard state.tasks.marks[place].status.isFinished, event.change?.sort != .message else {
-        return nil
-      }
+    if place != nil && event.isPassing && (!isFinished || event.change?.sort == .message) {
+      return nil
     }
     guard let job = wholeJob(around: index), let run = job.run else { return nil }
-    if let place {
-      guard let earlier = endedOwner(ofRow: place), earlier.since < run.since else { return nil }
-      if state.tasks.marks[place].status.isFinished { withdraw(row: place, of: earlier, for: job) }
+    let owner = TaskRow.Owner(run: job.id, since: max(time, run.since))
+    guard let place else { return owner }
+    guard let earlier = endedOwner(of: state.tasks.rows[place]), earlier.since < run.since else {
+      return nil
     }
-    return TaskRow.Owner(run: job.id, since: max(time, run.since))
+    if case .plan = event {
+      let hasWorkLeft = state.tasks.rows.contains { !$0.isFinished && endedOwner(of: $0) != nil }
+      guard !hasWorkLeft && recordNotes == nil else { return nil }
+      removeResults(of: earlier.run, repeating: id, in: job, sparing: nil)
+    } else if isFinished && recordNotes == nil {
+      // Without a new plan, the two runs may be parts of one job after all, whose verdict a skip decides.
+      removeResults(of: earlier.run, repeating: id, in: job, sparing: .skipped)
+    }
+    return owner
   }
 
-  /// Takes back a result that `job` is about to replace, and the others of that run with it.
-  private mutating func withdraw(row place: Int, of earlier: TaskRow.Owner, for job: Job) {
-    let rowsOfRun = state.tasks.rows.filter { $0.owner?.run == earlier.run }
-    // A record has told of these rows, and a list with work left must keep its order.
-    guard recordNotes == nil && rowsOfRun.allSatisfy({ $0.isFinished }) else {
-      var row = state.tasks.rows[place]
-      row.waitForNextAttempt()
-      return state.tasks.put(row)
+  /// A row that `job` has named again keeps its place, and waits.
+  private mutating func removeResults(
+    of earlier: JobID, repeating id: String, in job: Job, sparing spared: TaskRow.Status?
+  ) {
+    let kept = state.tasks.rows.compactMap { row -> TaskRow? in
+      guard row.owner?.run == earlier && row.isFinished else { return row }
+      guard row.id == id || row.heardAt >= job.run?.since ?? 0 else {
+        return row.status == spared ? row : nil
+      }
+      var waiting = row
+      waiting.waitAgain()
+      return waiting
     }
-    keepRows(state.tasks.rows.filter { $0.owner?.run != earlier.run }, around: job.identity)
+    keepRows(kept.count == 1 ? [] : kept, around: job.identity)
   }
 
-  /// A job with files of its own must not find the results of runs that have ended.
+  /// A job with files of its own must not find the rows of runs that have ended. Inside other work, only a
+  /// record needs that. A failed row goes only if it belongs to an earlier job with such files.
   package mutating func removeResultsOfEndedRuns(before job: Identity) {
-    let kept = state.tasks.rows.indices.filter {
-      !state.tasks.marks[$0].status.isFinished || endedOwner(ofRow: $0) == nil
+    guard recordNotes == nil && (job.paths.record != nil || !hasRunUnderWay) else { return }
+    let kept = state.tasks.rows.filter { row in
+      let isLastGuests = row.heardAt <= endOfLastGuest ?? -1
+      return endedOwner(of: row) == nil || row.isActive || (row.status == .failed && !isLastGuests)
     }
-    guard recordNotes == nil && kept.count < state.tasks.rows.count else { return }
-    keepRows(kept.map { state.tasks.rows[$0] }, around: job)
+    if kept.count < state.tasks.rows.count { keepRows(kept, around: job) }
   }
 
   private mutating func keepRows(_ rows: [TaskRow], around job: Identity) {
@@ -60,25 +75,30 @@ extension Board {
     for row in rows { state.tasks.put(row) }
   }
 
-  /// Call this when the run of a whole job has started or ended.
-  mutating func markInheritedRows(after job: Job) {
-    guard !state.tasks.isEmpty else { return }
+  /// Call this when the run of a whole job has started or ended. A job that can be resumed is meant to skip
+  /// what is done, whichever run inside it has done that.
+  mutating func noteWhichRowsAreInherited() {
+    guard !state.tasks.isEmpty && recordNotes?.resumes != true else { return }
     let latestStart = latestWholeJob?.run?.since ?? 0
-    for (place, var row) in state.tasks.rows.enumerated() where row.status == .done {
-      // The rows that a guest has resumed were named by nobody.
-      if row.owner == nil, !row.isInherited, guest?.job == job.id, let run = job.run {
-        state.tasks.give(row: place, to: TaskRow.Owner(run: job.id, since: run.since))
-        row = state.tasks.rows[place]
-      }
-      guard let earlier = endedOwner(ofRow: place) else { continue }
+    for var row in state.tasks.rows where row.status == .done {
+      guard let earlier = endedOwner(of: row) else { continue }
       row.attempt?.isInherited = earlier.since < latestStart
       state.tasks.put(row)
       unsaved = .all
     }
   }
 
-  private func endedOwner(ofRow place: Int) -> TaskRow.Owner? {
-    state.tasks.rows[place].owner.flatMap { jobs[$0.run]?.run == nil ? $0 : nil }
+  /// The rows that a guest has resumed were named by nobody, but its record has them.
+  mutating func giveResumedRows(to job: Job) {
+    guard guest?.job == job.id, let run = job.run else { return }
+    for (place, row) in state.tasks.rows.enumerated()
+    where row.owner == nil && recordNotes?.rows.contains(row.id) == true {
+      state.tasks.give(row: place, to: TaskRow.Owner(run: job.id, since: run.since))
+    }
+  }
+
+  private func endedOwner(of row: TaskRow) -> TaskRow.Owner? {
+    row.owner.flatMap { jobs[$0.run]?.run == nil ? $0 : nil }
   }
 
   /// The innermost run under way that is neither a row nor a step. A line from the FIFO is taken to come

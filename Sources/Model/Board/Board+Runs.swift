@@ -64,7 +64,7 @@ extension Board {
     if job.identity.role == .run && job.run == nil {
       jobs.values[index].run = Job.Run(since: time)
       changeRuns(around: job) { $0.innerRuns += 1 }
-      if job.identity.isWholeJob { markInheritedRows(after: job) }
+      if job.identity.isWholeJob { noteWhichRowsAreInherited() }
     }
     if let row = job.identity.row {
       let isAfterReset = time >= verdict.resetAt
@@ -117,7 +117,10 @@ extension Board {
           if job.value != nil { outer.innerRunEndedAt = time }
         }
       }
-      if job.isWholeJobUnderWay { markInheritedRows(after: job) }
+      if job.isWholeJobUnderWay {
+        giveResumedRows(to: job)
+        noteWhichRowsAreInherited()
+      }
       showWaitingDone(at: time)
     }
     if outcome.sort != .failure && verdict.runOfRows == job.id { verdict.runOfRows = nil }
@@ -125,6 +128,11 @@ extension Board {
     if let failure = job.run?.failureBeside, state.whole.status != .failed {
       state.whole = failure
       noteFailure(at: time)
+    }
+    // A `@fail` from inside a job that has failed or has been recorded is that job's, and not its caller's.
+    let isRecorded = guest?.job == job.id && hasGuestWithRecord
+    if job.identity.isWholeJob && (outcome.sort == .failure || isRecorded) {
+      verdict.statements.removeAll { $0.origin?.runs.contains(job.id) == true }
     }
     if outcome.sort == .failure { failRowInHand(of: job, outcome, text, at: time) }
     if let row = job.identity.row {

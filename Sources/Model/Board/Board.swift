@@ -426,7 +426,7 @@ package struct Board {
   ) {
     var newOwner: TaskRow.Owner?
     if let index, let row = event.rowID, time >= verdict.resetAt {
-      newOwner = prepare(row: row, for: event, from: index, at: time)
+      newOwner = makeWay(for: event, ofRow: row, from: index, at: time)
     }
     let before = shownStatus
     let earlierFault = event.isFailure && before == .failed ? shownWork.fault : nil

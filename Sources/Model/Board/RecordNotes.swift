@@ -4,6 +4,8 @@ import System
 /// the record itself may be a pipe, or on a disk that has not come yet.
 package struct RecordNotes: Equatable {
   package var path = ""
+  /// Whether the record is kept with `--resume`. A successor knows this by itself.
+  package var resumes = false
   /// The whole's attempt, which is 0 between two jobs.
   package var attempt = 0
   package var startedAt: Seconds = 0

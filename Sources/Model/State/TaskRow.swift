@@ -124,14 +124,9 @@ package struct TaskRow: Equatable, Sendable {
     text = name?.displayable(limit: Limits.taskText) ?? text
   }
 
-  mutating func waitForNextAttempt() {
+  mutating func waitAgain() {
     phase = .waiting
     work = Work()
-    attempt?.isInherited = false
-  }
-
-  mutating func waitAgain() {
-    waitForNextAttempt()
     attempt = nil
   }
 

@@ -132,10 +132,7 @@ package struct Timekeeper {
 
   private mutating func noteRow(of event: Event, in state: ProgressState, at time: Seconds) {
     guard let row = event.rowID.flatMap(state.tasks.row) else { return }
-    // The time that the row usually takes must not be forgotten.
-    if row.status == .skipped && course?.knowsTime(of: Timing.Track(.task, row.id)) == true {
-      isWhole = false
-    }
+    if row.status == .skipped { passOver(row) }
     let level: Double =
       switch row.status {
       case .waiting, .failed: -1
@@ -143,6 +140,11 @@ package struct Timekeeper {
       case .done, .skipped: Double(Timing.Point.finished)
       }
     reach(Timing.Track(.task, row.id), level: level, at: time, isGiven: row.status == .skipped)
+  }
+
+  /// Notes that a row has not been run. The time that it usually takes must not be forgotten.
+  mutating func passOver(_ row: TaskRow) {
+    if course?.knowsTime(of: Timing.Track(.task, row.id)) == true { isWhole = false }
   }
 
   private mutating func elapsed(at time: Seconds) -> Seconds {
