@@ -15,6 +15,7 @@ struct Fingerprints {
   private static let sampleSize = 4096
   private static let mostImages = 8
   private static let mostPatterns = 64
+  private static let mostVagueMatches = 3
   /// A file with another ending may be an image from this size on.
   private static let largeSize = 1 << 20
 
@@ -28,6 +29,9 @@ struct Fingerprints {
   fileprivate struct Listing: Equatable {
     let folder: String
     let pattern: String
+
+    /// Whether the script means one file, of whose name a part is unknown.
+    var isVague: Bool { pattern.contains(text: ShellVariables.unknown) }
   }
 
   let mounts: MountTable
@@ -55,15 +59,17 @@ struct Fingerprints {
     where listings.count < given.count + Fingerprints.mostPatterns && !listings.contains(listing) {
       listings.append(listing)
     }
-    var paths = given + mentioned.filter(Fingerprints.isImage)
-    for listing in listings {
+    var paths = given + mentioned.filter { Fingerprints.isImage($0) || Fingerprints.isKernel($0) }
+    // A vague name comes last, so that it takes no place from a sure one. With many files, it is a backup's.
+    for listing in listings.filter({ !$0.isVague }) + listings.filter({ $0.isVague }) {
       let names = mounts.names(in: listing.folder, matching: listing.pattern).filter(
         Fingerprints.isImage)
-      guard !names.isEmpty else { continue }
+      guard !names.isEmpty, !listing.isVague || names.count <= Fingerprints.mostVagueMatches else {
+        continue
+      }
       inputs.add(name: Fingerprints.stampOfFolder(Path.tidy(listing.folder)), stamp: names)
       paths += names.map { listing.folder + "/" + $0 }
     }
-    paths += mentioned.filter(Fingerprints.isKernel)
     let candidates =
       [stdin].compactMap { $0 } + paths.map(Path.tidy).map { Image(name: $0, path: $0) }
     var images: [Image] = []

@@ -54,9 +54,16 @@ struct ScriptFiles {
     readInThisPass.append(path)
     if !included.contains(path) { included.append(path) }
     // So do the files that its libraries read in.
-    let isSystems = ["/lib/", "/usr/lib/", "/usr/share/"].contains(where: path.starts(withText:))
-    guard !isSystems && file.status?.size ?? 0 <= ScriptFiles.largestRead else { return }
+    guard !ScriptFiles.isOfSystem(path) && file.status?.size ?? 0 <= ScriptFiles.largestRead else {
+      return
+    }
     _ = read(Script.start(of: file), depth: depth)
+  }
+
+  /// Whether a file comes with the system, and so may change with the update itself.
+  private static func isOfSystem(_ path: String) -> Bool {
+    ["/boot/", "/lib/", "/usr/lib/", "/usr/share/", "/etc/profile"].contains(
+      where: path.starts(withText:))
   }
 
   private func files(matching word: String) -> [String] {
@@ -64,7 +71,9 @@ struct ScriptFiles {
     let folder = Path.folder(of: word)
     guard name.contains(text: "*") else { return [word] }
     // A name of which nothing is known could be any file.
-    guard name != "*" || folder.removing(suffix: ".d") != nil else { return [] }
+    guard !name.fields(separatedBy: "*").isEmpty || folder.removing(suffix: ".d") != nil else {
+      return []
+    }
     return mounts.names(in: folder, matching: name).map { folder + "/" + $0 }
   }
 
@@ -73,19 +82,30 @@ struct ScriptFiles {
   var guessed: [String] {
     let names = commands.flatMap(CommandWords.pieces(of:))
       .filter { Fingerprints.isImage($0) || Fingerprints.isKernel($0) }
-      .distinct(atMost: ScriptFiles.mostGuesses.names)
+      .map(ShellVariables.widened).distinct(atMost: ScriptFiles.mostGuesses.names)
     let relative = names.filter { !$0.starts(withText: "/") }
-    let inOthers = ScriptFiles.arguments(of: ["cd", "pushd", "find"], in: commands)
+    // A `find` that asks for a file's age looks for old backups.
+    let searches = commands.filter { !$0.contains(text: "-mtime") && !$0.contains(text: "-delete") }
+    let inOthers = ScriptFiles.arguments(of: ["cd", "pushd", "find"], in: searches)
       .filter { !$0.starts(withText: "-") }.distinct(atMost: ScriptFiles.mostGuesses.folders)
       .flatMap { folder in relative.map { spellOut(folder) + "/" + $0 } }
-    return names.flatMap(places(of:)) + inOthers
+    return (names.flatMap(places(of:)) + inOthers).filter { path in
+      // Packed logs change by themselves.
+      let folders = Path.folder(of: Path.absolute(path)).fields(separatedBy: "/")
+      let isVague = Path.name(of: path).contains(text: ShellVariables.unknown)
+      return !folders.contains(where: ["log", "logs"].contains)
+        && !(isVague && ScriptFiles.isOfSystem(path))
+    }
   }
 
   /// In `$UNKNOWN/images/os.img`, all but the first part may be below the script's folder.
   private func places(of word: String) -> [String] {
     guard let ownFolder else { return [spellOut(word)] }
     let tails = [Path.name(of: word), word.cut(at: "/")?.after ?? word]
-    return [spellOut(word)] + tails.map { ownFolder + "/" + $0 }
+    return [spellOut(word)]
+      + tails.filter { !$0.starts(withText: ShellVariables.unknown + ".") }.map {
+        ownFolder + "/" + $0
+      }
   }
 
   private func spellOut(_ word: String) -> String {

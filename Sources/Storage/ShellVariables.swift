@@ -2,10 +2,13 @@ import Model
 import System
 
 /// Puts the values of a shell script's variables into its lines, as far as its text tells them. What only
-/// running it would tell becomes `*`, so that a path with such a part is a pattern.
+/// running it would tell becomes `unknown`, so that a path with such a part is a pattern.
 struct ShellVariables {
   /// This stands for the script's folder, whose real name may have spaces.
   static var ownFolder: String { "@script" }
+
+  /// It matches as `*` does, but can be told from one that the script has written.
+  static var unknown: String { "**" }
 
   private static let mostSubstitutionsInLine = 8
   /// A longer value is no path that a script is likely to use.
@@ -27,6 +30,13 @@ struct ShellVariables {
     let words = expanded.fields(separatedBy: " \t")
     if words.count > 3 && words[0] == "for" { set(words[1], to: words[3]) }
     return expanded
+  }
+
+  /// Lets each variable in a pattern's name match anything, since it may have several values.
+  static func widened(_ word: String) -> String {
+    let name = Path.name(of: word)
+    guard name.contains(text: "*") && name.contains(text: "$") else { return word }
+    return (word.removing(suffix: name) ?? "") + "*." + (name.fields(separatedBy: ".").last ?? "")
   }
 
   private mutating func set(_ name: String, to value: String) {
@@ -55,7 +65,7 @@ struct ShellVariables {
       if namesScript && command.contains(text: "dirname") {
         line = before + ownFolder + (command.contains(text: "/..") ? "/.." : "") + after
       } else {
-        line = before + "*" + after + ";" + command
+        line = before + unknown + after + ";" + command
       }
     }
     return line
@@ -88,7 +98,7 @@ struct ShellVariables {
         default: value = nil
         }
       }
-      result += (value ?? "*").utf8
+      result += (value ?? ShellVariables.unknown).utf8
       bytesLeft -= value?.utf8.count ?? 0
       rest = after
     }
