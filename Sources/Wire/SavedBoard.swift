@@ -143,6 +143,7 @@ extension Verdict {
     wire.list(statements) { wire, statement in
       wire.number(statement.time)
       wire.optional(statement.origin) { $1.write(to: &$0) }
+      wire.flag(statement.isRecorded)
     }
     for time in [movedAt, failedAt, resetAt] { wire.number(time) }
   }
@@ -158,7 +159,10 @@ extension Verdict {
     awaitedScripts = wire.list(atMost: Board.mostRemembered) { Script(from: &$0) }
     waitingDone = wire.optional { WaitingDone(message: $0.optionalText()) }
     statements = wire.list(atMost: Board.mostRemembered) { wire in
-      Statement(time: wire.seconds(), origin: wire.optional { Identity.Origin(from: &$0) })
+      var statement = Statement(
+        time: wire.seconds(), origin: wire.optional { Identity.Origin(from: &$0) })
+      statement.isRecorded = wire.flag()
+      return statement
     }
     movedAt = wire.seconds()
     failedAt = wire.seconds()

@@ -636,6 +636,30 @@ import Testing
     #expect(try Status(box.sh("cat s")).state == "failed")
   }
 
+  @Test(
+    arguments: ["vitrine send @fail", "vitrine run --task radio -- false"], ["", "--record q"])
+  func aRecordedPartThatExitsWith0StillFailsTheWhole(failure: String, next: String) throws {
+    try box.write("part", "\(failure); :")
+    try box.write("job", "vitrine run --record r -- sh part || exit; vitrine run \(next) -- true")
+    try box.sh("vitrine --listen --daemon --output none")
+    try box.sh("vitrine run -- sh job")
+    #expect(try box.status().state == "failed")
+  }
+
+  @Test(arguments: [
+    ("L=log/up; : $L.1.gz", "log/up.1.gz"), ("N=$(cat n); : m/$N.bin", "seed.bin"),
+    ("find m -name '*.gz' -mtime +30 -delete", "m/a.gz"),
+  ])
+  func aFileThatIsNotTheJobsImageMayChange(line: String, file: String) throws {
+    try box.write(
+      "job",
+      "\(line); vitrine send '@plan a'; vitrine status --task a; vitrine send '@task a' @done; false"
+    )
+    let job = "\(run) --resume -- sh job"
+    let result = try box.run("mkdir m log; echo 1 >\(file); \(job); echo 2 >\(file); \(job)")
+    #expect(result.lines == ["waiting", "done"])
+  }
+
   @Test func aUnitThatWasResumedLeavesNoResultToTheNext() throws {
     try box.write(
       "unit",
@@ -663,6 +687,11 @@ import Testing
       (": \"$(dirname $0)/boot/zImage\"", "job/boot/zImage"),
       ("S=${1:?a folder}; : \"$S/zImage\"", "m/zImage"), (": $1/sub/os.img", "m/sub/os.img"),
       (": os-$(uname -s).img", "os-Linux.img"), ("V=$(cat v); : m/os-$V.img", "m/os-.img"),
+      ("for p in boot root; do : m/$p-*.img; done", "m/root-1.img"),
+      (
+        "echo >lib; for n in 1 2 3 4 5 6 7 8; do echo $n >c-$n.tgz; done; : c-$(date +%F).tgz m/*.img",
+        "m/os.img"
+      ),
       ("I=$(find m -name '*.img')", "m/os.img"), (". m/$(uname -s).conf", "m/Linux.conf"),
       ("for f in m/*.conf; do . \"$f\"; done", "m/site.conf"),
       ("cd \"$(dirname \"$0\")\"; : \"$PWD/c/os.img\"", "job/c/os.img"),

@@ -60,6 +60,16 @@ extension Board {
       let isLastGuests = row.heardAt <= endOfLastGuest ?? -1
       return endedOwner(of: row) == nil || row.isActive || (row.status == .failed && !isLastGuests)
     }
+    let dropsFailedRow =
+      kept.count { $0.status == .failed } < state.tasks.rows.count { $0.status == .failed }
+    let dropsStatement = job.paths.record != nil && verdict.statements.contains { $0.isRecorded }
+    // A script that has seen only successes could not stop at this failure, so its own run ends in it.
+    if dropsStatement || (dropsFailedRow && state.whole.status != .failed) {
+      var failure = reportedWork
+      failure.status = .failed
+      changeRuns(around: job) { $0.failureBeside = failure }
+    }
+    if dropsStatement { verdict.statements.removeAll { $0.isRecorded } }
     if kept.count < state.tasks.rows.count { keepRows(kept, around: job) }
   }
 

@@ -63,7 +63,7 @@ extension Board {
     if let fifo = jobs.index(of: .fifo) { jobs.values[fifo].hasReported = false }
     if job.identity.role == .run && job.run == nil {
       jobs.values[index].run = Job.Run(since: time)
-      changeRuns(around: job) { $0.innerRuns += 1 }
+      changeRuns(around: job.identity) { $0.innerRuns += 1 }
       if job.identity.isWholeJob { noteWhichRowsAreInherited() }
     }
     if let row = job.identity.row {
@@ -95,8 +95,8 @@ extension Board {
     return nil
   }
 
-  private mutating func changeRuns(around job: Job, _ change: (inout Job.Run) -> Void) {
-    for id in job.identity.origin?.runs ?? [] {
+  mutating func changeRuns(around job: Identity, _ change: (inout Job.Run) -> Void) {
+    for id in job.origin?.runs ?? [] {
       guard let index = jobs.index(of: id), var run = jobs.values[index].run else { continue }
       change(&run)
       jobs.values[index].run = run
@@ -112,7 +112,7 @@ extension Board {
     defer {
       jobs.values[index].run = nil
       if job.run != nil {
-        changeRuns(around: job) { outer in
+        changeRuns(around: job.identity) { outer in
           outer.innerRuns = max(0, outer.innerRuns - 1)
           if job.value != nil { outer.innerRunEndedAt = time }
         }
@@ -129,11 +129,7 @@ extension Board {
       state.whole = failure
       noteFailure(at: time)
     }
-    // A `@fail` from inside a job that has failed or has been recorded is that job's, and not its caller's.
-    let isRecorded = guest?.job == job.id && hasGuestWithRecord
-    if job.identity.isWholeJob && (outcome.sort == .failure || isRecorded) {
-      verdict.statements.removeAll { $0.origin?.runs.contains(job.id) == true }
-    }
+    if job.identity.isWholeJob { settleStatements(inside: job, after: outcome) }
     if outcome.sort == .failure { failRowInHand(of: job, outcome, text, at: time) }
     if let row = job.identity.row {
       let hasTwin = runs(beside: job).contains { $0.identity.row == row }
@@ -147,6 +143,17 @@ extension Board {
         verdict.messageHolder = job.id
       }
       succeed(job, at: time)
+    }
+  }
+
+  /// A `@fail` from inside a run that has failed is cleared as that run's failure is.
+  private mutating func settleStatements(inside job: Job, after outcome: Change) {
+    let isRecorded = guest?.job == job.id && hasGuestWithRecord
+    verdict.statements = verdict.statements.compactMap { statement in
+      guard statement.origin?.runs.contains(job.id) == true else { return statement }
+      var settled = statement
+      if isRecorded { settled.isRecorded = true }
+      return outcome.sort == .failure ? nil : settled
     }
   }
 

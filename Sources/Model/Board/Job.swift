@@ -13,7 +13,7 @@ package struct Job: Equatable {
     package var innerRuns = 0
     /// When the last run inside this one ended that had reported a value.
     package var innerRunEndedAt: Seconds = 0
-    /// The whole as it was when a run beside this one failed. A run inside this one may clear that
+    /// The whole as it was when a run beside this one failed, or a recorded one inside it. A run inside this one may clear that
     /// failure from the screen, but it comes back when this one ends.
     package var failureBeside: Work?
 

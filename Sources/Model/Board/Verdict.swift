@@ -7,6 +7,8 @@ package struct Verdict: Equatable {
     package let time: Seconds
     /// Where it came from, or nil if that is unknown, as it is for the FIFO.
     package let origin: Identity.Origin?
+    /// Whether it was part of a job that has ended and has a record. The next such job does not inherit it.
+    package var isRecorded = false
 
     package init(time: Seconds, origin: Identity.Origin?) {
       self.time = time
