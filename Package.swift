@@ -90,7 +90,7 @@ let package = Package(
     tests("RootTests"),
     // This has no tests. scripts/fuzz links it with libFuzzer.
     .testTarget(
-      name: "Fuzz", dependencies: ["Client", "Plymouth", "ThemeImport"],
+      name: "Fuzz", dependencies: ["Client", "Plymouth", "Storage", "ThemeImport"],
       cSettings: gnuSource),
     .executableTarget(
       name: "Simulation", dependencies: ["SessionMachine", "Client"], path: "Tests/Simulation",

@@ -35,7 +35,7 @@ package struct ListenerAddress {
   package var mailbox: String { fifo + ".mail" }
   /// The letters of a script that has failed while no listener was up or expected.
   package var heldFailure: String { mailbox + ".held" }
-  /// An empty file that says that the listener keeps a record.
+  /// The file of the `RecordSign`.
   package var recordSign: String { fifo + ".recording" }
   /// All that a listener leaves for its successor. The mailbox tells that there is any, so it goes last.
   package var inheritance: [String] {

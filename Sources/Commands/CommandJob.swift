@@ -31,6 +31,11 @@ final class CommandJob: Watcher {
   private var storage: StorageWatch?
   private let flushingWords: String
   private var hint = LinesHint()
+  private let startedAt = monotonicTime()
+  /// The row that this run is, if it reports to a listener.
+  private var reportedRow: (id: String, command: ImageSurvey.Command)?
+  /// This follows the images that other rows have read.
+  private var imageWatch: ImageWatch?
   /// The last signal that asked the command to stop, or nil if none has.
   private var stopSignal: Int32?
 
@@ -68,6 +73,7 @@ final class CommandJob: Watcher {
       warn(refusal)
       return conclude(status: ExitStatus.failed, ending: nil, lastLines: [], cause: refusal)
     }
+    checkImagesOfOtherRows()
     var wrapped = options.run.wrapped
     wrapped.arguments = options.operands
     wrapped.signals = CommandJob.passedSignals
@@ -91,6 +97,16 @@ final class CommandJob: Watcher {
       warn(error.message)
       conclude(status: ExitStatus.usage, ending: nil, lastLines: [error.message])
     }
+  }
+
+  private func checkImagesOfOtherRows() {
+    guard program.supervisor == nil, let id = options.input.task else { return }
+    let command = ImageSurvey.Command(options.operands)
+    reportedRow = (id, command)
+    let address = options.place.address
+    let notes = RowImages.check(before: id, running: command, at: address)
+    imageWatch = ImageWatch(notes) { RowImages(at: address)?.noteOwnChanges() }
+    if let imageWatch { program.add(imageWatch) }
   }
 
   /// The signals that are waiting came before there was a command. So the command gets each of
@@ -181,6 +197,7 @@ final class CommandJob: Watcher {
   private func finish(_ command: WrappedCommand) {
     command.finish()
     program.imageWatch?.end()
+    imageWatch?.end()
     var status = shellStatus(for: command.ending)
     if options.run.goodStatuses.contains(status) { status = ExitStatus.success }
     if let loss = command.loss {
@@ -219,6 +236,10 @@ final class CommandJob: Watcher {
     phase = .over(status: status, ending: ending)
     program.signalHandler = nil
     storage?.letGo()
+    if let row = reportedRow, status == ExitStatus.success {
+      RowImages(at: options.place.address)?.note(
+        row.id, hasRun: row.command, for: monotonicTime() - startedAt)
+    }
     // What was sent from inside the command comes before its end.
     program.supervisor?.listener?.catchUp()
     let cause = cause ?? options.run.failMessage?.displayable()

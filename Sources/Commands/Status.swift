@@ -12,7 +12,8 @@ func status(_ options: Options) -> Int32 {
   do throws(Failure) {
     // A script that resumes must not take a listener's absence to mean that a step is still to do.
     if let id = options.input.task, let report = Caretaker.catchUp(at: options.place.address) {
-      _ = try print(try state(ofRow: id, in: Array(report.screen.json().utf8)))
+      let status = Array(report.screen.json().utf8)
+      _ = try print(try state(ofRow: id, in: status, from: options.place.address))
       return ExitStatus.success
     }
     var connection = try connect(to: options.place)
@@ -39,7 +40,9 @@ private func printStates(from connection: inout ListenerConnection, _ options: O
     case .response(.status(let piece)):
       line += piece
       guard line.last == UInt8(ascii: "\n") else { continue }
-      if let task = options.input.task { line = try state(ofRow: task, in: line) }
+      if let task = options.input.task {
+        line = try state(ofRow: task, in: line, from: connection.address)
+      }
       if line != printed, try !print(line) { return }
       guard options.status.watches else { return }
       printed = line
@@ -62,10 +65,15 @@ private func printStates(from connection: inout ListenerConnection, _ options: O
 }
 
 /// Returns the row's state as a line of one word.
-private func state(ofRow id: String, in status: [UInt8]) throws(Failure) -> [UInt8] {
+private func state(ofRow id: String, in status: [UInt8], from address: ListenerAddress)
+  throws(Failure) -> [UInt8]
+{
   let rows = JSON.Value(document: status)?["tasks"]?.members
   guard let row = rows?.first(where: { $0["id"]?.text == id }), let state = row["state"]?.text
   else { throw Failure("there is no task '\(id)'") }
+  if RowImages(at: address)?.failIfChanged(id) == true {
+    return Array((TaskRow.Status.failed.rawValue + "\n").utf8)
+  }
   // A script skips the rows that are done, and must not skip its own work because of another command's.
   // The field is there only if it is true.
   return Array(((row["inherited"] == nil ? state : "inherited") + "\n").utf8)

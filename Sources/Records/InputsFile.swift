@@ -13,11 +13,8 @@ package struct InputsFile {
   private let record: String
   private var path: String { record + ".inputs" }
 
-  /// Returns nil unless the record is a file that can be read back.
   package init?(beside record: String) {
-    guard !Path.isOwnStream(record), let resolved = Path.resolved(record),
-      FileStatus(path: resolved)?.kind == .regular
-    else { return nil }
+    guard let resolved = RecordFile.readablePath(record) else { return nil }
     self.record = resolved
   }
 

@@ -15,6 +15,12 @@ package struct RecordFile {
     recorder = Recorder(facts: [], of: edition)
   }
 
+  /// Follows the links in a record's path. Returns nil unless it is a file that can be read back.
+  static func readablePath(_ record: String) -> String? {
+    guard !Path.isOwnStream(record), let resolved = Path.resolved(record) else { return nil }
+    return FileStatus(path: resolved)?.kind == .regular ? resolved : nil
+  }
+
   private var path: String { writer.path }
 
   package var notes: RecordNotes {
@@ -76,6 +82,8 @@ package struct RecordFile {
       if line.beginsJob { writer.add(inputs: inputs) }
       if line.endsJob { writer.add(inputs: JobInputs()) }
     }
-    if !lines.isEmpty { writer.flush() }
+    guard !lines.isEmpty else { return }
+    writer.flush()
+    if lines.contains(where: { $0.beginsJob || $0.endsJob }) { ImagesFile(beside: path)?.remove() }
   }
 }

@@ -25,7 +25,7 @@ package struct RecordedJob {
   package private(set) var edition = Edition()
 
   /// Returns the job that a record ends in, unless that is over.
-  static func last(in path: String) throws(Failure) -> RecordedJob? {
+  package static func last(in path: String) throws(Failure) -> RecordedJob? {
     guard let status = FileStatus(path: path), status.kind == .regular, status.size > 0 else {
       return nil
     }
@@ -93,6 +93,14 @@ package struct RecordedJob {
   }
 
   var finishedRows: [String] { rows.filter { $0.state == .done }.compactMap { $0.task } }
+
+  package var rowIDs: [String] { rows.compactMap { $0.task } }
+
+  /// The rows from `first` on that were finished before this attempt of the job.
+  package func rows(from first: String, finishedBefore attempt: Int) -> [String] {
+    zip(rows, attemptsOfRows).drop { $0.0.task != first }
+      .filter { $0.state == .done && $1 < attempt }.compactMap { $0.0.task }
+  }
 
   func hasRow(_ state: RecordLine.State) -> Bool { rows.contains { $0.state == state } }
 

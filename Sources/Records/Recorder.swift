@@ -7,6 +7,7 @@ package struct Recorder {
   private var written = SortedTable<String, RecordLine>()
   var notes = RecordNotes()
   private var writtenTitle = ""
+  private var hasUnwrittenInfo = false
   /// What the command has named, and the titles since a row was last worked on.
   private let commandsEdition: Edition
   private var titlesEdition = Edition()
@@ -24,7 +25,7 @@ package struct Recorder {
     commandsEdition = edition
     notes.attempt = job.attempt
     notes.startedAt = now
-    notes.writtenInfo = job.info
+    notes.info = job.info
     for line in job.rows { remember(line) }
   }
 
@@ -73,7 +74,9 @@ package struct Recorder {
         guard !line.repeats(written[row.id]) else { continue }
         if notes.attempt == 0 { begin() }
         // A job that goes on after a power cut needs its serial number.
-        if takeInNewInfo() { line.info = notes.writtenInfo }
+        takeInNewInfo()
+        if hasUnwrittenInfo { line.info = notes.info }
+        hasUnwrittenInfo = false
         if title != writtenTitle { line.title = title }
         writtenTitle = title
         line.edition = takeNewEdition()
@@ -82,8 +85,9 @@ package struct Recorder {
       case .end(let screen, let isLate):
         if notes.attempt == 0 { begin() }
         // What was set after a job's last word is meant for the next.
-        if !isLate { _ = takeInNewInfo() }
+        if !isLate { takeInNewInfo() }
         lines.append(outcome(on: screen, at: now))
+        hasUnwrittenInfo = false
         if !isLate { titlesEdition = Edition() }
         // Without rows, there is nothing to go on with.
         guard screen.status != .failed || screen.tasks.isEmpty else { continue }
@@ -94,11 +98,13 @@ package struct Recorder {
           lines.append(
             RecordLine(
               state: .reset, seconds: now - notes.startedAt, attempt: notes.attempt,
-              info: notes.writtenInfo)
+              info: notes.info)
           )
         }
         forgetJob()
-      case .outcome: break
+      // These may prove to have been the job's last word.
+      case .outcome: if notes.attempt > 0 { takeInNewInfo() }
+      case .waitingDone: takeInNewInfo()
       }
     }
     return lines
@@ -118,13 +124,12 @@ package struct Recorder {
     return edition
   }
 
-  /// Returns whether that has changed anything.
-  private mutating func takeInNewInfo() -> Bool {
-    let before = notes.writtenInfo
-    notes.writtenInfo.removeAll { old in notes.newInfo.contains { $0.name == old.name } }
-    notes.writtenInfo += notes.newInfo.filter { !$0.text.isEmpty }
+  private mutating func takeInNewInfo() {
+    let before = notes.info
+    notes.info.removeAll { old in notes.newInfo.contains { $0.name == old.name } }
+    notes.info += notes.newInfo.filter { !$0.text.isEmpty }
     notes.newInfo = []
-    return notes.writtenInfo != before
+    if notes.info != before { hasUnwrittenInfo = true }
   }
 
   private func outcome(on screen: Screen, at now: Seconds) -> RecordLine {
@@ -132,7 +137,7 @@ package struct Recorder {
       state: screen.status == .failed ? .failed : .done, message: screen.work.message,
       seconds: now - notes.startedAt, attempt: notes.attempt, title: screen.title,
       fault: screen.work.fault,
-      info: notes.writtenInfo)
+      info: notes.info)
     line.fault.cause = line.fault.headline
     line.notPassed = screen.tasks.rows.map { $0.id }.filter { written[$0]?.state != .done }
     return line

@@ -27,6 +27,8 @@ package struct Rerun {
   private let job: RecordedJob
   private let earlier: JobInputs
   private let ageOfRecord: Seconds
+  /// How often a row has found that its image had changed.
+  private let changedImages: Int
 
   /// A listener has no `names`.
   package static func decide(_ paths: JobPaths, names: [String]) -> Decision {
@@ -35,7 +37,10 @@ package struct Rerun {
       let earlier = try? InputsFile(beside: record)?.read()
     else { return .start(paths, warning: nil) }
     let age = FileStatus(path: record)?.age ?? .infinity
-    return Rerun(paths: paths, names: names, job: job, earlier: earlier, ageOfRecord: age).decision
+    return Rerun(
+      paths: paths, names: names, job: job, earlier: earlier, ageOfRecord: age,
+      changedImages: ImagesFile(beside: record)?.read().changes ?? 0
+    ).decision
   }
 
   private var mostRounds: Int {
@@ -61,7 +66,7 @@ package struct Rerun {
   /// What the first start since the boot has found. A later one is only another try.
   private var startOfThisBoot: JobInputs.Start {
     var start = JobInputs.Start(
-      boot: Boot.idOfUserSpace, finished: job.finishedRows, edition: job.edition, changes: changes)
+      boot: Boot.idOfUserSpace, finished: job.finishedRows, edition: lateFindings, changes: changes)
     guard let last = earlier.start, ageOfRecord < Rerun.longestReboot else { return start }
     guard last.boot != start.boot else { return last }
     // The halves of a job may differ, but each gets further.
@@ -70,7 +75,7 @@ package struct Rerun {
     guard hasRedoneRows && !changes.isEmpty && !last.isRefused else { return start }
     start.rounds = last.rounds + 1
     start.isRefused = start.rounds >= mostRounds
-    // The next try in this boot must find the same change of title.
+    // The next try in this boot must find the same late change.
     if start.isRefused { start.edition = last.edition }
     return start
   }
@@ -80,11 +85,18 @@ package struct Rerun {
     return named.isEmpty && earlier.differs(from: paths.inputs) ? ["the command"] : named
   }
 
-  /// A title that the script sends can make it start afresh too, which shows only in the record.
+  /// A title that the script sends, or an image that it mounts, can make it do its rows again too. That shows
+  /// only in what its last start has left.
+  private var lateFindings: Edition {
+    Edition(marks: (changedImages > 0 ? [String(changedImages)] : []) + job.edition.marks)
+  }
+
   private var changes: [String] {
-    let hasOtherTitle =
-      paths.edition.marks.isEmpty && earlier.start?.hasEdition(job.edition) != true
-    return changesOfCommand.isEmpty && hasOtherTitle ? ["the title"] : changesOfCommand
+    guard changesOfCommand.isEmpty && earlier.start?.hasEdition(lateFindings) != true else {
+      return changesOfCommand
+    }
+    if changedImages > 0 { return ["an image"] }
+    return paths.edition.marks.isEmpty ? ["the title"] : []
   }
 
   /// A job that starts afresh has a warning of its own.

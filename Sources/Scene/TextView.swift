@@ -48,7 +48,7 @@ package struct TextView {
     for milestone in milestones {
       switch milestone {
       case .row(let row): rows += news(of: row)
-      case .start, .end, .info, .title: break
+      case .start, .end, .info, .title, .waitingDone: break
       case .reset:
         toldRows = SortedTable()
         toldOutcome = []

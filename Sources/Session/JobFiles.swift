@@ -1,3 +1,4 @@
+import Client
 import Model
 import Records
 import SessionMachine
@@ -13,6 +14,7 @@ package struct JobFiles {
   let paths: JobPaths
   private(set) var job: Timekeeper.Job
   private var record: RecordFile?
+  private(set) var sign: RecordSign?
   private var timing: TimingStore?
   private var nextLook: Seconds = 0
   /// When to try the lines that wait for a disk. This is infinity while there are none.
@@ -32,8 +34,6 @@ package struct JobFiles {
     }
     timing = paths.timing.map(TimingStore.init)
   }
-
-  var keepsRecord: Bool { record != nil }
 
   /// Returns the files at other paths. The lines that could not be stored yet stay on the board.
   func followed(by paths: JobPaths, on session: Session) -> JobFiles {
@@ -78,11 +78,12 @@ package struct JobFiles {
 
   /// Begins to keep the files for whatever comes next.
   mutating func attach(to session: Session, at now: Seconds) {
+    defer { renewSign(for: session) }
     session.board.jobPhase = .none
     session.board.resumption = .settled
     session.board.timekeeper =
       timing == nil ? nil : Timekeeper(of: job, following: timing?.readIfNew())
-    if keepsRecord { _ = session.board.takeMilestones() }
+    if record != nil { _ = session.board.takeMilestones() }
     record?.begin(with: session.board.recentFacts)
     guard paths.resumes, let last = record?.continueLastJob(at: now) else { return }
     let firstOwnAttempt: Int
@@ -113,6 +114,12 @@ package struct JobFiles {
     else { return }
     if notes.attempt > 0 { session.board.jobPhase = .started }
     if notes.hasOutcome { session.board.jobPhase = .ended }
+    renewSign(for: session)
+  }
+
+  private mutating func renewSign(for session: Session) {
+    let toCome = session.board.jobPhase == .started ? 0 : 1
+    sign = record.map { RecordSign(record: $0.writer.path, attempt: $0.notes.attempt + toCome) }
   }
 
   /// Returns what the user must hear of the files since the last call.
@@ -124,6 +131,7 @@ package struct JobFiles {
     notes?.resumes = paths.resumes
     notes?.hasOutcome = session.board.jobPhase == .ended
     session.board.recordNotes = notes
+    renewSign(for: session)
     if let lesson = session.board.timekeeper?.lesson {
       session.board.timekeeper?.lesson = nil
       timing?.write(lesson)

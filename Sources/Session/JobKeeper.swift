@@ -1,3 +1,4 @@
+import Client
 import Input
 import Model
 import SessionMachine
@@ -19,7 +20,7 @@ struct JobKeeper {
     self.files.attach(to: session, at: monotonicTime())
   }
 
-  var keepsRecord: Bool { files.keepsRecord }
+  var recordSign: RecordSign? { files.sign }
   /// When `store` must be called even if nothing has happened.
   var deadline: Seconds { files.nextTry }
 
@@ -33,7 +34,7 @@ struct JobKeeper {
 
   /// A boot's timing does not come back, since a job has taken its screen.
   private var pathsToComeBackTo: JobPaths {
-    var paths = files.job == .boot && !keepsRecord ? JobPaths() : files.paths
+    var paths = files.job == .boot && recordSign == nil ? JobPaths() : files.paths
     paths.resumes = false
     return paths
   }

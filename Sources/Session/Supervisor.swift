@@ -22,7 +22,7 @@ package final class Supervisor: Destination, QuestionDesk {
   private let root: RootFollower
   private var renderer: RendererProcess?
   private var photographer: Photographer?
-  private var keeper: JobKeeper { didSet { listener?.keepsRecord = keeper.keepsRecord } }
+  private var keeper: JobKeeper { didSet { listener?.recordSign = keeper.recordSign } }
   /// Whether no question is asked on a serial console, which may be wired to another machine.
   package var ignoresSerialConsoles = false
   private var scripts = ScriptWatches()
@@ -68,7 +68,7 @@ package final class Supervisor: Destination, QuestionDesk {
   /// Takes over what the listener's predecessor knew. This must come before any job is added.
   package func attach(_ listener: Listener) {
     self.listener = listener
-    listener.keepsRecord = keeper.keepsRecord
+    listener.recordSign = keeper.recordSign
     let fresh = session.board.state
     session.adopt(listener.restore(onto: session.board))
     session.board.isAbandoned = false

@@ -32,7 +32,7 @@ extension Session {
     switch envelope.content {
     case .event(let event, let serial, let image):
       latestTime = max(latestTime, time)
-      apply(Update(event, at: time, serial: serial, image: image), from: sender)
+      apply(Update(event, at: time, serial: serial, image: image), from: sender, readAt: now)
     case .directive(let directive): obey(directive, of: sender, at: now)
     case .refusal(let refusal): refuse(refusal, to: sender)
     case .greeting(let greeting):
@@ -78,7 +78,7 @@ extension Session {
   }
 
   @_optimize(speed)
-  private func apply(_ received: Update, from sender: JobID) {
+  private func apply(_ received: Update, from sender: JobID, readAt now: Seconds) {
     let job = clients.job(of: sender)
     var update = received
     // A feeder has addressed its events itself.
@@ -94,6 +94,9 @@ extension Session {
       onDemand?.prepare(&board, for: update, from: job)
     } else if board.isVeiled && update.event.asksToBeSeen {
       board.isVeiled = false
+    }
+    if sender == .fifo && !update.event.isPassing {
+      board.note(lineOfFIFO: update.event, readAt: now)
     }
     if let doubt = board.state.doubt(about: update.event) { refuse(doubt, to: sender) }
     if let objection = board.apply(update, from: job) { refuse(objection, to: sender) }

@@ -31,7 +31,7 @@ struct Fingerprints {
     let pattern: String
 
     /// Whether the script means one file, of whose name a part is unknown.
-    var isVague: Bool { pattern.contains(text: ShellVariables.unknown) }
+    var isVague: Bool { ShellVariables.isVague(pattern) }
   }
 
   let mounts: MountTable
@@ -41,10 +41,22 @@ struct Fingerprints {
     return name.fields(separatedBy: ".").last.map { endings.contains($0.asciiLowercased) } == true
   }
 
-  /// Whether the name is like `zImage`. The system's own kernel does not count, since it changes with the update.
+  /// Whether a file comes with the system, and so may change with the update itself.
+  static func isOfSystem(_ path: String) -> Bool {
+    ["/boot/", "/lib/", "/usr/lib/", "/usr/share/", "/etc/profile"].contains(
+      where: path.starts(withText:))
+  }
+
+  /// Packed logs change by themselves.
+  static func isAmongLogs(_ path: String) -> Bool {
+    Path.folder(of: Path.absolute(path)).fields(separatedBy: "/").contains(
+      where: ["log", "logs"].contains)
+  }
+
+  /// Whether the name is like `zImage`, and it is not the system's own kernel.
   static func isKernel(_ path: String) -> Bool {
     (path.removing(suffix: "Image") != nil || Path.name(of: path).starts(withText: "vmlinuz"))
-      && !path.starts(withText: "/boot/")
+      && !isOfSystem(path)
   }
 
   /// A word that is `given` to a program may be an image of any name, or a folder of images, and so may
@@ -134,15 +146,10 @@ extension Fingerprints.Listing {
   /// Reads a pattern such as `/media/os-*.img`.
   fileprivate init?(pattern: String) {
     let name = Path.name(of: pattern)
-    guard Fingerprints.isImage(name), name.utf8.contains(where: "*?".utf8.contains) else {
-      return nil
-    }
-    let folder = Path.folder(of: Path.absolute(pattern))
-    // Packed logs change by themselves.
-    guard !folder.fields(separatedBy: "/").contains(where: ["log", "logs"].contains) else {
-      return nil
-    }
-    self.init(folder: folder, pattern: name)
+    guard Fingerprints.isImage(name), name.utf8.contains(where: "*?".utf8.contains),
+      !Fingerprints.isAmongLogs(pattern)
+    else { return nil }
+    self.init(folder: Path.folder(of: Path.absolute(pattern)), pattern: name)
   }
 }
 
@@ -156,6 +163,8 @@ extension MountTable {
 
 extension File {
   fileprivate static let mostBytesInStamp = 1 << 20
+
+  var isSmall: Bool { status?.size ?? 0 <= File.mostBytesInStamp }
 
   /// What changes whenever the content does. To read a large file would take too long, so its time stands in.
   var stamp: String {

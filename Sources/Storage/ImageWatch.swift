@@ -28,11 +28,21 @@ package final class ImageWatch: Watcher {
   private let tell: (JobInputs) -> Void
 
   /// `tell` gets what must be added to the job's inputs.
-  package init?(_ inputs: CommandInputs.Findings, tell: @escaping (JobInputs) -> Void) {
-    guard !inputs.images.isEmpty, let events = FileEvents() else { return nil }
+  package convenience init?(_ inputs: CommandInputs.Findings, tell: @escaping (JobInputs) -> Void) {
+    self.init(images: inputs.images, tell: tell)
+  }
+
+  package convenience init?(_ notes: [ImageNote], changed: @escaping () -> Void) {
+    self.init(images: notes.map { Fingerprints.Image(name: $0.path, path: $0.path) }) { _ in
+      changed()
+    }
+  }
+
+  private init?(images: [Fingerprints.Image], tell: @escaping (JobInputs) -> Void) {
+    guard !images.isEmpty, let events = FileEvents() else { return nil }
     self.events = events
     self.tell = tell
-    watched = inputs.images.map { image in
+    watched = images.map { image in
       Watched(
         image: image, file: events.watch(image.path, for: ImageWatch.ofFile),
         folder: events.watch(Path.folder(of: image.path), for: ImageWatch.ofFolder))

@@ -54,16 +54,10 @@ struct ScriptFiles {
     readInThisPass.append(path)
     if !included.contains(path) { included.append(path) }
     // So do the files that its libraries read in.
-    guard !ScriptFiles.isOfSystem(path) && file.status?.size ?? 0 <= ScriptFiles.largestRead else {
+    guard !Fingerprints.isOfSystem(path) && file.status?.size ?? 0 <= ScriptFiles.largestRead else {
       return
     }
     _ = read(Script.start(of: file), depth: depth)
-  }
-
-  /// Whether a file comes with the system, and so may change with the update itself.
-  private static func isOfSystem(_ path: String) -> Bool {
-    ["/boot/", "/lib/", "/usr/lib/", "/usr/share/", "/etc/profile"].contains(
-      where: path.starts(withText:))
   }
 
   private func files(matching word: String) -> [String] {
@@ -90,11 +84,8 @@ struct ScriptFiles {
       .filter { !$0.starts(withText: "-") }.distinct(atMost: ScriptFiles.mostGuesses.folders)
       .flatMap { folder in relative.map { spellOut(folder) + "/" + $0 } }
     return (names.flatMap(places(of:)) + inOthers).filter { path in
-      // Packed logs change by themselves.
-      let folders = Path.folder(of: Path.absolute(path)).fields(separatedBy: "/")
-      let isVague = Path.name(of: path).contains(text: ShellVariables.unknown)
-      return !folders.contains(where: ["log", "logs"].contains)
-        && !(isVague && ScriptFiles.isOfSystem(path))
+      !Fingerprints.isAmongLogs(path)
+        && !(ShellVariables.isVague(path) && Fingerprints.isOfSystem(path))
     }
   }
 

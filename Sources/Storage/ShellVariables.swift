@@ -10,6 +10,9 @@ struct ShellVariables {
   /// It matches as `*` does, but can be told from one that the script has written.
   static var unknown: String { "**" }
 
+  /// Whether a part of the file's own name is unknown.
+  static func isVague(_ path: String) -> Bool { Path.name(of: path).contains(text: unknown) }
+
   private static let mostSubstitutionsInLine = 8
   /// A longer value is no path that a script is likely to use.
   private static let longestValue = 256

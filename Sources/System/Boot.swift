@@ -14,9 +14,12 @@ package enum Boot {
     return id + ((try? Path.target(ofLink: startOfJournal)) ?? "")
   }
 
-  /// Whether this is the first process, or the user's own systemd that has started us.
+  /// Whether this is the first process, the user's own systemd that has started us, or a supervisor of services.
   package static func isServiceManager(_ process: Int32) -> Bool {
-    process == 1 || environment("MANAGERPID") == String(process)
+    let supervisors = ["runsv", "s6-supervise", "supervise", "supervise-daemo", "supervisord"]
+    // The kernel keeps 15 bytes of a name.
+    return process == 1 || environment("MANAGERPID") == String(process)
+      || supervisors.contains(Path.text(of: "/proc/\(process)/comm").trimmed)
   }
 
   /// Asks systemd to spare this process when it kills the others at switch_root.

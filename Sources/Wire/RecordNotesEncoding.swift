@@ -12,7 +12,7 @@ extension RecordNotes {
       wire.text(id)
       wire.integer(Int64(formerAttempts[id] ?? 0))
     }
-    wire.infoRows(writtenInfo)
+    wire.infoRows(info)
     wire.infoRows(newInfo)
     wire.counted(unwritten)
   }
@@ -27,7 +27,7 @@ extension RecordNotes {
     for (id, count) in wire.list(atMost: Limits.tasks, { ($0.exactText(), $0.integer()) }) {
       formerAttempts[id] = Int(UInt16(clamping: count))
     }
-    writtenInfo = wire.infoRows()
+    info = wire.infoRows()
     newInfo = wire.infoRows()
     unwritten = Array(wire.takeCounted())
   }

@@ -574,6 +574,23 @@ import Testing
     #expect(try box.run(start).lines == ["a1", "b1", "a2", "b2", "a3", "b3"])
   }
 
+  /// The listener finds the first unit's plan in its FIFO, and that unit's start in its socket.
+  @Test func aSlowListenerLetsNoUnitSkipWhatTheFIFOHasPlanned() throws {
+    try box.write(
+      "unit",
+      """
+      printf '@plan a\\n@plan b\\n' >fifo; kill -CONT $(cat listener)
+      for r in a b; do [ "$(vitrine status --task $r)" = done ] || vitrine run --task $r -- echo $r$n; done
+      """)
+    let listener = try box.start("exec vitrine --listen --output none")
+    let result = try box.run(
+      """
+      await vitrine send --strict --wait; echo \(listener.id) >listener; kill -STOP \(listener.id)
+      for n in 1 2; do n=$n vitrine run -- sh unit; done; :
+      """)
+    #expect(result.lines == ["a1", "b1", "a2", "b2"])
+  }
+
   @Test(arguments: [
     "--output none", "--output none --record r", "--output none --record r --resume",
   ])
@@ -613,18 +630,37 @@ import Testing
     #expect(ends.map(\.state) == ["failed", "done"] && ends.last?.notPassed == [])
   }
 
-  @Test(arguments: [
-    ("show() { ls m/kernel8.img; }", "m/kernel8.img"), (". m/lsb-release", "m/lsb-release"),
-  ])
-  func whatOnlyAHelperNamesMayChange(helper: String, file: String) throws {
-    try box.write("lib", helper)
+  @Test(
+    arguments: [
+      ("vitrine run --task a -- test $n != 2", "vitrine send @reset"),
+      ("vitrine run -- test $n != 2", "vitrine send @reset"),
+      ("[ $n != 2 ] || vitrine send @fail", "vitrine send @reset"),
+      ("vitrine run -- test $n != 2", "echo @reset >$VITRINE_FIFO"),
+      ("vitrine run -- test $n != 2", "vitrine send '@info Serial: next' @reset"),
+      ("vitrine run --task a -- test $n != 2", "vitrine send '@notice Next unit' @reset"),
+    ], [false, true])
+  func eachUnitOfAStationUnderOneRunGetsItsOutcome(
+    unit: (work: String, start: String), hasListener: Bool
+  ) throws {
+    if hasListener { try box.sh("vitrine --listen --daemon --output none") }
     try box.write(
-      "job",
-      ". ./lib; vitrine send '@plan a'; vitrine status --task a; vitrine send '@task a' @done; false"
+      "station",
+      "for n in 1 2 3; do \(unit.start); vitrine send \"@info Serial: $n\"; \(unit.work); vitrine send @done; done"
     )
-    let job = "\(run) --resume -- sh job"
-    let result = try box.run("mkdir m; echo X=1 >\(file); \(job); echo X=2 >\(file); \(job)")
-    #expect(result.lines == ["waiting", "done"])
+    _ = try box.run("vitrine run --record r \(hasListener ? "" : "--output none") -- sh station")
+    let ends = try lines().filter { $0.notPassed != nil }
+    #expect(
+      ends.map { "\($0.state) \($0.info?["Serial"] ?? "")" } == ["done 1", "failed 2", "done 3"])
+  }
+
+  @Test(arguments: [
+    "vitrine send @reset", "vitrine send @done 50 @reset",
+    "vitrine run -- sh -c 'touch up; cat gate' & until [ -e up ]; do :; done; vitrine send @done @reset; : >gate; wait",
+  ])
+  func aUnitThatIsResetBeforeItsEndHasNotPassed(ending: String) throws {
+    try box.write("station", "mkfifo gate; vitrine run --task a -- true; \(ending)")
+    _ = try box.run("\(run) -- sh station")
+    #expect(try lines().filter { $0.task == nil }.prefix(2).map(\.state) == ["running", "reset"])
   }
 
   @Test(arguments: ["vitrine send @fail", "vitrine run --task radio -- false"])
@@ -649,6 +685,8 @@ import Testing
   @Test(arguments: [
     ("L=log/up; : $L.1.gz", "log/up.1.gz"), ("N=$(cat n); : m/$N.bin", "seed.bin"),
     ("find m -name '*.gz' -mtime +30 -delete", "m/a.gz"),
+    ("echo 'show() { ls m/kernel8.'img'; }' >lib; . ./lib", "m/kernel8.img"),
+    ("echo '. m/lsb-release' >lib; . ./lib", "m/lsb-release"),
   ])
   func aFileThatIsNotTheJobsImageMayChange(line: String, file: String) throws {
     try box.write(
@@ -656,7 +694,8 @@ import Testing
       "\(line); vitrine send '@plan a'; vitrine status --task a; vitrine send '@task a' @done; false"
     )
     let job = "\(run) --resume -- sh job"
-    let result = try box.run("mkdir m log; echo 1 >\(file); \(job); echo 2 >\(file); \(job)")
+    let result = try box.run(
+      "mkdir m log; echo X=1 >\(file); \(line); \(job); echo X=2 >\(file); \(job)")
     #expect(result.lines == ["waiting", "done"])
   }
 
@@ -851,8 +890,9 @@ import Testing
       : $LEASE; [ -z "$(cat title)" ] || vitrine send "@title $(cat title)"
       [ ! -e offline ] || exit 1
       [ -e unplanned ] || vitrine send '@plan write' '@plan test'
+      [ ! -e fetch ] || sh fetch
       if [ "$(vitrine status --task write)" != done ]; then
-        vitrine run --task write -- echo write; touch rebooting
+        vitrine run --task write -- sh -c 'echo write' - m.$(echo img); touch rebooting
         [ ! -e row ] || vitrine send '@task reboot' '# Rebooting' @busy
         kill $VITRINE; exec sleep 600
       fi
@@ -883,6 +923,11 @@ import Testing
       ("mkdir d$n; cp -p large d$n/os.img; run -- sh job d$n/os.img", "the arguments"),
       ("echo $n >os.img; run -- sh job os.img", "/os.img"),
       ("run --title \"Boot 1$n\" -- sh job", "the title"),
+      ("echo cp n m.img >fetch; echo $n >n; run -- sh job", "an image"),
+      (
+        "echo cp n m.img >fetch; echo $n >n; run -- sh job || [ -e rebooting ] || run -- sh job",
+        "an image"
+      ),
       ("echo Boot 1$n >title; run -- sh job", "the title"),
       ("echo Boot 1$n >title; run -- sh job || [ -e rebooting ] || run -- sh job", "the title"),
       ("touch offline; LEASE=$n run -- sh job; rm offline; LEASE=$n run -- sh job", "$LEASE"),

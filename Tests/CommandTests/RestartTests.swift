@@ -396,25 +396,59 @@ import Testing
     #expect(try box.sh("ls | grep -c ^fifo || :") == "0")
   }
 
-  @Test func aScriptWhoseDaemonAnotherRestartsLosesNoFailure() throws {
+  /// The daemon is held up until the sender of the signal has gone, as a quick `pkill` may have.
+  private func stopDaemon(with kill: String) -> String {
+    """
+    d=$(pgrep -o -f -- "--title $PWD\\$"); kill -STOP $d; \(kill) $d; kill -CONT $d; await test ! -e fifo.socket
+    """
+  }
+
+  @Test(arguments: ["kill", "/bin/kill"])
+  func aScriptWhoseDaemonAnotherRestartsLosesNoFailure(kill: String) throws {
     _ = try startScript(
       "\(listen) --daemon --title \"$PWD\"; vitrine send 40",
       then: "vitrine run -- false; touch over; sleep 600")
+    try box.sh("\(stopDaemon(with: kill)); touch go; await test -e over")
+    try startListener()
+    #expect(try box.status().state == "failed")
+  }
+
+  @Test(arguments: ["kill", "/bin/kill"])
+  func aScriptWhoseDaemonAnotherRestartsLosesNoEcho(kill: String) throws {
+    _ = try startScript(
+      "\(listen) --daemon --title \"$PWD\"; echo 40 >fifo",
+      then: "echo '@fail Why' >fifo; echo '# Cleaning up' >fifo; touch over; sleep 600")
+    try box.sh("\(stopDaemon(with: kill)); touch go; await test -e over")
+    try startListener()
+    #expect(try box.status().state == "failed")
+  }
+
+  @Test func aSupervisorsRestartLosesNoEcho() throws {
     try box.sh(
       """
-      kill $(pgrep -o -f -- "--title $PWD\\$"); await test ! -e fifo.socket
-      touch go; await test -e over
+      cp /bin/sh runsv
+      ./runsv -c '\(listen) & until vitrine send --strict --wait; do :; done; echo 40 >fifo; kill $!; wait'
+      echo @fail >fifo; echo '# Cleaning up' >fifo
       """)
     try startListener()
     #expect(try box.status().state == "failed")
   }
 
-  @Test func aScriptThatStopsItsOwnDaemonLeavesNothing() throws {
+  @Test(arguments: ["vitrine send 40", "echo 40 >fifo"])
+  func aScriptThatStopsItsOwnDaemonLeavesNothing(report: String) throws {
     try box.sh(
       """
-      \(listen) --daemon --title "$PWD"; vitrine send 40
-      pkill -o -f -- "--title $PWD\\$"; await test ! -e fifo.socket; ! ls | grep ^fifo
+      \(listen) --daemon --title "$PWD"; \(report); \(stopDaemon(with: "kill")); ! ls | grep ^fifo
       """)
+  }
+
+  @Test(arguments: ["vitrine send 40", "echo 40 >fifo"])
+  func aScriptThatRestartsItsOwnDaemonGetsAnEmptyScreen(report: String) throws {
+    try box.sh(
+      """
+      \(listen) --daemon --title "$PWD"; \(report); \(stopDaemon(with: "/bin/kill")); \(listen) --daemon
+      """)
+    #expect(try box.status() == Status(box.sh("echo @busy | vitrine parse")))
   }
 
   /// Each `echo` would otherwise replace the one before, in a plain file.

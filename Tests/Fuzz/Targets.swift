@@ -1,5 +1,6 @@
 // libFuzzer's entry. scripts/fuzz builds and runs it.
 import CSystem
+import Storage
 import System
 
 @testable import Client
@@ -29,6 +30,7 @@ public func fuzz(_ start: UnsafePointer<UInt8>, _ count: Int) -> Int32 {
   case "state": readState(bytes)
   case "record": resume(from: bytes)
   case "inputs": compareInputs(bytes)
+  case "images": readImageNotes(bytes)
   case "reporters": readReporters(bytes)
   case "timing": follow(bytes)
   case "swupdate": readRecords(choice % 2 == 0 ? rest : records(outlinedBy: rest))
@@ -131,6 +133,14 @@ private func compareInputs(_ bytes: [UInt8]) {
 }
 
 /// The list stays short, and what is written of it reads the same.
+private func readImageNotes(_ bytes: [UInt8]) {
+  let survey = ImageSurvey(inAttempt: 2, ofAge: 1)
+  for note in ImagesFile.Contents(bytes)["write"] {
+    precondition(note.attempt >= 1)
+    _ = survey.compare(note)
+  }
+}
+
 private func readReporters(_ bytes: [UInt8]) {
   let reporters = Reporters(text: String(bytes: bytes))
   precondition(reporters.bytes.count < 400)

@@ -22,8 +22,8 @@ package final class Listener: Watcher {
   package var showsLog = false
   /// Whether files may be left for the `Reporters`. What a boot says late is not for the shutdown's splash.
   package var followsReporters = false
-  package var keepsRecord = false {
-    didSet { if keepsRecord != oldValue { files.last?.note(keepsRecord: keepsRecord) } }
+  package var recordSign: RecordSign? {
+    didSet { if recordSign != oldValue { files.last?.put(recordSign) } }
   }
   /// The FIFO and the socket in the file system, until they are removed. There are several sets if
   /// a mount has hidden the first, which clients may still reach through an open folder.
@@ -104,7 +104,7 @@ package final class Listener: Watcher {
     files.append(new)
     stateFile = new.stateFile
     claim = mayHaveSuccessor ? fifos.last.map { FIFOClaim($0.file) } : nil
-    new.note(keepsRecord: keepsRecord)
+    new.put(recordSign)
     standIn = nil
     if files.count == Listener.mostFiles { keeper = nil }
   }
@@ -137,13 +137,13 @@ package final class Listener: Watcher {
   /// Call this for a signal that would leave nothing. Returns whether the files must stay after all, because
   /// it has come from somebody else than a script that is still at work.
   package func waitForReporters(stoppedBy sender: Int32) -> Bool {
-    // The script that has sent the signal knows that its screen ends. A sender that has gone already, as
-    // `pkill` may have, is taken to come from the script that has started the listener.
-    let knowing = Processes.group(of: sender) ?? files.first?.startersGroup
-    let isNeeded =
-      reporters.runningScripts.contains { $0 != knowing }
-      || (hasFIFOReported && Boot.isServiceManager(sender))
-    guard isNeeded && followsReporters else { return false }
+    guard followsReporters, let starter = files.first?.starter else { return false }
+    // The script that has sent the signal knows that its screen ends.
+    let knowing = starter.group(ofSender: sender)
+    guard
+      reporters.runningScripts.contains(where: { $0 != knowing })
+        || (hasFIFOReported && !starter.hasSentSignal(from: sender))
+    else { return false }
     reporters.areWaitedFor = true
     return stateFile?.save(reporters) == true
   }

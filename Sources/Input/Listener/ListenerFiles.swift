@@ -32,8 +32,7 @@ package struct ListenerFiles {
   let socket: File
   /// This is nil unless the listener may have a successor.
   private(set) var stateFile: StateFile?
-  /// The process group that the listener was started in, which a daemon leaves.
-  let startersGroup = getpgrp()
+  let starter = Starter()
   private let socketName: String
 
   /// Makes the FIFO and the socket, or takes over those that an earlier listener left. Throws if
@@ -94,12 +93,12 @@ package struct ListenerFiles {
     }
   }
 
-  /// Makes or removes the file that tells clients to wait for a record.
-  func note(keepsRecord: Bool) {
+  /// Makes or removes the file that tells clients of the record that is kept.
+  func put(_ sign: RecordSign?) {
     let name = Path.name(of: place.address.recordSign)
     unlinkat(folder.descriptor, name, 0)
-    guard keepsRecord else { return }
-    _ = try? File.open(name, O_WRONLY | O_CREAT | O_EXCL, mode: Mode.ownerOnly, in: folder)
+    guard let sign else { return }
+    try? File.createPrivate(name, in: folder).write(all: sign.bytes)
   }
 
   /// Removes a socket that an earlier listener left. Throws if that listener is still alive.
@@ -148,7 +147,8 @@ package struct ListenerFiles {
 
   /// The FIFO stays with the state, for a `FIFORelay` to look after.
   func remove(leavingState: Bool = false) {
-    note(keepsRecord: false)
+    // A run's record goes on without the listener.
+    if !leavingState || !place.address.hasOwnGuest { put(nil) }
     // Once the socket has gone, a successor may start, and the other files would be its own.
     if !leavingState { stateFile?.remove() }
     let leavesFIFO = leavingState && stateFile != nil && areAt(place.address)

@@ -15,7 +15,9 @@ extension Board {
   mutating func noteStart(_ event: Event, after before: Work.Status) {
     if case .info(let name, _) = event { noteFact(named: name) }
     if event.change == .commandStarted { recentFacts = [] }
-    guard jobPhase != .started, followsJob, event.reportsWork else { return }
+    // A unit of a station may have nothing but its outcome.
+    let endsUnit = (event.isFailure || event.change == .done) && jobPhase == .none && hasRunUnderWay
+    guard jobPhase != .started, followsJob, event.reportsWork || endsUnit else { return }
     // A value after a failure changes nothing, and so starts nothing.
     guard hasRunUnderWay || !state.whole.status.isOutcome || state.tasks.hasActiveRow else {
       return
@@ -83,6 +85,21 @@ extension Board {
   /// Ends a job that has a failed row, since nothing more is to come of it.
   package mutating func endFailedJob() {
     if jobPhase == .started && hasFailed && !state.tasks.hasActiveRow { endJob(isLate: true) }
+  }
+
+  /// Ends a job whose `@done` only waits for the runs around it, because its script goes on to other work. That is
+  /// how a station under one `run` ends each unit.
+  mutating func endPassedJob(for index: Int) {
+    guard let done = verdict.waitingDone, jobPhase == .started, wantsMilestones, !hasFailed else {
+      return
+    }
+    // A line from the FIFO is taken to come from the script of the job's own run.
+    let sender = jobs.keys[index] == .fifo ? owner.flatMap { jobs[$0] } : jobs.values[index]
+    guard let sender, runs(beside: sender).isEmpty else { return }
+    var passed = self
+    passed.state.apply(.done(done.message), at: 0)
+    jobPhase = .ended
+    add(.end(Screen(passed), isLate: true))
   }
 
   private mutating func endJob(isLate: Bool) {

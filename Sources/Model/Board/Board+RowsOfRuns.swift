@@ -91,7 +91,8 @@ extension Board {
     guard !state.tasks.isEmpty && recordNotes?.resumes != true else { return }
     let latestStart = latestWholeJob?.run?.since ?? 0
     for var row in state.tasks.rows where row.status == .done {
-      guard let earlier = endedOwner(of: row) else { continue }
+      guard let earlier = endedOwner(of: row), row.isInherited != (earlier.since < latestStart)
+      else { continue }
       row.attempt?.isInherited = earlier.since < latestStart
       state.tasks.put(row)
       unsaved = .all
@@ -104,6 +105,25 @@ extension Board {
     for (place, row) in state.tasks.rows.enumerated()
     where row.owner == nil && recordNotes?.rows.contains(row.id) == true {
       state.tasks.give(row: place, to: TaskRow.Owner(run: job.id, since: run.since))
+    }
+  }
+
+  /// Call this before the line is applied.
+  package mutating func note(lineOfFIFO event: Event, readAt time: Seconds) {
+    if state.tasks.isEmpty { rowsOfFIFO = SortedTable() }
+    guard let id = event.rowID, state.tasks.index(of: id) == nil,
+      rowsOfFIFO.keys.count < Limits.tasks
+    else { return }
+    rowsOfFIFO[id] = time
+  }
+
+  /// A listener that is slow cannot tell whether a line in the FIFO came before a run's start. The rows that
+  /// may be that run's are taken to be, because a later one must rather do them again than skip them.
+  mutating func giveRowsOfFIFO(to run: JobID, startedAt start: Seconds) {
+    for (id, readAt) in zip(rowsOfFIFO.keys, rowsOfFIFO.values) where readAt > start {
+      guard let place = state.tasks.index(of: id) else { continue }
+      state.tasks.give(row: place, to: TaskRow.Owner(run: run, since: start))
+      unsaved = .all
     }
   }
 

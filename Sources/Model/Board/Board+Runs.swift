@@ -64,7 +64,10 @@ extension Board {
     if job.identity.role == .run && job.run == nil {
       jobs.values[index].run = Job.Run(since: time)
       changeRuns(around: job.identity) { $0.innerRuns += 1 }
-      if job.identity.isWholeJob { noteWhichRowsAreInherited() }
+      if job.identity.isWholeJob {
+        giveRowsOfFIFO(to: job.id, startedAt: time)
+        noteWhichRowsAreInherited()
+      }
     }
     if let row = job.identity.row {
       let isAfterReset = time >= verdict.resetAt

@@ -19,6 +19,8 @@ package struct Board {
     case info(InfoRow)
     case title(String)
     case outcome(Screen)
+    /// A `@done` has come that must wait for a run.
+    case waitingDone
     case reset
   }
 
@@ -64,6 +66,8 @@ package struct Board {
   package var overdueLines: [OverdueLines] = []
   /// When the rows that the last guest has left were last heard of.
   package var endOfLastGuest: Seconds? { didSet { unsaved = .all } }
+  /// When the line was read by which the FIFO first named each of its rows.
+  var rowsOfFIFO = SortedTable<String, Seconds>()
   package var resumption = Resumption.settled
   /// The `@info` rows that have been set since the last command or job.
   package var recentFacts: [InfoRow] = []
@@ -205,6 +209,7 @@ package struct Board {
       return state.apply(update.event, at: time)
     case .notice:
       guard time >= max(verdict.resetAt, verdict.movedAt) else { return nil }
+      endPassedJob(for: index)
       let wasDone = state.whole.status == .done
       if let refusal = state.apply(update.event, at: time) { return refusal }
       // The rows of work that is over must not come back with the next value.
@@ -213,7 +218,9 @@ package struct Board {
       verdict = Verdict(after: verdict, at: time)
       return nil
     case .reset:
-      if time >= verdict.failedAt { reset(at: time) }
+      guard time >= verdict.failedAt else { return nil }
+      endPassedJob(for: index)
+      reset(at: time)
       return nil
     }
   }
@@ -243,7 +250,9 @@ package struct Board {
   ) -> String? {
     if change == .waiting { return state.apply(.work(change, text), at: time) }
     if change == .done && hasRunUnderWay && state.whole.status != .failed {
-      if time >= verdict.movedAt { verdict.waitingDone = Verdict.WaitingDone(message: text) }
+      guard time >= verdict.movedAt else { return nil }
+      verdict.waitingDone = Verdict.WaitingDone(message: text)
+      add(.waitingDone)
       return nil
     }
     if text != nil { jobs.values[index].message = text }

@@ -15,8 +15,8 @@ package struct RecordNotes: Equatable {
   package var rows: [String] = []
   /// How many attempts a row had in earlier jobs, which have left it on the screen.
   package var formerAttempts = SortedTable<String, Int>()
-  /// The `@info` rows that the job's last line had, and those that have been set or removed since.
-  package var writtenInfo: [InfoRow] = []
+  /// The `@info` rows that are known to be the job's, and those that have been set or removed since.
+  package var info: [InfoRow] = []
   package var newInfo: [InfoRow] = []
   /// The lines that wait for a disk that is full or not there yet.
   package var unwritten: [UInt8] = []
