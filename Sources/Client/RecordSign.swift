@@ -14,14 +14,15 @@ package struct RecordSign: Equatable {
 
   package var bytes: [UInt8] { Array("\(attempt) \(record)".utf8) }
 
-  /// Returns the sign of a record that is kept for this process's user, and for how long it has stood.
-  package static func find(at address: ListenerAddress) -> (sign: RecordSign, age: Seconds)? {
-    guard let file = File.openOwn(address.recordSign, O_RDONLY), let age = file.status?.age,
+  /// Returns the sign of a record that is kept for this process's user, and when it was put up.
+  package static func find(at address: ListenerAddress) -> (sign: RecordSign, time: Seconds)? {
+    guard let file = File.openOwn(address.recordSign, O_RDONLY),
+      let time = file.status.map({ monotonicTime() - $0.age }),
       Path.exists(address.socket) || address.hasOwnGuest,
       let (number, record) = String(bytes: file.contents(limit: 2 * Int(PATH_MAX)) ?? []).cut(
         at: " "),
       let attempt = Int(number)
     else { return nil }
-    return (RecordSign(record: record, attempt: attempt), age)
+    return (RecordSign(record: record, attempt: attempt), time)
   }
 }

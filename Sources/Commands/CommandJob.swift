@@ -100,12 +100,16 @@ final class CommandJob: Watcher {
   }
 
   private func checkImagesOfOtherRows() {
-    guard program.supervisor == nil, let id = options.input.task else { return }
-    let command = ImageSurvey.Command(options.operands)
-    reportedRow = (id, command)
     let address = options.place.address
-    let notes = RowImages.check(before: id, running: command, at: address)
-    imageWatch = ImageWatch(notes) { RowImages(at: address)?.noteOwnChanges() }
+    guard program.supervisor == nil, let id = options.input.task else { return }
+    var images = RowImages(at: address)
+    let command = ImageSurvey.Command(options.operands, followsPipe: images != nil)
+    reportedRow = (id, command)
+    images?.failRowsThatWouldMix(with: id, running: command)
+    imageWatch = ImageWatch(images?.seen ?? []) {
+      var now = RowImages(at: address)
+      now?.noteOwnChanges()
+    }
     if let imageWatch { program.add(imageWatch) }
   }
 
@@ -237,8 +241,9 @@ final class CommandJob: Watcher {
     program.signalHandler = nil
     storage?.letGo()
     if let row = reportedRow, status == ExitStatus.success {
-      RowImages(at: options.place.address)?.note(
-        row.id, hasRun: row.command, for: monotonicTime() - startedAt)
+      var images = RowImages(at: options.place.address)
+      images?.note(
+        row.id, hasRun: row.command, since: startedAt)
     }
     // What was sent from inside the command comes before its end.
     program.supervisor?.listener?.catchUp()

@@ -13,7 +13,7 @@ func status(_ options: Options) -> Int32 {
     // A script that resumes must not take a listener's absence to mean that a step is still to do.
     if let id = options.input.task, let report = Caretaker.catchUp(at: options.place.address) {
       let status = Array(report.screen.json().utf8)
-      _ = try print(try state(ofRow: id, in: status, from: options.place.address))
+      _ = try print(try checkedState(ofRow: id, in: status, from: options.place.address))
       return ExitStatus.success
     }
     var connection = try connect(to: options.place)
@@ -41,7 +41,7 @@ private func printStates(from connection: inout ListenerConnection, _ options: O
       line += piece
       guard line.last == UInt8(ascii: "\n") else { continue }
       if let task = options.input.task {
-        line = try state(ofRow: task, in: line, from: connection.address)
+        line = try checkedState(ofRow: task, in: line, from: connection.address)
       }
       if line != printed, try !print(line) { return }
       guard options.status.watches else { return }
@@ -64,14 +64,15 @@ private func printStates(from connection: inout ListenerConnection, _ options: O
   }
 }
 
-/// Returns the row's state as a line of one word.
-private func state(ofRow id: String, in status: [UInt8], from address: ListenerAddress)
+/// Returns the row's state as a line of one word. A finished row fails here if its image has changed.
+private func checkedState(ofRow id: String, in status: [UInt8], from address: ListenerAddress)
   throws(Failure) -> [UInt8]
 {
   let rows = JSON.Value(document: status)?["tasks"]?.members
   guard let row = rows?.first(where: { $0["id"]?.text == id }), let state = row["state"]?.text
   else { throw Failure("there is no task '\(id)'") }
-  if RowImages(at: address)?.failIfChanged(id) == true {
+  var images = RowImages(at: address)
+  if images?.failIfOutdated(id) == true {
     return Array((TaskRow.Status.failed.rawValue + "\n").utf8)
   }
   // A script skips the rows that are done, and must not skip its own work because of another command's.

@@ -62,11 +62,11 @@ package struct ImagesFile {
 extension ImageNote {
   fileprivate init?(_ object: JSON.Value) {
     guard let path = object["path"]?.text, let medium = object["medium"]?.text,
-      let samples = object["samples"]?.text, let stamp = object["stamp"]?.text,
+      let samples = object["samples"]?.text, let time = object["time"]?.text,
       let attempt = object["attempt"]?.number
     else { return nil }
     self.init(
-      path: path, medium: medium, samples: samples, sizeAndTime: stamp,
+      path: path, medium: medium, samples: samples, sizeAndTime: time,
       neighbours: object["beside"]?.text?.fields(separatedBy: " ") ?? [],
       attempt: Int(floorOf: attempt.clamped(to: 1...1e9)))
   }
@@ -74,7 +74,7 @@ extension ImageNote {
   fileprivate var json: String {
     let fields = [
       "\"path\":" + path.quoted, "\"medium\":" + medium.quoted, "\"samples\":" + samples.quoted,
-      "\"stamp\":" + sizeAndTime.quoted, "\"attempt\":\(attempt)",
+      "\"time\":" + sizeAndTime.quoted, "\"attempt\":\(attempt)",
       "\"beside\":" + neighbours.joined(separator: " ").quoted,
     ]
     return "{" + fields.joined(separator: ",") + "}"

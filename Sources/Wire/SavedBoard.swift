@@ -139,7 +139,7 @@ extension Verdict {
     wire.span(sharedSpan)
     wire.span(furthestSpan)
     wire.list(awaitedScripts) { $1.write(to: &$0) }
-    wire.optional(waitingDone) { $0.optionalText($1.message) }
+    for done in [waitingDone, lastDone] { wire.optional(done) { $0.optionalText($1.message) } }
     wire.list(statements) { wire, statement in
       wire.number(statement.time)
       wire.optional(statement.origin) { $1.write(to: &$0) }
@@ -158,6 +158,7 @@ extension Verdict {
     furthestSpan = wire.span()
     awaitedScripts = wire.list(atMost: Board.mostRemembered) { Script(from: &$0) }
     waitingDone = wire.optional { WaitingDone(message: $0.optionalText()) }
+    lastDone = wire.optional { WaitingDone(message: $0.optionalText()) }
     statements = wire.list(atMost: Board.mostRemembered) { wire in
       var statement = Statement(
         time: wire.seconds(), origin: wire.optional { Identity.Origin(from: &$0) })

@@ -635,17 +635,25 @@ import Testing
       ("vitrine run --task a -- test $n != 2", "vitrine send @reset"),
       ("vitrine run -- test $n != 2", "vitrine send @reset"),
       ("[ $n != 2 ] || vitrine send @fail", "vitrine send @reset"),
+      ("vitrine send '@task a' 50; [ $n != 2 ] || vitrine send @fail", "vitrine send @reset"),
+      (
+        "vitrine run --task b -- true; vitrine send '@notice Press it'; vitrine run --task a -- test $n != 2",
+        "vitrine send @reset"
+      ),
       ("vitrine run -- test $n != 2", "echo @reset >$VITRINE_FIFO"),
       ("vitrine run -- test $n != 2", "vitrine send '@info Serial: next' @reset"),
+      ("vitrine run -- test $n != 2", "vitrine send '@notice Next unit' @reset"),
       ("vitrine run --task a -- test $n != 2", "vitrine send '@notice Next unit' @reset"),
+      ("vitrine run --task a -- test $n != 2", "vitrine send '@busy Waiting' @reset"),
+      ("vitrine run --task a -- test $n != 2", "vitrine run -- true; vitrine send @reset"),
     ], [false, true])
   func eachUnitOfAStationUnderOneRunGetsItsOutcome(
-    unit: (work: String, start: String), hasListener: Bool
+    unit: (work: String, end: String), hasListener: Bool
   ) throws {
     if hasListener { try box.sh("vitrine --listen --daemon --output none") }
     try box.write(
       "station",
-      "for n in 1 2 3; do \(unit.start); vitrine send \"@info Serial: $n\"; \(unit.work); vitrine send @done; done"
+      "for n in 1 2 3; do vitrine send \"@info Serial: $n\"; \(unit.work); vitrine send @done; \(unit.end); done"
     )
     _ = try box.run("vitrine run --record r \(hasListener ? "" : "--output none") -- sh station")
     let ends = try lines().filter { $0.notPassed != nil }

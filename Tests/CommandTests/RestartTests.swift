@@ -418,8 +418,9 @@ import Testing
     _ = try startScript(
       "\(listen) --daemon --title \"$PWD\"; echo 40 >fifo",
       then: "echo '@fail Why' >fifo; echo '# Cleaning up' >fifo; touch over; sleep 600")
-    try box.sh("\(stopDaemon(with: kill)); touch go; await test -e over")
-    try startListener()
+    try box.sh("\(stopDaemon(with: kill)); touch go; await test -e over; await test -s fifo.mail")
+    // The next one is started by a script that has begun since the failure.
+    try box.sh("touch -d '-1 second' fifo.mail; \(listen) --daemon; :")
     #expect(try box.status().state == "failed")
   }
 

@@ -16,12 +16,11 @@ import Testing
     try box.write(
       "steps",
       """
-      vitrine send '@plan backup' '@plan write' '@plan check' '@plan last'
+      vitrine send '@plan verify' '@plan write' '@plan check' '@plan last'
       step() {
         id=$1; shift; vitrine send "@plan $id"
         [ "$(vitrine status --task $id)" = done ] || { echo $id; vitrine run --task $id -- "$@" >/dev/null; } || exit
       }
-      step backup true
       \(steps)
       step check true; [ -e second ] && step last true
       """)
@@ -38,7 +37,9 @@ import Testing
       "both",
       """
       mkdir stick m media; seq 999999 >stick/os.img; touch -d 2001-01-01 stick/os.img
-      unshare -rm sh boot >first; \(between); touch second; sleep 0.02; unshare -rm sh boot
+      unshare -rm sh boot >first; \(between); touch changed
+      # The clock of files is coarse.
+      until touch second; [ second -nt changed ]; do :; done; unshare -rm sh boot
       """)
     return try box.run("sh both")
   }
@@ -55,7 +56,7 @@ import Testing
       (
         "seq 999999 | sed 's/^999999$/888888/' >x; touch -r stick/os.img x; mv x stick/os.img", true
       ),
-      ("mv stick/os.img stick/new.img", true),
+      ("rm stick/os.img; echo 2 >stick/new.img", true),
     ], ["none", "up", "gone", "own"])
   func aMediumThatTheScriptMountsIsCompared(
     change: (command: String, counts: Bool), listener: String
@@ -73,20 +74,47 @@ import Testing
     arguments: [
       "d=$(mktemp -d -p media); mount --bind stick $d; step write cat $d/os.img",
       "step write sh -c 'cat stick/os.img'", "step write cat <stick/os.img",
+      "[ \"$(vitrine status --task write)\" = done ] || { echo write; cat stick/os.img | tr a b | vitrine run --task write -- wc >n; }",
+      "rm -rf media/*; d=$(mktemp -d -p media); cp stick/os.img $d; step write cat $d/os.img",
+      "mount --bind stick m; step write cat m/os.img; umount m",
       "echo 'cat stick/os.img' >helper; step write sh helper",
-      "cp stick/os.img fetched.img; sleep 0.02; step write cat fetched.img",
-      "mount -t tmpfs none m; cp -p stick/os.img m/firmware; mount -o remount,ro m; sleep 0.02; step write cat m/firmware",
+      "cp stick/os.img fetched.img; step write cat fetched.img",
+      "mount -t tmpfs none m; cp -p stick/os.img m/firmware; mount -o remount,ro m; step write cat m/firmware",
     ], [false, true])
   func anImageIsFoundWhereverTheRowHasIt(steps: String, changes: Bool) throws {
     let result = try update(steps, between: changes ? "seq 2 999999 >stick/os.img" : ":")
     #expect(result.lines == (changes ? ["write", "check", "last"] : ["last"]), "\(result.errors)")
   }
 
-  @Test func aNewerVersionBesideTheOldOneCounts() throws {
+  @Test(arguments: [
+    ("m/os-2.9.img", "echo 2 >m/os-2.10.img"), ("m/v1/os.img", "mkdir m/v2; echo 2 >m/v2/os.img"),
+    ("m/spring/os.img", "mv m/spring m/summer; echo 2 >m/summer/os.img"),
+  ])
+  func anotherReleaseMayHaveAnotherName(first: String, change: String) throws {
     let result = try update(
-      "[ -e second ] || cp stick/os.img m/os-2.9.img; sleep 0.02; step write cat $(ls -v m/os-* | tail -1)",
-      between: "cp stick/os.img m/os-2.10.img")
+      """
+      [ -e second ] || { mkdir -p $(dirname \(first)); echo 1 >\(first); }
+      step write cat $(find m -type f | sort -V | tail -1)
+      """, between: change)
     #expect(result.lines == ["write", "check", "last"])
+  }
+
+  @Test func aRowThatChecksTheImageWithoutNamingItIsDoneAgain() throws {
+    let result = try update(
+      "mount --bind stick m; step verify true; step write cat m/os.img",
+      between: "seq 2 999999 >stick/os.img")
+    #expect(result.lines == ["verify", "write", "check", "last"])
+  }
+
+  @Test(arguments: ["factory.img", "os.img"]) func anotherMediumIsNotTakenForTheStick(name: String)
+    throws
+  {
+    let result = try update(
+      """
+      mkdir -p media/usb media/data; mount -t tmpfs none media/data; echo 1 >media/data/\(name)
+      [ -e second ] || mount --bind stick media/usb; step write cat media/usb/os.img
+      """, between: ":")
+    #expect(result.lines == ["last"])
   }
 
   @Test(arguments: [
@@ -95,7 +123,11 @@ import Testing
     "step write cp stick/os.img out.img; date +%N >>out.img",
     "step write cat stick/os.img; rm -f stick/os.img; echo 2 >stick/part2.img",
     "step write cat stick/os.img; [ ! -e second ] || step patch sh -c 'echo x >>stick/os.img'; step again cat stick/os.img",
-    "date +%N >app.conf; sleep 0.02; step write cat app.conf",
+    "date +%N >etc.tgz; step write cat etc.tgz",
+    "step write cat stick/os.img; step save sh -c 'echo 1 >stick/backup.img'; step check true; rm -f stick/os.img; [ -e second ] || exit",
+    "step write cat stick/os.img; step check true; [ -e second ] || { mv stick/os.img stick/used.img; exit 1; }",
+    "for p in write check; do echo $p >part.img; step $p cat part.img; done",
+    "date +%N >app.conf; step write cat app.conf",
   ])
   func theJobsOwnChangesDoNotCount(steps: String) throws {
     let result = try update(steps, between: ":")

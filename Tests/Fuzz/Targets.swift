@@ -134,7 +134,7 @@ private func compareInputs(_ bytes: [UInt8]) {
 
 /// The list stays short, and what is written of it reads the same.
 private func readImageNotes(_ bytes: [UInt8]) {
-  let survey = ImageSurvey(inAttempt: 2, ofAge: 1)
+  let survey = ImageSurvey(inAttempt: 2, startedAt: 1)
   for note in ImagesFile.Contents(bytes)["write"] {
     precondition(note.attempt >= 1)
     _ = survey.compare(note)

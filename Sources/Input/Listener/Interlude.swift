@@ -44,8 +44,15 @@ struct Interlude {
     unlink(address.state)
     if reporters.haveGone { unlink(address.reporters) }
     var mailbox = Mailbox(path: address.mailbox)
-    let isSameJob = hasRunningScript || Interlude.mayBeSameJob(silentFor: age(of: address.mailbox))
+    let silence = age(of: address.mailbox)
     let letters = mailbox.readLetters().map(Letter.requests)
+    // Nothing tells whether a script that has written to the FIFO still runs.
+    let hasEchoed = letters.contains {
+      if case .greeting(let greeting) = $0.first { greeting.isOfFIFO } else { false }
+    }
+    let isSameJob =
+      hasRunningScript || Interlude.mayBeSameJob(silentFor: silence)
+      || (hasEchoed && silence <= Reporters.longestRestart)
     if !isSameJob || !Interlude.board(after: letters).hasUnfinishedBusiness {
       mailbox.removeReadLetters()
     }

@@ -7,6 +7,8 @@ extension Board {
     case none
     case started
     case ended
+    /// A unit has had its outcome, and the run around it goes on. That run's success is no further job.
+    case betweenUnits
   }
 
   var followsJob: Bool { timekeeper != nil || wantsMilestones }
@@ -16,13 +18,15 @@ extension Board {
     if case .info(let name, _) = event { noteFact(named: name) }
     if event.change == .commandStarted { recentFacts = [] }
     // A unit of a station may have nothing but its outcome.
-    let endsUnit = (event.isFailure || event.change == .done) && jobPhase == .none && hasRunUnderWay
+    let endsUnit =
+      (event.isFailure || event.change == .done) && jobPhase != .ended && hasRunUnderWay
     guard jobPhase != .started, followsJob, event.reportsWork || endsUnit else { return }
     // A value after a failure changes nothing, and so starts nothing.
     guard hasRunUnderWay || !state.whole.status.isOutcome || state.tasks.hasActiveRow else {
       return
     }
     jobPhase = .started
+    if event.change != .done { verdict.lastDone = nil }
     add(.start)
     // A command that follows a failure starts the job again, unless that has rows to go on with.
     if before == .failed && state.tasks.isEmpty { timekeeper?.giveUp() }
@@ -43,6 +47,10 @@ extension Board {
       && (event.change == .commandSucceeded || event.isFailure)
     let hasOutcome = state.whole.status.isOutcome && shownStatus.isOutcome && !hasRunUnderWay
     guard hasOwnerEnded || hasOutcome else { return }
+    if jobPhase == .betweenUnits && !hasFailed {
+      jobPhase = .ended
+      return
+    }
     if !hasFailed && timekeeper?.job == .ordinary {
       for row in state.tasks.rows where !row.isFinished { timekeeper?.passOver(row) }
       timekeeper?.finish(at: time)
@@ -84,13 +92,13 @@ extension Board {
 
   /// Ends a job that has a failed row, since nothing more is to come of it.
   package mutating func endFailedJob() {
-    if jobPhase == .started && hasFailed && !state.tasks.hasActiveRow { endJob(isLate: true) }
+    if jobPhase == .started && shownStatus == .failed { endJob(isLate: true) }
   }
 
   /// Ends a job whose `@done` only waits for the runs around it, because its script goes on to other work. That is
   /// how a station under one `run` ends each unit.
   mutating func endPassedJob(for index: Int) {
-    guard let done = verdict.waitingDone, jobPhase == .started, wantsMilestones, !hasFailed else {
+    guard let done = verdict.lastDone, jobPhase == .started, wantsMilestones, !hasFailed else {
       return
     }
     // A line from the FIFO is taken to come from the script of the job's own run.
@@ -98,7 +106,7 @@ extension Board {
     guard let sender, runs(beside: sender).isEmpty else { return }
     var passed = self
     passed.state.apply(.done(done.message), at: 0)
-    jobPhase = .ended
+    jobPhase = .betweenUnits
     add(.end(Screen(passed), isLate: true))
   }
 

@@ -155,6 +155,9 @@ package struct Board {
     } else if update.event.reportsWork {
       noteReport(by: index)
     }
+    if verdict.lastDone != nil && update.event.takesDoneBack(by: jobs.values[index]) {
+      verdict.lastDone = nil
+    }
     var refusal: String?
     noting(update.event, from: index, at: update.time) {
       refusal = $0.dispatch(update, from: index)
@@ -213,7 +216,9 @@ package struct Board {
       let wasDone = state.whole.status == .done
       if let refusal = state.apply(update.event, at: time) { return refusal }
       // The rows of work that is over must not come back with the next value.
-      if wasDone || !state.tasks.hasUnfinishedRow { removeRows() }
+      // A recorded job is not over before its outcome, and may only be asking its operator for something.
+      let isMidJob = recordNotes != nil && jobPhase == .started
+      if wasDone || !(state.tasks.hasUnfinishedRow || isMidJob) { removeRows() }
       // The notice is the last word of whatever came before it, and outlasts its sender.
       verdict = Verdict(after: verdict, at: time)
       return nil
@@ -252,6 +257,7 @@ package struct Board {
     if change == .done && hasRunUnderWay && state.whole.status != .failed {
       guard time >= verdict.movedAt else { return nil }
       verdict.waitingDone = Verdict.WaitingDone(message: text)
+      verdict.lastDone = verdict.waitingDone
       add(.waitingDone)
       return nil
     }
@@ -391,7 +397,7 @@ package struct Board {
 
   private mutating func noteEndOfJob() {
     milestones?.append(.reset)
-    jobPhase = .none
+    jobPhase = [.ended, .betweenUnits].contains(jobPhase) && hasRunUnderWay ? .betweenUnits : .none
     timekeeper?.giveUp()
   }
 
@@ -499,6 +505,11 @@ extension Event {
   /// Whether this event says how far some work is, or that it has begun.
   var reportsWork: Bool {
     rowID != nil || change?.sort == .value || change?.sort == .beginning
+  }
+
+  /// Whether this shows that the work which a `@done` was said of goes on. A wait for the next unit does not.
+  fileprivate func takesDoneBack(by sender: Job) -> Bool {
+    rowID != nil || isFailure || (change?.sort == .value && change != .busy && sender.run == nil)
   }
 
   /// The ID of the row that this event names, or nil if it names none.

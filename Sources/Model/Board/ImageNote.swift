@@ -7,7 +7,7 @@ package struct ImageNote: Equatable {
   package let samples: String
   /// This changes with each write.
   package let sizeAndTime: String
-  /// A checksum of the name of each image in its folder.
+  /// The marks of the files that a script could have taken in its place.
   package let neighbours: [String]
   /// The job's attempt in which it was last seen so.
   package var attempt: Int

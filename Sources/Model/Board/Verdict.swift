@@ -45,6 +45,8 @@ package struct Verdict: Equatable {
   /// The scripts that have started runs, and whose end Done waits for.
   package var awaitedScripts: [Script] = []
   package var waitingDone: WaitingDone?
+  /// The last such `@done`. Unlike on the screen, it holds for a record while a station waits for its next unit.
+  package var lastDone: WaitingDone?
   /// The run of a whole job inside which all rows were planned and worked on, if there is one.
   package var runOfRows: JobID?
   /// The statements behind the failure that stands.
