@@ -240,10 +240,10 @@ final class CommandJob: Watcher {
     phase = .over(status: status, ending: ending)
     program.signalHandler = nil
     storage?.letGo()
+    var images = RowImages(at: options.place.address)
+    images?.noteOwnChanges()
     if let row = reportedRow, status == ExitStatus.success {
-      var images = RowImages(at: options.place.address)
-      images?.note(
-        row.id, hasRun: row.command, since: startedAt)
+      images?.note(row.id, hasRun: row.command, since: startedAt)
     }
     // What was sent from inside the command comes before its end.
     program.supervisor?.listener?.catchUp()

@@ -12,37 +12,39 @@ import Wire
 /// mounted or fetched them. If one has changed, the finished rows fail as an interrupted one does. What
 /// changes after it was seen in the same attempt is the job's own work.
 struct RowImages {
+  /// So many images of the rows below are looked at for a row that has none.
+  private static let mostImagesBelow = 8
+
   private let address: ListenerAddress
-  private let file: ImagesFile
-  private var noted: ImagesFile.Contents
-  private let job: RecordedJob
-  private let attempt: Int
+  private let sign: RecordSign
+  private var file: ImagesFile
   private let survey: ImageSurvey
 
-  /// Returns nil unless a record is kept at `address`, and has a job under way.
+  /// Returns nil unless a record is kept at `address`.
   init?(at address: ListenerAddress) {
     guard let (sign, start) = RecordSign.find(at: address),
-      let file = ImagesFile(beside: sign.record),
-      let job = try? RecordedJob.last(in: sign.record)
+      let file = ImagesFile(beside: sign.record)
     else { return nil }
     self.address = address
+    self.sign = sign
     self.file = file
-    self.job = job
-    attempt = sign.attempt
-    noted = file.read()
-    survey = ImageSurvey(inAttempt: attempt, startedAt: start)
+    survey = ImageSurvey(inAttempt: sign.attempt, startedAt: start)
   }
 
   /// The images that have been seen in this attempt.
-  var seen: [ImageNote] { job.rowIDs.flatMap { noted[$0] }.filter { $0.attempt == attempt } }
+  var seen: [ImageNote] { file.rows.values.joined().filter(isSeen) }
 
   /// Call this when a script asks whether it may skip a row. Returns whether the row has failed instead.
   mutating func failIfOutdated(_ row: String) -> Bool {
     noteOwnChanges()
-    guard job.rows(from: row, finishedBefore: attempt).first == row,
-      let image = changedImages(of: row).first ?? swappedImage(below: row)
-    else { return false }
-    failRows(from: row, for: image)
+    let rows = jobToCheck?.rows(from: row, finishedBefore: sign.attempt) ?? []
+    guard rows.first == row else { return false }
+    // A row may have checked another one's image without naming it. The script may yet fetch that one anew.
+    let below = rows.flatMap { file[$0] }.filter { !isSeen($0) }.prefix(RowImages.mostImagesBelow)
+    var changed = changedImages(of: row, countingRewritten: true)
+    if file[row].isEmpty { changed = below.compactMap(swappedImage) }
+    guard let image = changed.first else { return false }
+    fail(rows, for: image)
     return true
   }
 
@@ -50,72 +52,77 @@ struct RowImages {
   /// reads. If this one reads nothing from there, the job goes on with the release that it began with.
   mutating func failRowsThatWouldMix(with row: String, running command: ImageSurvey.Command) {
     noteOwnChanges()
+    guard let job = jobToCheck else { return }
+    // The script may have fetched this row's image to where it had that of a row above.
     let changes = (job.rowIDs.prefix { $0 != row } + [row]).flatMap { earlier in
-      changedImages(of: earlier).map { (row: earlier, image: $0) }
+      changedImages(of: earlier, countingRewritten: earlier == row).map {
+        (row: earlier, image: $0)
+      }
     }
     guard !changes.isEmpty else { return }
     let folders = survey.notes(ofCommand: command, startedAt: .infinity).map {
       Path.folder(of: $0.path)
     }
     if let change = changes.first(where: { folders.contains(Path.folder(of: $0.image)) }) {
-      failRows(from: change.row, for: change.image)
+      fail(job.rows(from: change.row, finishedBefore: sign.attempt), for: change.image)
     }
   }
 
   /// Call this before the row's success is reported.
   mutating func note(_ row: String, hasRun command: ImageSurvey.Command, since start: Seconds) {
-    noteOwnChanges()
-    replaceNotes(of: row, with: survey.notes(ofCommand: command, startedAt: start))
+    let notes = survey.notes(ofCommand: command, startedAt: start)
+    file.add(neighbours: notes.flatMap(survey.neighbours))
+    file.replaceNotes(of: row, with: notes)
   }
 
-  /// Forgets the images that the job has changed itself.
+  /// Forgets the images that the job has changed itself, and notes those that it has put beside them.
   mutating func noteOwnChanges() {
-    for row in job.rowIDs {
-      let kept = noted[row].compactMap { note -> ImageNote? in
-        guard note.attempt == attempt else { return note }
-        switch survey.compare(note) {
-        case .same(let now): return now
-        case .outOfSight: return note
-        case .removed, .swapped, .rewritten: return nil
-        }
-      }
-      replaceNotes(of: row, with: kept)
+    var folders: [String] = []
+    for note in seen where !folders.contains(Path.folder(of: note.path)) {
+      folders.append(Path.folder(of: note.path))
+      file.add(neighbours: survey.ownNeighbours(of: note, besideKnown: file.neighbours))
     }
+    for row in file.rows.keys {
+      file.replaceNotes(
+        of: row, with: file[row].filter { !isSeen($0) || !survey.hasJobChanged($0) })
+    }
+  }
+
+  private func isSeen(_ note: ImageNote) -> Bool { note.attempt == sign.attempt }
+
+  /// This is nil if no note of an earlier attempt is left to compare.
+  private var jobToCheck: RecordedJob? {
+    file.rows.values.joined().allSatisfy(isSeen) ? nil : try? RecordedJob.last(in: sign.record)
   }
 
   /// Compares what earlier attempts have noted of a row. What is the same counts as seen in this one.
-  private mutating func changedImages(of row: String) -> [String] {
+  private mutating func changedImages(of row: String, countingRewritten: Bool) -> [String] {
     var changed: [String] = []
-    var notes = noted[row]
-    for (index, note) in noted[row].enumerated() where note.attempt != attempt {
-      switch survey.compare(note) {
-      case .same(let now): notes[index] = now
-      case .swapped(let path), .rewritten(let path): changed.append(path)
-      case .removed, .outOfSight: break
+    let notes = file[row].compactMap { note -> ImageNote? in
+      guard !isSeen(note) else { return note }
+      switch survey.compare(note, besideKnown: file.neighbours) {
+      case .same(let now): return now
+      case .removed: return nil
+      case .swapped(let path): changed.append(path)
+      case .rewritten(let path):
+        guard countingRewritten else { return nil }
+        changed.append(path)
+      case .outOfSight: break
       }
+      return note
     }
-    replaceNotes(of: row, with: notes)
+    file.replaceNotes(of: row, with: notes)
     return changed
   }
 
-  /// A row may have checked another one's image without naming it. The script may yet fetch that one anew, so
-  /// only a change from outside counts.
-  private func swappedImage(below row: String) -> String? {
-    for note in job.rows(from: row, finishedBefore: attempt).dropFirst().flatMap({ noted[$0] })
-    where note.attempt != attempt {
-      if case .swapped(let path) = survey.compare(note) { return path }
+  private func swappedImage(_ note: ImageNote) -> String? {
+    guard case .swapped(let path) = survey.compare(note, besideKnown: file.neighbours) else {
+      return nil
     }
-    return nil
+    return path
   }
 
-  private mutating func replaceNotes(of row: String, with notes: [ImageNote]) {
-    guard notes != noted[row] else { return }
-    file.write(notes, ofRow: row)
-    noted = file.read()
-  }
-
-  private func failRows(from first: String, for image: String) {
-    let rows = job.rows(from: first, finishedBefore: attempt)
+  private func fail(_ rows: [String], for image: String) {
     guard !rows.isEmpty else { return }
     let cause = Path.name(of: image).displayable().abridged() + " has changed"
     warn("finished rows do not count after a change in " + image.displayable())

@@ -6,47 +6,61 @@ import System
 /// The file beside a record that says which images the rows of its last job have read. It is as private as
 /// the `InputsFile`. Rows may end at the same time, so each only appends a line.
 package struct ImagesFile {
-  package struct Contents {
-    private var rows = SortedTable<String, [ImageNote]>()
-    /// How often an image was found to have changed.
-    private(set) var changes = 0
-
-    /// A row's last line counts. A line that is cut off is passed over.
-    package init(_ bytes: [UInt8]) {
-      for line in bytes.split(separator: UInt8(ascii: "\n")) {
-        guard let object = JSON.Value(document: Array(line)), object["version"]?.number == 1 else {
-          continue
-        }
-        if object["changed"] != nil { changes += 1 }
-        guard let row = object["task"]?.text else { continue }
-        rows[row] = object["images"]?.members.compactMap(ImageNote.init)
-      }
-    }
-
-    package subscript(row: String) -> [ImageNote] { rows[row] ?? [] }
-  }
-
+  private static var ending: String { ".images" }
   private static let sizeLimit = 16 << 20
 
   private let path: String
+  package private(set) var rows = SortedTable<String, [ImageNote]>()
+  /// The marks of the files that lay beside those images, and so are no new release.
+  package private(set) var neighbours: [String] = []
+  /// How often an image was found to have changed.
+  private(set) var changes = 0
 
+  /// Reads the file, which may be missing.
   package init?(beside record: String) {
     guard let resolved = RecordFile.readablePath(record) else { return nil }
-    path = resolved + ".images"
+    let path = resolved + ImagesFile.ending
+    self.init(path, File.openOwn(path, O_RDONLY)?.contents(limit: ImagesFile.sizeLimit) ?? [])
   }
 
-  package func read() -> Contents {
-    Contents(File.openOwn(path, O_RDONLY)?.contents(limit: ImagesFile.sizeLimit) ?? [])
+  /// A row's last line counts. A line that is cut off is passed over.
+  init(_ path: String, _ bytes: [UInt8]) {
+    self.path = path
+    for line in bytes.split(separator: UInt8(ascii: "\n")) {
+      guard let object = JSON.Value(document: Array(line)), object["version"]?.number == 1 else {
+        continue
+      }
+      if object["changed"] != nil {
+        changes += 1
+        neighbours = []
+      }
+      neighbours += object["beside"]?.text?.fields(separatedBy: " ") ?? []
+      guard let row = object["task"]?.text else { continue }
+      rows[row] = object["images"]?.members.compactMap(ImageNote.init)
+    }
   }
 
-  package func write(_ notes: [ImageNote], ofRow row: String) {
+  package subscript(row: String) -> [ImageNote] { rows[row] ?? [] }
+
+  package mutating func replaceNotes(of row: String, with notes: [ImageNote]) {
+    guard notes != self[row] else { return }
+    rows[row] = notes
     let images = notes.map { $0.json }.joined(separator: ",")
     append("\"task\":\(row.quoted),\"images\":[\(images)]")
   }
 
+  package mutating func add(neighbours marks: [String]) {
+    let new = marks.filter { !neighbours.contains($0) }
+    guard !new.isEmpty else { return }
+    neighbours += new
+    append("\"beside\":" + new.joined(separator: " ").quoted)
+  }
+
   package func noteChange(of image: String) { append("\"changed\":" + image.quoted) }
 
-  func remove() { unlink(path) }
+  static func remove(beside record: String) {
+    if let resolved = RecordFile.readablePath(record) { unlink(resolved + ImagesFile.ending) }
+  }
 
   /// A disk that cannot take the line cannot take the record's either, which gives the warning.
   private func append(_ fields: String) {
@@ -67,7 +81,6 @@ extension ImageNote {
     else { return nil }
     self.init(
       path: path, medium: medium, samples: samples, sizeAndTime: time,
-      neighbours: object["beside"]?.text?.fields(separatedBy: " ") ?? [],
       attempt: Int(floorOf: attempt.clamped(to: 1...1e9)))
   }
 
@@ -75,7 +88,6 @@ extension ImageNote {
     let fields = [
       "\"path\":" + path.quoted, "\"medium\":" + medium.quoted, "\"samples\":" + samples.quoted,
       "\"time\":" + sizeAndTime.quoted, "\"attempt\":\(attempt)",
-      "\"beside\":" + neighbours.joined(separator: " ").quoted,
     ]
     return "{" + fields.joined(separator: ",") + "}"
   }

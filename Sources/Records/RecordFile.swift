@@ -84,6 +84,6 @@ package struct RecordFile {
     }
     guard !lines.isEmpty else { return }
     writer.flush()
-    if lines.contains(where: { $0.beginsJob || $0.endsJob }) { ImagesFile(beside: path)?.remove() }
+    if lines.contains(where: { $0.beginsJob || $0.endsJob }) { ImagesFile.remove(beside: path) }
   }
 }

@@ -39,7 +39,7 @@ package struct Rerun {
     let age = FileStatus(path: record)?.age ?? .infinity
     return Rerun(
       paths: paths, names: names, job: job, earlier: earlier, ageOfRecord: age,
-      changedImages: ImagesFile(beside: record)?.read().changes ?? 0
+      changedImages: ImagesFile(beside: record)?.changes ?? 0
     ).decision
   }
 

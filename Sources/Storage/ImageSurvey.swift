@@ -54,15 +54,40 @@ package struct ImageSurvey {
 
   /// On a stick or a read-only medium, any file may be an image. The system's own change with the update.
   private func mayBringRelease(_ path: String) -> Bool {
-    guard !Fingerprints.isOfSystem(path) else { return false }
+    guard !Fingerprints.isOfSystem(path) && !Fingerprints.isAmongLogs(path) else { return false }
     if Fingerprints.isImage(path) || Fingerprints.isKernel(path) { return true }
     guard let mount = mounts.mount(holding: path), mount.point != "/" else { return false }
     return mount.isReadOnly || ["vfat", "exfat", "ntfs3"].contains(mount.type)
   }
 
-  package func compare(_ earlier: ImageNote) -> Finding {
+  /// The marks of the files that a script could take in the place of an image.
+  package func neighbours(of note: ImageNote) -> [String] {
+    Neighbour.all(of: note.path, mounts).map { $0.mark }
+  }
+
+  /// The marks of those that the job has made in this attempt.
+  package func ownNeighbours(of note: ImageNote, besideKnown known: [String]) -> [String] {
+    Neighbour.all(of: note.path, mounts)
+      .filter { !known.contains($0.mark) && isWritten($0.path, since: startOfAttempt) }.map {
+        $0.mark
+      }
+  }
+
+  /// Whether an image that was seen in this attempt has been written to or removed since. A medium that has been
+  /// unmounted or pulled out shows neither. This is asked very often, so it reads no file.
+  package func hasJobChanged(_ note: ImageNote) -> Bool {
+    let mount = mounts.mount(holding: note.path)
+    guard mount?.point ?? "/" == note.medium, mount?.isReadOnly != true else { return false }
+    guard let status = FileStatus(path: note.path) else {
+      return !Path.names(in: Path.folder(of: note.path)).isEmpty
+    }
+    return status.sizeAndTime != note.sizeAndTime
+  }
+
+  /// Compares the note of an earlier attempt with what is there now. `known` are the marks of old neighbours.
+  package func compare(_ earlier: ImageNote, besideKnown known: [String]) -> Finding {
     func newcomers(around path: String) -> [Neighbour] {
-      Neighbour.all(of: path, mounts).filter { !earlier.neighbours.contains($0.mark) }
+      Neighbour.all(of: path, mounts).filter { !known.contains($0.mark) }
     }
     let path = newcomers(around: earlier.path).first { $0.kind == .moved }?.path ?? earlier.path
     let now = note(of: path)
@@ -87,10 +112,10 @@ package struct ImageSurvey {
 
   private func change(in path: String) -> Finding {
     guard isWritten(path, since: startOfAttempt) else { return .swapped(path: path) }
-    // An archive that the job makes at each start is a backup of its settings or its logs.
+    // An archive or a small file that the job makes at each start is a backup, a key or the like.
     let parts = Path.name(of: path).asciiLowercased.fields(separatedBy: ".").suffix(2)
-    return parts.contains(where: ["tar", "tgz", "zip", "7z"].contains)
-      ? .removed : .rewritten(path: path)
+    let isArchive = parts.contains(where: ["tar", "tgz", "zip", "7z"].contains)
+    return isArchive || mounts.openFile(path)?.isSmall != false ? .removed : .rewritten(path: path)
   }
 
   /// Returns nil for a file that is missing or empty.
@@ -101,7 +126,7 @@ package struct ImageSurvey {
     return ImageNote(
       path: path, medium: mounts.mount(holding: path)?.point ?? "/",
       samples: file.isSmall ? file.stamp : ImageSurvey.samples(of: file, size: status.size),
-      sizeAndTime: status.sizeAndTime, neighbours: Neighbour.all(of: path, mounts).map { $0.mark },
+      sizeAndTime: status.sizeAndTime,
       attempt: attempt)
   }
 

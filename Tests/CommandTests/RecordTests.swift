@@ -671,6 +671,17 @@ import Testing
     #expect(try lines().filter { $0.task == nil }.prefix(2).map(\.state) == ["running", "reset"])
   }
 
+  @Test(arguments: [("exit 1", "failed"), ("vitrine run -- true", "done"), (":", "done")])
+  func aNoticeAfterADoneDoesNotEndTheJob(rest: String, state: String) throws {
+    try box.write(
+      "job",
+      "vitrine run --task a -- true; vitrine send '@info Serial: 7' @done '@notice Remove it'; \(rest)"
+    )
+    _ = try box.run("\(run) -- sh job")
+    let ends = try lines().filter { $0.notPassed != nil }
+    #expect(ends.map(\.state) == [state] && ends.last?.info == ["Serial": "7"])
+  }
+
   @Test(arguments: ["vitrine send @fail", "vitrine run --task radio -- false"])
   func aFailureThatNoRecordHasOutlastsARecordedPart(failure: String) throws {
     try box.write("part", "\(failure); :")
@@ -931,9 +942,9 @@ import Testing
       ("mkdir d$n; cp -p large d$n/os.img; run -- sh job d$n/os.img", "the arguments"),
       ("echo $n >os.img; run -- sh job os.img", "/os.img"),
       ("run --title \"Boot 1$n\" -- sh job", "the title"),
-      ("echo cp n m.img >fetch; echo $n >n; run -- sh job", "an image"),
+      ("echo cp n m.img >fetch; { echo $n; cat large; } >n; run -- sh job", "an image"),
       (
-        "echo cp n m.img >fetch; echo $n >n; run -- sh job || [ -e rebooting ] || run -- sh job",
+        "echo cp n m.img >fetch; { echo $n; cat large; } >n; run -- sh job || [ -e rebooting ] || run -- sh job",
         "an image"
       ),
       ("echo Boot 1$n >title; run -- sh job", "the title"),

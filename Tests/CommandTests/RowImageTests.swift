@@ -123,14 +123,18 @@ import Testing
     "step write cp stick/os.img out.img; date +%N >>out.img",
     "step write cat stick/os.img; rm -f stick/os.img; echo 2 >stick/part2.img",
     "step write cat stick/os.img; [ ! -e second ] || step patch sh -c 'echo x >>stick/os.img'; step again cat stick/os.img",
-    "date +%N >etc.tgz; step write cat etc.tgz",
+    "date +%N >seed.bin; step write cat seed.bin",
+    "mkdir -p log; [ -e second ] || echo 1 >log/a.gz; step write cat log/a.gz",
+    "step write cat stick/os.img; [ -e second ] || { echo x >>stick/os.img; exit 1; }",
+    "[ -e second ] || cp stick/os.img p.img; step write cat p.img; [ -e second ] || exit; seq 2 999999 >p.img; step two cat p.img",
+    "{ date +%N; cat stick/os.img; } >etc.tgz; step write cat etc.tgz",
     "step write cat stick/os.img; step save sh -c 'echo 1 >stick/backup.img'; step check true; rm -f stick/os.img; [ -e second ] || exit",
     "step write cat stick/os.img; step check true; [ -e second ] || { mv stick/os.img stick/used.img; exit 1; }",
     "for p in write check; do echo $p >part.img; step $p cat part.img; done",
     "date +%N >app.conf; step write cat app.conf",
   ])
   func theJobsOwnChangesDoNotCount(steps: String) throws {
-    let result = try update(steps, between: ":")
+    let result = try update(steps, between: "rm -f p.img; [ ! -e log ] || echo 2 >log/a.gz")
     #expect(!result.lines.contains("write") && result.errors.isEmpty, "\(result.errors)")
     #expect(try outcome() == "done")
   }
@@ -164,6 +168,7 @@ import Testing
     let result = try box.run(
       """
       from=$PROJECT/Tests/Released/0.3.0/record.jsonl; cp $from r; echo \(content) >os.img
+      until touch later; [ later -nt os.img ]; do :; done
       { printf '{"vers'; sed "s|/data|$PWD|" $from.images; } >r.images
       vitrine --listen --daemon --output none --record r --resume; sh job
       """)

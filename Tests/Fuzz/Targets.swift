@@ -135,9 +135,10 @@ private func compareInputs(_ bytes: [UInt8]) {
 /// The list stays short, and what is written of it reads the same.
 private func readImageNotes(_ bytes: [UInt8]) {
   let survey = ImageSurvey(inAttempt: 2, startedAt: 1)
-  for note in ImagesFile.Contents(bytes)["write"] {
+  let file = ImagesFile("", bytes)
+  for note in file.rows.values.joined() {
     precondition(note.attempt >= 1)
-    _ = survey.compare(note)
+    _ = survey.compare(note, besideKnown: file.neighbours)
   }
 }
 

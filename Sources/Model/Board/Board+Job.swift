@@ -95,7 +95,7 @@ extension Board {
     if jobPhase == .started && shownStatus == .failed { endJob(isLate: true) }
   }
 
-  /// Ends a job whose `@done` only waits for the runs around it, because its script goes on to other work. That is
+  /// Ends a job whose `@done` only waits for the runs around it, because its script has sent `@reset`. That is
   /// how a station under one `run` ends each unit.
   mutating func endPassedJob(for index: Int) {
     guard let done = verdict.lastDone, jobPhase == .started, wantsMilestones, !hasFailed else {

@@ -212,7 +212,6 @@ package struct Board {
       return state.apply(update.event, at: time)
     case .notice:
       guard time >= max(verdict.resetAt, verdict.movedAt) else { return nil }
-      endPassedJob(for: index)
       let wasDone = state.whole.status == .done
       if let refusal = state.apply(update.event, at: time) { return refusal }
       // The rows of work that is over must not come back with the next value.

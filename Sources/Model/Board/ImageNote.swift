@@ -7,20 +7,17 @@ package struct ImageNote: Equatable {
   package let samples: String
   /// This changes with each write.
   package let sizeAndTime: String
-  /// The marks of the files that a script could have taken in its place.
-  package let neighbours: [String]
   /// The job's attempt in which it was last seen so.
   package var attempt: Int
 
   package init(
-    path: String, medium: String, samples: String, sizeAndTime: String, neighbours: [String],
+    path: String, medium: String, samples: String, sizeAndTime: String,
     attempt: Int
   ) {
     self.path = path
     self.medium = medium
     self.samples = samples
     self.sizeAndTime = sizeAndTime
-    self.neighbours = neighbours
     self.attempt = attempt
   }
 }

@@ -65,6 +65,7 @@ package struct Verdict: Equatable {
   /// Forgets all of `earlier` work at `time`, but not which news is old.
   init(after earlier: Verdict, at time: Seconds) {
     movedAt = time
+    lastDone = earlier.lastDone
     failedAt = earlier.failedAt
     resetAt = earlier.resetAt
   }
