@@ -202,6 +202,28 @@ import Testing
     #expect(rows == "waiting\nwaiting\n2")
   }
 
+  /// The script mounts the stick itself, and is killed after its first row each time.
+  @Test func aResumedUpdateNoticesAnotherStick() throws {
+    let guest = try Guest.withDisks(
+      [.fast, .fast],
+      prepare: """
+        for d in a b; do
+          mkfs.vfat vd$d; { echo $d; seq 300000; } >firmware; touch -d 2020-01-01 firmware; mcopy -m -i vd$d firmware ::
+        done
+        """)
+    let written = try guest.sh(
+      """
+      cat >job <<'END'
+      mount /dev/stick /b; vitrine send '@plan write' '@plan test'
+      [ "$(vitrine status --task write)" = done ] || vitrine run --task write -- head -1 /b/firmware
+      umount /b; kill -9 $$
+      END
+      for d in a a b b a; do ln -sf vd$d /dev/stick; vitrine run --record r --resume --hold-failed 0 -- sh job 2>>errors || :; done
+      grep -c 'change in /b/firmware' errors
+      """)
+    #expect(written == "a\nb\na\n2")
+  }
+
   @Test func anUpdateGoesOnAfterItsReboot() throws {
     try expectUpdate(lease: "same", over: ["write", "test 0"])
   }
