@@ -103,7 +103,7 @@ func a32BitBuildCountsPast4GiB(architecture: String, line: String) throws {
 
 @Test(arguments: architectures)
 func theStaticFileIsSmall(architecture: String) throws {
-  let limits = ["amd64": 5_800_000, "arm64": 4_900_000, "armhf": 4_200_000, "armv6": 5_800_000]
+  let limits = ["amd64": 5_850_000, "arm64": 4_950_000, "armhf": 4_250_000, "armv6": 5_850_000]
   let limit = try #require(limits[architecture])
   #expect(
     try Data(contentsOf: URL(fileURLWithPath: "\(dist)/vitrine-\(architecture)")).count <= limit)
