@@ -100,8 +100,8 @@ final class CommandJob: Watcher {
   }
 
   private func checkImagesOfOtherRows() {
-    let address = options.place.address
     guard program.supervisor == nil, let id = options.input.task else { return }
+    let address = options.place.address
     var images = RowImages(at: address)
     let command = ImageSurvey.Command(options.operands, followsPipe: images != nil)
     reportedRow = (id, command)

@@ -39,10 +39,12 @@ struct RowImages {
     noteOwnChanges()
     let rows = jobToCheck?.rows(from: row, finishedBefore: sign.attempt) ?? []
     guard rows.first == row else { return false }
-    // A row may have checked another one's image without naming it. The script may yet fetch that one anew.
-    let below = rows.flatMap { file[$0] }.filter { !isSeen($0) }.prefix(RowImages.mostImagesBelow)
     var changed = changedImages(of: row, countingRewritten: true)
-    if file[row].isEmpty { changed = below.compactMap(swappedImage) }
+    if file[row].isEmpty {
+      // It may have checked another row's image without naming it. The script may yet fetch that one anew.
+      let below = rows.flatMap { file[$0] }.filter { !isSeen($0) }
+      changed = below.prefix(RowImages.mostImagesBelow).compactMap(swappedImage)
+    }
     guard let image = changed.first else { return false }
     fail(rows, for: image)
     return true

@@ -89,10 +89,12 @@ package struct ImageSurvey {
     func newcomers(around path: String) -> [Neighbour] {
       Neighbour.all(of: path, mounts).filter { !known.contains($0.mark) }
     }
-    let path = newcomers(around: earlier.path).first { $0.kind == .moved }?.path ?? earlier.path
+    let atOldPlace = newcomers(around: earlier.path)
+    let moved = atOldPlace.first { $0.kind == .moved }?.path
+    let path = moved ?? earlier.path
     let now = note(of: path)
     // What the job has fetched in this attempt under another name is its next part.
-    let rival = newcomers(around: path).first { other in
+    let rival = (moved.map(newcomers) ?? atOldPlace).first { other in
       let isInstead =
         now == nil && other.kind == .sameEnding && !isWritten(other.path, since: startOfAttempt)
       return (isInstead || other.kind == .otherVersion)

@@ -16,8 +16,8 @@ package enum Boot {
 
   /// Whether this is the first process, the user's own systemd that has started us, or a supervisor of services.
   package static func isServiceManager(_ process: Int32) -> Bool {
-    let supervisors = ["runsv", "s6-supervise", "supervise", "supervise-daemo", "supervisord"]
     // The kernel keeps 15 bytes of a name.
+    let supervisors = ["runsv", "s6-supervise", "supervise", "supervise-daemo", "supervisord"]
     return process == 1 || environment("MANAGERPID") == String(process)
       || supervisors.contains(Path.text(of: "/proc/\(process)/comm").trimmed)
   }
